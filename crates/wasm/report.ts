@@ -843,6 +843,9 @@ time: string | null,
  */
 unix_time: number | null, differences: Array<Difference>, shifts: Array<Shift>, };
 
+/**
+ * The first word of a line of the plan.
+ */
 export type Verb = "start" | "stop" | "move" | "migrate" | "restart" | "recover" | "reload" | "promote" | "demote" | "re-promote" | "fence" | "shutdown";
 
 /**

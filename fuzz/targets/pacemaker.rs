@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| whynode_engine::fuzzing::pacemaker(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| whynode_fuzz::pacemaker(bytes));

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| whynode_engine::fuzzing::pcs_config(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| whynode_fuzz::pcs_config(bytes));

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| whynode_engine::fuzzing::redact(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| whynode_fuzz::redact(bytes));

@@ -246,10 +246,12 @@ fn check(cluster: &Cluster) -> Result {
 }
 
 fn survive(cluster: &Cluster, args: &SurviveArgs) -> Result {
-    let mut options = SweepOptions::default();
-    options.pairs = args.pairs;
-    options.by = args.by.clone();
-    options.quorum = args.assume_quorum.into();
+    let mut options = SweepOptions {
+        pairs: args.pairs,
+        by: args.by.clone(),
+        quorum: args.assume_quorum.into(),
+        ..SweepOptions::default()
+    };
     if matches!(args.assume_quorum, QuorumArg::TwoNode | QuorumArg::Device) {
         cluster.must_be(Scheduler::Pacemaker, "this rule of --assume-quorum")?;
     }

@@ -105,8 +105,7 @@ mod tests {
         };
         let services = (0..40).map(|index| format!("docker service create --name s{index} {} image\n", flags(index)));
         let files = [File::new("nodes", nodes), File::new("services", String::from_iter(services))];
-        let mut options = Options::default();
-        options.no_ranges = true;
+        let options = Options { no_ranges: true, ..Options::default() };
         let dry_run = Session::open(files, &options).unwrap().placement().unwrap();
 
         let mut written = Vec::new();

@@ -86,17 +86,18 @@ pub fn only_for(owner: Scheduler, flag: &str, scheduler: Scheduler) -> Result<()
 }
 
 pub fn options(input: &Input) -> Options {
-    let mut options = Options::default();
-    options.now = SystemTime::now().duration_since(UNIX_EPOCH).ok().and_then(|since| since.as_secs().try_into().ok());
-    options.release = input.pacemaker.map(Into::into);
-    options.time = input.what_ifs.time.clone();
-    options.time_zone = input.time_zone.clone();
-    options.stack = input.stack.clone();
-    options.only = input.only.clone();
-    options.no_ranges = input.no_ranges;
-    options.constraints = input.constraint.clone();
-    options.variables = env::vars_os()
-        .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
-        .collect();
-    options
+    Options {
+        now: SystemTime::now().duration_since(UNIX_EPOCH).ok().and_then(|since| since.as_secs().try_into().ok()),
+        release: input.pacemaker.map(Into::into),
+        time: input.what_ifs.time.clone(),
+        time_zone: input.time_zone.clone(),
+        stack: input.stack.clone(),
+        only: input.only.clone(),
+        no_ranges: input.no_ranges,
+        constraints: input.constraint.clone(),
+        variables: env::vars_os()
+            .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
+            .collect(),
+        ..Options::default()
+    }
 }

@@ -12,8 +12,7 @@ use crate::screen::Screen;
 use crate::{Failure, Result, Status, console, input};
 
 pub fn run(args: &RedactArgs) -> Result {
-    let mut options = RedactOptions::default();
-    options.rename = args.rename;
+    let options = RedactOptions { rename: args.rename };
     let redaction = whynode_engine::redact(input::read(&args.files)?, &options)?;
     if args.json {
         console::json(&redaction)?;

@@ -19,8 +19,7 @@ fn main() -> Result {
     let path = env::args().nth(1).ok_or("usage: timing CIB")?;
     let files = [File::new(&path, fs::read(&path)?)];
     let text = whynode_engine::decode(files[0].bytes.clone())?;
-    let mut options = Options::default();
-    options.now = Some(1_800_000_000);
+    let options = Options { now: Some(1_800_000_000), ..Options::default() };
     let open = || Session::open(files.clone(), &options);
 
     let floor = best(|| read_attributes(&text))?;

@@ -56,27 +56,10 @@
 //! assert_eq!(refusal.findings[0].code, "cut-short");
 //! ```
 
-mod decimal;
-mod diagnostic;
-mod export;
-#[cfg(any(test, fuzzing))]
-pub mod fuzzing;
-mod input;
-mod limits;
-mod pacemaker;
 mod redact;
-pub mod report;
-mod scenarios;
-mod secret_names;
 mod session;
-mod shell;
-mod sort;
-mod span;
-mod swarm;
-mod words;
 
-pub use pacemaker::score::score_text;
+pub use pacemaker_cib::score::score_text;
+#[doc(inline)]
+pub use report;
 pub use session::{Session, decode, recognise, redact};
-
-/// Names and values from the input. Most are short, and this keeps those off the heap.
-pub(crate) type Text = compact_str::CompactString;

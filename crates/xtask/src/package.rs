@@ -5,12 +5,14 @@ use std::{env, fs, process};
 
 use crate::shell::{Run, command, root};
 use crate::tools::Tools;
-use crate::{Result, page};
+use crate::{LIBRARIES, Result, page};
 
 /// The npm package, unpacked.
 pub const NPM: &str = "target/npm";
 const DIST: &str = "target/dist";
 const NPM_SOURCE: &str = "crates/wasm/npm";
+/// Cargo's configuration for installing from the packaged crates.
+const PATCHES: &str = "config.toml";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const EXAMPLE: &str = "examples/pacemaker/leftover-ban.xml";
 
@@ -83,16 +85,21 @@ fn npm(tools: &Tools, outside: &Path) -> Result {
 }
 
 fn crates(tools: &Tools, outside: &Path) -> Result {
-    let packages = ["--package", "whynode-engine", "--package", "whynode"];
-    tools.command("cargo", ["package", "--no-verify", "--allow-dirty"]).args(packages).run_within(5)?;
-    for name in ["whynode-engine", "whynode"] {
+    let libraries = LIBRARIES.map(|folder| format!("whynode-{folder}"));
+    let packages: Vec<&str> = libraries.iter().map(String::as_str).chain(["whynode"]).collect();
+    let chosen = packages.iter().flat_map(|name| ["--package", name]);
+    tools.command("cargo", ["package", "--no-verify", "--allow-dirty"]).args(chosen).run_within(5)?;
+    for name in packages {
         let file = format!("{name}-{VERSION}.crate");
         copy("target/package", &[&file], DIST)?;
         command("tar", ["-xzf"]).arg(dist(&file)).current_dir(outside).run_within(1)?;
     }
-    // No registry has this engine yet, so the one that was just packaged stands in.
-    let engine = format!("patch.crates-io.whynode-engine.path='whynode-engine-{VERSION}'");
-    install(tools, outside, &["--config", &engine, "--path", &format!("whynode-{VERSION}")])
+    // No registry has these crates yet, so the ones that were just packaged stand in.
+    let patches = libraries.map(|name| format!("{name} = {{ path = \"{name}-{VERSION}\" }}\n"));
+    fs::write(dist(PATCHES), format!("[patch.crates-io]\n{}", patches.concat()))?;
+    fs::create_dir(outside.join(".cargo"))?;
+    fs::copy(dist(PATCHES), outside.join(".cargo/config.toml"))?;
+    install(tools, outside, &["--path", &format!("whynode-{VERSION}")])
 }
 
 fn git(tools: &Tools, outside: &Path) -> Result {

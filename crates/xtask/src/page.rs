@@ -4,9 +4,9 @@ use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::Result;
 use crate::shell::{Run, root};
 use crate::tools::Tools;
+use crate::{LIBRARIES, Result};
 
 /// A whole site, built apart from the committed one.
 pub const PREVIEW: &str = "target/page";
@@ -14,19 +14,8 @@ pub const PREVIEW: &str = "target/page";
 pub const BINDINGS: &str = "target/bindings";
 const FINGERPRINT: &str = "pkg/fingerprint";
 
-/// Everything that decides what pkg/ holds.
-const SOURCES: [&str; 10] = [
-    "Cargo.lock",
-    "Cargo.toml",
-    "crates/engine/Cargo.toml",
-    "crates/engine/src",
-    "crates/wasm/Cargo.toml",
-    "crates/wasm/src",
-    "examples",
-    "index.html",
-    "package-lock.json",
-    "web",
-];
+/// What decides the contents of pkg/, beside the crates.
+const SOURCES: [&str; 6] = ["Cargo.lock", "Cargo.toml", "examples", "index.html", "package-lock.json", "web"];
 
 /// The engine fits the page's size budget only if it and the standard library are built for size, and a panic is a
 /// bare trap. Rust 1.92 or later can do that, with options that are not yet stable. A quick build keeps the messages.
@@ -124,6 +113,10 @@ fn fingerprint() -> Result<String> {
     let mut files = Vec::new();
     for source in SOURCES {
         list_files(source, &mut files)?;
+    }
+    for name in LIBRARIES.iter().chain(&["wasm"]) {
+        list_files(&format!("crates/{name}/Cargo.toml"), &mut files)?;
+        list_files(&format!("crates/{name}/src"), &mut files)?;
     }
     files.sort();
     let mut hash: u64 = 0xcbf2_9ce4_8422_2325;

@@ -27,7 +27,7 @@ fn codes_in(source: &str) -> Vec<&str> {
 
 #[test]
 fn every_finding_has_an_entry_and_every_entry_a_finding() {
-    let source = ["crates/engine/src", "web/src"].map(|folder| texts_under(&root().join(folder)).concat()).concat();
+    let source = source_folders().iter().map(|folder| texts_under(folder).concat()).collect::<String>();
     let manual = texts_under(&root().join("docs/findings")).concat();
     let made = BTreeSet::from_iter(codes_in(&source));
     let listed: BTreeSet<&str> =
@@ -82,4 +82,11 @@ fn the_sessions_in_the_manual_are_real() {
             words = &words[at + part.len()..];
         }
     }
+}
+
+/// Where a finding can be made.
+fn source_folders() -> Vec<std::path::PathBuf> {
+    let crates = std::fs::read_dir(root().join("crates")).unwrap().map(|entry| entry.unwrap().path());
+    let engine = crates.filter(|folder| !["cli", "wasm", "xtask"].iter().any(|shell| folder.ends_with(shell)));
+    engine.map(|folder| folder.join("src")).chain([root().join("web/src")]).collect()
 }

@@ -3,7 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::ops::Range;
 
-use crate::sort;
+use base::sort;
 
 /// From the ranges that are set aside for benchmarks and for documentation.
 const V4_MODEL: Ipv4Addr = Ipv4Addr::new(198, 18, 100, 0);

@@ -1,10 +1,10 @@
 //! The secrets in XML.
 
+use input::element::{Attribute, Element};
 use quick_xml::escape::escape;
 
 use super::edits::Edits;
 use super::secrets::{PLACEHOLDER, Secrets};
-use crate::input::element::{Attribute, Element};
 
 /// The attributes that hold free text, as opposed to ids and keywords.
 fn free_attributes(element: &Element) -> impl Iterator<Item = &Attribute> {

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
+use base::span::FileId;
+use base::words::is_among;
+use input::Source;
+use input::shape::Shape;
+use input::split::Parts;
+use swarm::read::command::SWITCHES;
+
 use super::edits::Edits;
 use super::secrets::{ARGUMENT, PLACEHOLDER, Secrets, is_in_name};
-use crate::input::Source;
-use crate::input::shape::Shape;
-use crate::input::split::Parts;
-use crate::span::FileId;
-use crate::swarm::read::command::SWITCHES;
-use crate::words::is_among;
 
 const LABEL_FLAGS: &str = "-l --label --container-label --log-opt";
 

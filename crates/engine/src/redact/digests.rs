@@ -2,21 +2,21 @@
 //!
 //! A digest left as it was would make Pacemaker restart the resource, and would let a reader test guesses at a password.
 
+use base::span::Span;
+use input::element::Element;
+use input::split::Parts;
+use pacemaker_cib::cib::{NodeStatus, Operation, ResourceHistory};
+use pacemaker_cib::digest::DIGEST_AS_CONFIGURED;
+use pacemaker_cib::ids::{NodeId, ResourceId, base_name};
+use pacemaker_forms::Document;
+use pacemaker_scheduler::plan::digests::{self, Digests};
+use pacemaker_scheduler::schedule::Schedule;
+use pacemaker_simulate::situation::Situation;
+use report::Options;
 use rustc_hash::FxHashMap;
 
 use super::Texts;
 use super::edits::Edits;
-use crate::input::element::Element;
-use crate::input::split::Parts;
-use crate::pacemaker::cib::{NodeStatus, Operation, ResourceHistory};
-use crate::pacemaker::cluster::base_name;
-use crate::pacemaker::forms::{self, DIGEST_AS_CONFIGURED, Document};
-use crate::pacemaker::ids::{NodeId, ResourceId};
-use crate::pacemaker::plan::digests::{self, Digests};
-use crate::pacemaker::schedule::Schedule;
-use crate::pacemaker::situation::Situation;
-use crate::report::Options;
-use crate::span::Span;
 
 /// Stands for a digest that matched nothing before, and matches nothing now.
 const STALE: &str = "00000000000000000000000000000000";
@@ -27,7 +27,7 @@ pub struct Cibs(Vec<Option<Schedule>>);
 impl Cibs {
     pub fn read(texts: &[&str]) -> Cibs {
         let schedule = |cib: &Document| Situation::read(cib, &Options::default()).ok()?.schedule().ok();
-        Cibs(forms::cibs_in(texts, None).iter().map(schedule).collect())
+        Cibs(pacemaker_forms::cibs_in(texts, None).iter().map(schedule).collect())
     }
 }
 

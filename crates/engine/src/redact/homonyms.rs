@@ -2,16 +2,17 @@
 
 use std::ops::Range;
 
+use base::sort;
+use base::words::is_among;
+use input::shape::Shape;
+use input::split::Parts;
+
 use super::Texts;
 use super::addresses::runs;
 use super::hosts::{Hosts, host_cells};
 use super::inline::line_before;
 use super::secrets::is_in_name;
 use super::stack::is_document;
-use crate::input::shape::Shape;
-use crate::input::split::Parts;
-use crate::sort;
-use crate::words::is_among;
 
 /// Docker's words, and the parts of them, that a host could well be called.
 const DOCKER_WORDS: &str = "docker swarm node engine manager worker leader role status state ready down active drain \

@@ -3,17 +3,16 @@
 use std::net::IpAddr;
 use std::ops::Range;
 
+use base::words::is_among;
+use input::Input;
+use input::element::Element;
+use input::shape::{Shape, is_docker_id};
+use pacemaker_forms::node_defined_by;
+use report::{Content, Options};
 use rustc_hash::FxHashSet;
 
 use super::secrets::is_in_name;
 use super::{Texts, addresses};
-use crate::input::element::Element;
-use crate::input::shape::{Shape, is_docker_id};
-use crate::input::{self, Input};
-use crate::pacemaker::forms::{self, node_defined_by};
-use crate::report::{Content, Options};
-use crate::swarm;
-use crate::words::is_among;
 
 /// The parameters whose value names a host.
 const HOST_PARAMETERS: &str =
@@ -39,7 +38,9 @@ impl Hosts {
         let mut hosts = Hosts::default();
         // A text form has no elements until it is read, and a file that cannot be used alone is not read.
         let cibs = match input::load(&input.texts) {
-            Ok(Input::Pacemaker(found)) => forms::read(found, None).map_or(Vec::new(), |reading| reading.cibs),
+            Ok(Input::Pacemaker(found)) => {
+                pacemaker_forms::read(found, None).map_or(Vec::new(), |reading| reading.cibs)
+            }
             Ok(Input::Swarm(mut sources, _)) => {
                 sources.retain(|source| swarm::read::content(source) == Content::Nodes);
                 let reading = swarm::read::read(&sources, &Options::default());

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use base::words::{is_among, prefix};
+use input::shape;
+
 use super::commands::{after_switches, gap};
 use super::edits::Edits;
 use super::secrets::{ARGUMENT, PLACEHOLDER, Secrets, is_in_name, is_variable_name};
-use crate::input::shape;
-use crate::words::{is_among, prefix};
 
 /// Commands with a short flag that takes a password. For most others `-p` takes a port.
 const PASSWORD_COMMANDS: [(&str, &str); 11] = [

@@ -15,19 +15,18 @@ mod remarks;
 mod renaming;
 mod secrets;
 mod stack;
-#[cfg(test)]
-mod tests;
+
+use base::diagnostic::Diagnostic;
+use base::span::{FileId, Span};
+use input::split::{Parts, split};
+use report::{Document, File, Locator, Options, RedactOptions, Redaction, Scheduler};
 
 use self::edits::Edits;
 use self::hosts::Hosts;
 use self::remarks::{free_text, remarks};
 use self::renaming::Renaming;
 use self::secrets::Secrets;
-use crate::diagnostic::Diagnostic;
-use crate::input::split::{Parts, split};
-use crate::report::{Document, File, Locator, Options, RedactOptions, Redaction, Scheduler};
-use crate::span::{FileId, Span};
-use crate::{Session, input};
+use crate::Session;
 
 /// The decoded files, with the parts found in each.
 struct Texts<'a> {

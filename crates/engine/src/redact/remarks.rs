@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use base::sort;
+use input::shape::Shape;
+use input::split::Parts;
+
 use super::stack::is_document;
-use crate::input::shape::Shape;
-use crate::input::split::Parts;
-use crate::sort;
 
 /// All but XML tags, JSON and YAML, and the comments in those.
 pub fn free_text(text: &str, parts: &Parts) -> Vec<Range<usize>> {

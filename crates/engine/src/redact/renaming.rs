@@ -4,18 +4,19 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use base::sort;
+use base::words::is_among;
+use input::element::Element;
+use input::shape::Shape;
+use input::split::Parts;
+use pacemaker_cib::values::compare_node_names;
+
 use super::addresses::{self, Disguises};
 use super::edits::Edits;
 use super::homonyms::{is_host_at, is_in};
 use super::hosts::{Hosts, host_cells};
 use super::remarks::free_text;
 use super::stack::is_document;
-use crate::input::element::Element;
-use crate::input::shape::Shape;
-use crate::input::split::Parts;
-use crate::pacemaker::values::compare_node_names;
-use crate::sort;
-use crate::words::is_among;
 
 /// The attributes that hold only Pacemaker's own words, or numbers that may look like addresses.
 const KEYWORD_ATTRIBUTES: &str = "class provider type operation role rsc-role with-rsc-role kind action first-action then-action \

@@ -1,13 +1,12 @@
 //! What counts as a secret, and which have been found.
 
+use base::secret_names::{is_secret_label, is_secret_name};
+use base::{Text, sort};
+use input::element::Element;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Texts;
 use super::edits::Edits;
-use crate::input::element::Element;
-use crate::pacemaker::forms;
-use crate::secret_names::{is_secret_label, is_secret_name};
-use crate::{Text, sort};
 
 /// Stands for every secret. It is valid base64, and needs no quotes in any of the forms.
 pub const PLACEHOLDER: &str = "redacted";
@@ -41,7 +40,7 @@ impl Secrets {
         let stretches = || given.parts.iter().flat_map(|parts| &parts.stretches);
         // The rules in crmsh and pcs text are elements only once it is read.
         let has_text = stretches().any(|stretch| stretch.shape.is_pacemaker() && stretch.shape.is_statements());
-        let cibs = if has_text { forms::cibs_in(&given.texts, None) } else { Vec::new() };
+        let cibs = if has_text { pacemaker_forms::cibs_in(&given.texts, None) } else { Vec::new() };
         let roots = cibs.iter().map(|cib| &cib.root).chain(given.parts.iter().flat_map(|parts| &parts.elements));
         for element in roots.flat_map(Element::descendants) {
             let reads =

@@ -2,20 +2,20 @@
 
 use std::borrow::Cow;
 
+use base::diagnostic::Diagnostic;
+use base::limits;
+use base::span::FileId;
+use base::words::is_among;
+use input::Source;
+use input::shape::Shape;
+use input::split::{Parts, Stretch};
 use rustc_hash::FxHashSet;
+use swarm::read::value::{Kind, Value};
+use swarm::read::{json, yaml};
 
 use super::commands::without_argument;
 use super::edits::Edits;
 use super::secrets::{ARGUMENT, PLACEHOLDER, Secrets, is_in_name, is_variable_name};
-use crate::diagnostic::Diagnostic;
-use crate::input::Source;
-use crate::input::shape::Shape;
-use crate::input::split::{Parts, Stretch};
-use crate::limits;
-use crate::span::FileId;
-use crate::swarm::read::value::{Kind, Value};
-use crate::swarm::read::{json, yaml};
-use crate::words::is_among;
 
 pub fn is_document(stretch: &Stretch) -> bool {
     matches!(stretch.shape, Shape::Json | Shape::Yaml)

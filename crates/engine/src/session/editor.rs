@@ -1,8 +1,8 @@
 //! What an editor asks: where the cursor is in the table, and what could be typed there.
 
-use crate::pacemaker::cib::{Constraint, ConstraintKind, LocationDef, Preference, Subject};
-use crate::report::{Completion, Inventory, Place, Scheduler, Table, Target};
-use crate::swarm::constraint::BUILT_IN_KEYS;
+use pacemaker_cib::cib::{Constraint, ConstraintKind, LocationDef, Preference, Subject};
+use report::{Completion, Inventory, Place, Scheduler, Table, Target};
+use swarm::model::constraint::BUILT_IN_KEYS;
 
 pub(super) fn covers(place: Place, file: usize, offset: usize) -> bool {
     place.file == file && (place.from..=place.to).contains(&offset)

@@ -1,12 +1,13 @@
 //! From files to a cluster, and what can be asked of files without one.
 
+use base::diagnostic::Diagnostic;
+use base::span::FileId;
+use input::Input;
+use report::{File, Locator, Options, RedactOptions, Redaction, Refusal};
+
 use super::pacemaker::Pacemaker;
 use super::swarm::Swarm;
 use super::{Cluster, refusal};
-use crate::diagnostic::Diagnostic;
-use crate::input::{self, Input};
-use crate::report::{File, Locator, Options, RedactOptions, Redaction, Refusal};
-use crate::span::FileId;
 
 pub(super) fn read(files: Vec<File>, options: &Options, locator: &mut Locator) -> Result<Cluster, Diagnostic> {
     decode_all(files, locator)?;
@@ -21,7 +22,7 @@ pub(super) fn read(files: Vec<File>, options: &Options, locator: &mut Locator) -
 pub(super) fn unreadable(locator: &Locator, diagnostic: &Diagnostic) -> Refusal {
     let texts: Vec<&str> = (0..locator.names().count()).map(|file| locator.text(file)).collect();
     let variables = match diagnostic.code.starts_with("swarm-").then(|| input::load(&texts)) {
-        Some(Ok(Input::Swarm(sources, _))) => crate::swarm::read::variables(&sources),
+        Some(Ok(Input::Swarm(sources, _))) => swarm::read::variables(&sources),
         _ => Vec::new(),
     };
     Refusal { variables: variables.into_iter().map(String::from).collect(), ..refusal(locator, diagnostic) }

@@ -9,16 +9,17 @@ mod swarm;
 
 use std::fmt;
 
+use base::diagnostic::Diagnostic;
+use base::span::Span;
+use report::export::{self, Contents};
+use report::*;
 use rustc_hash::FxHashSet;
 
-pub use self::files::{decode, redact};
 use self::pacemaker::Pacemaker;
-pub use self::recognise::recognise;
 use self::swarm::Swarm;
-use crate::diagnostic::Diagnostic;
-use crate::export::{self, Contents};
-use crate::report::*;
-use crate::span::Span;
+
+pub use self::files::{decode, redact};
+pub use self::recognise::recognise;
 
 /// A cluster, read from its files, with the what-ifs in effect.
 ///

@@ -1,6 +1,6 @@
 //! The what-ifs that take one click.
 
-use crate::report::{Change, Inventory, Offer, Operation, Scheduler, TicketAction};
+use report::{Change, Inventory, Offer, Operation, Scheduler, TicketAction};
 
 pub(super) fn offers(
     scheduler: Scheduler,

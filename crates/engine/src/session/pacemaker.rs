@@ -2,26 +2,26 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::diagnostic::Diagnostic;
-use crate::input::{self, PacemakerInput};
-use crate::pacemaker::analysis::Analysis;
-use crate::pacemaker::cib::Constraint;
-use crate::pacemaker::compare::history;
-use crate::pacemaker::differences::differences;
-use crate::pacemaker::explain::Explainer;
-use crate::pacemaker::fixes::fixes;
-use crate::pacemaker::forms::{self, Document, Reading};
-use crate::pacemaker::lint;
-use crate::pacemaker::plan::orderings;
-use crate::pacemaker::score_lines::score_lines;
-use crate::pacemaker::situation::Situation;
-use crate::pacemaker::sweep::{aftermath, sweep};
-use crate::pacemaker::timeline::timeline;
-use crate::pacemaker::verify::{self, Printed};
-use crate::pacemaker::what_if::{Settled, takeaway};
-use crate::pacemaker::{summary, table};
-use crate::report::*;
-use crate::span::Span;
+use base::diagnostic::Diagnostic;
+use base::span::Span;
+use input::PacemakerInput;
+use pacemaker_answers::compare::history;
+use pacemaker_answers::differences::differences;
+use pacemaker_answers::explain::Explainer;
+use pacemaker_answers::fixes::fixes;
+use pacemaker_answers::plan::PlanWording;
+use pacemaker_answers::sweep::{aftermath, sweep};
+use pacemaker_answers::timeline::timeline;
+use pacemaker_answers::verify::{self, Printed};
+use pacemaker_answers::{lint, summary, table};
+use pacemaker_cib::cib::Constraint;
+use pacemaker_forms::{Document, Reading};
+use pacemaker_scheduler::plan::orderings;
+use pacemaker_simulate::analysis::Analysis;
+use pacemaker_simulate::score_lines::score_lines;
+use pacemaker_simulate::situation::Situation;
+use pacemaker_simulate::what_if::{Settled, takeaway};
+use report::*;
 
 /// A cluster that has been read. What it costs to answer a question is paid on first asking, in a `OnceLock`.
 pub(super) struct Pacemaker {
@@ -45,7 +45,7 @@ struct Subject {
 
 impl Pacemaker {
     pub fn open(input: PacemakerInput, options: &Options) -> Result<Pacemaker, Diagnostic> {
-        let input = forms::read(input, options.release)?;
+        let input = pacemaker_forms::read(input, options.release)?;
         let read = |index: usize| Ok(Subject { index, situation: Situation::read(&input.cibs[index], options)? });
         let subject = focus(&input.cibs, options)?.map(read).transpose()?;
         Ok(Pacemaker {
@@ -165,7 +165,7 @@ impl Pacemaker {
 
     pub fn plan(&self, locator: &Locator) -> Result<Plan, Diagnostic> {
         let analysis = self.analysis()?;
-        Ok(analysis.plan()?.report(&analysis.schedule, locator))
+        Ok(PlanWording { plan: analysis.plan()?, schedule: &analysis.schedule }.report(locator))
     }
 
     pub fn graph(&self, name: Option<&str>, locator: &Locator) -> Result<Graph, Diagnostic> {

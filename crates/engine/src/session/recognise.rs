@@ -1,11 +1,10 @@
 //! What a text holds, for an editor that must decide where a paste belongs.
 
-use crate::input::shape::Shape;
-use crate::input::split::split;
-use crate::input::{Source, retype, unfold};
-use crate::report::Content;
-use crate::span::FileId;
-use crate::swarm;
+use base::span::FileId;
+use input::shape::Shape;
+use input::split::split;
+use input::{Source, retype, unfold};
+use report::Content;
 
 /// What a text holds, judged by itself. It need not be sound, as it may be half typed.
 pub fn recognise(text: &str) -> Content {

@@ -2,14 +2,15 @@
 
 use std::sync::OnceLock;
 
-use crate::Text;
-use crate::diagnostic::Diagnostic;
-use crate::input::Source;
-use crate::report::*;
-use crate::swarm::explain::Explainer;
-use crate::swarm::placement::{Placement, Scope};
-use crate::swarm::sweep::Starts;
-use crate::swarm::{dry_run, fix, lint, listed, offers, read, summary, sweep, tables, takeaway};
+use base::Text;
+use base::diagnostic::Diagnostic;
+use input::Source;
+use report::*;
+use swarm::answers::explain::Explainer;
+use swarm::answers::placement::{Placement, Scope};
+use swarm::answers::sweep::{self, Starts};
+use swarm::answers::{dry_run, fix, lint, listed, offers, summary, tables, takeaway};
+use swarm::read;
 
 /// A cluster that has been read, with one outcome. The ranges are found when first asked for.
 pub(super) struct Swarm {

@@ -1,0 +1,60 @@
+//! What the engine has to say about its input.
+
+use crate::span::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Severity {
+    /// The input is refused, or the cluster cannot do what it asks.
+    Error,
+    /// Probably not what the author meant.
+    Warning,
+    /// An assumption, or a limit of what can be known.
+    Notice,
+}
+
+impl Severity {
+    pub fn label(self) -> &'static str {
+        match self {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Notice => "notice",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    /// Stable, in kebab case, and listed in the manual.
+    pub code: &'static str,
+    pub message: String,
+    pub remedy: Option<String>,
+    pub span: Span,
+    /// A second place that the message is about, or nowhere.
+    pub other: Span,
+}
+
+impl Diagnostic {
+    pub fn error(code: &'static str, span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Severity::Error, code, span, message.into())
+    }
+
+    pub fn warning(code: &'static str, span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Severity::Warning, code, span, message.into())
+    }
+
+    pub fn notice(code: &'static str, span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(Severity::Notice, code, span, message.into())
+    }
+
+    #[must_use]
+    pub fn with_remedy(self, remedy: impl Into<String>) -> Diagnostic {
+        Diagnostic { remedy: Some(remedy.into()), ..self }
+    }
+
+    fn new(severity: Severity, code: &'static str, span: Span, message: String) -> Diagnostic {
+        Diagnostic { severity, code, message, remedy: None, span, other: Span::NOWHERE }
+    }
+}

@@ -1,0 +1,85 @@
+//! What a cluster does to a resource, and what becomes of it.
+
+use serde::Serialize;
+
+/// The first word of a line of the plan.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Verb {
+    #[default]
+    Start,
+    Stop,
+    Move,
+    Migrate,
+    Restart,
+    Recover,
+    Reload,
+    Promote,
+    Demote,
+    RePromote,
+    Fence,
+    Shutdown,
+}
+
+impl Verb {
+    /// As crm_simulate words it.
+    pub fn label(self) -> &'static str {
+        match self {
+            Verb::Start => "Start",
+            Verb::Stop => "Stop",
+            Verb::Move => "Move",
+            Verb::Migrate => "Migrate",
+            Verb::Restart => "Restart",
+            Verb::Recover => "Recover",
+            Verb::Reload => "Reload",
+            Verb::Promote => "Promote",
+            Verb::Demote => "Demote",
+            Verb::RePromote => "Re-promote",
+            Verb::Fence => "Fence",
+            Verb::Shutdown => "Shutdown",
+        }
+    }
+}
+
+/// What becomes of a resource or service.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    /// It runs, and nothing happens to it. Also a row with nothing to report.
+    #[default]
+    Stays,
+    Starts,
+    Moves,
+    Restarts,
+    Promoted,
+    Demoted,
+    /// It runs now, and will not.
+    Stops,
+    /// It does not run, though it should.
+    Stopped,
+    /// It does not run, as was asked.
+    Disabled,
+    /// The cluster does not manage it.
+    Unmanaged,
+    /// It has a node, but what it needs cannot happen.
+    Blocked,
+    /// Fewer instances or tasks run than should, or none is promoted.
+    Degraded,
+    /// The manager refuses it.
+    Refused,
+    Unknown,
+}
+
+impl Outcome {
+    /// Whether something that should run does not.
+    pub fn is_trouble(self) -> bool {
+        matches!(self, Outcome::Stops | Outcome::Stopped | Outcome::Blocked | Outcome::Degraded | Outcome::Refused)
+    }
+
+    /// Whether there is nothing to tell.
+    pub fn is_settled(self) -> bool {
+        matches!(self, Outcome::Stays | Outcome::Disabled)
+    }
+}

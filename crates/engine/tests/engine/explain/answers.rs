@@ -1,0 +1,370 @@
+use report::{Change, StepKind};
+
+use super::{explain, shown, text};
+use crate::testing::{ByName, TestCib, block, clone, group, meta, primitive};
+
+const PROMOTED: &str = r#"with-rsc-role="Promoted""#;
+
+fn pair() -> TestCib {
+    TestCib::new(&["alder", "birch"])
+}
+
+fn headline(cib: &TestCib, name: &str, node: Option<&str>) -> String {
+    explain(cib, name, node).headline
+}
+
+fn ruled(id: &str, resource: &str, rule: &str, expressions: &str) -> String {
+    format!(r#"<rsc_location id="{id}" rsc="{resource}"><rule id="?" {rule}>{expressions}</rule></rsc_location>"#)
+}
+
+fn ban_until(id: &str, node: &str, end: &str) -> String {
+    let node = format!(r##"<expression id="?" attribute="#uname" operation="eq" value="{node}"/>"##);
+    ruled(id, "web", r#"score="-INFINITY""#, &format!(r#"{node}<date_expression id="?" operation="lt" end="{end}"/>"#))
+}
+
+#[track_caller]
+fn assert_says(text: &str, words: &[&str]) {
+    words.iter().for_each(|word| assert!(text.contains(word), "`{word}` is not in:\n{text}"));
+}
+
+#[test]
+fn a_chain_ends_in_the_constraint_that_can_be_changed() {
+    let no_promotion = r#"<rsc_location id="hold" rsc="db-clone" role="Promoted" node="alder" score="-INFINITY"/>"#;
+    let cib = pair().offline("birch").resource(clone("db", "promotable=true")).primitives(&["ip"]);
+    let cib = cib
+        .attributes("alder", "master-db=10")
+        .colocation("ip", "db-clone", "INFINITY", PROMOTED)
+        .constraint(no_promotion);
+    let answer = explain(&cib, "ip", Some("alder"));
+    assert_eq!(
+        answer.headline,
+        "ip cannot run on alder because it must run with the promoted db-clone, and hold bans db-clone from the promoted role there."
+    );
+    let root = &answer.evidence[0].because[0];
+    assert_eq!(root.undo, Some(Change::Disable { constraint: "hold".into(), service: None }));
+    assert!(cib.xml().lines().nth(root.place.unwrap().line - 1).unwrap().contains(r#"id="hold""#));
+}
+
+#[test]
+fn every_ban_is_named_and_a_preference_is_not_blamed() {
+    let cib = pair()
+        .primitives(&["web"])
+        .location("web", "alder", "INFINITY")
+        .option("node-health-strategy", "migrate-on-red");
+    let cib = cib.attributes("alder", "#health-disk=red fail-count-web#start_0=INFINITY standby=on");
+    let answer = explain(&cib, "web", Some("alder"));
+    assert_says(&answer.headline, &["#health-disk is red", "migration-threshold", "alder is in standby"]);
+    assert!(!answer.headline.contains("web-on-alder"));
+    assert_says(&text(&answer), &["enough alone", "web-on-alder gives alder +INFINITY, but"]);
+}
+
+#[test]
+fn a_lapse_is_dated_and_what_has_expired_is_not_blamed() {
+    let cib = pair().primitives(&["web"]).attributes("birch", "standby=on");
+    let cib = cib.constraint(ban_until("brief", "alder", "2026-03-02 15:00:00Z")).constraint(ban_until(
+        "old",
+        "birch",
+        "2026-03-01",
+    ));
+    let text = text(&explain(&cib, "web", None));
+    assert_says(
+        &text,
+        &["lapses at 2026-03-02 15:00:00 UTC (in 3 hours)", "if nothing else changes, web runs on alder"],
+    );
+    assert!(!text.contains("old"), "{text}");
+}
+
+#[test]
+fn failures_lapse_by_their_timeout() {
+    let cib = pair().resource(primitive("web", &meta("migration-threshold=2 failure-timeout=10min")));
+    let cib = cib.attributes("alder", "fail-count-web#monitor_10000=2 last-failure-web#monitor_10000=1772452740");
+    assert_says(
+        &text(&explain(&cib, "web", Some("alder"))),
+        &["is 2, which reaches migration-threshold=2 on web", "12:09:01"],
+    );
+}
+
+#[test]
+fn a_close_contest_shows_its_terms_and_margin() {
+    let cib =
+        pair().resource(group("app", &["ip", "web"], &meta("resource-stickiness=60"))).location("app", "alder", "100");
+    let answer = explain(&cib.running("ip", "birch").running("web", "birch"), "app", Some("alder"));
+    assert_says(&text(&answer), &["once for each running member (ip and web): 120 in all"]);
+    let contest = answer.contest.unwrap();
+    let figures: Vec<(&str, &str)> = contest.terms.iter().map(|term| (&term.winner[..], &term.loser[..])).collect();
+    assert_eq!(figures, [("0", "+100"), ("+60", "0"), ("+60", "0"), ("120", "100")]);
+    assert_eq!(contest.margin, "birch wins by 20");
+}
+
+#[test]
+fn a_tie_names_the_hurdle_at_which_that_node_fell() {
+    let cib = TestCib::new(&["alder", "birch", "cedar"]).primitives(&["first", "web"]).location("first", "cedar", "1");
+    assert!(headline(&cib, "web", Some("birch")).ends_with("alder comes first by name."));
+    assert!(headline(&cib, "web", Some("cedar")).ends_with("alder had been given fewer resources when its turn came."));
+}
+
+#[test]
+fn a_rule_shows_the_value_that_it_met() {
+    let test = r#"<expression id="?" attribute="pingd" operation="lt" value="100"/>"#;
+    let cib = pair().primitives(&["web"]).attributes("alder", "pingd=0").running("web", "alder");
+    assert_eq!(
+        headline(&cib.constraint(ruled("needs-net", "web", r#"score="-INFINITY""#, test)), "web", None),
+        "web moves from alder to birch because needs-net bans it on alder (pingd is 0)."
+    );
+}
+
+#[test]
+fn a_preference_that_waits_for_its_hour_is_mentioned() {
+    let evening = r##"<expression id="?" attribute="#uname" operation="eq" value="birch"/>
+        <date_expression id="?" operation="date_spec"><date_spec id="?" hours="18-23"/></date_expression>"##;
+    let cib = pair().primitives(&["web"]).location("web", "alder", "5").constraint(ruled(
+        "evening",
+        "web",
+        r#"score="50""#,
+        evening,
+    ));
+    assert_says(
+        &text(&explain(&cib, "web", Some("birch"))),
+        &["evening applies only where", "18:00:00 UTC, if nothing else changes, web runs on birch"],
+    );
+}
+
+#[test]
+fn a_dependent_keeps_its_primary_away() {
+    let cib =
+        pair().primitives(&["db", "ip"]).colocation("ip", "db", "INFINITY", "").location("ip", "alder", "-INFINITY");
+    assert_eq!(
+        headline(&cib, "db", Some("alder")),
+        "db cannot run on alder because ip has to go with it, and ip-on-alder bans ip there."
+    );
+}
+
+#[test]
+fn anti_colocation_names_the_rival() {
+    let cib = pair().offline("birch").primitives(&["db", "batch"]).colocation("batch", "db", "-INFINITY", "");
+    assert_eq!(
+        headline(&cib, "batch", None),
+        "batch is stopped because it must not run with db, which runs on alder; and birch is offline."
+    );
+}
+
+#[test]
+fn a_later_member_is_told_why_its_group_makes_way() {
+    let cib = pair().resource(group("app", &["ip", "web"], "")).primitives(&["batch"]);
+    let cib = cib.colocation("batch", "app", "-INFINITY", "").location("batch", "alder", "INFINITY");
+    assert_says(&headline(&cib, "web", None), &["web starts on birch because", "makes way for batch"]);
+}
+
+#[test]
+fn a_group_that_runs_in_part_names_the_member() {
+    let members = [primitive("ip", ""), primitive("web", &meta("target-role=Stopped")), primitive("log", "")].concat();
+    let cib = pair().resource(format!(r#"<group id="app">{members}</group>"#));
+    assert_eq!(
+        headline(&cib, "app", None),
+        "app runs on alder without web and log because target-role is Stopped on web."
+    );
+    assert_says(&headline(&cib, "log", None), &["it must run with web, and target-role is Stopped on web"]);
+}
+
+#[test]
+fn opt_in_tickets_and_capacity_are_told_in_their_own_terms() {
+    let opt_in = pair().option("symmetric-cluster", "false").primitives(&["web"]);
+    assert_says(&headline(&opt_in, "web", None), &["opt-in and no location constraint allows it anywhere"]);
+
+    let ticketed = pair().primitives(&["web"]).constraint(r#"<rsc_ticket id="site" rsc="web" ticket="east"/>"#);
+    assert_says(&headline(&ticketed, "web", None), &["the ticket east, which site requires, is not granted"]);
+
+    let needs = |id| primitive(id, &block("utilization", "cpu=3"));
+    let full = TestCib::new(&["alder"]).option("placement-strategy", "utilization").capacity("alder", "cpu=4");
+    let text = text(&explain(&full.resource(needs("db")).resource(needs("web")), "web", None));
+    assert_says(&text, &["web needs cpu=3, and alder has 1 of 4 left", "goes to db (3)"]);
+}
+
+#[test]
+fn a_replica_is_asked_about_by_its_host_or_its_guest_node() {
+    let parts = r#"<podman image="db" replicas="2" promoted-max="1"/><network control-port="3121"/>"#;
+    let bundle =
+        format!(r#"<bundle id="pod">{parts}{}</bundle>"#, primitive("db", &meta("container-attribute-target=host")));
+    let cib = pair().resource(bundle).attributes("alder", "master-db=5").attributes("birch", "master-db=9");
+    let by_host = explain(&cib, "db", Some("alder"));
+    assert_says(&by_host.headline, &["pod is not promoted on alder", "9 on birch against 5 there"]);
+    assert_says(&text(&by_host), &["pod-0 is on alder"]);
+    assert_eq!(by_host, explain(&cib, "pod", Some("pod-0")));
+}
+
+#[test]
+fn a_remote_node_is_followed_to_its_connection() {
+    let connection = format!(
+        r#"<primitive id="far" class="ocf" provider="pacemaker" type="remote">{}</primitive>"#,
+        meta("target-role=Stopped")
+    );
+    let cib = pair().resource(connection).primitives(&["web"]);
+    assert_says(
+        &headline(&cib, "web", Some("far")),
+        &["the remote node far is down, and target-role is Stopped on far"],
+    );
+}
+
+#[test]
+fn what_the_plan_blocks_is_followed_into_the_scores() {
+    let cib =
+        pair().resource(primitive("db", &meta("target-role=Stopped"))).primitives(&["web"]).order("db", "web", "");
+    assert_eq!(
+        headline(&cib, "web", None),
+        "web cannot start on alder because it waits for db, and target-role is Stopped on db."
+    );
+    let stranded = pair().without_quorum().primitives(&["web"]).running("web", "alder");
+    assert_eq!(headline(&stranded, "web", None), "web stops on alder because the cluster has no quorum.");
+}
+
+#[test]
+fn a_restart_is_traced_to_the_failure() {
+    let cib = pair()
+        .defaults("resource-stickiness=1")
+        .primitives(&["db", "web"])
+        .order("db", "web", "")
+        .running("web", "birch");
+    let cib = cib.running("db", "alder").operation("db", "alder", "monitor", 7, "");
+    assert_says(
+        &headline(&cib, "web", None),
+        &["web restarts on birch because db restarts", "monitor of db failed on alder"],
+    );
+}
+
+#[test]
+fn a_long_chain_or_a_loop_fits_a_screen() {
+    let names: Vec<String> = (0..120).map(|number| format!("r{number}")).collect();
+    let cib =
+        pair().primitives(&names.iter().map(String::as_str).collect::<Vec<_>>()).location("r0", "alder", "-INFINITY");
+    let chain = names.windows(2).fold(cib, |cib, pair| cib.colocation(&pair[1], &pair[0], "INFINITY", ""));
+    assert_says(&text(&explain(&chain, "r30", Some("alder"))), &["The chain goes on through", "r0-on-alder bans r0"]);
+    for cib in [chain.clone(), chain.colocation("r0", "r119", "INFINITY", "")] {
+        let answer = explain(&cib, "r119", Some("alder"));
+        assert!(shown(&answer.evidence).len() <= 30, "{}", text(&answer));
+    }
+}
+
+#[test]
+fn a_mistyped_name_gets_the_nearest() {
+    let session = pair().resource(clone("postgres", "")).session();
+    let remedy = |name, node| session.explain(name, node).unwrap_err().findings[0].remedy.clone().unwrap();
+    assert_eq!(
+        [remedy("postgers", None), remedy("postgres", Some("brich"))],
+        ["Did you mean postgres?", "Did you mean birch?"]
+    );
+}
+
+#[test]
+fn steps_hold_the_lines_that_pacemaker_prints() {
+    let cib =
+        pair().resource(group("app", &["ip", "web"], &meta("resource-stickiness=60"))).location("app", "alder", "100");
+    let steps = cib.running("ip", "alder").running("web", "alder").session().steps("app", "alder").unwrap().steps;
+    let stages: Vec<(&str, Option<i32>)> =
+        steps.iter().filter(|step| step.kind == StepKind::Stage).map(|it| (&it.text[..], it.total)).collect();
+    assert_eq!(
+        stages,
+        [
+            ("crm_simulate prints this as pcmk__group_assign", Some(160)),
+            ("crm_simulate prints this as pcmk__primitive_assign", Some(220))
+        ]
+    );
+}
+
+#[test]
+fn a_forecast_starts_from_where_the_present_plan_puts_things() {
+    let cib = || pair().primitives(&["web"]).location("web", "alder", "50");
+    let forecasts = |cib: TestCib| {
+        let cib = cib.constraint(ban_until("brief", "alder", "2026-03-02 15:00:00Z"));
+        text(&explain(&cib, "web", None)).contains("if nothing else changes, web runs on alder")
+    };
+    assert!(forecasts(cib()) && !forecasts(cib().defaults("resource-stickiness=100")));
+}
+
+#[test]
+fn each_of_several_promoted_instances_is_accounted_for() {
+    let cib = pair().resource(clone("db", "promotable=true promoted-max=2"));
+    let cib = cib.attributes("alder", "master-db=5").attributes("birch", "master-db=7");
+    assert_says(&text(&explain(&cib, "db-clone", None)), &["leaves room for all", "on alder is 5", "on birch is 7"]);
+}
+
+#[test]
+fn instances_that_move_are_named() {
+    let cib = pair().resource(clone("ip", "globally-unique=true clone-node-max=2 resource-stickiness=0"));
+    let cib = cib.running("ip:0", "alder").running("ip:1", "alder");
+    assert_says(&text(&explain(&cib, "ip-clone", None)), &["the plan moves ip:1 from alder to birch"]);
+}
+
+fn replicated(meta_pairs: &str) -> TestCib {
+    let cib = pair().resource(clone("db", &format!("promotable=true {meta_pairs}")));
+    cib.promoted("db", "alder")
+        .running("db", "birch")
+        .attributes("alder", "master-db=5")
+        .attributes("birch", "master-db=10")
+}
+
+#[test]
+fn what_is_not_managed_still_goes_down_with_its_node() {
+    let cib = replicated("maintenance=true");
+    assert_eq!(
+        headline(&cib.clone().with_fencing().lost("alder"), "db-clone", None),
+        "db-clone runs on birch but is not promoted because the cluster does not manage db (maintenance=true on db-clone), and alder is unclean."
+    );
+    assert_says(
+        &text(&explain(&cib, "db-clone", None)),
+        &["(maintenance=true on db-clone), which makes the score INFINITY on alder."],
+    );
+}
+
+#[test]
+fn the_score_of_a_clone_as_a_whole_is_followed_to_its_source() {
+    let cib = replicated("").primitives(&["ip"]).running("ip", "alder");
+    let moved = cib.clone().colocation("ip", "db-clone", "4000", PROMOTED).location("ip", "alder", "INFINITY");
+    assert_says(
+        &headline(&moved, "db-clone", None),
+        &["owing to ip-on-alder on ip, which follows the promoted db-clone."],
+    );
+    let sticky = cib.colocation("ip", "db-clone", "INFINITY", PROMOTED).defaults("resource-stickiness=100");
+    assert_says(&headline(&sticky, "db-clone", None), &["owing to the stickiness of ip, which follows"]);
+}
+
+#[test]
+fn a_failed_stop_without_fencing_leads_the_answer_and_is_told_once() {
+    let cib =
+        replicated("").resource(group("share", &["fs", "nfs"], "")).running("fs", "alder").running("nfs", "alder");
+    let cib = cib.colocation("share", "db-clone", "INFINITY", PROMOTED);
+    let mut session = cib.order("db-clone", "share", r#"first-action="promote" then-action="start""#).session();
+    let operation = report::Operation::Stop;
+    session.what_if(&[Change::ResourceFail { resource: "fs".into(), node: None, operation }]).unwrap();
+    let blocked = r#"the stop of fs on alder failed with "error", which blocks fs, as fencing is disabled."#;
+    let share = session.explain("share", None).unwrap();
+    assert_eq!(share.headline, format!("share runs on alder without nfs because {blocked}"));
+    assert_eq!(text(&share).matches("is not used again").count(), 1);
+    assert_says(&session.explain("db-clone", None).unwrap().headline, &["waits for share to stop", blocked]);
+}
+
+#[test]
+fn a_node_that_is_only_avoided_for_another_resource_is_not_called_closed() {
+    let cib = pair().primitives(&["lock", "copy"]).running("lock", "alder").running("copy", "birch");
+    let cib = cib.defaults("resource-stickiness=1000").colocation("copy", "lock", "-5000", "");
+    let answer = explain(&cib, "lock", None);
+    assert!(answer.headline.starts_with("lock stays on alder because it scores -5 on birch"), "{}", answer.headline);
+    assert_says(&text(&answer), &["can still go there"]);
+    assert_eq!(cib.clone().offline("alder").analyse().node_of("lock"), Some("birch"));
+    assert_says(&headline(&cib.location("lock", "birch", "-1"), "lock", None), &["no other node can take it"]);
+}
+
+#[test]
+fn a_group_that_runs_in_part_tells_of_the_failures_on_other_nodes() {
+    let cib = pair().resource(group("share", &["fs", "nfs"], "")).running("fs", "alder");
+    let failed = "fail-count-nfs#start_0=INFINITY";
+    let answer = explain(&cib.attributes("alder", failed).attributes("birch", failed), "share", None);
+    assert_says(&text(&answer), &["On alder, fail-count-nfs", "Nor can nfs run on birch.", "On birch, fail-count-nfs"]);
+}
+
+#[test]
+fn a_name_keeps_its_case_at_the_start_of_a_sentence() {
+    for name in ["a", "all", "fence", "group"] {
+        let cib = pair().primitives(&[name]).running(name, "alder").running(name, "birch");
+        assert_eq!(explain(&cib, name, None).evidence[0].text, format!("{name} is active on more than one node."));
+    }
+}

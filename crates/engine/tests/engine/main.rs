@@ -1,0 +1,24 @@
+//! Tests from text to answer, through all the crates. They are one program, so that they link once.
+
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, reason = "helpers of tests fail as tests do")]
+
+mod compare;
+mod explain;
+mod fencer;
+mod fixes;
+mod forms;
+mod fuzzing;
+mod lint;
+mod pastes;
+mod plan;
+mod redaction;
+mod rules;
+mod scoring;
+mod swarm_answers;
+mod sweep;
+mod testing;
+mod text_forms;
+mod time;
+mod timeline;
+mod verify;
+mod what_if;

@@ -1,0 +1,49 @@
+use report::Release;
+
+use super::*;
+
+fn by_attribute() -> TestCib {
+    let by_load = rule(r#"rsc="db""#, r#"score-attribute="load""#, &expression("#uname", "defined", ""));
+    pair().primitives(&["db"]).attributes("a", "load=4").constraint(by_load)
+}
+
+#[test]
+fn a_missing_score_attribute_bans_the_node_only_in_2_1() {
+    assert_eq!(by_attribute().release(Release::V2_1).analyse().row("db"), "4 -INFINITY");
+    assert_eq!(by_attribute().release(Release::V3_0).analyse().row("db"), "4 0");
+    assert_eq!(codes(&by_attribute()), ["releases-differ"]);
+}
+
+#[test]
+fn the_release_follows_the_dc_version() {
+    assert_eq!(by_attribute().option("dc-version", "2.1.9-1").analyse().row("db"), "4 -INFINITY");
+    assert_eq!(by_attribute().option("dc-version", "3.0.1-1").analyse().row("db"), "4 0");
+}
+
+#[test]
+fn an_invalid_role_means_any_in_2_1_and_voids_the_constraint_in_3_0() {
+    let cib =
+        pair().primitives(&["db"]).constraint(r#"<rsc_location id="?" rsc="db" role="Boss" node="b" score="5"/>"#);
+    assert_eq!(cib.clone().release(Release::V2_1).analyse().row("db"), "0 5");
+    assert_eq!(cib.analyse().row("db"), "0 0");
+    assert_eq!(codes(&cib), ["constraint-ignored", "releases-differ"]);
+}
+
+#[test]
+fn several_instances_to_a_node_imply_uniqueness_only_in_3_0() {
+    let cib = pair().resource(clone("c1", "clone-max=3 clone-node-max=2"));
+    assert_eq!(cib.clone().release(Release::V2_1).analyse().node_of("c1:2"), None);
+    assert_eq!(cib.analyse().node_of("c1:2"), Some("a"));
+    assert_eq!(codes(&cib), ["releases-differ"]);
+}
+
+#[test]
+fn a_release_before_2_1_9_gets_a_notice() {
+    assert_eq!(codes(&pair().option("dc-version", "2.1.5-a3f44794f94")), ["older-pacemaker"]);
+    assert!(codes(&pair().option("dc-version", "2.1.10-1")).is_empty());
+}
+
+#[test]
+fn the_new_spelling_of_an_option_outranks_the_old() {
+    assert!(pair().option("fencing-enabled", "true").analyse().schedule.cluster.options.fencing);
+}

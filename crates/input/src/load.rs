@@ -1,0 +1,229 @@
+//! From the texts of all files to what one scheduler reads.
+
+use base::diagnostic::Diagnostic;
+use base::limits;
+use base::span::{FileId, Span};
+
+use crate::element::Element;
+use crate::margin::{Role, Stencil};
+use crate::shape::{self, Shape};
+use crate::split::{Parts, Stretch, split};
+use crate::{no_configuration, prose, unfold, wrap};
+
+/// One form's text, with all else in its file blanked. Its offsets are those of the file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    pub file: FileId,
+    pub text: String,
+}
+
+impl Source {
+    /// Nothing if there are no stretches.
+    pub fn of(text: &str, file: FileId, stretches: &mut dyn Iterator<Item = &Stretch>) -> Option<Source> {
+        let mut stencil = Stencil::default();
+        stretches.for_each(|stretch| stretch.trace(text, &mut stencil));
+        Some(Source { file, text: stencil.finish() }).filter(|source| !source.text.is_empty())
+    }
+}
+
+#[derive(Debug)]
+pub enum Input {
+    Pacemaker(PacemakerInput),
+    /// Each source holds one form. The diagnostics name what lay around them and was not read.
+    Swarm(Vec<Source>, Vec<Diagnostic>),
+}
+
+#[derive(Debug, Default)]
+pub struct PacemakerInput {
+    /// One for each file that is not empty.
+    pub configurations: Vec<Configuration>,
+    /// The output of `crm_mon` and its kin.
+    pub status: Vec<Source>,
+    /// The output of `crm_simulate -s`.
+    pub scores: Vec<Source>,
+    /// Where the first of it all begins.
+    pub opening: Span,
+    /// What lay around it and was not read.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// What one file holds of a Pacemaker configuration, which may be nothing.
+#[derive(Debug)]
+pub struct Configuration {
+    pub elements: Vec<Element>,
+    /// The first text between their tags.
+    pub stray: Option<(Span, String)>,
+    /// Its crmsh and pcs text, one source for each form.
+    pub texts: Vec<(Shape, Source)>,
+    /// The offsets of the statements that were typed at a prompt, in order. That tells them from a listing.
+    pub typed: Vec<usize>,
+}
+
+/// Sorts the decoded texts of all files into forms; a text's position is its [`FileId`].
+pub fn load(texts: &[&str]) -> Result<Input, Diagnostic> {
+    let mut found = Found::default();
+    for (file, text) in (0..).map(FileId).zip(texts) {
+        found.add(&unfold::session(text), file)?;
+    }
+    found.finish()
+}
+
+#[derive(Default)]
+struct Found {
+    pacemaker: PacemakerInput,
+    swarm: Vec<Source>,
+    diagnostics: Vec<Diagnostic>,
+    /// Where each kind of content was first seen, for messages.
+    first_pacemaker: Option<Span>,
+    first_swarm: Option<Span>,
+    first_log: Option<Span>,
+    /// The refusal of a script that has all its changes commented out, should nothing else be given.
+    idle_script: Option<Diagnostic>,
+}
+
+impl Found {
+    fn add(&mut self, text: &str, file: FileId) -> Result<(), Diagnostic> {
+        let Parts { elements, stretches, mut prose, commented, stray } = split(text, file)?;
+        if text.trim().is_empty() {
+            self.diagnostics.push(Diagnostic::warning("empty-file", Span::new(file, 0..0), "this file is empty"));
+            return Ok(());
+        }
+        if let Some(report) = elements.iter().find(|element| is_monitor_report(element)) {
+            return Err(no_configuration(report.span, TOOLS_REPORT));
+        }
+        // What only begins like a form is prose if it stands beside something that plainly is another.
+        let mut plain = stretches.iter().filter(|stretch| stretch.is_plain(text)).map(|stretch| stretch.shape);
+        let (has_swarm, has_crmsh) =
+            (plain.clone().any(Shape::is_swarm), plain.clone().any(|shape| shape == Shape::Crmsh));
+        let has_pacemaker = !elements.is_empty() || plain.any(Shape::is_pacemaker);
+        let has_more = stretches.len() + elements.len() > 1;
+        let (stretches, doubtful): (Vec<Stretch>, Vec<Stretch>) = stretches.into_iter().partition(|stretch| {
+            stretch.is_plain(text)
+                || match stretch.shape {
+                    Shape::Crmsh => has_crmsh || !(has_swarm || has_pacemaker),
+                    Shape::Yaml => !has_more,
+                    _ => !has_pacemaker,
+                }
+        });
+        let is_idle = elements.is_empty() && stretches.is_empty();
+        if is_idle && commented.is_empty() {
+            return Err(unrecognised(text, file));
+        } else if is_idle {
+            let message = "all that would change the cluster is taken for comments";
+            let refusal = Diagnostic::error("unrecognised-input", commented[0], message);
+            self.idle_script = Some(refusal.with_remedy(prose::COMMENT_REMEDY));
+        }
+        if is_idle || (elements.is_empty() && stretches.iter().any(|stretch| stretch.shape.is_statements())) {
+            prose.extend(doubtful.iter().map(|stretch| stretch.span(file)));
+        } else {
+            prose.retain(|line| shape::holds_change(&text[line.bytes()]));
+        }
+        let is_pacemaker = (is_idle && !text.contains("docker"))
+            || !elements.is_empty()
+            || stretches.iter().any(|stretch| stretch.shape.is_pacemaker());
+        let remedy = if is_pacemaker { prose::PACEMAKER_REMEDY } else { prose::SWARM_REMEDY };
+        self.diagnostics.extend(commented.into_iter().map(prose::commented_command));
+        self.diagnostics.extend(prose::findings(text, &prose, remedy));
+        let first = |is: fn(Shape) -> bool| {
+            stretches.iter().find(|stretch| is(stretch.shape)).map(|stretch| stretch.span(file))
+        };
+        self.first_log = self.first_log.or(first(|shape| shape == Shape::Log));
+        self.first_swarm = self.first_swarm.or(first(Shape::is_swarm));
+        self.first_pacemaker =
+            self.first_pacemaker.or(elements.first().map(|root| root.span)).or(first(Shape::is_pacemaker));
+        self.add_swarm(text, file, &stretches)?;
+        let texts = self.add_pacemaker(text, file, &stretches)?;
+        let stray = stray.map(|span| (span, text[span.bytes()].to_owned()));
+        let typed = stretches.iter().filter(|it| it.role == Role::Typed).map(|it| it.bytes.start).collect();
+        self.pacemaker.configurations.push(Configuration { elements, stray, texts, typed });
+        Ok(())
+    }
+
+    /// Adds a file's status and scores, and gives its crmsh and pcs text.
+    fn add_pacemaker(
+        &mut self,
+        text: &str,
+        file: FileId,
+        stretches: &[Stretch],
+    ) -> Result<Vec<(Shape, Source)>, Diagnostic> {
+        let mut bytes = 0;
+        for stretch in stretches.iter().filter(|it| it.shape.is_pacemaker() && it.shape != Shape::Scores) {
+            bytes += stretch.bytes.len();
+            limits::TEXT_BYTES.check(bytes, stretch.span(file))?;
+        }
+        let mut source = |shape: Shape| {
+            let source = Source::of(text, file, &mut stretches.iter().filter(|stretch| stretch.shape == shape))?;
+            Some(unwrapped(source, shape, &mut self.diagnostics))
+        };
+        let forms = [Shape::Crmsh, Shape::PcsConfig, Shape::PcsCommands];
+        let texts = forms.into_iter().filter_map(|shape| Some((shape, source(shape)?))).collect();
+        self.pacemaker.status.extend(source(Shape::Status));
+        self.pacemaker.scores.extend(source(Shape::Scores));
+        Ok(texts)
+    }
+
+    fn add_swarm(&mut self, text: &str, file: FileId, stretches: &[Stretch]) -> Result<(), Diagnostic> {
+        let is_list = |shape: Shape| matches!(shape, Shape::DockerCommands | Shape::Constraints);
+        let swarm: Vec<&Stretch> = stretches.iter().filter(|stretch| stretch.shape.is_swarm()).collect();
+        // Each source repeats, as blanks, all that lies before it.
+        let mut blanks = 0;
+        for run in swarm.chunk_by(|a, b| a.shape == b.shape && is_list(a.shape)) {
+            blanks += run[0].bytes.start;
+            limits::INPUT_BYTES.check(blanks / 2, run[0].span(file))?;
+            let source = Source::of(text, file, &mut run.iter().copied());
+            self.swarm.extend(source.map(|source| unwrapped(source, run[0].shape, &mut self.diagnostics)));
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Input, Diagnostic> {
+        match (self.first_pacemaker, self.first_swarm) {
+            (Some(pacemaker), Some(swarm)) => {
+                Err(crate::two_clusters(pacemaker.max(swarm), "one part is Pacemaker's and another Docker Swarm's")
+                    .with_remedy("Give the input of one scheduler at a time."))
+            }
+            (None, Some(_)) => Ok(Input::Swarm(self.swarm, self.diagnostics)),
+            (Some(opening), None) => {
+                Ok(Input::Pacemaker(PacemakerInput { opening, diagnostics: self.diagnostics, ..self.pacemaker }))
+            }
+            (None, None) => Err(match self.first_log {
+                Some(log) => no_configuration(log, "this is a cluster's log, which shows what happened but not why"),
+                None => self.idle_script.unwrap_or_else(|| {
+                    Diagnostic::error("empty-input", Span::NOWHERE, "the input is empty").with_remedy(WHAT_TO_GIVE)
+                }),
+            }),
+        }
+    }
+}
+
+/// The source with the lines that mail has broken joined again.
+fn unwrapped(mut source: Source, shape: Shape, diagnostics: &mut Vec<Diagnostic>) -> Source {
+    if let Some(at) = wrap::rejoin(&mut source.text, shape) {
+        let message =
+            "long lines seem to have been wrapped, so this line and others like it are joined to the one before";
+        let warning = Diagnostic::warning("wrapped-line", Span::new(source.file, at..at), message);
+        diagnostics.push(warning.with_remedy("If that is wrong, copy the text again from its source."));
+    }
+    source
+}
+
+const WHAT_TO_GIVE: &str = "For Pacemaker, give the output of `cibadmin -Q`. For Docker Swarm, give that of \
+    `docker node inspect $(docker node ls -q)`, and a stack file or constraints.";
+
+const TOOLS_REPORT: &str = "this is a Pacemaker tool's report, and not the CIB";
+
+/// Whether this is a part of crm_mon's XML, whose `<nodes>` and `<resources>` share their names with the CIB's.
+fn is_monitor_report(element: &Element) -> bool {
+    let is_reported = |item: &Element| item.name == "resource" || (item.name == "node" && item.get("online").is_some());
+    is_reported(element) || element.children.iter().any(is_reported)
+}
+
+fn unrecognised(text: &str, file: FileId) -> Diagnostic {
+    let start = text.len() - text.trim_start().len();
+    let line = text[start..].lines().next().unwrap_or_default();
+    let span = Span::new(file, start..start + line.len());
+    if ["<crm_mon", "<pacemaker-result"].iter().any(|tag| text.contains(tag)) {
+        return no_configuration(span, TOOLS_REPORT);
+    }
+    Diagnostic::error("unrecognised-input", span, "this is in no form that whynode reads").with_remedy(WHAT_TO_GIVE)
+}

@@ -1,0 +1,187 @@
+//! Lines, and what stands in the margin before their content: mail quoting, line numbers and prompts.
+
+use std::ops::Range;
+
+use crate::shape;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Text,
+    /// A Markdown or wiki code fence.
+    Fence,
+    /// What was typed at a prompt, which may be nothing.
+    Typed,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Line<'a> {
+    /// The offset of the line's first byte.
+    pub start: usize,
+    /// The offset of `content`.
+    pub from: usize,
+    /// The offset of the next line.
+    pub next: usize,
+    /// What follows the margin, with its indentation and without trailing space.
+    pub content: &'a str,
+    /// How many times over the line is quoted.
+    pub depth: usize,
+    pub role: Role,
+}
+
+impl<'a> Line<'a> {
+    pub fn words(&self) -> &'a str {
+        self.content.trim_start()
+    }
+
+    pub fn indent(&self) -> usize {
+        self.content.len() - self.words().len()
+    }
+
+    /// The bytes of [`Line::words`].
+    pub fn bytes(&self) -> Range<usize> {
+        self.from + self.indent()..self.from + self.content.len()
+    }
+}
+
+/// A text whose lines can be read without their margins.
+#[derive(Clone, Copy)]
+pub struct Lines<'a> {
+    text: &'a str,
+    numbered: bool,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Lines<'a> {
+        let numbers = || text.lines().map(|line| line_number(line).map(|(number, _)| number));
+        let steps = numbers().zip(numbers().skip(1)).take(20);
+        let rising = steps.filter(|pair| matches!(*pair, (Some(a), Some(b)) if b.checked_sub(a) == Some(1))).count();
+        Lines { text, numbered: rising > 0 }
+    }
+
+    /// The line, or the rest of one, that begins at `start`.
+    pub fn at(self, start: usize) -> Option<Line<'a>> {
+        let whole = self.text.get(start..)?.split_inclusive('\n').next()?;
+        let mut rest = whole.trim_end().trim_start_matches('\u{feff}');
+        if self.numbered {
+            rest = line_number(rest).map_or(rest, |(_, after)| after);
+        }
+        let mut depth = 0;
+        while let Some(after) = rest.trim_start_matches(' ').strip_prefix('>') {
+            rest = after.strip_prefix(' ').unwrap_or(after);
+            depth += 1;
+        }
+        let (role, content) = match after_prompt(rest) {
+            Some(typed) => (Role::Typed, typed),
+            None if is_fence(rest.trim_start()) => (Role::Fence, ""),
+            None => (Role::Text, rest),
+        };
+        let from = start + whole.trim_end().len() - content.len();
+        Some(Line { start, from, next: start + whole.len(), content, depth, role })
+    }
+
+    pub fn starting_at(self, start: usize) -> impl Iterator<Item = Line<'a>> {
+        std::iter::successors(self.at(start), move |line| self.at(line.next))
+    }
+}
+
+/// The number that `cat -n` or `grep -n` put before a line, and the line.
+fn line_number(line: &str) -> Option<(u32, &str)> {
+    let line = line.trim_start_matches(' ');
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let number = line[..line.len() - rest.len()].parse().ok()?;
+    Some((number, if rest.is_empty() { rest } else { rest.strip_prefix(['\t', ':'])? }))
+}
+
+fn is_fence(words: &str) -> bool {
+    const WIKI: [&str; 7] = ["{code", "{noformat}", "[code]", "[/code]", "<pre>", "</pre>", "{{{"];
+    let markdown = (words.starts_with("```") || words.starts_with("~~~")) && !words.contains(['<', '=', '"']);
+    markdown || (words.len() < 16 && WIKI.iter().any(|mark| words.starts_with(mark)))
+}
+
+/// What follows the prompt, if the line has one. A lone `#` is left alone, since it also begins a comment.
+fn after_prompt(line: &str) -> Option<&str> {
+    let words = line.trim_start();
+    if let Some(rest) = words.strip_prefix("➜ ") {
+        // This prompt has no closing sign: a directory and the state of a repository follow its arrow.
+        let mut tails = rest.match_indices(' ').take(5).map(|(at, _)| &rest[at + 1..]);
+        return Some(rest)
+            .filter(|rest| shape::runs_tool(rest))
+            .or(tails.find(|it| shape::runs_tool(it)))
+            .or(Some(rest.trim_start()));
+    }
+    if let Some(typed) = words.strip_prefix(['$', '%', '❯', '➜']) {
+        return (typed.is_empty() || typed.starts_with(' ')).then(|| typed.trim_start());
+    }
+    let end =
+        words.bytes().take(120).position(|byte| matches!(byte, b'#' | b'$' | b'%' | b'>' | b'<' | b'"' | b'='))?;
+    let (before, sign, typed) = (words[..end].trim_end(), words.as_bytes()[end], &words[end + 1..]);
+    // An indented line may be a part of YAML or of a script, so it takes as much as `node1$ docker service create`.
+    let is_plain = || before.len() == end && matches!(sign, b'#' | b'$') && shape::is_change(typed.trim_start());
+    if (words.len() == line.len() || is_plain()) && is_prompt_of_tool(&words[..end], sign, typed) {
+        return Some(typed.trim_start());
+    }
+    let before = before.strip_prefix('(').and_then(|rest| rest.split_once(") ")).map_or(before, |(_, rest)| rest);
+    let first = before.split(' ').next().unwrap_or_default();
+    let is_prompt = match sign {
+        b'#' | b'$' | b'%' if before.starts_with('[') => before.ends_with(']') && before.contains(['@', '~', '/']),
+        b'#' | b'$' | b'%' | b'>' if first.contains(":~") || first.contains(":/") => {
+            first == before && !first.contains("://")
+        }
+        b'#' | b'$' | b'%' => {
+            (first.contains('@') && before.split(' ').count() <= 2)
+                || first.starts_with("crm(")
+                || (first == before && first.contains("sh-") && first.ends_with(|c: char| c.is_ascii_digit()))
+        }
+        b'>' => first == "PS" || first.contains(":\\") || (first.contains('@') && first.contains(':')),
+        _ => false,
+    };
+    (is_prompt && (typed.is_empty() || typed.starts_with(' ') || sign == b'>')).then(|| typed.trim_start())
+}
+
+/// Whatever ends in a prompt's sign before one of the cluster's tools is a prompt, unless it is YAML or has a comment.
+fn is_prompt_of_tool(before: &str, sign: u8, typed: &str) -> bool {
+    let (prompt, command) = (before.trim_end(), typed.trim_start());
+    let is_sign = match sign {
+        b'#' if prompt != before => looks_like_prompt(prompt),
+        b'$' => command != typed || prompt == before,
+        b'#' | b'%' | b'>' => true,
+        _ => false,
+    };
+    is_sign && !prompt.is_empty() && shape::runs_tool(command) && !prompt.starts_with('-') && !before.contains(": ")
+}
+
+/// Tells `[ALL]`, `(lab)`, `root`, `node1`, `/` and `alder ~` from the code before a comment, such as `fi` or `cd /srv/`.
+fn looks_like_prompt(text: &str) -> bool {
+    match text.as_bytes() {
+        [b'[', first, .., b']'] => *first != b' ' && !text.contains(','),
+        [b'(', .., b')'] | [b'a'..=b'z' | b'A'..=b'Z', .., b'0'..=b'9'] => !text.contains(' '),
+        [.., b'~'] => !text.starts_with("cd "),
+        _ => matches!(text, "root" | "/"),
+    }
+}
+
+/// Builds a text that holds only chosen lines of another, each at its own offset.
+///
+/// A margin becomes spaces at the end of the line before, so that content starts in the first column, as YAML and
+/// tables need, and a span in the result is still a span in the text as it was given.
+#[derive(Debug, Default)]
+pub struct Stencil {
+    text: String,
+}
+
+impl Stencil {
+    /// Adds `content`, which begins at the offset `from`, past all that was added before.
+    pub fn add(&mut self, from: usize, content: &str) {
+        if let Some(gap) = from.checked_sub(self.text.len() + 1) {
+            // A backslash continues a line only from its very end.
+            let continued = self.text.ends_with('\\') && self.text.pop().is_some();
+            self.text.extend(std::iter::repeat_n(' ', gap));
+            self.text.push_str(if continued { "\\\n" } else { "\n" });
+        }
+        self.text.push_str(content);
+    }
+
+    pub fn finish(self) -> String {
+        self.text
+    }
+}

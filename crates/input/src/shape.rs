@@ -1,0 +1,369 @@
+//! How the first and the later lines of each line-by-line form look. The readers judge what the lines say.
+
+use base::words::{is_among, prefix};
+
+use crate::margin::Line;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Crmsh,
+    PcsConfig,
+    PcsCommands,
+    /// What `crm_mon`, `pcs status` and `crm status` print.
+    Status,
+    /// What `crm_simulate -s` prints.
+    Scores,
+    Log,
+    Json,
+    Yaml,
+    /// What `docker node ls` and `docker service ps` print.
+    DockerTable,
+    /// What `docker node inspect --pretty` prints.
+    DockerPretty,
+    DockerCommands,
+    Constraints,
+}
+
+const CRMSH: &str = "node primitive group clone ms master bundle location colocation collocation order property \
+    rsc_defaults op_defaults rsc_template rsc_ticket fencing_topology tag alert role acl_target user xml monitor \
+    modgroup";
+
+/// What `crm node` and `crm resource` can do that changes the configuration.
+const CRMSH_CHANGES: &str =
+    "standby online maintenance ready ban move migrate clear unmove unmigrate start stop manage unmanage";
+
+/// Words that mark a sentence which happens to begin with one of crmsh's keywords.
+const PROSE: &str =
+    "the is are was were has have had of to it its my our we I when which that this will should does went";
+
+const PCS_CONFIG: &str = "Cluster Name:|Corosync Nodes:|Pacemaker Nodes:|Resources:|Stonith Devices:|Fencing Levels:|\
+    Location Constraints:|Ordering Constraints:|Order Constraints:|Order Set Constraints:|Colocation Constraints:|\
+    Colocation Set Constraints:|Location Set Constraints:|Ticket Constraints:|Ticket Set Constraints:|\
+    Node Utilization:|Cluster Properties:|Resources Defaults:|Operations Defaults:|Resource: |Group: |Clone: |Master: |Bundle: ";
+
+const STATUS: &str = "Cluster name:|Cluster Summary:|Status of pacemakerd|Last updated:|Stack:|Current DC:|Node List:|\
+    Online: [|OFFLINE: [|Full List of Resources:|Full list of resources:|Active Resources:|Current cluster status:|\
+    Node Attributes:|Migration Summary:|Migration summary:|Failed Resource Actions:|Failed Actions:|Failed actions:|\
+    Cluster Status:|Clone Set: |Master/Slave Set: |Resource Group: ";
+
+const DAEMONS: &str = "pacemaker-schedulerd pacemaker-controld pacemaker-execd pacemaker-fenced pacemaker-attrd \
+    pacemaker-based pacemakerd pengine crmd lrmd stonith-ng corosync";
+
+const STACK_KEYS: &str = "version services networks volumes configs secrets name include deploy placement constraints";
+
+/// How much of a line is looked at. A whole file may be one line.
+const TELLING_BYTES: usize = 4096;
+
+impl Shape {
+    /// The form that could begin with this line, which has no margin.
+    pub fn begun_by(line: &str) -> Option<Shape> {
+        let words = prefix(line, TELLING_BYTES);
+        let command = invoked(words);
+        let bullet = words.trim_start_matches(['*', ' ']);
+        let heading = |headings: &str, words: &str| {
+            words.starts_with(|c: char| c.is_ascii_uppercase())
+                && headings.as_bytes().split(|&byte| byte == b'|').any(|heading| words.as_bytes().starts_with(heading))
+        };
+        Some(match () {
+            () if is_score(line) => Shape::Scores,
+            () if is_pcs_change(command) => Shape::PcsCommands,
+            () if is_docker_change(command) => Shape::DockerCommands,
+            () if is_crmsh(command) => Shape::Crmsh,
+            () if heading(STATUS, bullet) || is_resource_state(bullet) => Shape::Status,
+            () if heading(PCS_CONFIG, words) => Shape::PcsConfig,
+            () if begins_json(words) => Shape::Json,
+            () if yaml_key(words).is_some_and(|key| key.starts_with("x-") || is_among(key, STACK_KEYS)) => Shape::Yaml,
+            () if is_table_heading(words) => Shape::DockerTable,
+            () if words
+                .strip_prefix("ID:")
+                .is_some_and(|id| id.split_whitespace().count() == 1 || id.contains("Hostname:")) =>
+            {
+                Shape::DockerPretty
+            }
+            () if is_constraint(words) => Shape::Constraints,
+            () if is_log(words) => Shape::Log,
+            () => return None,
+        })
+    }
+
+    /// Whether a `line` that is not blank plainly carries on this form, whose first line was indented by `margin`.
+    /// `begins` tells which form the line could begin.
+    pub fn is_continued_by(self, line: &Line<'_>, margin: usize, begins: &dyn Fn() -> Option<Shape>) -> bool {
+        let words = line.words();
+        let indented = line.indent() > margin;
+        let comment = words.starts_with('#');
+        match self {
+            Shape::DockerCommands if is_script_setting(words) => true,
+            Shape::Crmsh | Shape::PcsCommands | Shape::PcsConfig if begins() == Some(Shape::Status) => false,
+            Shape::Crmsh | Shape::PcsCommands | Shape::DockerCommands => indented || comment || begins() == Some(self),
+            Shape::PcsConfig => indented || begins().map_or_else(|| is_caption(words), |shape| shape == self),
+            Shape::Status => begins().map_or_else(
+                || {
+                    indented
+                        || words.starts_with(['*', '+'])
+                        || words.contains(" fail-count=")
+                        || words.starts_with("Node ")
+                        || (words.starts_with("No ") && words.ends_with(" resources"))
+                        || words.contains(": [")
+                        || is_caption(words)
+                },
+                |shape| shape == self || (indented && shape != Shape::Scores),
+            ),
+            Shape::Scores | Shape::Log => begins() == Some(self),
+            Shape::Json => false,
+            Shape::Yaml => {
+                indented
+                    || comment
+                    || is_lowercase_key(words)
+                    || (words.ends_with(':') && begins().is_none() && !words.contains(' '))
+                    || (words.starts_with("- ") && begins().is_none())
+            }
+            Shape::DockerTable => begins().is_none() && is_row(words),
+            Shape::DockerPretty if words == "Resources:" => true,
+            Shape::DockerPretty => indented || begins().map_or_else(|| is_caption(words), |shape| shape == self),
+            Shape::Constraints => comment || begins() == Some(self),
+        }
+    }
+
+    /// Whether a line ends in a mark that continues it. Docker is also run from PowerShell and cmd.
+    pub fn is_left_open(self, line: &str) -> bool {
+        line.ends_with('\\') || (self == Shape::DockerCommands && (line.ends_with(" `") || line.ends_with(" ^")))
+    }
+
+    pub fn is_pacemaker(self) -> bool {
+        matches!(self, Shape::Crmsh | Shape::PcsConfig | Shape::PcsCommands | Shape::Status | Shape::Scores)
+    }
+
+    pub fn is_swarm(self) -> bool {
+        !self.is_pacemaker() && self != Shape::Log
+    }
+
+    /// Whether a stray line beside this form could be a mistyped part of it, and so must be named.
+    pub fn is_statements(self) -> bool {
+        matches!(
+            self,
+            Shape::Crmsh | Shape::PcsConfig | Shape::PcsCommands | Shape::DockerCommands | Shape::Constraints
+        )
+    }
+}
+
+/// A command from its program's name on, without `sudo`, the flags of that, or a directory.
+pub fn invoked(line: &str) -> &str {
+    let mut command = line.strip_prefix("sudo ").unwrap_or(line);
+    while let Some((_, rest)) = command.split_once(' ').filter(|_| command != line && command.starts_with('-')) {
+        command = rest;
+    }
+    let path = command.split(' ').next().filter(|path| path.starts_with('/'));
+    path.and_then(|path| path.rfind("bin/")).map_or(command, |at| &command[at + "bin/".len()..])
+}
+
+/// Whether this runs a program that changes or shows a cluster.
+pub fn runs_tool(line: &str) -> bool {
+    let program = invoked(prefix(line, 60)).split(' ').next().unwrap_or_default();
+    is_among(program, "pcs crm cibadmin docker cat") || (program.starts_with("crm_") && !program.contains([':', '=']))
+}
+
+/// Whether this runs one of the cluster's tools, as opposed to a sentence or a caption that begins with its name.
+pub fn is_cluster_command(line: &str) -> bool {
+    runs_tool(line) && !invoked(line).starts_with("cat") && !is_sentence(prefix(line, TELLING_BYTES))
+}
+
+/// Whether this is a command that changes a cluster, as opposed to a statement in a listing.
+pub fn is_change(line: &str) -> bool {
+    let command = invoked(prefix(line, TELLING_BYTES));
+    is_pcs_change(command) || is_docker_change(command) || (command.starts_with("crm ") && is_crmsh(command))
+}
+
+/// Whether such a command stands after something else, as in `ssh alder pcs ...`.
+pub fn holds_change(line: &str) -> bool {
+    let line = prefix(line, 200);
+    line.match_indices([' ', '"', '\'']).any(|(at, _)| is_change(&line[at + 1..]))
+}
+
+/// Whether this is a command that changes nothing, or what a tool prints as it works.
+pub fn is_chatter(line: &str) -> bool {
+    const MOVES: &str = "crm configure commit verify show status cd .. up end exit quit bye";
+    let command = invoked(prefix(line, TELLING_BYTES));
+    let (label, said) = command.split_once(": ").unwrap_or((command, ""));
+    let is_slot = label.contains('/') && label.bytes().all(|byte| byte.is_ascii_digit() || byte == b'/');
+    is_slot
+        || (is_docker_id(label)
+            && label.contains(|c: char| c.is_ascii_digit())
+            && (said.is_empty() || said.ends_with(']')))
+        || matches!(label, "overall progress" | "verify")
+        || (is_among(said, "Success Succeeded Authorized") && !label.contains(' '))
+        || command.split(' ').all(|word| is_among(word, MOVES))
+        || (command.starts_with("pcs ") && !is_pcs_change(command) && !holds_change(command))
+        || is_docker_chore(command)
+}
+
+/// Whether all that this line has docker do bears on no placement. A stack is read from its file.
+fn is_docker_chore(line: &str) -> bool {
+    const CHORES: &str = "network volume config secret image images build buildx pull push tag login logout info \
+        version ps logs inspect";
+    let is_chore = |command: &str| {
+        let mut words = command.split_whitespace();
+        let [program, topic, verb] = [(); 3].map(|()| words.next().unwrap_or_default());
+        program == "docker"
+            && (is_among(topic, CHORES) || is_among(verb, "ls ps logs inspect services deploy init join-token"))
+    };
+    chain(line).any(is_chore)
+        && chain(line).all(|command| is_chore(command) || !(command.contains("docker") || is_script_setting(command)))
+}
+
+fn is_score(words: &str) -> bool {
+    words.contains(" score ")
+        && [" allocation score on ", " promotion score on ", " promotion score (inactive)"]
+            .iter()
+            .any(|it| words.contains(it))
+}
+
+/// Whether this reads as a line of a letter or a report.
+pub fn is_sentence(words: &str) -> bool {
+    let first = words.split(' ').next().unwrap_or_default();
+    let is_capitalised = first.starts_with(char::is_uppercase)
+        && first.trim_end_matches([',', ':', '.', '!']).chars().skip(1).all(char::is_lowercase);
+    let has_prose = || words.ends_with(['.', ':', ',']) || words.split(' ').any(|word| is_among(word, PROSE));
+    words.ends_with(['?', '!'])
+        || (!words.contains(['=', '#', '\\']) && !words.contains("inf:") && (is_capitalised || has_prose()))
+}
+
+/// Whether a statement or a command of crmsh can begin with this word.
+pub fn begins_crmsh_line(word: &str) -> bool {
+    is_among(word, CRMSH) || is_among(word, "crm sudo configure commit verify show edit cd up end exit quit bye")
+}
+
+fn is_crmsh(command: &str) -> bool {
+    let mut words = command.split_whitespace().filter(|word| !word.starts_with('-'));
+    let [first, second, third] = [(); 3].map(|()| words.next().unwrap_or_default());
+    match (first, second) {
+        ("crm", "configure") => is_among(third, CRMSH) && words.next().is_some(),
+        ("crm", "node" | "resource") => is_among(third, CRMSH_CHANGES),
+        _ => is_among(first, CRMSH) && command.starts_with(first) && !second.is_empty() && !is_sentence(command),
+    }
+}
+
+/// The commands on a line, which `;`, `&&`, `||` or a pipe join.
+fn chain(line: &str) -> impl Iterator<Item = &str> {
+    line.split([';', '&', '|']).map(|command| invoked(command.trim_start()))
+}
+
+/// Whether this line runs pcs and may change the configuration. If it is continued, only its reader can tell.
+fn is_pcs_change(line: &str) -> bool {
+    line.starts_with("pcs ") && (line.ends_with('\\') || chain(line).any(pcs_changes))
+}
+
+/// Whether this is a pcs command that changes the configuration, and not one that shows it.
+fn pcs_changes(command: &str) -> bool {
+    const SHOWS: &str = "status config show list cib ref relations describe full all";
+    let Some(arguments) = command.strip_prefix("pcs ") else { return false };
+    let arguments = arguments.split('>').next().unwrap_or_default();
+    let mut after_file = false;
+    let words: Vec<&str> = (arguments.split_whitespace())
+        .filter(|&word| !std::mem::replace(&mut after_file, word == "-f") && !word.starts_with('-'))
+        .take(4)
+        .collect();
+    let shows = |at: usize| words.get(at).is_none_or(|word| is_among(word, SHOWS));
+    match words.get(..2) {
+        Some(["constraint", "location" | "colocation" | "order" | "ticket"] | ["resource", "defaults"]) => !shows(2),
+        Some(["resource", "op"]) => !shows(3),
+        _ => !shows(0) && !shows(1),
+    }
+}
+
+fn is_docker_change(command: &str) -> bool {
+    let words: Vec<&str> = command.split_whitespace().take(8).collect();
+    let changes = |pair: &[&str]| matches!(pair, ["service", "create" | "update" | "scale"] | ["node", "update"]);
+    words.first() == Some(&"docker") && words.windows(2).any(changes)
+}
+
+/// The words of a shell that stand before assignments.
+pub const DECLARATIONS: &str = "export readonly local declare";
+
+/// Whether this begins as `NAME=value` does, and not as a constraint.
+pub fn is_assignment(words: &str) -> bool {
+    let rest = words.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    words.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') && rest.starts_with('=') && !rest.starts_with("==")
+}
+
+/// A line of a shell script that sets a variable or an option.
+pub fn is_script_setting(words: &str) -> bool {
+    match words.split_once(' ') {
+        Some(("set", options)) => options.starts_with(['-', '+']),
+        Some((first, rest)) if is_among(first, DECLARATIONS) => is_assignment(rest),
+        _ => is_assignment(words),
+    }
+}
+
+/// A line such as `vip (ocf::heartbeat:IPaddr2): Started alder`.
+fn is_resource_state(words: &str) -> bool {
+    words.split_whitespace().nth(1).is_some_and(is_agent)
+}
+
+pub fn is_agent(word: &str) -> bool {
+    word.starts_with('(') && word.ends_with("):") && word.matches(':').count() > 1
+}
+
+/// A line that, in a pcs listing, would have been indented.
+pub fn is_listed_item(words: &str) -> bool {
+    let has_marks = words.contains(['=', '(', '\'']) || words.contains(": ");
+    has_marks && !is_sentence(words) && matches!(Shape::begun_by(words), None | Some(Shape::Crmsh | Shape::Yaml))
+        || words.contains(" resource '")
+}
+
+fn begins_json(words: &str) -> bool {
+    let after = |bracket: char| words.strip_prefix(bracket).map(str::trim_start);
+    after('[').is_some_and(|rest| rest.is_empty() || rest.starts_with(['{', '"', ']']))
+        || after('{').is_some_and(|rest| rest.is_empty() || rest.starts_with('"'))
+}
+
+fn yaml_key(words: &str) -> Option<&str> {
+    let (key, value) = words.split_once(':')?;
+    let key = key.trim_end().trim_matches(['"', '\'']);
+    (!key.contains(' ') && (value.is_empty() || value.starts_with([' ', '\t']))).then_some(key)
+}
+
+pub fn is_lowercase_key(words: &str) -> bool {
+    yaml_key(words).is_some_and(|key| !key.starts_with(char::is_uppercase))
+}
+
+fn is_table_heading(words: &str) -> bool {
+    let words = words.split(char::is_lowercase).next().unwrap_or_default();
+    let has = |column: &str| words.split_whitespace().any(|word| word == column);
+    words.split_whitespace().nth(1).is_some()
+        && !words.contains([':', '='])
+        && (has("HOSTNAME") || (has("NAME") && (has("NODE") || has("REPLICAS"))))
+}
+
+/// A web page may have squeezed the spaces between a row's columns, but it still begins with an ID.
+fn is_row(words: &str) -> bool {
+    words.split(' ').next().is_some_and(is_docker_id) || words.contains("   ") || words.contains('\t')
+}
+
+pub fn is_docker_id(word: &str) -> bool {
+    matches!(word.len(), 12 | 25) && word.bytes().all(|byte| byte.is_ascii_digit() || byte.is_ascii_lowercase())
+}
+
+/// A line such as `Fencing Levels:` or `Engine Version: 28.3.2`, as opposed to a sentence that ends in a colon.
+pub fn is_caption(words: &str) -> bool {
+    words.split_once(':').is_some_and(|(caption, _)| {
+        caption.starts_with(char::is_uppercase) && caption.split(' ').count() <= 4 && !caption.contains(',')
+    })
+}
+
+fn is_constraint(words: &str) -> bool {
+    let expression = words.strip_prefix("--constraint").unwrap_or(words).trim_start_matches(['-', '=', ' ', '"', '\'']);
+    let Some((key, rest)) = expression.split_once(['=', '!']) else { return false };
+    let key = key.trim();
+    let is_known = ["node.", "engine."].iter().any(|prefix| key.starts_with(prefix));
+    !key.is_empty() && !key.contains([' ', '\t', '<', '#']) && (is_known || (rest.starts_with('=') && rest.len() > 1))
+}
+
+fn is_log(words: &str) -> bool {
+    words.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && words.contains(['[', ':', '('])
+        && words.split_whitespace().take(8).skip(1).any(|word| {
+            let name = word.split(['[', ':']).next().unwrap_or_default();
+            is_among(name, DAEMONS) && (name != word || words.contains(['[', '(']))
+        })
+}

@@ -1,0 +1,112 @@
+//! Differences in words. A secret's values are never shown.
+
+use base::secret_names::is_secret_name;
+use base::words::list;
+use input::element::Element;
+
+use super::configuration::counts;
+
+/// A name that has a value somewhere, as in `db's parameter port`.
+pub(super) struct Setting<'a> {
+    pub whose: String,
+    pub name: &'a str,
+}
+
+impl<'a> Setting<'a> {
+    /// `path` leads to the set that holds the name.
+    pub fn at(path: &[&Element], name: &'a str) -> Setting<'a> {
+        let whose = match path {
+            [.., holder, set] => match (&*holder.name, &*set.name) {
+                ("crm_config", _) => "the cluster option ".to_owned(),
+                ("rsc_defaults", _) => "the resource default ".to_owned(),
+                ("op_defaults", _) => "the operation default ".to_owned(),
+                (_, "utilization") => format!("{}'s utilization ", label(holder)),
+                (_, "meta_attributes") => format!("{}'s meta-attribute ", label(holder)),
+                ("node", _) => format!("{}'s attribute ", label(holder)),
+                _ => format!("{}'s parameter ", label(holder)),
+            },
+            _ => String::new(),
+        };
+        Setting { whose, name }
+    }
+
+    pub fn changing(&self, old: Option<&str>, new: Option<&str>) -> String {
+        let Setting { whose, name } = self;
+        match (old, new) {
+            (Some(_), None) if is_secret_name(name) => format!("{whose}{name} is removed"),
+            _ if is_secret_name(name) || old == new => format!("{whose}{name} changes"),
+            (Some(old), Some(new)) => format!("{whose}{name} changes from {} to {}", shown(old), shown(new)),
+            (Some(old), None) => format!("{whose}{name}={} is removed", shown(old)),
+            (None, new) => format!("{whose}{name} is set to {}", shown(new.unwrap_or_default())),
+        }
+    }
+}
+
+fn shown(value: &str) -> String {
+    const LONGEST: usize = 60;
+    match value.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{}…", &value[..end]),
+        None if value.is_empty() => "\"\"".to_owned(),
+        None => value.to_owned(),
+    }
+}
+
+/// An element is added, removed or changed.
+pub(super) fn element(path: &[&Element], old: Option<&Element>, new: Option<&Element>) -> String {
+    let Some(element) = new.or(old) else { return String::new() };
+    let is_owner =
+        |it: &&&Element| matches!(&*it.name, "primitive" | "group" | "clone" | "bundle" | "template" | "node");
+    let owner = path.iter().rfind(is_owner).map(|owner| format!(" in {}", label(owner))).unwrap_or_default();
+    let subject = format!("{} {}", noun(&element.name), label(element));
+    let subject = format!("{}{owner}", subject.trim_end());
+    let Some((old, new)) = old.zip(new) else {
+        return format!("{subject} is {}{}", if new.is_some() { "added" } else { "removed" }, gist(element));
+    };
+    let mut changes = Vec::new();
+    attribute_changes(old, new, &mut changes);
+    if changes.is_empty() { format!("{subject} is rewritten") } else { format!("{subject}: {}", list(changes)) }
+}
+
+/// Also those of a constraint's rule and sets, as long as they keep their shape.
+fn attribute_changes(old: &Element, new: &Element, changes: &mut Vec<String>) {
+    let only_old = old.attributes.iter().filter(|it| new.get(&it.name).is_none());
+    let names = new.attributes.iter().chain(only_old).map(|it| it.name.as_str());
+    let changed = names.filter(|name| counts(new, name) && old.get(name) != new.get(name));
+    changes.extend(changed.map(|name| Setting { whose: String::new(), name }.changing(old.get(name), new.get(name))));
+    let goes_deeper = new.name.starts_with("rsc_") || matches!(&*new.name, "rule" | "date_expression" | "resource_set");
+    if goes_deeper && old.children.len() == new.children.len() {
+        old.children.iter().zip(&new.children).for_each(|(old, new)| attribute_changes(old, new, changes));
+    }
+}
+
+pub(super) fn reordering(parent: &Element) -> String {
+    match &*parent.name {
+        "group" => format!("the members of {} are in another order", parent.id()),
+        section => format!("the {section} are in another order"),
+    }
+}
+
+fn noun(tag: &str) -> &str {
+    match tag {
+        "rsc_location" => "location",
+        "rsc_colocation" => "colocation",
+        "rsc_order" => "ordering",
+        "rsc_ticket" => "ticket constraint",
+        "op" => "operation",
+        other => other,
+    }
+}
+
+fn label(element: &Element) -> &str {
+    element.get("uname").or(element.get("id-ref")).unwrap_or(element.id())
+}
+
+/// What a constraint or an operation says, in short.
+fn gist(element: &Element) -> String {
+    let told = element
+        .attributes
+        .iter()
+        .filter(|it| it.name != "id" && (element.name.starts_with("rsc_") || element.name == "op"));
+    let told: Vec<String> = told.map(|it| format!("{}={}", it.name, shown(&it.value))).collect();
+    if told.is_empty() { String::new() } else { format!(" ({})", told.join(" ")) }
+}

@@ -1,0 +1,282 @@
+//! Working out which question is being asked, and answering it for a primitive or a group.
+
+use base::words;
+use pacemaker_cib::ids::{NodeId, ResourceId};
+use pacemaker_cib::role::Role;
+use pacemaker_cib::score::Score;
+use pacemaker_scheduler::assign::Placement;
+use pacemaker_scheduler::board::Cause;
+use pacemaker_scheduler::constraints::{Colocation, Side};
+use pacemaker_scheduler::state::Blocked;
+use report::Verb;
+
+use super::contest::Duel;
+use super::gist::{reason, reason_after};
+use super::inquiry::{Inquiry, Reach};
+use super::lists::distinct;
+use super::obstacle::{Aim, Obstacle};
+use super::{Explainer, Fact};
+
+#[derive(Default)]
+pub struct Answer {
+    /// What happens, as `db stops on alder`.
+    pub verdict: String,
+    /// What follows "because".
+    pub reason: Option<String>,
+    pub facts: Vec<Fact>,
+    pub(super) duel: Option<Duel>,
+    /// It tells why something does not happen, which matters more than whatever else the plan holds.
+    pub is_denial: bool,
+}
+
+impl Answer {
+    pub fn new(verdict: String, facts: Vec<Fact>) -> Answer {
+        Answer { reason: reason(&verdict, &facts), verdict, facts, ..Answer::default() }
+    }
+
+    pub fn denial(verdict: String, facts: Vec<Fact>) -> Answer {
+        Answer { is_denial: true, ..Answer::new(verdict, facts) }
+    }
+
+    pub fn headline(&self) -> String {
+        match &self.reason {
+            Some(reason) => format!("{} because {reason}.", self.verdict),
+            None => format!("{}.", self.verdict),
+        }
+    }
+
+    pub fn with(mut self, facts: impl IntoIterator<Item = Fact>) -> Answer {
+        self.facts.extend(facts);
+        self
+    }
+
+    /// For a single node, where removing one of several causes changes nothing.
+    pub fn each_enough(self) -> Answer {
+        let causes = self.facts.iter().filter(|fact| fact.bar.is_some() && fact.gist.is_some()).count();
+        self.with((causes > 1).then(|| Fact::new("Each of these causes would be enough alone, so all must go.")))
+    }
+
+    pub fn or_because(self, reason: &str) -> Answer {
+        Answer { reason: self.reason.or_else(|| Some(reason.to_owned())), ..self }
+    }
+
+    /// Puts remarks into the detail of the last fact.
+    fn noting(mut self, remarks: Vec<Fact>) -> Answer {
+        if let Some(last) = self.facts.last_mut() {
+            last.detail.extend(remarks);
+        }
+        self
+    }
+}
+
+impl Explainer<'_> {
+    pub fn answer(self, resource: ResourceId, node: Option<NodeId>) -> Answer {
+        let answer = self.placement(resource, node).noting(self.expired(self.lead(resource)));
+        let Some(entry) = self.upheaval(resource, node) else { return answer };
+        let behind = Inquiry::new(self, None, Reach::Every).behind(resource, entry);
+        let upheaval = Answer::new(self.happening(resource, entry), behind);
+        let is_moving = entry.from.is_some() && entry.to.is_some() && entry.from != entry.to;
+        let cannot_start = entry.is_stuck() && entry.verb == Verb::Start;
+        if (answer.is_denial && !cannot_start) || (is_moving && !entry.is_stuck()) {
+            return answer.with([Fact::new(format!("Besides, {}.", upheaval.verdict)).because(upheaval.facts)]);
+        }
+        let scores = Fact::new(format!("By the scores alone, {}", answer.headline()));
+        let scores =
+            if is_moving || answer.is_denial { scores.because(answer.facts) } else { scores.detail(answer.facts) };
+        upheaval.with([scores])
+    }
+
+    /// What the scores have to say.
+    fn placement(self, resource: ResourceId, node: Option<NodeId>) -> Answer {
+        let (cluster, whole) = (self.cluster, self.cluster.root(resource));
+        if let Some(guest) = node.filter(|&node| cluster.nodes[node].is_replica()) {
+            return self.inside_bundle(resource, guest);
+        }
+        match (cluster.resources[resource].is_collective(), node) {
+            (true, Some(node)) => self.collective_on(whole, node),
+            (true, None) => self.collective(whole),
+            (false, _) => match self.unit_of(resource) {
+                Some(unit) => self.instance(unit, node),
+                None => self.single(resource, node),
+            },
+        }
+    }
+
+    /// The nodes worth telling about. It goes without saying that a fence device does not run on a remote node.
+    pub(super) fn candidates(self, resource: ResourceId) -> Vec<NodeId> {
+        let is_plain = |&node: &NodeId| {
+            self.cluster.nodes[node].is_cluster()
+                || self.bars(resource, node).iter().all(|bar| bar.obstacle != Obstacle::Ban(Cause::ClusterNodesOnly))
+        };
+        let is_inside = self.unit_of(resource).is_some_and(|unit| self.cluster.instance_inside(unit) == Some(resource));
+        let own_guest = self.guest_of(resource).filter(|_| is_inside);
+        own_guest.map_or_else(|| self.machines().filter(is_plain).collect(), |guest| vec![guest])
+    }
+
+    pub(super) fn single(self, resource: ResourceId, asked: Option<NodeId>) -> Answer {
+        if self.cluster.primitives_in(resource).next().is_none() {
+            return Answer::denial(format!("{} runs nowhere", self.name(resource)), Vec::new())
+                .or_because("it has no members");
+        }
+        let placed = self.placed(resource);
+        match (asked, placed) {
+            (Some(node), _) if placed != Some(node) => self.not_there(resource, node),
+            (_, None) => self.stopped(resource),
+            (_, Some(node)) => match self.straggler(resource, node) {
+                Some(member) => self
+                    .in_part(resource, node, member)
+                    .with(asked.is_none().then(|| self.no_refuge(member, node)).flatten()),
+                None => self.here(resource, node),
+            },
+        }
+    }
+
+    pub(super) fn not_there(self, resource: ResourceId, node: NodeId) -> Answer {
+        let (name, label) = (self.name(resource), self.node_label(node));
+        let mut inquiry = Inquiry::new(self, Some(node), Reach::Every);
+        let facts = inquiry.kept_off(resource, &[node], Aim::Run);
+        let is_there_now = self.is_active_on(resource, node);
+        let Some(chosen) = self.placed(resource).filter(|_| self.bars(resource, node).is_empty()) else {
+            let verdict = match (is_there_now, self.placed(resource)) {
+                (true, None) => format!("{name} {} on {label}", self.stops(resource)),
+                (true, Some(_)) => format!("{name} must leave {label}"),
+                (false, _) => format!("{name} cannot run on {label}"),
+            };
+            let answer = Answer::denial(verdict, facts).each_enough().with(inquiry.overruled(resource, node));
+            let conditions = self.conditions(resource, node, &answer.facts);
+            return answer.with(conditions).with([self.instead(resource)]);
+        };
+        let verdict = match self.movement(resource, chosen) {
+            movement if is_there_now => format!("{name} {movement}"),
+            movement => format!("{name} {movement} rather than {label}"),
+        };
+        let answer = Answer { duel: self.duel(resource, &[node]), ..Answer::denial(verdict, facts) };
+        answer.with(inquiry.unmet_preferences(resource, chosen))
+    }
+
+    /// The mandatory colocations that the node does not meet either, and that no fact has named as a cause.
+    fn conditions(self, resource: ResourceId, node: NodeId, facts: &[Fact]) -> Vec<Fact> {
+        let colocations = distinct(self.assignment.colocations(self.cluster, self.lead(resource), Side::Dependent));
+        let unmet = colocations.into_iter().filter_map(|id| {
+            let Colocation { primary, primary_role, dependent_role, score, .. } = *self.colocation(id);
+            let (source, partner) = (self.colocation_name(id), self.in_role(primary, primary_role));
+            let text = format!("By colocation {source}, {partner} would have to run there too.");
+            let fact = self.colocation_fact(id, text).about(self.name(primary));
+            let is_named = || facts.iter().flat_map(Fact::walk).any(|told| told.undo == fact.undo);
+            let is_unmet = score == Score::INFINITY && dependent_role != Role::Promoted && !self.is_beside(id, node);
+            (is_unmet && self.colocation(id).is_explicit() && !is_named()).then_some(fact)
+        });
+        unmet.collect()
+    }
+
+    /// Where the resource is, for one who asked about another node.
+    fn instead(self, resource: ResourceId) -> Fact {
+        let (holder, name) = (&self.cluster.resources[resource], self.name(resource));
+        let members = holder.children.iter().map(|&member| self.name(member));
+        Fact::new(match (self.whereabouts(resource, Role::Unknown), self.sites(resource, Role::Unknown).is_empty()) {
+            (_, true) if holder.as_group().is_some() => format!("No node is left for {}.", words::list(members)),
+            (_, true) => format!("No node is left for {name}."),
+            (on, false) if self.is_held_up(resource) => format!("{name} belongs {on}, but is held up."),
+            (on, false) => format!("{name} runs {on}."),
+        })
+    }
+
+    fn is_active_on(self, resource: ResourceId, node: NodeId) -> bool {
+        self.cluster.primitives_in(resource).any(|id| self.before.resources[id].active_on.contains(&node))
+    }
+
+    /// Such as `stays on alder`.
+    pub(super) fn movement(self, resource: ResourceId, to: NodeId) -> String {
+        let label = self.node_label(to);
+        match self.current(resource) {
+            _ if self.is_held_up(resource) => format!("belongs on {label}"),
+            None => format!("starts on {label}"),
+            Some(from) if from == to => format!("stays on {label}"),
+            Some(from) => format!("moves from {} to {label}", self.node_name(from)),
+        }
+    }
+
+    pub(super) fn stopped(self, resource: ResourceId) -> Answer {
+        let (name, nodes) = (&self.cluster.resources[resource].name, self.candidates(resource));
+        let active: Vec<NodeId> = self.machines().filter(|&node| self.is_active_on(resource, node)).collect();
+        let verdict = match &active[..] {
+            [] => format!("{name} is stopped"),
+            _ => format!("{name} {} {}", self.stops(resource), self.on(&active)),
+        };
+        let mut inquiry = Inquiry::new(self, None, Reach::Every);
+        let answer =
+            Answer::denial(verdict, inquiry.kept_off(resource, &nodes, Aim::Run)).or_because("no node can take it");
+        answer.with(nodes.iter().flat_map(|&node| inquiry.overruled(resource, node)).take(2))
+    }
+
+    pub(super) fn in_part(self, group: ResourceId, node: NodeId, member: ResourceId) -> Answer {
+        let (name, label) = (self.name(group), self.node_label(node));
+        let mut inquiry = Inquiry::new(self, Some(node), Reach::Every);
+        let facts = inquiry.visiting(group, |inquiry| inquiry.kept_off(member, &[node], Aim::Run));
+        let absent = self.cluster.primitives_in(group).filter(|&id| self.placed(id) != Some(node));
+        let absent = words::list(absent.map(|id| self.name(id)));
+        let verdict = format!("{name} runs on {label} without {absent}");
+        // A member that failed and is blocked holds the group here, and all else follows from that.
+        let mut earlier = self.cluster.primitives_in(group).take_while(|&id| id != member);
+        match earlier.find(|&id| {
+            self.before.resources[id].blocked == Some(Blocked::Failure)
+                && self.failures(id, Some(node)).next().is_some()
+        }) {
+            Some(stuck) => Answer::denial(verdict, vec![self.unmanaged(stuck).stated()]).with(facts),
+            None => Answer::denial(verdict, facts).each_enough(),
+        }
+    }
+
+    /// Why a group does not take a member that cannot run on its node to another.
+    fn no_refuge(self, member: ResourceId, node: NodeId) -> Option<Fact> {
+        let mut others = self.candidates(member);
+        others.retain(|&other| other != node);
+        let mut inquiry = Inquiry::new(self, None, Reach::Enough);
+        // What stands on this node too has been told.
+        let here: Vec<Obstacle> = self.own_bars(member, node).iter().map(|bar| bar.obstacle).collect();
+        let is_news = |it: Obstacle| matches!(it, Obstacle::Ban(Cause::FailureLimit(_))) || !here.contains(&it);
+        others.retain(|&other| self.own_bars(member, other).iter().any(|bar| is_news(bar.obstacle)));
+        let facts = inquiry.shunned(member, &others);
+        (!facts.is_empty())
+            .then(|| Fact::new(format!("Nor can {} run {}.", self.name(member), self.on(&others))).because(facts))
+    }
+
+    pub(super) fn left_alone(self, resource: ResourceId, node: NodeId) -> Option<Answer> {
+        let verdict = || format!("{} is left as it is on {}", self.name(resource), self.node_label(node));
+        matches!(self.assignment.placements[self.lead(resource)], Some(Placement::Left(_)))
+            .then(|| Answer::denial(verdict(), vec![self.unmanaged(resource).stated()]))
+    }
+
+    fn here(self, resource: ResourceId, node: NodeId) -> Answer {
+        if let Some(answer) = self.left_alone(resource, node) {
+            return answer;
+        }
+        let left = self.current(resource).filter(|&from| from != node);
+        let mut others = self.candidates(resource);
+        others.retain(|&other| other != node && Some(other) != left);
+        let mut inquiry = Inquiry::new(self, left.is_none().then_some(node), Reach::Every);
+        let leaving = inquiry.kept_off(resource, left.as_slice(), Aim::Run);
+        inquiry.reach = Reach::Enough;
+        let elsewhere = inquiry.kept_off(resource, &others, Aim::Run);
+
+        let rivals =
+            |nodes: &[NodeId]| Vec::from_iter(nodes.iter().copied().filter(|&it| self.bars(resource, it).is_empty()));
+        let duel = self.duel(resource, &rivals(left.as_slice())).or_else(|| self.duel(resource, &rivals(&others)));
+        let follows =
+            |fact: &Fact| matches!(fact.bar.map(|bar| bar.obstacle), Some(Obstacle::Ban(Cause::Colocation { .. })));
+        let verdict = format!("{} {}", self.name(resource), self.movement(resource, node));
+        let reason = match (left, elsewhere.first()) {
+            (Some(_), _) => reason(&verdict, &leaving),
+            (None, None) => Some("there is no other node".to_owned()),
+            (None, Some(first)) if duel.is_some() || follows(first) => reason(&verdict, &elsewhere[..1]),
+            (None, Some(_)) if others.iter().any(|&other| self.is_last_resort(resource, other)) => {
+                reason(&verdict, &elsewhere)
+            }
+            (None, Some(_)) => reason_after(&verdict, "no other node can take it: ", &elsewhere),
+        };
+        Answer { verdict, reason, facts: leaving, duel, is_denial: false }
+            .with(elsewhere)
+            .with(inquiry.unmet_preferences(resource, node))
+            .with(others.iter().chain(&left).flat_map(|&other| inquiry.overruled(resource, other)).take(2))
+    }
+}

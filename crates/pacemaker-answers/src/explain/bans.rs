@@ -1,0 +1,274 @@
+//! Each cause of -INFINITY in words, with the causes behind it.
+
+use base::words;
+use pacemaker_cib::ids::{ColocationId, LocationId, NodeId, ResourceId};
+use pacemaker_cib::role::Role;
+use pacemaker_cib::score::Score;
+use pacemaker_cib::values::parse_integer;
+use pacemaker_scheduler::assign::Shortfall;
+use pacemaker_scheduler::board::{Cause, FailureBan};
+use pacemaker_scheduler::constraints::{ColocationSource, NODE_NAME};
+
+use super::Fact;
+use super::inquiry::{Barrier, Inquiry};
+use super::lists::{distinct, ranked};
+use super::obstacle::{Aim, Bar, Obstacle, aim_for};
+use super::rules::spell;
+use super::terms::{Term, terms};
+
+impl Inquiry<'_> {
+    pub(super) fn ban(&mut self, barrier: &Barrier, cause: Cause) -> Fact {
+        let ex = self.ex;
+        let (Bar { resource, node, aim, .. }, nodes, who) = (barrier.bar, &barrier.nodes[..], self.who(barrier));
+        let fact = ex.wording(resource, node, cause);
+        match cause {
+            Cause::Location(id) => self.location_ban(barrier, id, fact),
+            Cause::ExclusiveDiscovery => {
+                let locations = ex.exclusive_locations(resource);
+                let ids = words::list(locations.iter().filter_map(|&id| Some(&ex.constraint_of(id)?.id)));
+                let gist = format!("{} is confined to other nodes by {ids}", self.it(who));
+                let text =
+                    format!("{} allows {who} only on the nodes that it names, and so not {}.", fact.text, ex.on(nodes));
+                fact.saying(text).gist(gist).because(ex.passed_by(&locations, nodes))
+            }
+            Cause::FailureLimit(failed) => {
+                let gist = format!(
+                    "{} has failed {} and reached its migration-threshold",
+                    self.it(ex.name(failed)),
+                    self.on(nodes)
+                );
+                ex.too_many_failures(failed, node, fact.gist(gist))
+            }
+            Cause::Failure(id, ban) => {
+                let failure = &ex.before.failures[id];
+                let said = failure
+                    .exit_reason
+                    .as_ref()
+                    .filter(|reason| !reason.is_empty())
+                    .map(|it| Fact::new(format!("The agent said: {it}")));
+                let expiry = (ban != FailureBan::FailedPromotion).then(|| ex.expiry(failure.resource, failure.node));
+                fact.stated().because(said).because(expiry)
+            }
+            Cause::Colocation { colocation, primary } => self.colocation_ban(barrier, colocation, primary),
+            Cause::Influence { colocation, dependent } => self.influence_ban(barrier, colocation, dependent),
+            Cause::Capacity | Cause::SharedCapacity => {
+                let gist = format!("{} has no room for {}", ex.node_name(node), self.it(who));
+                fact.stated().gist(gist).because(self.occupants(resource, node))
+            }
+            Cause::PromotionAttribute if aim == Aim::Promote => self.promotion_attribute(barrier, fact),
+            Cause::NodeFull => {
+                let others =
+                    format!("other instances of {} take {}", ex.name(ex.cluster.root(resource)), ex.node_list(nodes));
+                ex.node_limit(ex.cluster.root(resource), &others).stated()
+            }
+            Cause::ShutdownLock(_) => {
+                let until = ex.before.resources[resource].lock.zip(ex.cluster.options.shutdown_lock_limit_s);
+                let lapses = until.map(|(lock, limit)| lock.since.plus(limit + 1));
+                let expiry = lapses.map(|at| Fact {
+                    lapses,
+                    ..ex.option(
+                        "shutdown-lock-limit",
+                        format!("It lapses at {}, by shutdown-lock-limit.", ex.moment(at)),
+                    )
+                });
+                fact.stated().because(expiry)
+            }
+            _ => fact.stated(),
+        }
+    }
+
+    fn location_ban(&mut self, barrier: &Barrier, id: LocationId, fact: Fact) -> Fact {
+        let (ex, nodes) = (self.ex, &barrier.nodes[..]);
+        let (who, named) = (self.who(barrier), ex.name(ex.assignment.constraints.locations[id].resource));
+        let Some(constraint) = ex.constraint_of(id) else {
+            let strategy = ex.cluster.options.get("node-health-strategy").unwrap_or_default();
+            let attributes =
+                distinct(nodes.iter().flat_map(|&node| ex.health_attributes(node)).map(|it| it.name.as_str()));
+            let values = attributes.into_iter().flat_map(|name| {
+                let holders: Vec<NodeId> = nodes
+                    .iter()
+                    .copied()
+                    .filter(|&node| ex.health_attributes(node).iter().any(|it| it.name == name))
+                    .collect();
+                let values = ex.attribute_values(name, &holders, &|node| node);
+                values.into_iter().map(move |(node, value)| value.undo(ex.set_attribute(node, name, None)))
+            });
+            let text = format!("node-health-strategy={strategy} bans {named} {}, for the node's health.", ex.on(nodes));
+            return Fact { undo: fact.undo, ..ex.option("node-health-strategy", text) }
+                .gist(format!("node-health-strategy={strategy} bans {} {}", self.it(who), self.on(nodes)))
+                .because(values)
+                .because(ex.misplaced_tolerance(barrier.bar.resource));
+        };
+        let (id_text, it) = (&constraint.id, self.it(who));
+        let (text, gist) = match barrier.bar.aim {
+            Aim::Run => (
+                format!("Location constraint {id_text} bans {named} {}.", ex.on(nodes)),
+                format!("{id_text} bans {it} {}", self.on(nodes)),
+            ),
+            Aim::Promote => (
+                format!("Location constraint {id_text} gives the promoted role of {named} -INFINITY {}.", ex.on(nodes)),
+                format!("{id_text} bans {it} from the promoted role {}", self.on(nodes)),
+            ),
+        };
+        fact.saying(text)
+            .gist(gist)
+            .because(ex.workings(id, nodes))
+            .because(ex.spared(id))
+            .detail(ex.plain_rule(id, nodes))
+    }
+
+    fn colocation_ban(&mut self, barrier: &Barrier, id: ColocationId, counted: ResourceId) -> Fact {
+        let (ex, colocation, who) = (self.ex, self.ex.colocation(id), self.who(barrier));
+        let primary = match colocation.source {
+            ColocationSource::Group => self.head_of_group(counted),
+            _ if ex.cluster.resources[colocation.primary].is_collective() => colocation.primary,
+            _ if ex.placed(counted) == ex.placed(colocation.primary) => colocation.primary,
+            _ => counted,
+        };
+        let role = colocation.primary_role;
+        let (partner, state) = (ex.in_role(primary, role), ex.which_runs(primary, role));
+        let must = match (barrier.bar.aim, colocation.score.is_negative()) {
+            (Aim::Run, false) => "must run",
+            (Aim::Run, true) => "must not run",
+            (Aim::Promote, false) => "can be promoted only",
+            (Aim::Promote, true) => "must not be promoted",
+        };
+        let relation = match colocation.attribute.as_str() {
+            NODE_NAME => format!("{must} with {partner}"),
+            attribute => format!("{must} on a node with the same {attribute} as {partner}"),
+        };
+
+        let source = if colocation.is_explicit() { "By colocation" } else { "In" };
+        let fact = ex.colocation_fact(id, format!("{source} {}, {who} {relation}, {state}.", ex.colocation_name(id)));
+        let fact = fact.about(ex.name(primary)).because(self.places(id, primary, &barrier.nodes));
+        let claim = format!("{} {relation}", self.it(who));
+        if colocation.score.is_negative() {
+            return fact.gist(format!("{claim}, which runs {}", self.on(&ex.sites(primary, role))));
+        }
+        let sites: Vec<NodeId> = barrier.nodes.iter().map(|&node| ex.site_for(primary, node)).collect();
+        let causes = if self.has_passed(primary) { Vec::new() } else { self.kept_off(primary, &sites, aim_for(role)) };
+        match (causes.iter().any(|cause| cause.gist.is_some()), self.has_heard(primary, &sites)) {
+            (true, _) => fact.link(claim, format!(" and so with {partner}")).because(causes),
+            (false, true) => fact.and("What keeps that away is told above.").detail(causes),
+            (false, false) => fact.gist(format!("{claim}, {state}")).because(causes),
+        }
+    }
+
+    /// The values that a colocation by `node-attribute` compares.
+    fn places(&self, id: ColocationId, primary: ResourceId, nodes: &[NodeId]) -> Vec<Fact> {
+        let (ex, colocation) = (self.ex, self.ex.colocation(id));
+        if colocation.attribute == NODE_NAME {
+            return Vec::new();
+        }
+        let nodes = [&ex.sites(primary, colocation.primary_role), nodes].concat();
+        ex.attribute_values(&colocation.attribute, &nodes, &|node| node).into_iter().map(|(_, it)| it.aside()).collect()
+    }
+
+    /// The earliest member that shares the fate of this one. Those between only pass it on.
+    fn head_of_group(&self, member: ResourceId) -> ResourceId {
+        let ex = self.ex;
+        let members =
+            ex.cluster.resources[member].parent.map_or(&[][..], |group| &ex.cluster.resources[group].children);
+        let is_plain = |id: ResourceId| ex.cluster.resources[id].settings.target_role == Role::Unknown;
+        let mut earlier = members.iter().copied().take_while(|&id| id != member).collect::<Vec<ResourceId>>();
+        let mut head = member;
+        while let Some(previous) = earlier.pop().filter(|&id| is_plain(head) && ex.placed(id) == ex.placed(head)) {
+            // A member's own obstacles reach the first only while some node is left for both.
+            let is_barred = |node: NodeId| {
+                ex.own_bars(head, node)
+                    .iter()
+                    .any(|bar| ex.own_bars(previous, node).iter().all(|it| it.obstacle != bar.obstacle))
+            };
+            if ex.placed(head).is_none() && ex.machines().any(is_barred) {
+                break;
+            }
+            head = previous;
+        }
+        head
+    }
+
+    fn influence_ban(&mut self, barrier: &Barrier, id: ColocationId, dependent: ResourceId) -> Fact {
+        let (ex, colocation, who) = (self.ex, self.ex.colocation(id), self.who(barrier));
+        let (name, followed, on) = (ex.name(dependent), ex.name(colocation.primary), ex.on(&barrier.nodes));
+        let (source, it) = (ex.colocation_name(id), self.it(who));
+        let fact = |text: String| ex.colocation_fact(id, text).about(name);
+        if colocation.score.is_negative() {
+            let text = format!(
+                "{who} makes way for {name}, which insists on running {on} and must not run with {followed} ({source})."
+            );
+            let causes = self.pulls(dependent, barrier.bar.node);
+            return fact(text)
+                .gist(format!("{it} makes way for {name}, which insists on running {}", self.on(&barrier.nodes)))
+                .because(causes);
+        }
+        let fact = fact(match colocation.source {
+            ColocationSource::Group => {
+                format!("{name} cannot run {on}, and {source} goes only where all its members can.")
+            }
+            _ => format!(
+                "{who} keeps away for the sake of {name}, which cannot run {on} and must run with {followed} ({source})."
+            ),
+        });
+        let has_own_bars = !ex.own_bars(dependent, ex.site_for(dependent, barrier.bar.node)).is_empty();
+        match self.shunned(dependent, &barrier.nodes) {
+            told if told.is_empty() && has_own_bars => fact,
+            causes if causes.is_empty() => {
+                fact.gist(format!("{name} has to go with {it} and cannot run {}", self.on(&barrier.nodes)))
+            }
+            causes => fact.gist(format!("{name} has to go with {it}")).because(causes),
+        }
+    }
+
+    fn promotion_attribute(&self, barrier: &Barrier, fact: Fact) -> Fact {
+        let ex = self.ex;
+        let Bar { resource, node, .. } = barrier.bar;
+        let (holder, settings) = (ex.attribute_holder(resource, node), ex.promotion_settings(resource, node));
+        let values = words::list(settings.iter().map(|it| format!("{} is {}", it.name, spell(&it.value))));
+        let is_transient = settings.first().is_some_and(|setting| ex.is_transient(holder, setting));
+        let (kind, author) = match is_transient {
+            true => ("transient", "The resource agent itself sets this, not a constraint, so its log has the reason."),
+            false => ("permanent", "The resource agent or an administrator sets this, not a constraint."),
+        };
+        fact.saying(format!("The {kind} node attribute {values} on {}.", ex.node_label(holder)))
+            .gist(format!("the node attribute {values} {}", self.on(&[holder])))
+            .because([Fact::new(author), Fact::new("Stickiness cannot lift a negative promotion score.")])
+    }
+
+    /// What has taken the room that a resource lacks.
+    fn occupants(&self, resource: ResourceId, node: NodeId) -> Option<Fact> {
+        let (ex, capacities) = (self.ex, &self.ex.assignment.capacities);
+        let Shortfall { attribute, needed, .. } = capacities.shortfalls.get(&(resource, node))?;
+        parse_integer(ex.cluster.nodes[node].capacity.get(attribute)?).filter(|offered| offered >= needed)?;
+        let is_there = |&id: &ResourceId| ex.cluster.resources[id].is_primitive() && ex.placed(id) == Some(node);
+        let uses = ex
+            .cluster
+            .resource_ids()
+            .filter(is_there)
+            .filter_map(|id| Some((*capacities.needs[id].get(attribute)?, ex.name(id))));
+        let uses: Vec<(i64, &str)> = uses.filter(|&(amount, _)| amount > 0).collect();
+        let uses = ranked(uses, &|&(amount, _)| -amount);
+        let users = words::list(uses.iter().map(|(amount, name)| format!("{name} ({amount})")));
+        let text = format!(
+            "In the end, the {attribute} of {} goes to {users}. A higher priority gets the earlier pick.",
+            ex.node_name(node)
+        );
+        (!uses.is_empty()).then(|| Fact::new(text))
+    }
+
+    /// A preference for a node that a ban has made void, since its author expects it to work.
+    pub(super) fn overruled(&self, resource: ResourceId, node: NodeId) -> Vec<Fact> {
+        let ex = self.ex;
+        let Some(bar) = ex.bars(resource, node).into_iter().find(|bar| matches!(bar.obstacle, Obstacle::Ban(_))) else {
+            return Vec::new();
+        };
+        let wish = |term: Term| {
+            let Cause::Location(id) = term.cause else { return None };
+            let score = ex.assignment.constraints.locations[id].score_on(bar.node).filter(|it| it.is_positive())?;
+            let (constraint, node) = (ex.constraint_of(id)?, ex.node_name(bar.node));
+            let even = if score == Score::INFINITY { ", even +INFINITY" } else { "" };
+            let text = format!("{} gives {node} +{score}, but -INFINITY beats any score{even}.", constraint.id);
+            Some(Fact::new(text).at(constraint.span))
+        };
+        terms(&ex.steps(bar.resource, bar.node, Aim::Run)).into_iter().filter_map(wish).collect()
+    }
+}

@@ -1,0 +1,262 @@
+//! What the state of the cluster has to say: nodes that are out, failures, health, and what is not managed.
+
+use base::shell::shell_word;
+use base::words;
+use pacemaker_cib::attributes::Setting;
+use pacemaker_cib::cib::Task;
+use pacemaker_cib::coverage::Coverage;
+use pacemaker_cib::ids::{NodeId, ResourceId};
+use pacemaker_cib::score::Score;
+use pacemaker_scheduler::assign::promotion_attribute;
+use pacemaker_scheduler::cluster::{AttributeTarget, Management, OnFail};
+use pacemaker_scheduler::state::{Blocked, Demand, FailRecord, Failure, FenceReason, Standby, Unavailable};
+use report::Change;
+
+use super::names::holds;
+use super::{Explainer, Fact};
+use crate::fencing_words;
+
+impl<'a> Explainer<'a> {
+    /// Such as `alder and birch are in standby`. The place and the what-if are those of the first.
+    pub(super) fn unavailable(self, nodes: &[NodeId], why: Unavailable) -> Fact {
+        let Some(&node) = nodes.first() else { return Fact::default() };
+        let attribute = |name: &str| self.cluster.nodes[node].attributes.entry(name).map(|setting| setting.span);
+        let mut undo = Change::Online { node: self.node_name(node).to_owned() };
+        let (state, span) = match why {
+            Unavailable::Unclean => ("unclean".to_owned(), None),
+            Unavailable::Offline => ("offline".to_owned(), None),
+            Unavailable::ShuttingDown => ("shutting down".to_owned(), attribute("shutdown")),
+            Unavailable::Maintenance => {
+                undo = self.set_attribute(node, "maintenance", None);
+                ("in maintenance".to_owned(), attribute("maintenance"))
+            }
+            Unavailable::Standby(Standby::Requested) => ("in standby".to_owned(), attribute("standby")),
+            Unavailable::Standby(Standby::Pending) => ("still joining the cluster".to_owned(), None),
+            Unavailable::Standby(Standby::AfterFailure(failed)) => {
+                undo = self.cleanup(failed, node);
+                let span = self.failures(failed, Some(node)).last().map(|failure| failure.span);
+                (format!("in standby since {} failed with on-fail=standby", self.name(failed)), span)
+            }
+        };
+        let status = self.cluster.cib.status.node(self.node_name(node)).map(|status| status.span);
+        Fact::new(format!("{} {} {state}", self.node_list(nodes), if nodes.len() == 1 { "is" } else { "are" }))
+            .at(span.or(status).unwrap_or(self.cluster.nodes[node].span))
+            .undo(undo)
+    }
+
+    /// Why an unclean node must be fenced.
+    pub(super) fn fencing(self, node: NodeId) -> Fact {
+        let reason = self.before.demands.iter().find_map(|demand| match *demand {
+            Demand::Fence { node: target, reason } if target == node => Some(reason),
+            _ => None,
+        });
+        let reason = reason.unwrap_or(FenceReason::NeverSeen);
+        let failure = match reason {
+            FenceReason::ResourceFailed(id) => self.failures(id, Some(node)).find(|it| it.on_fail == OnFail::Fence),
+            _ => None,
+        };
+        let cause = match failure {
+            Some(failure) => self.failed_operation(failure),
+            None => Fact::new(fencing_words::why_fenced(&self.analysis.schedule, "it", reason)),
+        };
+        cause.map_text(|cause| format!("It must be fenced because {cause}."))
+    }
+
+    /// Those of the resource or, in an anonymous clone, of any of its like.
+    pub(super) fn failures(self, resource: ResourceId, node: Option<NodeId>) -> impl Iterator<Item = &'a Failure> {
+        let name = self.cluster.resources[resource].base_name();
+        self.before.failures.iter().filter(move |failure| {
+            let failed = &self.cluster.resources[failure.resource];
+            node.is_none_or(|node| node == failure.node)
+                && (failure.resource == resource || (!failed.settings.unique && failed.base_name() == name))
+        })
+    }
+
+    /// The `fail-count-` attributes of the resource, and of what it has launched.
+    pub(super) fn fail_counts(self, resource: ResourceId, node: NodeId) -> Vec<&'a FailRecord> {
+        let launched =
+            self.cluster.resources[resource].launched.iter().filter(|_| self.cluster.bundle_of(resource).is_none());
+        let counted = std::iter::once(&resource)
+            .chain(launched)
+            .filter(|&&id| !self.before.fail_count(self.cluster, id, node).is_zero());
+        let records = counted.flat_map(|&id| self.before.fail_records(self.cluster, id, node));
+        records.filter(|record| record.value.count.is_positive()).collect()
+    }
+
+    /// The fail counts against the threshold, the failure behind them, and how long they last.
+    pub(super) fn too_many_failures(self, failed: ResourceId, node: NodeId, mut fact: Fact) -> Fact {
+        let records = self.fail_counts(failed, node);
+        let counts = words::list(records.iter().map(|it| format!("{} is {}", it.attribute, it.value.count)));
+        let threshold = match self.cluster.resources[failed].meta("migration-threshold") {
+            Some(_) => self.meta(failed, "migration-threshold").text,
+            None => "the default migration-threshold of INFINITY".to_owned(),
+        };
+        let label = self.node_label(node);
+        fact.text =
+            format!("On {label}, {counts}, which reaches {threshold} and bans the node. No constraint shows this ban.");
+        if let Some(failure) = self.failures(failed, Some(node)).last() {
+            let is_fatal = failure.task == Task::Start && records.iter().any(|it| it.value.count == Score::INFINITY);
+            let mut cause = self.failure_in_full(failure);
+            if is_fatal && self.cluster.options.start_failure_is_fatal {
+                cause = cause.and("One failed start sets the count to INFINITY (start-failure-is-fatal).");
+            }
+            fact.because.push(cause);
+        }
+        let expiry = self.expiry(failed, node);
+        fact.because([expiry])
+    }
+
+    pub(super) fn failure_in_full(self, failure: &Failure) -> Fact {
+        let when = failure.at.filter(|at| at.0 > 0).map(|at| format!(" at {}", self.time(at))).unwrap_or_default();
+        let reason = failure
+            .exit_reason
+            .as_ref()
+            .filter(|it| !it.is_empty())
+            .map(|it| format!(": {}", it.trim_end_matches('.')))
+            .unwrap_or_default();
+        self.failed_operation(failure).map_text(|it| format!("{it}{when}{reason}")).stated().aside()
+    }
+
+    /// When the failures of a resource on a node stop counting.
+    pub(super) fn expiry(self, failed: ResourceId, node: NodeId) -> Fact {
+        let (resource, node_name) = (shell_word(&self.configured_id(failed)), shell_word(self.node_name(node)));
+        let command = format!("`crm_resource --cleanup --resource {resource} --node {node_name}`");
+        let timeout = self.meta(failed, "failure-timeout");
+        match self.before.failures_expire(self.cluster, failed, node).filter(|&at| at > self.cluster.clock.now) {
+            Some(at) => {
+                let by = if self.cluster.resources[failed].settings.waits_to_reconnect {
+                    "reconnect_interval"
+                } else {
+                    &timeout.text
+                };
+                Fact {
+                    lapses: Some(at),
+                    ..Fact::new(format!("It lapses at {}, by {by}.", self.moment(at))).at(timeout.span)
+                }
+            }
+            None if self.cluster.resources[failed].settings.failure_timeout_s.is_some() => {
+                Fact::new(format!("A cleanup ends it: {command}."))
+            }
+            None => Fact::new(format!("With no failure-timeout, it lasts until a cleanup: {command}.")),
+        }
+    }
+
+    /// The `#health` attributes that count for something.
+    pub(super) fn health_attributes(self, node: NodeId) -> Vec<&'a Setting> {
+        let counts = |it: &&Setting| self.cluster.options.score(&it.value).is_some_and(|score| score != Score::ZERO);
+        self.cluster.nodes[node].attributes.iter().filter(|it| it.name.starts_with("#health")).filter(counts).collect()
+    }
+
+    /// `allow-unhealthy-nodes` counts on a top-level resource only.
+    pub(super) fn misplaced_tolerance(self, resource: ResourceId) -> Option<Fact> {
+        const NAME: &str = "allow-unhealthy-nodes";
+        let whole = self.cluster.root(resource);
+        let inner = self.cluster.subtree(whole).find(|&id| self.cluster.resources[id].settings.is_true(NAME))?;
+        let (inner_name, whole) = (self.configured_id(inner), self.configured_id(whole));
+        let text = format!("{NAME} is set on {inner_name}, where it has no effect. It must be set on {whole}.");
+        let undo = Change::Meta { resource: whole, name: NAME.to_owned(), value: Some("true".to_owned()) };
+        Some(self.meta(inner, NAME).saying(text).undo(undo))
+    }
+
+    /// Why the cluster leaves a resource alone, as a clause.
+    pub(super) fn unmanaged(self, resource: ResourceId) -> Fact {
+        let is_left = |&id: &ResourceId| !self.assignment.state.resources[id].is_managed();
+        let resource = self.cluster.primitives_in(resource).find(is_left).unwrap_or(resource);
+        let (name, settings, state) =
+            (self.name(resource), &self.cluster.resources[resource].settings, &self.before.resources[resource]);
+        let resting = state.active_on.iter().copied().find(|&node| self.before.nodes[node].maintenance);
+        match (state.blocked, settings.management, resting) {
+            _ if self.cluster.options.maintenance => {
+                self.switch("maintenance-mode", "false", "the cluster is in maintenance-mode")
+            }
+            (_, Management::Maintenance, _) => {
+                self.meta(resource, "maintenance").map_text(|it| format!("the cluster does not manage {name} ({it})"))
+            }
+            (_, Management::Unmanaged, _) => {
+                self.meta(resource, "is-managed").map_text(|it| format!("the cluster does not manage {name} ({it})"))
+            }
+            (_, _, Some(node)) => self
+                .unavailable(&[node], Unavailable::Maintenance)
+                .map_text(|it| format!("{it}, so {name} is left alone")),
+            (Some(Blocked::Failure), ..) => match self
+                .failures(resource, None)
+                .max_by_key(|failure| failure.on_fail == OnFail::Block)
+            {
+                Some(failure) if failure.task == Task::Stop && !self.before.can_fence(self.cluster, failure.node) => {
+                    let why = fencing_words::why_no_fencing(self.cluster);
+                    self.failed_operation(failure).map_text(|it| format!("{it}, which blocks {name}, as {why}"))
+                }
+                Some(failure) => self.failed_operation(failure).map_text(|it| format!("{it}, with on-fail=block")),
+                None => Fact::new(format!("a failure has blocked {name}")),
+            },
+            (Some(Blocked::MultipleActive), ..) => self
+                .meta(resource, "multiple-active")
+                .map_text(|it| format!("{it} blocks what is active on several nodes")),
+            (Some(Blocked::Ticket), ..) => {
+                Fact::new(format!("a ticket that {name} needs was lost, with loss-policy=freeze"))
+            }
+            _ if self.cluster.resources[resource].is_orphan() => self.switch(
+                "stop-removed-resources",
+                "true",
+                format!("{name} is no longer configured, and the cluster is set to leave such resources running"),
+            ),
+            _ if self.cluster.options.fencing && !self.cluster.has_fence_device => self.option(
+                "fencing-enabled",
+                "the cluster has fencing enabled (stonith-enabled) but no fence device, so it manages nothing",
+            ),
+            _ => Fact::new(format!("the cluster does not manage {name}")),
+        }
+    }
+
+    /// An attribute that is missing only because the input cannot show it.
+    pub(super) fn unseen(self, name: &str, node: NodeId, on: &str) -> Fact {
+        let (unseen, lack) = (self.analysis.unseen(), self.cluster.cib.status.coverage.lack());
+        let advice = unseen.advice_on(self.node_name(node), name);
+        Fact::new(format!(
+            "An agent sets {name}, and the input has no {lack} to show it. So it is unknown {on}. {advice}"
+        ))
+        .ground(format!(", as the input has no {lack} to show {name}"))
+        .undo(self.set_attribute(node, name, unseen.healthy_value(name)))
+    }
+
+    /// Whether a promotion score stands in for one that status output does not show.
+    pub(super) fn is_score_assumed(self, instance: ResourceId, node: NodeId) -> bool {
+        // One from the configuration is not transient, and one from a what-if has no place in the input.
+        let is_made_up =
+            |it: &&Setting| self.is_transient(self.attribute_holder(instance, node), it) && !it.span.is_nowhere();
+        self.cluster.cib.status.coverage == Coverage::NoAttributes
+            && self.promotion_settings(instance, node).iter().any(is_made_up)
+    }
+
+    /// The `master-` attributes of an instance on a node, as a phrase.
+    pub(super) fn promotion_attribute(self, instance: ResourceId, node: NodeId) -> Fact {
+        let settings = self.promotion_settings(instance, node);
+        let holder = self.attribute_holder(instance, node);
+        let Some(first) = settings.first() else {
+            let name = format!("master-{}", self.name(self.lead(instance)));
+            let undo = self.set_attribute(holder, &name, Some("1"));
+            return Fact::new(format!("no node attribute {name}")).undo(undo);
+        };
+        let is_bar = self.cluster.options.score(&first.value).is_some_and(Score::is_negative);
+        let assumed = if self.is_score_assumed(instance, node) { "assumed " } else { "" };
+        Fact::new(format!("{assumed}node attribute {}", words::list(settings.iter().map(|setting| &setting.name))))
+            .at(first.span)
+            .undo(self.set_attribute(holder, &first.name, is_bar.then_some("1")))
+    }
+
+    pub(super) fn promotion_settings(self, instance: ResourceId, node: NodeId) -> Vec<&'a Setting> {
+        let holder = self.attribute_holder(instance, node);
+        let members = self.cluster.primitives_in(instance);
+        members.filter_map(|id| promotion_attribute(self.cluster, self.before, id, holder)).collect()
+    }
+
+    pub(super) fn attribute_holder(self, resource: ResourceId, node: NodeId) -> NodeId {
+        let goes_by_host = self.cluster.resources[resource].settings.attribute_target == AttributeTarget::Host;
+        self.host(node).filter(|_| goes_by_host).unwrap_or(node)
+    }
+
+    /// Whether the attribute stands in the status section, where agents put theirs.
+    pub(super) fn is_transient(self, node: NodeId, setting: &Setting) -> bool {
+        self.cluster.cib.status.node(self.node_name(node)).is_some_and(|status| holds(&status.attributes, setting))
+    }
+}

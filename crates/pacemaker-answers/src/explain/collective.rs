@@ -1,0 +1,259 @@
+//! Answers about clones and bundles, their instances, and which of those are promoted.
+
+use base::words;
+use pacemaker_cib::ids::{NodeId, ResourceId};
+use pacemaker_cib::role::Role;
+use pacemaker_scheduler::assign::{Promotion, PromotionVerdict};
+use pacemaker_scheduler::board::{Cause, Step};
+use pacemaker_scheduler::cluster::Part;
+use report::Verb;
+
+use super::answer::Answer;
+use super::gist::reason_after;
+use super::inquiry::{Inquiry, MOST_NAMED, Reach};
+use super::obstacle::Aim;
+use super::{Explainer, Fact};
+
+impl<'a> Explainer<'a> {
+    /// The instance or container that `resource` is or runs in.
+    pub(super) fn unit_of(self, resource: ResourceId) -> Option<ResourceId> {
+        let (cluster, holder) = (self.cluster, &self.cluster.resources[resource]);
+        match cluster.bundle_of(resource) {
+            Some(_) if holder.is_part(Part::Address) || holder.is_part(Part::Connection) => None,
+            Some(bundle) => Some(bundle.replicas.get(holder.number?)?.container),
+            None => cluster
+                .lineage(resource)
+                .find(|&id| cluster.resources[id].parent.is_some_and(|it| cluster.resources[it].is_collective())),
+        }
+    }
+
+    pub(super) fn is_promotable(self, resource: ResourceId) -> bool {
+        self.promotions(resource).next().is_some()
+    }
+
+    pub(super) fn collective(self, whole: ResourceId) -> Answer {
+        if self.sites(whole, Role::Unknown).is_empty() {
+            return self.stopped(whole);
+        }
+        let name = self.name(whole);
+        let (running, missing): (Vec<NodeId>, Vec<NodeId>) =
+            self.candidates(whole).iter().partition(|&&node| self.runs_on(whole, node));
+        let mut inquiry = Inquiry::new(self, None, Reach::Enough);
+        let runs = if running.is_empty() {
+            format!("{name} runs in full nowhere")
+        } else {
+            format!("{name} {} {}", if self.is_held_up(whole) { "belongs" } else { "runs" }, self.on(&running))
+        };
+        let answer = if self.is_promotable(whole) && !running.is_empty() {
+            self.roles(whole, &runs, &running, inquiry.kept_off(whole, &missing, Aim::Run))
+        } else if missing.is_empty() {
+            let rule = format!("{name} puts instances on all nodes that score 0 or more, up to its limit for each");
+            Answer { verdict: runs, ..Answer::default() }
+                .or_because("nothing keeps it off any node")
+                .with([self.node_limit(whole, &rule).map_text(|it| it + ".")])
+        } else {
+            let missed = match missing.len() {
+                ..=MOST_NAMED => words::alternatives(missing.iter().map(|&node| self.node_name(node))),
+                _ => "the other nodes".to_owned(),
+            };
+            let verdict = if running.is_empty() { runs } else { format!("{runs} but not on {missed}") };
+            Answer::new(verdict, inquiry.kept_off(whole, &missing, Aim::Run))
+        };
+        answer
+            .with(self.spare_instances(whole).filter(|_| missing.is_empty()))
+            .with(self.instance_moves(whole))
+            .with(self.replicas(whole))
+    }
+
+    /// The nodes that it runs on may stay the same while instances move between them.
+    fn instance_moves(self, whole: ResourceId) -> Option<Fact> {
+        let plan = self.analysis.plan().ok()?;
+        let entries = self.cluster.primitives_in(whole).flat_map(|id| plan.entries_of(id));
+        let moves = entries.filter(|entry| matches!(entry.verb, Verb::Move | Verb::Migrate) && !entry.is_stuck());
+        let moves = words::list(moves.filter_map(|entry| {
+            let (from, to) = (self.node_name(entry.from?), self.node_name(entry.to?));
+            Some(format!("{} from {from} to {to}", self.cluster.resources[entry.resource].name))
+        }));
+        (!moves.is_empty()).then(|| Fact::new(format!("To get there, the plan moves {moves}.")))
+    }
+
+    /// Why the instances that are promoted are, or why none is. `absences` tell of the nodes without one.
+    fn roles(self, whole: ResourceId, runs: &str, running: &[NodeId], absences: Vec<Fact>) -> Answer {
+        let promoted = self.sites(whole, Role::Promoted);
+        if promoted.is_empty() {
+            let mut facts = Inquiry::new(self, None, Reach::Every).kept_off(whole, running, Aim::Promote);
+            // What became of the promoted instance belongs in the headline.
+            let posts = &self.analysis.fate(whole).now;
+            let was_promoted = |node: NodeId| posts.iter().any(|post| post.node == node && post.role == Role::Promoted);
+            let (losses, others): (Vec<Fact>, Vec<Fact>) =
+                absences.into_iter().partition(|fact| fact.bar.is_some_and(|bar| was_promoted(bar.node)));
+            facts.extend(losses);
+            return Answer::denial(format!("{runs} but is not promoted"), facts).with(others);
+        }
+        let on = if promoted.len() == running.len() { "there".to_owned() } else { self.on(&promoted) };
+        self.promoted(whole, format!("{runs} and is promoted {on}"), None).with(absences)
+    }
+
+    fn promoted(self, whole: ResourceId, verdict: String, there: Option<NodeId>) -> Answer {
+        let mut inquiry = Inquiry::new(self, there, Reach::Enough);
+        let (promoted, mut others) = (self.sites(whole, Role::Promoted), self.sites(whole, Role::Unpromoted));
+        others.retain(|node| !promoted.contains(node));
+        let mut answer = Answer::new(verdict, inquiry.kept_off(whole, &others, Aim::Promote));
+        let runner_up = self.promotions(whole).find(|it| it.verdict == PromotionVerdict::Outranked);
+        answer.duel = runner_up.and_then(|it| self.promotion_duel(it));
+        if runner_up.is_some() {
+            return answer;
+        }
+        answer.reason = reason_after(&answer.verdict, "no other instance can be: ", &answer.facts);
+        let is_asked = |it: &&Promotion| {
+            it.verdict == PromotionVerdict::Promoted
+                && there.is_none_or(|there| it.node.is_some_and(|at| self.site(at) == there))
+        };
+        let own = self.promotions(whole).filter(is_asked).take(MOST_NAMED).filter_map(|own| {
+            let node = own.node?;
+            let text =
+                format!("The promotion score on {} is {}, and 0 would do.", self.node_label(node), own.score.score());
+            Some(Fact::new(text).because(inquiry.term_facts(own.instance, node, own.score.steps())))
+        });
+        let has_several = promoted.len() > 1;
+        let reason = if has_several {
+            "promoted-max leaves room for all that qualify"
+        } else {
+            "no other instance competes for the role"
+        };
+        answer.or_because(reason).with(own)
+    }
+
+    /// Instances that stay stopped although every node has its share.
+    fn spare_instances(self, whole: ResourceId) -> Option<Fact> {
+        let holder = &self.cluster.resources[whole];
+        let is_asked_for = holder.as_bundle().is_some() || holder.meta("clone-max").is_some();
+        let spare = self.units(whole).into_iter().filter(|&unit| self.placed(unit).is_none()).count();
+        let text = format!("No node is left for {}, as each has its share", words::count(spare, "further instance"));
+        (is_asked_for && spare > 0).then(|| self.node_limit(whole, &text).map_text(|it| it + "."))
+    }
+
+    /// Pacemaker's scores name a bundle's guest nodes, and people think of the hosts.
+    fn replicas(self, whole: ResourceId) -> Option<Fact> {
+        let hosted = self.cluster.resources[whole].as_bundle()?.guests().filter_map(|guest| {
+            let host = self.placed(self.cluster.nodes[guest.node].launcher()?)?;
+            Some(format!("{} is on {}", self.node_name(guest.node), self.node_name(host)))
+        });
+        let hosted = words::list(hosted);
+        (!hosted.is_empty()).then(|| Fact::new(format!("Pacemaker's scores name the replicas' guest nodes: {hosted}.")))
+    }
+
+    /// A question about a replica's guest node is one about that replica or, for a stranger, about its host.
+    pub(super) fn inside_bundle(self, resource: ResourceId, guest: NodeId) -> Answer {
+        let container = self.cluster.nodes[guest].launcher().unwrap_or(resource);
+        let holder = &self.cluster.resources[resource];
+        let is_own = self.cluster.root(container) == self.cluster.root(resource);
+        if is_own && (holder.is_collective() || self.unit_of(resource).is_some()) {
+            return self.instance(container, None);
+        }
+        let stranger = self.wording(resource, guest, Cause::ForeignReplica).stated();
+        match self.placed(container).filter(|&host| !self.cluster.nodes[host].is_replica()) {
+            Some(host) => self
+                .answer(resource, Some(host))
+                .with([stranger.and(format!("This answer is for its host, {}.", self.node_name(host)))]),
+            None => Answer::denial(
+                format!("{} cannot run on {}", self.name(resource), self.node_name(guest)),
+                vec![stranger],
+            ),
+        }
+    }
+
+    /// Instances stand in for each other, so what goes for the clone on a node goes for any of them.
+    pub(super) fn instance(self, unit: ResourceId, asked: Option<NodeId>) -> Answer {
+        let whole = self.cluster.root(unit);
+        match (asked, self.placed(unit)) {
+            (None, None) => self.stopped(unit),
+            (None, Some(node)) => self.unit_there(unit, node),
+            (Some(node), placed) if placed == Some(node) => self.unit_there(unit, node),
+            (Some(node), _) => match self.unit_on(whole, node) {
+                Some(other) => {
+                    let [name, other] = [unit, other].map(|id| &self.cluster.resources[id].name);
+                    let taken = self.node_limit(whole, &format!("{other} runs there")).stated();
+                    let own = Fact::new(format!("{name} runs {}.", self.whereabouts(unit, Role::Unknown)));
+                    Answer::denial(format!("{name} does not run on {}", self.node_label(node)), vec![taken, own])
+                }
+                None => self.not_there(whole, node),
+            },
+        }
+    }
+
+    pub(super) fn collective_on(self, whole: ResourceId, node: NodeId) -> Answer {
+        let best = self.promotions(whole).find(|it| it.node.is_some_and(|at| self.site(at) == node));
+        let best = best.and_then(|it| self.unit_of(it.instance)).filter(|&unit| self.placed(unit) == Some(node));
+        match best.or_else(|| self.unit_on(whole, node)) {
+            Some(unit) => self.unit_there(unit, node),
+            None => self.not_there(whole, node),
+        }
+    }
+
+    /// For an instance or a container, on the node that it has been given.
+    fn unit_there(self, unit: ResourceId, node: NodeId) -> Answer {
+        let whole = self.cluster.root(unit);
+        let (name, label, inside) = (self.name(whole), self.node_label(node), self.cluster.instance_inside(unit));
+        if let Some(member) = self.straggler(unit, node) {
+            return self.in_part(unit, node, member);
+        }
+        let mut inquiry = Inquiry::new(self, Some(node), Reach::Every);
+        if let Some(idle) = inside.filter(|&instance| self.placed(instance).is_none()) {
+            let facts = inquiry.visiting(whole, |it| it.kept_off(idle, self.guest_of(unit).as_slice(), Aim::Run));
+            return Answer::denial(format!("{name} has a container on {label}, but nothing runs inside it"), facts)
+                .each_enough();
+        }
+        let left = self.current(unit).filter(|&from| from != node);
+        let leaving = left.map(|from| {
+            let facts = Inquiry::new(self, None, Reach::Every).kept_off(unit, &[from], Aim::Run);
+            Answer::new(format!("An instance of {name} {}", self.movement(unit, node)), facts)
+        });
+        let answer = match self.promotions(whole).find(|it| it.instance == inside.unwrap_or(unit)) {
+            Some(own) => {
+                self.role_there(own, node).with(leaving.map(|it| Fact::new(it.verdict + ".").because(it.facts)))
+            }
+            None => self.left_alone(unit, node).or(leaving).unwrap_or_else(|| {
+                let steps = self.steps(self.lead(unit), node, Aim::Run);
+                let score = steps.last().map(|step| step.after()).unwrap_or_default();
+                let text =
+                    format!("It scores {score} there. Instances take the best of the nodes that score 0 or more.");
+                let answer = Answer { verdict: format!("{name} {}", self.movement(unit, node)), ..Answer::default() };
+                answer
+                    .or_because("nothing keeps it off that node, and it has an instance for it")
+                    .with([Fact::new(text).because(inquiry.term_facts(self.lead(unit), node, &steps))])
+            }),
+        };
+        answer.with(self.replicas(whole))
+    }
+
+    fn role_there(self, own: &Promotion, node: NodeId) -> Answer {
+        let whole = self.cluster.root(own.instance);
+        let verdict = |what: &str| format!("{} {what} on {}", self.name(whole), self.node_label(node));
+        let was_promoted = self.before.role(self.cluster, own.instance) == Role::Promoted;
+        if own.verdict == PromotionVerdict::Promoted {
+            return self.promoted(
+                whole,
+                verdict(if was_promoted { "stays promoted" } else { "is promoted" }),
+                Some(node),
+            );
+        }
+        let mut inquiry = Inquiry::new(self, Some(node), Reach::Every);
+        let facts = inquiry.unpromoted(whole, &[own]);
+        let duel =
+            Some(own).filter(|it| it.verdict == PromotionVerdict::Outranked).and_then(|it| self.promotion_duel(it));
+        let answer = Answer {
+            duel,
+            ..Answer::denial(verdict(if was_promoted { "is demoted" } else { "is not promoted" }), facts)
+        };
+        answer.each_enough().with(self.overruled_agent(own))
+    }
+
+    /// A good promotion score from the agent that a ban has made void.
+    fn overruled_agent(self, own: &Promotion) -> Option<Fact> {
+        let is_agents = |step: &&Step| step.cause == Cause::PromotionAttribute && step.after().is_positive();
+        let step = own.score.steps().iter().find(is_agents).filter(|_| own.score.score().is_ban())?;
+        let fact = self.promotion_attribute(own.instance, own.node?).undo(None);
+        Some(fact.map_text(|it| format!("The {it} is {} there, but -INFINITY beats any score.", step.after())))
+    }
+}

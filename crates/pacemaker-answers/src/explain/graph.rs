@@ -1,0 +1,190 @@
+//! The colocations and orderings around a resource.
+
+use base::diagnostic::Diagnostic;
+use pacemaker_cib::cib::Task;
+use pacemaker_cib::ids::{ConstraintId, ResourceId};
+use pacemaker_cib::role::Role;
+use pacemaker_scheduler::constraints::{Colocation, ColocationSource, NODE_NAME};
+use pacemaker_scheduler::plan::orderings::{self, OrderKind, Ordering};
+use report::{Edge, EdgeKind, Graph, Locator, Vertex};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Explainer;
+use crate::fate_words;
+
+/// More than this cannot be read as a drawing.
+const MOST_VERTICES: usize = 30;
+const MOST_EDGES: usize = 120;
+
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Colocation(&'a Colocation, ConstraintId),
+    Ordering(&'a Ordering),
+    Group(ResourceId),
+}
+
+/// `from` follows, avoids or waits for `to`.
+#[derive(Clone, Copy)]
+struct Tie<'a> {
+    from: ResourceId,
+    to: ResourceId,
+    source: Source<'a>,
+}
+
+impl Explainer<'_> {
+    /// The nearest resources first. Without a centre, as much of the cluster as fits.
+    pub fn graph(self, centre: Option<ResourceId>, locator: &Locator) -> Result<Graph, Diagnostic> {
+        let orderings = orderings::resolve(&self.analysis.schedule, &mut Vec::new())?;
+        let centre = centre.map(|resource| self.vertex_of(resource));
+        let mut ties = self.ties(&orderings);
+        let opened = self.open_groups(&mut ties, centre);
+
+        let starts: Vec<ResourceId> = match centre {
+            Some(group) if opened.contains(&group) => self.cluster.resources[group].children.clone(),
+            Some(centre) => vec![centre],
+            None => ties.iter().flat_map(|tie| [tie.to, tie.from]).collect(),
+        };
+        let mut shown = by_distance(&ties, &starts);
+        let omitted = shown.len().saturating_sub(MOST_VERTICES);
+        shown.truncate(MOST_VERTICES);
+
+        // Where there are too many edges, those that leave from or lead to the nearest resources are kept.
+        let mut edges: Vec<Edge> = Vec::new();
+        ties.retain(|tie| shown.contains(&tie.from) && shown.contains(&tie.to));
+        for (position, vertex) in shown.iter().enumerate() {
+            let is_new = |tie: &&Tie| {
+                [tie.from, tie.to].contains(vertex)
+                    && shown[..position].iter().all(|it| ![tie.from, tie.to].contains(it))
+            };
+            for edge in ties.iter().filter(is_new).map(|tie| self.edge(tie, locator)) {
+                if edges.len() < MOST_EDGES && !edges.contains(&edge) {
+                    edges.push(edge);
+                }
+            }
+        }
+        Ok(Graph { vertices: shown.into_iter().map(|id| self.vertex(id, locator)).collect(), edges, omitted })
+    }
+
+    /// A clone or a bundle is drawn as one.
+    fn vertex_of(self, resource: ResourceId) -> ResourceId {
+        let whole = self.cluster.root(resource);
+        if self.cluster.resources[whole].is_collective() { whole } else { resource }
+    }
+
+    fn ties<'t>(&'t self, orderings: &'t [Ordering]) -> Vec<Tie<'t>> {
+        let tie = |from, to, source| Tie { from: self.vertex_of(from), to: self.vertex_of(to), source };
+        let colocations = self.assignment.constraints.colocations.all.iter().filter_map(|it| match it.source {
+            ColocationSource::Constraint(id) => Some(tie(it.dependent, it.primary, Source::Colocation(it, id))),
+            _ => None,
+        });
+        let written = orderings.iter().filter(|ordering| !ordering.is_inverse);
+        let orderings = written.map(|it| tie(it.then.0, it.first.0, Source::Ordering(it)));
+        colocations.chain(orderings).filter(|tie| tie.from != tie.to).collect()
+    }
+
+    /// Draws a group by its members if it is the centre, or if one of them is named. Tells which those are.
+    fn open_groups(self, ties: &mut Vec<Tie>, centre: Option<ResourceId>) -> FxHashSet<ResourceId> {
+        let resources = &self.cluster.resources;
+        let named = ties.iter().flat_map(|tie| [tie.from, tie.to]).chain(centre);
+        let is_lone_group = |&id: &ResourceId| {
+            resources[id].as_group().is_some()
+                && !resources[id].children.is_empty()
+                && ties.iter().all(|tie| ![tie.from, tie.to].contains(&id))
+        };
+        let opened: FxHashSet<ResourceId> =
+            named.filter_map(|id| resources[id].parent).chain(centre.filter(is_lone_group)).collect();
+
+        // A group follows with its first member, and is followed by its last.
+        let members = |id: ResourceId| if opened.contains(&id) { &resources[id].children[..] } else { &[] };
+        for tie in ties.iter_mut() {
+            tie.from = members(tie.from).first().copied().unwrap_or(tie.from);
+            tie.to = members(tie.to).last().copied().unwrap_or(tie.to);
+        }
+        for &group in self.cluster.top_level.iter().filter(|group| opened.contains(group)) {
+            ties.extend(members(group).windows(2).map(|pair| Tie {
+                from: pair[1],
+                to: pair[0],
+                source: Source::Group(group),
+            }));
+        }
+        opened
+    }
+
+    fn vertex(self, resource: ResourceId, locator: &Locator) -> Vertex {
+        let fate = self.analysis.fate(resource);
+        Vertex {
+            name: self.name(resource).to_owned(),
+            outcome: fate.outcome,
+            status: fate_words::status(fate, self.cluster),
+            place: locator.place(self.span(resource)),
+        }
+    }
+
+    fn edge(self, tie: &Tie, locator: &Locator) -> Edge {
+        let cite =
+            |id: ConstraintId| (self.cluster.cib.constraints[id].id.as_str(), self.cluster.cib.constraints[id].span);
+        let (kind, (id, span), label, mandatory) = match tie.source {
+            Source::Colocation(colocation, id) => {
+                let kind = if colocation.score.is_negative() { EdgeKind::Apart } else { EdgeKind::With };
+                (kind, cite(id), colocation_label(colocation), colocation.is_mandatory())
+            }
+            Source::Ordering(ordering) => (
+                EdgeKind::After,
+                cite(ordering.constraint),
+                ordering_label(ordering),
+                ordering.kind == OrderKind::Mandatory,
+            ),
+            Source::Group(group) => (EdgeKind::Group, (self.name(group), self.span(group)), "group".to_owned(), true),
+        };
+        let [from, to] = [tie.from, tie.to].map(|resource| self.name(resource).to_owned());
+        Edge { kind, from, to, id: id.to_owned(), label, mandatory, place: locator.place(span) }
+    }
+}
+
+/// All that is tied to `starts`, directly or not. Each start is followed by all that it leads to, nearest first.
+fn by_distance(ties: &[Tie], starts: &[ResourceId]) -> Vec<ResourceId> {
+    let mut neighbours: FxHashMap<ResourceId, Vec<ResourceId>> = FxHashMap::default();
+    for tie in ties {
+        neighbours.entry(tie.from).or_default().push(tie.to);
+        neighbours.entry(tie.to).or_default().push(tie.from);
+    }
+    let (mut found, mut seen, mut next) = (Vec::new(), FxHashSet::default(), 0);
+    for &start in starts {
+        found.extend(seen.insert(start).then_some(start));
+        while let Some(resource) = found.get(next).copied() {
+            found.extend(neighbours.get(&resource).into_iter().flatten().copied().filter(|&other| seen.insert(other)));
+            next += 1;
+        }
+    }
+    found
+}
+
+fn colocation_label(colocation: &Colocation) -> String {
+    let role = |role: Role| match role {
+        Role::Promoted => "promoted",
+        Role::Unpromoted => "unpromoted",
+        _ => "started",
+    };
+    let mut label = colocation.score.to_string();
+    match (colocation.dependent_role, colocation.primary_role) {
+        (Role::Unknown, Role::Unknown) => {}
+        (Role::Unknown, primary) => label += &format!(", where {}", role(primary)),
+        (dependent, primary) => label += &format!(", {} where {}", role(dependent), role(primary)),
+    }
+    if colocation.attribute != NODE_NAME {
+        label += &format!(", by {}", colocation.attribute);
+    }
+    label
+}
+
+fn ordering_label(ordering: &Ordering) -> String {
+    let actions = match (&ordering.first.1, &ordering.then.1) {
+        (Task::Start, Task::Start) => "start".to_owned(),
+        (first, then) => format!("{}, then {}", first.name(), then.name()),
+    };
+    match ordering.kind {
+        OrderKind::Mandatory => actions,
+        OrderKind::Optional => format!("{actions}, optional"),
+        OrderKind::Serialize => "one at a time".to_owned(),
+    }
+}

@@ -1,0 +1,114 @@
+//! Why a resource is where it is.
+//!
+//! The board's steps give typed obstacles (`obstacle`). An `Inquiry` follows those from resource to resource and words
+//! each as a `Fact`. `answer` picks the question and makes the headline from the facts' gists.
+
+mod actions;
+mod answer;
+mod bans;
+mod barriers;
+mod circumstances;
+mod collective;
+mod contest;
+mod fact;
+mod gist;
+mod graph;
+mod inquiry;
+mod lists;
+mod names;
+pub mod obstacle;
+mod rules;
+mod steps;
+pub mod terms;
+mod whereabouts;
+mod wording;
+
+use std::sync::Arc;
+
+use pacemaker_cib::ids::{NodeId, ResourceId};
+use pacemaker_cib::role::Role;
+use pacemaker_cib::time::Instant;
+use pacemaker_scheduler::assign::Assignment;
+use pacemaker_scheduler::cluster::Cluster;
+use pacemaker_scheduler::schedule::Schedule;
+use pacemaker_scheduler::state::State;
+use pacemaker_simulate::analysis::Analysis;
+use pacemaker_simulate::situation::Situation;
+use report::{Change, Explanation, Locator};
+
+pub use fact::Fact;
+pub use obstacle::Obstacle;
+
+/// The lines that an answer may take before its detail is unfolded.
+const SCREEN: usize = 30;
+/// For how many of the coming lapses the scheduler is run again.
+const MOST_FORECASTS: usize = 3;
+
+/// Puts questions to one analysis.
+#[derive(Clone, Copy)]
+pub struct Explainer<'a> {
+    analysis: &'a Analysis,
+    cluster: &'a Cluster,
+    /// The state before anything is placed.
+    before: &'a State,
+    assignment: &'a Assignment,
+}
+
+impl<'a> Explainer<'a> {
+    pub fn new(analysis: &'a Analysis) -> Explainer<'a> {
+        let Schedule { cluster, state, assignment, .. } = &analysis.schedule;
+        Explainer { analysis, cluster, before: state, assignment }
+    }
+
+    /// Why the resource is where it is or, given a node, why it is or is not there.
+    pub fn explain(self, resource: ResourceId, node: Option<NodeId>, locator: &Locator) -> Explanation {
+        let mut answer = self.unless_fencing_fails(resource, self.answer(resource, node));
+        let headline = answer.headline();
+        let contest =
+            answer.duel.as_ref().filter(|duel| duel.is_worth_showing()).map(|duel| self.contest(duel, locator));
+        let forecast = self.forecast(resource, &answer.facts);
+        let taken = fact::lines(&headline) + contest.as_ref().map_or(0, |contest| contest.terms.len() + 3);
+        fact::fit(&mut answer.facts, SCREEN.saturating_sub(taken));
+        let evidence = answer.facts.into_iter().chain(forecast).map(|fact| fact.publish(locator)).collect();
+        Explanation { headline, evidence, contest }
+    }
+
+    pub fn headline(self, resource: ResourceId, node: Option<NodeId>) -> String {
+        self.answer(resource, node).headline()
+    }
+
+    /// The part of the headline that follows "because".
+    pub fn reason(self, resource: ResourceId, node: Option<NodeId>) -> Option<String> {
+        self.answer(resource, node).reason
+    }
+
+    /// The what-ifs that take the answer's causes away, each before those of the causes behind it.
+    pub fn undoings(self, resource: ResourceId, node: Option<NodeId>) -> Vec<Change> {
+        self.answer(resource, node).facts.iter().flat_map(Fact::walk).filter_map(|fact| fact.undo.clone()).collect()
+    }
+
+    /// What the first lapse of a cause that changes anything will do, found by running the scheduler for that moment.
+    fn forecast(self, resource: ResourceId, facts: &[Fact]) -> Option<Fact> {
+        let lapses: Vec<Instant> = facts.iter().flat_map(Fact::walk).filter_map(|fact| fact.lapses).collect();
+        let mut lapses = lists::ranked(lapses, &|at| at.0);
+        lapses.dedup();
+        let name = &self.cluster.resources[resource].name;
+        let fate = |ex: Explainer, id: ResourceId| [Role::Unknown, Role::Promoted].map(|role| ex.whereabouts(id, role));
+        let now = fate(self, resource);
+        // By then the present plan is done, and stickiness holds things where it has put them.
+        let settled = lapses.first().and_then(|_| Situation::of(self.cluster).settled().ok())?.situation;
+        lapses.into_iter().take(MOST_FORECASTS).find_map(|at| {
+            let later = Analysis::new(Schedule::new(Arc::clone(&settled.cib), self.cluster.clock.at(at)).ok()?);
+            let [runs, promoted] = fate(Explainer::new(&later), later.schedule.cluster.resource_named(name)?);
+            let change = if runs != now[0] {
+                format!("runs {runs}")
+            } else if promoted != now[1] {
+                format!("is promoted {promoted}")
+            } else {
+                return None;
+            };
+            let text = format!("From {}, if nothing else changes, {} {change}.", self.time(at), self.name(resource));
+            Some(Fact::new(text).undo(Change::Time { time: self.cluster.clock.zone.format(at) }))
+        })
+    }
+}

@@ -1,0 +1,287 @@
+//! Location constraints in full: their rules, with the values that those met, and when they lapse.
+
+use base::Text;
+use base::shell::shell_word;
+use base::words::nearest;
+use pacemaker_cib::agents::differ_beyond_digits;
+use pacemaker_cib::cib::{Constraint, ConstraintKind, LocationDef, Preference, Subject};
+use pacemaker_cib::ids::{LocationId, NodeId, ResourceId};
+use pacemaker_cib::role::Role;
+use pacemaker_cib::rules::{Comparison, Expression, ExpressionTrace, NodeTest, Rule, RuleTrace, Test, ValueSource};
+use pacemaker_cib::score::Score;
+use pacemaker_scheduler::constraints::NODE_NAME;
+
+use super::gist::Gist;
+use super::lists::distinct;
+use super::wording::cite;
+use super::{Explainer, Fact};
+
+impl<'a> Explainer<'a> {
+    fn definition(self, id: LocationId) -> Option<&'a LocationDef> {
+        if let ConstraintKind::Location(definition) = &self.constraint_of(id)?.kind { Some(definition) } else { None }
+    }
+
+    pub(super) fn rule_of(self, id: LocationId) -> Option<&'a Rule> {
+        if let Preference::Rule(rule) = &self.definition(id)?.preference { Some(rule) } else { None }
+    }
+
+    fn trace(self, id: LocationId, rule: &Rule, node: NodeId) -> RuleTrace {
+        self.assignment.constraints.locations[id].in_context(self.cluster, rule, node, |context| rule.trace(context))
+    }
+
+    /// Why a location gives the nodes what it does.
+    pub(super) fn workings(self, id: LocationId, nodes: &[NodeId]) -> Vec<Fact> {
+        let Some(constraint) = self.constraint_of(id) else { return Vec::new() };
+        let mut facts = Vec::from_iter(self.score_attribute(id, nodes, "It"));
+        if self.rule_of(id).is_some_and(|rule| !is_plain(rule)) {
+            facts.extend(self.judgement(id, nodes, "Its rule applies"));
+        }
+        facts.extend(self.pattern(id));
+        facts.extend(self.origin(id, constraint, facts.iter().any(|fact| fact.lapses.is_some())));
+        facts
+    }
+
+    /// The location's rule with the values that it meets, and the moment at which its outcome changes.
+    fn judgement(self, id: LocationId, nodes: &[NodeId], opening: &str) -> Vec<Fact> {
+        let Some((rule, &node)) = self.rule_of(id).zip(nodes.first()) else { return Vec::new() };
+        let trace = self.trace(id, rule, node);
+        let turn = trace.next_change.map(|at| {
+            let turn = if trace.holds { "lapses" } else { "begins to hold" };
+            Fact { lapses: Some(at), ..Fact::new(format!("It {turn} at {}.", self.moment(at))) }
+        });
+        [self.rule(id, rule, &trace, nodes).map_text(|condition| format!("{opening} {condition}"))]
+            .into_iter()
+            .chain(turn)
+            .collect()
+    }
+
+    /// A rule that only names nodes says no more than its constraint, so it is detail.
+    pub(super) fn plain_rule(self, id: LocationId, nodes: &[NodeId]) -> Vec<Fact> {
+        if self.rule_of(id).is_some_and(is_plain) { self.judgement(id, nodes, "Its rule applies") } else { Vec::new() }
+    }
+
+    /// The few nodes that a rule's ban leaves, if all of them are out.
+    pub(super) fn spared(self, id: LocationId) -> Option<Fact> {
+        let location = &self.assignment.constraints.locations[id];
+        let spared: Vec<NodeId> = self.machines().filter(|&node| location.score_on(node).is_none()).collect();
+        let why = *self.unavailability(*spared.first()?).first()?;
+        let is_all_out = spared.iter().all(|&node| self.unavailability(node).contains(&why));
+        let fact = self
+            .unavailable(&spared, why)
+            .map_text(|it| format!("It spares only {}, and {it}.", self.node_list(&spared)));
+        (is_all_out && self.rule_of(id).is_some()).then_some(fact)
+    }
+
+    fn rule(self, id: LocationId, rule: &Rule, trace: &RuleTrace, nodes: &[NodeId]) -> Fact {
+        let clock = &self.cluster.clock;
+        let conjunction = if rule.depends_on_node() { "where" } else { "while" };
+        let mut fact = Fact::new(format!("{conjunction} {}.", rule.describe(clock))).at(rule.span);
+        if rule.depends_on_time() {
+            fact = fact.and(format!("It is now {}.", clock.zone.format(clock.now)));
+        }
+        let deciding = trace.deciding();
+        let mut seen = Vec::new();
+        for expression in rule.walk() {
+            let Test::Node(test) = &expression.test else { continue };
+            if test.attribute != NODE_NAME && !seen.contains(&&test.attribute) {
+                seen.push(&test.attribute);
+                let decides = deciding.iter().any(|part| part.span == expression.span);
+                let values = self.tested_values(id, rule, test, nodes, trace.holds);
+                fact.because.extend(values.into_iter().map(|it| if decides { it } else { it.aside().undo(None) }));
+            }
+        }
+        // The values are the point of a rule, so the first that decides speaks for it.
+        fact.gist = take_first_gist(&mut fact.because);
+        let node = nodes.first().map_or("", |&node| self.node_name(node));
+        fact.detail([Fact::new(format!("On {node}: {}", trace.sentence)).because(trace.expressions.iter().map(traced))])
+    }
+
+    /// What the nodes have for a tested attribute, one fact for each value.
+    fn tested_values(self, id: LocationId, rule: &Rule, test: &NodeTest, nodes: &[NodeId], holds: bool) -> Vec<Fact> {
+        let (location, Some(&first)) = (&self.assignment.constraints.locations[id], nodes.first()) else {
+            return Vec::new();
+        };
+        let (name, reference) = location.in_context(self.cluster, rule, first, |context| {
+            (test.attribute_name(context), test.reference(context).map(Text::from))
+        });
+        let mut facts = self.attribute_values(&name, nodes, &|node| node);
+        for (node, fact) in &mut facts {
+            if test.source != ValueSource::Literal {
+                fact.text += &format!(" The resource's value is {}.", reference.as_deref().unwrap_or("not set"));
+            }
+            fact.undo = match (test.comparison, holds) {
+                _ if fact.undo.is_some() => fact.undo.take(),
+                _ if name.starts_with('#') && !name.starts_with("#health") => None,
+                (Comparison::Eq | Comparison::Gte | Comparison::Lte, false)
+                | (Comparison::Ne | Comparison::Lt | Comparison::Gt, true) => {
+                    Some(self.set_attribute(*node, &name, reference.as_deref()))
+                }
+                (Comparison::Eq | Comparison::Defined, true) => Some(self.set_attribute(*node, &name, None)),
+                _ => None,
+            };
+        }
+        facts.into_iter().map(|(_, fact)| fact).collect()
+    }
+
+    /// One fact for each value that the nodes have, with the first node that holds it.
+    pub(super) fn attribute_values(
+        self,
+        name: &str,
+        nodes: &[NodeId],
+        holder: &dyn Fn(NodeId) -> NodeId,
+    ) -> Vec<(NodeId, Fact)> {
+        let holders = distinct(nodes.iter().map(|&node| holder(node)));
+        let value = |node: NodeId| self.cluster.nodes[node].attributes.get(name);
+        let facts = distinct(holders.iter().map(|&node| value(node))).into_iter().filter_map(|shared| {
+            let alike: Vec<NodeId> = holders.iter().copied().filter(|&node| value(node) == shared).collect();
+            let (node, on) = (&self.cluster.nodes[*alike.first()?], self.on(&alike));
+            let on = if shared.is_none() && self.is_everywhere(&alike) { "on any node" } else { &on };
+            if shared.is_none() && self.analysis.unseen().hides(name) {
+                return Some((alike[0], self.unseen(name, alike[0], &self.on(&alike))));
+            }
+            let mut fact =
+                Fact::new(format!("The node attribute {name} is {} {on}.", shared.map_or("not set".to_owned(), spell)));
+            let extent = if alike.len() == holders.len() { String::new() } else { format!(" {on}") };
+            let mut ground = format!(" ({name} is {}{extent}", shared.unwrap_or("not set"));
+            if let Some(near) = shared.is_none().then(|| self.meant_attribute(name, alike[0])).flatten() {
+                fact = fact.and(format!("Did you mean {near}?"));
+                ground += &format!(", and may be a slip for {near}");
+            }
+            let fact = fact.ground(ground + ")");
+            Some((alike[0], fact.at(node.attributes.entry(name).map_or(node.span, |setting| setting.span))))
+        });
+        facts.collect()
+    }
+
+    /// What a name that nothing has or sets is likely to stand for on the node.
+    fn meant_attribute(self, name: &str, node: NodeId) -> Option<String> {
+        let cluster = self.cluster;
+        if cluster.nodes.iter().any(|node| node.attributes.get(name).is_some()) {
+            return None;
+        }
+        let mut known: Vec<Text> =
+            cluster.resources.iter().filter_map(|it| Some(it.definition.agent_attribute()?.name)).collect();
+        known.extend(cluster.nodes[node].attributes.iter().map(|setting| setting.name.clone()));
+        let known: &mut dyn Iterator<Item = &str> = &mut known.iter().map(Text::as_str);
+        nearest(name, known).filter(|near| differ_beyond_digits(near, name)).map(String::from)
+    }
+
+    fn score_attribute(self, id: LocationId, nodes: &[NodeId], subject: &str) -> Option<Fact> {
+        let location = &self.assignment.constraints.locations[id];
+        let rule = self.rule_of(id)?;
+        let name = location.score_attribute(rule)?;
+        let values = self.attribute_values(&name, nodes, &|node| self.attribute_holder(location.resource, node));
+        let is_missing = |node: NodeId| self.cluster.nodes[node].attributes.get(&name).is_none();
+        let mut fact = Fact::new(format!("{subject} takes its score from {name} (score-attribute).")).at(rule.span);
+        if values.iter().any(|&(node, _)| is_missing(node) && location.score_on(node).is_some()) {
+            fact = fact.and("Pacemaker 2.1 bans a node that lacks it.");
+        }
+        fact.because.extend(values.into_iter().map(|(_, value)| value));
+        fact.gist = take_first_gist(&mut fact.because);
+        Some(fact)
+    }
+
+    fn pattern(self, id: LocationId) -> Option<Fact> {
+        let name = self.name(self.assignment.constraints.locations[id].resource);
+        match &self.definition(id)?.subject {
+            Subject::Matching(pattern) => Some(format!("It covers {name} by its rsc-pattern {}.", pattern.source())),
+            Subject::NotMatching(pattern) => {
+                Some(format!("It covers {name} by its inverted rsc-pattern !{}.", pattern.source()))
+            }
+            Subject::Named(_) | Subject::Sets => None,
+        }
+        .map(Fact::new)
+    }
+
+    /// Tools leave constraints behind that their users never wrote.
+    fn origin(self, id: LocationId, constraint: &Constraint, lapses: bool) -> Option<Fact> {
+        let resource = shell_word(&self.configured_id(self.assignment.constraints.locations[id].resource));
+        let is_left_by_move =
+            ["cli-ban-", "cli-standby-", "cli-prefer-"].iter().any(|it| constraint.id.starts_with(it));
+        let text = match (is_left_by_move, lapses) {
+            (true, true) => "A move or ban command left it behind.".to_owned(),
+            (true, false) => format!(
+                "A move or ban command left it behind. It is permanent until `crm_resource --clear --resource {resource}`."
+            ),
+            _ if constraint.id.starts_with("drbd-fence-by-") => {
+                "DRBD's fence handler left it behind. Remove it only once the data on this side is up to date."
+                    .to_owned()
+            }
+            _ => return None,
+        };
+        Some(Fact::new(text))
+    }
+
+    /// Those of the locations that could speak for the nodes, and why they do not.
+    pub(super) fn passed_by(self, locations: &[LocationId], nodes: &[NodeId]) -> Vec<Fact> {
+        let facts = locations.iter().filter_map(|&id| {
+            let (location, rule, name) =
+                (&self.assignment.constraints.locations[id], self.rule_of(id)?, &self.constraint_of(id)?.id);
+            let missed: Vec<NodeId> = nodes.iter().copied().filter(|&node| location.score_on(node).is_none()).collect();
+            let score = rule.score.as_deref().and_then(|score| self.cluster.options.score(score));
+            match self.trace(id, rule, *missed.first()?).holds {
+                _ if score.is_some_and(Score::is_negative) => None,
+                true => Some(Vec::from_iter(self.score_attribute(id, &missed, name))),
+                false => Some(self.judgement(id, &missed, &format!("{name} applies only"))),
+            }
+        });
+        facts.flatten().collect()
+    }
+
+    /// The preferences for a node that another attribute, or another time, would bring into play.
+    pub(super) fn near_misses(self, resource: ResourceId, node: NodeId) -> Vec<Fact> {
+        let is_near = |&id: &LocationId| {
+            self.rule_of(id).is_some_and(|rule| {
+                let trace = self.trace(id, rule, node);
+                let decides =
+                    |expression: &&Expression| !trace.holds && trace.deciding().iter().any(|it| it.id == expression.id);
+                rule.walk().filter(decides).all(|expression| match &expression.test {
+                    Test::Node(test) => test.attribute != NODE_NAME,
+                    _ => trace.next_change.is_some(),
+                })
+            })
+        };
+        let is_for_running = |&id: &LocationId| self.assignment.constraints.locations[id].role != Role::Promoted;
+        let near: Vec<LocationId> = self.locations(resource).filter(is_for_running).filter(is_near).collect();
+        self.passed_by(&near, &[node]).into_iter().map(Fact::aside).collect()
+    }
+
+    /// Constraints on the resource whose time is over, which a reader of the file might suspect.
+    pub(super) fn expired(self, resource: ResourceId) -> Vec<Fact> {
+        let is_over = |&id: &LocationId| {
+            self.assignment.constraints.locations[id].scores.is_empty()
+                && self
+                    .rule_of(id)
+                    .is_some_and(|rule| rule.depends_on_time() && rule.next_change(&self.cluster.clock).is_none())
+        };
+        let constraints = self.locations(resource).filter(is_over).filter_map(|id| self.constraint_of(id));
+        constraints.map(|it| cite(it, format!("{} has expired, and plays no part.", it.id)).undo(None)).collect()
+    }
+}
+
+/// Leaves none of the facts with a gist.
+fn take_first_gist(facts: &mut [Fact]) -> Option<Gist> {
+    facts.iter_mut().fold(None, |first, fact| first.or(fact.gist.take()))
+}
+
+fn is_plain(rule: &Rule) -> bool {
+    rule.walk().all(|expression| match &expression.test {
+        Test::Node(test) => {
+            test.attribute == NODE_NAME && matches!(test.comparison, Comparison::Eq | Comparison::Defined)
+        }
+        _ => false,
+    })
+}
+
+fn traced(expression: &ExpressionTrace) -> Fact {
+    Fact::new(&expression.sentence).at(expression.span).because(expression.nested.iter().map(traced))
+}
+
+/// A value, with what Pacemaker makes of it if that is not plain to see.
+pub(super) fn spell(value: &str) -> String {
+    match value {
+        "" => "empty".to_owned(),
+        "-1000000" => "-1000000 (-INFINITY)".to_owned(),
+        _ => value.to_owned(),
+    }
+}

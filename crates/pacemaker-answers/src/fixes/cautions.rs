@@ -1,0 +1,88 @@
+//! The harm that a change may do to data or services, which the scheduler knows nothing of.
+
+use pacemaker_cib::agents::Measure;
+use pacemaker_cib::cib::{Constraint, ConstraintKind, Preference};
+use pacemaker_cib::role::Role;
+use pacemaker_cib::rules::Test;
+use pacemaker_scheduler::cluster::Cluster;
+use pacemaker_scheduler::constraints::{Colocation, ColocationSource};
+use pacemaker_simulate::analysis::Analysis;
+use report::Change;
+
+use super::remedies::constraint_named;
+
+pub(super) fn caution(cluster: &Cluster, change: &Change) -> Option<String> {
+    match change {
+        Change::Disable { constraint, .. } | Change::Rescore { constraint, .. } => of_constraint(cluster, constraint),
+        Change::Attribute { name, .. } if is_promotion_score(cluster, name) => Some(format!(
+            "The resource agent sets {name} by how current each copy of the data is. Overruling it can lose data."
+        )),
+        Change::Ticket { ticket, .. } => Some(format!("Make sure first that no other site uses {ticket}.")),
+        _ => None,
+    }
+}
+
+fn is_promotion_score(cluster: &Cluster, name: &str) -> bool {
+    cluster.agent_attributes().iter().any(|it| it.measures == Measure::FitnessForPromotion && it.name == name)
+}
+
+fn of_constraint(cluster: &Cluster, id: &str) -> Option<String> {
+    let constraint = constraint_named(cluster, id)?;
+    match &constraint.kind {
+        _ if constraint.is_drbd_fence() => Some(format!(
+            "{id} keeps DRBD from promoting stale data. Remove it only if `drbdadm status` shows the peer UpToDate."
+        )),
+        ConstraintKind::Location(location) => {
+            let Preference::Rule(rule) = &location.preference else { return None };
+            let name = rule.walk().find_map(|expression| match &expression.test {
+                Test::Node(test) if !test.attribute.starts_with('#') => Some(&test.attribute),
+                _ => None,
+            })?;
+            Some(format!(
+                "{id} tests {name}, and may keep the resource off nodes where it cannot work. Check {name} first."
+            ))
+        }
+        _ if awaits_promotion(constraint) => Some(format!(
+            "{id} ties a resource to a promoted instance. Without it, that can start on a read-only or stale copy of the data."
+        )),
+        _ => Some(format!("{id} may be there because one resource cannot work without, or beside, the other.")),
+    }
+}
+
+fn awaits_promotion(constraint: &Constraint) -> bool {
+    let own = match &constraint.kind {
+        ConstraintKind::Colocation(it) if !it.score.as_ref().is_some_and(|score| score.starts_with('-')) => {
+            &it.primary_role
+        }
+        ConstraintKind::Order(it) => &it.first_action,
+        _ => return false,
+    };
+    let of_sets = constraint.sets.iter().flat_map(|set| [&set.role, &set.action]);
+    of_sets.chain([own]).any(|word| matches!(word.as_deref(), Some("Promoted" | "promote")))
+}
+
+/// A finite colocation lets an address stay behind when the promoted role moves.
+pub(super) fn partings(before: &Analysis, after: &Analysis) -> Vec<String> {
+    let known = apart_from_promoted(before);
+    apart_from_promoted(after).into_iter().filter(|parting| !known.contains(parting)).collect()
+}
+
+fn apart_from_promoted(analysis: &Analysis) -> Vec<String> {
+    let cluster = &analysis.schedule.cluster;
+    let parting = |colocation: &Colocation| {
+        let ColocationSource::Constraint(id) = colocation.source else { return None };
+        let [dependent, primary] = [colocation.dependent, cluster.root(colocation.primary)];
+        let is_wish =
+            colocation.primary_role == Role::Promoted && colocation.score.is_positive() && !colocation.is_mandatory();
+        let posts = &analysis.fate(dependent).next;
+        let is_met = || posts.iter().any(|post| analysis.fate(primary).will_run_on(post.node) == Some(Role::Promoted));
+        (is_wish && !posts.is_empty() && !is_met()).then(|| {
+            let [dependent, primary] = [dependent, primary].map(|id| &cluster.resources[id].name);
+            format!(
+                "{dependent} then runs apart from the promoted {primary}, despite {}.",
+                cluster.cib.constraints[id].id
+            )
+        })
+    };
+    analysis.schedule.assignment.constraints.colocations.all.iter().filter_map(parting).collect()
+}

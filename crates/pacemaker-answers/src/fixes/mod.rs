@@ -1,0 +1,290 @@
+//! The smallest sets of changes that put a resource on a node. Each is tried before it is offered.
+//!
+//! The search is led by the explanation: a set that falls short grows by one remedy for what is still in the way.
+
+mod cautions;
+mod remedies;
+
+use std::collections::VecDeque;
+
+use base::Text;
+use base::diagnostic::Diagnostic;
+use base::sort::{distinct, sorted};
+use base::words::{count, list};
+use pacemaker_cib::ids::ResourceId;
+use pacemaker_cib::role::Role;
+use pacemaker_scheduler::cluster::Cluster;
+use pacemaker_simulate::fencer;
+use pacemaker_simulate::lookup::{node_named, resource_named};
+use pacemaker_simulate::situation::Situation;
+use pacemaker_simulate::what_if::layout::{Layout, Spot, unit_name};
+use pacemaker_simulate::what_if::{Settled, commands, notes_on_commands};
+use report::{Change, Fix, Fixes, Highlight};
+
+use self::cautions::{caution, partings};
+use self::remedies::remedies;
+use crate::explain::Explainer;
+use crate::fencing_words;
+
+const MOST_FIXES: usize = 5;
+const MOST_TRIALS: usize = 200;
+const MOST_CHANGES: usize = 10;
+
+/// `start` is `given`, settled as if all fencing worked. No fix may count on one that cannot.
+pub fn fixes(given: &Situation, start: &Settled, name: &str, node: &str) -> Result<Fixes, Diagnostic> {
+    let futile = start.futile_fencings();
+    if futile.is_empty() {
+        return look_for_fixes(given, start, name, node);
+    }
+    let mut given = given.clone();
+    given.journal.unfenceable = futile;
+    let start = given.clone().settled()?;
+    let mut found = look_for_fixes(&given, &start, name, node)?;
+    let schedule = &start.analysis.schedule;
+    let waits = fencing_words::awaits_fencing(schedule, &fencer::futile_fencings(start.analysis.plan()?, schedule));
+    if !found.headline.contains(&waits) {
+        found.headline += &format!(" As it is, the cluster {waits}.");
+    }
+    Ok(found)
+}
+
+fn look_for_fixes(given: &Situation, start: &Settled, name: &str, node: &str) -> Result<Fixes, Diagnostic> {
+    let cluster = &start.analysis.schedule.cluster;
+    let (resource, node_id) = (resource_named(cluster, name)?, node_named(cluster, node)?);
+    let mut goal = Goal::new(cluster, resource, cluster.nodes[node_id].name.clone());
+    let (name, node) = (goal.name.clone(), goal.node.clone());
+    let none = |headline: String| Ok(Fixes { headline, fixes: Vec::new() });
+    goal.is_promotion = goal.is_met(&start.layout)
+        && cluster.primitives_in(cluster.root(resource)).any(|id| cluster.can_be_promoted(id));
+    if goal.is_met(&start.layout) {
+        let verb = if goal.is_promotion { "is promoted" } else { "runs" };
+        return none(format!("{name} {verb} on {node} with no change."));
+    }
+
+    // A search would take apart a sound configuration, to make up for what the input does not show.
+    let unseen = start.analysis.unseen();
+    if let Some((doubt, advice)) = unseen.doubt(cluster, resource).zip(unseen.advice(cluster, resource)) {
+        return none(format!("No fix is offered, as {name} {doubt}. {advice}"));
+    }
+
+    let mut search = Search { given, start, goal: &goal, trials: Vec::new(), found: Vec::new() };
+    let ending = search.run(remedies(start, &goal));
+    // A move or a ban leaves a constraint behind, so it comes after what takes one away.
+    let pins = |fix: &Fix| fix.changes.iter().any(|it| matches!(it, Change::Move { .. } | Change::Ban { .. }));
+    let size = |fix: &Fix| (fix.cautions.len(), fix.changes.len(), pins(fix), fix.effects.len());
+    let mut fixes = sorted(search.found, &|a, b| size(a).cmp(&size(b)));
+    fixes.truncate(MOST_FIXES);
+    if !fixes.is_empty() {
+        return Ok(Fixes::found(
+            &if goal.is_promotion { format!("the promoted {name}") } else { name.into() },
+            &node,
+            fixes,
+        ));
+    }
+    let why = Explainer::new(&start.analysis).headline(resource_named(cluster, &name)?, Some(node_id));
+    let tried = count(search.trials.len(), "trial");
+    none(match ending {
+        _ if !start.situation.cib.have_quorum => {
+            format!("No fix was found in {tried}, and the cluster has no quorum. {why}")
+        }
+        Ending::OutOfTrials => {
+            format!("No fix was found in {tried}, which is all that whynode tries for a cluster of this size. {why}")
+        }
+        Ending::Complete => format!("No change that whynode would offer puts {name} on {node}. {why}"),
+    })
+}
+
+struct Goal {
+    /// As a constraint would name it.
+    name: Text,
+    /// All of these must run there.
+    units: Vec<Text>,
+    node: Text,
+    /// An instance runs there already, so what is wanted is its promotion.
+    is_promotion: bool,
+}
+
+impl Goal {
+    /// A group's members that were stopped on purpose are left out, unless all were.
+    fn new(cluster: &Cluster, asked: ResourceId, node: Text) -> Goal {
+        let root = cluster.root(asked);
+        let resource = if cluster.resources[root].is_collective() {
+            root
+        } else {
+            cluster.resources[asked].launcher.unwrap_or(asked)
+        };
+        let is_wanted = |id: ResourceId| cluster.resources[id].settings.target_role != Role::Stopped;
+        let some_are_wanted =
+            cluster.primitives_in(resource).any(|id| is_wanted(id) && unit_name(cluster, id).is_some());
+        let primitives = cluster.primitives_in(resource).filter(|&id| is_wanted(id) || !some_are_wanted);
+        let units = distinct(&mut primitives.filter_map(|id| unit_name(cluster, id).map(Text::as_str)));
+        let units = units.into_iter().map(Text::from).collect();
+        Goal { name: cluster.resources[resource].name.clone(), units, node, is_promotion: false }
+    }
+
+    fn is_met(&self, layout: &Layout) -> bool {
+        let is_it = |spot: &Spot| spot.node == self.node && (spot.is_promoted || !self.is_promotion);
+        !self.units.is_empty() && self.units.iter().all(|unit| layout.spots(unit).iter().any(is_it))
+    }
+}
+
+struct Search<'a> {
+    given: &'a Situation,
+    start: &'a Settled,
+    goal: &'a Goal,
+    trials: Vec<(Vec<Change>, Verdict)>,
+    found: Vec<Fix>,
+}
+
+#[derive(Clone)]
+enum Verdict {
+    Works(Fix),
+    /// With the remedies for what is still in the way.
+    FallsShort(Vec<Change>),
+    /// The changes are refused, or do harm that no fix may do.
+    Rejected,
+}
+
+enum Ending {
+    Complete,
+    OutOfTrials,
+}
+
+impl Search<'_> {
+    fn run(&mut self, first: Vec<Change>) -> Ending {
+        let budget = self.start.affordable_trials(MOST_TRIALS);
+        // Going deep first gives a large cluster, or a long row of obstacles, one answer at least.
+        self.dive(first.clone());
+        let mut queue: VecDeque<Vec<Change>> = first.into_iter().map(|change| vec![change]).collect();
+        while let Some(changes) = queue.pop_front() {
+            let shorter = self.found.iter().filter(|fix| fix.changes.len() < changes.len()).count();
+            let shortest = self.found.iter().map(|fix| fix.changes.len()).min();
+            if shorter >= MOST_FIXES - 2 || shortest.is_some_and(|shortest| changes.len() > shortest + 1) {
+                return Ending::Complete;
+            } else if self.trials.len() >= budget {
+                return Ending::OutOfTrials;
+            } else if self.found.iter().any(|fix| is_subset(&fix.changes, &changes)) {
+                continue;
+            }
+            match self.verdict(&changes) {
+                Verdict::Works(fix) => self.offer(fix),
+                Verdict::FallsShort(next) => {
+                    let grown = next.into_iter().filter_map(|change| grow(&changes, change));
+                    let is_new = |grown: &Vec<Change>| !queue.iter().any(|known| is_subset(grown, known));
+                    let grown: Vec<_> = grown.filter(is_new).collect();
+                    queue.extend(grown.into_iter().take((4 * budget).saturating_sub(queue.len())));
+                }
+                Verdict::Rejected => {}
+            }
+        }
+        Ending::Complete
+    }
+
+    /// Adds the first remedy that is not rejected, again and again.
+    fn dive(&mut self, mut next: Vec<Change>) {
+        let mut changes = Vec::new();
+        for _ in 0..self.start.affordable_trials(2 * MOST_CHANGES) {
+            let Some((at, grown)) =
+                next.iter().enumerate().find_map(|(at, it)| Some((at, grow(&changes, it.clone())?)))
+            else {
+                return;
+            };
+            match self.verdict(&grown) {
+                Verdict::Works(fix) => return self.offer(fix),
+                Verdict::FallsShort(more) => (changes, next) = (grown, more),
+                Verdict::Rejected => drop(next.remove(at)),
+            }
+        }
+    }
+
+    /// Drops every change that the fix works without.
+    fn offer(&mut self, mut fix: Fix) {
+        let mut at = 0;
+        while fix.changes.len() > 1 && at < fix.changes.len() {
+            match self.verdict(&[&fix.changes[..at], &fix.changes[at + 1..]].concat()) {
+                Verdict::Works(smaller) => (fix, at) = (smaller, 0),
+                _ => at += 1,
+            }
+        }
+        if !self.found.iter().any(|known| is_subset(&known.changes, &fix.changes)) {
+            self.found.retain(|known| !is_subset(&fix.changes, &known.changes));
+            self.found.push(fix);
+        }
+    }
+
+    fn verdict(&mut self, changes: &[Change]) -> Verdict {
+        let known = self.trials.iter().find(|(tried, _)| tried.len() == changes.len() && is_subset(tried, changes));
+        if let Some((_, verdict)) = known {
+            return verdict.clone();
+        }
+        let verdict = self.try_out(changes).unwrap_or(Verdict::Rejected);
+        self.trials.push((changes.to_vec(), verdict.clone()));
+        verdict
+    }
+
+    fn try_out(&self, changes: &[Change]) -> Result<Verdict, Diagnostic> {
+        let changed = self.given.after(changes)?;
+        let commands = commands(self.given, &changed);
+        let notes = notes_on_commands(changes, self.given, &changed);
+        let end = changed.settled()?;
+        if self.weakens_fencing(&end) || (end.is_restless && !self.start.is_restless) {
+            return Ok(Verdict::Rejected);
+        } else if !self.goal.is_met(&end.layout) {
+            return Ok(Verdict::FallsShort(remedies(&end, self.goal)));
+        }
+        let shifts = self.start.layout.shifts_to(&end.layout).into_iter();
+        let effects = shifts.filter(|shift| !shift.units.iter().all(|unit| self.goal.units.contains(unit)));
+        let cluster = &self.start.analysis.schedule.cluster;
+        let mut cautions: Vec<String> = changes.iter().filter_map(|change| caution(cluster, change)).collect();
+        cautions.dedup();
+        cautions.extend(partings(&self.start.analysis, &end.analysis));
+        let text = list(changes.iter().map(Change::to_string));
+        Ok(Verdict::Works(Fix {
+            text,
+            changes: changes.to_vec(),
+            cautions,
+            effects: effects.map(Highlight::from).collect(),
+            commands,
+            notes,
+        }))
+    }
+
+    /// Whether a fence device that would have run does not, or a node is fenced that would not have been.
+    fn weakens_fencing(&self, end: &Settled) -> bool {
+        let cluster = &self.start.analysis.schedule.cluster;
+        let mut devices = cluster.resources.iter().filter(|it| it.is_fence_device()).map(|it| &it.definition.id);
+        let spared = fenced(self.start);
+        devices.any(|id| !self.start.layout.spots(id).is_empty() && end.layout.spots(id).is_empty())
+            || fenced(end).iter().any(|node| !spared.contains(node))
+    }
+}
+
+fn fenced(settled: &Settled) -> Vec<&Text> {
+    let mut nodes = Vec::new();
+    for analysis in settled.transitions.iter().chain([&settled.analysis]) {
+        let fencings = analysis.plan().into_iter().flat_map(|plan| &plan.fencings).filter(|it| !it.is_unfencing());
+        let fenced = fencings.map(|fencing| &analysis.schedule.cluster.nodes[fencing.node]);
+        nodes.extend(fenced.filter(|node| !node.is_guest()).map(|node| &node.name));
+    }
+    nodes
+}
+
+fn is_subset(some: &[Change], all: &[Change]) -> bool {
+    some.iter().all(|change| all.contains(change))
+}
+
+/// A fix does not take back what it has done itself.
+fn grow(changes: &[Change], change: Change) -> Option<Vec<Change>> {
+    let undoes = |earlier: &Change| match (earlier, &change) {
+        (Change::Move { resource, .. }, Change::Disable { constraint, .. }) => {
+            *constraint == format!("cli-prefer-{resource}")
+        }
+        (Change::Ban { resource, node }, Change::Disable { constraint, .. }) => {
+            *constraint == format!("cli-ban-{resource}-on-{node}")
+        }
+        (Change::Move { resource, .. }, Change::Move { resource: other, .. }) => resource == other,
+        _ => *earlier == change,
+    };
+    (changes.len() < MOST_CHANGES && !changes.iter().any(undoes))
+        .then(|| [changes, std::slice::from_ref(&change)].concat())
+}

@@ -1,0 +1,18 @@
+//! The answers about a Pacemaker cluster: its tables, plan, explanations and checks, and the searches over what-ifs.
+//!
+//! Typed facts from the scheduler become words here. It never decides a score or an action: for another outcome it
+//! asks the scheduler again.
+
+pub mod compare;
+pub mod differences;
+pub mod explain;
+mod fate_words;
+mod fencing_words;
+pub mod fixes;
+pub mod lint;
+pub mod plan;
+pub mod summary;
+pub mod sweep;
+pub mod table;
+pub mod timeline;
+pub mod verify;

@@ -1,0 +1,71 @@
+//! Nodes that nothing can fence, or that nothing will.
+
+use base::span::Span;
+use pacemaker_cib::ids::ResourceId;
+use pacemaker_simulate::fencer::{self, Gap};
+
+use super::Linter;
+
+pub fn check(linter: &mut Linter<'_>) {
+    let cluster = linter.cluster;
+    let switch = ["fencing-enabled", "stonith-enabled"].iter().find_map(|name| cluster.options.set.entry(name));
+    let span = switch.map_or(Span::NOWHERE, |setting| setting.span);
+    if !cluster.options.fencing {
+        // Where it is only assumed to be off, reading the input has said so.
+        if !span.is_nowhere() && cluster.nodes.len() > 1 {
+            let message = "fencing is off, so what a silent node ran is started elsewhere while it may still run there";
+            let remedy = "Add fence devices and turn it on, before this cluster holds data that matters.";
+            linter.notice("fencing-off", span, message.into(), remedy);
+        }
+        return;
+    }
+    if !cluster.has_fence_device {
+        let message =
+            "fencing is on and there is no fence device, so a lost node blocks the recovery of what it ran".into();
+        return linter.warn("no-fence-device", span, message, "Add a fence device, or a watchdog.");
+    }
+    let mut disabled = Vec::new();
+    for (node, gap) in fencer::gaps(&linter.analysis.schedule) {
+        let node = &cluster.nodes[node];
+        let (fault, remedy) = match gap {
+            Gap::Disabled(device) => {
+                if !disabled.contains(&device) {
+                    disabled.push(device);
+                    disabled_device(linter, device);
+                }
+                continue;
+            }
+            Gap::Unlisted if cluster.options.watchdog => (
+                "no enabled fence device lists",
+                "Add a device for it, or set stonith-watchdog-timeout: without that, a watchdog fences nothing.",
+            ),
+            Gap::Banned => (
+                "no other node may use a fence device that lists",
+                "A node cannot use a device whose score there is below 0, whether by a location or by its health.",
+            ),
+            Gap::Unlisted => (
+                "no enabled fence device lists",
+                "Add it to a device's pcmk_host_list or pcmk_host_map, by the name that the cluster uses.",
+            ),
+            Gap::Levels => (
+                "no fencing level can succeed for",
+                "Give it a level whose devices are all defined, enabled and allowed on another node, and list it.",
+            ),
+        };
+        if node.is_cluster() || node.connection().is_some() {
+            let message = format!("{fault} {}, so if it is lost, what it ran is not recovered", node.name);
+            linter.warn("node-unfenceable", node.span, message, remedy);
+        }
+    }
+}
+
+fn disabled_device(linter: &mut Linter<'_>, device: ResourceId) {
+    let device = &linter.cluster.resources[device].definition;
+    let message = format!("{} has target-role=Stopped, and no other device can fence its nodes", device.id);
+    linter.warn(
+        "node-unfenceable",
+        device.span,
+        message,
+        "Enable it. Until then, what a lost node ran is not recovered.",
+    );
+}

@@ -1,0 +1,50 @@
+//! Chains of causes, from a line of the plan back to its root.
+
+use base::span::Span;
+use pacemaker_cib::ids::{NodeId, ResourceId};
+use pacemaker_scheduler::plan::graph::Fact;
+use pacemaker_scheduler::plan::{Entry, Fencing, Reason, Stall};
+
+use super::PlanWording;
+
+/// How far a line of the plan looks for its root. Each of a chain's lines would else walk all of it.
+const LONGEST_TRACE: usize = 200;
+
+/// One link in a chain of causes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Link {
+    /// What the link speaks of.
+    pub resource: Option<ResourceId>,
+    pub node: Option<NodeId>,
+    pub reason: Reason,
+    /// It tells of something that cannot happen, and not of something that must.
+    pub is_wait: bool,
+    /// One clause, with no capital and no full stop.
+    pub text: String,
+    /// The same in a few words. Empty if there is no more to say than that the scores have it so.
+    pub brief: String,
+    pub span: Span,
+}
+
+impl PlanWording<'_> {
+    /// Why the entry is stuck if it is, or else why it is needed. The last link is the root cause.
+    pub fn why(&self, entry: &Entry) -> Vec<Link> {
+        entry.cause.into_iter().flat_map(|cause| self.plan.facts(cause)).map(|fact| self.link(fact)).collect()
+    }
+
+    /// The root cause of the blockage that a stall waits on.
+    pub fn why_stalled(&self, stall: Stall) -> Option<Link> {
+        let Stall::Wait(_, blocked) = stall else { return None };
+        self.plan.facts(Fact::Blocked(blocked)).last().map(|root| self.link(root))
+    }
+
+    pub(super) fn why_fenced(&self, fencing: &Fencing) -> Link {
+        self.link((Fact::Needed(fencing.action), fencing.reason.into()))
+    }
+
+    /// The first link and the root, which are all that a line of the plan has room for.
+    pub(super) fn ends(&self, start: Fact) -> (Option<Link>, Option<Link>) {
+        let mut facts = self.plan.facts(start);
+        (facts.next().map(|it| self.link(it)), facts.take(LONGEST_TRACE).last().map(|it| self.link(it)))
+    }
+}

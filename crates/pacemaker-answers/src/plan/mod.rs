@@ -1,0 +1,141 @@
+//! The plan as it is published.
+
+mod chain;
+mod wording;
+
+use base::diagnostic::Diagnostic;
+use base::sort::sorted;
+use base::span::Span;
+use base::words;
+use pacemaker_cib::ids::NodeId;
+use pacemaker_cib::role::Role;
+use pacemaker_scheduler::cluster::Cluster;
+use pacemaker_scheduler::plan::graph::Fact;
+use pacemaker_scheduler::plan::{Entry, Fencing, Plan, Reason, Shutdown};
+use pacemaker_scheduler::schedule::Schedule;
+use report::{Action, Locator, Verb};
+
+pub use self::chain::Link;
+use crate::fencing_words::futile_fencing_warning;
+
+/// Puts a plan, and the causes behind it, in words.
+pub struct PlanWording<'a> {
+    pub plan: &'a Plan,
+    pub schedule: &'a Schedule,
+}
+
+impl PlanWording<'_> {
+    pub fn report(&self, locator: &Locator) -> report::Plan {
+        let (unlisted, listed): (Vec<&Fencing>, Vec<&Fencing>) =
+            self.plan.fencings.iter().partition(|fencing| matches!(fencing.reason, Reason::UnfencingOutdated(_)));
+        let fencings = listed.into_iter().map(|fencing| self.fencing_line(fencing));
+        let entries = self.plan.entries.iter().map(|entry| self.entry_line(entry));
+        let shutdowns = self.plan.shutdowns.iter().map(|shutdown| self.shutdown_line(shutdown));
+        let lines = fencings.chain(entries).chain(shutdowns);
+        let actions = lines.map(|(action, span)| Action { place: locator.place(span), ..action }).collect();
+        let actions = sorted(actions, &|a: &Action, b: &Action| a.wave.cmp(&b.wave));
+        let notices = [
+            futile_fencing_warning(self.plan, self.schedule),
+            self.unlisted_unfencing(&unlisted),
+            self.plan.missing_probes(self.schedule),
+        ];
+        let findings =
+            self.plan.diagnostics.iter().chain(notices.iter().flatten()).map(|it| locator.finding(it)).collect();
+        report::Plan { actions, findings }
+    }
+
+    /// Pacemaker's summary leaves out an unfencing for which only the node's digests call.
+    fn unlisted_unfencing(&self, unfencings: &[&Fencing]) -> Option<Diagnostic> {
+        let why = self.why_fenced(unfencings.first()?);
+        let nodes = words::list(unfencings.iter().map(|unfencing| &self.schedule.cluster.nodes[unfencing.node].name));
+        let message =
+            format!("{nodes} will be unfenced because {}; Pacemaker's summary has no line for that", why.text);
+        Some(Diagnostic::notice("unlisted-unfencing", why.span, message))
+    }
+
+    fn entry_line(&self, entry: &Entry) -> (Action, Span) {
+        let resource = &self.schedule.cluster.resources[entry.resource];
+        let name = |node: NodeId| self.schedule.cluster.nodes[node].name.to_string();
+        let (reason, span) = entry.cause.and_then(|cause| self.reason(cause)).unzip();
+        let action = Action {
+            verb: entry.verb,
+            name: resource.name.to_string(),
+            nodes: route(entry, &self.schedule.cluster),
+            from: entry.from.map(name),
+            to: entry.to.map(name),
+            reason,
+            blocked: entry.blocked,
+            stalls: entry.stalls(),
+            interrupts: entry.interrupts,
+            wave: entry.wave,
+            place: None,
+        };
+        (action, span.filter(|span| !span.is_nowhere()).unwrap_or(resource.definition.span))
+    }
+
+    fn fencing_line(&self, fencing: &Fencing) -> (Action, Span) {
+        let (node, why) = (&self.schedule.cluster.nodes[fencing.node], self.why_fenced(fencing));
+        let action = Action {
+            verb: Verb::Fence,
+            name: node.name.to_string(),
+            nodes: fencing.method.name().to_owned(),
+            reason: Some(if fencing.blocked { format!("{}, but it cannot be stopped", why.text) } else { why.text }),
+            // Pacemaker's summary never marks a fencing as blocked.
+            blocked: false,
+            interrupts: fencing.takes_node_down() && self.schedule.state.nodes[fencing.node].online,
+            wave: fencing.wave,
+            ..Action::default()
+        };
+        (action, if why.span.is_nowhere() { node.span } else { why.span })
+    }
+
+    fn shutdown_line(&self, shutdown: &Shutdown) -> (Action, Span) {
+        let node = &self.schedule.cluster.nodes[shutdown.node];
+        let hindrances = [Fact::Blocked(shutdown.action), Fact::Stalled(shutdown.action)];
+        let obstacle = hindrances.into_iter().find(|&fact| self.plan.graph.why(fact).is_some());
+        let action = Action {
+            verb: Verb::Shutdown,
+            name: node.name.to_string(),
+            reason: obstacle.and_then(|fact| self.reason(fact)).map(|(reason, _)| reason),
+            blocked: shutdown.blocked,
+            stalls: obstacle.is_some() && !shutdown.blocked,
+            wave: shutdown.wave,
+            ..Action::default()
+        };
+        (action, node.span)
+    }
+
+    /// The nearest cause, and the root if that is something else.
+    fn reason(&self, fact: Fact) -> Option<(String, Span)> {
+        let (first, root) = self.ends(fact);
+        let first = first.filter(|link| !link.brief.is_empty())?;
+        let Some(root) = root.filter(|root| root.reason != Reason::Placement) else {
+            return Some((first.brief, first.span));
+        };
+        let text = match root.text.split_once(' ') {
+            Some((subject, rest)) if first.brief.rsplit(' ').next() == Some(subject) => {
+                format!("{}, which {rest}", first.brief)
+            }
+            _ => format!("{}: {}", first.brief, root.text),
+        };
+        Some((text, first.span))
+    }
+}
+
+/// The nodes and roles, as the Transition Summary has them in brackets.
+pub fn route(entry: &Entry, cluster: &Cluster) -> String {
+    let name = |node: Option<NodeId>| node.map_or("", |node| &cluster.nodes[node].name);
+    let (from, to, role, next_role) = (name(entry.from), name(entry.to), entry.role, entry.next_role);
+    let shows_role = role > Role::Started || next_role == Role::Promoted;
+    let stays = entry.to.is_none() || entry.from == entry.to;
+    match (entry.from, shows_role) {
+        (None, true) => format!("{role} -> {next_role} {to}"),
+        (None, false) => to.to_owned(),
+        _ if role != next_role && entry.from == entry.to => format!("{role} -> {next_role} {from}"),
+        (_, true) if stays => format!("{role} {from}"),
+        (_, false) if stays => from.to_owned(),
+        _ if role != next_role => format!("{role} {from} -> {next_role} {to}"),
+        (_, true) => format!("{from} -> {to} {role}"),
+        (_, false) => format!("{from} -> {to}"),
+    }
+}

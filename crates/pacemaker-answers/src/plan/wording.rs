@@ -1,0 +1,274 @@
+//! The causes behind a plan, in words.
+
+use base::span::Span;
+use pacemaker_cib::ids::{ConstraintId, FailureId, NodeId, ResourceId};
+use pacemaker_cib::role::Role;
+use pacemaker_scheduler::board::Cause;
+use pacemaker_scheduler::constraints::ColocationSource;
+use pacemaker_scheduler::plan::graph::{Action, Fact, Method, Step, Why};
+use pacemaker_scheduler::plan::{Implied, Reason, Stall};
+use pacemaker_scheduler::state::{Blocked, FenceReason, Unavailable};
+
+use super::{Link, PlanWording};
+use crate::fencing_words;
+
+impl PlanWording<'_> {
+    pub(super) fn link(&self, (fact, why): (Fact, Why)) -> Link {
+        let action = &self.plan.graph[fact.action()];
+        let (text, brief) = match why.source {
+            Some(source) => self.consequence(fact, source, why.reason),
+            None => self.root(action, why.reason),
+        };
+        Link {
+            resource: action.resource,
+            node: action.node,
+            reason: why.reason,
+            is_wait: matches!(why.source.unwrap_or(fact), Fact::Blocked(_) | Fact::Stalled(_)),
+            text,
+            brief,
+            span: self.span(action, why.reason),
+        }
+    }
+
+    fn consequence(&self, fact: Fact, source: Fact, reason: Reason) -> (String, String) {
+        let (action, cause) = (&self.plan.graph[fact.action()], &self.plan.graph[source.action()]);
+        let (name, verb, tie) = (self.subject(action), self.verb(action), self.tie(reason));
+        let (other, done) = (self.subject(cause), self.deed(cause));
+        match (fact, source) {
+            (Fact::Blocked(_), _) => {
+                (format!("{name} cannot {verb} until {other} {done} ({tie})"), format!("waits for {other}"))
+            }
+            _ if !cause.can_run() => {
+                let what = format!("{other} cannot {}", self.verb(cause));
+                (format!("{name} must {verb} because {what} ({tie})"), what)
+            }
+            _ => (format!("{name} must {verb} because {other} {done} ({tie})"), format!("{other} {done}")),
+        }
+    }
+
+    fn root(&self, action: &Action, reason: Reason) -> (String, String) {
+        let name = self.subject(action);
+        let node = |id: NodeId| &self.schedule.cluster.nodes[id].name;
+        let resource = |id: ResourceId| &self.schedule.cluster.resources[id].name;
+        let same = |text: String| (text.clone(), text);
+        let (text, brief) = match reason {
+            Reason::Placement => {
+                let text = format!("the scores call for {name} to {}", self.placed(action));
+                return (text, self.eviction(action).unwrap_or_default());
+            }
+            Reason::Unplaced => return self.unplaced(action),
+            Reason::NotPromoted => (format!("{name} is not chosen for promotion"), "not chosen for promotion"),
+            Reason::Failure(failure) => return same(self.failure(failure)),
+            Reason::NodeLost(id) if self.schedule.state.nodes[id].online => {
+                return same(format!("{} is fenced", node(id)));
+            }
+            Reason::NodeLost(id) => return same(format!("{} is lost", node(id))),
+            Reason::GuestReset(id) => return same(format!("guest node {} must be reset", node(id))),
+            Reason::MultipleActive => (format!("{name} is active on more than one node"), "active on several nodes"),
+            Reason::UnfinishedMigration => {
+                (format!("a live migration of {name} did not finish"), "unfinished migration")
+            }
+            Reason::DefinitionChanged => (format!("the parameters of {name} have changed"), "parameters changed"),
+            Reason::AgentChanged => (format!("the agent of {name} has changed"), "agent changed"),
+            Reason::NoPartner(id) => {
+                let text = format!("{name} is interleaved with {}, which has no instance on its node", resource(id));
+                return (text, format!("no instance of {} there", resource(id)));
+            }
+            Reason::NoQuorum => ("the cluster has no quorum".to_owned(), "no quorum"),
+            Reason::CannotFence(id) => {
+                let text = format!(
+                    "{} is out of reach and cannot be fenced, as {}",
+                    node(id),
+                    fencing_words::why_no_fencing(&self.schedule.cluster)
+                );
+                return (text, format!("{} cannot be fenced", node(id)));
+            }
+            Reason::NodeOffline(id) => return same(format!("{} is offline", node(id))),
+            Reason::NodePending(id) => return same(format!("{} is still joining the cluster", node(id))),
+            Reason::Unmanaged => {
+                (format!("the cluster does not manage {name}{}", self.why_unmanaged(action)), "not managed")
+            }
+            Reason::Shutdown(id) => return same(format!("{} is shutting down", node(id))),
+            Reason::Fence(why) => return same(fencing_words::why_fenced(self.schedule, name, why)),
+            Reason::NotUnfenced => (format!("{name} has not been unfenced since it joined"), "not unfenced yet"),
+            Reason::DeviceChanged(id) | Reason::UnfencingOutdated(id) => {
+                return same(format!("fence device {} has changed", resource(id)));
+            }
+            Reason::Stall(stall) => {
+                let id = self.tie(reason);
+                let text = match stall {
+                    Stall::Loop(_) => format!("the transition stalls on a loop of orderings through {id}"),
+                    Stall::Wait(_, blocked) => {
+                        let (other, verb) =
+                            (self.subject(&self.plan.graph[blocked]), self.verb(&self.plan.graph[blocked]));
+                        format!("the transition stalls where {id} waits for {other} to {verb}")
+                    }
+                };
+                return (text, format!("never finishes: stalls at {id}"));
+            }
+            Reason::Ordering(_) | Reason::Implied(_) | Reason::Colocation(_) => {
+                (format!("too few instances can run for {}", self.tie(reason)), "too few instances")
+            }
+        };
+        (text, brief.to_owned())
+    }
+
+    /// The plainest causes are named. The rest is a matter of scores.
+    fn unplaced(&self, action: &Action) -> (String, String) {
+        let (cluster, name) = (&self.schedule.cluster, self.subject(action));
+        let resource = action.resource.map(|id| (&cluster.resources[id], &self.schedule.state.resources[id]));
+        let (predicate, brief) = match resource {
+            Some((resource, _)) if resource.is_orphan() && resource.number.is_some() => {
+                ("is one instance too many", "one instance too many")
+            }
+            Some((resource, _)) if resource.is_orphan() => ("is no longer configured", "no longer configured"),
+            Some((_, state)) if (state.held_by, state.next_role) == (Some(Cause::TargetRole), Role::Stopped) => {
+                ("is disabled by its target-role", "disabled by its target-role")
+            }
+            _ if cluster.options.stop_all => ("is stopped by stop-all-resources", "stop-all-resources is set"),
+            _ => {
+                let brief = self.eviction(action).unwrap_or_else(|| "no node to run on".to_owned());
+                return (format!("{name} has no node to run on"), brief);
+            }
+        };
+        (format!("{name} {predicate}"), brief.to_owned())
+    }
+
+    /// What is wrong with the node that a resource leaves, if anything.
+    fn eviction(&self, action: &Action) -> Option<String> {
+        let (cluster, state) = (&self.schedule.cluster, &self.schedule.assignment.state);
+        let leaves = action.node.filter(|_| matches!(action.step, Step::Stop | Step::Demote));
+        let node = leaves.or_else(|| state.current_node(cluster, action.resource?))?;
+        let predicate = match state.nodes[node].unavailable()? {
+            Unavailable::Unclean | Unavailable::Offline if !self.schedule.state.nodes[node].online => "is lost",
+            Unavailable::Unclean | Unavailable::Offline => "is fenced",
+            Unavailable::ShuttingDown => "is shutting down",
+            Unavailable::Maintenance => "is in maintenance",
+            Unavailable::Standby(_) => "is in standby",
+        };
+        Some(format!("{} {predicate}", cluster.nodes[node].name))
+    }
+
+    fn subject(&self, action: &Action) -> &str {
+        let cluster = &self.schedule.cluster;
+        match (action.resource, action.node) {
+            (Some(resource), _) => &cluster.resources[resource].name,
+            (None, Some(node)) => &cluster.nodes[node].name,
+            (None, None) => "the cluster",
+        }
+    }
+
+    /// Whether this is a start of something that runs on that node already.
+    fn is_restart(&self, action: &Action) -> bool {
+        let runs_there = |(id, node): (ResourceId, NodeId)| self.schedule.state.resources[id].active_on.contains(&node);
+        action.step == Step::Start
+            && action.is_needed()
+            && action.can_run()
+            && action.resource.zip(action.node).is_some_and(runs_there)
+    }
+
+    fn verb(&self, action: &Action) -> &'static str {
+        self.forms(action).0
+    }
+
+    fn deed(&self, action: &Action) -> &'static str {
+        self.forms(action).1
+    }
+
+    fn forms(&self, action: &Action) -> (&'static str, &'static str) {
+        match action.step.operation() {
+            _ if self.is_restart(action) => ("restart", "restarts"),
+            Step::Start => ("start", "starts"),
+            Step::Stop => ("stop", "stops"),
+            Step::Promote => ("be promoted", "is promoted"),
+            Step::Demote => ("be demoted", "is demoted"),
+            Step::MigrateTo | Step::MigrateFrom => ("migrate", "migrates"),
+            Step::Reload => ("reload", "reloads"),
+            Step::Probe => ("be probed", "has been probed"),
+            Step::Fence(Method::On) => ("be unfenced", "is unfenced"),
+            Step::Fence(_) => ("be fenced", "is fenced"),
+            Step::Shutdown => ("shut down", "shuts down"),
+            _ => ("go ahead", "is ready"),
+        }
+    }
+
+    fn placed(&self, action: &Action) -> String {
+        let (cluster, verb) = (&self.schedule.cluster, self.verb(action));
+        match action.resource.and_then(|id| self.schedule.assignment.node(cluster, id)) {
+            Some(node) if action.node == Some(node) => format!("{verb} on {}", cluster.nodes[node].name),
+            Some(node) => format!("move to {}", cluster.nodes[node].name),
+            None => verb.to_owned(),
+        }
+    }
+
+    fn tie(&self, reason: Reason) -> String {
+        let words = match reason {
+            Reason::Implied(Implied::Group) => "the order of their group",
+            Reason::Implied(Implied::Address) => "its address",
+            Reason::Implied(Implied::Launcher) => "its container",
+            Reason::Implied(Implied::Connection) => "the connection to its node",
+            Reason::Implied(Implied::Probe) => "it may be running unseen",
+            Reason::Implied(Implied::Fencing) => "it needs fencing",
+            Reason::Implied(Implied::Unfencing) => "it needs unfencing",
+            Reason::Implied(Implied::Shutdown) => "a node leaves nothing running",
+            Reason::Colocation(_) => "they run together",
+            _ => "an implied ordering",
+        };
+        self.constraint(reason).map_or(words, |id| &self.schedule.cluster.cib.constraints[id].id).to_owned()
+    }
+
+    fn constraint(&self, reason: Reason) -> Option<ConstraintId> {
+        match reason {
+            Reason::Ordering(id) => Some(id),
+            Reason::Stall(stall) => Some(stall.constraint()),
+            Reason::Colocation(id) => match self.schedule.assignment.constraints.colocations.all[id].source {
+                ColocationSource::Constraint(id) => Some(id),
+                _ => None,
+            },
+            Reason::Fence(FenceReason::TicketLost(id)) => {
+                Some(self.schedule.assignment.constraints.tickets[id].constraint)
+            }
+            _ => None,
+        }
+    }
+
+    fn span(&self, action: &Action, reason: Reason) -> Span {
+        let cluster = &self.schedule.cluster;
+        let option = |name: &str| cluster.options.setting(name).map_or(Span::NOWHERE, |setting| setting.span);
+        let definition = |id: ResourceId| cluster.resources[id].definition.span;
+        match reason {
+            Reason::Failure(id) => self.schedule.state.failures[id].span,
+            Reason::NoQuorum => option("no-quorum-policy"),
+            Reason::CannotFence(_) if !cluster.options.fencing => option("fencing-enabled"),
+            Reason::DeviceChanged(id) | Reason::UnfencingOutdated(id) | Reason::NoPartner(id) => definition(id),
+            Reason::DefinitionChanged | Reason::AgentChanged => action.resource.map_or(Span::NOWHERE, definition),
+            Reason::Implied(Implied::Group) => {
+                action.resource.and_then(|id| cluster.resources[id].parent).map_or(Span::NOWHERE, definition)
+            }
+            _ => self.constraint(reason).map_or(Span::NOWHERE, |id| cluster.cib.constraints[id].span),
+        }
+    }
+
+    fn failure(&self, id: FailureId) -> String {
+        let (cluster, failure) = (&self.schedule.cluster, &self.schedule.state.failures[id]);
+        let (resource, node) = (&cluster.resources[failure.resource].name, &cluster.nodes[failure.node].name);
+        let task = match failure.task.name() {
+            "monitor" if failure.interval_ms == 0 => "probe",
+            "asyncmon" => "monitor",
+            "demote" => "demotion",
+            "promote" => "promotion",
+            "migrate_to" | "migrate_from" => "migration",
+            other => other,
+        };
+        format!("the {task} of {resource} failed on {node}")
+    }
+
+    fn why_unmanaged(&self, action: &Action) -> &'static str {
+        match action.resource.and_then(|id| self.schedule.state.resources[id].blocked) {
+            Some(Blocked::Failure) => " since it failed",
+            Some(Blocked::MultipleActive) => " while it is active on several nodes",
+            Some(Blocked::Ticket) => " since its ticket was revoked",
+            None => "",
+        }
+    }
+}

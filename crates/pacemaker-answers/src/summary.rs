@@ -1,0 +1,150 @@
+//! What to read first, and the names that questions can use.
+
+use base::Text;
+use base::sort::distinct;
+use base::words::{count, list};
+use pacemaker_cib::cib::{ConstraintKind, Preference};
+use pacemaker_cib::ids::NodeId;
+use pacemaker_cib::rules::Rule;
+use pacemaker_cib::time::Instant;
+use pacemaker_scheduler::cluster::{Cluster, Origin};
+use pacemaker_scheduler::plan::Plan;
+use pacemaker_scheduler::schedule::Schedule;
+use pacemaker_simulate::analysis::Analysis;
+use pacemaker_simulate::fencer;
+use report::{Assumption, Highlight, Inventory, InventoryNode, Options, Outcome, Release, Summary, Topic};
+
+use crate::fate_words;
+use crate::fencing_words;
+use crate::table::unavailable_word;
+
+/// Worst first, with the verb for one resource and for several.
+const TELLING: [(Outcome, &str, &str); 10] = [
+    (Outcome::Blocked, "is blocked", "are blocked"),
+    (Outcome::Stops, "stops", "stop"),
+    (Outcome::Stopped, "is stopped", "are stopped"),
+    (Outcome::Degraded, "is degraded", "are degraded"),
+    (Outcome::Moves, "moves", "move"),
+    (Outcome::Restarts, "restarts", "restart"),
+    (Outcome::Promoted, "is promoted", "are promoted"),
+    (Outcome::Demoted, "is demoted", "are demoted"),
+    (Outcome::Starts, "starts", "start"),
+    (Outcome::Unmanaged, "is not managed", "are not managed"),
+];
+
+pub fn summary(analysis: &Analysis, plan: &Plan, options: &Options) -> Summary {
+    let cluster = &analysis.schedule.cluster;
+    let nodes = cluster.nodes.iter().filter(|node| !node.is_replica()).count();
+    let resources = cluster.top_level.iter().filter(|&&id| cluster.resources[id].origin == Origin::Configured).count();
+    let highlights = highlights(analysis);
+    let caveat = match analysis.unseen().notice(cluster) {
+        Some(_) => format!(" Without the {}, that is in doubt.", cluster.cib.status.coverage.lack()),
+        None => String::new(),
+    };
+    Summary {
+        title: format!("Pacemaker {}: {}, {}", cluster.cib.release, count(nodes, "node"), count(resources, "resource")),
+        headline: fencings(&analysis.schedule, plan) + &headline(&highlights, resources) + &caveat,
+        highlights,
+        assumptions: assumptions(cluster, options),
+        ..Summary::default()
+    }
+}
+
+fn highlights(analysis: &Analysis) -> Vec<Highlight> {
+    let cluster = &analysis.schedule.cluster;
+    let with_outcome = |(outcome, ..): (Outcome, &str, &str)| {
+        let affected = cluster.top_level.iter().filter(move |&&id| analysis.fate(id).outcome == outcome);
+        affected.map(move |&id| Highlight {
+            name: cluster.resources[id].name.to_string(),
+            outcome,
+            text: fate_words::predicate(analysis.fate(id), cluster),
+        })
+    };
+    TELLING.into_iter().flat_map(with_outcome).collect()
+}
+
+fn fencings(schedule: &Schedule, plan: &Plan) -> String {
+    let (cluster, futile) = (&schedule.cluster, fencer::futile_fencings(plan, schedule));
+    if !futile.is_empty() {
+        let waits = fencing_words::awaits_fencing(schedule, &futile);
+        return match plan.waits_for_fencing(&mut plan.entries.iter(), &futile) {
+            true => format!("Recovery {waits}. Were it done: "),
+            false => format!("The cluster {waits}. "),
+        };
+    }
+    let fenced = plan.fencings.iter().filter(|fencing| fencing.takes_node_down());
+    let machines = fenced.map(|fencing| &cluster.nodes[fencing.node]).filter(|node| !node.is_replica());
+    match machines.map(|node| node.name.as_str()).collect::<Vec<&str>>()[..] {
+        [] => String::new(),
+        [node] => format!("{node} is fenced. "),
+        ref nodes => format!("{} are fenced. ", list(nodes)),
+    }
+}
+
+fn headline(highlights: &[Highlight], resources: usize) -> String {
+    let mut clauses: Vec<String> = Vec::new();
+    for (outcome, one, several) in TELLING {
+        let number = highlights.iter().filter(|highlight| highlight.outcome == outcome).count();
+        let subject = if clauses.is_empty() { count(number, "resource") } else { number.to_string() };
+        clauses.extend((number > 0).then(|| format!("{subject} {}", if number == 1 { one } else { several })));
+    }
+    match resources {
+        _ if !clauses.is_empty() => format!("{}.", list(clauses)),
+        0 => "No resources are configured.".to_owned(),
+        _ => "Every resource stays as it is.".to_owned(),
+    }
+}
+
+fn assumptions(cluster: &Cluster, options: &Options) -> Vec<Assumption> {
+    let assume = |topic: Topic, text: String| Assumption { topic, text };
+    let (clock, release) = (&cluster.clock, cluster.cib.release);
+    let origin = match cluster.cib.execution_date {
+        Some(date) if date == clock.now => ", the CIB's execution date",
+        _ => "",
+    };
+    let turning = next_turn(cluster).map(|at| format!(" The next date rule turns at {}.", clock.zone.format(at)));
+    let time = format!("The time is {}{origin}.{}", clock.zone.format(clock.now), turning.unwrap_or_default());
+    let mut assumptions = vec![assume(Topic::Time, time)];
+    if options.time_zone.is_none() && clock.offset() == 0 {
+        assumptions.push(assume(Topic::TimeZone, "The cluster's time zone is taken to be UTC.".to_owned()));
+    }
+    if options.release.is_none() && release == Release::default() && cluster.options.get("dc-version").is_none() {
+        assumptions
+            .push(assume(Topic::Release, format!("With no dc-version, the CIB is read as Pacemaker {release} would.")));
+    }
+    assumptions
+}
+
+fn next_turn(cluster: &Cluster) -> Option<Instant> {
+    let rules = cluster.cib.constraints.iter().filter_map(|constraint| match &constraint.kind {
+        ConstraintKind::Location(location) => Some(&location.preference),
+        _ => None,
+    });
+    let dated = rules.filter_map(|preference| if let Preference::Rule(rule) = preference { Some(rule) } else { None });
+    dated.filter(|rule: &&Rule| rule.depends_on_time()).filter_map(|rule| rule.next_change(&cluster.clock)).min()
+}
+
+pub fn inventory(analysis: &Analysis) -> Inventory {
+    let (cluster, cib) = (&analysis.schedule.cluster, &analysis.schedule.cluster.cib);
+    let node = |&id: &NodeId| InventoryNode {
+        name: cluster.nodes[id].name.to_string(),
+        state: analysis.schedule.state.nodes[id].unavailable().map_or("online", unavailable_word).to_owned(),
+    };
+    let configured =
+        cluster.resources.iter().filter(|it| it.origin == Origin::Configured && it.number.unwrap_or(0) == 0);
+    let tickets = analysis.schedule.assignment.constraints.tickets.iter().map(|rule| &rule.ticket);
+    let attributes = cluster.nodes.iter().flat_map(|node| node.attributes.iter()).map(|setting| &setting.name);
+    let is_bookkeeping = |name: &str| ["fail-count-", "last-failure-"].iter().any(|prefix| name.starts_with(prefix));
+    Inventory {
+        nodes: cluster.nodes_by_name().iter().filter(|&&id| !cluster.nodes[id].is_replica()).map(node).collect(),
+        resources: configured.map(|resource| resource.definition.id.to_string()).collect(),
+        constraints: cib.constraints.iter().map(|constraint| constraint.id.to_string()).collect(),
+        tickets: each_once(tickets.chain(cib.status.tickets.iter().map(|ticket| &ticket.id))),
+        attributes: each_once(attributes.filter(|name| !is_bookkeeping(name))),
+        ..Inventory::default()
+    }
+}
+
+fn each_once<'a>(names: impl Iterator<Item = &'a Text>) -> Vec<String> {
+    distinct(&mut names.map(Text::as_str)).into_iter().map(String::from).collect()
+}

@@ -1,0 +1,90 @@
+//! What a sweep takes for granted, above all about quorum and fencing.
+
+use base::Text;
+use base::words::{count, list};
+use pacemaker_scheduler::cluster::{Cluster, QuorumPolicy};
+use pacemaker_scheduler::schedule::Schedule;
+use pacemaker_simulate::fencer;
+use pacemaker_simulate::what_if::{Settled, Votes};
+use report::{Assumption, FencingRule, QuorumRule, SweepOptions, Topic};
+
+pub(super) fn assumptions(start: &Settled, options: &SweepOptions) -> Vec<Assumption> {
+    let cluster = &start.analysis.schedule.cluster;
+    let has_work = start.transitions.iter().any(|it| it.plan().is_ok_and(|plan| !plan.entries.is_empty()));
+    let is_promotable = cluster.resources.iter().any(|resource| resource.settings.promotable);
+    let others = [
+        (has_work, Topic::State, "The cluster first finishes what it is about to do."),
+        (
+            !start.futile_fencings().is_empty(),
+            Topic::State,
+            "That includes a fencing which no device can do, and which is taken to be confirmed by hand.",
+        ),
+        (start.stalls(), Topic::State, "Its plan stalls even without a failure, so some of that is never done."),
+        (
+            start.is_restless,
+            Topic::State,
+            "The cluster does not settle even without a failure, so some moves are not the failure's doing.",
+        ),
+        (
+            is_promotable,
+            Topic::Other,
+            "Promotion scores stay as they are, though an agent may change them after a failure.",
+        ),
+        (
+            true,
+            Topic::Other,
+            "A failed node stays down, every start succeeds, and fence devices and connections are not counted as services.",
+        ),
+    ];
+    let others = others.into_iter().filter(|(applies, ..)| *applies).map(|(_, topic, text)| (topic, text.to_owned()));
+    let chief = [
+        (Topic::Quorum, quorum(cluster, options.quorum)),
+        (Topic::Fencing, fencing(&start.analysis.schedule, options.fencing)),
+    ];
+    chief.into_iter().chain(others).map(|(topic, text)| Assumption { topic, text }).collect()
+}
+
+fn quorum(cluster: &Cluster, asked: QuorumRule) -> String {
+    let Votes { total, present } = Votes::of(&cluster.cib);
+    let votes = |present: usize| Votes { present, total };
+    let (needed, nodes) =
+        ((1..total).find(|&up| votes(up).are_enough(asked)).unwrap_or(total), count(total, "cluster node"));
+    let rule = match votes(present).rule(asked) {
+        _ if !cluster.cib.have_quorum => return "The cluster has no quorum to begin with.".to_owned(),
+        QuorumRule::Always => return "Quorum is taken never to be lost.".to_owned(),
+        _ if !votes(present).are_enough(asked) => {
+            return format!(
+                "The cluster has quorum with {present} of its {nodes}, so it is taken to keep it whatever fails."
+            );
+        }
+        QuorumRule::TwoNode => "Corosync is taken to have two_node set, so that either node keeps quorum".to_owned(),
+        QuorumRule::Device => {
+            format!("A quorum device is taken to add one vote, so quorum needs {needed} of the {nodes}")
+        }
+        _ => format!("Quorum is taken to need {needed} of the {nodes}, with no quorum device"),
+    };
+    let is_ignored = cluster.options.no_quorum_policy == QuorumPolicy::Ignore;
+    format!("{rule}{}.", if is_ignored { ", but no-quorum-policy=ignore makes that moot" } else { "" })
+}
+
+fn fencing(schedule: &Schedule, rule: FencingRule) -> String {
+    let cluster = &schedule.cluster;
+    match list(unfenceable(schedule, rule)) {
+        _ if !cluster.options.fencing => {
+            "Fencing is off, so a failed node is taken to be really dead. If it is only cut off, its resources run twice.".to_owned()
+        }
+        _ if !cluster.has_fence_device => "Fencing is on and there is no fence device, so no node can be fenced.".to_owned(),
+        _ if rule == FencingRule::Fails => "Fencing is taken to fail.".to_owned(),
+        nodes if nodes.is_empty() => "Fencing is taken to work, even when a node has lost its power.".to_owned(),
+        nodes => format!("Fencing is taken to work, except for {nodes}, which no usable fence device or fencing level covers."),
+    }
+}
+
+/// The nodes whose fencing is taken to fail.
+pub(super) fn unfenceable(schedule: &Schedule, rule: FencingRule) -> Vec<Text> {
+    let cluster = &schedule.cluster;
+    match rule {
+        FencingRule::Fails => cluster.nodes.iter().filter(|it| !it.is_guest()).map(|it| it.name.clone()).collect(),
+        _ => fencer::gaps(schedule).into_iter().map(|(node, _)| cluster.nodes[node].name.clone()).collect(),
+    }
+}

@@ -1,0 +1,115 @@
+//! When the passing of time alone changes a placement.
+//!
+//! The clock is set to each moment at which something may turn, and the cluster settles there. So a resource that
+//! sticks to the node it was sent to is not said to come back.
+
+mod turns;
+
+use base::diagnostic::Diagnostic;
+use base::words::{count, list};
+use pacemaker_cib::time::{Clock, Instant};
+use pacemaker_scheduler::schedule::Schedule;
+use pacemaker_simulate::what_if::Settled;
+use report::{Highlight, Locator, Moment, Timeline};
+
+use self::turns::{Turn, can_turn, expiries, timed_rules};
+
+const MOST_MOMENTS: usize = 20;
+const MOST_TRIALS: usize = 300;
+/// A rule that turns this often in a row to no effect is set aside, so that it does not hide what comes later.
+const MOST_IDLE_TURNS: usize = 16;
+
+/// What came of going forward in time.
+#[derive(Default)]
+struct Walk {
+    moments: Vec<Moment>,
+    trials: usize,
+    /// The first turn that was not tried.
+    cut_off: Option<Instant>,
+    /// The owners of rules that were followed no further.
+    set_aside: Vec<String>,
+    is_restless: bool,
+}
+
+/// `settled` is `given` come to rest, which takes several runs and is not asked for if nothing can turn.
+pub fn timeline<'a>(
+    given: &Schedule,
+    settled: &dyn Fn() -> Result<&'a Settled, Diagnostic>,
+    locator: &Locator,
+) -> Result<Timeline, Diagnostic> {
+    let walk = if can_turn(given) { walk(settled()?, locator)? } else { Walk::default() };
+    Ok(Timeline { headline: walk.headline(&given.cluster.clock), moments: walk.moments })
+}
+
+fn walk(start: &Settled, locator: &Locator) -> Result<Walk, Diagnostic> {
+    let clock = start.situation.clock.clone();
+    let mut rules = timed_rules(&start.situation.cib, &clock);
+    let (mut latest, mut walk) = (None::<Settled>, Walk { is_restless: start.is_restless, ..Walk::default() });
+    walk.cut_off = loop {
+        let before = latest.as_ref().unwrap_or(start);
+        let expiring = expiries(&before.analysis.schedule);
+        let Some(at) = rules.iter().filter_map(|rule| rule.next).chain(expiring.iter().map(|turn| turn.at)).min()
+        else {
+            break None;
+        };
+        if walk.moments.len() == MOST_MOMENTS || walk.trials == start.affordable_trials(MOST_TRIALS) {
+            break Some(at);
+        }
+        walk.trials += 1;
+        let mut situation = before.situation.clone();
+        situation.clock.now = at;
+        let after = situation.settled()?;
+        let shifts = before.layout.clone().at_rest().shifts_to(&after.layout);
+
+        let mut turns: Vec<Turn> = expiring.into_iter().filter(|turn| turn.at == at).collect();
+        for rule in rules.iter_mut().filter(|rule| rule.next == Some(at)) {
+            turns.push(rule.turn(&after.analysis.schedule.cluster));
+            rule.idle_turns = if shifts.is_empty() { rule.idle_turns + 1 } else { 0 };
+            if rule.idle_turns == MOST_IDLE_TURNS && rule.next.take().is_some() {
+                walk.set_aside.push(rule.owner.clone());
+            }
+        }
+        if !shifts.is_empty() {
+            walk.moments.push(Moment {
+                time: clock.zone.format(at),
+                unix_time: at.0,
+                cause: list(turns.iter().map(|turn| &turn.text)),
+                place: turns.iter().find_map(|turn| locator.place(turn.span)),
+                effects: shifts.into_iter().map(Highlight::from).collect(),
+            });
+        }
+        latest = Some(after);
+    };
+    Ok(walk)
+}
+
+impl Walk {
+    fn headline(&self, clock: &Clock) -> String {
+        let time = |at: Instant| clock.zone.format(at);
+        let from = time(clock.now);
+        let found = match self.moments.len() {
+            0 => "no placement".to_owned(),
+            found => format!("a placement {}", if found == 1 { "once".to_owned() } else { count(found, "time") }),
+        };
+        let mut headline = match self.cut_off {
+            None if self.trials == 0 => format!("From {from} on, no date rule turns and no failure or lock expires."),
+            None => format!("From {from} on, time alone changes {found}."),
+            Some(until) => {
+                format!(
+                    "From {from} until {}, which is as far as whynode looked, time alone changes {found}.",
+                    time(until)
+                )
+            }
+        };
+        if !self.set_aside.is_empty() {
+            headline += &format!(
+                " After {MOST_IDLE_TURNS} turns in a row with no effect, the rule of {} was followed no further.",
+                list(&self.set_aside)
+            );
+        }
+        if self.is_restless {
+            headline += " The cluster does not settle, so some of the changes are not time's doing.";
+        }
+        headline
+    }
+}

@@ -1,0 +1,149 @@
+//! A cluster's own `crm_simulate -s` output: as a table, or compared with our scores.
+
+mod printed;
+mod table;
+
+use base::words::count;
+use pacemaker_cib::score::Score;
+use pacemaker_scheduler::board::Stage;
+use pacemaker_scheduler::cluster::Cluster;
+use pacemaker_scheduler::schedule::Schedule;
+use printed::{Key, NO_NODE, Pair};
+use report::{Cell, Locator, Mismatch, Sheet, Verification};
+use rustc_hash::FxHashMap;
+
+use crate::table::Line;
+
+pub use printed::Printed;
+pub use table::{sheet, summary};
+
+/// Our scores for one pair, each with the stage that reports it.
+type Ours = Vec<(Option<Stage>, Score)>;
+
+/// Releases repeat their lines differently, so only distinct values count.
+pub fn compare(schedule: &Schedule, printed: &Printed<'_>, locator: &Locator) -> Verification {
+    let mut ours = our_scores(schedule);
+    let mut result = Verification { unknown: printed.nameless, ..Verification::default() };
+    for pair in &printed.pairs {
+        let computed = ours.remove(&pair.key).unwrap_or_default();
+        match judge(pair, &computed) {
+            Agreement::Same => result.agreed += 1,
+            Agreement::Unknown => result.unknown += 1,
+            Agreement::Different => result.mismatches.push(Mismatch {
+                name: pair.key.name.to_owned(),
+                node: pair.key.node.to_owned(),
+                promotion: pair.key.is_promotion,
+                ours: texts(distinct(&mut computed.iter().map(|(_, score)| *score))),
+                theirs: texts(pair.distinct()),
+                place: locator.place(pair.span),
+            }),
+        }
+    }
+    Verification { headline: headline(&result, ours.len()), ..result }
+}
+
+/// Gives each cell that differs the cluster's figure. A row above it in the tree says whose figure that is.
+pub fn mark<'a>(sheet: Sheet<'a>, cluster: &Cluster, verification: &Verification) -> Sheet<'a> {
+    let columns: FxHashMap<&str, usize> =
+        sheet.table.columns.iter().enumerate().map(|(position, column)| (column.name.as_str(), position)).collect();
+    let mut marks: FxHashMap<String, Vec<(usize, String)>> = FxHashMap::default();
+    for mismatch in &verification.mismatches {
+        let Some((resource, &column)) = cluster.resource_named(&mismatch.name).zip(columns.get(mismatch.node.as_str()))
+        else {
+            continue;
+        };
+        let figures = mismatch.theirs.join(", ");
+        if mismatch.promotion {
+            marks.entry(Line::Promotion(cluster.root(resource)).key(cluster)).or_default().push((column, figures));
+            continue;
+        }
+        for holder in cluster.lineage(resource) {
+            let text = if holder == resource { figures.clone() } else { format!("{figures} for {}", mismatch.name) };
+            marks.entry(Line::Resource(holder).key(cluster)).or_default().push((column, text));
+        }
+    }
+    let by_row: Vec<Vec<(usize, String)>> =
+        sheet.table.rows.iter().map(|row| marks.remove(&row.key).unwrap_or_default()).collect();
+    let plain = sheet.cells;
+    let cells = move |row: usize| {
+        let mut cells: Vec<Cell> = plain(row);
+        for (column, text) in by_row.get(row).into_iter().flatten() {
+            if let Some(cell) = cells.get_mut(*column) {
+                cell.reported.get_or_insert_with(|| text.clone());
+            }
+        }
+        cells
+    };
+    Sheet { table: sheet.table, cells: Box::new(cells) }
+}
+
+enum Agreement {
+    Same,
+    Different,
+    Unknown,
+}
+
+fn judge(pair: &Pair<'_>, ours: &Ours) -> Agreement {
+    let theirs = pair.distinct();
+    let all = distinct(&mut ours.iter().map(|(_, score)| *score));
+    // People often grep for one label.
+    let is_printed = |stage: Option<Stage>| pair.values.iter().any(|value| value.stage == stage);
+    let at_their_stages = distinct(&mut ours.iter().filter(|(stage, _)| is_printed(*stage)).map(|(_, score)| *score));
+    if !theirs.is_empty() && (theirs == all || theirs == at_their_stages) {
+        return Agreement::Same;
+    }
+    let starts_ours = |score: Score| all.iter().any(|our| our.to_string().starts_with(&score.to_string()));
+    let could_be_ours = pair
+        .values
+        .iter()
+        .all(|value| value.score.is_none_or(|score| all.contains(&score) || (value.ends_text && starts_ours(score))));
+    let is_cut = pair.values.iter().any(|value| value.score.is_none() || value.ends_text);
+    if could_be_ours && is_cut { Agreement::Unknown } else { Agreement::Different }
+}
+
+fn our_scores(schedule: &Schedule) -> FxHashMap<Key<'_>, Ours> {
+    let (nodes, resources) = (&schedule.cluster.nodes, &schedule.cluster.resources);
+    let mut ours: FxHashMap<Key<'_>, Ours> = FxHashMap::default();
+    for snapshot in schedule.assignment.board.snapshots() {
+        for &(node, score) in &snapshot.scores {
+            let key = Key { name: &resources[snapshot.resource].name, node: &nodes[node].name, is_promotion: false };
+            ours.entry(key).or_default().push((Some(snapshot.stage), score));
+        }
+    }
+    for promotion in &schedule.assignment.promotions {
+        let node = promotion.node.map_or(NO_NODE, |node| &nodes[node].name);
+        let key = Key { name: &resources[promotion.instance].name, node, is_promotion: true };
+        ours.entry(key).or_default().push((None, promotion.score.score()));
+    }
+    ours
+}
+
+fn headline(result: &Verification, unprinted: usize) -> String {
+    let compared = result.agreed + result.mismatches.len();
+    let mut headline = match result.mismatches.len() {
+        0 if compared == 0 => "None of the cluster's scores could be compared with ours".to_owned(),
+        0 => format!("The cluster's scores agree with ours for {} of resource and node", count(compared, "pair")),
+        differing => format!(
+            "The cluster's scores differ from ours for {differing} of {} of resource and node",
+            count(compared, "pair")
+        ),
+    };
+    if result.unknown > 0 {
+        headline += &format!("; {} more could not be compared, being cut off", result.unknown);
+    }
+    if unprinted > 0 {
+        headline += &format!("; its output lacks {} that we compute", count(unprinted, "pair"));
+    }
+    headline + "."
+}
+
+fn distinct(scores: &mut dyn Iterator<Item = Score>) -> Vec<Score> {
+    let mut scores: Vec<Score> = scores.collect();
+    scores.sort_unstable();
+    scores.dedup();
+    scores
+}
+
+fn texts(scores: Vec<Score>) -> Vec<String> {
+    scores.iter().map(Score::to_string).collect()
+}

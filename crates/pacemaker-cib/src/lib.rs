@@ -1,0 +1,17 @@
+//! What a Pacemaker configuration says: values, times, rules, and the typed [`cib::Cib`].
+//!
+//! It reads XML elements, and never places anything or knows of another notation.
+
+pub mod agents;
+pub mod attributes;
+pub mod cib;
+pub mod coverage;
+pub mod digest;
+pub mod ids;
+pub mod pattern;
+pub mod references;
+pub mod role;
+pub mod rules;
+pub mod score;
+pub mod time;
+pub mod values;

@@ -1,0 +1,210 @@
+//! The forms in which people have a cluster, each turned into one whole CIB of the current schema.
+//!
+//! It never runs a command that it reads, and never places anything.
+
+mod crmsh;
+mod fragment;
+mod mentioned;
+mod pcs;
+mod status;
+mod text;
+mod unread;
+mod upgrade;
+
+pub use self::mentioned::node_defined_by;
+pub use self::upgrade::upgrade;
+use base::diagnostic::{Diagnostic, Severity};
+use base::release::Release;
+use base::span::Span;
+use input::element::Element;
+use input::shape::Shape;
+use input::{Configuration, Input, PacemakerInput, Source};
+
+/// A `<cib>` in the spellings of schema 4.0, with a configuration and a status.
+#[derive(Clone, Debug)]
+pub struct Document {
+    pub root: Element,
+    pub release: Release,
+    /// What was assumed, changed or left unread on the way.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Never without both CIBs and scores.
+#[derive(Debug)]
+pub struct Reading {
+    /// One for each whole configuration, in the order of the files. Fragments and status are joined to each.
+    pub cibs: Vec<Document>,
+    /// The output of `crm_simulate -s`.
+    pub scores: Vec<Source>,
+}
+
+/// What one form in one file says about a cluster, as a `<cib>` that may lack any section.
+#[derive(Clone, Debug)]
+pub struct Piece {
+    root: Element,
+    extent: Extent,
+    diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Extent {
+    /// A whole configuration, in which a name that nothing defines is a mistake.
+    Whole,
+    /// A part, in which what is mentioned is taken to exist.
+    Fragment,
+}
+
+impl Piece {
+    fn is_whole(&self) -> bool {
+        self.extent == Extent::Whole
+    }
+
+    fn configures_anything(&self) -> bool {
+        let mut parts = self.root.children_named("configuration").flat_map(Element::descendants);
+        self.is_whole() || parts.any(|part| !part.id().is_empty())
+    }
+
+    fn has_status(&self) -> bool {
+        self.root.child("status").is_some()
+    }
+
+    /// Where the piece begins.
+    fn opening(&self) -> Span {
+        let first = self.root.descendants().map(|element| element.span).min().unwrap_or_default();
+        Span { end: first.start, ..first }
+    }
+}
+
+/// With no `release`, each CIB is read as the release of its `dc-version` reads it.
+pub fn read(input: PacemakerInput, release: Option<Release>) -> Result<Reading, Diagnostic> {
+    let PacemakerInput { configurations, status, scores, opening, diagnostics } = input;
+    let mut pieces = Vec::new();
+    for configuration in configurations {
+        pieces.append(&mut pieces_of_file(configuration)?);
+    }
+    let is_more_than_status = |piece: &Piece| piece.configures_anything() || (status.is_empty() && !piece.has_status());
+    if scores.is_empty() && !pieces.iter().any(is_more_than_status) {
+        let message = "this is a cluster's status, which shows where things run but not why";
+        return Err(input::no_configuration(opening, message));
+    }
+    let mut cibs = assemble(pieces, &status, release)?;
+    if cibs.is_empty() && scores.is_empty() {
+        return Err(input::no_configuration(opening, "this holds no configuration"));
+    }
+    cibs.iter_mut().for_each(|cib| cib.diagnostics.extend_from_slice(&diagnostics));
+    Ok(Reading { cibs, scores })
+}
+
+/// The CIBs in some decoded texts: none if these are refused, or Swarm's.
+pub fn cibs_in(texts: &[&str], release: Option<Release>) -> Vec<Document> {
+    let Ok(Input::Pacemaker(input)) = input::load(texts) else { return Vec::new() };
+    read(input, release).map_or(Vec::new(), |reading| reading.cibs)
+}
+
+fn pieces_of_file(Configuration { elements, stray, texts, typed }: Configuration) -> Result<Vec<Piece>, Diagnostic> {
+    let mut pieces = pieces_of_xml(elements, stray)?;
+    for (shape, source) in &texts {
+        pieces.push(piece_of_text(*shape, source, &typed)?);
+    }
+    match pieces.iter().filter(|piece| piece.is_whole()).nth(1) {
+        Some(second) => Err(input::two_clusters(second.opening(), "a second configuration begins here")),
+        None => Ok(pieces),
+    }
+}
+
+fn pieces_of_xml(elements: Vec<Element>, stray: Option<(Span, String)>) -> Result<Vec<Piece>, Diagnostic> {
+    let mut pieces = fragment::gather(elements)?;
+    if let Some((span, text)) = stray {
+        let is_omission = ["...", "…", "snip", "truncated", "clipped"].iter().any(|mark| text.contains(mark));
+        if is_omission && pieces.iter().any(Piece::is_whole) {
+            return Err(input::cut_short(span, "this marks a part that was left out"));
+        }
+        let warning = Diagnostic::warning("unread-part", span, "this text stands between tags, and is not read");
+        pieces.iter_mut().take(1).for_each(|piece| piece.diagnostics.push(warning.clone()));
+    }
+    Ok(pieces)
+}
+
+/// Reads crmsh or pcs text. `typed` is as in [`Configuration`].
+pub fn piece_of_text(shape: Shape, source: &Source, typed: &[usize]) -> Result<Piece, Diagnostic> {
+    let (root, diagnostics) = read_text(shape, source, typed)?;
+    let holds = |section: &str| {
+        let section = root.child("configuration").and_then(|configuration| configuration.child(section));
+        section.is_some_and(|section| !section.children.is_empty())
+    };
+    let is_whole = shape != Shape::PcsCommands && holds("nodes") && holds("resources");
+    fragment::refuse_repeats(&root)?;
+    Ok(Piece { extent: if is_whole { Extent::Whole } else { Extent::Fragment }, root, diagnostics })
+}
+
+fn read_text(shape: Shape, source: &Source, typed: &[usize]) -> Result<(Element, Vec<Diagnostic>), Diagnostic> {
+    match shape {
+        Shape::PcsConfig => pcs::listing::read(&source.text, source.file),
+        Shape::PcsCommands => pcs::commands::read(&source.text, source.file),
+        _ => crmsh::read(&source.text, source.file, typed),
+    }
+}
+
+/// Makes a CIB of each whole piece, or one of them all if none is whole. Fragments and status join each.
+pub fn assemble(pieces: Vec<Piece>, status: &[Source], release: Option<Release>) -> Result<Vec<Document>, Diagnostic> {
+    let (mut bases, mut fragments): (Vec<Piece>, Vec<Piece>) = pieces.into_iter().partition(Piece::is_whole);
+    if bases.is_empty() && fragments.iter().any(|piece| piece.root.child("configuration").is_some()) {
+        bases.push(fragments.remove(0));
+    }
+    let report = status::Report::read(status)?;
+    bases.into_iter().map(|base| complete(base, &fragments, report.as_ref(), release)).collect()
+}
+
+fn complete(
+    base: Piece,
+    fragments: &[Piece],
+    report: Option<&status::Report>,
+    release: Option<Release>,
+) -> Result<Document, Diagnostic> {
+    let Piece { mut root, extent, mut diagnostics } = base;
+    for fragment in fragments {
+        fragment::merge(&mut root, fragment.root.clone());
+        diagnostics.extend_from_slice(&fragment.diagnostics);
+    }
+    let release = release.or_else(|| release_of(&root, report)).unwrap_or_default();
+    diagnostics.extend(upgrade(&mut root, release));
+    if let Some(refusal) = diagnostics.iter().find(|diagnostic| diagnostic.code == base::limits::CODE) {
+        return Err(Diagnostic { severity: Severity::Error, ..refusal.clone() });
+    }
+    diagnostics.extend(unread::unread_parts(&root));
+    diagnostics.extend(root.child("configuration").and_then(fragment::repeated_resource));
+    if extent == Extent::Fragment {
+        report.map(|report| report.lend_definitions(root.section("configuration"))).transpose()?;
+        diagnostics.extend(mentioned::define(root.section("configuration"), report));
+    }
+    diagnostics.extend(status::supply(&mut root, report)?);
+    Ok(Document { root, release, diagnostics })
+}
+
+/// The release of the cluster's DC, if the input tells it.
+fn release_of(cib: &Element, report: Option<&status::Report>) -> Option<Release> {
+    let options = cib.child("configuration").and_then(|configuration| configuration.child("crm_config"));
+    let option = options.into_iter().flat_map(Element::descendants).find(|pair| pair.get("name") == Some("dc-version"));
+    let version = option.and_then(|option| option.get("value")).or_else(|| report?.version())?;
+    unread::version(version).first().map(|&major| if major < 3 { Release::V2_1 } else { Release::V3_0 })
+}
+
+/// The meta-attribute of that name in the resource's own sets, whatever their rules.
+fn meta<'a>(resource: &'a Element, name: &str) -> Option<&'a str> {
+    setting(resource, "meta_attributes", name)
+}
+
+fn setting<'a>(resource: &'a Element, kind: &'a str, name: &str) -> Option<&'a str> {
+    let mut pairs = resource.children_named(kind).flat_map(|set| &set.children);
+    pairs.find(|pair| pair.get("name") == Some(name))?.get("value")
+}
+
+fn pair(set: &str, name: &str, value: &str, span: Span) -> Element {
+    Element::new("nvpair", span).with("id", &format!("{set}-{name}")).with("name", name).with("value", value)
+}
+
+/// A set of one `<nvpair>`, for the element whose id is `owner`.
+fn set_of(kind: &str, owner: &str, (name, value): (&str, &str), span: Span) -> Element {
+    let id = format!("{owner}-{name}-set");
+    Element::new(kind, span).with("id", &id).holding(pair(owner, name, value, span))
+}

@@ -1,0 +1,67 @@
+//! Says what a report leaves out, and what stands in for it.
+
+use base::diagnostic::Diagnostic;
+use base::span::Span;
+use base::words::list;
+use input::element::Element;
+
+use super::Report;
+use super::records::Records;
+
+const MOST_UNREAD_LINES: usize = 50;
+
+pub fn caveats(report: &Report, configuration: &Element, records: &Records<'_>) -> Vec<Diagnostic> {
+    let message = "the state comes from this status output, which does not show when a failure will expire, \
+        whether a node is shutting down, or whether a resource runs with older parameters";
+    let mut caveats = vec![
+        Diagnostic::notice("status-from-text", report.span, message).with_remedy("`cibadmin -Q` gives all of it."),
+    ];
+    let mut lacks = |message: &str| {
+        let remedy = "Give the output of `crm_mon -1ARcfr` or `pcs status --full`.";
+        caveats.push(Diagnostic::warning("status-incomplete", report.span, message).with_remedy(remedy));
+    };
+    if report.nodes.is_empty() {
+        lacks("this status lists no nodes, so every node is taken to be up");
+    }
+    let all = || records.nodes.iter().flat_map(|node| &node.resources);
+    if all().any(|record| records.lacks_promotion_score(record)) {
+        lacks("this status shows no promotion scores, so they are made up: 10 where promoted, and 5 elsewhere");
+    }
+    if !records.unpromoted.is_empty() {
+        let names = list(records.unpromoted.clone());
+        lacks(&format!(
+            "this status shows no promoted instance of {names} and no promotion score, so the agent has probably set none"
+        ));
+    }
+    if report.attributes.is_none() && configuration.descendants().any(reads_attribute) {
+        let ping = match all().any(|record| record.connectivity().is_some()) {
+            true => ", and a ping's, which is made up as if all its hosts answer wherever it runs",
+            false => "",
+        };
+        lacks(&format!("this status shows no node attributes, so rules see only those in the configuration{ping}"));
+    }
+    if report.fail_counts.is_none() && !report.failures.is_empty() {
+        lacks("this status shows no fail counts, so a failed start or stop counts INFINITY and another failure 1");
+    }
+    if report.tickets.is_none() && configuration.descendants().any(|element| element.name == "rsc_ticket") {
+        lacks("this status shows no tickets, so none is taken to be granted");
+    }
+    if let Some(first) = records.unknown.first() {
+        let names: Vec<&str> = records.unknown.iter().map(|activity| activity.resource.as_str()).collect();
+        let message = format!("the configuration lacks these resources, which are left out: {}", list(names));
+        caveats.push(Diagnostic::warning("status-mismatch", first.span, message));
+    }
+    let message = "the status is shown more than once, and the last lists of nodes and of resources are used";
+    caveats.extend(report.repeat.map(|span| Diagnostic::notice("status-repeated", span, message)));
+    caveats.extend(report.unread.iter().take(MOST_UNREAD_LINES).map(|&span| unread(span)));
+    caveats
+}
+
+fn reads_attribute(element: &Element) -> bool {
+    element.get("attribute").or(element.get("score-attribute")).is_some_and(|name| !name.starts_with('#'))
+}
+
+fn unread(span: Span) -> Diagnostic {
+    Diagnostic::warning("unread-line", span, "this line of the status is not read")
+        .with_remedy("If it matters, give the XML from `pcs cluster cib` or `cibadmin -Q` instead.")
+}

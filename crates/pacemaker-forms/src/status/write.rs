@@ -1,0 +1,154 @@
+//! Writes the `<status>` that would make Pacemaker print a given report.
+
+use base::diagnostic::Diagnostic;
+use base::span::Span;
+use base::{Text, limits, sort};
+use input::element::Element;
+use input::two_clusters;
+use pacemaker_cib::coverage::Coverage;
+use pacemaker_cib::digest::DIGEST_AS_CONFIGURED;
+use pacemaker_cib::values::parse_bool;
+use rustc_hash::FxHashMap;
+
+use super::records::{NodeRecord, Records};
+use super::{Presence, Report};
+use crate::pair;
+
+pub fn status(report: &Report, configuration: &Element, records: &Records<'_>) -> Result<Element, Diagnostic> {
+    let nodes = || configuration.children_named("nodes").flat_map(|nodes| &nodes.children);
+    let configured: FxHashMap<&str, &Element> = nodes().map(|node| (name_of(node), node)).collect();
+    if let Some(stranger) = report.nodes.iter().find(|line| !line.is_remote && !configured.contains_key(&*line.name)) {
+        return Err(two_clusters(stranger.span, &format!("the configuration has no node {}", stranger.name)));
+    }
+    limits::NODES.check(records.nodes.len(), report.span)?;
+    let writer = Writer { report, records };
+    let mut status = Element::new("status", report.span);
+    if report.attributes.is_none() {
+        Coverage::NoAttributes.mark(&mut status);
+    }
+    let unmentioned = NodeRecord::default();
+    for node in nodes().filter(|node| !is_remote(node)) {
+        let record = records.node(name_of(node)).unwrap_or(&unmentioned);
+        let state = node_state(node, writer.presence(record), record.span());
+        status.children.push(writer.filled(state, record, Some(node)));
+    }
+    for record in records.nodes.iter().filter(|record| record.line.is_some() || !record.resources.is_empty()) {
+        let node = configured.get(&*record.name).copied();
+        if node.is_none_or(is_remote) {
+            let state = Element::new("node_state", record.span()).with("id", &record.name).with("uname", &record.name);
+            status.children.push(writer.filled(state.with("remote_node", "true"), record, node));
+        }
+    }
+    status.children = in_instance_order(status.children, report);
+    if let Some(tickets) = &report.tickets {
+        status.section("tickets").children.clone_from(tickets);
+    }
+    Ok(status)
+}
+
+/// Anonymous instances are numbered in the order of the status, and their numbers break ties.
+fn in_instance_order(states: Vec<Element>, report: &Report) -> Vec<Element> {
+    let Some(order) = report.instance_orders.iter().max_by_key(|order| order.len()).filter(|order| order.len() > 1)
+    else {
+        return states;
+    };
+    let ranks: FxHashMap<Text, usize> = order.iter().cloned().zip(0..order.len()).rev().collect();
+    let rank = |state: &Element| ranks.get(name_of(state)).copied().unwrap_or(usize::MAX);
+    sort::sorted(states, &|a, b| rank(a).cmp(&rank(b)))
+}
+
+fn name_of(node: &Element) -> &str {
+    node.get("uname").unwrap_or(node.id())
+}
+
+pub fn is_remote(node: &Element) -> bool {
+    node.get("type") == Some("remote")
+}
+
+pub fn node_state(node: &Element, presence: Presence, span: Span) -> Element {
+    let (member, controller, join, expected) = match presence {
+        Presence::Online => ("true", "online", "member", "member"),
+        Presence::Offline => ("false", "offline", "down", "down"),
+        Presence::Pending => ("true", "online", "pending", "member"),
+        Presence::Lost => ("false", "offline", "member", "member"),
+        Presence::UncleanOnline => ("true", "offline", "member", "member"),
+    };
+    let state = Element::new("node_state", span).with("id", node.id()).with("uname", name_of(node));
+    state.with("in_ccm", member).with("crmd", controller).with("join", join).with("expected", expected)
+}
+
+impl NodeRecord<'_> {
+    fn span(&self) -> Span {
+        self.line.map_or(Span::NOWHERE, |line| line.span)
+    }
+}
+
+struct Writer<'a> {
+    report: &'a Report,
+    records: &'a Records<'a>,
+}
+
+impl Writer<'_> {
+    fn presence(&self, node: &NodeRecord<'_>) -> Presence {
+        let mut failures = node.resources.iter().filter_map(|record| record.failure);
+        match node.line.map(|line| line.presence) {
+            // The failure makes it unclean by itself, and then explains why.
+            Some(Presence::UncleanOnline) if failures.any(|failure| failure.action == "stop") => Presence::Online,
+            Some(presence) => presence,
+            None if self.report.nodes.is_empty() => Presence::Online,
+            None => Presence::Offline,
+        }
+    }
+
+    /// The `<node_state>` with its attributes and its history.
+    fn filled(&self, state: Element, node: &NodeRecord<'_>, configured: Option<&Element>) -> Element {
+        let histories = node.resources.iter().filter_map(|record| record.history(&node.name));
+        let history = Element { children: histories.collect(), ..Element::new("lrm_resources", state.span) };
+        let section = |name: &str| Element::new(name, state.span).with("id", state.id());
+        let attributes = section("transient_attributes").holding(self.attributes(name_of(&state), node, configured));
+        let lrm = section("lrm").holding(history);
+        state.holding(attributes).holding(lrm)
+    }
+
+    /// The node's transient attributes: those shown that the configuration does not give, and those implied.
+    fn attributes(&self, name: &str, node: &NodeRecord<'_>, configured: Option<&Element>) -> Element {
+        let (id, span) = (format!("status-{name}"), node.span());
+        let mut set = Element::new("instance_attributes", span).with("id", &id);
+        let mut add = |name: &str, value: &str, span: Span| set.children.push(pair(&id, name, value, span));
+        let sets = configured.into_iter().flat_map(|node| node.children_named("instance_attributes"));
+        let permanent: FxHashMap<&str, &Element> =
+            sets.flat_map(|set| &set.children).filter_map(|pair| Some((pair.get("name")?, pair))).collect();
+        let permanent = |name: &str| permanent.get(name)?.get("value");
+
+        if let Some(line) = node.line {
+            if line.presence == Presence::Online {
+                // Hidden attributes, without which a cluster that uses unfencing would unfence every node again.
+                add("#node-unfenced", "1", span);
+                add("#digests-all", DIGEST_AS_CONFIGURED, span);
+            }
+            line.health.inspect(|colour| add("#health", colour, span));
+            let mode = line.mode.filter(|mode| permanent(mode).and_then(parse_bool) != Some(true));
+            mode.inspect(|mode| add(mode, "on", span));
+        }
+        for shown in node.attributes.iter().filter(|shown| permanent(&shown.name) != Some(&shown.value)) {
+            add(&shown.name, &shown.value, shown.span);
+        }
+        for record in &node.resources {
+            let (action, interval) = record.failure.map_or(("monitor", 0), |it| (&*it.action, it.interval_ms));
+            let assumed = if matches!(action, "start" | "stop") { "INFINITY" } else { "1" };
+            let assumed = record.failure.filter(|_| self.report.fail_counts.is_none()).map(|it| (assumed, it.span));
+            if let Some((count, span)) = record.fail_count.map(|count| (&*count.value, count.span)).or(assumed) {
+                add(&format!("fail-count-{}#{action}_{interval}", record.id), count, span);
+            }
+            if let Some((ping, activity)) = record.connectivity().zip(record.activity)
+                && self.report.attributes.is_none()
+            {
+                add(&ping.name, &ping.healthy, activity.span);
+            }
+            if let Some(activity) = record.activity.filter(|_| self.records.lacks_promotion_score(record)) {
+                add(&format!("master-{}", record.id), if record.state.is_promoted { "10" } else { "5" }, activity.span);
+            }
+        }
+        set
+    }
+}

@@ -1,0 +1,230 @@
+//! Passing the preferences of one resource on to those that it is colocated with.
+//!
+//! A primary is placed before its dependents, so it takes their scores into account first: each scaled by its
+//! colocation's share of INFINITY, and so on down the chain.
+
+use pacemaker_cib::ids::{ColocationId, NodeId, ResourceId};
+use pacemaker_cib::score::Score;
+
+use super::Assigner;
+use super::budget::Chain;
+use crate::board::{Cause, Change, Row};
+use crate::cluster::Part;
+use crate::constraints::{Colocation, Side};
+
+/// One pass along a chain of colocations.
+struct Walk {
+    /// Whose scores are being worked out.
+    target: ResourceId,
+    draft: Row,
+    /// The side that each resource on the way is on, in the colocations that lead further.
+    side: Side,
+    reach: Reach,
+    /// Nodes that `Reach::Capped` has dropped to 1. They count as lost until the link that did it is through.
+    capped: Vec<NodeId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    Full,
+    /// No score may turn negative: dependents can reorder a clone's nodes but not take any away.
+    Capped,
+}
+
+/// What becomes of a link that leaves the target no node.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum DeadEnd {
+    Dropped,
+    Kept,
+}
+
+#[derive(Clone, Copy)]
+struct Link {
+    id: ColocationId,
+    source: ResourceId,
+    factor: f32,
+}
+
+impl Assigner<'_> {
+    /// Lets the dependent of a colocation have its say in the scores of `primary`.
+    pub(super) fn heed_dependent(&mut self, primary: ResourceId, id: ColocationId) {
+        let colocation = &self.out.constraints.colocations.all[id];
+        let is_hopeless = self.out.board[primary].scores().all(|(_, score)| score.is_ban());
+        if is_hopeless || !self.has_influence(colocation, colocation.primary) {
+            return;
+        }
+        let reach = if self.cluster.resources[primary].as_clone().is_some() { Reach::Capped } else { Reach::Full };
+        let mut walk = Walk::new(primary, self.out.board[primary].draft(), Side::Primary, reach);
+        self.weigh(&mut walk, self.link(id, Side::Primary, 1.0), DeadEnd::Dropped);
+        self.budget.record(walk.draft.step_count());
+        self.out.board[primary].adopt(&walk.draft);
+    }
+
+    /// The resource's scores together with those of all that it follows. This only orders the turns.
+    pub(super) fn scores_with_primaries(&mut self, resource: ResourceId) -> Row {
+        let is_group = self.cluster.resources[resource].as_group().is_some();
+        let start = self.cluster.resources[resource].children.last().copied().filter(|_| is_group).unwrap_or(resource);
+        let mut walk = Walk::new(start, self.out.board[start].draft(), Side::Dependent, Reach::Full);
+        (self.weighing[resource], self.weighing[start]) = (true, true);
+        if self.leaves_a_node(&walk) {
+            self.go_further(&mut walk, start, 1.0);
+        }
+        (self.weighing[resource], self.weighing[start]) = (false, false);
+        walk.draft
+    }
+
+    /// How much all that is colocated with `instance` likes `node`. This only orders instances.
+    pub(super) fn colocated_score(&mut self, instance: ResourceId, node: NodeId) -> Score {
+        let mut draft = Row::new(self.cluster.nodes.len());
+        draft.change(node, Change::Set(self.out.state.nodes[node].standing), Cause::NodeStanding);
+        let mut walk = Walk::new(instance, draft, Side::Primary, Reach::Full);
+        for id in self.colocations(instance, Side::Dependent) {
+            self.weigh(&mut walk, self.link(id, Side::Dependent, 1.0), DeadEnd::Kept);
+        }
+        walk.reach = Reach::Capped;
+        for id in self.colocations(instance, Side::Primary) {
+            if self.has_influence(&self.out.constraints.colocations.all[id], instance) {
+                self.weigh(&mut walk, self.link(id, Side::Primary, 1.0), DeadEnd::Kept);
+            }
+        }
+        walk.draft.get(node).unwrap_or_default()
+    }
+
+    /// A stopped primary has nothing to lose by listening. A healthy container is never moved for its connection.
+    fn has_influence(&self, colocation: &Colocation, primary: ResourceId) -> bool {
+        let state = &self.out.state.resources[primary];
+        let is_settled = !state.has_failed() && state.only_node().is_some();
+        let is_connection = self.cluster.resources[colocation.dependent].is_part(Part::Connection);
+        !(is_connection && is_settled) && (colocation.influence || !state.is_active())
+    }
+
+    // Single precision, and this order of operations, give Pacemaker's roundings.
+    fn link(&self, id: ColocationId, side: Side, factor: f32) -> Link {
+        let colocation = &self.out.constraints.colocations.all[id];
+        let factor = factor * colocation.score.value() as f32 / Score::INFINITY.value() as f32;
+        Link { id, source: colocation.partner(side), factor }
+    }
+
+    fn weigh(&mut self, walk: &mut Walk, link: Link, dead_end: DeadEnd) {
+        let affordable =
+            self.budget.spend(self.cluster.nodes.len() + 16) && self.budget.could_record(walk.draft.step_count());
+        if self.weighing[link.source] || !affordable || !self.budget.descend(Chain::Dependents) {
+            return;
+        }
+        self.weighing[link.source] = true;
+        let source = &self.cluster.resources[link.source];
+        match source.as_group().and(source.children.first()) {
+            // The first member leads to the others, and to all that is colocated with the group.
+            Some(&first) => self.weigh(walk, Link { source: first, ..link }, dead_end),
+            None => self.weigh_one(walk, link, dead_end),
+        }
+        self.weighing[link.source] = false;
+        self.budget.ascend(Chain::Dependents);
+    }
+
+    fn weigh_one(&mut self, walk: &mut Walk, link: Link, dead_end: DeadEnd) {
+        let (mark, capped) = (walk.draft.mark(), walk.capped.len());
+        self.add_share(walk, link);
+        if self.leaves_a_node(walk) {
+            self.go_further(walk, link.source, link.factor);
+        } else if dead_end == DeadEnd::Dropped {
+            // A dependent that can run nowhere must not take its primary down with it.
+            walk.draft.rewind(mark);
+            return walk.capped.truncate(capped);
+        }
+        walk.capped.clear();
+    }
+
+    fn go_further(&mut self, walk: &mut Walk, from: ResourceId, factor: f32) {
+        for id in self.colocations(from, walk.side) {
+            let colocation = &self.out.constraints.colocations.all[id];
+            if walk.side == Side::Dependent || self.has_influence(colocation, colocation.primary) {
+                self.weigh(walk, self.link(id, walk.side, factor), DeadEnd::Dropped);
+            }
+        }
+    }
+
+    fn add_share(&self, walk: &mut Walk, link: Link) {
+        let colocation = &self.out.constraints.colocations.all[link.id];
+        let best = self.best_by_place(link);
+        let place_of = self.place_of(link.id, walk.target);
+        for node in self.cluster.node_ids() {
+            let Some(before) = walk.draft.get(node).filter(|_| !walk.capped.contains(&node)) else { continue };
+            let theirs = best[place_of(Some(node))];
+            if link.factor < 0.0 && theirs.is_negative() && !self.should_make_way(colocation, theirs) {
+                continue;
+            }
+            let (share, colocation, dependent) = (scale(theirs, link.factor), link.id, link.source);
+            if walk.reach == Reach::Full || before.is_negative() || !(before + share).is_negative() {
+                walk.draft.change(node, Change::Add(share), Cause::Influence { colocation, dependent });
+            } else if before.is_positive() {
+                walk.draft.change(node, Change::Set(Score::new(1)), Cause::CappedInfluence { colocation, dependent });
+                walk.capped.push(node);
+            }
+        }
+    }
+
+    /// That a rival dislikes a node is no reason to go there, unless that frees the rival's only node.
+    fn should_make_way(&self, colocation: &Colocation, rival_score: Score) -> bool {
+        let usable = self.out.board[colocation.dependent].scores().filter(|(_, score)| !score.is_negative());
+        self.cluster.resources[colocation.primary].settings.stickiness < -rival_score
+            && self.has_influence(colocation, colocation.primary)
+            && usable.take(2).count() == 1
+    }
+
+    /// The best score that the link's source has on an available node of each place.
+    fn best_by_place(&self, link: Link) -> Vec<Score> {
+        let with_group = self.with_group_locations(link);
+        let place_of = self.place_of(link.id, link.source);
+        let mut best = vec![Score::BAN; self.cluster.nodes.len() + 1];
+        for (node, score) in with_group.as_ref().unwrap_or(&self.out.board[link.source]).scores() {
+            if self.is_available(node) {
+                let slot = &mut best[place_of(Some(node))];
+                *slot = score.max(*slot);
+            }
+        }
+        best
+    }
+
+    /// Only a group's first member carries its location scores. A later one that a constraint names speaks for them too.
+    fn with_group_locations(&self, link: Link) -> Option<Row> {
+        let colocation = &self.out.constraints.colocations.all[link.id];
+        let group =
+            self.cluster.resources[link.source].parent.filter(|&id| self.cluster.resources[id].as_group().is_some())?;
+        let is_first = self.cluster.resources[group].children.first() == Some(&link.source);
+        if is_first || !colocation.is_explicit() || colocation.dependent != link.source {
+            return None;
+        }
+        let mut row = self.out.board[link.source].draft();
+        for &id in &self.locations[group] {
+            let location = &self.out.constraints.locations[id];
+            if location.role.covers(self.out.state.resources[link.source].next_role) {
+                location
+                    .scores
+                    .iter()
+                    .for_each(|&(node, score)| row.change(node, Change::Add(score), Cause::Location(id)));
+            }
+        }
+        Some(row)
+    }
+
+    fn leaves_a_node(&self, walk: &Walk) -> bool {
+        walk.draft
+            .scores()
+            .any(|(node, score)| !score.is_negative() && self.is_available(node) && !walk.capped.contains(&node))
+    }
+}
+
+impl Walk {
+    fn new(target: ResourceId, draft: Row, side: Side, reach: Reach) -> Walk {
+        Walk { target, draft, side, reach, capped: Vec::new() }
+    }
+}
+
+/// Rounds half away from zero. A share too small to show still counts as 1, with the factor's sign.
+fn scale(score: Score, factor: f32) -> Score {
+    match f64::from(factor * score.value() as f32).round() as i64 {
+        0 if score != Score::ZERO && factor != 0.0 => Score::new(factor.signum() as i64),
+        share => Score::new(share),
+    }
+}

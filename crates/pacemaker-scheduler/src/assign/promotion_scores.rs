@@ -1,0 +1,88 @@
+//! The promotion scores that resource agents leave in node attributes.
+
+use compact_str::format_compact;
+use pacemaker_cib::attributes::Setting;
+use pacemaker_cib::ids::{NodeId, ResourceId};
+use pacemaker_cib::score::Score;
+use rustc_hash::FxHashMap;
+
+use super::Assigner;
+use crate::board::{Cause, Change};
+use crate::cluster::{AttributeTarget, Cluster};
+use crate::state::State;
+
+/// The attribute of `holder` that gives the primitive's promotion score.
+pub fn promotion_attribute<'a>(
+    cluster: &'a Cluster,
+    state: &State,
+    primitive: ResourceId,
+    holder: NodeId,
+) -> Option<&'a Setting> {
+    let resource = &cluster.resources[primitive];
+    let named = |name: &str| cluster.nodes[holder].attributes.entry(&format_compact!("master-{name}"));
+    let own = named(state.resources[primitive].history_name.as_ref().unwrap_or(&resource.name));
+    own.or_else(|| named(resource.base_name()).filter(|_| !resource.settings.unique))
+}
+
+/// For each primitive of a clone and each node that has reported on it: the instance that is active there, if any.
+pub(super) struct Sightings<'a>(FxHashMap<(&'a str, NodeId), Option<ResourceId>>);
+
+impl<'a> Assigner<'a> {
+    pub(super) fn sightings(&self, clone: ResourceId) -> Sightings<'a> {
+        let mut sightings: FxHashMap<_, Option<ResourceId>> = FxHashMap::default();
+        for primitive in self.cluster.primitives_in(clone) {
+            let (name, state) = (self.cluster.resources[primitive].base_name(), &self.out.state.resources[primitive]);
+            state.probed_on.iter().for_each(|&node| _ = sightings.entry((name, node)).or_default());
+            state
+                .active_on
+                .iter()
+                .for_each(|&node| _ = sightings.entry((name, node)).or_default().get_or_insert(primitive));
+        }
+        Sightings(sightings)
+    }
+
+    /// Instances are drawn to the nodes on which they could be promoted, and the likeliest to be get the first pick.
+    pub(super) fn prefer_promotable_nodes(&mut self, clone: ResourceId) {
+        let sightings = self.sightings(clone);
+        for &instance in &self.cluster.resources[clone].children {
+            let nodes = self.out.board[instance].scores().map(|(node, _)| node).filter(|&node| self.is_available(node));
+            for node in nodes.collect::<Vec<NodeId>>() {
+                let score = self.promotion_score(instance, node, &sightings).unwrap_or_default();
+                if score.is_positive() {
+                    self.out.board[instance].change(node, Change::Add(score), Cause::PromotionAttribute);
+                }
+                if score > self.out.priorities[instance].score() {
+                    self.out.priorities[instance].change(Change::Set(score), Cause::PromotionAttribute);
+                }
+            }
+        }
+    }
+
+    /// A group's is the plain sum of its members'. Absent if no attribute applies.
+    pub(super) fn promotion_score(&self, instance: ResourceId, node: NodeId, sightings: &Sightings) -> Option<Score> {
+        let applicable =
+            self.cluster.members(&instance).iter().filter(|&&id| self.attribute_applies(id, node, sightings));
+        let attributes =
+            applicable.filter_map(|&id| promotion_attribute(self.cluster, &self.out.state, id, self.holder(id, node)?));
+        let scores = attributes.map(|attribute| self.cluster.options.score(&attribute.value).unwrap_or_default());
+        scores.map(|score| i64::from(score.value())).reduce(|sum, score| sum + score).map(Score::new)
+    }
+
+    /// An attribute may be stale until the node has been probed. At the cluster's very start, it is all there is.
+    fn attribute_applies(&self, primitive: ResourceId, node: NodeId, sightings: &Sightings) -> bool {
+        let (resource, state) = (&self.cluster.resources[primitive], &self.out.state.resources[primitive]);
+        let sighting = sightings.0.get(&(resource.base_name(), node)).filter(|_| !resource.settings.unique);
+        let is_known =
+            sighting.is_some_and(Option::is_none) || state.probed_on.contains(&node) || state.active_on.contains(&node);
+        let is_new = !state.is_active() && state.probed_on.is_empty();
+        (is_known || is_new) && self.out.board[primitive].admits(node)
+    }
+
+    fn holder(&self, primitive: ResourceId, node: NodeId) -> Option<NodeId> {
+        let target = self.cluster.resources[primitive].settings.attribute_target;
+        match self.cluster.nodes[node].launcher() {
+            Some(launcher) if target == AttributeTarget::Host && self.is_placed(primitive) => self.own_node(launcher),
+            _ => self.out.state.attribute_holder(self.cluster, node, target),
+        }
+    }
+}

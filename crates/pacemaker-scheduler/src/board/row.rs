@@ -1,0 +1,147 @@
+//! One resource's scores, and the steps that made them.
+
+use pacemaker_cib::ids::NodeId;
+use pacemaker_cib::score::Score;
+
+use super::Cause;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    Add(Score),
+    Set(Score),
+}
+
+impl Change {
+    pub const BAN: Change = Change::Add(Score::BAN);
+
+    pub fn applied_to(self, before: Score) -> Score {
+        match self {
+            Change::Add(score) => before + score,
+            Change::Set(score) => score,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step {
+    /// Absent if this step lets the node into the row.
+    pub before: Option<Score>,
+    pub change: Change,
+    pub cause: Cause,
+}
+
+impl Step {
+    pub fn after(self) -> Score {
+        self.change.applied_to(self.before.unwrap_or_default())
+    }
+}
+
+/// A moment in the life of a row.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Mark(usize);
+
+/// A score for each node that the resource is allowed on.
+#[derive(Clone, Debug)]
+pub struct Row {
+    cells: Vec<Option<Score>>,
+    steps: Vec<(NodeId, Step)>,
+}
+
+impl Row {
+    pub fn new(nodes: usize) -> Row {
+        Row { cells: vec![None; nodes], steps: Vec::new() }
+    }
+
+    /// The one way to change a score.
+    pub fn change(&mut self, node: NodeId, change: Change, cause: Cause) {
+        let step = Step { before: self.cells[node], change, cause };
+        if step.before.is_none() || change != Change::Add(Score::ZERO) {
+            self.cells[node] = Some(step.after());
+            self.steps.push((node, step));
+        }
+    }
+
+    /// Changes the score of every allowed node for which `change` gives something.
+    pub fn change_each(&mut self, mut change: impl FnMut(NodeId) -> Option<(Change, Cause)>) {
+        for node in (0..self.cells.len()).map(NodeId::new) {
+            if let Some((change, cause)) = self.cells[node].and_then(|_| change(node)) {
+                self.change(node, change, cause);
+            }
+        }
+    }
+
+    pub fn get(&self, node: NodeId) -> Option<Score> {
+        self.cells[node]
+    }
+
+    /// Whether the score alone would let the resource run there.
+    pub fn admits(&self, node: NodeId) -> bool {
+        self.cells[node].is_some_and(|score| !score.is_negative())
+    }
+
+    pub fn scores(&self) -> impl Iterator<Item = (NodeId, Score)> + '_ {
+        self.cells.iter().enumerate().filter_map(|(index, cell)| Some((NodeId::new(index), (*cell)?)))
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark(self.steps.len())
+    }
+
+    pub fn step_count(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// Undoes every step since `mark`.
+    pub fn rewind(&mut self, mark: Mark) {
+        for (node, step) in self.steps.drain(mark.0.min(self.steps.len())..).rev() {
+            self.cells[node] = step.before;
+        }
+    }
+
+    /// The same scores with no steps, for trying changes out.
+    pub fn draft(&self) -> Row {
+        Row { cells: self.cells.clone(), steps: Vec::new() }
+    }
+
+    /// Takes over the steps of a draft.
+    pub fn adopt(&mut self, draft: &Row) {
+        for &(node, step) in &draft.steps {
+            self.change(node, step.change, step.cause);
+        }
+    }
+
+    /// A cell's steps from one moment to another.
+    pub fn steps(&self, node: NodeId, from: Mark, to: Mark) -> impl Iterator<Item = Step> + '_ {
+        let steps = self.steps.get(from.0..to.0).unwrap_or_default();
+        steps.iter().filter(move |(at, _)| *at == node).map(|&(_, step)| step)
+    }
+
+    /// The scores as they were at `mark`.
+    pub fn scores_at(&self, mark: Mark) -> Vec<Option<Score>> {
+        let mut cells = self.cells.clone();
+        for &(node, step) in self.steps.iter().skip(mark.0).rev() {
+            cells[node] = step.before;
+        }
+        cells
+    }
+}
+
+/// A single score with its steps: a priority, or a promotion score.
+#[derive(Clone, Debug, Default)]
+pub struct Tally(Vec<Step>);
+
+impl Tally {
+    pub fn change(&mut self, change: Change, cause: Cause) {
+        if change != Change::Add(Score::ZERO) {
+            self.0.push(Step { before: self.0.last().map(|step| step.after()), change, cause });
+        }
+    }
+
+    pub fn score(&self) -> Score {
+        self.0.last().map_or(Score::ZERO, |step| step.after())
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        &self.0
+    }
+}

@@ -1,0 +1,175 @@
+//! Cluster options, as they stand at one moment.
+
+use pacemaker_cib::attributes::{Attributes, Setting};
+use pacemaker_cib::cib::Cib;
+use pacemaker_cib::rules::Context;
+use pacemaker_cib::score::Score;
+use pacemaker_cib::time::{Clock, NextChange};
+use pacemaker_cib::values::{parse_bool, parse_interval_ms, parse_score};
+
+/// Options that 3.0.2 renamed, new name first.
+pub const RENAMED: [(&str, &str); 8] = [
+    ("fencing-enabled", "stonith-enabled"),
+    ("fencing-action", "stonith-action"),
+    ("fencing-timeout", "stonith-timeout"),
+    ("fencing-watchdog-timeout", "stonith-watchdog-timeout"),
+    ("fencing-max-attempts", "stonith-max-attempts"),
+    ("fencing-reaction", "fence-reaction"),
+    ("stop-removed-resources", "stop-orphan-resources"),
+    ("cancel-removed-actions", "stop-orphan-actions"),
+];
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Every option that is set, under the name it was given.
+    pub set: Attributes,
+    pub symmetric: bool,
+    pub maintenance: bool,
+    pub stop_all: bool,
+    pub stop_orphans: bool,
+    pub fencing: bool,
+    pub startup_fencing: bool,
+    pub watchdog: bool,
+    pub start_failure_is_fatal: bool,
+    pub no_quorum_policy: QuorumPolicy,
+    pub placement: PlacementStrategy,
+    pub health: Health,
+    pub shutdown_lock: bool,
+    pub shutdown_lock_limit_s: Option<i64>,
+    pub node_pending_timeout_s: Option<i64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum QuorumPolicy {
+    Stop,
+    Freeze,
+    Ignore,
+    Demote,
+    Fence,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PlacementStrategy {
+    /// Capacity is not considered.
+    Default,
+    Utilization,
+    Balanced,
+    Minimal,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HealthStrategy {
+    None,
+    MigrateOnRed,
+    OnlyGreen,
+    Progressive,
+    Custom,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Health {
+    pub strategy: HealthStrategy,
+    pub base: Score,
+    pub red: Score,
+    pub yellow: Score,
+    pub green: Score,
+}
+
+impl Options {
+    pub fn read(cib: &Cib, clock: &Clock) -> Options {
+        let mut set = Attributes::default();
+        set.fill(&cib.properties, Some("cib-bootstrap-options"), &Context::new(clock), &mut NextChange::default());
+        let value = |name: &str| setting(&set, name).map(|setting| setting.value.as_str());
+        let flag = |name: &str, default: bool| value(name).and_then(parse_bool).unwrap_or(default);
+        let seconds = |name: &str| value(name).and_then(parse_interval_ms).filter(|&ms| ms > 0).map(whole_seconds);
+        let fencing = flag("fencing-enabled", true);
+        Options {
+            symmetric: flag("symmetric-cluster", true),
+            maintenance: flag("maintenance-mode", false),
+            stop_all: flag("stop-all-resources", false),
+            stop_orphans: flag("stop-removed-resources", true),
+            fencing,
+            startup_fencing: fencing && flag("startup-fencing", true),
+            watchdog: flag("have-watchdog", false),
+            start_failure_is_fatal: flag("start-failure-is-fatal", true),
+            no_quorum_policy: match lowercase(value("no-quorum-policy")).as_str() {
+                "ignore" => QuorumPolicy::Ignore,
+                "freeze" => QuorumPolicy::Freeze,
+                "demote" => QuorumPolicy::Demote,
+                "fence" | "suicide" if fencing && (cib.have_quorum || cib.had_quorum) => QuorumPolicy::Fence,
+                _ => QuorumPolicy::Stop,
+            },
+            placement: match lowercase(value("placement-strategy")).as_str() {
+                "utilization" => PlacementStrategy::Utilization,
+                "balanced" => PlacementStrategy::Balanced,
+                "minimal" => PlacementStrategy::Minimal,
+                _ => PlacementStrategy::Default,
+            },
+            health: Health::read(&set),
+            shutdown_lock: flag("shutdown-lock", false),
+            shutdown_lock_limit_s: seconds("shutdown-lock-limit"),
+            node_pending_timeout_s: seconds("node-pending-timeout"),
+            set,
+        }
+    }
+
+    /// Looks an option up by its newest name, and finds it under either.
+    pub fn setting(&self, name: &str) -> Option<&Setting> {
+        setting(&self.set, name)
+    }
+
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.setting(name).map(|setting| setting.value.as_str())
+    }
+
+    pub fn flag(&self, name: &str, default: bool) -> bool {
+        self.get(name).and_then(parse_bool).unwrap_or(default)
+    }
+
+    /// Reads a score. The health colours are valid wherever a score is.
+    pub fn score(&self, text: &str) -> Option<Score> {
+        let colours = [("red", self.health.red), ("yellow", self.health.yellow), ("green", self.health.green)];
+        parse_score(text)
+            .or_else(|| colours.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|pair| pair.1))
+    }
+}
+
+impl Health {
+    fn read(set: &Attributes) -> Health {
+        let score = |name: &str, default: Score| set.get(name).and_then(parse_score).unwrap_or(default);
+        let strategy = match lowercase(set.get("node-health-strategy")).as_str() {
+            "migrate-on-red" => HealthStrategy::MigrateOnRed,
+            "only-green" => HealthStrategy::OnlyGreen,
+            "progressive" => HealthStrategy::Progressive,
+            "custom" => HealthStrategy::Custom,
+            _ => HealthStrategy::None,
+        };
+        let neutral = Health { strategy, base: Score::ZERO, red: Score::ZERO, yellow: Score::ZERO, green: Score::ZERO };
+        let configured = Health {
+            red: score("node-health-red", Score::BAN),
+            yellow: score("node-health-yellow", Score::ZERO),
+            green: score("node-health-green", Score::ZERO),
+            ..neutral
+        };
+        match strategy {
+            HealthStrategy::None => neutral,
+            HealthStrategy::MigrateOnRed => Health { red: Score::BAN, ..neutral },
+            HealthStrategy::OnlyGreen => Health { red: Score::BAN, yellow: Score::BAN, ..neutral },
+            HealthStrategy::Progressive => Health { base: score("node-health-base", Score::ZERO), ..configured },
+            HealthStrategy::Custom => configured,
+        }
+    }
+}
+
+fn setting<'a>(set: &'a Attributes, name: &str) -> Option<&'a Setting> {
+    set.entry(name).or_else(|| set.entry(RENAMED.iter().find(|(new, _)| *new == name)?.1))
+}
+
+pub(super) fn lowercase(value: Option<&str>) -> String {
+    value.unwrap_or_default().to_ascii_lowercase()
+}
+
+/// To the nearest second, but never down to none.
+pub(super) fn whole_seconds(ms: u32) -> i64 {
+    ((i64::from(ms) + 500) / 1000).max(1)
+}

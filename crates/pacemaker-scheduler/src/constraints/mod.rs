@@ -1,0 +1,115 @@
+//! Constraints, resolved to the resources and nodes that they apply to.
+
+mod colocation;
+mod fault;
+mod inheritance;
+mod location;
+mod names;
+mod pairs;
+mod ticket;
+
+pub use colocation::{Colocation, ColocationSource, Colocations, NODE_NAME, Side};
+pub use fault::Fault;
+pub use inheritance::Inheritance;
+pub use location::{Discovery, Location, LocationSource};
+pub use names::{Names, Target};
+pub use ticket::{LossPolicy, TicketRule, TicketState};
+
+use base::diagnostic::Diagnostic;
+use base::limits;
+use base::release::Release;
+use fault::add_within;
+use pacemaker_cib::cib::{Constraint, ConstraintKind};
+use pacemaker_cib::ids::ConstraintId;
+use pacemaker_cib::role::Role;
+use pacemaker_cib::score::Score;
+
+use crate::cluster::Cluster;
+use crate::state::State;
+
+/// Orderings play no part in scores. The plan resolves those.
+#[derive(Clone, Debug)]
+pub struct Constraints {
+    /// Node health first, then in the order written.
+    pub locations: Vec<Location>,
+    pub colocations: Colocations,
+    pub tickets: Vec<TicketRule>,
+}
+
+impl Constraints {
+    pub fn resolve(
+        cluster: &Cluster,
+        state: &State,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<Constraints, Diagnostic> {
+        let names = Names::new(cluster, state);
+        let mut resolved = Constraints {
+            locations: location::health_locations(cluster),
+            colocations: Colocations::new(cluster),
+            tickets: Vec::new(),
+        };
+        let mut spent = Spent::default();
+        for (index, constraint) in
+            cluster.cib.constraints.iter().enumerate().filter(|(_, it)| it.is_in_force(&cluster.clock))
+        {
+            let id = ConstraintId::new(index);
+            let mut resolver =
+                Resolver { cluster, state, names: &names, id, constraint, spent: &mut spent, into: &mut resolved };
+            let outcome = match &constraint.kind {
+                ConstraintKind::Location(location) => resolver.location(location),
+                ConstraintKind::Colocation(colocation) => resolver.colocation(colocation),
+                ConstraintKind::Ticket(ticket) => resolver.ticket(ticket),
+                ConstraintKind::Order(_) => Ok(()),
+            };
+            if let Err(fault) = outcome {
+                diagnostics.push(fault.warning(constraint)?);
+            }
+        }
+        Ok(resolved)
+    }
+}
+
+/// What all constraints so far have used of the limits.
+#[derive(Default)]
+struct Spent {
+    pairs: usize,
+    steps: usize,
+}
+
+/// Resolves one constraint.
+struct Resolver<'a> {
+    cluster: &'a Cluster,
+    state: &'a State,
+    names: &'a Names<'a>,
+    id: ConstraintId,
+    constraint: &'a Constraint,
+    spent: &'a mut Spent,
+    into: &'a mut Constraints,
+}
+
+impl Resolver<'_> {
+    fn count(&mut self, pairs: usize) -> Result<(), Fault> {
+        add_within(&mut self.spent.pairs, pairs, limits::CONSTRAINT_PAIRS)
+    }
+
+    fn spend(&mut self, steps: usize) -> Result<(), Fault> {
+        add_within(&mut self.spent.steps, steps, limits::MATCHING_WORK)
+    }
+
+    /// 2.1 makes do with a default where 3.0 gives up.
+    fn or_default<T: Default>(&self, value: Option<T>, fault: impl FnOnce() -> String) -> Result<T, Fault> {
+        let lenient = self.cluster.cib.release == Release::V2_1;
+        value.or_else(|| lenient.then(T::default)).ok_or_else(|| Fault::Ignored(fault()))
+    }
+
+    fn score(&self, text: &str) -> Result<Score, Fault> {
+        self.or_default(self.cluster.options.score(text), || format!("`{text}` is not a score"))
+    }
+
+    /// Every active resource is started, so naming that role limits nothing.
+    fn role(&self, text: Option<&str>) -> Result<Role, Fault> {
+        let Some(text) = text else { return Ok(Role::Unknown) };
+        let role = self.or_default(Role::parse(text), || format!("`{text}` is not a role"))?;
+        Ok(if role == Role::Started { Role::Unknown } else { role })
+    }
+}

@@ -1,0 +1,35 @@
+//! Following a line of the plan back to its root cause.
+
+use pacemaker_cib::ids::ResourceId;
+use rustc_hash::FxHashSet;
+
+use super::graph::{Fact, Step, Why};
+use super::{Entry, Implied, Plan, Reason};
+
+impl Plan {
+    /// The last link in the chain of causes, and the resource that it is about.
+    pub fn root_cause(&self, entry: &Entry) -> Option<(Reason, Option<ResourceId>)> {
+        let (fact, why) = self.facts(entry.cause?).last()?;
+        Some((why.reason, self.graph[fact.action()].resource))
+    }
+
+    /// The chain of causes, from `start` to its root. Leaves out the links between the actions of one resource, which tell nothing.
+    pub fn facts(&self, start: Fact) -> impl Iterator<Item = (Fact, Why)> + '_ {
+        let mut seen = FxHashSet::default();
+        std::iter::successors(Some(self.explained(start)), |(_, why)| why.source.map(|fact| self.explained(fact)))
+            .take_while(move |(fact, _)| seen.insert(*fact))
+            .filter(|(_, why)| why.reason != Implied::Own.into())
+    }
+
+    /// What waits for enough of a set or clone is told of one that is missing, if there is one.
+    fn explained(&self, fact: Fact) -> (Fact, Why) {
+        let why = self.graph.why(fact).unwrap_or_else(|| unexplained(fact).into());
+        let gate = why.source.filter(|source| matches!(self.graph[source.action()].step, Step::Enough(_)));
+        (fact, gate.and_then(|gate| self.graph.why(gate)).unwrap_or(why))
+    }
+}
+
+/// A group that lacks a member's action has no record of it.
+fn unexplained(fact: Fact) -> Reason {
+    if matches!(fact, Fact::Needed(_)) { Reason::Placement } else { Reason::Unplaced }
+}

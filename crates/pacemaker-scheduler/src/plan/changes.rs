@@ -1,0 +1,194 @@
+//! What follows when the configuration is no longer the one that a resource was started with.
+
+use base::diagnostic::Diagnostic;
+use base::words;
+use pacemaker_cib::cib::{Operation, ResourceHistory, Task};
+use pacemaker_cib::ids::{NodeId, ResourceId};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::graph::{Effect, Step};
+use super::planner::Planner;
+use super::{Implied, Reason, digests};
+use crate::cluster::Management;
+use crate::state::{Demand, current_operations};
+
+/// How an operation's parameters differ from those that it ran with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Difference {
+    /// Only in parameters that the agent calls private. They may have been masked.
+    Private,
+    /// Only in parameters that the agent can reload.
+    Reloadable,
+    Fundamental,
+}
+
+impl Planner<'_> {
+    pub(super) fn act_on_changes(&mut self) {
+        let (cluster, before) = (self.cluster, &self.schedule.state);
+        let named = cluster.cib.status.nodes.iter().rev().filter_map(|status| Some((status.name.as_deref()?, status)));
+        let statuses: FxHashMap<&str, _> = named.collect();
+        let devices: Vec<ResourceId> = cluster.resource_ids().filter(|&id| self.is_unfencing_device(id)).collect();
+        let (mut masked, mut histories) = (Vec::new(), FxHashMap::default());
+        for &node in cluster.nodes_by_name() {
+            let is_examined = before.nodes[node].maintenance || before.nodes[node].is_available();
+            let Some(status) = statuses.get(cluster.nodes[node].name.as_str()).filter(|_| is_examined) else {
+                continue;
+            };
+            let recorded = status.history.iter().filter(|history| !history.operations.is_empty());
+            histories.clear();
+            histories.reserve(status.history.len());
+            histories.extend(recorded.map(|history| (history.id.as_str(), history)));
+            let idle_devices = devices.iter().filter(|&&id| !before.resources[id].active_on.contains(&node));
+            for &resource in before.nodes[node].running.iter().chain(idle_devices) {
+                let names = [Some(&cluster.resources[resource].name), before.resources[resource].history_name.as_ref()];
+                for history in names.into_iter().flatten().filter_map(|name| histories.get(name.as_str())) {
+                    self.examine(resource, node, history, &mut masked);
+                }
+            }
+        }
+        self.warn_of_private_changes(&masked);
+        self.repeat_expired_operations();
+        self.clear_failures_of_orphans();
+    }
+
+    fn examine(&mut self, resource: ResourceId, node: NodeId, history: &ResourceHistory, masked: &mut Vec<ResourceId>) {
+        if self.cluster.resources[resource].is_orphan() {
+            return;
+        }
+        let is_active = self.state.resources[resource].active_on.contains(&node);
+        if self.cluster.resources[resource].agent() != Some(&history.agent) {
+            self.unfence_for_changed_device(resource, node);
+            if is_active {
+                self.action(resource, Step::Stop, Some(node), Some(Reason::AgentChanged));
+                self.state.resources[resource].start_pending = true;
+            }
+        }
+        if !is_active {
+            return;
+        }
+        for op in current_operations(&history.in_order()) {
+            let has_changed = if op.interval_ms > 0 {
+                self.examine_recurring(resource, node, op)
+            } else if matches!(op.task, Task::Monitor | Task::Start | Task::Promote | Task::MigrateFrom) {
+                self.examine_start(resource, node, op, masked)
+            } else {
+                false
+            };
+            if has_changed && !self.state.fail_count(self.cluster, resource, node).is_zero() {
+                self.cleared.push((resource, node));
+            }
+        }
+    }
+
+    /// A probe that found the resource running, a promotion and an arrival all stand in for its start.
+    fn examine_start(
+        &mut self,
+        resource: ResourceId,
+        node: NodeId,
+        op: &Operation,
+        masked: &mut Vec<ResourceId>,
+    ) -> bool {
+        match self.difference(resource, node, op) {
+            None => return false,
+            Some(Difference::Private) => {
+                masked.push(resource);
+                return false;
+            }
+            Some(Difference::Reloadable) => self.reload(resource, node),
+            Some(Difference::Fundamental) => {
+                self.action(resource, Step::Start, None, Some(Reason::DefinitionChanged));
+            }
+        }
+        self.unfence_for_changed_device(resource, node);
+        true
+    }
+
+    /// A recurring operation is cancelled or begun again by itself, which shows only in unfencing and fail counts.
+    fn examine_recurring(&mut self, resource: ResourceId, node: NodeId, op: &Operation) -> bool {
+        let can_show = !self.state.nodes[node].fail_records.is_empty() || self.is_unfencing_device(resource);
+        if !can_show || self.state.resources[resource].management == Management::Maintenance {
+            return false;
+        }
+        if !self.cluster.operation_entries(resource, &op.task, op.interval_ms).any(|entry| entry.enabled) {
+            return true;
+        }
+        let has_changed = self.difference(resource, node, op).is_some_and(|it| it != Difference::Private);
+        if has_changed {
+            self.unfence_for_changed_device(resource, node);
+        }
+        has_changed
+    }
+
+    fn difference(&self, resource: ResourceId, node: NodeId, op: &Operation) -> Option<Difference> {
+        let (cluster, recorded) = (self.cluster, &op.recorded);
+        let parameters = digests::parameters(self.schedule, resource, node, &op.task, op.interval_ms);
+        if recorded.digest.is_some() && !parameters.differ_from(recorded) {
+            return None;
+        }
+        let public = || digests::public_digest(cluster, resource, node, &parameters, recorded);
+        // The operation's own parameters would not be passed to a reload.
+        let entry = cluster.operation_entries(resource, &op.task, op.interval_ms).next();
+        let has_own = recorded.digest.is_some()
+            && entry.is_some_and(|entry| entry.parameters.iter().any(|set| !set.pairs.is_empty()));
+        Some(if recorded.public_digest.as_ref().is_some_and(|digest| *digest == public()) {
+            Difference::Private
+        } else if recorded.restart_digest.is_none() || parameters.need_restart(recorded) || has_own {
+            Difference::Fundamental
+        } else {
+            Difference::Reloadable
+        })
+    }
+
+    fn reload(&mut self, resource: ResourceId, node: NodeId) {
+        let state = &self.state.resources[resource];
+        if !state.is_managed() || state.has_failed() {
+            return;
+        }
+        if state.start_pending {
+            self.action(resource, Step::Stop, Some(node), Some(Reason::DefinitionChanged));
+            return;
+        }
+        let reload = self.action(resource, Step::Reload, Some(node), Some(Reason::DefinitionChanged));
+        for step in [Step::Stop, Step::Demote] {
+            self.postpone(reload, (resource, step), &[Effect::Precedes, Effect::Supersedes], Implied::Own);
+        }
+    }
+
+    /// Pacemaker gets such an operation run again by treating its parameters as changed.
+    fn repeat_expired_operations(&mut self) {
+        for demand in &self.schedule.state.demands {
+            if let Demand::Repeat { resource, node, .. } = *demand
+                && self.state.resources[resource].active_on.contains(&node)
+                && self.schedule.state.nodes[node].is_available()
+            {
+                self.unfence_for_changed_device(resource, node);
+            }
+        }
+    }
+
+    fn clear_failures_of_orphans(&mut self) {
+        let cluster = self.cluster;
+        let orphans = cluster.top_level.iter().filter(|&&id| cluster.resources[id].is_orphan());
+        for &orphan in orphans.filter(|_| cluster.options.stop_orphans) {
+            let has_failed = |&node: &NodeId| {
+                self.state.nodes[node].online && !self.state.fail_count(cluster, orphan, node).is_zero()
+            };
+            self.cleared.extend(cluster.node_ids().filter(has_failed).map(|node| (orphan, node)));
+        }
+    }
+
+    fn warn_of_private_changes(&mut self, masked: &[ResourceId]) {
+        let managed = masked.iter().filter(|&&id| self.state.resources[id].is_managed());
+        let mut seen = FxHashSet::default();
+        let definitions = managed.map(|&id| &self.cluster.resources[id].definition);
+        let definitions: Vec<_> = definitions.filter(|definition| seen.insert(&definition.id)).collect();
+        let Some(first) = definitions.first() else { return };
+        let names = words::list(definitions.iter().map(|definition| definition.id.as_str()));
+        let message = format!(
+            "a private parameter of {names} differs from the one in use; the plan assumes that it was only masked"
+        );
+        let remedy = "If the value was really changed, expect the cluster to restart or reload the resource.";
+        self.diagnostics
+            .push(Diagnostic::warning("private-parameter-differs", first.span, message).with_remedy(remedy));
+    }
+}

@@ -1,0 +1,365 @@
+//! Actions, and the links between them.
+
+use std::ops::{Index, IndexMut};
+
+use pacemaker_cib::ids::{ActionId, NodeId, ResourceId};
+
+use super::{Implied, Reason, Stall};
+use crate::cluster::Cluster;
+
+/// What an action does. For a group, clone or bundle, `Start` is the moment at which its parts may begin to start
+/// and `Started` the moment at which all have; and likewise for the other three pairs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Step {
+    Start,
+    Started,
+    Stop,
+    Stopped,
+    Promote,
+    Promoted,
+    Demote,
+    Demoted,
+    MigrateTo,
+    MigrateFrom,
+    Reload,
+    Probe,
+    Fence(Method),
+    Shutdown,
+    /// The moment at which this many of the actions before it are done.
+    Enough(usize),
+    /// The moment at which all fencing is done.
+    Fenced,
+    /// The moment at which all that leaves a node has left.
+    Vacated,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Method {
+    Reboot,
+    Off,
+    On,
+}
+
+/// What a link does, besides putting one action first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// If the first is needed, so is the second.
+    Triggers,
+    /// The first is a stop, and is needed if the second is. It is also needed if the resource cannot start again.
+    Restarts,
+    /// The first is a dependent's stop. If the second is a full stop, the first cannot be part of a migration.
+    MakesWay,
+    /// The first is a demotion, and is needed if a promoted resource stops.
+    Demotes,
+    /// The first counts toward an `Enough`.
+    Counts,
+    /// If the first cannot run, neither can the second.
+    Enables,
+    /// The first is a stage of a migration, which stands or falls with the second.
+    Migrates,
+    /// If the first, a migration, cannot run, the second is a real start.
+    FallsBack,
+    /// No more than the order. As Pacemaker keeps one such link for each pair, the first one hides all others.
+    Precedes,
+    /// Like `Enables`, but what is running already is left alone.
+    Gates,
+    /// The first is a reload, and is dropped if the second is needed.
+    Supersedes,
+}
+
+/// Effects are listed in the order of their declaration, which is the order in which they apply.
+pub type Effects = &'static [Effect];
+
+/// That an action is needed, that it cannot run, or that its turn never comes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fact {
+    Needed(ActionId),
+    Blocked(ActionId),
+    Stalled(ActionId),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Why {
+    pub reason: Reason,
+    /// What it follows from. A root cause has nothing here.
+    pub source: Option<Fact>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Action {
+    pub step: Step,
+    pub resource: Option<ResourceId>,
+    pub node: Option<NodeId>,
+    pub need: Option<Why>,
+    pub obstacle: Option<Why>,
+    pub stall: Option<Stall>,
+    /// No agent runs for it: it is a moment, or fencing or a migration takes its place.
+    pub is_notional: bool,
+    /// It is part of a live migration, or does not stand in the way of one.
+    pub migrates: bool,
+    pub inputs: Vec<Input>,
+    pub followers: Vec<ActionId>,
+}
+
+/// A link, as the later action holds it.
+#[derive(Clone, Copy, Debug)]
+pub struct Input {
+    pub first: ActionId,
+    pub effects: Effects,
+    pub reason: Reason,
+    /// It no longer counts. Mostly another link has taken over, from the moment at which `first` is complete.
+    pub is_replaced: bool,
+    heeded_at: Version,
+}
+
+#[derive(Clone, Debug)]
+pub struct Graph {
+    actions: Vec<Action>,
+    by_resource: Vec<Vec<ActionId>>,
+    pub link_count: usize,
+    roots: Vec<ResourceId>,
+    /// By family.
+    changed_at: Vec<Version>,
+    version: Version,
+}
+
+/// Counts the changes of the graph, so that what cannot have changed is not worked out again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Version(u64);
+
+impl Step {
+    /// The moment at which this is complete for a group, clone or bundle.
+    pub fn completion(self) -> Step {
+        match self {
+            Step::Start => Step::Started,
+            Step::Stop => Step::Stopped,
+            Step::Promote => Step::Promoted,
+            Step::Demote => Step::Demoted,
+            other => other,
+        }
+    }
+
+    /// What a primitive does toward this moment.
+    pub fn operation(self) -> Step {
+        match self {
+            Step::Started => Step::Start,
+            Step::Stopped => Step::Stop,
+            Step::Promoted => Step::Promote,
+            Step::Demoted => Step::Demote,
+            other => other,
+        }
+    }
+
+    pub fn changes_role(self) -> bool {
+        matches!(self.operation(), Step::Promote | Step::Demote)
+    }
+}
+
+impl Method {
+    pub fn name(self) -> &'static str {
+        match self {
+            Method::Reboot => "reboot",
+            Method::Off => "off",
+            Method::On => "on",
+        }
+    }
+}
+
+impl Fact {
+    pub fn action(self) -> ActionId {
+        let (Fact::Needed(action) | Fact::Blocked(action) | Fact::Stalled(action)) = self;
+        action
+    }
+}
+
+impl Why {
+    pub fn after(source: Fact, reason: impl Into<Reason>) -> Why {
+        Why { reason: reason.into(), source: Some(source) }
+    }
+}
+
+impl From<Reason> for Why {
+    fn from(reason: Reason) -> Why {
+        Why { reason, source: None }
+    }
+}
+
+impl Action {
+    pub fn is_needed(&self) -> bool {
+        self.need.is_some()
+    }
+
+    pub fn can_run(&self) -> bool {
+        self.obstacle.is_none()
+    }
+
+    /// Whether Pacemaker schedules it.
+    pub fn happens(&self) -> bool {
+        self.is_needed() && self.can_run()
+    }
+
+    pub fn completes(&self) -> bool {
+        self.happens() && self.stall.is_none()
+    }
+}
+
+impl Graph {
+    pub fn new(cluster: &Cluster) -> Graph {
+        let resources = cluster.resources.len();
+        Graph {
+            // Nearly every resource has a start and a stop.
+            actions: Vec::with_capacity(2 * resources),
+            by_resource: vec![Vec::new(); resources],
+            link_count: 0,
+            roots: cluster.resource_ids().map(|id| cluster.root(id)).collect(),
+            changed_at: vec![Version::default(); resources + 1],
+            version: Version::default(),
+        }
+    }
+
+    /// The first cause is the one that is kept.
+    pub fn require(&mut self, action: ActionId, why: impl Into<Why>) {
+        if !self[action].is_needed() {
+            self[action].need = Some(why.into());
+        }
+    }
+
+    pub fn block(&mut self, action: ActionId, why: impl Into<Why>) {
+        if self[action].can_run() {
+            self[action].obstacle = Some(why.into());
+        }
+    }
+
+    pub fn bar_migration(&mut self, action: ActionId) {
+        if self[action].migrates {
+            self[action].migrates = false;
+        }
+    }
+
+    /// When any action of the same top-level resource was last touched.
+    pub fn version_of(&self, action: ActionId) -> Version {
+        self.changed_at[self.family(action)]
+    }
+
+    /// A link, unless it has been heeded since either of its ends last changed.
+    pub fn take_if_due(&mut self, then: ActionId, index: usize) -> Option<Input> {
+        let input = &self[then].inputs[index];
+        if input.is_replaced || input.heeded_at >= self.version_of(input.first).max(self.version_of(then)) {
+            return None;
+        }
+        let input = &mut self.actions[then].inputs[index];
+        input.heeded_at = self.version;
+        Some(*input)
+    }
+
+    /// The actions that belong to no resource make one family.
+    fn family(&self, action: ActionId) -> usize {
+        self[action].resource.map_or(self.roots.len(), |resource| self.roots[resource].index())
+    }
+
+    /// A new action, which can run and is not needed.
+    pub fn add(&mut self, step: Step, resource: Option<ResourceId>, node: Option<NodeId>) -> ActionId {
+        let id = ActionId::new(self.actions.len());
+        self.actions.push(Action {
+            step,
+            resource,
+            node,
+            need: None,
+            obstacle: None,
+            stall: None,
+            is_notional: false,
+            migrates: false,
+            inputs: Vec::new(),
+            followers: Vec::new(),
+        });
+        if let Some(resource) = resource {
+            self.by_resource[resource].push(id);
+        }
+        id
+    }
+
+    pub fn add_moment(&mut self, step: Step, resource: Option<ResourceId>) -> ActionId {
+        let moment = self.add(step, resource, None);
+        self[moment].is_notional = true;
+        moment
+    }
+
+    /// Oldest first.
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = ActionId> + ExactSizeIterator + use<> {
+        (0..self.actions.len()).map(ActionId::new)
+    }
+
+    /// Oldest first.
+    pub fn of(&self, resource: ResourceId) -> &[ActionId] {
+        &self.by_resource[resource]
+    }
+
+    /// Oldest first.
+    pub fn all(&self, resource: ResourceId, step: Step) -> impl DoubleEndedIterator<Item = ActionId> + '_ {
+        self.by_resource[resource].iter().copied().filter(move |&id| self[id].step == step)
+    }
+
+    /// The oldest action that is on `node` or has no node yet. Without a node, any will do.
+    pub fn find(&self, resource: ResourceId, step: Step, node: Option<NodeId>) -> Option<ActionId> {
+        self.all(resource, step).find(|&id| node.is_none() || self[id].node.is_none() || self[id].node == node)
+    }
+
+    /// The newest action on `node`. Without a node, any will do.
+    pub fn latest(&self, resource: ResourceId, step: Step, node: Option<NodeId>) -> Option<ActionId> {
+        self.all(resource, step).rfind(|&id| node.is_none() || self[id].node == node)
+    }
+
+    pub fn why(&self, fact: Fact) -> Option<Why> {
+        match fact {
+            Fact::Needed(action) => self[action].need,
+            Fact::Blocked(action) => self[action].obstacle,
+            Fact::Stalled(action) => self[action].stall.map(|stall| Reason::Stall(stall).into()),
+        }
+    }
+
+    /// The links that an action really waits on, once all is settled.
+    pub fn awaited(&self, action: ActionId) -> impl Iterator<Item = &Input> {
+        self[action].inputs.iter().filter(|input| {
+            let first = &self[input.first];
+            // Order passes through moments of the whole cluster, and through the idle instances of an ordered clone.
+            let passes_on = (first.resource.is_none() && !matches!(first.step, Step::Fence(_)) && first.can_run())
+                || input.reason == Implied::Instances.into();
+            let only_tidies_up = first.step == Step::Stop && first.migrates && first.node.is_some();
+            !input.is_replaced
+                && (first.happens() || passes_on)
+                && !(only_tidies_up && input.effects == [Effect::Precedes])
+        })
+    }
+
+    /// Tells whether the link is new. It is dropped whole if the two have a link that shares an effect with it.
+    pub fn link(&mut self, first: ActionId, then: ActionId, effects: Effects, reason: Reason) -> bool {
+        let (followers, inputs) = (&self[first].followers, &self[then].inputs);
+        let overlaps = |other: Effects| other == effects || other.iter().any(|effect| effects.contains(effect));
+        let may_be_linked = followers.len() > inputs.len() || followers.contains(&then);
+        if first == then || (may_be_linked && inputs.iter().any(|it| it.first == first && overlaps(it.effects))) {
+            return false;
+        }
+        self[first].followers.push(then);
+        self[then].inputs.push(Input { first, effects, reason, is_replaced: false, heeded_at: Version::default() });
+        self.link_count += 1;
+        true
+    }
+}
+
+impl Index<ActionId> for Graph {
+    type Output = Action;
+
+    #[inline]
+    fn index(&self, id: ActionId) -> &Action {
+        &self.actions[id]
+    }
+}
+
+impl IndexMut<ActionId> for Graph {
+    fn index_mut(&mut self, id: ActionId) -> &mut Action {
+        let family = self.family(id);
+        self.version.0 += 1;
+        self.changed_at[family] = self.version;
+        &mut self.actions[id]
+    }
+}

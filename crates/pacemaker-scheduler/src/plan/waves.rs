@@ -1,0 +1,77 @@
+//! Putting the lines of the plan in an order in which they can finish.
+
+use base::sort::merge_sort;
+use pacemaker_cib::ids::ActionId;
+
+use super::Plan;
+use super::graph::Graph;
+
+impl Plan {
+    pub(super) fn arrange_in_waves(&mut self) {
+        let entries = self.entries.iter_mut().map(|it| (it.last_action, it.blocked, &mut it.wave));
+        let fencings = self.fencings.iter_mut().map(|it| (Some(it.action), it.blocked, &mut it.wave));
+        let shutdowns = self.shutdowns.iter_mut().map(|it| (Some(it.action), it.blocked, &mut it.wave));
+        let (blocked, lines): (Vec<_>, Vec<_>) = entries.chain(fencings).chain(shutdowns).partition(|line| line.1);
+
+        let mut ends_line = vec![false; self.graph.ids().len()];
+        lines.iter().filter_map(|line| line.0).for_each(|action| ends_line[action] = true);
+        let mut depths = Depths::new(&self.graph, ends_line);
+        let mut after_all = 0;
+        for (action, _, wave) in lines {
+            *wave = action.map_or(0, |action| depths.of(action));
+            after_all = after_all.max(*wave + 1);
+        }
+        blocked.into_iter().for_each(|(.., wave)| *wave = after_all);
+        merge_sort(&mut self.entries, &mut |a, b| a.wave.cmp(&b.wave));
+    }
+
+    /// The actions that are carried out, each after all that it waits for.
+    pub(super) fn sequence(&self) -> Vec<ActionId> {
+        let mut depths = Depths::new(&self.graph, vec![true; self.graph.ids().len()]);
+        let mut actions: Vec<ActionId> = self.graph.ids().filter(|&id| self.graph[id].completes()).collect();
+        actions.iter().for_each(|&action| _ = depths.of(action));
+        merge_sort(&mut actions, &mut |a, b| depths.depth(a).cmp(&depths.depth(b)));
+        actions
+    }
+}
+
+/// For each action, the longest chain of lines that must finish before it.
+struct Depths<'a> {
+    graph: &'a Graph,
+    ends_line: Vec<bool>,
+    visits: Vec<Visit>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Visit {
+    NotYet,
+    Begun,
+    Depth(usize),
+}
+
+impl Depths<'_> {
+    fn new(graph: &Graph, ends_line: Vec<bool>) -> Depths<'_> {
+        Depths { graph, visits: vec![Visit::NotYet; ends_line.len()], ends_line }
+    }
+
+    /// A link that would close a loop is passed over.
+    fn of(&mut self, action: ActionId) -> usize {
+        let mut pending = vec![(action, false)];
+        while let Some((action, has_inputs)) = pending.pop() {
+            let inputs = self.graph.awaited(action);
+            if has_inputs {
+                let depth = inputs.filter_map(|it| Some(self.depth(it.first)? + usize::from(self.ends_line[it.first])));
+                self.visits[action] = Visit::Depth(depth.max().unwrap_or(0));
+            } else if self.visits[action] == Visit::NotYet {
+                self.visits[action] = Visit::Begun;
+                pending.push((action, true));
+                pending.extend(inputs.map(|input| (input.first, false)));
+            }
+        }
+        self.depth(action).unwrap_or(0)
+    }
+
+    fn depth(&self, action: ActionId) -> Option<usize> {
+        if let Visit::Depth(depth) = self.visits[action] { Some(depth) } else { None }
+    }
+}

@@ -1,0 +1,74 @@
+//! What the history calls for, wherever resources end up.
+
+use pacemaker_cib::cib::Task;
+use pacemaker_cib::ids::{NodeId, ResourceId, TicketRuleId};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Demand {
+    Stop {
+        resource: ResourceId,
+        node: NodeId,
+    },
+    /// The resource is known to be stopped on the node, which settles earlier demands to stop it there.
+    AlreadyStopped {
+        resource: ResourceId,
+        node: NodeId,
+    },
+    Demote {
+        resource: ResourceId,
+        node: NodeId,
+    },
+    /// A recurring operation that is running, and goes on unless something ends it.
+    Recurring {
+        resource: ResourceId,
+        node: NodeId,
+        task: Task,
+        interval_ms: u32,
+    },
+    /// A recurring operation whose failure has expired, and which must be started afresh.
+    Repeat {
+        resource: ResourceId,
+        node: NodeId,
+        task: Task,
+        interval_ms: u32,
+    },
+    Fence {
+        node: NodeId,
+        reason: FenceReason,
+    },
+    ClearFailures {
+        resource: ResourceId,
+        node: NodeId,
+        reason: ClearReason,
+    },
+    /// A shutdown lock has ended, and the history that holds it is to be erased.
+    ClearHistory {
+        resource: ResourceId,
+        node: NodeId,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FenceReason {
+    NeverSeen,
+    LeftCluster,
+    ControllerDown,
+    JoinRefused,
+    JoinTimedOut,
+    UnknownState,
+    Requested,
+    NoQuorum,
+    /// The node is down, and this resource was last seen active on it.
+    StillActive(ResourceId),
+    /// `on-fail="fence"`, or a failed stop.
+    ResourceFailed(ResourceId),
+    ConnectionLost,
+    TicketLost(TicketRuleId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ClearReason {
+    Expired,
+    Reconnecting,
+    ParametersChanged,
+}

@@ -1,0 +1,202 @@
+//! Reading the status section, node by node.
+
+use std::sync::Arc;
+
+use base::diagnostic::Diagnostic;
+use pacemaker_cib::cib::{Execution, NodeStatus, Operation, ResourceHistory, Task, exit_code};
+use pacemaker_cib::ids::{NodeId, ResourceId};
+use pacemaker_cib::role::Role;
+use pacemaker_cib::score::Score;
+use rustc_hash::FxHashSet;
+
+use super::{Demand, Health, NodeState, ResourceState, State};
+use crate::board::Cause;
+use crate::cluster::{Cluster, NodeKind};
+
+impl State {
+    /// Also adds to `cluster` what only the status section knows: transient attributes and orphans.
+    pub fn read(cluster: &mut Cluster) -> Result<State, Diagnostic> {
+        let cib = Arc::clone(&cluster.cib);
+        let mut state = State::default();
+        state.cover(cluster);
+        for status in &cib.status.nodes {
+            if let Some(node) = node_of(cluster, status) {
+                state.read_membership(cluster, node, status);
+            }
+        }
+
+        // A remote node's history counts only once its connection is known to be up, which other nodes' histories
+        // tell. What is left at the end matters only if its node can be fenced.
+        let mut unread: Vec<&NodeStatus> = cib.status.nodes.iter().filter(|status| status.name.is_some()).collect();
+        let mut reading = Reading { state, read: FxHashSet::default(), containers_to_stop: Vec::new() };
+        while reading.pass(cluster, &mut unread, Pass::Reachable)? {}
+        if cluster.options.fencing {
+            reading.pass(cluster, &mut unread, Pass::Remaining)?;
+        }
+        Ok(reading.finish(cluster))
+    }
+
+    /// Gives a state to every node and resource that has none yet.
+    pub(super) fn cover(&mut self, cluster: &Cluster) {
+        let nodes = cluster.nodes.iter().skip(self.nodes.len()).map(|node| NodeState {
+            unclean: cluster.options.startup_fencing
+                && matches!(node.kind, NodeKind::Cluster | NodeKind::Remote { connection: Some(_) }),
+            standing: if node.is_replica() { Score::BAN } else { node.score },
+            ..NodeState::default()
+        });
+        self.nodes.extend(nodes);
+        let resources = cluster.resources.iter().skip(self.resources.len()).map(|resource| ResourceState {
+            role: Role::Stopped,
+            next_role: resource.settings.target_role,
+            held_by: (resource.settings.target_role != Role::Unknown).then_some(Cause::TargetRole),
+            active_on: Vec::new(),
+            probed_on: Vec::new(),
+            management: resource.settings.management,
+            blocked: None,
+            health: Health::Sound,
+            ignores_failure: false,
+            failure_timeout_s: resource.settings.failure_timeout_s,
+            can_migrate: resource.settings.allow_migrate,
+            start_pending: false,
+            pending_on: None,
+            migration: None,
+            left_behind_on: Vec::new(),
+            lock: None,
+            history_name: None,
+        });
+        self.resources.extend(resources);
+    }
+
+    fn is_reachable(&self, cluster: &Cluster, node: NodeId) -> bool {
+        let started = |resource: ResourceId| self.resources[resource].role == Role::Started;
+        match cluster.nodes[node].kind {
+            NodeKind::Cluster => self.nodes[node].online || cluster.options.fencing || cluster.options.shutdown_lock,
+            NodeKind::Remote { connection } => {
+                connection.is_some_and(|id| cluster.options.shutdown_lock || started(id))
+            }
+            NodeKind::Guest { connection, launcher } | NodeKind::Replica { connection, launcher } => {
+                started(connection) && started(launcher)
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pass {
+    Reachable,
+    Remaining,
+}
+
+struct Reading {
+    state: State,
+    read: FxHashSet<NodeId>,
+    /// Where a container runs may not be known until every history has been read.
+    containers_to_stop: Vec<ResourceId>,
+}
+
+impl Reading {
+    /// Reads the histories that can be read by now, and tells whether there were any.
+    fn pass(&mut self, cluster: &mut Cluster, unread: &mut Vec<&NodeStatus>, pass: Pass) -> Result<bool, Diagnostic> {
+        let read_before = self.read.len();
+        for status in std::mem::take(unread) {
+            match node_of(cluster, status) {
+                Some(node) if self.read.contains(&node) => {}
+                Some(node) if pass == Pass::Remaining || self.state.is_reachable(cluster, node) => {
+                    self.read.insert(node);
+                    self.read_node(cluster, node, status)?;
+                }
+                _ => unread.push(status),
+            }
+        }
+        Ok(self.read.len() > read_before)
+    }
+
+    fn read_node(&mut self, cluster: &mut Cluster, node: NodeId, status: &NodeStatus) -> Result<(), Diagnostic> {
+        if !cluster.nodes[node].is_cluster() {
+            self.state.judge_remote_node(cluster, node);
+            self.state.read_remote_attributes(cluster, node, status);
+        }
+        let mut launched_orphans = Vec::new();
+        for history in status.history.iter() {
+            if let Some(resource) = self.state.identify(cluster, node, history)? {
+                self.read_resource(cluster, resource, node, history);
+                if history.container.is_some() && cluster.resources[resource].is_orphan() {
+                    launched_orphans.push(resource);
+                }
+            }
+        }
+        launched_orphans.into_iter().for_each(|orphan| cluster.link_launcher(orphan));
+        Ok(())
+    }
+
+    fn read_resource(&mut self, cluster: &Cluster, resource: ResourceId, node: NodeId, history: &ResourceHistory) {
+        let state = &mut self.state;
+        state.read_lock(cluster, resource, node, history);
+        let role_elsewhere = std::mem::take(&mut state.resources[resource].role);
+        let operations = history.in_order();
+        let recovery = state.replay(cluster, resource, node, &operations);
+        if state.nodes[node].online {
+            let recurring = current_operations(&operations).iter().filter(|op| op.interval_ms > 0);
+            state.demands.extend(
+                recurring.filter(|op| op.execution != Some(Execution::Pending)).map(|op| Demand::Recurring {
+                    resource,
+                    node,
+                    task: op.task.clone(),
+                    interval_ms: op.interval_ms,
+                }),
+            );
+        }
+        self.containers_to_stop.extend(state.conclude(cluster, resource, node, recovery));
+
+        let target_role = cluster.resources[resource].settings.target_role;
+        let state = &mut state.resources[resource];
+        if target_role != Role::Unknown && (state.next_role == Role::Unknown || target_role < state.next_role) {
+            state.hold(target_role, Cause::TargetRole);
+        }
+        state.role = state.role.max(role_elsewhere);
+    }
+
+    fn finish(self, cluster: &Cluster) -> State {
+        let Reading { mut state, read, containers_to_stop } = self;
+        for container in containers_to_stop.into_iter().rev() {
+            let stop = state.current_node(cluster, container).map(|node| Demand::Stop { resource: container, node });
+            state.demands.extend(stop);
+        }
+        for &node in cluster.nodes_by_name().iter().filter(|&&node| !cluster.nodes[node].is_cluster()) {
+            if let Some(connection) = cluster.nodes[node].connection().filter(|_| state.nodes[node].shutting_down) {
+                let connection = &mut state.resources[connection];
+                if connection.next_role != Role::Stopped {
+                    connection.hold(Role::Stopped, Cause::RemoteShutdown);
+                }
+            }
+            if !read.contains(&node) {
+                state.judge_remote_node(cluster, node);
+            }
+        }
+        state
+    }
+}
+
+fn node_of(cluster: &Cluster, status: &NodeStatus) -> Option<NodeId> {
+    let id = status.id.as_ref()?;
+    let by_name = status.name.as_ref().and_then(|name| cluster.node_named(name));
+    let has_id = |&node: &NodeId| cluster.nodes[node].id.eq_ignore_ascii_case(id);
+    by_name.filter(has_id).or_else(|| cluster.nodes_by_name().iter().copied().find(has_id)).or(by_name)
+}
+
+/// Of a history in order, the operations since the resource last became active. None, if it has stopped since.
+pub fn current_operations<'a, 'b>(operations: &'a [&'b Operation]) -> &'a [&'b Operation] {
+    let (mut stopped, mut started, mut changed_role, mut found_running) = (None, None, None, None);
+    for (index, op) in operations.iter().enumerate().map(|(index, op)| (Some(index), op)) {
+        let running = matches!(op.exit_code, Some(exit_code::OK | exit_code::PROMOTED));
+        match op.task {
+            Task::Stop if op.execution == Some(Execution::Done) => stopped = index,
+            Task::Start | Task::MigrateFrom => started = index,
+            Task::Monitor if running && found_running <= stopped => found_running = index,
+            Task::Promote | Task::Demote => changed_role = index,
+            _ => {}
+        }
+    }
+    let since = started.or(changed_role).or(found_running);
+    if since < stopped { &[] } else { &operations[since.unwrap_or(0)..] }
+}

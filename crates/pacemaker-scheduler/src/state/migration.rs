@@ -1,0 +1,136 @@
+//! Live migrations that failed or have not finished. Each leaves entries on two nodes, which must be read together.
+
+use pacemaker_cib::cib::{Execution, Operation, Task, exit_code};
+use pacemaker_cib::ids::NodeId;
+use pacemaker_cib::role::Role;
+
+use super::replay::Replay;
+use super::{Health, Migration};
+
+/// What one end of a migration has on record for the resource.
+#[derive(Clone, Copy)]
+struct End<'a> {
+    name: &'a str,
+    operations: &'a [Operation],
+}
+
+impl<'a> End<'a> {
+    /// The operation that passes `test`, if there is exactly one.
+    fn only(self, test: impl Fn(&Operation) -> bool) -> Option<&'a Operation> {
+        let mut found = self.operations.iter().filter(|op| test(op));
+        found.next().filter(|_| found.next().is_none())
+    }
+
+    fn sending_to(self, target: End) -> Option<&'a Operation> {
+        self.only(|op| op.task == Task::MigrateTo && op.migration_target.as_deref() == Some(target.name))
+    }
+
+    fn receiving_from(self, source: End) -> Option<&'a Operation> {
+        self.only(|op| op.task == Task::MigrateFrom && op.migration_source.as_deref() == Some(source.name))
+    }
+
+    /// Whether the node has never reported on the resource, not even by a probe.
+    fn is_unknown(self) -> bool {
+        self.operations.iter().all(|op| op.exit_code.is_none_or(|code| code == exit_code::UNKNOWN))
+    }
+
+    fn acted_after(self, reference: &Operation) -> bool {
+        let acts = |op: &&Operation| matches!(op.task, Task::Start | Task::Stop | Task::MigrateTo | Task::MigrateFrom);
+        self.operations.iter().filter(acts).any(|op| op.compare_age(reference).is_gt())
+    }
+
+    /// Whether something later says more about the resource on this node than `reference` does.
+    fn has_news_after(self, reference: &Operation) -> bool {
+        let found_stopped =
+            self.only(|op| op.task == Task::Monitor).filter(|op| ended_with(op, exit_code::NOT_RUNNING));
+        self.acted_after(reference) || found_stopped.is_some_and(|op| op.compare_age(reference).is_gt())
+    }
+}
+
+fn ended_with(op: &Operation, code: u8) -> bool {
+    op.execution == Some(Execution::Done) && op.exit_code == Some(code)
+}
+
+impl<'a> Replay<'a> {
+    /// After a successful `migrate_to` on this node.
+    pub(super) fn sent(&mut self, op: &Operation) {
+        let Some((source, target)) = self.ends(op).filter(|(source, _)| self.is_here(*source)) else { return };
+        let arrival = target.receiving_from(source);
+        let source_moved_on = source.acted_after(op);
+        let target_moved_on = target.has_news_after(arrival.unwrap_or(op));
+        if source_moved_on && (arrival.is_some() || target_moved_on) {
+            return;
+        }
+        let node = self.node;
+        if arrival.is_some_and(|arrival| ended_with(arrival, exit_code::OK)) {
+            self.own().role = Role::Stopped;
+            return self.own().left_behind_on.push(node);
+        }
+
+        self.own().role = Role::Started;
+        let arrival_failed = arrival.is_some_and(|arrival| arrival.execution != Some(Execution::Pending));
+        match self.online(target) {
+            Some(_) if !arrival_failed && target.is_unknown() => {}
+            Some(target) if !target_moved_on => {
+                self.state.activate(self.cluster, self.resource, target);
+                if !arrival_failed && self.state.nodes[node].online {
+                    self.own().migration = Some(Migration { source: node, target });
+                }
+            }
+            _ if arrival_failed || !source_moved_on => {
+                self.own().worsen(Health::Broken);
+                self.own().can_migrate = false;
+            }
+            _ => {}
+        }
+    }
+
+    /// After a failed `migrate_to` on this node: the resource may be on both ends.
+    pub(super) fn failed_to_send(&mut self, op: &Operation) {
+        let Some((source, target)) = self.ends(op).filter(|(source, _)| self.is_here(*source)) else { return };
+        self.own().role = Role::Started;
+        let arrival = target.receiving_from(source).filter(|arrival| ended_with(arrival, exit_code::OK));
+        if !target.is_unknown() && !target.has_news_after(arrival.unwrap_or(op)) {
+            self.activate_on(target);
+        } else if !source.acted_after(op) {
+            let node = self.node;
+            self.own().left_behind_on.push(node);
+        }
+    }
+
+    /// After a failed `migrate_from` on this node: likewise.
+    pub(super) fn failed_to_receive(&mut self, op: &Operation) {
+        let Some((source, target)) = self.ends(op).filter(|(_, target)| self.is_here(*target)) else { return };
+        self.own().role = Role::Started;
+        let departure = source.sending_to(target).filter(|departure| ended_with(departure, exit_code::OK));
+        if !source.is_unknown() && !source.has_news_after(departure.unwrap_or(op)) {
+            self.activate_on(source);
+        }
+    }
+
+    fn ends<'b>(&self, op: &'b Operation) -> Option<(End<'b>, End<'b>)>
+    where
+        'a: 'b,
+    {
+        let cluster = self.cluster;
+        let end = |name: &'b str| {
+            let history = cluster.cib.status.history(name, &cluster.resources[self.resource].name);
+            End { name, operations: history.map_or(&[], |history| &history.operations) }
+        };
+        Some((end(op.migration_source.as_ref()?), end(op.migration_target.as_ref()?)))
+    }
+
+    fn is_here(&self, end: End) -> bool {
+        end.name.eq_ignore_ascii_case(&self.cluster.nodes[self.node].name)
+    }
+
+    fn online(&self, end: End) -> Option<NodeId> {
+        self.cluster.node_named(end.name).filter(|&node| self.state.nodes[node].online)
+    }
+
+    fn activate_on(&mut self, end: End) {
+        if let Some(node) = self.online(end) {
+            self.state.activate(self.cluster, self.resource, node);
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! A schedule, with what is worked out from it on demand.
+
+use std::sync::OnceLock;
+
+use base::diagnostic::Diagnostic;
+use pacemaker_cib::ids::ResourceId;
+use pacemaker_scheduler::fate::{self, Fate};
+use pacemaker_scheduler::plan::Plan;
+use pacemaker_scheduler::schedule::Schedule;
+use report::Outcome;
+
+use crate::unseen::Unseen;
+
+#[derive(Debug)]
+pub struct Analysis {
+    pub schedule: Schedule,
+    plan: OnceLock<Result<Plan, Diagnostic>>,
+    fates: OnceLock<Vec<Fate>>,
+    unseen: OnceLock<Unseen>,
+}
+
+impl Analysis {
+    pub fn new(schedule: Schedule) -> Analysis {
+        Analysis { schedule, plan: OnceLock::new(), fates: OnceLock::new(), unseen: OnceLock::new() }
+    }
+
+    /// Fails only past a limit.
+    pub fn plan(&self) -> Result<&Plan, Diagnostic> {
+        self.plan.get_or_init(|| Plan::new(&self.schedule)).as_ref().map_err(Diagnostic::clone)
+    }
+
+    /// The outcome is unknown if the plan is refused.
+    pub fn fate(&self, resource: ResourceId) -> &Fate {
+        &self.fates()[resource]
+    }
+
+    pub fn unseen(&self) -> &Unseen {
+        self.unseen.get_or_init(|| Unseen::of(&self.schedule))
+    }
+
+    pub fn replica_fate(&self, bundle: ResourceId, number: usize) -> Fate {
+        fate::of_replica(&self.schedule.cluster, self.fates(), bundle, number)
+    }
+
+    fn fates(&self) -> &[Fate] {
+        self.fates.get_or_init(|| match self.plan() {
+            Ok(plan) => fate::fates(&self.schedule, plan),
+            Err(_) => {
+                vec![Fate { outcome: Outcome::Unknown, ..Fate::default() }; self.schedule.cluster.resources.len()]
+            }
+        })
+    }
+}

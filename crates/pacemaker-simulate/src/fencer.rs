@@ -1,0 +1,160 @@
+//! Which nodes can really be fenced.
+//!
+//! The scheduler takes any device to be good for any node. The fencer, which does the work, goes by host lists,
+//! fencing levels, and where each device is allowed.
+
+use base::Text;
+use pacemaker_cib::cib::FencingLevel;
+use pacemaker_cib::ids::{NodeId, ResourceId};
+use pacemaker_cib::pattern::Pattern;
+use pacemaker_cib::role::Role;
+use pacemaker_cib::score::Score;
+use pacemaker_scheduler::cluster::Cluster;
+use pacemaker_scheduler::constraints::Location;
+use pacemaker_scheduler::plan::Plan;
+use pacemaker_scheduler::schedule::Schedule;
+
+/// Why the fencer fails on a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gap {
+    /// No enabled device lists it.
+    Unlisted,
+    /// This device lists it and has `target-role=Stopped`, and no enabled one does.
+    Disabled(ResourceId),
+    /// The devices that list it are allowed on no other node.
+    Banned,
+    /// Each of its levels needs a device that is missing, disabled or for other nodes. No other device is tried.
+    Levels,
+}
+
+/// The fencer passes over a level whose index is not from 1 to this.
+const LEVELS: usize = 9;
+
+struct Device<'a> {
+    id: &'a str,
+    resource: ResourceId,
+    /// Absent if only the device itself can tell.
+    targets: Option<Vec<Text>>,
+    /// The cluster nodes that may use it, wherever it is shown to run.
+    users: Vec<NodeId>,
+}
+
+/// `have-watchdog` is set whenever SBD runs. Only with a timeout is a lost node taken to have fenced itself.
+fn nodes_fence_themselves(cluster: &Cluster) -> bool {
+    let timeout = cluster.options.get("fencing-watchdog-timeout").unwrap_or_default();
+    cluster.options.watchdog && timeout.bytes().any(|byte| matches!(byte, b'1'..=b'9'))
+}
+
+/// The nodes that the plan fences and that no device reaches.
+pub fn futile_fencings(plan: &Plan, schedule: &Schedule) -> Vec<NodeId> {
+    let due = || plan.fencings.iter().filter(|it| it.takes_node_down()).map(|it| it.node);
+    let gaps = if due().next().is_some() { gaps(schedule) } else { Vec::new() };
+    // As a last resort, a node that is still up uses a device on itplan.
+    let is_futile =
+        |node| gaps.iter().any(|&(of, gap)| of == node && !(gap == Gap::Banned && schedule.state.nodes[node].online));
+    due().filter(|&node| is_futile(node)).collect()
+}
+
+/// A guest is fenced by stopping it. No device could list a node that only stands in, so it is taken to have one.
+pub fn gaps(schedule: &Schedule) -> Vec<(NodeId, Gap)> {
+    let cluster = &schedule.cluster;
+    if nodes_fence_themselves(cluster) {
+        return Vec::new();
+    }
+    let (devices, levels) = (devices(schedule), &cluster.cib.fencing_levels);
+    let patterns: Vec<Option<Pattern>> =
+        levels.iter().map(|level| Pattern::compile(level.target_pattern.as_ref()?).ok()).collect();
+    let mut gaps = Vec::new();
+    for node in cluster.node_ids().filter(|&node| !cluster.nodes[node].is_guest() && !cluster.nodes[node].stands_in) {
+        let name = &cluster.nodes[node].name;
+        let is_alone = !cluster.node_ids().any(|other| other != node && cluster.nodes[other].is_cluster());
+        let covering = devices.iter().filter(|device| device.lists(name));
+        let listing =
+            covering.clone().filter(|it| cluster.resources[it.resource].settings.target_role != Role::Stopped);
+        let usable = listing.clone().filter(|device| is_alone || device.users.iter().any(|&user| user != node));
+        let able: Vec<&str> = usable.map(|device| device.id).collect();
+        let gap = match levels_of(cluster, name, &patterns) {
+            own if own.is_empty() && listing.count() == 0 => {
+                Some(covering.clone().next().map_or(Gap::Unlisted, |device| Gap::Disabled(device.resource)))
+            }
+            own if own.is_empty() => able.is_empty().then_some(Gap::Banned),
+            own => (!some_level_works(&own, &able)).then_some(Gap::Levels),
+        };
+        gaps.extend(gap.map(|gap| (node, gap)));
+    }
+    gaps
+}
+
+/// Levels that name the node hide those that take it in by a pattern or a permanent attribute.
+fn levels_of<'a>(cluster: &'a Cluster, node: &str, patterns: &[Option<Pattern>]) -> Vec<&'a FencingLevel> {
+    let entry = cluster.cib.nodes.iter().find(|entry| entry.name == node);
+    let has = |(name, value): &(Text, Text)| {
+        let mut pairs = entry.iter().flat_map(|entry| &entry.attributes).flat_map(|set| &set.pairs);
+        pairs.any(|pair| pair.name == *name && pair.value == *value)
+    };
+    let (mut naming, mut matching) = (Vec::new(), Vec::new());
+    for (level, pattern) in cluster.cib.fencing_levels.iter().zip(patterns) {
+        if level.target.as_ref().is_some_and(|target| target.eq_ignore_ascii_case(node)) {
+            naming.push(level);
+        } else if pattern.as_ref().is_some_and(|pattern| pattern.matches(node).is_some())
+            || level.target_attribute.as_ref().is_some_and(has)
+        {
+            matching.push(level);
+        }
+    }
+    if naming.is_empty() { matching } else { naming }
+}
+
+/// A level needs all its devices, and entries with one index make one level.
+fn some_level_works(levels: &[&FencingLevel], able: &[&str]) -> bool {
+    (1..=LEVELS as i64).any(|index| {
+        let mut devices = levels.iter().filter(|it| it.index == Some(index)).flat_map(|it| &it.devices).peekable();
+        devices.peek().is_some() && devices.all(|device| able.contains(&device.as_str()))
+    })
+}
+
+fn devices(schedule: &Schedule) -> Vec<Device<'_>> {
+    let cluster = &schedule.cluster;
+    let mut locations: Vec<Vec<&Location>> = vec![Vec::new(); cluster.resources.len()];
+    schedule.assignment.constraints.locations.iter().for_each(|location| locations[location.resource].push(location));
+    let is_device = |&id: &ResourceId| {
+        let resource = &cluster.resources[id];
+        resource.is_fence_device() && !resource.is_orphan() && resource.number.unwrap_or(0) == 0
+    };
+    let device = |id: ResourceId| Device {
+        id: &cluster.resources[id].definition.id,
+        resource: id,
+        targets: targets(cluster, id),
+        users: users(cluster, id, &locations),
+    };
+    cluster.resource_ids().filter(is_device).map(device).collect()
+}
+
+/// The fencer heeds locations alone, and passes over a device whose score is below 0.
+fn users(cluster: &Cluster, device: ResourceId, locations: &[Vec<&Location>]) -> Vec<NodeId> {
+    let mut scores = vec![cluster.options.symmetric.then_some(Score::ZERO); cluster.nodes.len()];
+    for location in cluster.lineage(device).flat_map(|id| &locations[id]) {
+        for &(node, score) in &location.scores {
+            scores[node] = Some(scores[node].unwrap_or_default() + score);
+        }
+    }
+    cluster.node_ids().filter(|&node| cluster.nodes[node].is_cluster() && scores[node] >= Some(Score::ZERO)).collect()
+}
+
+fn targets(cluster: &Cluster, device: ResourceId) -> Option<Vec<Text>> {
+    let parameters = cluster.parameters(device, None);
+    let (listed, mapped) = (parameters.get("pcmk_host_list"), parameters.get("pcmk_host_map"));
+    let depends_on_node = cluster.resources[device].definition.parameters.iter().any(|set| set.rule.is_some());
+    let is_static =
+        parameters.get("pcmk_host_check").map_or(listed.or(mapped).is_some(), |check| check == "static-list");
+    let listed = listed.unwrap_or_default().split([' ', '\t', '\n', ',', ';']);
+    let mapped =
+        mapped.unwrap_or_default().split([' ', '\t', '\n', ';']).filter_map(|pair| pair.split([':', '=']).next());
+    (is_static && !depends_on_node).then(|| listed.chain(mapped).map(Text::from).collect())
+}
+
+impl Device<'_> {
+    fn lists(&self, node: &str) -> bool {
+        self.targets.as_ref().is_none_or(|targets| targets.iter().any(|target| target.eq_ignore_ascii_case(node)))
+    }
+}

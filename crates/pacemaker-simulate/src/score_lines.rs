@@ -1,0 +1,44 @@
+//! Scores in the words of `crm_simulate -s`. No other code knows its labels.
+
+use std::fmt::Write;
+
+use pacemaker_cib::score::Score;
+use pacemaker_scheduler::board::Stage;
+use pacemaker_scheduler::schedule::Schedule;
+
+pub fn label(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Bundle => "pcmk__bundle_assign",
+        Stage::Clone => "pcmk__clone_assign",
+        Stage::Group => "pcmk__group_assign",
+        Stage::Primitive => "pcmk__primitive_assign",
+    }
+}
+
+/// The lines of `crm_simulate -sSQ`, repeats included, though not in its order.
+pub fn score_lines(schedule: &Schedule) -> String {
+    let (nodes, resources) = (&schedule.cluster.nodes, &schedule.cluster.resources);
+    let mut text = String::new();
+    // Formatting is most of the work, and a node's score is most often the same as on its last line.
+    let mut endings: Vec<(Option<Score>, String)> = vec![Default::default(); nodes.len()];
+    for snapshot in schedule.assignment.board.snapshots() {
+        let opening = format!("{}: {} allocation score on ", label(snapshot.stage), resources[snapshot.resource].name);
+        for &(node, score) in &snapshot.scores {
+            let (last, ending) = &mut endings[node];
+            if last.replace(score) != Some(score) {
+                ending.clear();
+                _ = writeln!(ending, "{}: {score}", nodes[node].name);
+            }
+            text.push_str(&opening);
+            text.push_str(ending);
+        }
+    }
+    for promotion in &schedule.assignment.promotions {
+        let (name, score) = (&resources[promotion.instance].name, promotion.score.score());
+        _ = match promotion.node {
+            Some(node) => writeln!(text, "{name} promotion score on {}: {score}", nodes[node].name),
+            None => writeln!(text, "{name} promotion score (inactive): {score}"),
+        };
+    }
+    text
+}

@@ -1,0 +1,60 @@
+//! A CIB at a moment: all that the scheduler's answer depends on.
+
+use std::sync::Arc;
+
+use base::diagnostic::Diagnostic;
+use base::span::Span;
+use pacemaker_cib::cib::Cib;
+use pacemaker_cib::time::{Clock, Instant, TimeError, TimeZone};
+use pacemaker_forms::Document;
+use pacemaker_scheduler::cluster::Cluster;
+use pacemaker_scheduler::schedule::Schedule;
+use report::Options;
+
+use crate::analysis::Analysis;
+use crate::what_if::Journal;
+
+#[derive(Clone, Debug)]
+pub struct Situation {
+    pub cib: Arc<Cib>,
+    pub clock: Clock,
+    /// What reading the CIB, and changing it, had to say.
+    pub notices: Vec<Diagnostic>,
+    pub journal: Journal,
+}
+
+impl Situation {
+    /// The clock is the one asked for, else the CIB's `execution-date`, else the present.
+    pub fn read(document: &Document, options: &Options) -> Result<Situation, Diagnostic> {
+        let mut notices = document.diagnostics.clone();
+        let cib = Cib::read(&document.root, document.release, &mut notices)?;
+        let zone = options.time_zone.as_deref().map(TimeZone::parse).transpose().map_err(bad_time)?;
+        let clock = match &options.time {
+            Some(time) => Clock::parse(time, zone).map_err(bad_time)?,
+            None => {
+                let now = cib.execution_date.unwrap_or(Instant(options.now.unwrap_or_default()));
+                Clock { now, zone: zone.unwrap_or_default() }
+            }
+        };
+        notices.extend(clock.zone.caveat());
+        Ok(Situation { cib: Arc::new(cib), clock, notices, journal: Journal::default() })
+    }
+
+    /// The one that a cluster was built from, without its past.
+    pub fn of(cluster: &Cluster) -> Situation {
+        let (cib, clock) = (Arc::clone(&cluster.cib), cluster.clock.clone());
+        Situation { cib, clock, notices: Vec::new(), journal: Journal::default() }
+    }
+
+    pub fn schedule(&self) -> Result<Schedule, Diagnostic> {
+        Schedule::new(Arc::clone(&self.cib), self.clock.clone())
+    }
+
+    pub fn analyse(&self) -> Result<Analysis, Diagnostic> {
+        self.schedule().map(Analysis::new)
+    }
+}
+
+pub fn bad_time(error: TimeError) -> Diagnostic {
+    Diagnostic::error("bad-time", Span::NOWHERE, error.to_string())
+}

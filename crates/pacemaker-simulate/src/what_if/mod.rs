@@ -1,0 +1,120 @@
+//! What-ifs: edits of a CIB and its clock, after which the scheduler runs as always.
+
+mod configuration;
+mod edit;
+mod events;
+mod execution;
+mod failures;
+mod history;
+pub mod layout;
+mod nodes;
+mod quorum;
+mod settle;
+pub mod shifts;
+mod takeaway;
+
+use std::sync::Arc;
+
+use base::Text;
+use base::diagnostic::Diagnostic;
+use base::span::Span;
+use pacemaker_cib::attributes::Setting;
+use pacemaker_cib::cib::Cib;
+use pacemaker_cib::time::parse_time;
+use pacemaker_scheduler::cluster::Cluster;
+use pacemaker_scheduler::state::State;
+use report::{Change, QuorumRule};
+
+use self::edit::{Edit, Owner};
+use crate::situation::{Situation, bad_time};
+
+pub use quorum::Votes;
+pub use settle::{Settled, affordable_trials};
+pub use takeaway::{commands, notes_on_commands, takeaway};
+
+/// What the what-ifs so far have to remember, and a CIB has no place for.
+#[derive(Clone, Debug, Default)]
+pub struct Journal {
+    pub quorum_rule: QuorumRule,
+    /// The nodes whose fencing fails.
+    pub unfenceable: Vec<Text>,
+    edits: Vec<Edit>,
+    /// The transient attributes that nodes have lost by going down, and that their agents will set again.
+    lapsed: Vec<(Text, Setting)>,
+}
+
+impl Situation {
+    pub fn after(&self, changes: &[Change]) -> Result<Situation, Diagnostic> {
+        let mut situation = self.clone();
+        changes.iter().try_for_each(|change| situation.apply(change))?;
+        Ok(situation)
+    }
+
+    fn apply(&mut self, change: &Change) -> Result<(), Diagnostic> {
+        match change {
+            Change::Then => self.settle()?,
+            Change::Time { time } => self.clock.now = parse_time(time, &self.clock.zone).map_err(bad_time)?,
+
+            Change::Standby { node } => self.set_attribute(node, "standby", Some("on"))?,
+            Change::Online { node } => self.bring_back(node)?,
+            Change::Shutdown { node } => self.shut_down(node)?,
+            Change::Crash { node } => self.crash(&[node])?,
+            Change::Attribute { node, name, value } => self.set_attribute(node, name, value.as_deref())?,
+
+            Change::ResourceFail { resource, node, operation } => self.fail(resource, node.as_deref(), *operation)?,
+            Change::Cleanup { resource, node } => self.clean_up(resource, node.as_deref())?,
+            Change::Stop { resource } => self.stop(resource)?,
+            Change::Start { resource } => self.start(resource)?,
+            Change::Move { resource, node } => self.move_to(resource, node)?,
+            Change::Ban { resource, node } => self.ban(resource, node)?,
+            Change::Meta { resource, name, value } => self.set_meta(resource, name, value.as_deref())?,
+            Change::Disable { constraint, service: None } => self.disable(constraint)?,
+            Change::Rescore { constraint, score } => self.rescore(constraint, score)?,
+            Change::Property { name, value } => self.set_option(name, value.as_deref())?,
+
+            Change::NodeUp { node } => self.node_up(node)?,
+            Change::NodeDown { node } => self.leave(node, Cib::take_down)?,
+            Change::NodeFail { node } => self.leave(node, Cib::fail)?,
+            Change::Inject { spec } => self.inject(spec)?,
+            Change::Quorum { present } => self.cib_mut().have_quorum = *present,
+            Change::Watchdog { present } => {
+                self.edit(Edit::set(Owner::Cluster, "have-watchdog", Some(if *present { "true" } else { "false" })));
+            }
+            Change::Ticket { ticket, action } => self.change_ticket(ticket, *action),
+            other => return Err(refusal(format!("Pacemaker cannot be asked what happens if {other}"))),
+        }
+        Ok(())
+    }
+
+    fn edit(&mut self, edit: Edit) {
+        edit.apply(self.cib_mut());
+        self.journal.edits.push(edit);
+    }
+
+    fn notice(&mut self, code: &'static str, message: String, remedy: Option<&str>) {
+        let notice =
+            Diagnostic { remedy: remedy.map(str::to_owned), ..Diagnostic::notice(code, Span::NOWHERE, message) };
+        if !self.notices.contains(&notice) {
+            self.notices.push(notice);
+        }
+    }
+
+    pub fn cib_mut(&mut self) -> &mut Cib {
+        Arc::make_mut(&mut self.cib)
+    }
+
+    /// The nodes and resources as configured, for looking names up.
+    fn cluster(&self) -> Result<Cluster, Diagnostic> {
+        Cluster::build(Arc::clone(&self.cib), self.clock.clone(), &mut Vec::new())
+    }
+
+    /// How things stand, without the cost of placing anything.
+    pub fn state(&self) -> Result<(Cluster, State), Diagnostic> {
+        let mut cluster = self.cluster()?;
+        State::read(&mut cluster).map(|state| (cluster, state))
+    }
+}
+
+fn refusal(message: String) -> Diagnostic {
+    Diagnostic::error("bad-what-if", Span::NOWHERE, message)
+}

@@ -1,0 +1,115 @@
+//! "Then": carrying out one plan after another, until the cluster has nothing left to do.
+
+use base::Text;
+use base::diagnostic::Diagnostic;
+use base::words::list;
+use pacemaker_cib::cib::Task;
+use pacemaker_cib::ids::ResourceId;
+use pacemaker_scheduler::plan::{Event, Plan};
+use pacemaker_scheduler::schedule::Schedule;
+use rustc_hash::FxHashSet;
+
+use super::edit::Edit;
+use super::layout::{Layout, interruptions};
+use crate::analysis::Analysis;
+use crate::fencer;
+use crate::situation::Situation;
+
+/// A bundle takes four to start. A cluster that is still busy after this many goes round in circles.
+const MOST_TRANSITIONS: usize = 12;
+
+/// A cluster that has come to rest, and how it got there.
+#[derive(Debug)]
+pub struct Settled {
+    pub situation: Situation,
+    /// Those whose plans were carried out, in order.
+    pub transitions: Vec<Analysis>,
+    /// Of `situation`. Its plan holds only what is stuck or waits for a failed fencing, unless `is_restless`.
+    pub analysis: Analysis,
+    pub layout: Layout,
+    pub is_restless: bool,
+}
+
+impl Settled {
+    /// Whether it rests only because the actions that are left never get their turn.
+    pub fn stalls(&self) -> bool {
+        self.analysis.plan().is_ok_and(Plan::stalls)
+    }
+
+    /// The nodes that were taken to be fenced on the way, though no device reaches them.
+    pub fn futile_fencings(&self) -> Vec<Text> {
+        let mut names = Vec::new();
+        for analysis in &self.transitions {
+            let nodes =
+                analysis.plan().map(|plan| fencer::futile_fencings(plan, &analysis.schedule)).unwrap_or_default();
+            names.extend(nodes.iter().map(|&node| analysis.schedule.cluster.nodes[node].name.clone()));
+        }
+        names
+    }
+
+    pub fn affordable_trials(&self, most: usize) -> usize {
+        affordable_trials(&self.analysis, most)
+    }
+}
+
+/// How many more runs a search may make of a cluster of this size. It counts work and not time, so that the answer is
+/// the same on every machine.
+pub fn affordable_trials(analysis: &Analysis, most: usize) -> usize {
+    const CELLS: usize = 1_500_000;
+    let cluster = &analysis.schedule.cluster;
+    let size = cluster.resources.len() * (cluster.nodes.len() + 8) + 4 * cluster.cib.constraints.len();
+    (CELLS / size.max(1)).clamp(3, most)
+}
+
+impl Situation {
+    /// Every action is taken to succeed, and every probe to find nothing that the history does not know.
+    pub fn settled(mut self) -> Result<Settled, Diagnostic> {
+        let (mut transitions, mut interrupted) = (Vec::new(), Vec::new());
+        loop {
+            let analysis = self.analyse()?;
+            let (schedule, plan) = (&analysis.schedule, analysis.plan()?);
+            let unfenceable = self.journal.unfenceable.iter().filter_map(|name| schedule.cluster.node_named(name));
+            let events = plan.events(schedule, &unfenceable.collect::<Vec<_>>());
+            if transitions.len() == MOST_TRANSITIONS || (events.is_empty() && !self.restore_attributes(schedule)) {
+                let (layout, is_restless) =
+                    (Layout::at_present(schedule).with_restarts(interrupted), !events.is_empty());
+                return Ok(Settled { situation: self, transitions, analysis, layout, is_restless });
+            }
+            let acted_on: FxHashSet<ResourceId> = events.iter().filter_map(operation_on).collect();
+            interrupted.extend(interruptions(schedule, plan, &|resource| acted_on.contains(&resource)));
+            self.carry_out(schedule, &events);
+            transitions.push(analysis);
+        }
+    }
+
+    pub(super) fn settle(&mut self) -> Result<(), Diagnostic> {
+        let Settled { situation, analysis, is_restless, .. } = self.clone().settled()?;
+        *self = situation;
+        if is_restless {
+            let busy = analysis.plan()?.entries.iter().filter(|entry| !entry.is_stuck());
+            let busy = list(busy.map(|entry| &analysis.schedule.cluster.resources[entry.resource].name));
+            let busy = if busy.is_empty() { busy } else { format!(", and goes on acting on {busy}") };
+            let message =
+                format!("the cluster does not settle{busy}; this is its state after {MOST_TRANSITIONS} transitions");
+            self.notice("never-settles", message, None);
+        }
+        self.edit(Edit::Wait);
+        Ok(())
+    }
+
+    /// Gives the nodes that are back the attributes that their agents set. Tells whether there were any.
+    fn restore_attributes(&mut self, schedule: &Schedule) -> bool {
+        let is_back =
+            |node: &str| schedule.cluster.node_named(node).is_some_and(|id| schedule.state.nodes[id].is_available());
+        let restored: Vec<_> = self.journal.lapsed.extract_if(.., |(node, _)| is_back(node)).collect();
+        restored.iter().for_each(|(node, it)| self.cib_mut().node_status(node).set_attribute(&it.name, &it.value));
+        !restored.is_empty()
+    }
+}
+
+fn operation_on(event: &Event) -> Option<ResourceId> {
+    match event {
+        Event::Run(resource, _, task) if *task != Task::Monitor => Some(*resource),
+        _ => None,
+    }
+}

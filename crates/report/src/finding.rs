@@ -1,0 +1,49 @@
+//! Problems, and refusals.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::Place;
+
+pub use base::diagnostic::Severity;
+
+/// Something to say about the input.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Finding {
+    pub severity: Severity,
+    /// Stable, and listed in the manual.
+    pub code: &'static str,
+    pub message: String,
+    pub remedy: Option<String>,
+    pub place: Option<Place>,
+}
+
+/// Why an input or a question got no answer.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Refusal {
+    /// At least one is an error.
+    pub findings: Vec<Finding>,
+    /// The variables of a stack file that was refused, perhaps for want of their values.
+    pub variables: Vec<String>,
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let errors = self.findings.iter().filter(|finding| finding.severity == Severity::Error);
+        for (index, error) in errors.enumerate() {
+            if index > 0 {
+                f.write_str("; ")?;
+            }
+            if let Some(place) = error.place {
+                write!(f, "line {}, column {}: ", place.line, place.column)?;
+            }
+            f.write_str(&error.message)?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Refusal {}

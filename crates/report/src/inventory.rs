@@ -1,0 +1,27 @@
+//! The names that questions can use.
+
+use serde::Serialize;
+
+/// The names in a cluster, for menus and completion.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Inventory {
+    pub nodes: Vec<InventoryNode>,
+    /// Resources or services, as configured.
+    pub resources: Vec<String>,
+    /// The ids of constraints.
+    pub constraints: Vec<String>,
+    pub tickets: Vec<String>,
+    /// The names of node attributes; in Swarm, of labels as a constraint writes them.
+    pub attributes: Vec<String>,
+    /// The variables that a stack file uses.
+    pub variables: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct InventoryNode {
+    pub name: String,
+    /// Such as `online`, `standby` or `drain`.
+    pub state: String,
+}

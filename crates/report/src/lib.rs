@@ -1,0 +1,51 @@
+//! The published types: what can be asked of a `Session`, and what it answers.
+//!
+//! They are the same for both schedulers, and serialise to the JSON of the command line and the page. Text from the
+//! input stands in them unescaped, so whatever shows them must escape it. This crate never decides anything about
+//! a cluster.
+//!
+//! A release may add fields and variants. Build a request from its default, and match with a wildcard arm.
+
+mod change;
+mod dry_run;
+mod explanation;
+#[doc(hidden)]
+pub mod export;
+mod finding;
+mod history;
+mod inventory;
+mod options;
+mod place;
+mod plan;
+mod remedy;
+#[doc(hidden)]
+pub mod scenarios;
+mod summary;
+mod sweep;
+mod table;
+mod text;
+#[cfg(feature = "typescript")]
+mod typescript;
+mod view;
+
+pub use base::release::Release;
+pub use change::*;
+pub use dry_run::*;
+pub use explanation::*;
+pub use finding::*;
+pub use history::*;
+pub use inventory::*;
+pub use options::*;
+pub use place::Place;
+pub use plan::*;
+pub use remedy::*;
+pub use summary::*;
+pub use sweep::*;
+pub use table::*;
+pub use text::*;
+#[cfg(feature = "typescript")]
+#[doc(hidden)]
+pub use typescript::typescript;
+
+#[doc(hidden)]
+pub use {place::Locator, view::Sheet};

@@ -1,0 +1,50 @@
+//! What a session is opened with.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::Release;
+
+/// An input file. It is recognised by its content; the name only appears in reports.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct File {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+impl File {
+    /// A file with more bytes is refused, so a caller need not read far past this.
+    pub const MOST_BYTES: usize = base::limits::INPUT_BYTES.most;
+
+    pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> File {
+        File { name: name.into(), bytes: bytes.into() }
+    }
+}
+
+/// How to read the files.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(default)]
+pub struct Options {
+    /// The present, in seconds since 1970, for the engine has no clock.
+    pub now: Option<i64>,
+    /// Pacemaker: the release whose reading applies. By default it follows the CIB's `dc-version`.
+    pub release: Option<Release>,
+    /// Pacemaker: the clock, in any form that Pacemaker reads. By default the CIB's `execution-date`, else `now`.
+    pub time: Option<String>,
+    /// Pacemaker: the cluster's time zone. By default UTC.
+    pub time_zone: Option<String>,
+    /// Pacemaker: the file to look at; if it holds no CIB, the last that does. Several CIBs are refused without this.
+    pub focus: Option<usize>,
+    /// Swarm: the stack's name.
+    pub stack: Option<String>,
+    /// Swarm: place this service alone.
+    pub only: Option<String>,
+    /// Swarm: further constraints. With no service in the files, they make one of one replica.
+    pub constraints: Vec<String>,
+    /// Swarm: give one possible outcome, and save the time of working out what else chance could give.
+    pub no_ranges: bool,
+    /// Swarm: the values of the stack file's variables.
+    pub variables: BTreeMap<String, String>,
+}

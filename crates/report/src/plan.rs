@@ -1,0 +1,61 @@
+//! What the cluster will do, now and later.
+
+pub use base::outcome::Verb;
+use serde::Serialize;
+
+use crate::{Finding, Highlight, Place};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Plan {
+    /// In an order in which they can happen.
+    pub actions: Vec<Action>,
+    /// Where a live cluster may act otherwise.
+    pub findings: Vec<Finding>,
+}
+
+/// A line of Pacemaker's Transition Summary.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Action {
+    pub verb: Verb,
+    /// The resource, or the node to fence or shut down.
+    pub name: String,
+    /// What crm_simulate puts in brackets: `alder -> birch`, `Promoted alder`, or for fencing `reboot`.
+    pub nodes: String,
+    /// The node that the resource is on.
+    pub from: Option<String>,
+    /// The node that it will be on.
+    pub to: Option<String>,
+    pub reason: Option<String>,
+    pub blocked: bool,
+    /// Pacemaker lists it as if it would happen, but it waits for something that never does.
+    pub stalls: bool,
+    /// A running service is interrupted.
+    pub interrupts: bool,
+    /// Actions of one wave can happen together, after those of the waves before. From 0.
+    pub wave: usize,
+    pub place: Option<Place>,
+}
+
+/// The coming moments at which the passing of time alone changes a placement.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Timeline {
+    /// One sentence: from when and how far we looked, and what we found.
+    pub headline: String,
+    pub moments: Vec<Moment>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Moment {
+    /// In a form that the time option reads.
+    pub time: String,
+    /// The same, in seconds since 1970.
+    pub unix_time: i64,
+    /// The rule that turns, or the failure that expires.
+    pub cause: String,
+    pub place: Option<Place>,
+    pub effects: Vec<Highlight>,
+}

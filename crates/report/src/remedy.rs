@@ -1,0 +1,64 @@
+//! Changes to take to the real cluster: the what-ifs in effect, and the fixes that were found.
+
+use serde::Serialize;
+
+use crate::{Change, Document, Highlight};
+
+/// The commands that make some changes, in one tool's words.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Commands {
+    /// `pcs`, `crm` or `docker`.
+    pub tool: String,
+    /// Quoted for a POSIX shell.
+    pub lines: Vec<String>,
+}
+
+/// The what-ifs in effect, in forms that can be applied to the real cluster.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Takeaway {
+    pub commands: Vec<Commands>,
+    /// The input files that the changes alter.
+    pub files: Vec<Document>,
+    /// What the commands or the files cannot express.
+    pub notes: Vec<String>,
+}
+
+/// Changes that were tried, and do put a resource or service on the wanted node.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Fix {
+    /// The changes, in words.
+    pub text: String,
+    pub changes: Vec<Change>,
+    /// Harm that they may do beyond placement, which no trial can show.
+    pub cautions: Vec<String>,
+    /// What else they would do.
+    pub effects: Vec<Highlight>,
+    pub commands: Vec<Commands>,
+    /// What to know before running the commands.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Fixes {
+    /// One sentence: how many were found, or why none was.
+    pub headline: String,
+    /// Those without cautions first, and then the smallest.
+    pub fixes: Vec<Fix>,
+}
+
+impl Fixes {
+    /// The fixes that put `name` on `node`, under a headline that counts them.
+    #[doc(hidden)]
+    pub fn found(name: &str, node: &str, fixes: Vec<Fix>) -> Fixes {
+        let headline = match fixes.len() {
+            0 => format!("None of the changes that were tried is sure to put {name} on {node}."),
+            1 => format!("1 way to put {name} on {node} was tried and works."),
+            ways => format!("{ways} ways to put {name} on {node} were tried and work."),
+        };
+        Fixes { headline, fixes }
+    }
+}

@@ -1,0 +1,125 @@
+//! The failure sweep: what each failure would take down.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Assumption;
+
+/// Which failures to try, and what to assume of them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(default)]
+pub struct SweepOptions {
+    /// Also fail each pair of nodes.
+    pub pairs: bool,
+    /// Fail together the nodes that share a value of this attribute or label, instead of each alone.
+    pub by: Option<String>,
+    pub quorum: QuorumRule,
+    pub fencing: FencingRule,
+}
+
+/// When the survivors keep quorum. For Pacemaker this is configured outside the CIB.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum QuorumRule {
+    /// What such a cluster usually has: `two-node` for two Pacemaker nodes, else `majority`.
+    #[default]
+    Auto,
+    Majority,
+    /// One of two nodes is enough.
+    TwoNode,
+    /// A quorum device adds a vote.
+    Device,
+    /// Quorum is never lost.
+    Always,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum FencingRule {
+    /// Fencing that is configured works.
+    #[default]
+    Works,
+    Fails,
+}
+
+/// The failures to try. Each is computed apart, so that a caller can show progress, stop, or use threads.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Sweep {
+    pub assumptions: Vec<Assumption>,
+    /// The resources or services that run before any failure.
+    pub services: Vec<String>,
+    /// Those that should run, and do not even before a failure.
+    pub stopped: Vec<String>,
+    pub scenarios: Vec<Scenario>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Scenario {
+    /// Such as `alder`, `alder + birch` or `site=east`.
+    pub name: String,
+    /// The nodes that fail.
+    pub nodes: Vec<String>,
+}
+
+/// What one failure does.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Aftermath {
+    pub scenario: Scenario,
+    /// What it does to the cluster as a whole, such as `quorum is lost`.
+    pub note: Option<String>,
+    /// The services that do not simply stay.
+    pub impacts: Vec<Impact>,
+}
+
+impl Aftermath {
+    pub fn loses_service(&self) -> bool {
+        self.impacts.iter().any(|impact| impact.fate == Fate::Lost)
+    }
+
+    pub fn leaves_doubt(&self) -> bool {
+        self.impacts.iter().any(|impact| impact.fate == Fate::Unknown)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Impact {
+    /// One of the sweep's services.
+    pub name: String,
+    pub fate: Fate,
+    /// Where it goes, or why it is lost.
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Fate {
+    #[default]
+    Stays,
+    Moves,
+    Restarts,
+    /// It runs on, with fewer instances or tasks.
+    Degraded,
+    Lost,
+    /// It may move or be lost: the input holds too little to judge.
+    Unknown,
+}
+
+impl Fate {
+    pub fn label(self) -> &'static str {
+        match self {
+            Fate::Stays => "stays",
+            Fate::Moves => "moves",
+            Fate::Restarts => "restarts",
+            Fate::Degraded => "degraded",
+            Fate::Lost => "lost",
+            Fate::Unknown => "unknown",
+        }
+    }
+}

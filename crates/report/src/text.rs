@@ -1,0 +1,72 @@
+//! Texts that go to and from an editor or a file.
+
+use serde::{Deserialize, Serialize};
+
+/// A text with a file name.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Document {
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    #[default]
+    Csv,
+    Markdown,
+    Json,
+    Html,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(default)]
+pub struct RedactOptions {
+    /// Also rename hosts and addresses.
+    pub rename: bool,
+}
+
+/// The input without its secrets.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Redaction {
+    /// One for each file given.
+    pub files: Vec<Document>,
+    /// What was taken out, in words that do not repeat it.
+    pub removed: Vec<String>,
+    /// Each old name with its new one. It is for the user alone.
+    pub renamed: Vec<[String; 2]>,
+    /// What had to stay, or could not be kept the same, in whole sentences.
+    pub caveats: Vec<String>,
+}
+
+/// A word that an editor can offer.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Completion {
+    pub label: String,
+    /// What it is, such as `node` or `resource`.
+    pub kind: &'static str,
+}
+
+/// What a file holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Content {
+    /// A CIB or a part of one, as XML or as crmsh or pcs text.
+    Configuration,
+    /// The output of `crm_mon` and its kin.
+    Status,
+    /// The output of `crm_simulate -s`.
+    Scores,
+    Nodes,
+    /// Swarm services, or bare constraints.
+    Services,
+    Tasks,
+    #[default]
+    Unknown,
+}

@@ -1,0 +1,105 @@
+//! The placement in full, for programs to read.
+
+use std::sync::Arc;
+
+use base::sort::sorted;
+use report::{DryRun, Finding, GroupRun, NodeRun, PublishedPort, RangeBasis, ServiceRun, Settings};
+
+use crate::answers::placement::{Moment, Placed, Placement, Replay, Scope};
+use crate::model::service::{Mode, Port, Service, Setting, Written};
+use crate::schedule::survey::Basis;
+
+pub fn dry_run(placement: &Placement, findings: Vec<Finding>) -> DryRun {
+    let mut replay = Replay::new(placement);
+    let names: Vec<Arc<str>> = placement.cluster.nodes.iter().map(|node| node.name.as_str().into()).collect();
+    let run = |placed: Placed<'_>| service_run(placed, replay.before(placed.index), &names);
+    let stack = placement.cluster.stack.as_deref().map(str::to_owned);
+    DryRun { stack, services: placement.services().map(run).collect(), findings }
+}
+
+fn service_run(placed: Placed<'_>, moment: &Moment, names: &[Arc<str>]) -> ServiceRun {
+    let error = placed.demand.rejection.as_ref().map(|rejection| rejection.words.clone());
+    ServiceRun {
+        name: placed.name().to_owned(),
+        mode: placed.service.mode.name(),
+        settings: settings(placed.service),
+        running: placed.running(),
+        pending: placed.pending(),
+        running_range: placed.running_range().ends(),
+        ranges: match placed.ranges().basis {
+            _ if placed.placement.scope == Scope::OneOutcome => RangeBasis::Skipped,
+            Basis::Exact => RangeBasis::Exact,
+            Basis::Sampled(_) => RangeBasis::Sampled,
+            Basis::Bounded => RangeBasis::Bounded,
+        },
+        message: placed.message(),
+        nodes: if error.is_some() { Vec::new() } else { node_runs(placed, moment, names) },
+        spread_groups: if error.is_some() { Vec::new() } else { group_runs(placed) },
+        error,
+    }
+}
+
+fn node_runs(placed: Placed<'_>, moment: &Moment, names: &[Arc<str>]) -> Vec<NodeRun> {
+    let ranges = &placed.ranges().nodes;
+    let run = |node: usize| {
+        let verdicts = placed.verdicts(moment, node);
+        NodeRun {
+            name: names[node].clone(),
+            fails: verdicts.failed(),
+            unknown: verdicts.open(),
+            tasks: placed.tasks[node],
+            range: ranges[node].ends(),
+            message: placed.message_on(node).map(Box::from),
+        }
+    };
+    placed.placement.nodes().map(run).collect()
+}
+
+fn group_runs(placed: Placed<'_>) -> Vec<GroupRun> {
+    let spread = &placed.demand.spread;
+    if !spread.is_known {
+        return Vec::new();
+    }
+    let mut values = Vec::new();
+    let groups = spread.groups.iter().enumerate().skip(1).map(|(index, group)| {
+        values.truncate(group.depth - 1);
+        values.push(group.value.as_str().into());
+        let (tasks, range) = (spread.total(index, placed.tasks), placed.ranges().groups[index].ends());
+        GroupRun { values: values.clone(), tasks, range }
+    });
+    groups.collect()
+}
+
+pub fn settings(service: &Service) -> Settings {
+    fn any<T>(items: Vec<T>) -> Option<Vec<T>> {
+        Some(items).filter(|items| !items.is_empty())
+    }
+    let texts = |texts: &[Written]| any(texts.iter().map(|written| written.text.to_string()).collect());
+    let set = |setting: Setting| Some(setting.value).filter(|&value| value != 0);
+    let ports = sorted(service.published_ports().copied().collect(), &|a, b| a.published.cmp(&b.published));
+    let published = |port: &Port| PublishedPort {
+        published: port.published.number,
+        protocol: port.published.protocol.name(),
+        mode: port.mode.name(),
+    };
+    let generic = service.generic.iter().filter_map(|request| Some((request.kind.to_string(), request.count?)));
+    let counts = match service.mode {
+        Mode::Replicated { replicas } => Settings { replicas, ..Settings::default() },
+        Mode::ReplicatedJob { max_concurrent, total_completions } => {
+            Settings { max_concurrent, total_completions, ..Settings::default() }
+        }
+        Mode::Global | Mode::GlobalJob => Settings::default(),
+    };
+    Settings {
+        constraints: texts(&service.constraints),
+        spread: texts(&service.spread),
+        max_replicas_per_node: set(service.max_per_node),
+        reserve_nano_cpus: set(service.reserved.nano_cpus),
+        reserve_memory_bytes: set(service.reserved.memory),
+        reserve_generic: any(generic.collect()).map(|kinds| kinds.into_iter().collect()),
+        ports: any(ports.iter().map(published).collect()),
+        volume_drivers: any(service.volume_drivers().map(|(driver, _)| driver.to_string()).collect()),
+        log_driver: service.log_driver.as_ref().map(|driver| driver.text.to_string()),
+        ..counts
+    }
+}

@@ -1,0 +1,177 @@
+//! Checks of a Swarm configuration. docs/findings/swarm.md lists them.
+
+pub mod catalogue;
+pub mod constraints;
+mod order;
+pub mod spread;
+
+use base::diagnostic::Diagnostic;
+use base::span::Span;
+use base::words::{count, list};
+use catalogue::Catalogue;
+use report::Outcome;
+
+use crate::answers::cause;
+use crate::answers::placement::{Placed, Placement, Scope};
+use crate::answers::requirement::{Probe, Requirement, When};
+use crate::model::filter::{Filter, Verdict};
+use crate::model::service::{Plight, Service, UpdateOrder};
+use crate::schedule::ledger::Need;
+use crate::schedule::survey::Basis;
+
+/// What anyone who looks at the placement should hear: what it cannot know, and what it takes for granted.
+pub fn notices(placement: &Placement) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    if placement.nodes().is_empty() && !placement.tasks.is_empty() {
+        found.push(
+            Diagnostic::warning("swarm-no-nodes", Span::NOWHERE, "the input holds no nodes, so nothing can be placed")
+                .with_remedy(INSPECT_NODES),
+        );
+    }
+    found.extend(missing_managers(placement));
+    found.extend(missing_facts(placement));
+    let unlisted: Vec<&Service> = placement.cluster.services.iter().filter(|service| !service.is_defined()).collect();
+    if let Some(first) = unlisted.first() {
+        let names = list(unlisted.iter().map(|service| &service.name));
+        let message = format!("only the tasks of {names} were given, and not their constraints, reservations or ports");
+        let remedy = "Add the output of `docker service inspect $(docker service ls -q)`.";
+        found.push(Diagnostic::notice("swarm-settings-unknown", first.span, message).with_remedy(remedy));
+    }
+    for service in &placement.cluster.services {
+        found.extend(service.cluster_volumes().map(|mount| {
+            let message = format!(
+                "{} needs the cluster volume {}, and no node is judged on that point",
+                service.name, mount.source
+            );
+            Diagnostic::notice("swarm-cluster-volume", mount.span, message)
+                .with_remedy("`docker volume inspect` shows where it can be reached.")
+        }));
+    }
+    found.extend((placement.scope == Scope::AllOutcomes).then(|| order::check(placement)).flatten());
+    found
+}
+
+const INSPECT_NODES: &str = "Give the output of `docker node inspect $(docker node ls -q)`.";
+
+/// Every swarm has a manager. That the list is partial matters once a service is said to find no node.
+fn missing_managers(placement: &Placement) -> Option<Diagnostic> {
+    let first = placement.cluster.nodes.first().filter(|_| placement.cluster.quorum(&[]).managers == 0)?;
+    let is_short = |placed: Placed<'_>| {
+        let is_idle = placed.demand.is_global() && placed.asked() == 0;
+        placed.service.is_defined() && placed.demand.rejection.is_none() && (placed.pending() > 0 || is_idle)
+    };
+    let message = "no node is shown as a manager, so the list of nodes seems incomplete";
+    (placement.services().any(is_short))
+        .then(|| Diagnostic::warning("swarm-no-manager", first.span, message).with_remedy(INSPECT_NODES))
+}
+
+/// Facts about nodes that some service depends on, and that the form of the input does not hold.
+fn missing_facts(placement: &Placement) -> Option<Diagnostic> {
+    let cluster = &placement.cluster;
+    let lacks = |placed: Placed<'_>, node: usize| {
+        let unsized_need =
+            |need: &Need| need.least > 0 && placement.problem.stock.amounts[need.resource][node].is_none();
+        let fixed = placed.demand.fixed[node];
+        let is_open =
+            [Filter::Plugin, Filter::Constraint, Filter::Platform].iter().any(|&filter| fixed.get(filter).is_open());
+        (is_open || placed.demand.needs.iter().any(unsized_need)) && fixed.overall() != Verdict::Fail
+    };
+    let affected = |placed: &Placed<'_>| {
+        let is_live = placed.service.is_defined() && placed.demand.rejection.is_none();
+        is_live
+            && !placed.doubts_only_roles()
+            && (!placed.demand.spread.is_known || placement.nodes().any(|node| lacks(*placed, node)))
+    };
+    let names: Vec<&str> = placement.services().filter(affected).map(Placed::name).collect();
+    let message = format!(
+        "the nodes are listed without facts that decide the placement of {}, so some answers are unknown",
+        list(&names)
+    );
+    (!names.is_empty())
+        .then(|| Diagnostic::notice("swarm-facts-missing", cluster.nodes[0].span, message).with_remedy(INSPECT_NODES))
+}
+
+const MOST_CHECKED: usize = 10_000;
+
+/// Problems in the configuration, beyond the notices.
+pub fn check(placement: &Placement) -> Vec<Diagnostic> {
+    let catalogue = Catalogue::new(&placement.cluster.nodes);
+    let (mut found, mut constraints) = (Vec::new(), 0);
+    for placed in placement.services() {
+        constraints += placed.service.constraints.len();
+        if constraints > MOST_CHECKED {
+            let message = format!("the checks stop here, as they look at no more than {MOST_CHECKED} constraints");
+            found.push(
+                Diagnostic::notice("swarm-checks-stopped", placed.service.span, message)
+                    .with_remedy("Check one stack at a time."),
+            );
+            break;
+        }
+        if let Some(rejection) = &placed.demand.rejection {
+            let message = format!("the manager refuses {}: {}", placed.name(), rejection.words);
+            found.push(
+                Diagnostic::error("swarm-service-refused", rejection.span, message).with_remedy(&rejection.remedy),
+            );
+        } else if placed.service.is_defined() {
+            found.extend(constraints::check(placed, &catalogue));
+            found.extend(spread::check(placed, &catalogue));
+            found.extend(shortfall(placed));
+            found.extend(stalled_update(placed));
+        }
+    }
+    found
+}
+
+fn shortfall(placed: Placed<'_>) -> Option<Diagnostic> {
+    let (name, span, range) = (placed.name(), placed.service.span, placed.running_range());
+    let cluster = &placed.placement.cluster;
+    if cluster.nodes.is_empty() || cluster.leaderless || placed.outcome() == Outcome::Unknown {
+        return None;
+    }
+    let reason = || cause::shortfall(placed, &cause::obstacles(placed));
+    let wanted = count(placed.demand.wanted() as usize, "task");
+    let finding = if placed.demand.is_global() && placed.asked() == 0 {
+        Diagnostic::error(
+            "swarm-global-no-task",
+            span,
+            format!("{name} gets no task, and Swarm shows no error: {}", reason()),
+        )
+    } else if range.high < placed.demand.wanted() || (placed.pending() > 0 && placed.ranges().basis == Basis::Bounded) {
+        let message = format!("{name} runs {range} of {wanted}: {}", reason());
+        (if range.high == 0 { Diagnostic::error } else { Diagnostic::warning })("swarm-tasks-pending", span, message)
+    } else if !range.is_certain() && placed.ranges().basis != Basis::Bounded {
+        let message =
+            format!("{name} fits only by luck: as Swarm's random tie-breaks fall, it runs {range} of {wanted}");
+        let remedy = "Keep the other services off the nodes that it needs with a constraint, or reserve less.";
+        return Some(Diagnostic::warning("swarm-fits-by-luck", span, message).with_remedy(remedy));
+    } else {
+        return None;
+    };
+    Some(finding.with_remedy(
+        "Relax what it asks for, or give it a node that passes. `whynode explain` shows each node's reason.",
+    ))
+}
+
+/// A `start-first` update needs room for the new task while the old one still runs.
+pub fn stalled_update(placed: Placed<'_>) -> Option<Diagnostic> {
+    let update = placed.service.update.filter(|update| update.order == UpdateOrder::StartFirst)?;
+    let is_full = |&node: &usize| placed.final_verdicts(node).overall() == Verdict::Fail;
+    let usable: Vec<usize> = placed.usable().collect();
+    // A global service's new task must fit on the old one's node; any other can go anywhere.
+    let stuck = usable.iter().copied().filter(|&node| placed.tasks[node] > 0).find(is_full)?;
+    if !placed.demand.is_global() && !usable.iter().all(is_full) {
+        return None;
+    }
+    let probe = Probe { placed, when: When::After };
+    let lacking = |requirement: &Requirement<'_>| probe.judge(*requirement, stuck) == Verdict::Fail;
+    let cause = probe.contrast(placed.requirements().into_iter().find(lacking)?, stuck);
+    let message = format!(
+        "a start-first update of {} {}, as the new task has no room while the old one runs: it {cause}",
+        placed.name(),
+        if placed.setback_of(Plight::Stalled).is_some() { "stalls" } else { "would stall" }
+    );
+    Some(
+        Diagnostic::warning("swarm-update-stalls", update.span, message)
+            .with_remedy("Use `order: stop-first`, or leave room for one more task."),
+    )
+}

@@ -1,0 +1,19 @@
+//! A [`placement`], and the reports that are made of it.
+
+mod cause;
+mod cautions;
+pub mod dry_run;
+pub mod explain;
+pub mod fix;
+pub mod lint;
+pub mod listed;
+pub mod offers;
+pub mod placement;
+mod requirement;
+mod status;
+pub mod story;
+pub mod summary;
+pub mod sweep;
+pub mod tables;
+pub mod takeaway;
+mod what_if;

@@ -1,0 +1,95 @@
+//! The tasks of each service on each node.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+
+use base::diagnostic::Diagnostic;
+use base::sort::merge_sort;
+use report::{Cell, Detail, Locator, Row, RowKind, Sheet, Table};
+
+use super::{node_columns, refusal, uncertain};
+use crate::answers::placement::{Moment, Placed, Placement, Replay};
+use crate::answers::requirement::{Probe, Requirement, When};
+use crate::model::filter::Verdict;
+
+/// The service of a row of this table, by the row's key.
+pub fn service_of_row<'a>(placement: &'a Placement, key: &str) -> Result<Placed<'a>, Diagnostic> {
+    let namesake = placement.services().find(|placed| key == format!("{}#{}", placed.name(), placed.index));
+    namesake.map_or_else(|| placement.find(key), Ok)
+}
+
+pub fn service_row(placed: Placed<'_>, locator: &Locator) -> Row {
+    // Only a service that is refused can share its name with an earlier one.
+    let is_first = placed.demand.rejection.is_none()
+        || placed.placement.find(placed.name()).is_ok_and(|first| first.index == placed.index);
+    Row {
+        key: if is_first { placed.name().to_owned() } else { format!("{}#{}", placed.name(), placed.index) },
+        name: placed.name().to_owned(),
+        subject: Some(placed.name().to_owned()),
+        kind: RowKind::Service,
+        outcome: placed.outcome(),
+        status: placed.status(),
+        doubt: placed.doubt(),
+        place: locator.place(placed.service.span),
+        ..Row::default()
+    }
+}
+
+pub fn sheet<'a>(placement: &'a Placement, detail: Detail, locator: &Locator) -> Sheet<'a> {
+    let table = Table {
+        title: "Tasks on each node".into(),
+        corner: "Service".into(),
+        columns: node_columns(placement, locator),
+        rows: placement.services().map(|placed| service_row(placed, locator)).collect(),
+        ..Table::default()
+    };
+    let replay = RefCell::new(Replay::new(placement));
+    Sheet {
+        table,
+        cells: Box::new(move |row| task_cells(placement.service(row), replay.borrow_mut().before(row), detail)),
+    }
+}
+
+pub fn task_cells(placed: Placed<'_>, moment: &Moment, detail: Detail) -> Vec<Cell> {
+    if placed.demand.rejection.is_some() {
+        return vec![Cell::default(); placed.tasks.len()];
+    }
+    let mut requirements = placed.requirements();
+    // What keeps a service off a node for good says more than a lack of room.
+    let is_room = |requirement| matches!(requirement, Requirement::Resource(..));
+    merge_sort(&mut requirements, &mut |a, b| is_room(a).cmp(&is_room(b)));
+    let is_idle = placed.placement.cluster.leaderless || (placed.demand.missing() == 0 && !placed.demand.is_global());
+    let probe = Probe { placed, when: When::Before(moment) };
+    let ranges = &placed.ranges().nodes;
+
+    let cell = |node: usize| {
+        let (tasks, range, overall) = (placed.tasks[node], ranges[node], placed.verdicts(moment, node).overall());
+        let is_cause =
+            |verdict: Verdict| if overall == Verdict::Fail { verdict == Verdict::Fail } else { verdict.is_open() };
+        let is_plain = overall == Verdict::Pass
+            || (tasks > 0 && (range.low > 0 || !matches!(overall, Verdict::Unlikely | Verdict::Unknown)));
+        let suspects = if is_plain { &[] } else { &requirements[..] };
+        let cause = suspects.iter().copied().find(|&each| is_cause(probe.judge(each, node)));
+        let (verdict, text) = match cause {
+            Some(_) if overall.is_open() => (report::Verdict::Unknown, numeral(tasks)),
+            Some(_) if placed.waits_on(node) => (report::Verdict::Blocked, "pending".into()),
+            Some(failed) => (refusal(failed.filter()), failed.keyword(&placed.placement.cluster.nodes[node])),
+            None if tasks > 0 => (report::Verdict::Chosen, numeral(tasks)),
+            None if is_idle => (report::Verdict::Eligible, "0".into()),
+            None if range.high > 0 => (report::Verdict::LostTie, "0".into()),
+            None => (report::Verdict::Outscored, "0".into()),
+        };
+        let note = cause.filter(|_| detail == Detail::Full).map(|cause| probe.contrast(cause, node));
+        Cell { verdict, text, range: uncertain(range), note, ..Cell::default() }
+    };
+    let mut cells: Vec<Cell> = placed.placement.nodes().map(cell).collect();
+    for &(node, _) in placed.had().unwrap_or_default() {
+        cells[node].current = true;
+    }
+    cells
+}
+
+fn numeral(tasks: u32) -> Cow<'static, str> {
+    let at = tasks as usize;
+    "0123456789".get(at..=at).map_or_else(|| tasks.to_string().into(), Cow::Borrowed)
+}

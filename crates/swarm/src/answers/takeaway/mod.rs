@@ -1,0 +1,41 @@
+//! What-ifs to take to the real cluster: as commands, and as edited files.
+
+pub mod commands;
+mod nodes;
+mod stack;
+
+use base::diagnostic::Diagnostic;
+use report::{Change, Document, Locator, Options, Takeaway};
+
+use self::commands::{Script, script};
+use crate::answers::dry_run::settings;
+use crate::model::cluster::Cluster;
+use crate::model::service::Service;
+
+pub fn takeaway(
+    given: &Cluster,
+    changes: &[Change],
+    options: &Options,
+    locator: &Locator,
+) -> Result<Takeaway, Diagnostic> {
+    let mut changed = given.clone();
+    changes.iter().try_for_each(|change| changed.apply(change))?;
+    let Script { commands, mut notes } = script(given, changes);
+    let mut files = Vec::new();
+    let text = nodes::inspect(&changed.nodes);
+    if text != nodes::inspect(&given.nodes) {
+        files.push(Document { name: "nodes-changed.json".into(), text });
+    }
+    let altered: Vec<(&Service, &Service)> =
+        given.services.iter().zip(&changed.services).filter(|(old, new)| settings(old) != settings(new)).collect();
+    match altered.first().map(|_| stack::edited(&altered, &changed, options, locator)) {
+        Some(Some(stack)) => files.push(stack),
+        Some(None) => notes.push("The services' files are not edited: that takes a stack file in block style, with each setting written out.".into()),
+        None => {}
+    }
+    Ok(Takeaway {
+        commands: Some(commands).into_iter().filter(|commands| !commands.lines.is_empty()).collect(),
+        files,
+        notes,
+    })
+}

@@ -1,0 +1,11 @@
+//! Nodes and services, as a manager holds them.
+
+pub mod admission;
+pub mod cluster;
+pub mod constraint;
+pub mod filter;
+pub mod image;
+pub mod node;
+pub mod quantity;
+pub mod service;
+pub mod subnet;

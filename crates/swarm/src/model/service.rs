@@ -1,0 +1,435 @@
+//! A service, cut down to what bears on placement.
+
+use std::fmt;
+
+use base::Text;
+use base::span::Span;
+use base::words::{count, is_among};
+
+use crate::model::admission::Rejection;
+use crate::model::node::{Platform, PluginKind};
+
+#[derive(Clone, Debug, Default)]
+pub struct Service {
+    pub name: Text,
+    pub id: Option<Text>,
+    pub origin: Origin,
+    pub image: Option<Text>,
+    pub mode: Mode,
+    pub constraints: Vec<Written>,
+    /// The variables without a value in its constraints, each with the place of its constraint.
+    pub unset: Vec<Written>,
+    pub spread: Vec<Written>,
+    pub max_per_node: Setting,
+    pub reserved: Quota,
+    pub limits: Quota,
+    pub generic: Vec<GenericRequest>,
+    /// What the image runs on. Empty if it runs anywhere, or if the form does not say.
+    pub platforms: Vec<Platform>,
+    pub ports: Vec<Port>,
+    pub endpoint: Endpoint,
+    pub mounts: Vec<Mount>,
+    pub log_driver: Option<Written>,
+    pub update: Option<Update>,
+    pub restart: Restart,
+    /// A word in its restart or update policy that the daemon refuses.
+    pub misworded: Option<Box<Rejection>>,
+    /// The tasks that it has already, if the input or an earlier step says.
+    pub deployed: Option<Deployed>,
+    pub revision: Revision,
+    pub span: Span,
+}
+
+/// How a stack file's service differs from the one that runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Revision {
+    /// The input does not show both.
+    #[default]
+    Unknown,
+    Same,
+    /// Only in where tasks may go. Swarm leaves those that meet the new constraints.
+    Placement,
+    /// In this setting of a task, so Swarm replaces them all.
+    Task(&'static str),
+    /// The manager refuses that.
+    Mode,
+}
+
+/// The form that a service was given in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    #[default]
+    Inspect,
+    Stack,
+    Command,
+    /// Made to try bare constraints.
+    Constraints,
+    /// Only its tasks were listed, so its settings are unknown.
+    Tasks,
+}
+
+/// A text with its place.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Written {
+    pub text: Text,
+    pub span: Span,
+}
+
+/// A number with its place. As in Docker's API, 0 stands for "not set".
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Setting {
+    pub value: i64,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Quota {
+    pub nano_cpus: Setting,
+    pub memory: Setting,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Replicated { replicas: Option<u64> },
+    ReplicatedJob { max_concurrent: Option<u64>, total_completions: Option<u64> },
+    Global,
+    GlobalJob,
+}
+
+#[derive(Clone, Debug)]
+pub struct GenericRequest {
+    pub kind: Text,
+    /// `None` asks for one by name, which the manager accepts and no node satisfies.
+    pub count: Option<i64>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Port {
+    /// Its number is 0 if Swarm picks one.
+    pub published: Socket,
+    pub mode: PortMode,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Socket {
+    pub number: u32,
+    pub protocol: Protocol,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Protocol {
+    Tcp,
+    Udp,
+    Sctp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PortMode {
+    Ingress,
+    Host,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Endpoint {
+    #[default]
+    VirtualIp,
+    DnsRoundRobin,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mount {
+    pub kind: MountKind,
+    pub source: Text,
+    pub target: Text,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum MountKind {
+    /// A volume whose data stays on the node.
+    LocalVolume,
+    /// A volume of the local driver that mounts a network file system.
+    NetworkVolume,
+    PluginVolume(Text),
+    Bind,
+    /// A CSI volume.
+    Cluster,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Update {
+    pub order: UpdateOrder,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UpdateOrder {
+    StopFirst,
+    StartFirst,
+}
+
+/// Whether a task that is stopped gets a successor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Restart {
+    #[default]
+    Always,
+    Never,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Deployed {
+    /// Each node that has tasks, with their number.
+    pub tasks: Vec<(usize, u32)>,
+    /// Replicas that were stopped and that the restart policy does not replace.
+    pub abandoned: u32,
+    /// Those that are pending.
+    pub waiting: Option<Stuck>,
+    /// Those that are stuck in another way.
+    pub setback: Option<Stuck>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Plight {
+    Pending,
+    /// Pending beside the task that it is to replace.
+    Stalled,
+    /// It gets a node, and is rejected or fails there.
+    Failing,
+}
+
+/// Tasks that a task list shows in trouble.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stuck {
+    pub plight: Plight,
+    pub tasks: u32,
+    /// Where they fail, as far as those nodes are known.
+    pub nodes: Vec<usize>,
+    /// The ERROR column of the first that has one.
+    pub error: Option<Text>,
+    pub span: Span,
+}
+
+impl Service {
+    pub fn is_defined(&self) -> bool {
+        self.origin != Origin::Tasks
+    }
+
+    pub fn waiting(&self) -> Option<&Stuck> {
+        self.deployed.as_ref()?.waiting.as_ref()
+    }
+
+    pub fn setback(&self) -> Option<&Stuck> {
+        self.deployed.as_ref()?.setback.as_ref()
+    }
+
+    /// The pending tasks of a service without settings. Nothing says where they could go, so they are not placed.
+    pub fn stranded(&self) -> Option<&Stuck> {
+        self.waiting().filter(|_| !self.is_defined())
+    }
+
+    pub fn reserves(&self) -> bool {
+        self.reserved.nano_cpus.value != 0 || self.reserved.memory.value != 0 || !self.generic.is_empty()
+    }
+
+    pub fn published_ports(&self) -> impl Iterator<Item = &Port> {
+        self.ports.iter().filter(|port| port.published.number != 0)
+    }
+
+    pub fn host_ports(&self) -> impl Iterator<Item = &Port> {
+        self.published_ports().filter(|port| port.mode == PortMode::Host)
+    }
+
+    pub fn volume_drivers(&self) -> impl Iterator<Item = (&Text, Span)> {
+        self.mounts.iter().filter_map(|mount| match &mount.kind {
+            MountKind::PluginVolume(driver) => Some((driver, mount.span)),
+            _ => None,
+        })
+    }
+
+    /// The volume drivers, and then the log driver.
+    pub fn drivers(&self) -> impl Iterator<Item = (PluginKind, &str, Span)> {
+        let volumes = self.volume_drivers().map(|(driver, span)| (PluginKind::Volume, driver.as_str(), span));
+        volumes.chain(self.log_driver.iter().map(|driver| (PluginKind::Log, driver.text.as_str(), driver.span)))
+    }
+
+    /// Whether a task that is stopped gets no successor.
+    pub fn abandons_tasks(&self) -> bool {
+        self.restart == Restart::Never && !self.mode.is_job()
+    }
+
+    pub fn keeps_data(&self) -> bool {
+        self.mounts.iter().any(Mount::holds_data)
+    }
+
+    /// Such as `its local volume data`: what a task leaves behind when it moves to another node.
+    pub fn local_data(&self) -> Option<String> {
+        self.mounts.iter().filter(|mount| mount.holds_data()).find_map(|mount| match mount.kind {
+            MountKind::LocalVolume => Some(format!("its local volume {}", mount.source)),
+            MountKind::Bind => Some(format!("its bind mount {}", mount.source)),
+            _ => None,
+        })
+    }
+
+    pub fn cluster_volumes(&self) -> impl Iterator<Item = &Mount> {
+        self.mounts.iter().filter(|mount| mount.kind == MountKind::Cluster)
+    }
+}
+
+impl Stuck {
+    /// Such as `Swarm has 1 task of db pending, and says "no suitable node"`.
+    pub fn clause(&self, service: &str) -> String {
+        let tasks = count(self.tasks as usize, "task");
+        match self.plight {
+            Plight::Pending => format!("Swarm has {tasks} of {service} pending{}", self.quote(", and")),
+            Plight::Stalled | Plight::Failing => format!("{service} {}", self.predicate()),
+        }
+    }
+
+    /// It follows the name of a service that has a setback.
+    pub fn predicate(&self) -> String {
+        let (tasks, says) = (count(self.tasks as usize, "task"), self.quote(". Swarm"));
+        match self.plight {
+            Plight::Failing => {
+                format!("has {tasks} failing after a node was found, so placement is not the problem{says}")
+            }
+            _ => format!("is stalled in an update, with {tasks} pending while the old runs on{says}"),
+        }
+    }
+
+    fn quote(&self, lead: &str) -> String {
+        self.error.as_ref().map(|error| format!("{lead} says \"{error}\"")).unwrap_or_default()
+    }
+}
+
+impl Written {
+    pub fn new(text: &str, span: Span) -> Written {
+        Written { text: text.into(), span }
+    }
+}
+
+impl Default for Mode {
+    fn default() -> Mode {
+        Mode::Replicated { replicas: None }
+    }
+}
+
+impl Mode {
+    pub fn name(self) -> &'static str {
+        match self {
+            Mode::Replicated { .. } => "replicated",
+            Mode::ReplicatedJob { .. } => "replicated-job",
+            Mode::Global => "global",
+            Mode::GlobalJob => "global-job",
+        }
+    }
+
+    /// How many tasks run at a time. `None` in the global modes, where that depends on the nodes.
+    pub fn tasks(self) -> Option<u64> {
+        match self {
+            Mode::Replicated { replicas } => Some(replicas.unwrap_or(1)),
+            Mode::ReplicatedJob { max_concurrent, total_completions } => {
+                let at_once = max_concurrent.unwrap_or(1);
+                Some(at_once.min(total_completions.unwrap_or(at_once)))
+            }
+            Mode::Global | Mode::GlobalJob => None,
+        }
+    }
+
+    pub fn is_global(self) -> bool {
+        self.tasks().is_none()
+    }
+
+    pub fn is_job(self) -> bool {
+        matches!(self, Mode::ReplicatedJob { .. } | Mode::GlobalJob)
+    }
+}
+
+impl Mount {
+    /// A bind mount of what every node has, such as Docker's socket, holds none.
+    fn holds_data(&self) -> bool {
+        let is_system = |path: &str| {
+            let top = path.strip_prefix("/var").unwrap_or(path).split('/').nth(1).unwrap_or("");
+            (path.starts_with('/') && is_among(top, "run proc sys dev"))
+                || is_among(path, "/ /etc/localtime /etc/timezone")
+        };
+        self.kind != MountKind::Other && !(self.kind == MountKind::Bind && is_system(&self.source))
+    }
+}
+
+impl MountKind {
+    /// The kind of a `type=volume` mount. `file_system` is the driver's option `type`.
+    pub fn volume(driver: &str, file_system: &str) -> MountKind {
+        match driver {
+            "" | "local" if is_among(file_system, "nfs nfs4 cifs smb3 ceph glusterfs") => MountKind::NetworkVolume,
+            "" | "local" => MountKind::LocalVolume,
+            plugin => MountKind::PluginVolume(plugin.into()),
+        }
+    }
+}
+
+impl Protocol {
+    pub fn parse(word: &str) -> Option<Protocol> {
+        match word.to_ascii_lowercase().as_str() {
+            "" | "tcp" => Some(Protocol::Tcp),
+            "udp" => Some(Protocol::Udp),
+            "sctp" => Some(Protocol::Sctp),
+            _ => None,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Protocol::Tcp => "tcp",
+            Protocol::Udp => "udp",
+            Protocol::Sctp => "sctp",
+        }
+    }
+}
+
+impl PortMode {
+    pub fn parse(word: &str) -> Option<PortMode> {
+        match word.to_ascii_lowercase().as_str() {
+            "" | "ingress" => Some(PortMode::Ingress),
+            "host" => Some(PortMode::Host),
+            _ => None,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            PortMode::Ingress => "ingress",
+            PortMode::Host => "host",
+        }
+    }
+}
+
+impl Endpoint {
+    pub fn parse(word: &str) -> Option<Endpoint> {
+        match word.to_ascii_lowercase().as_str() {
+            "" | "vip" => Some(Endpoint::VirtualIp),
+            "dnsrr" => Some(Endpoint::DnsRoundRobin),
+            _ => None,
+        }
+    }
+}
+
+impl Update {
+    pub fn new(order: &str, span: Span) -> Update {
+        Update { order: if order == "start-first" { UpdateOrder::StartFirst } else { UpdateOrder::StopFirst }, span }
+    }
+}
+
+impl Restart {
+    pub fn from_condition(condition: &str) -> Restart {
+        if condition == "none" { Restart::Never } else { Restart::Always }
+    }
+}
+
+impl fmt::Display for Socket {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.protocol.name())
+    }
+}

@@ -1,0 +1,182 @@
+//! Nodes and services in the Engine API's JSON, as `docker node inspect` and `docker service inspect` print it.
+
+use base::Text;
+use base::diagnostic::Diagnostic;
+use base::sort::sorted;
+
+use crate::model::node::*;
+use crate::model::service::*;
+use crate::read::value::Value;
+
+pub fn node(value: &Value) -> Result<Node, Diagnostic> {
+    let (spec, description, status) = (value.get("Spec"), value.get("Description"), value.get("Status"));
+    let (engine, resources, manager) =
+        (description.get("Engine"), description.get("Resources"), value.get("ManagerStatus"));
+    // Docker leaves out what is empty, but in a node written by hand what is left out is unknown.
+    let from_docker = value.get("Version").is_set();
+    let known = |part: &Value| from_docker || part.is_set();
+    let amount = |part: &Value| Ok(known(part).then_some(Amount::exact(part.integer()?)));
+    let raft = match manager.get("Reachability").text()? {
+        _ if !manager.is_set() => None,
+        _ if manager.get("Leader").is_true() => Some(Raft::Leader),
+        word => Some(Raft::parse(word).unwrap_or(Raft::Reachable)),
+    };
+    let state = status.get("State");
+    let availability = spec.get("Availability");
+    let platform = description.get("Platform");
+    let generic = resources.get("GenericResources");
+    Ok(Node {
+        id: value.get("ID").text()?.into(),
+        name: Text::default(),
+        hostname: description.get("Hostname").text()?.into(),
+        state: if state.is_set() {
+            state.word(State::parse, "ready, down, disconnected or unknown")?
+        } else {
+            State::Ready
+        },
+        availability: match availability.is_set() {
+            true => availability.word(Availability::parse, "active, pause or drain")?,
+            false => Availability::Active,
+        },
+        role: match spec.get("Role").text()? {
+            role if raft.is_some() || role.eq_ignore_ascii_case("manager") => Role::Manager,
+            "" => Role::PresumedWorker,
+            _ => Role::Worker,
+        },
+        raft,
+        address: known(status.get("Addr")).then_some(status.get("Addr").text()?.into()),
+        platform: known(platform).then_some(self::platform(platform)?),
+        labels: known(spec.get("Labels")).then_some(labels(spec.get("Labels"))?),
+        assigned_labels: Labels::default(),
+        engine_labels: known(engine).then_some(labels(engine.get("Labels"))?),
+        nano_cpus: amount(resources.get("NanoCPUs"))?,
+        memory: amount(resources.get("MemoryBytes"))?,
+        generic: known(generic).then_some(offered(generic)?),
+        plugins: known(engine.get("Plugins")).then_some(Plugins::new(list(engine.get("Plugins"), plugin)?)),
+        span: value.entry("ID").map_or(value.span, |id| id.value.span),
+    })
+}
+
+fn list<T>(value: &Value, read: fn(&Value) -> Result<T, Diagnostic>) -> Result<Vec<T>, Diagnostic> {
+    value.items()?.iter().map(read).collect()
+}
+
+fn labels(map: &Value) -> Result<Labels, Diagnostic> {
+    let pairs = map.entries().iter().map(|entry| Ok((entry.key.text.clone(), entry.value.text()?.into())));
+    pairs.collect::<Result<_, _>>().map(Labels::new)
+}
+
+fn platform(value: &Value) -> Result<Platform, Diagnostic> {
+    Ok(Platform { os: value.get("OS").text()?.into(), architecture: value.get("Architecture").text()?.into() })
+}
+
+fn plugin(value: &Value) -> Result<Plugin, Diagnostic> {
+    Ok(Plugin { kind: PluginKind::parse(value.get("Type").text()?), name: value.get("Name").text()?.into() })
+}
+
+fn generic(value: &Value) -> Result<GenericRequest, Diagnostic> {
+    let counted = value.get("DiscreteResourceSpec");
+    let kind = if counted.is_set() { counted } else { value.get("NamedResourceSpec") }.get("Kind");
+    let count = counted.is_set().then_some(counted.get("Value").integer()?);
+    Ok(GenericRequest { kind: kind.text()?.into(), count, span: kind.span })
+}
+
+/// A node offers a count of a kind, or lists its members by name.
+fn offered(value: &Value) -> Result<Vec<(Text, i64)>, Diagnostic> {
+    let mut counts: Vec<(Text, i64)> = Vec::new();
+    for GenericRequest { kind, count, .. } in sorted(list(value, generic)?, &|a, b| a.kind.cmp(&b.kind)) {
+        match counts.last_mut() {
+            Some((last, total)) if *last == kind => *total = total.saturating_add(count.unwrap_or(1)),
+            _ => counts.push((kind, count.unwrap_or(1))),
+        }
+    }
+    Ok(counts)
+}
+
+/// Reads a service, or its `Spec` alone.
+pub fn service(value: &Value) -> Result<Service, Diagnostic> {
+    let spec = value.entry("Spec").map_or(value, |entry| &entry.value);
+    let (task, endpoint) = (spec.get("TaskTemplate"), spec.get("EndpointSpec"));
+    let (container, placement, resources) = (task.get("ContainerSpec"), task.get("Placement"), task.get("Resources"));
+    let spread = placement.get("Preferences").items()?.iter().map(|preference| preference.get("Spread"));
+    let update = spec.entry("UpdateConfig").filter(|entry| entry.value.is_set());
+    let mode = mode(spec.get("Mode"))?;
+    // `docker service inspect` fills in defaults, which gives even a job an update config that it never had.
+    let update = update.filter(|_| !(mode.is_job() && value.get("JobStatus").is_set()));
+    Ok(Service {
+        name: spec.get("Name").text()?.into(),
+        id: value.get("ID").as_text().map(Text::from),
+        origin: Origin::Inspect,
+        image: container.get("Image").as_text().map(Text::from),
+        mode,
+        constraints: list(placement.get("Constraints"), Value::written)?,
+        spread: (spread.filter(|spread| spread.is_set()))
+            .map(|spread| spread.get("SpreadDescriptor").written())
+            .collect::<Result<_, _>>()?,
+        max_per_node: setting(placement.get("MaxReplicas"))?,
+        reserved: quota(resources.get("Reservations"))?,
+        limits: quota(resources.get("Limits"))?,
+        generic: list(resources.get("Reservations").get("GenericResources"), generic)?,
+        platforms: list(placement.get("Platforms"), platform)?,
+        ports: list(endpoint.get("Ports"), port)?,
+        endpoint: endpoint.get("Mode").word(Endpoint::parse, "vip or dnsrr")?,
+        mounts: list(container.get("Mounts"), mount)?,
+        log_driver: Some(task.get("LogDriver").get("Name").written()?).filter(|driver| !driver.text.is_empty()),
+        update: update.map(|entry| Update::new(entry.value.get("Order").as_text().unwrap_or(""), entry.key.span)),
+        restart: Restart::from_condition(task.get("RestartPolicy").get("Condition").text()?),
+        misworded: None,
+        unset: Vec::new(),
+        deployed: None,
+        revision: Revision::Unknown,
+        span: spec.entry("Name").map_or(value.span, |name| name.value.span),
+    })
+}
+
+fn mode(value: &Value) -> Result<Mode, Diagnostic> {
+    let job = value.get("ReplicatedJob");
+    Ok(if value.get("Global").is_set() {
+        Mode::Global
+    } else if value.get("GlobalJob").is_set() {
+        Mode::GlobalJob
+    } else if job.is_set() {
+        let (max_concurrent, total_completions) =
+            (job.get("MaxConcurrent").count()?, job.get("TotalCompletions").count()?);
+        Mode::ReplicatedJob { max_concurrent, total_completions }
+    } else {
+        Mode::Replicated { replicas: value.get("Replicated").get("Replicas").count()? }
+    })
+}
+
+fn setting(value: &Value) -> Result<Setting, Diagnostic> {
+    Ok(Setting { value: value.integer()?, span: value.span })
+}
+
+fn quota(value: &Value) -> Result<Quota, Diagnostic> {
+    Ok(Quota { nano_cpus: setting(value.get("NanoCPUs"))?, memory: setting(value.get("MemoryBytes"))? })
+}
+
+fn port(value: &Value) -> Result<Port, Diagnostic> {
+    let published = value.get("PublishedPort");
+    let number = u32::try_from(published.integer()?).map_err(|_| published.unexpected("a port"))?;
+    Ok(Port {
+        published: Socket { number, protocol: value.get("Protocol").word(Protocol::parse, "tcp, udp or sctp")? },
+        mode: value.get("PublishMode").word(PortMode::parse, "ingress or host")?,
+        span: value.span,
+    })
+}
+
+fn mount(value: &Value) -> Result<Mount, Diagnostic> {
+    let driver = value.get("VolumeOptions").get("DriverConfig");
+    let kind = match value.get("Type").text()? {
+        "volume" => MountKind::volume(driver.get("Name").text()?, driver.get("Options").get("type").text()?),
+        "bind" => MountKind::Bind,
+        "cluster" => MountKind::Cluster,
+        _ => MountKind::Other,
+    };
+    Ok(Mount {
+        kind,
+        source: value.get("Source").text()?.into(),
+        target: value.get("Target").text()?.into(),
+        span: value.span,
+    })
+}

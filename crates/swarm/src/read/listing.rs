@@ -1,0 +1,298 @@
+//! The rows of `docker node ls`, `docker service ps` and `docker stack ps`, as tables or as JSON.
+//!
+//! Cells can be blank, and pasting often changes the spacing, so the usual tables are read by their status words.
+
+use base::Text;
+use base::diagnostic::Diagnostic;
+use base::limits::{Limit, SWARM_NODES, SWARM_TASKS};
+use base::span::Span;
+use input::{Source, cut_short};
+
+use crate::model::node::{Availability, Node, Raft, Role, State};
+use crate::read::lines;
+use crate::read::value::Value;
+
+#[derive(Clone, Debug)]
+pub struct Task {
+    pub id: Text,
+    /// A name or an ID.
+    pub service: Text,
+    /// Such as `web.1`. A task shares it with those that it replaces.
+    pub slot: Text,
+    pub tie: Tie,
+    /// A hostname or an ID.
+    pub node: Text,
+    pub phase: Phase,
+    pub age: Age,
+    /// Empty if it is not shown.
+    pub image: Text,
+    /// Why it waits or failed, likewise.
+    pub error: Text,
+    pub span: Span,
+}
+
+/// What a task stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tie {
+    Slot,
+    Node,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Waiting,
+    /// It holds its place on a node, and does not run yet.
+    Starting,
+    Running,
+    Failed,
+    Over,
+}
+
+/// For how long a task has been in its phase.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Age {
+    Seconds,
+    Minutes,
+    /// An hour or more.
+    Old,
+    Unknown,
+}
+
+impl Age {
+    fn parse(row: &str) -> Age {
+        match row.split_once(" ago").and_then(|(before, _)| before.rsplit(' ').next()) {
+            Some("second" | "seconds") => Age::Seconds,
+            Some("minute" | "minutes") => Age::Minutes,
+            Some(_) => Age::Old,
+            None => Age::Unknown,
+        }
+    }
+}
+
+impl Phase {
+    /// From the desired state, and the first word of the current state.
+    fn parse(desired: &str, current: &str) -> Option<Phase> {
+        let wanted = match desired.to_ascii_lowercase().as_str() {
+            "running" | "ready" | "accepted" | "complete" => true,
+            "shutdown" | "remove" => false,
+            _ => return None,
+        };
+        let phase = match current.to_ascii_lowercase().as_str() {
+            "new" | "allocated" | "pending" => Phase::Waiting,
+            "assigned" | "accepted" | "preparing" | "ready" | "starting" => Phase::Starting,
+            "running" => Phase::Running,
+            "failed" | "rejected" => return Some(Phase::Failed),
+            "complete" | "shutdown" | "remove" | "orphaned" => Phase::Over,
+            _ => return None,
+        };
+        Some(if wanted { phase } else { Phase::Over })
+    }
+}
+
+pub enum Table {
+    Nodes(Vec<Node>),
+    Tasks(Vec<Task>),
+    /// `docker service ls`, with the place of its heading.
+    Services(Span),
+}
+
+pub fn table(source: &Source) -> Result<Table, Diagnostic> {
+    let (heading, heading_span) = lines(source).next().unwrap_or_default();
+    let columns = Columns::new(heading);
+    let has = |names: &[&str]| names.iter().all(|name| columns.start(name).is_some());
+    match words(heading)[..] {
+        ["ID", "HOSTNAME", "STATUS", "AVAILABILITY", "MANAGER", ..] => {
+            rows(source, SWARM_NODES, WRAPPED, &|row, span| node_row(&words(row), span)).map(Table::Nodes)
+        }
+        ["ID", "NAME", "IMAGE", "NODE", "DESIRED", "STATE", "CURRENT", ..] => {
+            rows(source, SWARM_TASKS, WRAPPED, &|row, span| task_row(row, span)).map(Table::Tasks)
+        }
+        _ if has(&["REPLICAS"]) => Ok(Table::Services(heading_span)),
+        _ if has(&["HOSTNAME", "STATUS", "AVAILABILITY"]) => {
+            rows(source, SWARM_NODES, PLAIN_TABLE, &|row, span| columns.node(row, span)).map(Table::Nodes)
+        }
+        _ if has(&["NAME", "NODE", columns.state()]) => {
+            rows(source, SWARM_TASKS, PLAIN_TABLE, &|row, span| columns.task(row, span)).map(Table::Tasks)
+        }
+        _ => Err(Diagnostic::error(
+            "swarm-form-unsupported",
+            heading_span,
+            "this table lacks the columns that show states",
+        )
+        .with_remedy(PLAIN_TABLE)),
+    }
+}
+
+const PLAIN_TABLE: &str = "If its lines are wrapped, send the output to a file. With `--format`, use `--format json`.";
+/// For the usual columns, which show that `--format` was not used.
+const WRAPPED: &str = "Its lines seem wrapped or cut. Send the output to a file, or widen the terminal.";
+
+/// Reads the rows below a heading, which is repeated where several outputs follow one another.
+fn rows<T>(
+    source: &Source,
+    limit: Limit,
+    remedy: &str,
+    read: &dyn Fn(&str, Span) -> Option<T>,
+) -> Result<Vec<T>, Diagnostic> {
+    let mut lines = lines(source);
+    let (heading, heading_span) = lines.next().unwrap_or_default();
+    let bad_row = |span, message| Diagnostic::error("swarm-bad-row", span, message).with_remedy(remedy);
+    if heading.contains(char::is_lowercase) {
+        return Err(bad_row(heading_span, "this table has lost its line breaks"));
+    }
+    let (heading, mut items) = (words(heading), Vec::new());
+    for (row, span) in lines.filter(|(row, _)| words(row) != heading) {
+        limit.check(items.len() + 1, span)?;
+        items.push(read(row, span).ok_or_else(|| match source.text[span.bytes().end..].trim() {
+            "" => cut_short(span, "its last row is not whole"),
+            _ => bad_row(span, "this row of the table cannot be read"),
+        })?);
+    }
+    Ok(items)
+}
+
+fn words(row: &str) -> Vec<&str> {
+    row.split_whitespace().take(8).collect()
+}
+
+/// A table with columns of the user's choosing, which can only be cut by position.
+struct Columns<'a>(Vec<(&'a str, usize)>);
+
+impl<'a> Columns<'a> {
+    fn new(heading: &'a str) -> Columns<'a> {
+        let mut end = 0;
+        let columns = heading.split("  ").filter_map(|part| {
+            end += part.len() + 2;
+            (!part.trim().is_empty()).then(|| (part.trim(), end - 2 - part.trim_start().len()))
+        });
+        Columns(columns.take(16).collect())
+    }
+
+    fn start(&self, name: &str) -> Option<usize> {
+        self.0.iter().find(|(heading, _)| *heading == name).map(|&(_, start)| start)
+    }
+
+    /// The heading of a task's current state, which had another name in Docker 1.12.
+    fn state(&self) -> &'static str {
+        if self.start("LAST STATE").is_some() { "LAST STATE" } else { "CURRENT STATE" }
+    }
+
+    /// The first word under a heading, if there is such a column.
+    fn cell<'r>(&self, row: &'r str, name: &str) -> Option<&'r str> {
+        Some(row.get(self.start(name)?..).and_then(|cell| cell.split(' ').next()).unwrap_or(""))
+    }
+
+    fn node(&self, row: &str, span: Span) -> Option<Node> {
+        let cells = NODE_COLUMNS.map(|(name, _)| self.cell(row, name).unwrap_or(""));
+        listed_node(cells, span)
+    }
+
+    fn task(&self, row: &str, span: Span) -> Option<Task> {
+        // An earlier task of the same slot is indented, and is over.
+        let name = self.cell(row, "NAME").filter(|name| !row.contains("\\_") && !name.is_empty());
+        let desired = self.cell(row, "DESIRED STATE").unwrap_or("running");
+        let phase = name.map_or(Some(Phase::Over), |_| Phase::parse(desired, self.cell(row, self.state())?))?;
+        let [id, image] = ["ID", "IMAGE"].map(|column| self.cell(row, column).unwrap_or(""));
+        listed_task([id, name.unwrap_or("."), image, self.cell(row, "NODE")?, row], phase, span)
+    }
+}
+
+/// Each column's heading in a table, and its key in JSON.
+const NODE_COLUMNS: [(&str, &str); 5] = [
+    ("ID", "ID"),
+    ("HOSTNAME", "Hostname"),
+    ("STATUS", "Status"),
+    ("AVAILABILITY", "Availability"),
+    ("MANAGER STATUS", "ManagerStatus"),
+];
+
+/// `ID [*] [HOSTNAME] STATUS AVAILABILITY [MANAGER STATUS] [ENGINE VERSION]`
+fn node_row(words: &[&str], span: Span) -> Option<Node> {
+    let (id, rest) = words.split_first()?;
+    let rest = rest.strip_prefix(&["*"]).unwrap_or(rest);
+    let (hostname, rest) = if rest.get(2).is_some_and(|word| Availability::parse(word).is_some()) {
+        (rest[0], &rest[1..])
+    } else {
+        ("", rest)
+    };
+    let [state, availability, rest @ ..] = rest else { return None };
+    listed_node([id.trim_end_matches('*'), hostname, state, availability, rest.first().unwrap_or(&"")], span)
+}
+
+pub fn node_object(value: &Value) -> Result<Node, Diagnostic> {
+    listed_node(NODE_COLUMNS.map(|(_, key)| value.get(key).as_text().unwrap_or("")), value.span)
+        .ok_or_else(|| value.unexpected("a node with a status and an availability"))
+}
+
+fn listed_node([id, hostname, state, availability, manager]: [&str; 5], span: Span) -> Option<Node> {
+    let raft = Raft::parse(manager);
+    Some(Node {
+        id: id.into(),
+        hostname: hostname.into(),
+        state: State::parse(state)?,
+        availability: Availability::parse(availability)?,
+        role: if raft.is_some() { Role::Manager } else { Role::PresumedWorker },
+        raft,
+        span,
+        ..Node::default()
+    })
+}
+
+/// `ID [\_] NAME IMAGE [NODE] DESIRED CURRENT ...`
+fn task_row(row: &str, span: Span) -> Option<Task> {
+    let words = words(row);
+    let (id, rest) = words.split_first()?;
+    let (name, rest) = rest.strip_prefix(&["\\_"]).unwrap_or(rest).split_first()?;
+    let is_capitalised = |word: &str| word.starts_with(|c: char| c.is_ascii_uppercase());
+    let states = rest.windows(2).take(3).enumerate().filter(|(_, pair)| is_capitalised(pair[0]));
+    let (at, phase) = states.filter_map(|(at, pair)| Some((at, Phase::parse(pair[0], pair[1])?))).next_back()?;
+    listed_task([id, name, rest[0], if at == 2 { rest[1] } else { "" }, row], phase, span).filter(|_| at > 0)
+}
+
+pub fn task_object(value: &Value) -> Result<Task, Diagnostic> {
+    let [id, name, image, node, desired, current, error] =
+        ["ID", "Name", "Image", "Node", "DesiredState", "CurrentState", "Error"]
+            .map(|key| value.get(key).as_text().unwrap_or(""));
+    Phase::parse(desired, current.split(' ').next().unwrap_or(""))
+        .and_then(|phase| listed_task([id, name, image, node, &[current, error].concat()], phase, value.span))
+        .ok_or_else(|| value.unexpected("a task with a name and its states"))
+}
+
+/// A task as `docker inspect` and the API give it.
+pub fn inspected_task(value: &Value) -> Result<Task, Diagnostic> {
+    let phase = Phase::parse(value.get("DesiredState").text()?, value.get("Status").get("State").text()?);
+    let (service, node, slot) = (value.get("ServiceID").text()?, value.get("NodeID").text()?, value.get("Slot"));
+    Ok(Task {
+        id: value.get("ID").text()?.into(),
+        service: service.into(),
+        slot: format!("{service}.{}{}", slot.integer()?, if slot.is_set() { "" } else { node }).into(),
+        tie: if slot.is_set() { Tie::Slot } else { Tie::Node },
+        node: node.into(),
+        phase: phase.ok_or_else(|| value.unexpected("a task with its states"))?,
+        age: Age::Unknown,
+        image: value.get("Spec").get("ContainerSpec").get("Image").text()?.into(),
+        error: value.get("Status").get("Err").text()?.into(),
+        span: value.get("ID").span,
+    })
+}
+
+/// A task is named `service.slot`, or in the global modes `service.node`. `remark` has its age, and its error in quotes.
+fn listed_task([id, name, image, node, remark]: [&str; 5], phase: Phase, span: Span) -> Option<Task> {
+    let mut parts = name.split('.');
+    let (service, place) = (parts.next()?, parts.next()?);
+    let tie = if place.parse::<u32>().is_ok() { Tie::Slot } else { Tie::Node };
+    let quoted = remark.split_once('"').filter(|_| matches!(phase, Phase::Waiting | Phase::Failed));
+    let error = quoted.map_or("", |(_, rest)| rest.rsplit_once('"').map_or(rest, |(error, _)| error));
+    Some(Task {
+        id: id.into(),
+        service: service.into(),
+        slot: name[..service.len() + 1 + place.len()].into(),
+        tie,
+        node: node.into(),
+        phase,
+        age: Age::parse(remark),
+        image: image.into(),
+        error: error.into(),
+        span,
+    })
+}

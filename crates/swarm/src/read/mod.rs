@@ -1,0 +1,102 @@
+//! From text to a cluster: every form in which people have their nodes, services and tasks.
+
+mod assemble;
+pub mod command;
+mod inspect;
+pub mod json;
+mod listing;
+mod node_update;
+mod pieces;
+mod ports;
+mod pretty;
+mod redeploy;
+mod running;
+mod schema;
+mod shell;
+mod stack;
+mod stack_name;
+mod validate;
+pub mod value;
+mod variables;
+pub mod yaml;
+mod yaml_layout;
+
+use base::Text;
+use base::diagnostic::Diagnostic;
+use base::span::Span;
+use input::Source;
+use input::shape::Shape;
+use pieces::Pieces;
+use report::{Content, Options};
+use variables::{Lack, Variables};
+
+use crate::model::cluster::Cluster;
+
+#[derive(Clone, Debug)]
+pub struct Reading {
+    pub cluster: Cluster,
+    /// The variables that the input uses, in order of first use.
+    pub variables: Vec<Text>,
+    pub notes: Vec<Diagnostic>,
+}
+
+pub fn read(sources: &[Source], options: &Options) -> Result<Reading, Diagnostic> {
+    let mut pieces = Pieces { variables: Variables::new(&options.variables), ..Pieces::default() };
+    let added = sources.iter().try_for_each(|source| pieces.add(source));
+    added
+        .and_then(|()| assemble::assemble(pieces, options))
+        .map_err(|refusal| name_all_unset(refusal, sources, options))
+}
+
+/// Reading stops at the first variable that is needed, which would make it one run for each.
+fn name_all_unset(mut refusal: Diagnostic, sources: &[Source], options: &Options) -> Diagnostic {
+    if let (variables::REQUIRED, Some(remedy)) = (refusal.code, &mut refusal.remedy) {
+        let mut variables = gather(sources, Variables::new(&options.variables));
+        variables.uses.retain(|used| used.lack == Some(Lack::Value));
+        let names = variables.names();
+        if names.len() > 1 {
+            *remedy += " These have no value:";
+            names.iter().for_each(|name| *remedy += &format!(" {name}"));
+        }
+    }
+    refusal
+}
+
+/// What a source is about, judged by how it begins. It need not be sound.
+pub fn content(source: &Source) -> Content {
+    let mut words = source.text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).take(1000);
+    let telling = |word: &str| match word {
+        "HOSTNAME" | "Hostname" | "Availability" => Some(Content::Nodes),
+        "NODE" | "CurrentState" | "ServiceID" | "ContainerSpec" => Some(Content::Tasks),
+        "REPLICAS" | "TaskTemplate" | "services" | "node" => Some(Content::Services),
+        _ => None,
+    };
+    match pieces::shape(source) {
+        Shape::Json | Shape::DockerTable | Shape::DockerPretty => words.find_map(telling).unwrap_or(Content::Nodes),
+        _ => Content::Services,
+    }
+}
+
+/// The variables that sources use, even if they are refused for want of values.
+pub fn variables(sources: &[Source]) -> Vec<Text> {
+    gather(sources, Variables::default()).names()
+}
+
+fn gather(sources: &[Source], variables: Variables) -> Variables {
+    let mut pieces = Pieces { variables, ..Pieces::default() };
+    // Faults are for `read` to report.
+    sources.iter().for_each(|source| drop(pieces.add(source)));
+    pieces.variables.assigned.clear();
+    pieces.stacks.iter_mut().for_each(|stack| drop(pieces.variables.expand_all(stack)));
+    pieces.variables
+}
+
+/// Each line that is not blank, without the space around it.
+fn lines(source: &Source) -> impl Iterator<Item = (&str, Span)> {
+    let mut end = 0;
+    source.text.split_inclusive('\n').filter_map(move |line| {
+        end += line.len();
+        let (start, words) = (end - line.trim_start().len(), line.trim());
+        (!words.is_empty()).then(|| (words, Span::new(source.file, start..start + words.len())))
+    })
+}

@@ -1,0 +1,215 @@
+//! Hands each form to its reader, and gathers what they find.
+
+use base::diagnostic::Diagnostic;
+use base::limits::{
+    NODE_UPDATE_WORDS, PARTS, STACK_FILES, SWARM_LABELS, SWARM_NODES, SWARM_PORTS, SWARM_SERVICES, SWARM_TASKS,
+    TEXT_LINES, YAML_VALUES,
+};
+use base::span::Span;
+use input::Source;
+use input::shape::{Shape, is_script_setting};
+
+use crate::model::node::Node;
+use crate::model::service::{Service, Written};
+use crate::read::json::{self, Part};
+use crate::read::listing::{self, Table, Task};
+use crate::read::node_update::{NodeUpdate, skipped};
+use crate::read::shell::Shell;
+use crate::read::value::{Kind, Value};
+use crate::read::variables::{Variables, blame};
+use crate::read::{command, inspect, lines, pretty, yaml};
+
+/// All that the files hold, before it is put together.
+#[derive(Default)]
+pub struct Pieces {
+    /// Each with the number of the listing that it came in.
+    pub nodes: Vec<(usize, Node)>,
+    pub node_updates: Vec<NodeUpdate>,
+    pub services: Vec<Service>,
+    pub stacks: Vec<Value>,
+    pub tasks: Vec<Task>,
+    pub constraints: Vec<Written>,
+    pub variables: Variables,
+    pub notes: Vec<Diagnostic>,
+    pub listings: usize,
+    pub tally: Tally,
+}
+
+/// What the limits count, over all files.
+#[derive(Default)]
+pub struct Tally {
+    labels: usize,
+    ports: usize,
+    stack_values: usize,
+    words: usize,
+    node_update_words: usize,
+}
+
+pub fn shape(source: &Source) -> Shape {
+    let text = source.text.trim_start();
+    if text.starts_with(['[', '{']) {
+        return Shape::Json;
+    }
+    let first_line = text.lines().next().unwrap_or("").trim_end();
+    Shape::begun_by(first_line).unwrap_or(if is_script_setting(first_line) {
+        Shape::DockerCommands
+    } else {
+        Shape::Yaml
+    })
+}
+
+impl Pieces {
+    pub fn add(&mut self, source: &Source) -> Result<(), Diagnostic> {
+        self.listings += 1;
+        match shape(source) {
+            Shape::Json => json::read_parts(source, &mut |part| match part {
+                Part::Listing => {
+                    self.listings += 1;
+                    Ok(())
+                }
+                Part::Value(value) => self.add_json(value),
+            })?,
+            Shape::DockerTable => self.add_table(source)?,
+            Shape::DockerPretty => {
+                let nodes = pretty::nodes(source, &mut self.notes)?;
+                self.add_nodes(nodes)?
+            }
+            Shape::DockerCommands => self.add_commands(source)?,
+            Shape::Constraints => {
+                for (line, span) in lines(source).filter(|(line, _)| !line.starts_with('#')) {
+                    self.constraints.push(Written::new(bare_constraint(line), span));
+                    TEXT_LINES.check(self.constraints.len(), span)?;
+                }
+            }
+            _ => self.add_stack(yaml::read(source)?)?,
+        }
+        self.check_size()
+    }
+
+    /// Refuses a flood while it is still being read.
+    fn check_size(&self) -> Result<(), Diagnostic> {
+        self.services.last().map_or(Ok(()), |last| SWARM_SERVICES.check(self.services.len(), last.span))?;
+        self.tasks.last().map_or(Ok(()), |last| SWARM_TASKS.check(self.tasks.len(), last.span))
+    }
+
+    fn add_node(&mut self, node: Node) -> Result<(), Diagnostic> {
+        SWARM_NODES.check(self.nodes.len() + 1, node.span)?;
+        self.tally.labels +=
+            node.labels.iter().chain(&node.engine_labels).map(|labels| labels.pairs().len()).sum::<usize>();
+        SWARM_LABELS.check(self.tally.labels, node.span)?;
+        self.nodes.push((self.listings, node));
+        Ok(())
+    }
+
+    fn add_nodes(&mut self, nodes: Vec<Node>) -> Result<(), Diagnostic> {
+        nodes.into_iter().try_for_each(|node| self.add_node(node))
+    }
+
+    fn add_stack(&mut self, document: Value) -> Result<(), Diagnostic> {
+        STACK_FILES.check(self.stacks.len() + 1, document.span)?;
+        self.tally.stack_values += document.size();
+        YAML_VALUES.check(self.tally.stack_values, document.span)?;
+        self.stacks.push(document);
+        Ok(())
+    }
+
+    fn add_json(&mut self, value: Value) -> Result<(), Diagnostic> {
+        if let Kind::List(items) = value.kind {
+            self.listings += usize::from(items.len() > 1);
+            return items.into_iter().try_for_each(|item| self.add_json(item));
+        }
+        let (has, spec) = (|key| value.entry(key).is_some(), value.get("Spec"));
+        if value.as_text().is_some_and(|text| text.contains('=')) {
+            self.constraints.push(value.written()?);
+        } else if has("TaskTemplate") || spec.get("TaskTemplate").is_set() {
+            self.services.push(inspect::service(&value)?);
+        } else if has("ServiceID") && has("DesiredState") {
+            self.tasks.push(listing::inspected_task(&value)?);
+        } else if has("CurrentState") {
+            self.tasks.push(listing::task_object(&value)?);
+        } else if has("Hostname") && has("Availability") {
+            self.add_node(listing::node_object(&value)?)?;
+        } else if value.get("Description").get("Hostname").is_set() || spec.get("Availability").is_set() {
+            self.add_node(inspect::node(&value)?)?;
+        } else if has("services") {
+            self.add_stack(value)?;
+        } else if has("Replicas") && has("Mode") {
+            self.note_service_list(value.span);
+        } else {
+            return Err(Diagnostic::error(
+                "swarm-form-unsupported",
+                value.span,
+                "this JSON is not a node, a service or a task",
+            )
+            .with_remedy(
+                "Give the output of `docker node inspect`, `docker service inspect` or `docker service ps`.",
+            ));
+        }
+        self.check_size()
+    }
+
+    fn add_table(&mut self, source: &Source) -> Result<(), Diagnostic> {
+        match listing::table(source)? {
+            Table::Nodes(nodes) => self.add_nodes(nodes)?,
+            Table::Tasks(tasks) => self.tasks.extend(tasks),
+            Table::Services(heading) => self.note_service_list(heading),
+        }
+        Ok(())
+    }
+
+    fn note_service_list(&mut self, span: Span) {
+        const CODE: &str = "swarm-service-list";
+        if self.notes.last().is_none_or(|note| note.code != CODE) {
+            let note =
+                Diagnostic::warning(CODE, span, "`docker service ls` shows no placement settings, so it is not used");
+            self.notes.push(note.with_remedy("Give `docker service inspect $(docker service ls -q)` instead."));
+        }
+    }
+
+    fn add_commands(&mut self, source: &Source) -> Result<(), Diagnostic> {
+        let mut shell =
+            Shell { source, at: 0, words: &mut self.tally.words, variables: &mut self.variables, first_use: 0 };
+        while let Some(words) = shell.command()? {
+            let find = |noun: &str, verb: &str| {
+                words.windows(2).take(7).position(|pair| pair[0].text == noun && pair[1].text == verb)
+            };
+            let (creates, updates) = (find("service", "create"), find("node", "update"));
+            let span = Span { end: words[creates.or(updates).map_or(0, |at| at + 1)].span.end, ..words[0].span };
+            let Some(at) = creates else {
+                let update = updates.map(|at| NodeUpdate { words: words[at + 2..].to_vec(), span });
+                self.tally.node_update_words += updates.map_or(0, |_| words.len());
+                NODE_UPDATE_WORDS.check(self.tally.node_update_words, span)?;
+                match update {
+                    None => {
+                        self.notes.push(skipped(span, "this is not `docker service create` or `docker node update`"))
+                    }
+                    Some(_) if shell.uses().iter().any(|used| used.lack.is_some()) => {
+                        self.notes.push(skipped(span, "this depends on a value that is not known"))
+                    }
+                    Some(update) => {
+                        self.notes.extend(self.services.last().and_then(|last| update.follows(last)));
+                        self.node_updates.push(update);
+                    }
+                }
+                PARTS.check(self.notes.len(), span)?;
+                continue;
+            };
+            let service = command::read(&words[at + 2..], span, shell.uses(), &mut self.notes)
+                .map_err(|refusal| blame(shell.uses(), refusal))?;
+            self.tally.ports += service.ports.len();
+            SWARM_PORTS.check(self.tally.ports, span)?;
+            self.services.push(service);
+            SWARM_SERVICES.check(self.services.len(), span)?;
+        }
+        Ok(())
+    }
+}
+
+/// The constraint on a line, which may be quoted, a YAML item or a `--constraint` flag.
+fn bare_constraint(line: &str) -> &str {
+    let line = line.split(" #").next().unwrap_or(line).trim_end().trim_end_matches(" \\");
+    let line =
+        ["- ", "--constraint=", "--constraint "].iter().find_map(|mark| line.strip_prefix(mark)).unwrap_or(line).trim();
+    let unquoted = |quote: &char| line.trim_end_matches(',').strip_prefix(*quote)?.strip_suffix(*quote);
+    ['"', '\''].iter().find_map(unquoted).unwrap_or(line)
+}

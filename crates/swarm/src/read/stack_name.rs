@@ -1,0 +1,68 @@
+//! Which of the stacks that run already a stack file is, if its name is not given.
+
+use base::Text;
+use base::diagnostic::Diagnostic;
+use base::sort::{distinct, sorted};
+use base::words::list;
+
+use crate::model::image::Image;
+use crate::model::service::Service;
+use crate::read::listing::Task;
+
+/// With more stacks that share a service's name with the file, none is chosen.
+const MOST_CANDIDATES: usize = 50;
+
+/// A service's name and image, which is empty if it is not shown.
+type Sighting<'a> = (&'a str, &'a str);
+
+/// The one stack that plainly is the file. If there are only some that may be, a warning asks for the name.
+pub fn guess(stacked: &[Service], others: &[Service], tasks: &[Task], notes: &mut Vec<Diagnostic>) -> Option<Text> {
+    let span = stacked.first()?.span;
+    let own = by_name(stacked.iter().map(sighting).collect());
+    let listed = tasks.iter().map(|task| (task.service.as_str(), task.image.as_str()));
+    let known = by_name(others.iter().map(sighting).chain(listed).collect());
+    let stack_of = |name: &'_ str| {
+        name.match_indices('_').take(8).map(|(at, _)| at).find(|&at| image_of(&own, &name[at + 1..]).is_some())
+    };
+    let namesakes = || known.iter().filter_map(|&(name, _)| Some((name, &name[..stack_of(name)?])));
+    let candidates = distinct(&mut namesakes().map(|(_, stack)| stack));
+    let mut plain =
+        candidates.iter().filter(|stack| candidates.len() <= MOST_CANDIDATES && is_file(stack, &own, &known));
+    match (plain.next(), plain.next()) {
+        (Some(&stack), None) => return Some(stack.into()),
+        _ if candidates.is_empty() => return None,
+        _ => {}
+    }
+    let names = list(namesakes().map(|(name, _)| name));
+    let message =
+        format!("the stack's name is not clear, so its services are taken to be new, and counted beside {names}");
+    let remedy = "Give the stack's name: `--stack NAME`, or in the page under Settings.";
+    notes.push(Diagnostic::warning("swarm-stack-unnamed", span, message).with_remedy(remedy));
+    None
+}
+
+/// Whether most of a stack's services are in the file with no other image, and make up at least half of it.
+fn is_file(stack: &str, own: &[Sighting<'_>], known: &[Sighting<'_>]) -> bool {
+    let members = known.iter().filter_map(|&(name, image)| Some((name.strip_prefix(stack)?.strip_prefix('_')?, image)));
+    let agrees = |&(name, image): &Sighting<'_>| {
+        image_of(own, name)
+            .is_some_and(|own| image.is_empty() || Image::parse(own).repository == Image::parse(image).repository)
+    };
+    let agreeing = members.clone().filter(agrees).count();
+    agreeing * 2 > members.count() && agreeing * 2 >= own.len()
+}
+
+fn sighting(service: &Service) -> Sighting<'_> {
+    (&service.name, service.image.as_deref().unwrap_or(""))
+}
+
+/// In order of name, and the first of each.
+fn by_name(sightings: Vec<Sighting<'_>>) -> Vec<Sighting<'_>> {
+    let mut sightings = sorted(sightings, &|a, b| a.0.cmp(b.0));
+    sightings.dedup_by_key(|sighting| sighting.0);
+    sightings
+}
+
+fn image_of<'a>(sightings: &[Sighting<'a>], name: &str) -> Option<&'a str> {
+    sightings.binary_search_by_key(&name, |sighting| sighting.0).ok().map(|at| sightings[at].1)
+}

@@ -1,0 +1,166 @@
+//! What the nodes have, and what their tasks have taken of it.
+
+use base::Text;
+use base::span::Span;
+
+use crate::model::filter::{Filter, Verdict};
+use crate::model::node::{Amount, Node};
+use crate::model::service::{Service, Socket};
+use crate::schedule::chance::mix;
+
+/// Anything that tasks use up. A host port is a resource of which every node has one.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Resource {
+    Cpu,
+    Memory,
+    Generic(Text),
+    Port(Socket),
+}
+
+impl Resource {
+    pub fn filter(&self) -> Filter {
+        if matches!(self, Resource::Port(_)) { Filter::HostPort } else { Filter::Resources }
+    }
+
+    pub fn amount_on(&self, node: &Node) -> Option<Amount> {
+        match self {
+            Resource::Cpu => node.nano_cpus,
+            Resource::Memory => node.memory,
+            Resource::Generic(kind) => {
+                let offered = node.generic.as_ref()?;
+                Some(Amount::exact(offered.binary_search_by(|(own, _)| own.cmp(kind)).map_or(0, |at| offered[at].1)))
+            }
+            Resource::Port(_) => Some(Amount::exact(1)),
+        }
+    }
+}
+
+/// What one task asks of one resource.
+#[derive(Clone, Copy, Debug)]
+pub struct Need {
+    /// Its position in the stock.
+    pub resource: usize,
+    /// How much must be free.
+    pub least: i64,
+    /// How much the task then holds.
+    pub takes: i64,
+    pub span: Span,
+}
+
+impl Need {
+    /// The `least` of a need that nothing satisfies.
+    pub const IMPOSSIBLE: i64 = i64::MAX;
+
+    /// Each resource that a service asks for, with the amount that must be free and the amount taken.
+    pub fn asked_by(service: &Service) -> Vec<(Resource, i64, i64, Span)> {
+        let mut asked = Vec::new();
+        if service.reserves() {
+            // Both are tested even if only one is set, which matters on a node that is overcommitted.
+            let quota = [(Resource::Cpu, service.reserved.nano_cpus), (Resource::Memory, service.reserved.memory)];
+            asked.extend(quota.map(|(resource, amount)| (resource, amount.value, amount.value, amount.span)));
+        }
+        for request in &service.generic {
+            let (least, takes) = request.count.map_or((Need::IMPOSSIBLE, 0), |count| (count.max(1), count.max(0)));
+            asked.push((Resource::Generic(request.kind.clone()), least, takes, request.span));
+        }
+        asked.extend(service.host_ports().map(|port| (Resource::Port(port.published), 1, 1, port.span)));
+        asked
+    }
+}
+
+/// The resources that some service asks for, and how much of each every node has.
+#[derive(Debug, Default)]
+pub struct Stock {
+    pub resources: Vec<Resource>,
+    /// By resource, then by node.
+    pub amounts: Vec<Vec<Option<Amount>>>,
+    /// By resource, the services that take some, with their needs.
+    pub takers: Vec<Vec<(usize, Need)>>,
+}
+
+/// The load on every node at one moment.
+#[derive(Clone, Debug, Default)]
+pub struct Ledger {
+    /// Of all services, by node.
+    pub tasks: Vec<u32>,
+    /// By resource, then by node.
+    used: Vec<i64>,
+}
+
+impl Ledger {
+    pub fn empty(nodes: usize, stock: &Stock) -> Ledger {
+        Ledger { tasks: vec![0; nodes], used: vec![0; nodes * stock.resources.len()] }
+    }
+
+    /// How many numbers it holds, as a measure of the work of copying it.
+    pub fn size(&self) -> usize {
+        self.tasks.len() + self.used.len()
+    }
+
+    pub fn used(&self, resource: usize, node: usize) -> i64 {
+        self.used[resource * self.tasks.len() + node]
+    }
+
+    pub fn add(&mut self, needs: &[Need], node: usize, tasks: u32) {
+        let nodes = self.tasks.len();
+        self.tasks[node] = self.tasks[node].saturating_add(tasks);
+        for need in needs {
+            let used = &mut self.used[need.resource * nodes + node];
+            *used = used.saturating_add(need.takes.saturating_mul(tasks.into()));
+        }
+    }
+
+    /// Adds so many tasks on each node.
+    pub fn add_all(&mut self, needs: &[Need], tasks: impl IntoIterator<Item = u32>) {
+        for (node, tasks) in tasks.into_iter().enumerate().filter(|&(_, tasks)| tasks > 0) {
+            self.add(needs, node, tasks);
+        }
+    }
+
+    /// How many more tasks fit on a node, which is taken to have plenty of whatever the input does not show.
+    pub fn room(&self, stock: &Stock, needs: &[Need], node: usize) -> u32 {
+        self.room_with(stock, needs, node, |amount| amount.value)
+    }
+
+    /// The room that the node has if every rounded amount was rounded down.
+    pub fn utmost_room(&self, stock: &Stock, needs: &[Need], node: usize) -> u32 {
+        self.room_with(stock, needs, node, |amount| amount.value.saturating_add(amount.rounding))
+    }
+
+    fn room_with(&self, stock: &Stock, needs: &[Need], node: usize, read: impl Fn(Amount) -> i64) -> u32 {
+        let room = |need: &Need| {
+            let total = stock.amounts[need.resource][node].map_or(i64::MAX, &read).min(Need::IMPOSSIBLE - 1);
+            let spare = total.saturating_sub(self.used(need.resource, node)).saturating_sub(need.least);
+            match spare.checked_div(need.takes) {
+                _ if spare < 0 => 0,
+                Some(more) => u32::try_from(more).map_or(u32::MAX, |more| more.saturating_add(1)),
+                None => u32::MAX,
+            }
+        };
+        needs.iter().map(room).min().unwrap_or(u32::MAX)
+    }
+
+    /// Whether one more task's need is met on a node, leaving `aside` so many tasks with the same need.
+    pub fn judge(&self, stock: &Stock, need: &Need, node: usize, aside: u32) -> Verdict {
+        let used = self.used(need.resource, node).saturating_sub(need.takes.saturating_mul(aside.into()));
+        let Some(Amount { value, rounding }) = stock.amounts[need.resource][node] else {
+            return match need.least {
+                Need::IMPOSSIBLE => Verdict::Fail,
+                0 => Verdict::Pass,
+                _ => Verdict::Unknown,
+            };
+        };
+        match value.min(Need::IMPOSSIBLE - 1).saturating_sub(used).saturating_sub(need.least) {
+            spare if spare >= rounding => Verdict::Pass,
+            0.. => Verdict::Unknown,
+            spare if spare >= -rounding => Verdict::Unlikely,
+            _ => Verdict::Fail,
+        }
+    }
+
+    /// Mixes a node's load into a hash.
+    pub fn fingerprint(&self, node: usize, hash: u64) -> u64 {
+        let used = self.used.iter().skip(node).step_by(self.tasks.len());
+        used.fold(mix(hash, self.tasks[node].into()), |hash, &used| mix(hash, used as u64))
+    }
+}
