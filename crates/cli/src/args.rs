@@ -21,7 +21,7 @@ Exit status: 0 answered; 1 check, survive, diff or verify found something; 2 ref
 #[derive(Parser)]
 #[command(name = "whynode", version, after_help = CLOSING_HELP)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true, arg_required_else_help = true)]
-pub struct Cli {
+pub(crate) struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
     #[command(flatten)]
@@ -30,7 +30,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 #[command(defer = true)]
-pub enum Command {
+pub(crate) enum Command {
     /// Show where everything runs (the default)
     Table(TableArgs),
     /// Say why a resource or service is where it is, or is not on a node
@@ -75,7 +75,7 @@ pub enum Command {
 
 // What every command that reads a cluster takes. A doc comment would replace the help of those commands.
 #[derive(Args)]
-pub struct Input {
+pub(crate) struct Input {
     /// A CIB in any form, or Swarm nodes, services and tasks; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
@@ -108,7 +108,7 @@ pub struct Input {
 }
 
 #[derive(Args)]
-pub struct TableArgs {
+pub(crate) struct TableArgs {
     /// Open every fold, and show every guest node
     #[arg(short, long)]
     pub all: bool,
@@ -132,7 +132,7 @@ pub struct TableArgs {
 }
 
 #[derive(Args)]
-pub struct PlaceArgs {
+pub(crate) struct PlaceArgs {
     /// Another table; `whynode table --show` gives it as JSON too
     #[arg(long, value_name = "TABLE", conflicts_with = "json")]
     pub show: Option<TableArg>,
@@ -144,7 +144,7 @@ pub struct PlaceArgs {
 }
 
 #[derive(Args)]
-pub struct ExplainArgs {
+pub(crate) struct ExplainArgs {
     /// Why it is, or is not, on this node
     #[arg(short, long)]
     pub node: Option<String>,
@@ -156,7 +156,7 @@ pub struct ExplainArgs {
 }
 
 #[derive(Args)]
-pub struct SurviveArgs {
+pub(crate) struct SurviveArgs {
     /// Also fail each pair of nodes
     #[arg(long)]
     pub pairs: bool,
@@ -177,7 +177,7 @@ pub struct SurviveArgs {
 }
 
 #[derive(Args)]
-pub struct FixArgs {
+pub(crate) struct FixArgs {
     /// The node that it should run on
     #[arg(short, long)]
     pub node: String,
@@ -186,7 +186,7 @@ pub struct FixArgs {
 }
 
 #[derive(Args)]
-pub struct TakeawayArgs {
+pub(crate) struct TakeawayArgs {
     /// Print the edited file instead of the commands
     #[arg(long, conflicts_with = "json")]
     pub edited: bool,
@@ -195,7 +195,7 @@ pub struct TakeawayArgs {
 }
 
 #[derive(Args)]
-pub struct GraphArgs {
+pub(crate) struct GraphArgs {
     /// Only what is connected to this resource
     #[arg(long, value_name = "NAME")]
     pub resource: Option<String>,
@@ -204,7 +204,7 @@ pub struct GraphArgs {
 }
 
 #[derive(Args)]
-pub struct DiffArgs {
+pub(crate) struct DiffArgs {
     /// Only the transitions in which this resource moved
     #[arg(long, value_name = "NAME")]
     pub resource: Option<String>,
@@ -216,7 +216,7 @@ pub struct DiffArgs {
 }
 
 #[derive(Args)]
-pub struct RedactArgs {
+pub(crate) struct RedactArgs {
     /// Files given together get the same new names; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
@@ -232,7 +232,7 @@ pub struct RedactArgs {
 }
 
 #[derive(Args)]
-pub struct PageArgs {
+pub(crate) struct PageArgs {
     /// Write the page here, and open nothing; `-` is standard output
     #[arg(value_name = "FILE")]
     pub output: Option<PathBuf>,

@@ -9,13 +9,16 @@ use whynode_engine::report::{
     Detail, Finding, Options, Scheduler, Severity, Steps, Summary, SweepOptions, Table, TableKind, TableQuery,
 };
 
-use crate::args::*;
+use crate::args::{
+    Command, DiffArgs, ExplainArgs, FixArgs, FormatArg, GraphArgs, Input, PlaceArgs, QuorumArg, SurviveArgs, TableArg,
+    TableArgs, TakeawayArgs,
+};
 use crate::line::Style;
 use crate::screen::Screen;
 use crate::show::{self, Files, Sketch};
 use crate::{Failure, Result, Status, console, dry_run, input, manual, page, redact, sweep};
 
-pub fn run(command: &Command) -> Status {
+pub(crate) fn run(command: &Command) -> Status {
     match command {
         Command::Table(args) => ask(&args.input, |cluster| table(cluster, args)),
         Command::Explain(args) => ask_about(&args.input, |cluster, name| explain(cluster, name, args)),
@@ -96,14 +99,11 @@ fn ask(input: &Input, question: impl FnOnce(&Cluster) -> Result) -> Status {
 
 /// For a command whose last word is not a file but a name.
 fn ask_about(input: &Input, question: impl FnOnce(&Cluster, &str) -> Result) -> Status {
-    match input.files.split_last() {
-        Some((name, paths @ [_, ..])) => {
-            ask_of(paths, input, &input::options(input), |cluster| question(cluster, &name.to_string_lossy()))
-        }
-        _ => {
-            let message = "give the files, and then the name of a resource or service";
-            conclude(Err(Failure::Other(message.to_owned())), &Files::default())
-        }
+    if let Some((name, paths @ [_, ..])) = input.files.split_last() {
+        ask_of(paths, input, &input::options(input), |cluster| question(cluster, &name.to_string_lossy()))
+    } else {
+        let message = "give the files, and then the name of a resource or service";
+        conclude(Err(Failure::Other(message.to_owned())), &Files::default())
     }
 }
 
@@ -220,14 +220,16 @@ fn explain(cluster: &Cluster, name: &str, args: &ExplainArgs) -> Result {
     let depth = show::Depth::of(args.all);
     cluster.print(&explanation, |screen, explanation| {
         show::explanation(screen, explanation, depth, cluster.files);
-        steps.iter().for_each(|steps| show::steps(screen, steps, cluster.files));
+        for steps in &steps {
+            show::steps(screen, steps, cluster.files);
+        }
     })
 }
 
 /// The steps of each row about `name`: a clone has one for every instance.
 fn steps(session: &Session, name: &str, node: &str) -> Result<Vec<Steps>> {
     let mut query = TableQuery::whole();
-    query.search = name.to_owned();
+    name.clone_into(&mut query.search);
     let table = session.table(&query)?;
     let rows = table.rows.iter().filter(|row| row.name == name || row.subject.as_deref() == Some(name));
     Ok(rows.map(|row| session.steps(&row.key, node)).collect::<std::result::Result<_, _>>()?)

@@ -11,10 +11,10 @@ use crate::line::harmless;
 use crate::screen::{Display, Screen};
 use crate::{Failure, Result, json};
 
-pub const BUFFER_BYTES: usize = 64 << 10;
+pub(crate) const BUFFER_BYTES: usize = 64 << 10;
 
 /// A variable of the environment, unless it is empty.
-pub fn setting(name: &str) -> Option<OsString> {
+pub(crate) fn setting(name: &str) -> Option<OsString> {
     env::var_os(name).filter(|value| !value.is_empty())
 }
 
@@ -38,33 +38,33 @@ fn output(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
 }
 
 /// For what holds nothing from the input.
-pub fn write(bytes: &[u8]) -> Result<()> {
+pub(crate) fn write(bytes: &[u8]) -> Result<()> {
     output(|stdout| stdout.write_all(bytes))
 }
 
-pub fn answer(draw: impl FnOnce(&mut Screen)) -> Result<()> {
+pub(crate) fn answer(draw: impl FnOnce(&mut Screen)) -> Result<()> {
     output(|stdout| Screen::draw(stdout, display(&io::stdout()), draw))
 }
 
-pub fn document(text: &str) -> Result<()> {
+pub(crate) fn document(text: &str) -> Result<()> {
     write(harmless(text).as_bytes())
 }
 
-pub fn json(value: &impl Serialize) -> Result<()> {
+pub(crate) fn json(value: &impl Serialize) -> Result<()> {
     output(|stdout| json::write(stdout, value))
 }
 
-pub fn json_text(json: &str) -> Result<()> {
+pub(crate) fn json_text(json: &str) -> Result<()> {
     output(|stdout| json::write_text(stdout, json))
 }
 
-pub fn remark(draw: impl FnOnce(&mut Screen)) {
+pub(crate) fn remark(draw: impl FnOnce(&mut Screen)) {
     // With standard error gone, there is nowhere left to say so.
     _ = Screen::draw(&mut BufWriter::new(io::stderr()), display(&io::stderr()), draw);
 }
 
 /// Replaces the line of progress, on a terminal only. The empty text clears it.
-pub fn progress(text: &str) {
+pub(crate) fn progress(text: &str) {
     if io::stderr().is_terminal() {
         _ = write!(io::stderr(), "\r{text:40}\r");
     }

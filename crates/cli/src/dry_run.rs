@@ -17,12 +17,12 @@ const MOST_KEPT: usize = 8;
 
 /// By node, its latest distinct entries.
 #[derive(Default)]
-pub struct Entries<'a>(RefCell<Vec<Vec<Entry<'a>>>>);
+pub(crate) struct Entries<'a>(RefCell<Vec<Vec<Entry<'a>>>>);
 
 type Entry<'a> = (&'a NodeRun, Box<RawValue>);
 
 #[derive(Serialize)]
-pub struct Answer<'a, 'e> {
+pub(crate) struct Answer<'a, 'e> {
     stack: &'a Option<String>,
     services: Vec<Service<'a, 'e>>,
     findings: &'a [Finding],
@@ -45,7 +45,7 @@ struct Service<'a, 'e> {
 
 struct Nodes<'a, 'e>(&'a [NodeRun], &'e Entries<'a>);
 
-pub fn answer<'a, 'e>(dry_run: &'a DryRun, entries: &'e Entries<'a>) -> Answer<'a, 'e> {
+pub(crate) fn answer<'a, 'e>(dry_run: &'a DryRun, entries: &'e Entries<'a>) -> Answer<'a, 'e> {
     let service = |run: &'a ServiceRun| Service {
         name: &run.name,
         mode: run.mode,
@@ -74,13 +74,12 @@ impl Serialize for Nodes<'_, '_> {
         entries.resize_with(known.max(nodes.len()), Vec::new);
         let mut list = serializer.serialize_seq(Some(nodes.len()))?;
         for (node, kept) in nodes.iter().zip(entries.iter_mut()) {
-            let at = match kept.iter().position(|(earlier, _)| *earlier == node) {
-                Some(at) => at,
-                None => {
-                    kept.truncate(MOST_KEPT - 1);
-                    kept.insert(0, (node, json::laid_out(node, DEPTH).map_err(S::Error::custom)?));
-                    0
-                }
+            let at = if let Some(at) = kept.iter().position(|(earlier, _)| *earlier == node) {
+                at
+            } else {
+                kept.truncate(MOST_KEPT - 1);
+                kept.insert(0, (node, json::laid_out(node, DEPTH).map_err(S::Error::custom)?));
+                0
             };
             list.serialize_element(&kept[at].1)?;
         }
@@ -104,7 +103,7 @@ mod tests {
             _ => format!("--replicas {} --placement-pref spread=node.labels.zone", index % 20 * 3),
         };
         let services = (0..40).map(|index| format!("docker service create --name s{index} {} image\n", flags(index)));
-        let files = [File::new("nodes", nodes), File::new("services", String::from_iter(services))];
+        let files = [File::new("nodes", nodes), File::new("services", services.collect::<String>())];
         let options = Options { no_ranges: true, ..Options::default() };
         let dry_run = Session::open(files, &options).unwrap().placement().unwrap();
 

@@ -9,14 +9,14 @@ const GUTTER: usize = 2;
 
 /// Rows of cells. Columns that do not fit the terminal go on in further bands, each led by the first column again.
 #[derive(Default)]
-pub struct Grid {
+pub(crate) struct Grid {
     rows: Vec<GridRow>,
     widths: Vec<usize>,
 }
 
 /// Cells laid end to end, so that a row of thousands takes little room.
 #[derive(Default)]
-pub struct GridRow {
+pub(crate) struct GridRow {
     line: Line,
     cells: Vec<Extent>,
 }
@@ -29,7 +29,7 @@ struct Extent {
 
 impl GridRow {
     /// Makes a cell of whatever `write` adds to the line.
-    pub fn cell(&mut self, write: impl FnOnce(&mut Line)) {
+    pub(crate) fn cell(&mut self, write: impl FnOnce(&mut Line)) {
         let before = self.line.width();
         write(&mut self.line);
         if let (Ok(end), Ok(width)) = (self.line.text().len().try_into(), (self.line.width() - before).try_into()) {
@@ -54,18 +54,18 @@ impl FromIterator<Line> for GridRow {
 }
 
 impl Grid {
-    pub fn row(&mut self, cells: impl IntoIterator<Item = Line>) {
+    pub(crate) fn row(&mut self, cells: impl IntoIterator<Item = Line>) {
         self.push(cells.into_iter().collect());
     }
 
     /// An empty row, with room for as much as the last one holds.
-    pub fn next_row(&self) -> GridRow {
+    pub(crate) fn next_row(&self) -> GridRow {
         let bytes = self.rows.last().map_or(0, |last| last.line.text().len());
         GridRow { line: Line::with_capacity(bytes + bytes / 16), cells: Vec::with_capacity(self.widths.len()) }
     }
 
     /// Adds a row, unless it has nothing to show.
-    pub fn push(&mut self, row: GridRow) {
+    pub(crate) fn push(&mut self, row: GridRow) {
         if row.line.width() > 0 {
             self.widen(row.cells.iter().map(|cell| cell.width as usize));
             self.rows.push(row);
@@ -73,11 +73,11 @@ impl Grid {
     }
 
     /// Makes the columns at least as wide as those of another grid.
-    pub fn align_with(&mut self, other: &Grid) {
+    pub(crate) fn align_with(&mut self, other: &Grid) {
         self.widen(other.widths.iter().copied());
     }
 
-    pub fn append(&mut self, mut below: Grid) {
+    pub(crate) fn append(&mut self, mut below: Grid) {
         self.align_with(&below);
         self.rows.append(&mut below.rows);
     }
@@ -87,11 +87,11 @@ impl Grid {
         self.widths.iter_mut().zip(widths).for_each(|(own, width)| *own = width.max(*own));
     }
 
-    pub fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         self.widths.iter().map(|width| width + GUTTER).sum::<usize>().saturating_sub(GUTTER)
     }
 
-    pub fn draw(&self, screen: &mut Screen) {
+    pub(crate) fn draw(&self, screen: &mut Screen) {
         for (index, band) in bands(&self.widths, screen.width()).iter().enumerate() {
             if index > 0 {
                 screen.gap();
@@ -101,8 +101,8 @@ impl Grid {
     }
 
     /// For a list whose last column is prose, which is better left to wrap than set apart.
-    pub fn draw_whole(&self, screen: &mut Screen) {
-        self.draw_columns(screen, &Vec::from_iter(0..self.widths.len()));
+    pub(crate) fn draw_whole(&self, screen: &mut Screen) {
+        self.draw_columns(screen, &(0..self.widths.len()).collect::<Vec<_>>());
     }
 
     fn draw_columns(&self, screen: &mut Screen, columns: &[usize]) {

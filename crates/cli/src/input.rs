@@ -12,15 +12,15 @@ use whynode_engine::report::{File, Options, Scheduler};
 use crate::args::{Cli, Input};
 use crate::{Failure, Result};
 
-pub fn is_standard_stream(path: &Path) -> bool {
+pub(crate) fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-pub fn name(path: &Path) -> String {
+pub(crate) fn name(path: &Path) -> String {
     if is_standard_stream(path) { "<stdin>".to_owned() } else { path.display().to_string() }
 }
 
-pub fn read(paths: &[PathBuf]) -> Result<Vec<File>> {
+pub(crate) fn read(paths: &[PathBuf]) -> Result<Vec<File>> {
     if paths.iter().filter(|path| is_standard_stream(path)).count() > 1 {
         return Err(Failure::Other("standard input can be read only once".to_owned()));
     }
@@ -56,7 +56,7 @@ fn unreadable(path: &Path, error: &io::Error) -> Failure {
     })
 }
 
-pub fn open(paths: &[PathBuf], input: &Input, options: &Options) -> Result<Session> {
+pub(crate) fn open(paths: &[PathBuf], input: &Input, options: &Options) -> Result<Session> {
     let mut session = Session::open(read(paths)?, options)?;
     refuse_foreign_flags(input, session.scheduler())?;
     session.what_if(&input.what_ifs.changes)?;
@@ -78,14 +78,14 @@ fn refuse_foreign_flags(input: &Input, scheduler: Scheduler) -> Result<()> {
     given.try_for_each(|(owner, flag, _)| only_for(owner, flag, scheduler))
 }
 
-pub fn only_for(owner: Scheduler, flag: &str, scheduler: Scheduler) -> Result<()> {
+pub(crate) fn only_for(owner: Scheduler, flag: &str, scheduler: Scheduler) -> Result<()> {
     if owner == scheduler {
         return Ok(());
     }
     Err(Failure::Other(format!("{flag} is for {owner:?}, and this is {scheduler:?} input")))
 }
 
-pub fn options(input: &Input) -> Options {
+pub(crate) fn options(input: &Input) -> Options {
     Options {
         now: SystemTime::now().duration_since(UNIX_EPOCH).ok().and_then(|since| since.as_secs().try_into().ok()),
         release: input.pacemaker.map(Into::into),

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use crate::console::BUFFER_BYTES;
 use crate::line::steers_terminal;
 
-pub fn write(stream: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+pub(crate) fn write(stream: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     let mut buffer = BufWriter::with_capacity(BUFFER_BYTES, Harmless(stream));
     value.serialize(&mut Serializer::with_formatter(&mut buffer, Indented::default()))?;
     buffer.write_all(b"\n")?;
@@ -17,13 +17,13 @@ pub fn write(stream: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
 }
 
 /// A value as it is laid out within so many lists and objects, to be written there as often as it comes.
-pub fn laid_out(value: &impl Serialize, depth: usize) -> serde_json::Result<Box<RawValue>> {
+pub(crate) fn laid_out(value: &impl Serialize, depth: usize) -> serde_json::Result<Box<RawValue>> {
     let text = serde_json::to_string_pretty(value)?;
     RawValue::from_string(text.replace('\n', &format!("\n{}", "  ".repeat(depth))))
 }
 
 /// For what is JSON already.
-pub fn write_text(stream: &mut dyn Write, json: &str) -> io::Result<()> {
+pub(crate) fn write_text(stream: &mut dyn Write, json: &str) -> io::Result<()> {
     writeln!(Harmless(stream), "{}", json.trim_end())
 }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Style {
+pub(crate) enum Style {
     #[default]
     Plain,
     Strong,
@@ -17,7 +17,7 @@ pub enum Style {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Line {
+pub(crate) struct Line {
     text: String,
     /// Each change of style, with its offset in the text.
     changes: Vec<(u32, Style)>,
@@ -25,19 +25,19 @@ pub struct Line {
 }
 
 impl Line {
-    pub fn new(style: Style, text: impl AsRef<str>) -> Line {
+    pub(crate) fn new(style: Style, text: impl AsRef<str>) -> Line {
         Line::default().add(style, text)
     }
 
-    pub fn with_capacity(bytes: usize) -> Line {
+    pub(crate) fn with_capacity(bytes: usize) -> Line {
         Line { text: String::with_capacity(bytes), ..Line::default() }
     }
 
-    pub fn plain(text: impl AsRef<str>) -> Line {
+    pub(crate) fn plain(text: impl AsRef<str>) -> Line {
         Line::new(Style::Plain, text)
     }
 
-    pub fn push(&mut self, style: Style, text: &str) {
+    pub(crate) fn push(&mut self, style: Style, text: &str) {
         if text.is_empty() {
             return;
         }
@@ -53,7 +53,7 @@ impl Line {
     }
 
     /// A sign of our own, one column wide, and a space.
-    pub fn push_mark(&mut self, style: Style, mark: char) {
+    pub(crate) fn push_mark(&mut self, style: Style, mark: char) {
         self.switch_to(style);
         self.text.push(mark);
         self.text.push(' ');
@@ -68,7 +68,7 @@ impl Line {
         }
     }
 
-    pub fn append(&mut self, other: &Line) {
+    pub(crate) fn append(&mut self, other: &Line) {
         for (style, text) in other.runs(other.all()) {
             self.switch_to(style);
             self.text.push_str(text);
@@ -77,32 +77,32 @@ impl Line {
     }
 
     #[must_use]
-    pub fn add(mut self, style: Style, text: impl AsRef<str>) -> Line {
+    pub(crate) fn add(mut self, style: Style, text: impl AsRef<str>) -> Line {
         self.push(style, text.as_ref());
         self
     }
 
     #[must_use]
-    pub fn join(mut self, other: Line) -> Line {
+    pub(crate) fn join(mut self, other: Line) -> Line {
         self.append(&other);
         self
     }
 
     /// In columns of a terminal.
-    pub fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         self.width
     }
 
-    pub fn text(&self) -> &str {
+    pub(crate) fn text(&self) -> &str {
         &self.text
     }
 
-    pub fn all(&self) -> Range<usize> {
+    pub(crate) fn all(&self) -> Range<usize> {
         0..self.text.len()
     }
 
     /// Each stretch of one style among some bytes of the text.
-    pub fn runs(&self, Range { start, end }: Range<usize>) -> impl Iterator<Item = (Style, &str)> {
+    pub(crate) fn runs(&self, Range { start, end }: Range<usize>) -> impl Iterator<Item = (Style, &str)> {
         let offset =
             move |change: usize| self.changes.get(change).map_or(end, |&(at, _)| (at as usize).clamp(start, end));
         let first = self.changes.partition_point(|&(at, _)| at as usize <= start).saturating_sub(1);
@@ -112,7 +112,7 @@ impl Line {
 }
 
 /// Control characters, and those that reorder what follows them.
-pub fn steers_terminal(letter: char) -> bool {
+pub(crate) fn steers_terminal(letter: char) -> bool {
     letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
@@ -128,8 +128,8 @@ fn escaped(text: &str, is_unsafe: impl Fn(usize, char) -> bool) -> Cow<'_, str> 
 }
 
 /// A whole document, with its line ends and tabs kept.
-pub fn harmless(text: &str) -> Cow<'_, str> {
-    // With no early exit, this vectorises.
+pub(crate) fn harmless(text: &str) -> Cow<'_, str> {
+    #[expect(clippy::needless_bitwise_bool, reason = "with no early exit, this vectorises")]
     if text.bytes().fold(true, |plain, byte| plain & (matches!(byte, b' '..=b'~') | (byte == b'\n'))) {
         return Cow::Borrowed(text);
     }

@@ -10,13 +10,13 @@ use clap_mangen::roff::{Roff, bold, italic, roman};
 use crate::args::Cli;
 use crate::{Failure, Result, Status, console};
 
-pub fn completions(shell: Shell) -> Result {
+pub(crate) fn completions(shell: Shell) -> Result {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "whynode", &mut script);
     console::write(&script).map(|()| Status::Answered)
 }
 
-pub fn man_page() -> Result {
+pub(crate) fn man_page() -> Result {
     let mut page = Vec::new();
     write_man_page(&mut page).map_err(|error| Failure::Other(error.to_string()))?;
     console::write(&page).map(|()| Status::Answered)

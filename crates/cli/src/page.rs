@@ -12,7 +12,7 @@ use crate::{Failure, Result, Status, console, input};
 const PAGE: &[u8] = include_bytes!("../whynode.html");
 const _: () = assert!(PAGE.len() > 1000, "whynode.html is not the page: clone with core.symlinks on");
 
-pub fn run(output: Option<&Path>) -> Result {
+pub(crate) fn run(output: Option<&Path>) -> Result {
     match output {
         Some(path) if input::is_standard_stream(path) => console::write(PAGE)?,
         Some(path) => save(path)?,

@@ -11,7 +11,7 @@ use crate::line::Style;
 use crate::screen::Screen;
 use crate::{Failure, Result, Status, console, input};
 
-pub fn run(args: &RedactArgs) -> Result {
+pub(crate) fn run(args: &RedactArgs) -> Result {
     let options = RedactOptions { rename: args.rename };
     let redaction = whynode_engine::redact(input::read(&args.files)?, &options)?;
     if args.json {

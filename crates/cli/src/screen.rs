@@ -12,13 +12,13 @@ const PROSE_WIDTH: usize = 110;
 
 /// What a stream can show.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Display {
+pub(crate) struct Display {
     pub colour: bool,
     /// In a file or a pipe there is none, and no line is broken.
     pub width: Option<usize>,
 }
 
-pub struct Screen<'a> {
+pub(crate) struct Screen<'a> {
     display: Display,
     stream: &'a mut dyn Write,
     /// The line that has not ended yet.
@@ -29,18 +29,18 @@ pub struct Screen<'a> {
 }
 
 impl Screen<'_> {
-    pub fn draw(stream: &mut dyn Write, display: Display, draw: impl FnOnce(&mut Screen)) -> io::Result<()> {
+    pub(crate) fn draw(stream: &mut dyn Write, display: Display, draw: impl FnOnce(&mut Screen)) -> io::Result<()> {
         let mut screen = Screen { display, stream, open: Vec::new(), follows_text: false, written: Ok(()) };
         draw(&mut screen);
         screen.written
     }
 
-    pub fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         self.display.width.unwrap_or(usize::MAX)
     }
 
     /// Adds some bytes of a line to the open one, and then `padding` spaces.
-    pub fn put(&mut self, line: &Line, bytes: Range<usize>, padding: usize) {
+    pub(crate) fn put(&mut self, line: &Line, bytes: Range<usize>, padding: usize) {
         if self.display.colour {
             for (style, text) in line.runs(bytes) {
                 _ = match escape_code(style) {
@@ -54,7 +54,7 @@ impl Screen<'_> {
         self.open.resize(self.open.len() + padding, b' ');
     }
 
-    pub fn end_line(&mut self) {
+    pub(crate) fn end_line(&mut self) {
         self.open.truncate(self.open.trim_ascii_end().len());
         self.follows_text = !self.open.is_empty();
         self.open.push(b'\n');
@@ -64,24 +64,24 @@ impl Screen<'_> {
         self.open.clear();
     }
 
-    pub fn line(&mut self, line: &Line) {
+    pub(crate) fn line(&mut self, line: &Line) {
         self.put(line, line.all(), 0);
         self.end_line();
     }
 
     /// One empty line between two parts, however often it is asked for.
-    pub fn gap(&mut self) {
+    pub(crate) fn gap(&mut self) {
         if self.follows_text {
             self.end_line();
         }
     }
 
-    pub fn say(&mut self, style: Style, text: impl AsRef<str>) {
+    pub(crate) fn say(&mut self, style: Style, text: impl AsRef<str>) {
         self.item("", &Line::new(style, text));
     }
 
     /// Prose after a `lead`, broken at spaces, with its further lines indented as far.
-    pub fn item(&mut self, lead: &str, body: &Line) {
+    pub(crate) fn item(&mut self, lead: &str, body: &Line) {
         let mut line = Line::new(Style::Faint, lead);
         let Some(width) = self.display.width.map(|width| width.min(PROSE_WIDTH)) else {
             self.put(&line, line.all(), 0);
@@ -113,10 +113,10 @@ fn escape_code(style: Style) -> Option<&'static str> {
 }
 
 #[cfg(test)]
-pub mod tests {
+pub(crate) mod tests {
     use super::*;
 
-    pub fn drawn(display: Display, draw: impl FnOnce(&mut Screen)) -> String {
+    pub(crate) fn drawn(display: Display, draw: impl FnOnce(&mut Screen)) -> String {
         let mut bytes = Vec::new();
         Screen::draw(&mut bytes, display, draw).unwrap();
         String::from_utf8(bytes).unwrap()

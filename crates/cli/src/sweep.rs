@@ -16,7 +16,11 @@ const PATIENCE: Duration = Duration::from_millis(300);
 /// As deep as the main thread's, so that what can be scheduled once can be swept.
 const STACK_BYTES: usize = 8 << 20;
 
-pub fn run(session: &Session, scenarios: &[Scenario], options: &SweepOptions) -> Result<Vec<Aftermath>, Refusal> {
+pub(crate) fn run(
+    session: &Session,
+    scenarios: &[Scenario],
+    options: &SweepOptions,
+) -> Result<Vec<Aftermath>, Refusal> {
     let started = Instant::now();
     let next = AtomicUsize::new(0);
     let (sender, receiver) = mpsc::channel();

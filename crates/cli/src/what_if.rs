@@ -6,7 +6,7 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use whynode_engine::report::{Change, Operation, TicketAction};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct WhatIfs {
+pub(crate) struct WhatIfs {
     /// The clock that the cluster starts from.
     pub time: Option<String>,
     pub changes: Vec<Change>,
@@ -149,6 +149,7 @@ fn setting(text: &str) -> Parsed<(String, String, Option<String>)> {
     Ok((owner, name, value))
 }
 
+#[expect(clippy::unnecessary_wraps, reason = "every flag's parser has this type")]
 fn failure(text: &str, operation: Operation) -> Parsed {
     let (resource, node) = at(text);
     Ok(Change::ResourceFail { resource, node, operation })

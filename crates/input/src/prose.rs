@@ -6,13 +6,15 @@ use base::words::list;
 
 use crate::shape;
 
-pub const PACEMAKER_REMEDY: &str = "If it is part of the configuration, give the XML from `pcs cluster cib` instead.";
-pub const SWARM_REMEDY: &str = "Begin a command with `docker`, and write a constraint as `KEY==VALUE` or `KEY!=VALUE`.";
-pub const COMMENT_REMEDY: &str = "If it was run, take away the `#`.";
+pub(crate) const PACEMAKER_REMEDY: &str =
+    "If it is part of the configuration, give the XML from `pcs cluster cib` instead.";
+pub(crate) const SWARM_REMEDY: &str =
+    "Begin a command with `docker`, and write a constraint as `KEY==VALUE` or `KEY!=VALUE`.";
+pub(crate) const COMMENT_REMEDY: &str = "If it was run, take away the `#`.";
 const DOCKER_REMEDY: &str = "If it changes a service or a node, make that change as a what-if.";
 
 /// A warning for each line that could be a statement. The sentences share a notice, so as not to drown those.
-pub fn findings(text: &str, lines: &[Span], remedy: &str) -> Vec<Diagnostic> {
+pub(crate) fn findings(text: &str, lines: &[Span], remedy: &str) -> Vec<Diagnostic> {
     let opening = |line: Span| text[line.bytes()].chars().take(60).take_while(|&c| c != '\n').collect::<String>();
     let (mut findings, mut sentences) = (Vec::new(), Vec::new());
     for &line in lines {
@@ -33,7 +35,7 @@ pub fn findings(text: &str, lines: &[Span], remedy: &str) -> Vec<Diagnostic> {
     findings
 }
 
-pub fn commented_command(line: Span) -> Diagnostic {
+pub(crate) fn commented_command(line: Span) -> Diagnostic {
     Diagnostic::notice("commented-command", line, "this command is taken for a comment and not read")
         .with_remedy(COMMENT_REMEDY)
 }

@@ -18,7 +18,7 @@ enum Fault {
 }
 
 /// The bytes inside, or the bytes themselves if they are not packed.
-pub fn unpack(mut bytes: Vec<u8>, start: Span) -> Result<Vec<u8>, Diagnostic> {
+pub(crate) fn unpack(mut bytes: Vec<u8>, start: Span) -> Result<Vec<u8>, Diagnostic> {
     // A pe-input file is bzip2 already, and is sometimes packed once more for sending.
     for _ in 0..2 {
         bytes = match *bytes {

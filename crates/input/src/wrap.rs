@@ -37,13 +37,13 @@ fn continues(shape: Shape, previous: &str, next: &str, width: usize) -> bool {
 }
 
 /// Whether `next` is so plainly a broken-off end that it belongs to its form even if nothing more follows.
-pub fn is_tail(shape: Shape, previous: &str, next: &str) -> bool {
+pub(crate) fn is_tail(shape: Shape, previous: &str, next: &str) -> bool {
     let has_marks = next.contains('=') || (next.contains(':') && !next.contains(": ") && !next.contains("://"));
     (has_marks || shape != Shape::Crmsh) && shape != Shape::Status && continues(shape, previous, next, NARROWEST)
 }
 
 /// Puts a space for each line end that wrapping put in, and gives the offset after the first.
-pub fn rejoin(text: &mut String, shape: Shape) -> Option<usize> {
+pub(crate) fn rejoin(text: &mut String, shape: Shape) -> Option<usize> {
     // A longer line that could have been wrapped, and was not, shows that none was.
     let breakable = text.lines().map(str::trim_end).filter(|line| line.trim_start().contains(' '));
     let width = breakable.map(str::len).fold(NARROWEST, usize::max);

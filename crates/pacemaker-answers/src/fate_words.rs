@@ -7,7 +7,7 @@ use pacemaker_scheduler::fate::{Fate, Post, Shortfall};
 use report::Outcome;
 
 /// For a table: `alder → birch`, `2 of 3`.
-pub fn status(fate: &Fate, cluster: &Cluster) -> String {
+pub(crate) fn status(fate: &Fate, cluster: &Cluster) -> String {
     let (now, next) = (brief(cluster, &fate.now), brief(cluster, &fate.next));
     match (fate.outcome, fate.shortfall) {
         (Outcome::Stays, _) if fate.next.is_empty() => "spare".to_owned(),
@@ -29,7 +29,7 @@ pub fn status(fate: &Fate, cluster: &Cluster) -> String {
 }
 
 /// What follows the resource's name in a sentence: `moves from alder to birch`.
-pub fn predicate(fate: &Fate, cluster: &Cluster) -> String {
+pub(crate) fn predicate(fate: &Fate, cluster: &Cluster) -> String {
     let on = |posts: &[Post]| nodes(cluster, posts);
     let (leaves, joins) = (without(&fate.now, &fate.next), without(&fate.next, &fate.now));
     match (fate.outcome, fate.shortfall) {

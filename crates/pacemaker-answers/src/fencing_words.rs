@@ -10,13 +10,13 @@ use pacemaker_scheduler::state::FenceReason;
 use pacemaker_simulate::fencer::futile_fencings;
 
 /// What to say of whatever comes after a fencing that cannot succeed.
-pub fn awaits_fencing(schedule: &Schedule, nodes: &[NodeId]) -> String {
+pub(crate) fn awaits_fencing(schedule: &Schedule, nodes: &[NodeId]) -> String {
     let nodes = list(nodes.iter().map(|&node| &schedule.cluster.nodes[node].name));
     format!("waits for the fencing of {nodes}, which no device can do")
 }
 
 /// Why the scheduler does not even ask for a fencing.
-pub fn why_no_fencing(cluster: &Cluster) -> &'static str {
+pub(crate) fn why_no_fencing(cluster: &Cluster) -> &'static str {
     if !cluster.options.fencing {
         "fencing is disabled"
     } else if !cluster.has_fence_device {
@@ -29,7 +29,7 @@ pub fn why_no_fencing(cluster: &Cluster) -> &'static str {
 }
 
 /// A clause about `node`, which is its name or a pronoun.
-pub fn why_fenced(schedule: &Schedule, node: &str, reason: FenceReason) -> String {
+pub(crate) fn why_fenced(schedule: &Schedule, node: &str, reason: FenceReason) -> String {
     let name = |resource: ResourceId| &schedule.cluster.resources[resource].name;
     match reason {
         FenceReason::NeverSeen => format!("{node} has not been seen since the cluster started"),
@@ -49,7 +49,7 @@ pub fn why_fenced(schedule: &Schedule, node: &str, reason: FenceReason) -> Strin
     }
 }
 
-pub fn futile_fencing_warning(plan: &Plan, schedule: &Schedule) -> Option<Diagnostic> {
+pub(crate) fn futile_fencing_warning(plan: &Plan, schedule: &Schedule) -> Option<Diagnostic> {
     let nodes = futile_fencings(plan, schedule);
     let span = schedule.cluster.nodes[*nodes.first()?].span;
     let warning =

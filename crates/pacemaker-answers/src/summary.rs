@@ -67,9 +67,10 @@ fn fencings(schedule: &Schedule, plan: &Plan) -> String {
     let (cluster, futile) = (&schedule.cluster, fencer::futile_fencings(plan, schedule));
     if !futile.is_empty() {
         let waits = fencing_words::awaits_fencing(schedule, &futile);
-        return match plan.waits_for_fencing(&mut plan.entries.iter(), &futile) {
-            true => format!("Recovery {waits}. Were it done: "),
-            false => format!("The cluster {waits}. "),
+        return if plan.waits_for_fencing(&mut plan.entries.iter(), &futile) {
+            format!("Recovery {waits}. Were it done: ")
+        } else {
+            format!("The cluster {waits}. ")
         };
     }
     let fenced = plan.fencings.iter().filter(|fencing| fencing.takes_node_down());

@@ -52,7 +52,7 @@ impl Attributes {
         self.position(name).ok().map(|at| self.0.remove(at))
     }
 
-    pub fn iter(&self) -> std::slice::Iter<'_, Setting> {
+    pub fn iter(&self) -> impl Iterator<Item = &Setting> + Clone {
         self.0.iter()
     }
 

@@ -28,7 +28,7 @@ fn home(name: &str) -> Option<&'static [&'static str]> {
 }
 
 /// A piece for each `<cib>` or `<configuration>`, and one for all the smaller elements together.
-pub fn gather(elements: Vec<Element>) -> Result<Vec<Piece>, Diagnostic> {
+pub(crate) fn gather(elements: Vec<Element>) -> Result<Vec<Piece>, Diagnostic> {
     let mut pieces = Vec::new();
     let mut rest = Element::new("cib", Span::NOWHERE);
     for element in elements {
@@ -71,7 +71,7 @@ fn whole(root: Element) -> Result<Piece, Diagnostic> {
 }
 
 /// Refuses a piece that numbers two nodes alike or defines a resource twice, as two pasted configurations do.
-pub fn refuse_repeats(cib: &Element) -> Result<(), Diagnostic> {
+pub(crate) fn refuse_repeats(cib: &Element) -> Result<(), Diagnostic> {
     let sections = cib.child("configuration").into_iter().flat_map(|configuration| &configuration.children);
     for section in sections.filter(|section| matches!(section.name.as_str(), "nodes" | "resources")) {
         match first_repeat(&mut section.children.iter()) {
@@ -86,7 +86,7 @@ pub fn refuse_repeats(cib: &Element) -> Result<(), Diagnostic> {
 }
 
 /// Warns of two resources with one id, at any depth. Pacemaker's schema forbids that, but its scheduler goes on.
-pub fn repeated_resource(configuration: &Element) -> Option<Diagnostic> {
+pub(crate) fn repeated_resource(configuration: &Element) -> Option<Diagnostic> {
     let all = configuration.child("resources")?.descendants();
     let mut resources = all.filter(|element| home(&element.name) == Some(&["configuration", "resources"]));
     let (first, again) = first_repeat(&mut resources)?;
@@ -98,13 +98,13 @@ fn first_repeat<'a>(items: &mut dyn Iterator<Item = &'a Element>) -> Option<(&'a
     items.filter(|item| !item.id().is_empty()).find_map(|item| Some((seen.insert(item.id(), item)?, item)))
 }
 
-pub fn defined_twice(first: &Element, again: &Element) -> Diagnostic {
+pub(crate) fn defined_twice(first: &Element, again: &Element) -> Diagnostic {
     let refusal = Diagnostic::error("defined-twice", again.span, format!("{} is defined twice", again.id()));
     Diagnostic { other: first.span, ..refusal }.with_remedy("Keep one, or give each its own id.")
 }
 
 /// Adds the content of `extra` to `base`, two elements of the same kind. An item replaces one with its id.
-pub fn merge(base: &mut Element, extra: Element) {
+pub(crate) fn merge(base: &mut Element, extra: Element) {
     let key = |item: &Element| Text::from(item.get("uname").unwrap_or(item.id()));
     let items = base.children.iter().enumerate().filter(|(_, item)| !item.id().is_empty());
     let positions: FxHashMap<Text, usize> = items.map(|(position, item)| (key(item), position)).collect();

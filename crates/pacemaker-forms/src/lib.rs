@@ -91,7 +91,9 @@ pub fn read(input: PacemakerInput, release: Option<Release>) -> Result<Reading, 
     if cibs.is_empty() && scores.is_empty() {
         return Err(input::no_configuration(opening, "this holds no configuration"));
     }
-    cibs.iter_mut().for_each(|cib| cib.diagnostics.extend_from_slice(&diagnostics));
+    for cib in &mut cibs {
+        cib.diagnostics.extend_from_slice(&diagnostics);
+    }
     Ok(Reading { cibs, scores })
 }
 

@@ -10,7 +10,7 @@ use crate::status::Report;
 use crate::{meta, set_of};
 
 /// Defines all that is mentioned, and says what was assumed.
-pub fn define(configuration: &mut Element, report: Option<&Report>) -> Vec<Diagnostic> {
+pub(crate) fn define(configuration: &mut Element, report: Option<&Report>) -> Vec<Diagnostic> {
     let (resources, mut nodes) = (mentioned_resources(configuration), mentioned_nodes(configuration));
     let defined = configuration.descendants().filter_map(node_defined_by).count();
     let members = configuration.section("nodes").children.iter().filter(|it| it.get("type") != Some("remote")).count();
@@ -46,12 +46,12 @@ pub fn define(configuration: &mut Element, report: Option<&Report>) -> Vec<Diagn
     notices
 }
 
-pub fn node(name: &str, span: Span) -> Element {
+pub(crate) fn node(name: &str, span: Span) -> Element {
     Element::new("node", span).with("id", name).with("uname", name)
 }
 
 /// A resource that does nothing, to stand for one of which we know only the name.
-pub fn stand_in(id: &str, span: Span) -> Element {
+pub(crate) fn stand_in(id: &str, span: Span) -> Element {
     Element::new("primitive", span)
         .with("id", id)
         .with("class", "ocf")
@@ -81,12 +81,15 @@ fn mentioned_resources(configuration: &Element) -> Vec<Element> {
     let mut known: FxHashSet<&str> = configuration.descendants().filter(defines).map(Element::id).collect();
     let unknown = mentions.into_iter().map(|(name, _)| name).filter(|name| known.insert(&name.value));
     unknown
-        .map(|Attribute { value: id, span, .. }| match promotable.contains(id.as_str()) {
-            true => Element::new("clone", *span)
-                .with("id", id)
-                .holding(set_of("meta_attributes", id, ("promotable", "true"), *span))
-                .holding(stand_in(&format!("{id}-instance"), *span)),
-            false => stand_in(id, *span),
+        .map(|Attribute { value: id, span, .. }| {
+            if promotable.contains(id.as_str()) {
+                Element::new("clone", *span)
+                    .with("id", id)
+                    .holding(set_of("meta_attributes", id, ("promotable", "true"), *span))
+                    .holding(stand_in(&format!("{id}-instance"), *span))
+            } else {
+                stand_in(id, *span)
+            }
         })
         .collect()
 }

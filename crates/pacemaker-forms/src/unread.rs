@@ -11,7 +11,7 @@ const SCHEMA: [u32; 2] = [4, 0];
 const MOST_NAMED: usize = 100;
 
 /// Warns of each part of a CIB that nothing will read.
-pub fn unread_parts(cib: &Element) -> Vec<Diagnostic> {
+pub(crate) fn unread_parts(cib: &Element) -> Vec<Diagnostic> {
     let mut warnings = newer_versions(cib);
     for section in &cib.children {
         match section.name.as_str() {
@@ -44,7 +44,7 @@ fn check(element: &Element, warnings: &mut Vec<Diagnostic>) {
 
 const REMEDY: &str = "Check its spelling and place. If a newer Pacemaker reads it, the cluster may decide differently.";
 
-pub fn unread_element(element: &Element, parent: &Element) -> Diagnostic {
+pub(crate) fn unread_element(element: &Element, parent: &Element) -> Diagnostic {
     let message = format!("<{}> is no part of <{}> that whynode knows, and is not read", element.name, parent.name);
     Diagnostic::warning("unread-part", element.span, message).with_remedy(REMEDY)
 }
@@ -65,7 +65,7 @@ fn newer_versions(cib: &Element) -> Vec<Diagnostic> {
 }
 
 /// The numbers of `3.20.5`, `pacemaker-3.10` or `2.1.9-1.el9`.
-pub fn version(text: &str) -> Vec<u32> {
+pub(crate) fn version(text: &str) -> Vec<u32> {
     let numbers = text.trim_start_matches("pacemaker-").split(['-', '+', ' ']).next().unwrap_or_default();
     numbers.split('.').map_while(|number| number.parse().ok()).collect()
 }

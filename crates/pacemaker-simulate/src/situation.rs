@@ -29,12 +29,11 @@ impl Situation {
         let mut notices = document.diagnostics.clone();
         let cib = Cib::read(&document.root, document.release, &mut notices)?;
         let zone = options.time_zone.as_deref().map(TimeZone::parse).transpose().map_err(bad_time)?;
-        let clock = match &options.time {
-            Some(time) => Clock::parse(time, zone).map_err(bad_time)?,
-            None => {
-                let now = cib.execution_date.unwrap_or(Instant(options.now.unwrap_or_default()));
-                Clock { now, zone: zone.unwrap_or_default() }
-            }
+        let clock = if let Some(time) = &options.time {
+            Clock::parse(time, zone).map_err(bad_time)?
+        } else {
+            let now = cib.execution_date.unwrap_or(Instant(options.now.unwrap_or_default()));
+            Clock { now, zone: zone.unwrap_or_default() }
         };
         notices.extend(clock.zone.caveat());
         Ok(Situation { cib: Arc::new(cib), clock, notices, journal: Journal::default() })

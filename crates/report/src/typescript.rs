@@ -5,7 +5,11 @@ use std::collections::{BTreeMap, HashSet};
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::*;
+use crate::{
+    Aftermath, Completion, Content, DryRun, Explanation, Fixes, Format, Graph, History, Inventory, Offer, Options,
+    Plan, RedactOptions, Redaction, Refusal, Steps, Summary, Sweep, SweepOptions, Table, TableQuery, Takeaway, Target,
+    Timeline, Verification,
+};
 
 /// Collects the declaration of each type that it meets, and of those they use.
 struct Declarations {

@@ -27,7 +27,9 @@ impl Sheet<'_> {
         let mut rows = std::mem::take(&mut table.rows);
         let baseline = before.map(|before| Baseline::new(before, &table));
         if let Some(baseline) = &baseline {
-            rows.iter_mut().for_each(|row| baseline.mark_status(row));
+            for row in &mut rows {
+                baseline.mark_status(row);
+            }
         }
         let shown = shown_rows(&mut rows, query);
         let kept = kept_columns(&table, query, &shown, &cells);

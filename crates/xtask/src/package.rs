@@ -8,7 +8,7 @@ use crate::tools::Tools;
 use crate::{LIBRARIES, Result, page};
 
 /// The npm package, unpacked.
-pub const NPM: &str = "target/npm";
+pub(crate) const NPM: &str = "target/npm";
 const DIST: &str = "target/dist";
 const NPM_SOURCE: &str = "crates/wasm/npm";
 /// Cargo's configuration for installing from the packaged crates.
@@ -20,7 +20,7 @@ type Form = fn(&Tools, &Path) -> Result;
 
 const FORMS: [(&str, Form); 3] = [("npm", npm), ("crates", crates), ("git", git)];
 
-pub fn run(names: &[&str]) -> Result {
+pub(crate) fn run(names: &[&str]) -> Result {
     if let Some(unknown) = names.iter().find(|name| !FORMS.iter().any(|(known, _)| known == *name)) {
         return Err(format!("there is no form `{unknown}`: choose from npm, crates and git").into());
     }
@@ -38,7 +38,7 @@ pub fn run(names: &[&str]) -> Result {
 }
 
 /// From the bindings that were last built.
-pub fn assemble_npm() -> Result {
+pub(crate) fn assemble_npm() -> Result {
     fs::create_dir_all(NPM)?;
     copy(page::BINDINGS, &["whynode.js", "whynode.d.ts", "whynode_bg.wasm"], NPM)?;
     copy(NPM_SOURCE, &["node.js", "README.md"], NPM)?;

@@ -9,9 +9,9 @@ use crate::tools::Tools;
 use crate::{LIBRARIES, Result};
 
 /// A whole site, built apart from the committed one.
-pub const PREVIEW: &str = "target/page";
+pub(crate) const PREVIEW: &str = "target/page";
 /// The engine as wasm, with its JavaScript module.
-pub const BINDINGS: &str = "target/bindings";
+pub(crate) const BINDINGS: &str = "target/bindings";
 const FINGERPRINT: &str = "pkg/fingerprint";
 
 /// What decides the contents of pkg/, beside the crates.
@@ -34,18 +34,18 @@ const SMALL_FLAGS: [&str; 4] =
 const INLINING: &str = "profile.release.package.whynode-wasm.rustflags = ['-Cllvm-args=-inline-threshold=35']";
 
 #[derive(Clone, Copy)]
-pub enum Profile {
+pub(crate) enum Profile {
     Release,
     /// Unoptimised, and far above the size budget.
     Quick,
 }
 
-pub fn publish() -> Result {
+pub(crate) fn publish() -> Result {
     build(Profile::Release, "pkg")?;
     Ok(fs::write(FINGERPRINT, fingerprint()?)?)
 }
 
-pub fn preview(profile: Profile) -> Result {
+pub(crate) fn preview(profile: Profile) -> Result {
     build(profile, &format!("{PREVIEW}/pkg"))?;
     fs::copy("index.html", format!("{PREVIEW}/index.html"))?;
     eprintln!("Built {PREVIEW}/index.html");
@@ -53,7 +53,7 @@ pub fn preview(profile: Profile) -> Result {
 }
 
 /// Compares sources, not output, since two compilers never give the same bytes.
-pub fn check() -> Result {
+pub(crate) fn check() -> Result {
     if fs::read_to_string(FINGERPRINT).ok() != Some(fingerprint()?) {
         return Err("pkg/ is stale: run `cargo xtask build`".into());
     }
@@ -69,7 +69,7 @@ fn build(profile: Profile, folder: &str) -> Result {
     bundle.args(matches!(profile, Profile::Quick).then_some("--quick")).run_within(5)
 }
 
-pub fn build_bindings(tools: &Tools, profile: Profile) -> Result {
+pub(crate) fn build_bindings(tools: &Tools, profile: Profile) -> Result {
     tools.require_wasm()?;
     let mut wasm_pack = tools.wasm_command("wasm-pack", ["build", "crates/wasm", "--target", "web"]);
     wasm_pack

@@ -8,18 +8,18 @@ use std::time::{Duration, Instant};
 
 use crate::Result;
 
-pub fn root() -> PathBuf {
+pub(crate) fn root() -> PathBuf {
     let manifest = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
     Path::new(&manifest).ancestors().nth(2).map_or_else(|| ".".into(), Path::to_path_buf)
 }
 
-pub fn command<S: AsRef<OsStr>>(program: impl AsRef<OsStr>, arguments: impl IntoIterator<Item = S>) -> Command {
+pub(crate) fn command<S: AsRef<OsStr>>(program: impl AsRef<OsStr>, arguments: impl IntoIterator<Item = S>) -> Command {
     let mut command = Command::new(program);
     command.args(arguments);
     command
 }
 
-pub trait Run {
+pub(crate) trait Run {
     /// Runs to a successful end, or is stopped when the time is up.
     fn run_within(&mut self, minutes: u64) -> Result;
 
@@ -65,7 +65,7 @@ fn stop(child: &mut Child) -> Result {
 }
 
 /// Downloads fail now and then for no lasting reason.
-pub fn with_retries(mut attempt: impl FnMut() -> Result) -> Result {
+pub(crate) fn with_retries(mut attempt: impl FnMut() -> Result) -> Result {
     for _ in 0..2 {
         match attempt() {
             Ok(()) => return Ok(()),

@@ -11,7 +11,7 @@ type Suite = fn(&Tools) -> Result;
 
 const SUITES: [(&str, Suite); 3] = [("native", native), ("wasm", wasm), ("page", page)];
 
-pub fn run(names: &[&str]) -> Result {
+pub(crate) fn run(names: &[&str]) -> Result {
     if let Some(unknown) = names.iter().find(|name| !SUITES.iter().any(|(known, _)| known == *name)) {
         return Err(format!("there is no suite `{unknown}`: choose from native, wasm and page").into());
     }
@@ -25,7 +25,7 @@ pub fn run(names: &[&str]) -> Result {
     Ok(())
 }
 
-pub fn lint() -> Result {
+pub(crate) fn lint() -> Result {
     let tools = Tools::new()?;
     tools.command("cargo", ["fmt", "--all", "--check"]).run_within(5)?;
     tools.command("cargo", ["clippy", "--workspace", "--all-targets", "--", "-D", "warnings"]).run_within(20)?;

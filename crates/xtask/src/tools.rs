@@ -15,28 +15,32 @@ use crate::shell::{Run, command, with_retries};
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
 const CONDA_RUST: [&str; 3] = ["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0", "rust-src=1.96.0"];
 
-pub struct Tools {
+pub(crate) struct Tools {
     cache: PathBuf,
 }
 
-pub struct Browsers {
+pub(crate) struct Browsers {
     pub chromium: PathBuf,
     pub firefox: PathBuf,
 }
 
 impl Tools {
-    pub fn new() -> Result<Tools> {
+    pub(crate) fn new() -> Result<Tools> {
         let cache = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")));
         Ok(Tools { cache: cache.ok_or("there is no home folder to keep tools in")?.join("whynode") })
     }
 
     /// A command that sees our tools after the user's own.
-    pub fn command<S: AsRef<OsStr>>(&self, program: &str, arguments: impl IntoIterator<Item = S>) -> Command {
+    pub(crate) fn command<S: AsRef<OsStr>>(&self, program: &str, arguments: impl IntoIterator<Item = S>) -> Command {
         command_on(&self.path(), program, arguments)
     }
 
     /// A command that sees a Rust toolchain with the wasm target, and our wasm-bindgen, before any other.
-    pub fn wasm_command<S: AsRef<OsStr>>(&self, program: &str, arguments: impl IntoIterator<Item = S>) -> Command {
+    pub(crate) fn wasm_command<S: AsRef<OsStr>>(
+        &self,
+        program: &str,
+        arguments: impl IntoIterator<Item = S>,
+    ) -> Command {
         let mut path = vec![self.cargo_root().join("bin")];
         if !has_wasm_target(Path::new("rustc")) {
             path.push(self.conda_prefix().join("bin"));
@@ -51,7 +55,7 @@ impl Tools {
         command
     }
 
-    pub fn require_wasm(&self) -> Result {
+    pub(crate) fn require_wasm(&self) -> Result {
         self.require_wasm_target()?;
         self.require("wasm-pack", "wasm-pack")?;
         self.require("wasm-opt", "binaryen")?;
@@ -61,7 +65,7 @@ impl Tools {
         self.require_wasm_bindgen()
     }
 
-    pub fn require_npm_packages(&self) -> Result {
+    pub(crate) fn require_npm_packages(&self) -> Result {
         if self.find("npm").is_none() && self.conda_install(&["nodejs"]).is_err() {
             self.apt_install(&["nodejs", "npm"])?;
         }
@@ -74,13 +78,13 @@ impl Tools {
         Ok(fs::write(installed, lock)?)
     }
 
-    pub fn require_browsers(&self) -> Result<Browsers> {
+    pub(crate) fn require_browsers(&self) -> Result<Browsers> {
         let chromium = self.browser("CHROMIUM", &["chromium", "chromium-browser", "google-chrome"], "chromium")?;
         let firefox = self.browser("FIREFOX", &["firefox", "firefox-esr"], "firefox-esr")?;
         Ok(Browsers { chromium, firefox })
     }
 
-    pub fn require_drivers(&self) -> Result {
+    pub(crate) fn require_drivers(&self) -> Result {
         if self.find("chromedriver").is_none() {
             self.apt_install(&["chromium-driver"])?;
         }

@@ -8,7 +8,7 @@ use crate::grid::Grid;
 use crate::line::{Line, Style};
 use crate::screen::Screen;
 
-pub fn explanation(screen: &mut Screen, explanation: &Explanation, depth: Depth, files: &Files) {
+pub(crate) fn explanation(screen: &mut Screen, explanation: &Explanation, depth: Depth, files: &Files) {
     screen.say(Style::Strong, &explanation.headline);
     screen.gap();
     explanation.evidence.iter().for_each(|fact| evidence(screen, fact, 0, depth, files));
@@ -47,7 +47,7 @@ fn contest(screen: &mut Screen, contest: &Contest, files: &Files) {
     screen.item("  ", &Line::new(Style::Strong, &contest.margin));
 }
 
-pub fn steps(screen: &mut Screen, steps: &Steps, files: &Files) {
+pub(crate) fn steps(screen: &mut Screen, steps: &Steps, files: &Files) {
     screen.gap();
     screen.say(Style::Strong, &steps.title);
     let mut grid = Grid::default();
@@ -73,7 +73,7 @@ fn effect(step: &Step) -> Line {
     Line::new(style, format!("{text:>11}"))
 }
 
-pub fn graph(screen: &mut Screen, graph: &Graph, files: &Files) {
+pub(crate) fn graph(screen: &mut Screen, graph: &Graph, files: &Files) {
     if graph.edges.is_empty() {
         screen.say(Style::Plain, "No colocation or ordering applies.");
     }

@@ -9,16 +9,16 @@ use crate::screen::Screen;
 /// More would push the answer off the screen.
 const MOST_REMARKS: usize = 5;
 
-pub fn error(screen: &mut Screen, message: &str) {
+pub(crate) fn error(screen: &mut Screen, message: &str) {
     screen.line(&Line::new(Style::Bad, "error").add(Style::Plain, format!(": {message}")));
 }
 
-pub fn findings(screen: &mut Screen, findings: &[Finding], files: &Files) {
+pub(crate) fn findings(screen: &mut Screen, findings: &[Finding], files: &Files) {
     for finding in findings {
         let style = match finding.severity {
             Severity::Error => Style::Bad,
             Severity::Warning => Style::Changed,
-            _ => Style::Plain,
+            Severity::Notice => Style::Plain,
         };
         let place = finding.place.map(|place| format!("{}:{}:{}: ", files.name(place), place.line, place.column));
         let line = Line::new(Style::Strong, place.unwrap_or_default()).add(style, finding.severity.label());
@@ -31,7 +31,7 @@ pub fn findings(screen: &mut Screen, findings: &[Finding], files: &Files) {
 }
 
 /// Findings that come beside another answer.
-pub fn remarks(screen: &mut Screen, all: &[Finding], files: &Files) {
+pub(crate) fn remarks(screen: &mut Screen, all: &[Finding], files: &Files) {
     let (shown, rest) = all.split_at(all.len().min(MOST_REMARKS));
     findings(screen, shown, files);
     if !rest.is_empty() {
@@ -40,7 +40,7 @@ pub fn remarks(screen: &mut Screen, all: &[Finding], files: &Files) {
     screen.gap();
 }
 
-pub fn check(screen: &mut Screen, all: &[Finding], files: &Files) {
+pub(crate) fn check(screen: &mut Screen, all: &[Finding], files: &Files) {
     for finding in all {
         findings(screen, std::slice::from_ref(finding), files);
         screen.gap();

@@ -9,7 +9,7 @@ use crate::screen::Screen;
 
 const MOST_DIFFERENCES: usize = 12;
 
-pub fn history(screen: &mut Screen, history: &History, resource: Option<&str>, depth: Depth, files: &Files) {
+pub(crate) fn history(screen: &mut Screen, history: &History, resource: Option<&str>, depth: Depth, files: &Files) {
     if let (Some(resource), []) = (resource, history.transitions.as_slice()) {
         screen.say(Style::Strong, format!("{resource} is placed the same in every file."));
     }
@@ -47,7 +47,7 @@ fn transition(screen: &mut Screen, transition: &Transition, depth: Depth, files:
     }
 }
 
-pub fn verification(screen: &mut Screen, verification: &Verification, files: &Files) {
+pub(crate) fn verification(screen: &mut Screen, verification: &Verification, files: &Files) {
     screen.say(Style::Strong, &verification.headline);
     if verification.mismatches.is_empty() {
         return;

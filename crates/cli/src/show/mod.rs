@@ -11,26 +11,26 @@ use std::path::PathBuf;
 
 use whynode_engine::report::{Assumption, Highlight, Outcome, Place};
 
-pub use self::explanation::{explanation, graph, steps};
-pub use self::findings::{check, error, findings, remarks};
-pub use self::history::{history, verification};
-pub use self::plan::{commands, fixes, plan, timeline};
-pub use self::survival::{Survival, survival};
-pub use self::table::{Sketch, overview};
+pub(crate) use self::explanation::{explanation, graph, steps};
+pub(crate) use self::findings::{check, error, findings, remarks};
+pub(crate) use self::history::{history, verification};
+pub(crate) use self::plan::{commands, fixes, plan, timeline};
+pub(crate) use self::survival::{Survival, survival};
+pub(crate) use self::table::{Sketch, overview};
 use crate::input;
 use crate::line::{Line, Style};
 use crate::screen::Screen;
 
 /// How much of an answer to show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Depth {
+pub(crate) enum Depth {
     /// About a screen.
     Brief,
     All,
 }
 
 impl Depth {
-    pub fn of(all: bool) -> Depth {
+    pub(crate) fn of(all: bool) -> Depth {
         if all { Depth::All } else { Depth::Brief }
     }
 
@@ -42,10 +42,10 @@ impl Depth {
 
 /// The names of the files that places point into.
 #[derive(Default)]
-pub struct Files(Vec<String>);
+pub(crate) struct Files(Vec<String>);
 
 impl Files {
-    pub fn new(paths: &[PathBuf]) -> Files {
+    pub(crate) fn new(paths: &[PathBuf]) -> Files {
         Files(paths.iter().map(|path| input::name(path)).collect())
     }
 
@@ -92,7 +92,9 @@ fn list(screen: &mut Screen, lead: &str, items: impl ExactSizeIterator<Item = Li
 }
 
 fn assumptions(screen: &mut Screen, assumptions: &[Assumption]) {
-    assumptions.iter().for_each(|assumption| screen.say(Style::Faint, &assumption.text));
+    for assumption in assumptions {
+        screen.say(Style::Faint, &assumption.text);
+    }
 }
 
 fn count(number: usize, noun: &str) -> String {

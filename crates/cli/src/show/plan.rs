@@ -8,7 +8,7 @@ use crate::line::{Line, Style};
 use crate::screen::Screen;
 
 /// In the words of crm_simulate's Transition Summary, which administrators know and scripts read.
-pub fn plan(screen: &mut Screen, plan: &Plan) {
+pub(crate) fn plan(screen: &mut Screen, plan: &Plan) {
     screen.say(Style::Strong, "Transition Summary:");
     let mut grid = Grid::default();
     plan.actions.iter().for_each(|each| grid.row(action(each)));
@@ -41,7 +41,7 @@ fn action(action: &Action) -> [Line; 3] {
     [Line::plain("  * ").add(style, what), Line::plain(nodes), why]
 }
 
-pub fn timeline(screen: &mut Screen, timeline: &Timeline, files: &Files) {
+pub(crate) fn timeline(screen: &mut Screen, timeline: &Timeline, files: &Files) {
     screen.say(Style::Strong, &timeline.headline);
     for moment in &timeline.moments {
         screen.gap();
@@ -51,7 +51,7 @@ pub fn timeline(screen: &mut Screen, timeline: &Timeline, files: &Files) {
     }
 }
 
-pub fn fixes(screen: &mut Screen, fixes: &Fixes) {
+pub(crate) fn fixes(screen: &mut Screen, fixes: &Fixes) {
     screen.say(Style::Strong, &fixes.headline);
     for (number, fix) in (1..).zip(&fixes.fixes) {
         screen.gap();
@@ -67,9 +67,11 @@ pub fn fixes(screen: &mut Screen, fixes: &Fixes) {
 }
 
 /// A command is never broken across lines, so that it can be copied.
-pub fn commands(screen: &mut Screen, indent: &str, commands: &[Commands]) {
+pub(crate) fn commands(screen: &mut Screen, indent: &str, commands: &[Commands]) {
     for Commands { tool, lines, .. } in commands {
         screen.line(&Line::new(Style::Faint, format!("{indent}# with {tool}")));
-        lines.iter().for_each(|line| screen.line(&Line::plain(format!("{indent}{line}"))));
+        for line in lines {
+            screen.line(&Line::plain(format!("{indent}{line}")));
+        }
     }
 }

@@ -24,7 +24,7 @@ const FATES: [(Fate, Style); 5] = [
 ];
 
 #[derive(Serialize)]
-pub struct Survival<'a> {
+pub(crate) struct Survival<'a> {
     pub assumptions: &'a [Assumption],
     pub services: &'a [String],
     pub stopped: &'a [String],
@@ -33,7 +33,7 @@ pub struct Survival<'a> {
 
 impl Survival<'_> {
     /// Whether every failure is known to lose nothing, of a cluster that has something to lose if it should.
-    pub fn is_reassuring(&self) -> bool {
+    pub(crate) fn is_reassuring(&self) -> bool {
         let is_safe = |failure: &Aftermath| !failure.loses_service() && !failure.leaves_doubt();
         self.failures.iter().all(is_safe) && (self.stopped.is_empty() || !self.services.is_empty())
     }
@@ -50,7 +50,7 @@ impl Survival<'_> {
     }
 }
 
-pub fn survival(screen: &mut Screen, survival: &Survival, depth: Depth) {
+pub(crate) fn survival(screen: &mut Screen, survival: &Survival, depth: Depth) {
     let Survival { services, stopped, failures, .. } = survival;
     screen.say(Style::Strong, survival.headline());
     let down = stopped.iter().map(|name| Line::new(Style::Bad, format!("{name} is down even before a failure")));

@@ -31,7 +31,7 @@ const LEAVING: char = '○';
 const FOLDED: &str = "▸";
 
 /// A table whose rows were turned into text as they came.
-pub struct Sketch {
+pub(crate) struct Sketch {
     /// Without its rows.
     table: Table,
     body: Body,
@@ -54,13 +54,13 @@ struct Used {
 }
 
 impl Sketch {
-    pub fn new(session: &Session, query: &TableQuery) -> Result<Sketch, Refusal> {
+    pub(crate) fn new(session: &Session, query: &TableQuery) -> Result<Sketch, Refusal> {
         let mut body = Body::default();
         let table = session.table_by_row(query, &mut |columns, row| body.add(columns, row))?;
         Ok(Sketch { table, body })
     }
 
-    pub fn rows(&self) -> usize {
+    pub(crate) fn rows(&self) -> usize {
         self.table.total
     }
 
@@ -98,7 +98,7 @@ impl Body {
     }
 }
 
-pub fn overview(screen: &mut Screen, summary: &Summary, tables: Vec<Sketch>) {
+pub(crate) fn overview(screen: &mut Screen, summary: &Summary, tables: Vec<Sketch>) {
     screen.say(Style::Faint, &summary.title);
     if !summary.changes.is_empty() {
         screen.item("What if ", &Line::new(Style::Changed, what_ifs(&summary.changes)));
@@ -130,7 +130,7 @@ fn headings(table: &Table, longest: usize) -> Grid {
         let names = pieces(&column.name, longest).into_iter().map(|piece| Line::new(Style::Strong, piece));
         let host = column.host.iter().map(|host| Line::new(Style::Faint, format!("on {host}")));
         let state = column.unavailable.iter().map(|why| Line::new(Style::Changed, format!("({why})")));
-        Vec::from_iter(names.chain(host).chain(state))
+        names.chain(host).chain(state).collect::<Vec<_>>()
     };
     let mut columns = vec![vec![Line::new(Style::Faint, &table.corner)], Vec::new()];
     columns.extend(table.columns.iter().map(heading));
@@ -157,7 +157,7 @@ fn name(row: &Row) -> Line {
     let fold = match row.fold {
         Fold::Open => "▾",
         Fold::Folded => FOLDED,
-        _ => " ",
+        Fold::Leaf => " ",
     };
     let name = Line::new(Style::Faint, format!("{}{fold} ", "  ".repeat(row.depth))).add(Style::Plain, &row.name);
     name.add(Style::Changed, if row.doubt.is_some() { " (?)" } else { "" })

@@ -7,7 +7,7 @@ const NO_FAILBACK: &str = "examples/pacemaker/no-failback.xml";
 /// The words of the first line that holds `key`.
 fn line_with(text: &str, key: &str) -> String {
     let line = text.lines().find(|line| line.contains(key)).unwrap_or_else(|| panic!("no {key} in:\n{text}"));
-    Vec::from_iter(line.split_whitespace()).join(" ")
+    line.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[test]
@@ -22,7 +22,7 @@ fn the_table_marks_the_chosen_the_banned_and_the_node_that_is_left() {
 fn rows_can_be_filtered() {
     let names = |flags: &str| {
         let rows = whynode(&format!("{BAN} --json {flags}")).json()["table"]["rows"].clone();
-        Vec::from_iter(rows.as_array().unwrap().iter().map(|row| row["name"].as_str().unwrap())).join(" ")
+        rows.as_array().unwrap().iter().map(|row| row["name"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
     };
     assert_eq!(names("--search IP"), "shop shop-ip");
     assert_eq!(names("--problems"), "shop shop-fs shop-ip shop-nginx reports");
@@ -119,7 +119,7 @@ fn a_sweep_keeps_its_order_however_the_threads_finish() {
     let failures =
         whynode("survive examples/pacemaker/promoted-database.xml --pairs --json").json()["failures"].clone();
     let names =
-        Vec::from_iter(failures.as_array().unwrap().iter().map(|each| each["scenario"]["name"].as_str().unwrap()));
+        failures.as_array().unwrap().iter().map(|each| each["scenario"]["name"].as_str().unwrap()).collect::<Vec<_>>();
     assert_eq!(names, ["db1", "db2", "db3", "db1 + db2", "db1 + db3", "db2 + db3"]);
 }
 

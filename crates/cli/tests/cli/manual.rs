@@ -34,7 +34,7 @@ fn every_finding_has_an_entry_and_every_entry_a_finding() {
         manual.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next()).collect();
 
     assert!(made.contains("wrong-scheduler"), "the search for codes finds nothing");
-    assert_eq!(Vec::from_iter(made.difference(&listed)), [&""; 0], "these are missing from docs/findings/");
+    assert_eq!(made.difference(&listed).collect::<Vec<_>>(), [&""; 0], "these are missing from docs/findings/");
     let gone: Vec<_> = listed.iter().filter(|code| !source.contains(&format!("\"{code}\""))).collect();
     assert_eq!(gone, [&""; 0], "these are in docs/findings/ but not in the source");
 }
@@ -76,8 +76,8 @@ fn the_sessions_in_the_manual_are_real() {
         let (line, shown) = session.split_once('\n').unwrap();
         let run = whynode(line);
         let printed = run.err + &run.out;
-        let mut words = &Vec::from_iter(printed.split_whitespace()).join(" ")[..];
-        for part in shown.split("...\n").map(|part| Vec::from_iter(part.split_whitespace()).join(" ")) {
+        let mut words = &printed.split_whitespace().collect::<Vec<_>>().join(" ")[..];
+        for part in shown.split("...\n").map(|part| part.split_whitespace().collect::<Vec<_>>().join(" ")) {
             let at = words.find(&part).unwrap_or_else(|| panic!("`whynode {line}` now prints:\n{printed}"));
             words = &words[at + part.len()..];
         }

@@ -12,7 +12,7 @@ const V6_MODEL: Ipv6Addr = Ipv6Addr::new(0x2001, 0xdb8, 0, 0, 0, 0, 0, 0);
 const KEPT_BITS: u32 = 8;
 
 /// The addresses in a text that could tell whose it is, which masks and loopback addresses cannot.
-pub fn find(text: &str) -> Vec<(Range<usize>, IpAddr)> {
+pub(super) fn find(text: &str) -> Vec<(Range<usize>, IpAddr)> {
     let mut found = Vec::new();
     for run in runs(text, |c| c.is_ascii_digit() || c == '.') {
         let word = text[run.clone()].trim_matches('.');
@@ -39,7 +39,7 @@ pub fn find(text: &str) -> Vec<(Range<usize>, IpAddr)> {
 }
 
 /// The longest runs of characters that `belong`.
-pub fn runs(text: &str, belong: fn(char) -> bool) -> impl Iterator<Item = Range<usize>> {
+pub(super) fn runs(text: &str, belong: fn(char) -> bool) -> impl Iterator<Item = Range<usize>> {
     let mut at = 0;
     std::iter::from_fn(move || {
         let start = at + text[at..].find(belong)?;
@@ -50,10 +50,10 @@ pub fn runs(text: &str, belong: fn(char) -> bool) -> impl Iterator<Item = Range<
 
 /// Addresses in order, each with a new one. Order and common prefixes are kept, so every subnet holds what it held.
 #[derive(Clone, Default)]
-pub struct Disguises(Vec<(IpAddr, IpAddr)>);
+pub(super) struct Disguises(Vec<(IpAddr, IpAddr)>);
 
 impl Disguises {
-    pub fn new(addresses: Vec<IpAddr>) -> Disguises {
+    pub(super) fn new(addresses: Vec<IpAddr>) -> Disguises {
         let mut addresses = sort::sorted(addresses, &IpAddr::cmp);
         addresses.dedup();
         let (v4, v6) = addresses.split_at(addresses.partition_point(IpAddr::is_ipv4));
@@ -66,16 +66,16 @@ impl Disguises {
         Disguises(disguises)
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub fn pairs(&self) -> impl Iterator<Item = [String; 2]> {
+    pub(super) fn pairs(&self) -> impl Iterator<Item = [String; 2]> {
         self.0.iter().map(|(old, new)| [old.to_string(), new.to_string()])
     }
 
     /// The disguise of an address, or of one that differs from a known address only in the byte that is kept.
-    pub fn of(&self, address: IpAddr) -> Option<IpAddr> {
+    pub(super) fn of(&self, address: IpAddr) -> Option<IpAddr> {
         let (old, new) = self.0[..self.0.partition_point(|&(old, _)| old <= address)].last()?;
         let step = (bits(old) >> KEPT_BITS == bits(&address) >> KEPT_BITS).then(|| bits(&address) - bits(old))?;
         Some(with_bits(*new, bits(new) + step))
@@ -102,7 +102,9 @@ fn overwrite(addresses: &mut [u128], width: u32, model: u128) {
     let bit = 1 << (width - 1);
     let zeros = addresses.partition_point(|address| address & bit == 0);
     if zeros == 0 || zeros == addresses.len() {
-        addresses.iter_mut().for_each(|address| *address = (*address & !bit) | (model & bit));
+        for address in addresses.iter_mut() {
+            *address = (*address & !bit) | (model & bit);
+        }
     }
     let (low, high) = addresses.split_at_mut(zeros);
     overwrite(low, width - 1, model);

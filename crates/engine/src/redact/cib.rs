@@ -14,7 +14,7 @@ fn free_attributes(element: &Element) -> impl Iterator<Item = &Attribute> {
     })
 }
 
-pub fn remove_secrets(root: &Element, secrets: &mut Secrets, edits: &mut Edits) {
+pub(super) fn remove_secrets(root: &Element, secrets: &mut Secrets, edits: &mut Edits) {
     for element in root.descendants() {
         for attribute in free_attributes(element) {
             let name = element.get("name").filter(|_| attribute.name == "value");
@@ -28,7 +28,7 @@ pub fn remove_secrets(root: &Element, secrets: &mut Secrets, edits: &mut Edits) 
 }
 
 /// Removes the secrets that turn up again in descriptions, exit reasons and command lines.
-pub fn remove_echoes(root: &Element, secrets: &Secrets, edits: &mut Edits) {
+pub(super) fn remove_echoes(root: &Element, secrets: &Secrets, edits: &mut Edits) {
     for attribute in root.descendants().flat_map(free_attributes) {
         // A value of one word is a setting in its own right, such as a user or a node that shares the password's name.
         if attribute.name != "image"

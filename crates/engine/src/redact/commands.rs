@@ -15,7 +15,7 @@ use super::secrets::{ARGUMENT, PLACEHOLDER, Secrets, is_in_name};
 const LABEL_FLAGS: &str = "-l --label --container-label --log-opt";
 
 /// A word of a container's command with no more left than the name of a long flag. Nothing if it can stay.
-pub fn without_argument(word: &str) -> Option<String> {
+pub(super) fn without_argument(word: &str) -> Option<String> {
     let name = word.split('=').next().unwrap_or_default();
     let clean = match name.starts_with("--") && name.chars().all(is_in_name) {
         _ if word.is_empty() || is_among(word, "CMD CMD-SHELL NONE") => return None,
@@ -27,7 +27,7 @@ pub fn without_argument(word: &str) -> Option<String> {
 }
 
 /// Removes the arguments after the image.
-pub fn remove_secrets(file: FileId, text: &str, parts: &Parts, secrets: &mut Secrets, edits: &mut Edits) {
+pub(super) fn remove_secrets(file: FileId, text: &str, parts: &Parts, secrets: &mut Secrets, edits: &mut Edits) {
     each_word(file, text, parts, &mut |word, bytes, role| {
         if let Some(clean) = without_argument(word).filter(|_| role == Role::Argument) {
             secrets.count(ARGUMENT);
@@ -36,7 +36,7 @@ pub fn remove_secrets(file: FileId, text: &str, parts: &Parts, secrets: &mut Sec
     });
 }
 
-pub fn remove_echoes(file: FileId, text: &str, parts: &Parts, secrets: &mut Secrets, edits: &mut Edits) {
+pub(super) fn remove_echoes(file: FileId, text: &str, parts: &Parts, secrets: &mut Secrets, edits: &mut Edits) {
     each_word(file, text, parts, &mut |word, bytes, role| match role {
         Role::Label | Role::OtherCommand => secrets.remove_echoes(word, bytes.start, edits),
         Role::Setting | Role::Argument => secrets.note_echo_in_setting(word),
@@ -94,7 +94,7 @@ fn is_switch(flag: &str) -> bool {
 }
 
 /// What follows the short flags that take no value, in a word such as `-de`.
-pub fn after_switches(letters: &str) -> &str {
+pub(super) fn after_switches(letters: &str) -> &str {
     letters.trim_start_matches(['d', 'i', 'q', 't'])
 }
 
@@ -128,7 +128,7 @@ fn each_word(file: FileId, text: &str, parts: &Parts, visit: &mut dyn FnMut(&str
 }
 
 /// The length of the space before a word, with the marks that continue a line in a shell, PowerShell or cmd.
-pub fn gap(text: &str) -> usize {
+pub(super) fn gap(text: &str) -> usize {
     let is_space = |c: char| c.is_whitespace() && c != '\n';
     let mut rest = text.trim_start_matches(is_space);
     while let Some(next) =

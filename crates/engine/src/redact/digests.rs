@@ -22,10 +22,10 @@ use super::edits::Edits;
 const STALE: &str = "00000000000000000000000000000000";
 
 /// The CIBs of some texts, each scheduled if it can be.
-pub struct Cibs(Vec<Option<Schedule>>);
+pub(super) struct Cibs(Vec<Option<Schedule>>);
 
 impl Cibs {
-    pub fn read(texts: &[&str]) -> Cibs {
+    pub(super) fn read(texts: &[&str]) -> Cibs {
         let schedule = |cib: &Document| Situation::read(cib, &Options::default()).ok()?.schedule().ok();
         Cibs(pacemaker_forms::cibs_in(texts, None).iter().map(schedule).collect())
     }
@@ -41,7 +41,7 @@ struct Changes {
 }
 
 /// The `edited` texts, with each digest that matched the parameters `before` matching the new ones.
-pub fn refresh(before: &Cibs, edited: &Texts<'_>) -> Vec<String> {
+pub(super) fn refresh(before: &Cibs, edited: &Texts<'_>) -> Vec<String> {
     let mut changes = Changes::default();
     for (old, new) in before.0.iter().zip(&Cibs::read(&edited.texts).0) {
         old.iter().zip(new).for_each(|(old, new)| changes.add(old, new));

@@ -4,19 +4,19 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 #[derive(Debug, Default)]
-pub struct Edits(Vec<(Range<usize>, String)>);
+pub(super) struct Edits(Vec<(Range<usize>, String)>);
 
 impl Edits {
-    pub fn replace(&mut self, bytes: Range<usize>, with: impl Into<String>) {
+    pub(super) fn replace(&mut self, bytes: Range<usize>, with: impl Into<String>) {
         self.0.push((bytes, with.into()));
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
     /// Where edits overlap, all that they cover gives way to the text of the one that begins first.
-    pub fn apply(mut self, text: &str) -> String {
+    pub(super) fn apply(mut self, text: &str) -> String {
         self.0.sort_by_key(|(bytes, _)| (bytes.start, Reverse(bytes.end)));
         let mut edited = String::with_capacity(text.len());
         let mut at = 0;

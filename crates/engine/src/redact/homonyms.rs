@@ -24,7 +24,7 @@ const DOCKER_WORDS: &str = "docker swarm node engine manager worker leader role 
 const SERVICE_KEYS: &str = "Name --name Image image com.docker.stack.namespace";
 
 /// The names that cannot be replaced wherever they stand, in order.
-pub fn find(hosts: &Hosts, input: &Texts<'_>) -> Vec<String> {
+pub(super) fn find(hosts: &Hosts, input: &Texts<'_>) -> Vec<String> {
     let is_pacemaker =
         |parts: &Parts| !parts.elements.is_empty() || parts.stretches.iter().any(|it| it.shape.is_pacemaker());
     let is_swarm = |parts: &Parts| parts.stretches.iter().any(|it| it.shape.is_swarm());
@@ -60,7 +60,7 @@ pub fn find(hosts: &Hosts, input: &Texts<'_>) -> Vec<String> {
 }
 
 /// Whether these bytes stand where only a host can: under a key for one, in a prompt, or in a `docker node` command.
-pub fn is_host_at(text: &str, bytes: &Range<usize>) -> bool {
+pub(super) fn is_host_at(text: &str, bytes: &Range<usize>) -> bool {
     let line = line_before(text, bytes.start);
     let is_argument = line.ends_with(' ')
         && !line.ends_with("--role ")
@@ -75,7 +75,7 @@ pub fn is_host_at(text: &str, bytes: &Range<usize>) -> bool {
 }
 
 /// Whether an offset lies in one of these ranges, which are in order.
-pub fn is_in(cells: &[Range<usize>], at: usize) -> bool {
+pub(super) fn is_in(cells: &[Range<usize>], at: usize) -> bool {
     cells.get(cells.partition_point(|cell| cell.end <= at)).is_some_and(|cell| cell.contains(&at))
 }
 

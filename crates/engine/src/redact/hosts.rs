@@ -26,7 +26,7 @@ const NOT_HOSTS: &str = "HOSTNAME NODE Running Ready Accepted Complete Shutdown 
 
 /// The names found in the input, in lower case.
 #[derive(Default)]
-pub struct Hosts {
+pub(super) struct Hosts {
     /// Without their domains.
     pub names: FxHashSet<String>,
     pub domains: FxHashSet<String>,
@@ -34,7 +34,7 @@ pub struct Hosts {
 }
 
 impl Hosts {
-    pub fn find(input: &Texts<'_>) -> Hosts {
+    pub(super) fn find(input: &Texts<'_>) -> Hosts {
         let mut hosts = Hosts::default();
         // A text form has no elements until it is read, and a file that cannot be used alone is not read.
         let cibs = match input::load(&input.texts) {
@@ -57,7 +57,9 @@ impl Hosts {
         for (_, text, parts) in input.files() {
             for table in parts.stretches.iter().filter(|stretch| stretch.shape == Shape::DockerTable) {
                 let table = &text[table.bytes.clone()];
-                host_cells(table).into_iter().for_each(|cell| hosts.add(&table[cell]));
+                for cell in host_cells(table) {
+                    hosts.add(&table[cell]);
+                }
             }
         }
         input.texts.iter().for_each(|text| hosts.add_from_text(text));
@@ -202,7 +204,7 @@ fn is_node_id(word: &str) -> bool {
 }
 
 /// Where the hosts are in the HOSTNAME or NODE column of one of Docker's tables.
-pub fn host_cells(table: &str) -> Vec<Range<usize>> {
+pub(super) fn host_cells(table: &str) -> Vec<Range<usize>> {
     let is_heading = |word: &&str| matches!(*word, "HOSTNAME" | "NODE");
     let heading = table.lines().next().unwrap_or_default();
     let earlier: Vec<&str> = heading.split_whitespace().take_while(|word| !is_heading(word)).collect();

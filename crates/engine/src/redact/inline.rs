@@ -35,14 +35,14 @@ const NEAR: usize = 500;
 
 impl Secrets {
     /// A value without the secrets inside it, as in a connection string or a command line.
-    pub fn without_inline<'a>(&mut self, value: &'a str) -> Cow<'a, str> {
+    pub(super) fn without_inline<'a>(&mut self, value: &'a str) -> Cow<'a, str> {
         let mut edits = Edits::default();
         self.remove_inline(value, 0, &mut edits);
         if edits.is_empty() { value.into() } else { edits.apply(value).into() }
     }
 
     /// Removes the secrets that their surroundings give away. `text` begins at the offset `base`.
-    pub fn remove_inline(&mut self, text: &str, base: usize, edits: &mut Edits) {
+    pub(super) fn remove_inline(&mut self, text: &str, base: usize, edits: &mut Edits) {
         self.remove_here_documents(text, base, edits);
         let mut at = 0;
         while let Some(start) = text[at..].find(is_in_name).map(|found| at + found) {
@@ -221,7 +221,7 @@ impl Secrets {
 }
 
 /// What stands before this offset on its line, or the end of that.
-pub fn line_before(text: &str, at: usize) -> &str {
+pub(super) fn line_before(text: &str, at: usize) -> &str {
     text[prefix(text, at.saturating_sub(NEAR)).len()..at].rsplit('\n').next().unwrap_or_default()
 }
 

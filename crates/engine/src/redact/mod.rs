@@ -46,7 +46,7 @@ impl<'a> Texts<'a> {
 }
 
 /// Redacts the files of a locator. A file whose structure is broken is refused, as a secret in it could be missed.
-pub fn redact(files: &Locator, options: &RedactOptions) -> Result<Redaction, Diagnostic> {
+pub(crate) fn redact(files: &Locator, options: &RedactOptions) -> Result<Redaction, Diagnostic> {
     let names: Vec<&str> = files.names().collect();
     let given = Texts::new((0..names.len()).map(|file| files.text(file)).collect())?;
     if let Err(refusal) = input::load(&given.texts)

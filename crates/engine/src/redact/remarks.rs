@@ -9,7 +9,7 @@ use input::split::Parts;
 use super::stack::is_document;
 
 /// All but XML tags, JSON and YAML, and the comments in those.
-pub fn free_text(text: &str, parts: &Parts) -> Vec<Range<usize>> {
+pub(super) fn free_text(text: &str, parts: &Parts) -> Vec<Range<usize>> {
     let documents = parts.stretches.iter().filter(|stretch| is_document(stretch)).map(|stretch| stretch.bytes.clone());
     let structured = parts.elements.iter().map(|element| element.span.bytes()).chain(documents).collect();
     let mut free = Vec::new();
@@ -37,7 +37,7 @@ fn add_comments(text: &str, Range { start, end }: Range<usize>, free: &mut Vec<R
 }
 
 /// Comments, prose and logs: the free text less its statements, where a word that looks like a secret may be a name.
-pub fn remarks(text: &str, parts: &Parts) -> Vec<Range<usize>> {
+pub(super) fn remarks(text: &str, parts: &Parts) -> Vec<Range<usize>> {
     let statements = parts.stretches.iter().filter(|stretch| match stretch.shape {
         Shape::Json | Shape::Yaml | Shape::Log => false,
         // Nothing is read from a service in this form.

@@ -23,7 +23,7 @@ const KEYWORD_ATTRIBUTES: &str = "class provider type operation role rsc-role wi
     in_ccm crmd join expected validate-with crm_feature_set score boolean-op on-fail resource-discovery loss-policy";
 
 #[derive(Clone, Default)]
-pub struct Renaming {
+pub(super) struct Renaming {
     /// By the old name in lower case.
     names: BTreeMap<String, String>,
     /// Those of the old names, the longest first.
@@ -84,7 +84,7 @@ impl Likeness {
 
 impl Renaming {
     /// The renamings to try, in order.
-    pub fn candidates(hosts: Hosts, homonyms: &[String], texts: &[&str]) -> Vec<Renaming> {
+    pub(super) fn candidates(hosts: Hosts, homonyms: &[String], texts: &[&str]) -> Vec<Renaming> {
         let has_numbered = |text: &str, stem: &str| {
             text.split(stem).skip(1).any(|after| after.starts_with(|c: char| c.is_ascii_digit()))
         };
@@ -113,12 +113,12 @@ impl Renaming {
     }
 
     /// Each old name with its new one.
-    pub fn pairs(&self) -> Vec<[String; 2]> {
+    pub(super) fn pairs(&self) -> Vec<[String; 2]> {
         self.names.iter().map(|(old, new)| [old.clone(), new.clone()]).chain(self.addresses.pairs()).collect()
     }
 
     /// What the user might take to be renamed, and is not.
-    pub fn caveats(&self) -> Vec<String> {
+    pub(super) fn caveats(&self) -> Vec<String> {
         let partly = |name| {
             format!("`{name}` also means something else here, so it is renamed only where it is plainly a host.")
         };
@@ -128,14 +128,14 @@ impl Renaming {
     }
 
     /// Renames all over a text, whatever a name means there.
-    pub fn rename<'a>(&self, text: &'a str) -> Cow<'a, str> {
+    pub(super) fn rename<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let mut edits = Edits::default();
         self.find(text, &mut |bytes, new| edits.replace(bytes, new));
         if edits.is_empty() { text.into() } else { edits.apply(text).into() }
     }
 
     /// Renames what [`Self::apply`] has left, so that two answers can be compared.
-    pub fn rename_homonyms(&self, text: &str) -> String {
+    pub(super) fn rename_homonyms(&self, text: &str) -> String {
         let mut edits = Edits::default();
         self.find(text, &mut |bytes, new| {
             if self.is_homonym(&text[bytes.clone()]) {
@@ -150,7 +150,7 @@ impl Renaming {
     }
 
     /// Renames in the values of XML, and all over the other forms.
-    pub fn apply(&self, text: &str, parts: &Parts) -> String {
+    pub(super) fn apply(&self, text: &str, parts: &Parts) -> String {
         let values = parts.elements.iter().flat_map(Element::descendants).flat_map(naming_values);
         let documents = parts.stretches.iter().filter(|stretch| is_document(stretch)).map(|it| it.bytes.clone());
         let mut cells = Vec::new();

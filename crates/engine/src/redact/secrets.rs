@@ -9,9 +9,9 @@ use super::Texts;
 use super::edits::Edits;
 
 /// Stands for every secret. It is valid base64, and needs no quotes in any of the forms.
-pub const PLACEHOLDER: &str = "redacted";
-pub const ENVIRONMENT: &str = "container environment variable";
-pub const ARGUMENT: &str = "argument of a container's command";
+pub(super) const PLACEHOLDER: &str = "redacted";
+pub(super) const ENVIRONMENT: &str = "container environment variable";
+pub(super) const ARGUMENT: &str = "argument of a container's command";
 
 /// A shorter secret is too likely to turn up by chance.
 const SHORTEST_ECHO: usize = 4;
@@ -19,7 +19,7 @@ const SHORTEST_ECHO: usize = 4;
 const MOST_LENGTHS: usize = 64;
 
 #[derive(Default)]
-pub struct Secrets {
+pub(super) struct Secrets {
     /// Whether the input may be Swarm's, in which the names of some labels mark a secret.
     has_labels: bool,
     /// The node attributes and labels that placement reads.
@@ -35,7 +35,7 @@ pub struct Secrets {
 }
 
 impl Secrets {
-    pub fn new(given: &Texts<'_>) -> Secrets {
+    pub(super) fn new(given: &Texts<'_>) -> Secrets {
         let (mut needed, mut private) = (FxHashSet::default(), FxHashSet::default());
         let stretches = || given.parts.iter().flat_map(|parts| &parts.stretches);
         // The rules in crmsh and pcs text are elements only once it is read.
@@ -59,18 +59,18 @@ impl Secrets {
         Secrets { has_labels, needed, private, ..Secrets::default() }
     }
 
-    pub fn is_named(&self, name: &str) -> bool {
+    pub(super) fn is_named(&self, name: &str) -> bool {
         is_secret_name(name.strip_prefix("master-").unwrap_or(name))
             || self.private.contains(name)
             || (self.has_labels && is_secret_label(name))
     }
 
-    pub fn is_needed(&self, name: &str) -> bool {
+    pub(super) fn is_needed(&self, name: &str) -> bool {
         self.needed.contains(&name.to_lowercase())
     }
 
     /// Whether a setting's value is to go. If so, it is counted and remembered.
-    pub fn claim(&mut self, name: &str, value: &str) -> bool {
+    pub(super) fn claim(&mut self, name: &str, value: &str) -> bool {
         let is_place = ["file", "path", "dir"].iter().any(|end| name.to_ascii_lowercase().ends_with(end))
             && value.starts_with('/');
         let is_promotion_score = name.starts_with("master-")
@@ -89,7 +89,7 @@ impl Secrets {
         true
     }
 
-    pub fn remember(&mut self, value: &str) {
+    pub(super) fn remember(&mut self, value: &str) {
         if value.len() >= SHORTEST_ECHO && self.lengths.len() < MOST_LENGTHS && !self.lengths.contains(&value.len()) {
             self.lengths.push(value.len());
         }
@@ -97,18 +97,18 @@ impl Secrets {
     }
 
     /// Remembers the secrets inside a value that goes whole, and is counted as such.
-    pub fn learn_from(&mut self, value: &str) {
+    pub(super) fn learn_from(&mut self, value: &str) {
         let counted = std::mem::take(&mut self.removed);
         self.without_inline(value);
         self.removed = counted;
     }
 
-    pub fn count(&mut self, what: &str) {
+    pub(super) fn count(&mut self, what: &str) {
         *self.removed.entry(what.into()).or_default() += 1;
     }
 
     /// Whether a variable of a container's environment has a value to remove. If so, it is counted.
-    pub fn claim_variable(&mut self, name: &str, value: &str) -> bool {
+    pub(super) fn claim_variable(&mut self, name: &str, value: &str) -> bool {
         let has_value = !matches!(value, "" | PLACEHOLDER);
         if has_value && !self.claim(name, value) {
             self.count(ENVIRONMENT);
@@ -116,7 +116,7 @@ impl Secrets {
         has_value
     }
 
-    pub fn removed(&self) -> Vec<String> {
+    pub(super) fn removed(&self) -> Vec<String> {
         let line = |what: &str| match self.removed[what] {
             1 => what.to_owned(),
             count => format!("{what}, {count} times"),
@@ -124,30 +124,30 @@ impl Secrets {
         sort::distinct(&mut self.removed.keys().map(Text::as_str)).into_iter().map(line).collect()
     }
 
-    pub fn kept(&self) -> Vec<String> {
+    pub(super) fn kept(&self) -> Vec<String> {
         let names = sort::distinct(&mut self.kept.iter().map(String::as_str)).into_iter();
         let kept = names.map(|name| format!("`{name}` may be a secret, but placement depends on it, so it stays."));
         let echo = "A removed secret is also a name or a setting, such as an image or a user, and stays there.";
         kept.chain(self.has_echo_in_setting.then(|| echo.to_owned())).collect()
     }
 
-    pub fn can_echo(&self) -> bool {
+    pub(super) fn can_echo(&self) -> bool {
         !self.lengths.is_empty()
     }
 
     /// A value without the known secrets, if it has any.
-    pub fn without_echoes(&self, value: &str) -> Option<String> {
+    pub(super) fn without_echoes(&self, value: &str) -> Option<String> {
         let mut edits = Edits::default();
         self.remove_echoes(value, 0, &mut edits);
         (!edits.is_empty()).then(|| edits.apply(value))
     }
 
-    pub fn note_echo_in_setting(&mut self, setting: &str) {
+    pub(super) fn note_echo_in_setting(&mut self, setting: &str) {
         self.has_echo_in_setting |= self.without_echoes(setting).is_some();
     }
 
     /// Removes the known secrets that turn up again in a text, which begins at the offset `base`.
-    pub fn remove_echoes(&self, text: &str, base: usize, edits: &mut Edits) {
+    pub(super) fn remove_echoes(&self, text: &str, base: usize, edits: &mut Edits) {
         let is_edge =
             |at: usize| !text[..at].ends_with(char::is_alphanumeric) || !text[at..].starts_with(char::is_alphanumeric);
         for (start, _) in text.char_indices().filter(|&(start, _)| is_edge(start)) {
@@ -160,11 +160,11 @@ impl Secrets {
     }
 }
 
-pub fn is_in_name(c: char) -> bool {
+pub(super) fn is_in_name(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.')
 }
 
 /// Whether a name is written as those of environment variables are.
-pub fn is_variable_name(name: &str) -> bool {
+pub(super) fn is_variable_name(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
 }

@@ -17,11 +17,11 @@ use super::commands::without_argument;
 use super::edits::Edits;
 use super::secrets::{ARGUMENT, PLACEHOLDER, Secrets, is_in_name, is_variable_name};
 
-pub fn is_document(stretch: &Stretch) -> bool {
+pub(super) fn is_document(stretch: &Stretch) -> bool {
     matches!(stretch.shape, Shape::Json | Shape::Yaml)
 }
 
-pub fn remove_secrets(
+pub(super) fn remove_secrets(
     file: FileId,
     text: &str,
     parts: &Parts,
@@ -40,7 +40,7 @@ pub fn remove_secrets(
 }
 
 /// Removes the secrets that turn up again in labels, options and messages.
-pub fn remove_echoes(
+pub(super) fn remove_echoes(
     file: FileId,
     text: &str,
     parts: &Parts,

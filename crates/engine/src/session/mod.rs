@@ -12,7 +12,11 @@ use std::fmt;
 use base::diagnostic::Diagnostic;
 use base::span::Span;
 use report::export::{self, Contents};
-use report::*;
+use report::{
+    Aftermath, Change, Column, Completion, DryRun, Explanation, File, Finding, Fixes, Format, Graph, History,
+    Inventory, Locator, Offer, Options, Plan, Refusal, Row, Scenario, Scheduler, Sheet, Steps, Summary, Sweep,
+    SweepOptions, Table, TableQuery, Takeaway, Target, Timeline, Verification,
+};
 use rustc_hash::FxHashSet;
 
 use self::pacemaker::Pacemaker;

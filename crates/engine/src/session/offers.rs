@@ -35,7 +35,10 @@ fn for_node(scheduler: Scheduler, inventory: &Inventory, name: &str) -> Vec<Offe
         ]),
         Scheduler::Swarm => {
             let is_free = |name: &String| inventory.nodes.iter().all(|node| node.name != *name);
-            let twin = (2..).map(|number| format!("{name}-{number}")).find(is_free).unwrap_or_default();
+            let twin = (2..inventory.nodes.len() + 3)
+                .map(|number| format!("{name}-{number}"))
+                .find(is_free)
+                .unwrap_or_default();
             offers.extend([
                 offer("Drain it", Change::Standby { node: node() }),
                 offer("Add a node like it", Change::AddNode { node: twin, like: Some(node()) }),

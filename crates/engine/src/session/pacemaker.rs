@@ -21,7 +21,10 @@ use pacemaker_simulate::analysis::Analysis;
 use pacemaker_simulate::score_lines::score_lines;
 use pacemaker_simulate::situation::Situation;
 use pacemaker_simulate::what_if::{Settled, takeaway};
-use report::*;
+use report::{
+    Aftermath, Change, Explanation, Fixes, Graph, History, Inventory, Locator, Options, Plan, Scenario, Sheet, Steps,
+    Summary, Sweep, SweepOptions, TableQuery, Takeaway, Timeline, Verification,
+};
 
 /// A cluster that has been read. What it costs to answer a question is paid on first asking, in a `OnceLock`.
 pub(super) struct Pacemaker {
@@ -44,7 +47,7 @@ struct Subject {
 }
 
 impl Pacemaker {
-    pub fn open(input: PacemakerInput, options: &Options) -> Result<Pacemaker, Diagnostic> {
+    pub(super) fn open(input: PacemakerInput, options: &Options) -> Result<Pacemaker, Diagnostic> {
         let input = pacemaker_forms::read(input, options.release)?;
         let read = |index: usize| Ok(Subject { index, situation: Situation::read(&input.cibs[index], options)? });
         let subject = focus(&input.cibs, options)?.map(read).transpose()?;
@@ -59,7 +62,7 @@ impl Pacemaker {
     }
 
     /// The same cluster after some what-ifs.
-    pub fn with_changes(&self, changes: &[Change]) -> Result<Pacemaker, Diagnostic> {
+    pub(super) fn with_changes(&self, changes: &[Change]) -> Result<Pacemaker, Diagnostic> {
         let Subject { index, situation } = self.subject()?;
         let subject = Some(Subject { index: *index, situation: situation.after(changes)? });
         Ok(Pacemaker {
@@ -72,7 +75,7 @@ impl Pacemaker {
         })
     }
 
-    pub fn constraints(&self) -> &[Constraint] {
+    pub(super) fn constraints(&self) -> &[Constraint] {
         self.subject.as_ref().map_or(&[], |subject| &subject.situation.cib.constraints)
     }
 
@@ -91,7 +94,7 @@ impl Pacemaker {
         self.analysis.get_or_init(|| self.subject()?.situation.analyse()).as_ref().map_err(Diagnostic::clone)
     }
 
-    pub fn sheet<'a>(&'a self, _query: &TableQuery, locator: &'a Locator) -> Result<Sheet<'a>, Diagnostic> {
+    pub(super) fn sheet<'a>(&'a self, _query: &TableQuery, locator: &'a Locator) -> Result<Sheet<'a>, Diagnostic> {
         if self.subject.is_none() {
             return verify::sheet(Printed::read(&self.input.scores)?, locator);
         }
@@ -103,18 +106,18 @@ impl Pacemaker {
         Ok(verify::mark(sheet, &self.analysis()?.schedule.cluster, &self.verify(locator)?))
     }
 
-    pub fn steps(&self, row: &str, column: &str, locator: &Locator) -> Result<Steps, Diagnostic> {
+    pub(super) fn steps(&self, row: &str, column: &str, locator: &Locator) -> Result<Steps, Diagnostic> {
         Explainer::new(self.analysis()?).cell_steps(row, column, locator)
     }
 
-    pub fn explain(&self, name: &str, node: Option<&str>, locator: &Locator) -> Result<Explanation, Diagnostic> {
+    pub(super) fn explain(&self, name: &str, node: Option<&str>, locator: &Locator) -> Result<Explanation, Diagnostic> {
         let explainer = Explainer::new(self.analysis()?);
         let node = node.map(|node| explainer.find_node(node)).transpose()?;
         Ok(explainer.explain(explainer.find(name)?, node, locator))
     }
 
     /// What reading and scheduling the input had to say.
-    pub fn notices(&self) -> Result<Vec<Diagnostic>, Diagnostic> {
+    pub(super) fn notices(&self) -> Result<Vec<Diagnostic>, Diagnostic> {
         let Some(subject) = &self.subject else { return Ok(Vec::new()) };
         let schedule = &self.analysis()?.schedule;
         let mut notices = [&subject.situation.notices[..], &schedule.diagnostics, &differences(schedule)].concat();
@@ -127,61 +130,61 @@ impl Pacemaker {
     }
 
     /// The checks of the configuration, beyond `notices`.
-    pub fn check(&self) -> Result<Vec<Diagnostic>, Diagnostic> {
+    pub(super) fn check(&self) -> Result<Vec<Diagnostic>, Diagnostic> {
         lint::check(self.analysis()?)
     }
 
-    pub fn inventory(&self) -> Result<Inventory, Diagnostic> {
+    pub(super) fn inventory(&self) -> Result<Inventory, Diagnostic> {
         if self.subject.is_none() { Ok(Inventory::default()) } else { Ok(summary::inventory(self.analysis()?)) }
     }
 
-    pub fn summary(&self, locator: &Locator) -> Result<Summary, Diagnostic> {
+    pub(super) fn summary(&self, locator: &Locator) -> Result<Summary, Diagnostic> {
         if self.subject.is_none() {
             return Ok(verify::summary(&self.sheet(&TableQuery::default(), locator)?.table));
         }
         Ok(summary::summary(self.analysis()?, self.analysis()?.plan()?, &self.options))
     }
 
-    pub fn takeaway(&self, changes: &[Change], locator: &Locator) -> Result<Takeaway, Diagnostic> {
+    pub(super) fn takeaway(&self, changes: &[Change], locator: &Locator) -> Result<Takeaway, Diagnostic> {
         let Subject { index, situation } = self.subject()?;
         takeaway(&self.input.cibs[*index], situation, changes, &self.options, locator)
     }
 
-    pub fn fixes(&self, name: &str, node: &str) -> Result<Fixes, Diagnostic> {
+    pub(super) fn fixes(&self, name: &str, node: &str) -> Result<Fixes, Diagnostic> {
         fixes(&self.subject()?.situation, self.settled()?, name, node)
     }
 
-    pub fn sweep(&self, options: &SweepOptions) -> Result<Sweep, Diagnostic> {
+    pub(super) fn sweep(&self, options: &SweepOptions) -> Result<Sweep, Diagnostic> {
         sweep(self.settled()?, options)
     }
 
-    pub fn aftermath(&self, scenario: &Scenario, options: &SweepOptions) -> Result<Aftermath, Diagnostic> {
+    pub(super) fn aftermath(&self, scenario: &Scenario, options: &SweepOptions) -> Result<Aftermath, Diagnostic> {
         aftermath(self.settled()?, scenario, options)
     }
 
-    pub fn scores(&self) -> Result<String, Diagnostic> {
+    pub(super) fn scores(&self) -> Result<String, Diagnostic> {
         Ok(score_lines(&self.analysis()?.schedule))
     }
 
-    pub fn plan(&self, locator: &Locator) -> Result<Plan, Diagnostic> {
+    pub(super) fn plan(&self, locator: &Locator) -> Result<Plan, Diagnostic> {
         let analysis = self.analysis()?;
         Ok(PlanWording { plan: analysis.plan()?, schedule: &analysis.schedule }.report(locator))
     }
 
-    pub fn graph(&self, name: Option<&str>, locator: &Locator) -> Result<Graph, Diagnostic> {
+    pub(super) fn graph(&self, name: Option<&str>, locator: &Locator) -> Result<Graph, Diagnostic> {
         let explainer = Explainer::new(self.analysis()?);
         explainer.graph(name.map(|name| explainer.find(name)).transpose()?, locator)
     }
 
-    pub fn timeline(&self, locator: &Locator) -> Result<Timeline, Diagnostic> {
+    pub(super) fn timeline(&self, locator: &Locator) -> Result<Timeline, Diagnostic> {
         timeline(&self.analysis()?.schedule, &|| self.settled(), locator)
     }
 
-    pub fn history(&self, resource: Option<&str>, locator: &Locator) -> Result<History, Diagnostic> {
+    pub(super) fn history(&self, resource: Option<&str>, locator: &Locator) -> Result<History, Diagnostic> {
         history(&self.input.cibs, &self.options, resource, locator)
     }
 
-    pub fn verify(&self, locator: &Locator) -> Result<Verification, Diagnostic> {
+    pub(super) fn verify(&self, locator: &Locator) -> Result<Verification, Diagnostic> {
         if self.input.scores.is_empty() {
             let error = Diagnostic::error("needs-scores", Span::NOWHERE, "there are no scores to compare with");
             return Err(

@@ -5,7 +5,10 @@ use std::sync::OnceLock;
 use base::Text;
 use base::diagnostic::Diagnostic;
 use input::Source;
-use report::*;
+use report::{
+    Aftermath, Assumption, Change, DryRun, Explanation, Finding, Fixes, Inventory, Locator, Offer, Options, Scenario,
+    Sheet, Steps, Summary, Sweep, SweepOptions, TableQuery, Takeaway, Topic,
+};
 use swarm::answers::explain::Explainer;
 use swarm::answers::placement::{Placement, Scope};
 use swarm::answers::sweep::{self, Starts};
@@ -23,8 +26,9 @@ pub(super) struct Swarm {
     starts: OnceLock<Starts>,
 }
 
+#[expect(clippy::unnecessary_wraps, reason = "the session asks both schedulers alike")]
 impl Swarm {
-    pub fn open(sources: &[Source], mut notes: Vec<Diagnostic>, options: &Options) -> Result<Swarm, Diagnostic> {
+    pub(super) fn open(sources: &[Source], mut notes: Vec<Diagnostic>, options: &Options) -> Result<Swarm, Diagnostic> {
         let reading = read::read(sources, options)?;
         notes.extend(reading.notes);
         let scope = if options.no_ranges { Scope::OneOutcome } else { Scope::AllOutcomes };
@@ -47,7 +51,7 @@ impl Swarm {
     }
 
     /// The same cluster after some what-ifs.
-    pub fn with_changes(&self, changes: &[Change]) -> Result<Swarm, Diagnostic> {
+    pub(super) fn with_changes(&self, changes: &[Change]) -> Result<Swarm, Diagnostic> {
         let mut assumptions = self.assumptions.clone();
         if self.placement.services().any(|placed| placed.arrivals().next().is_some() && !placed.demand.is_global()) {
             let text = "The what-ifs start from the one outcome that is shown without them.".to_owned();
@@ -64,64 +68,64 @@ impl Swarm {
         })
     }
 
-    pub fn sheet<'a>(&'a self, query: &TableQuery, locator: &'a Locator) -> Result<Sheet<'a>, Diagnostic> {
+    pub(super) fn sheet<'a>(&'a self, query: &TableQuery, locator: &'a Locator) -> Result<Sheet<'a>, Diagnostic> {
         tables::sheet(&self.placement, query, locator)
     }
 
-    pub fn steps(&self, row: &str, column: &str, locator: &Locator) -> Result<Steps, Diagnostic> {
+    pub(super) fn steps(&self, row: &str, column: &str, locator: &Locator) -> Result<Steps, Diagnostic> {
         let node = self.placement.cluster.find_node(column)?;
         Ok(Explainer::new(tables::service_of_row(&self.placement, row)?, locator).steps(node))
     }
 
-    pub fn explain(&self, name: &str, node: Option<&str>, locator: &Locator) -> Result<Explanation, Diagnostic> {
+    pub(super) fn explain(&self, name: &str, node: Option<&str>, locator: &Locator) -> Result<Explanation, Diagnostic> {
         let node = node.map(|node| self.placement.cluster.find_node(node)).transpose()?;
         Ok(Explainer::new(self.placement.find(name)?, locator).explain(node))
     }
 
     /// What reading and scheduling the input had to say.
-    pub fn notices(&self) -> Result<Vec<Diagnostic>, Diagnostic> {
+    pub(super) fn notices(&self) -> Result<Vec<Diagnostic>, Diagnostic> {
         Ok([&self.notes[..], self.notices.get_or_init(|| lint::notices(&self.placement))].concat())
     }
 
     /// The checks of the configuration, beyond `notices`.
-    pub fn check(&self) -> Result<Vec<Diagnostic>, Diagnostic> {
+    pub(super) fn check(&self) -> Result<Vec<Diagnostic>, Diagnostic> {
         Ok(lint::check(&self.placement))
     }
 
-    pub fn inventory(&self) -> Result<Inventory, Diagnostic> {
+    pub(super) fn inventory(&self) -> Result<Inventory, Diagnostic> {
         let variables = self.variables.iter().map(Text::to_string).collect();
         Ok(Inventory { variables, ..summary::inventory(&self.placement) })
     }
 
-    pub fn summary(&self, _locator: &Locator) -> Result<Summary, Diagnostic> {
+    pub(super) fn summary(&self, _locator: &Locator) -> Result<Summary, Diagnostic> {
         let mut summary = summary::summary(&self.placement);
         summary.assumptions.extend_from_slice(&self.assumptions);
         Ok(summary)
     }
 
     /// The what-ifs that suit one service, perhaps on one node.
-    pub fn offers(&self, name: &str, node: Option<&str>) -> Result<Vec<Offer>, Diagnostic> {
+    pub(super) fn offers(&self, name: &str, node: Option<&str>) -> Result<Vec<Offer>, Diagnostic> {
         let node = node.map(|node| self.placement.cluster.find_node(node)).transpose()?;
         Ok(offers::offers(self.placement.find(name)?, node))
     }
 
-    pub fn takeaway(&self, changes: &[Change], locator: &Locator) -> Result<Takeaway, Diagnostic> {
+    pub(super) fn takeaway(&self, changes: &[Change], locator: &Locator) -> Result<Takeaway, Diagnostic> {
         takeaway::takeaway(&self.placement.cluster, changes, &self.options, locator)
     }
 
-    pub fn fixes(&self, name: &str, node: &str) -> Result<Fixes, Diagnostic> {
+    pub(super) fn fixes(&self, name: &str, node: &str) -> Result<Fixes, Diagnostic> {
         Ok(fix::fixes(self.placement.find(name)?, self.placement.cluster.find_node(node)?))
     }
 
-    pub fn sweep(&self, options: &SweepOptions) -> Result<Sweep, Diagnostic> {
+    pub(super) fn sweep(&self, options: &SweepOptions) -> Result<Sweep, Diagnostic> {
         sweep::sweep(&self.placement, self.starts(), options)
     }
 
-    pub fn aftermath(&self, scenario: &Scenario, options: &SweepOptions) -> Result<Aftermath, Diagnostic> {
+    pub(super) fn aftermath(&self, scenario: &Scenario, options: &SweepOptions) -> Result<Aftermath, Diagnostic> {
         sweep::aftermath(&self.placement, self.starts(), scenario, options)
     }
 
-    pub fn placement(&self, findings: Vec<Finding>) -> Result<DryRun, Diagnostic> {
+    pub(super) fn placement(&self, findings: Vec<Finding>) -> Result<DryRun, Diagnostic> {
         Ok(dry_run::dry_run(&self.placement, findings))
     }
 

@@ -141,7 +141,9 @@ fn status_output_needs_neither_its_lines_nor_its_indentation() {
         (document.root.descendants().map(shape).collect::<Vec<_>>(), codes(&document).join(" "))
     };
     for status in [STATUS, OLD_STATUS] {
-        flattened(status).iter().for_each(|text| assert_eq!(read(text), read(status), "{text}"));
+        for text in &flattened(status) {
+            assert_eq!(read(text), read(status), "{text}");
+        }
     }
 }
 

@@ -44,7 +44,7 @@ fn a_sound_cluster_has_no_findings() {
 #[test]
 fn fencing_that_is_off_gets_a_notice_where_there_is_a_second_node() {
     let codes = |cib: TestCib| {
-        Vec::from_iter(pacemaker_answers::lint::check(&cib.analyse()).unwrap().iter().map(|found| found.code))
+        pacemaker_answers::lint::check(&cib.analyse()).unwrap().iter().map(|found| found.code).collect::<Vec<_>>()
     };
     assert_eq!(codes(base()), ["fencing-off"]);
     assert_eq!(codes(TestCib::new(&["alder"]).primitives(&["web"])), [""; 0]);

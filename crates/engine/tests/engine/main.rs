@@ -1,6 +1,7 @@
 //! Tests from text to answer, through all the crates. They are one program, so that they link once.
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, reason = "helpers of tests fail as tests do")]
+#![allow(unreachable_pub, reason = "a test program exports nothing, and the fuzzer shares a module")]
 
 mod compare;
 mod explain;

@@ -99,11 +99,15 @@ fn crmsh_may_have_lost_its_backslashes_and_indentation() {
 fn a_listing_needs_no_indentation_where_its_labels_tell_enough() {
     for listing in [PCS_0_11, PCS_0_12] {
         let listing = &listing[..listing.find("Tags:").unwrap()];
-        flattened(listing).iter().for_each(|text| assert_eq!(whole(text), whole(listing), "{text}"));
+        for text in &flattened(listing) {
+            assert_eq!(whole(text), whole(listing), "{text}");
+        }
     }
     let between = |start: &str, end: &str| &PCS_0_9[PCS_0_9.find(start).unwrap()..PCS_0_9.find(end).unwrap()];
     let ungrouped = format!("Resources:\n{}{}", between(" Resource: report", " Bundle:"), between("Stonith", "Tags:"));
-    flattened(&ungrouped).iter().for_each(|text| assert_eq!(whole(text), whole(&ungrouped), "{text}"));
+    for text in &flattened(&ungrouped) {
+        assert_eq!(whole(text), whole(&ungrouped), "{text}");
+    }
 }
 
 #[test]
@@ -120,7 +124,9 @@ fn a_listing_without_indentation_is_refused_where_that_alone_told() {
 
 #[test]
 fn a_listing_may_have_been_wrapped_by_mail() {
-    [PCS_0_9, PCS_0_11, PCS_0_12].iter().for_each(|text| assert_eq!(whole(&wrapped(text, 72)), whole(CIB), "{text}"));
+    for text in &[PCS_0_9, PCS_0_11, PCS_0_12] {
+        assert_eq!(whole(&wrapped(text, 72)), whole(CIB), "{text}");
+    }
 }
 
 #[test]

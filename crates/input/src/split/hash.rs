@@ -6,7 +6,7 @@ use crate::margin::{Lines, Role};
 use crate::shape::{self, Shape};
 
 /// What a file shows of the meaning of its `# `.
-pub struct Hash {
+pub(super) struct Hash {
     /// The offset from which it begins a comment.
     comments_from: usize,
     /// Whether crmsh's statements are the output of `# crm configure show`, and not a script.
@@ -14,7 +14,7 @@ pub struct Hash {
 }
 
 impl Hash {
-    pub fn survey(text: &str, lines: Lines<'_>) -> Hash {
+    pub(super) fn survey(text: &str, lines: Lines<'_>) -> Hash {
         let mut hash = Hash { comments_from: usize::MAX, lists_crmsh: false };
         let most = if text.contains("# ") { limits::TEXT_LINES.most } else { 0 };
         let mut previous = "";
@@ -33,19 +33,19 @@ impl Hash {
         hash
     }
 
-    pub fn is_comment_at(&self, offset: usize) -> bool {
+    pub(super) fn is_comment_at(&self, offset: usize) -> bool {
         offset >= self.comments_from
     }
 
     /// Takes note of a form that begins with these words, and no `#`.
-    pub fn meet(&mut self, shape: Shape, words: &str) {
+    pub(super) fn meet(&mut self, shape: Shape, words: &str) {
         if self.is_script(shape, words) {
             self.comments_from = 0;
         }
     }
 
     /// Whether a form that begins with these words was written by someone, and not printed by a tool.
-    pub fn is_script(&self, shape: Shape, words: &str) -> bool {
+    pub(super) fn is_script(&self, shape: Shape, words: &str) -> bool {
         match shape {
             Shape::PcsConfig => false,
             Shape::Crmsh if self.lists_crmsh => shape::is_change(words),

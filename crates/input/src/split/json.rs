@@ -23,7 +23,7 @@ impl Splitter<'_> {
                 Some(bytes) => end = from + bytes,
                 // The reader can say what is wrong with a value that at least has an end.
                 None if rest.trim_end().ends_with(if rest.starts_with('[') { "\n]" } else { "\n}" }) => {
-                    end = self.text.len()
+                    end = self.text.len();
                 }
                 None => {
                     let opening = Span::new(self.file, from..from + 1);
@@ -43,7 +43,7 @@ impl Splitter<'_> {
 }
 
 /// Where JSON begins in a line that has a prompt or prose before it.
-pub fn after_prose(words: &str) -> Option<usize> {
+pub(super) fn after_prose(words: &str) -> Option<usize> {
     let key = words.find("\"ID\"").or_else(|| words.find("\"Availability\""))?;
     let before = words[..key].trim_end().strip_suffix('{')?;
     Some(before.trim_end().strip_suffix('[').map_or(before.len(), str::len))

@@ -14,7 +14,7 @@ use crate::{cut_short, schema, xml};
 const MOST_STRAY_BRACKETS: usize = 10_000;
 
 /// The common case, in one pass: a file that is one element and nothing else.
-pub fn bare(text: &str, file: FileId) -> Result<Option<Element>, Diagnostic> {
+pub(super) fn bare(text: &str, file: FileId) -> Result<Option<Element>, Diagnostic> {
     if !text.trim_start().starts_with('<') || !text.trim_end().ends_with('>') {
         return Ok(None);
     }

@@ -20,12 +20,12 @@ const MOST_SINGLES: usize = 12;
 type Effect<'a, T> = &'a dyn Fn(&T) -> bool;
 
 impl<'a, T> Causes<'a, T> {
-    pub fn new(run: &'a dyn Fn(&[usize]) -> Option<T>, total: usize, likely: usize, most_trials: usize) -> Self {
+    pub(super) fn new(run: &'a dyn Fn(&[usize]) -> Option<T>, total: usize, likely: usize, most_trials: usize) -> Self {
         Causes { run, total, likely, most_trials, trials: FxHashMap::default(), found: Vec::new() }
     }
 
     /// A set that was tried and has the effect. Empty if none was found.
-    pub fn find(&mut self, effect: Effect<T>) -> Vec<usize> {
+    pub(super) fn find(&mut self, effect: Effect<T>) -> Vec<usize> {
         let singles = (0..self.likely).filter(|_| self.likely <= MOST_SINGLES).map(|index| vec![index]);
         let guesses: Vec<Vec<usize>> = singles.chain(self.found.clone()).chain([(0..self.total).collect()]).collect();
         for guess in guesses {
@@ -48,11 +48,13 @@ impl<'a, T> Causes<'a, T> {
             return Some(suspects.to_vec());
         }
         let (first, second) = suspects.split_at(suspects.len() / 2);
-        let mut needed_of =
-            |given: Vec<usize>, suspects: &[usize], is_news: bool| match is_news && self.suffices(&given, effect)? {
-                true => Some(Vec::new()),
-                false => self.narrow(&given, suspects, effect),
-            };
+        let mut needed_of = |given: Vec<usize>, suspects: &[usize], is_news: bool| {
+            if is_news && self.suffices(&given, effect)? {
+                Some(Vec::new())
+            } else {
+                self.narrow(&given, suspects, effect)
+            }
+        };
         let of_second = needed_of([given, first].concat(), second, true)?;
         let of_first = needed_of([given, &of_second].concat(), first, !of_second.is_empty())?;
         Some([of_first, of_second].concat())

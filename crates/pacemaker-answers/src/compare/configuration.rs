@@ -49,13 +49,13 @@ const WHOLES: [&str; 7] = ["rsc_location", "rsc_colocation", "rsc_order", "rsc_t
 const ORDERED: [&str; 4] = ["resources", "group", "constraints", "nodes"];
 
 impl<'a> Delta<'a> {
-    pub fn between(old: &'a Element, new: &'a Element) -> (Delta<'a>, Vec<Finding>) {
+    pub(super) fn between(old: &'a Element, new: &'a Element) -> (Delta<'a>, Vec<Finding>) {
         let mut comparison = Comparison { findings: Vec::new(), path: Vec::new() };
         (comparison.compare(Some(old), Some(new)), comparison.findings)
     }
 
     /// The old version, with the `chosen` differences applied. Those are in order.
-    pub fn blend(&self, chosen: &[usize]) -> Option<Element> {
+    pub(super) fn blend(&self, chosen: &[usize]) -> Option<Element> {
         let is_chosen = |difference: &usize| chosen.binary_search(difference).is_ok();
         match self {
             Delta::Same(element) => Some((*element).clone()),

@@ -33,11 +33,11 @@ pub(super) struct Histories {
 }
 
 impl Patch {
-    pub fn is_likely_cause(&self) -> bool {
+    pub(super) fn is_likely_cause(&self) -> bool {
         *self <= Patch::Time
     }
 
-    pub fn apply(&self, situation: &mut Situation, later: &Situation) {
+    pub(super) fn apply(&self, situation: &mut Situation, later: &Situation) {
         if *self == Patch::Time {
             return situation.clock.now = later.clock.now;
         }
@@ -51,7 +51,7 @@ impl Patch {
                 cib.status.tickets.extend(ticket(new, id).cloned());
             }
             Patch::Attribute(node, name) => {
-                copy_attributes(cib.node_status(node), new.status.node(node), &|it| it == name)
+                copy_attributes(cib.node_status(node), new.status.node(node), &|it| it == name);
             }
             Patch::Failures(Histories { resources, nodes }) | Patch::Activity(Histories { resources, nodes }) => {
                 let is_meant = |name: &str| resources.binary_search_by(|it| it.as_str().cmp(base_name(name))).is_ok();

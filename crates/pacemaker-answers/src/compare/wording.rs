@@ -14,7 +14,7 @@ pub(super) struct Setting<'a> {
 
 impl<'a> Setting<'a> {
     /// `path` leads to the set that holds the name.
-    pub fn at(path: &[&Element], name: &'a str) -> Setting<'a> {
+    pub(super) fn at(path: &[&Element], name: &'a str) -> Setting<'a> {
         let whose = match path {
             [.., holder, set] => match (&*holder.name, &*set.name) {
                 ("crm_config", _) => "the cluster option ".to_owned(),
@@ -30,7 +30,7 @@ impl<'a> Setting<'a> {
         Setting { whose, name }
     }
 
-    pub fn changing(&self, old: Option<&str>, new: Option<&str>) -> String {
+    pub(super) fn changing(&self, old: Option<&str>, new: Option<&str>) -> String {
         let Setting { whose, name } = self;
         match (old, new) {
             (Some(_), None) if is_secret_name(name) => format!("{whose}{name} is removed"),

@@ -259,8 +259,9 @@ impl Explainer<'_> {
         inquiry.reach = Reach::Enough;
         let elsewhere = inquiry.kept_off(resource, &others, Aim::Run);
 
-        let rivals =
-            |nodes: &[NodeId]| Vec::from_iter(nodes.iter().copied().filter(|&it| self.bars(resource, it).is_empty()));
+        let rivals = |nodes: &[NodeId]| {
+            nodes.iter().copied().filter(|&it| self.bars(resource, it).is_empty()).collect::<Vec<_>>()
+        };
         let duel = self.duel(resource, &rivals(left.as_slice())).or_else(|| self.duel(resource, &rivals(&others)));
         let follows =
             |fact: &Fact| matches!(fact.bar.map(|bar| bar.obstacle), Some(Obstacle::Ban(Cause::Colocation { .. })));

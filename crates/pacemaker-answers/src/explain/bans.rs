@@ -225,9 +225,10 @@ impl Inquiry<'_> {
         let (holder, settings) = (ex.attribute_holder(resource, node), ex.promotion_settings(resource, node));
         let values = words::list(settings.iter().map(|it| format!("{} is {}", it.name, spell(&it.value))));
         let is_transient = settings.first().is_some_and(|setting| ex.is_transient(holder, setting));
-        let (kind, author) = match is_transient {
-            true => ("transient", "The resource agent itself sets this, not a constraint, so its log has the reason."),
-            false => ("permanent", "The resource agent or an administrator sets this, not a constraint."),
+        let (kind, author) = if is_transient {
+            ("transient", "The resource agent itself sets this, not a constraint, so its log has the reason.")
+        } else {
+            ("permanent", "The resource agent or an administrator sets this, not a constraint.")
         };
         fact.saying(format!("The {kind} node attribute {values} on {}.", ex.node_label(holder)))
             .gist(format!("the node attribute {values} {}", self.on(&[holder])))

@@ -14,7 +14,7 @@ use super::inquiry::{Inquiry, MOST_NAMED, Reach};
 use super::obstacle::Aim;
 use super::{Explainer, Fact};
 
-impl<'a> Explainer<'a> {
+impl Explainer<'_> {
     /// The instance or container that `resource` is or runs in.
     pub(super) fn unit_of(self, resource: ResourceId) -> Option<ResourceId> {
         let (cluster, holder) = (self.cluster, &self.cluster.resources[resource]);

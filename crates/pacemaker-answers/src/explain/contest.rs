@@ -62,7 +62,7 @@ impl Duel {
     }
 
     /// Whether there is anything to set side by side.
-    pub fn is_worth_showing(&self) -> bool {
+    pub(super) fn is_worth_showing(&self) -> bool {
         !self.differences().is_empty()
     }
 
@@ -121,9 +121,12 @@ impl Explainer<'_> {
             place: None,
         });
 
-        let name = |entrant: &Entrant| match self.site(winner.node) == self.site(loser.node) {
-            true => self.cluster.resources[entrant.resource].name.to_string(),
-            false => self.node_name(self.site(entrant.node)).to_owned(),
+        let name = |entrant: &Entrant| {
+            if self.site(winner.node) == self.site(loser.node) {
+                self.cluster.resources[entrant.resource].name.to_string()
+            } else {
+                self.node_name(self.site(entrant.node)).to_owned()
+            }
         };
         let margin = match winner.score.value() - loser.score.value() {
             ..=0 => format!("{} wins the tie", name(winner)),

@@ -156,7 +156,7 @@ impl Fact {
 
 /// Names and settings keep their case, so only our own opening words take a capital. Where a resource or a node could
 /// well be called as the first word, the second tells them apart.
-pub fn sentence(clause: &str) -> String {
+pub(super) fn sentence(clause: &str) -> String {
     const OPENINGS: &str = "the ,it ,its ,each ,only ,too ,a failure,a fence,a guest,a live,a member,a ticket,all the,no further,no instance,\
         no node,other instances,guest node,fence device";
     let mut sentence = format!("{clause}.");
@@ -167,12 +167,12 @@ pub fn sentence(clause: &str) -> String {
 }
 
 /// The lines that a text takes, with its bullet and its place.
-pub fn lines(text: &str) -> usize {
+pub(super) fn lines(text: &str) -> usize {
     (text.len() + 20).div_ceil(WIDTH)
 }
 
 /// Moves what does not fit in `room` lines into the detail.
-pub fn fit(facts: &mut Vec<Fact>, room: usize) {
+pub(super) fn fit(facts: &mut Vec<Fact>, room: usize) {
     facts.iter_mut().for_each(Fact::abridge);
     let folded = trim(facts, room);
     if !folded.is_empty() {

@@ -21,7 +21,7 @@ pub enum Gist {
 }
 
 /// What follows `lead` and "because": as many causes of `facts` as fit, and the first down to its root.
-pub fn reason(lead: &str, facts: &[Fact]) -> Option<String> {
+pub(super) fn reason(lead: &str, facts: &[Fact]) -> Option<String> {
     let causes: Vec<&Fact> = facts.iter().filter(|fact| fact.gist.is_some()).collect();
     let mut left = LONGEST_HEADLINE.saturating_sub(lead.len() + " because .".len());
     let mut clauses: Vec<String> = Vec::new();
@@ -44,7 +44,7 @@ pub fn reason(lead: &str, facts: &[Fact]) -> Option<String> {
 }
 
 /// A reason that begins with `opening`.
-pub fn reason_after(lead: &str, opening: &str, facts: &[Fact]) -> Option<String> {
+pub(super) fn reason_after(lead: &str, opening: &str, facts: &[Fact]) -> Option<String> {
     reason(&[lead, opening].concat(), facts).map(|reason| [opening, &reason].concat())
 }
 
@@ -79,7 +79,7 @@ fn story(chain: &[&Gist]) -> String {
                 story += if is_link(index + 1) { "" } else { onward };
             }
             Gist::Claim(claim) | Gist::Link { claim, .. } => {
-                story.extend([if story.is_empty() { "" } else { ", and " }, claim])
+                story.extend([if story.is_empty() { "" } else { ", and " }, claim]);
             }
             Gist::Ground(ground) => story += ground,
         }

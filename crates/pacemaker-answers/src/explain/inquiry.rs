@@ -49,12 +49,12 @@ pub(super) struct Barrier {
 }
 
 impl<'a> Inquiry<'a> {
-    pub fn new(ex: Explainer<'a>, there: Option<NodeId>, reach: Reach) -> Inquiry<'a> {
+    pub(super) fn new(ex: Explainer<'a>, there: Option<NodeId>, reach: Reach) -> Inquiry<'a> {
         Inquiry { ex, there, reach, told: FxHashSet::default(), path: Vec::new(), visits: 0 }
     }
 
     /// Why the resource is not on these nodes, or is not promoted there.
-    pub fn kept_off(&mut self, resource: ResourceId, nodes: &[NodeId], aim: Aim) -> Vec<Fact> {
+    pub(super) fn kept_off(&mut self, resource: ResourceId, nodes: &[NodeId], aim: Aim) -> Vec<Fact> {
         let ex = self.ex;
         let is_on =
             |promotion: &Promotion, node: NodeId| promotion.node.is_some_and(|at| at == node || ex.site(at) == node);
@@ -76,11 +76,11 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Why these instances are not promoted.
-    pub fn unpromoted(&mut self, resource: ResourceId, instances: &[&Promotion]) -> Vec<Fact> {
+    pub(super) fn unpromoted(&mut self, resource: ResourceId, instances: &[&Promotion]) -> Vec<Fact> {
         if instances.is_empty() {
             return Vec::new();
         }
-        let bars: Vec<Bar> = instances.iter().flat_map(|instance| self.ex.promotion_bars(instance)).collect();
+        let bars: Vec<Bar> = instances.iter().flat_map(|instance| Explainer::promotion_bars(instance)).collect();
         let outranked = instances.iter().copied().filter(|instance| instance.verdict == PromotionVerdict::Outranked);
         let outranked: Vec<&Promotion> = outranked.collect();
         self.visiting(resource, |inquiry| {
@@ -89,14 +89,14 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Why a dependent's own scores keep it off these nodes.
-    pub fn shunned(&mut self, dependent: ResourceId, nodes: &[NodeId]) -> Vec<Fact> {
+    pub(super) fn shunned(&mut self, dependent: ResourceId, nodes: &[NodeId]) -> Vec<Fact> {
         let ex = self.ex;
         let bars = nodes.iter().flat_map(|&node| ex.own_bars(dependent, ex.site_for(dependent, node)));
         let bars: Vec<Bar> = bars.filter(|&bar| !self.told.contains(&(ex.likeness(bar), bar.node))).collect();
         if bars.is_empty() { Vec::new() } else { self.visiting(dependent, |inquiry| inquiry.tell(dependent, &bars)) }
     }
 
-    pub fn visiting(&mut self, resource: ResourceId, visit: impl FnOnce(&mut Self) -> Vec<Fact>) -> Vec<Fact> {
+    pub(super) fn visiting(&mut self, resource: ResourceId, visit: impl FnOnce(&mut Self) -> Vec<Fact>) -> Vec<Fact> {
         self.visits += 1;
         let name = self.ex.name(resource);
         if self.path.len() > DEEPEST || self.visits > MOST_VISITS {
@@ -109,23 +109,23 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Whether the chain has come back to a resource whose placement it set out to explain.
-    pub fn has_passed(&self, resource: ResourceId) -> bool {
+    pub(super) fn has_passed(&self, resource: ResourceId) -> bool {
         self.path.iter().any(|&passed| passed == resource || self.ex.lead(passed) == resource)
     }
 
     /// Whether an obstacle of the configuration or the history explains, for each node, why the resource is not there.
-    pub fn has_heard(&self, resource: ResourceId, nodes: &[NodeId]) -> bool {
+    pub(super) fn has_heard(&self, resource: ResourceId, nodes: &[NodeId]) -> bool {
         nodes.iter().all(|&node| self.ex.bars(resource, node).iter().any(|bar| !bar.obstacle.is_of_node()))
             && !self.has_passed(resource)
     }
 
     /// The resource's name in a gist. The one that the headline is about is "it".
-    pub fn it(&self, name: &'a str) -> &'a str {
+    pub(super) fn it(&self, name: &'a str) -> &'a str {
         if self.path.iter().all(|&passed| self.ex.name(passed) == name) && !self.path.is_empty() { "it" } else { name }
     }
 
     /// The nodes in a gist.
-    pub fn on(&self, nodes: &[NodeId]) -> String {
+    pub(super) fn on(&self, nodes: &[NodeId]) -> String {
         match nodes {
             [node] if Some(self.ex.site(*node)) == self.there || Some(*node) == self.there => "there".to_owned(),
             _ if nodes.len() > MOST_NAMED && !self.ex.is_everywhere(nodes) => format!("on {} nodes", nodes.len()),

@@ -207,7 +207,7 @@ impl<'a> Explainer<'a> {
     }
 
     /// Nothing, if the instance is promoted or merely outranked.
-    pub(super) fn promotion_bars(self, promotion: &Promotion) -> Vec<Bar> {
+    pub(super) fn promotion_bars(promotion: &Promotion) -> Vec<Bar> {
         let Some(node) = promotion.node else { return Vec::new() };
         let obstacles = match (promotion.verdict, obstacles_in(promotion.score.steps())) {
             (PromotionVerdict::Promoted | PromotionVerdict::Outranked, _) => Vec::new(),

@@ -32,7 +32,7 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    pub fn of(steps: &[Step]) -> Tally {
+    pub(super) fn of(steps: &[Step]) -> Tally {
         let mut tally = Tally::default();
         for step in steps {
             let position = *tally.positions.entry(step.cause).or_insert(tally.terms.len());
@@ -47,7 +47,7 @@ impl Tally {
         tally
     }
 
-    pub fn amount(&self, cause: Cause) -> Score {
+    pub(super) fn amount(&self, cause: Cause) -> Score {
         self.positions.get(&cause).map_or(Score::ZERO, |&position| self.terms[position].amount)
     }
 }

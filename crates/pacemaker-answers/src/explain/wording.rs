@@ -132,19 +132,18 @@ impl<'a> Explainer<'a> {
     }
 
     fn location(self, id: LocationId, node: NodeId) -> Fact {
-        match self.constraint_of(id) {
-            Some(constraint) => cite(constraint, format!("location {}", constraint.id)),
-            None => {
-                let attributes = self.health_attributes(node);
-                let values = attributes.iter().map(|it| format!("{}={}", it.name, it.value));
-                let text = match base::words::list(values) {
-                    values if values.is_empty() => "node-health-base".to_owned(),
-                    values => format!("node health, {values}"),
-                };
-                match attributes[..] {
-                    [only] => Fact::new(text).at(only.span).undo(self.set_attribute(node, &only.name, None)),
-                    _ => self.option("node-health-strategy", text),
-                }
+        if let Some(constraint) = self.constraint_of(id) {
+            cite(constraint, format!("location {}", constraint.id))
+        } else {
+            let attributes = self.health_attributes(node);
+            let values = attributes.iter().map(|it| format!("{}={}", it.name, it.value));
+            let text = match base::words::list(values) {
+                values if values.is_empty() => "node-health-base".to_owned(),
+                values => format!("node health, {values}"),
+            };
+            match attributes[..] {
+                [only] => Fact::new(text).at(only.span).undo(self.set_attribute(node, &only.name, None)),
+                _ => self.option("node-health-strategy", text),
             }
         }
     }

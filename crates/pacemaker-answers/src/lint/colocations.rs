@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Linter;
 use super::placement::total_stickiness;
 
-pub fn check(linter: &mut Linter<'_>) {
+pub(super) fn check(linter: &mut Linter<'_>) {
     let cluster = linter.cluster;
     let all = &linter.analysis.schedule.assignment.constraints.colocations.all;
     let mut together = Together::of(cluster, all);
@@ -40,7 +40,9 @@ pub fn check(linter: &mut Linter<'_>) {
         }
     }
     for &holder in &cluster.top_level {
-        [Side::Dependent, Side::Primary].into_iter().for_each(|side| lost_in_inheritance(linter, holder, side));
+        for side in [Side::Dependent, Side::Primary] {
+            lost_in_inheritance(linter, holder, side);
+        }
     }
 }
 
@@ -160,7 +162,7 @@ fn lost_in_inheritance(linter: &mut Linter<'_>, holder: ResourceId, side: Side) 
     match (side, whole.as_group()) {
         (Side::Dependent, Some(_)) => linter.warn("colocation-lost", first_lost.span, message, remedy),
         (Side::Dependent, None) | (Side::Primary, Some(_)) => {
-            linter.notice("colocation-lost", first_lost.span, message, remedy)
+            linter.notice("colocation-lost", first_lost.span, message, remedy);
         }
         // Every bundle with two followers is affected, and only their pull on it is lost.
         (Side::Primary, None) => {}

@@ -6,7 +6,7 @@ use pacemaker_simulate::fencer::{self, Gap};
 
 use super::Linter;
 
-pub fn check(linter: &mut Linter<'_>) {
+pub(super) fn check(linter: &mut Linter<'_>) {
     let cluster = linter.cluster;
     let switch = ["fencing-enabled", "stonith-enabled"].iter().find_map(|name| cluster.options.set.entry(name));
     let span = switch.map_or(Span::NOWHERE, |setting| setting.span);

@@ -8,7 +8,7 @@ use pacemaker_cib::time::Clock;
 
 use super::{Linter, rule_of};
 
-pub fn check(linter: &mut Linter<'_>) {
+pub(super) fn check(linter: &mut Linter<'_>) {
     let (cib, clock) = (&linter.cluster.cib, &linter.cluster.clock);
     for (constraint, location) in linter.locations() {
         let rule = rule_of(location);
@@ -53,7 +53,7 @@ fn leftover(linter: &mut Linter<'_>, constraint: &Constraint, location: &Locatio
     let node = match &location.preference {
         Preference::Node { name, .. } => name,
         _ if tested.is_empty() => "a node",
-        _ => &tested,
+        Preference::Rule(_) => &tested,
     };
     let until = rule.and_then(|rule| rule.next_change(clock));
     let until = until.map_or_else(|| "until it is removed".into(), |end| format!("until {}", clock.zone.format(end)));
@@ -79,7 +79,7 @@ fn leftover(linter: &mut Linter<'_>, constraint: &Constraint, location: &Locatio
 }
 
 /// Whether the passing of time has left it unable to hold, on any node.
-pub fn has_expired(rule: &Rule, clock: &Clock) -> bool {
+pub(super) fn has_expired(rule: &Rule, clock: &Clock) -> bool {
     let mut parts = rule.expressions.iter().map(|expression| match &expression.test {
         Test::Rule(inner) => has_expired(inner, clock),
         Test::Date(DateTest::Spec(spec)) => spec.ranges.iter().any(|range| {

@@ -20,7 +20,7 @@ enum Step {
 /// What waits for each step, and by which constraint. Groups and promotion order things without one.
 type Followers = FxHashMap<Step, Vec<(Step, Option<ConstraintId>)>>;
 
-pub fn check(linter: &mut Linter<'_>) -> Result<(), Diagnostic> {
+pub(super) fn check(linter: &mut Linter<'_>) -> Result<(), Diagnostic> {
     let followers = followers(linter)?;
     let mut done = FxHashSet::default();
     for resource in linter.cluster.resource_ids() {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::leftovers::has_expired;
 use super::{Linter, rule_of};
 
-pub fn check(linter: &mut Linter<'_>) {
+pub(super) fn check(linter: &mut Linter<'_>) {
     let cluster = linter.cluster;
     let mut attributes = Attributes::of(linter);
     let ignored: FxHashSet<Span> = linter.analysis.schedule.diagnostics.iter().map(|finding| finding.span).collect();

@@ -79,7 +79,7 @@ struct Options<'l, 'a> {
     seen: FxHashSet<Span>,
 }
 
-pub fn check(linter: &mut Linter<'_>) {
+pub(super) fn check(linter: &mut Linter<'_>) {
     let (cib, definitions) = (&linter.cluster.cib, linter.definitions());
     unused_health(linter);
     let mut options = Options { linter, names: Home::ALL.map(Home::names), seen: FxHashSet::default() };
@@ -100,7 +100,8 @@ impl Options<'_, '_> {
             let name = pair.name.as_str();
             if !self.seen.insert(pair.span) && !pair.span.is_nowhere() {
                 continue;
-            } else if self.names[home as usize].contains(&name) {
+            }
+            if self.names[home as usize].contains(&name) {
                 value(self.linter, pair);
             } else if let Some(proper) = Home::ALL.into_iter().find(|&other| self.names[other as usize].contains(&name))
             {

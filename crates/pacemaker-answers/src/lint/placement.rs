@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use super::Linter;
 use crate::explain::{Explainer, Obstacle};
 
-pub fn check(linter: &mut Linter<'_>) {
+pub(super) fn check(linter: &mut Linter<'_>) {
     let cluster = linter.cluster;
     let mut locations: FxHashMap<ResourceId, Vec<&Location>> = FxHashMap::default();
     for location in &linter.analysis.schedule.assignment.constraints.locations {
@@ -34,7 +34,7 @@ pub fn check(linter: &mut Linter<'_>) {
 }
 
 /// What a resource gains by staying: every member of a group adds its own stickiness.
-pub fn total_stickiness(cluster: &Cluster, resource: ResourceId) -> Score {
+pub(super) fn total_stickiness(cluster: &Cluster, resource: ResourceId) -> Score {
     cluster
         .members(&resource)
         .iter()

@@ -12,7 +12,7 @@ use pacemaker_scheduler::fate::Shortfall;
 use super::Linter;
 use crate::explain::Explainer;
 
-pub fn check(linter: &mut Linter<'_>) {
+pub(super) fn check(linter: &mut Linter<'_>) {
     let (analysis, cluster) = (linter.analysis, linter.cluster);
     let promotions = &analysis.schedule.assignment.promotions;
     for own in promotions.chunk_by(|a, b| cluster.root(a.instance) == cluster.root(b.instance)) {

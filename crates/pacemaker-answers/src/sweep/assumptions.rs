@@ -85,6 +85,8 @@ pub(super) fn unfenceable(schedule: &Schedule, rule: FencingRule) -> Vec<Text> {
     let cluster = &schedule.cluster;
     match rule {
         FencingRule::Fails => cluster.nodes.iter().filter(|it| !it.is_guest()).map(|it| it.name.clone()).collect(),
-        _ => fencer::gaps(schedule).into_iter().map(|(node, _)| cluster.nodes[node].name.clone()).collect(),
+        FencingRule::Works => {
+            fencer::gaps(schedule).into_iter().map(|(node, _)| cluster.nodes[node].name.clone()).collect()
+        }
     }
 }

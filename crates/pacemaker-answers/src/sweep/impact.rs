@@ -20,7 +20,7 @@ pub(super) struct Failure<'a> {
 
 impl Failure<'_> {
     /// A group fares as the worst off of its members.
-    pub fn impact(&self, service: &[Unit]) -> Option<Impact> {
+    pub(super) fn impact(&self, service: &[Unit]) -> Option<Impact> {
         let ran = service.iter().filter(|unit| !unit.spots.is_empty());
         let fared: Vec<(&Unit, Unit, Fate)> = ran
             .map(|before| {

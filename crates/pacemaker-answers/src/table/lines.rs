@@ -54,7 +54,9 @@ pub(super) fn lines(analysis: &Analysis) -> Vec<(Line, usize)> {
     let mut roots = analysis.schedule.cluster.top_level.clone();
     roots.sort_unstable();
     let mut lines = Vec::new();
-    roots.into_iter().for_each(|root| add(analysis, root, 0, &mut lines));
+    for root in roots {
+        add(analysis, root, 0, &mut lines);
+    }
     lines
 }
 

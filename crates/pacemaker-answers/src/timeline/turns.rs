@@ -63,7 +63,7 @@ fn gather_sets<'a>(definition: &'a Definition, sets: &mut Vec<&'a AttributeSet>)
 
 impl TimedRule<'_> {
     /// Says how the rule turns at the cluster's time, and looks for its next turn.
-    pub fn turn(&mut self, cluster: &Cluster) -> Turn {
+    pub(super) fn turn(&mut self, cluster: &Cluster) -> Turn {
         let clock = &cluster.clock;
         let holds_at = |clock: &Clock| {
             let on = |node| self.rule.holds(&Context { node, ..Context::new(clock) }, &mut NextChange::default());

@@ -10,7 +10,7 @@ use pacemaker_scheduler::board::Stage;
 use rustc_hash::FxHashMap;
 
 /// Where older releases put an instance that runs nowhere.
-pub const NO_NODE: &str = "none";
+pub(super) const NO_NODE: &str = "none";
 const SCORE: &str = " score ";
 
 #[derive(Default)]
@@ -45,7 +45,7 @@ pub(super) struct Value {
 }
 
 impl Pair<'_> {
-    pub fn distinct(&self) -> Vec<Score> {
+    pub(super) fn distinct(&self) -> Vec<Score> {
         super::distinct(&mut self.values.iter().filter_map(|value| value.score))
     }
 }
@@ -89,12 +89,11 @@ fn read_line<'a>(text: &'a str, at: usize, middle: &str) -> Option<(Key<'a>, Val
     // `grep -n` joins its number to the name.
     let name = word.split_once(':').filter(|(number, _)| number.parse::<u32>().is_ok()).map_or(word, |(_, name)| name);
     let after = &text[at + middle.len()..];
-    let (node, rest) = match after.strip_prefix("(inactive):") {
-        Some(rest) => (NO_NODE, rest),
-        None => {
-            let (word, rest) = first_word(after.strip_prefix("on ")?);
-            (word.strip_suffix(':')?, rest)
-        }
+    let (node, rest) = if let Some(rest) = after.strip_prefix("(inactive):") {
+        (NO_NODE, rest)
+    } else {
+        let (word, rest) = first_word(after.strip_prefix("on ")?);
+        (word.strip_suffix(':')?, rest)
     };
     let (figure, rest) = first_word(rest.trim_start_matches(' '));
     let is_whole = figure.ends_with("INFINITY") || figure.parse::<i64>().is_ok();

@@ -56,9 +56,10 @@ pub fn summary(table: &Table) -> Summary {
 }
 
 fn row(pair: &Pair<'_>, locator: &Locator) -> Row {
-    let (name, kind) = match pair.key.is_promotion {
-        true => (format!("{} promotion", pair.key.name), RowKind::Promotion),
-        false => (pair.key.name.to_owned(), RowKind::Primitive),
+    let (name, kind) = if pair.key.is_promotion {
+        (format!("{} promotion", pair.key.name), RowKind::Promotion)
+    } else {
+        (pair.key.name.to_owned(), RowKind::Primitive)
     };
     Row { key: name.clone(), name, kind, place: locator.place(pair.span), ..Row::default() }
 }

@@ -304,7 +304,7 @@ fn read_operation(element: &Element) -> Operation {
         let value = &attribute.value;
         let integer = || parse_integer(value);
         match attribute.name.as_str() {
-            "id" => op.id = value.clone(),
+            "id" => op.id.clone_from(value),
             "operation" => op.task = Task::parse(value),
             "interval" => op.interval_ms = integer().and_then(|ms| ms.try_into().ok()).unwrap_or(0),
             "call-id" => op.call_id = integer().unwrap_or(-1),

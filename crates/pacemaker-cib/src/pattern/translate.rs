@@ -13,7 +13,7 @@ const CAPTURED_GROUPS: usize = 9;
 const UNCLOSED_BRACKET: PatternError = Invalid("a `[` is never closed");
 
 #[derive(Default)]
-pub struct Translation {
+pub(super) struct Translation {
     pub regex: String,
     /// The bytes of the source, with counted repeats written out.
     pub size: usize,
@@ -24,7 +24,7 @@ pub struct Translation {
 }
 
 /// `end_anchor` is what `$` becomes.
-pub fn translate(source: &str, end_anchor: &str) -> Result<Translation, PatternError> {
+pub(super) fn translate(source: &str, end_anchor: &str) -> Result<Translation, PatternError> {
     let mut translator = Translator { rest: source, end_anchor, out: Translation::default() };
     translator.run()?;
     Ok(translator.out)

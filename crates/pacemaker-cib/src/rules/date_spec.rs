@@ -106,7 +106,7 @@ impl fmt::Display for FieldRange {
 
 impl Field {
     pub const ALL: [Field; 11] = {
-        use Field::*;
+        use Field::{Hours, Minutes, MonthDays, Months, Moon, Seconds, WeekDays, WeekYears, Weeks, YearDays, Years};
         [Years, WeekYears, Months, Weeks, YearDays, MonthDays, WeekDays, Moon, Hours, Minutes, Seconds]
     };
 

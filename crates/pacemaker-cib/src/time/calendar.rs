@@ -61,17 +61,17 @@ impl fmt::Display for Civil {
     }
 }
 
-pub fn new_year(year: i64) -> i64 {
+pub(super) fn new_year(year: i64) -> i64 {
     let leap_days_before =
         |year: i64| (year - 1).div_euclid(4) - (year - 1).div_euclid(100) + (year - 1).div_euclid(400);
     (year - 1970) * 365 + leap_days_before(year) - leap_days_before(1970)
 }
 
-pub fn year_length(year: i64) -> i64 {
+pub(super) fn year_length(year: i64) -> i64 {
     new_year(year + 1) - new_year(year)
 }
 
-pub fn month_length(year: i64, month: i64) -> i64 {
+pub(super) fn month_length(year: i64, month: i64) -> i64 {
     match month {
         2 => year_length(year) - 337,
         4 | 6 | 9 | 11 => 30,
@@ -79,17 +79,17 @@ pub fn month_length(year: i64, month: i64) -> i64 {
     }
 }
 
-pub fn first_of_month(year: i64, month: i64) -> i64 {
+pub(super) fn first_of_month(year: i64, month: i64) -> i64 {
     new_year(year) + (1..month).map(|earlier| month_length(year, earlier)).sum::<i64>()
 }
 
 /// 1 is Monday.
-pub fn weekday(days: i64) -> i64 {
+pub(super) fn weekday(days: i64) -> i64 {
     (days + 3).rem_euclid(7) + 1
 }
 
 /// The Monday of ISO week 1, the week that holds 4 January.
-pub fn first_iso_monday(year: i64) -> i64 {
+pub(super) fn first_iso_monday(year: i64) -> i64 {
     let fourth = new_year(year) + 3;
     fourth + 1 - weekday(fourth)
 }

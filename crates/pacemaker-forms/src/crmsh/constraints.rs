@@ -14,7 +14,7 @@ enum Suffix {
 }
 
 /// `location ID {resource | /pattern/ | { sets }} [options] {score: node | rules}`
-pub fn location(words: &mut Words<'_>) -> Read<Element> {
+pub(super) fn location(words: &mut Words<'_>) -> Read<Element> {
     let mut location = named("rsc_location", words.name("an id")?, words.span());
     let subject = words.any("a resource")?;
     if let Some(pattern) = subject.text.strip_prefix('/').and_then(|text| text.strip_suffix('/')) {
@@ -38,7 +38,7 @@ pub fn location(words: &mut Words<'_>) -> Read<Element> {
 }
 
 /// `colocation ID score: dependent primary`, or sets.
-pub fn colocation(words: &mut Words<'_>) -> Read<Element> {
+pub(super) fn colocation(words: &mut Words<'_>) -> Read<Element> {
     let mut colocation = named("rsc_colocation", words.name("an id")?, words.span());
     put(&mut colocation, "score", &required_score(words)?);
     relate(&mut colocation, words, &["rsc", "with-rsc"], Suffix::Role)?;
@@ -46,7 +46,7 @@ pub fn colocation(words: &mut Words<'_>) -> Read<Element> {
 }
 
 /// `order ID [kind: | score:] first then`, or sets.
-pub fn order(words: &mut Words<'_>) -> Read<Element> {
+pub(super) fn order(words: &mut Words<'_>) -> Read<Element> {
     let mut order = named("rsc_order", words.name("an id")?, words.span());
     if let Some(kind) = words.peek().strip_suffix(':').and_then(order_kind) {
         put(&mut order, "kind", &words.any("a kind")?.part(kind));
@@ -58,7 +58,7 @@ pub fn order(words: &mut Words<'_>) -> Read<Element> {
 }
 
 /// `rsc_ticket ID ticket: resource`, or sets.
-pub fn ticket(words: &mut Words<'_>) -> Read<Element> {
+pub(super) fn ticket(words: &mut Words<'_>) -> Read<Element> {
     let mut constraint = named("rsc_ticket", words.name("an id")?, words.span());
     put(&mut constraint, "ticket", &words.label().ok_or_else(|| words.expected("a ticket and a colon"))?);
     relate(&mut constraint, words, &["rsc"], Suffix::Role)?;
@@ -89,7 +89,7 @@ fn relate(constraint: &mut Element, words: &mut Words<'_>, parts: &[&str], suffi
         put(constraint, part, &resource);
         match qualifier {
             Some(instance) if instance.text.parse::<u32>().is_ok() => {
-                put(constraint, &format!("{part}-instance"), &instance)
+                put(constraint, &format!("{part}-instance"), &instance);
             }
             Some(qualifier) => put(constraint, &format!("{part}-{}", suffix.attribute()), &suffix.read(&qualifier)?),
             None => {}

@@ -19,7 +19,7 @@ use crate::text::{Draft, Read, Statement, Unread, Word, Words, named, put};
 const IRRELEVANT: &str = "role user acl_target acl_group alert";
 
 /// A `<cib>` with a configuration and no status, and findings for all that could not be read.
-pub fn read(text: &str, file: FileId, typed: &[usize]) -> Result<(Element, Vec<Diagnostic>), Diagnostic> {
+pub(crate) fn read(text: &str, file: FileId, typed: &[usize]) -> Result<(Element, Vec<Diagnostic>), Diagnostic> {
     let statements = statements::split(text, file, typed)?;
     let mut draft = Draft::new("`cibadmin -Q` (or `pcs cluster cib`)");
     let mut embedded = xml::Embedded::new(text);

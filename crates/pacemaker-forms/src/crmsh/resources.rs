@@ -11,7 +11,7 @@ const SETS: &[(&str, &str)] =
     &[("params", "instance_attributes"), ("meta", "meta_attributes"), ("utilization", "utilization")];
 const OPERATION_SETS: &[(&str, &str)] = &[("op_params", "instance_attributes"), ("op_meta", "meta_attributes")];
 
-pub fn define(draft: &mut Draft, keyword: &str, words: &mut Words<'_>, span: Span) -> Read<()> {
+pub(super) fn define(draft: &mut Draft, keyword: &str, words: &mut Words<'_>, span: Span) -> Read<()> {
     let tag = match keyword {
         "rsc_template" => "template",
         "ms" | "master" => "clone",
@@ -50,7 +50,7 @@ pub fn define(draft: &mut Draft, keyword: &str, words: &mut Words<'_>, span: Spa
 }
 
 /// `monitor resource[:role] interval[:timeout]`
-pub fn monitor(draft: &mut Draft, words: &mut Words<'_>) -> Read<()> {
+pub(super) fn monitor(draft: &mut Draft, words: &mut Words<'_>) -> Read<()> {
     let (resource, role) = words.name("a resource")?.split(':');
     let (interval, timeout) = words.name("an interval")?.split(':');
     words.finish()?;
@@ -63,7 +63,7 @@ pub fn monitor(draft: &mut Draft, words: &mut Words<'_>) -> Read<()> {
 }
 
 /// `modgroup GROUP add RESOURCE`
-pub fn extend_group(draft: &mut Draft, words: &mut Words<'_>) -> Read<()> {
+pub(super) fn extend_group(draft: &mut Draft, words: &mut Words<'_>) -> Read<()> {
     let group = words.name("a group")?;
     words.expect("add")?;
     let member = words.name("a resource")?;

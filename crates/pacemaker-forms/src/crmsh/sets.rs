@@ -9,12 +9,12 @@ use crate::text::{Draft, Read, Word, Words, is_score, nvpair, put, read_expressi
 const LIST_ENDS: &str =
     "params meta utilization attributes operations op op_params op_meta rule network storage primitive";
 
-pub fn description(element: &mut Element, words: &mut Words<'_>) {
+pub(super) fn description(element: &mut Element, words: &mut Words<'_>) {
     words.option("description").inspect(|description| put(element, "description", description));
 }
 
 /// Reads a set if one comes next, given the keywords and their tags. The first keyword may be left out.
-pub fn attribute_set(owner: &mut Element, words: &mut Words<'_>, kinds: &[(&str, &str)]) -> Read<bool> {
+pub(super) fn attribute_set(owner: &mut Element, words: &mut Words<'_>, kinds: &[(&str, &str)]) -> Read<bool> {
     let start = words.here();
     let is_implied = words.peek().contains('=');
     let Some((_, tag)) = kinds.iter().find(|(keyword, _)| is_implied || words.eat(keyword)) else { return Ok(false) };
@@ -28,7 +28,7 @@ pub fn attribute_set(owner: &mut Element, words: &mut Words<'_>, kinds: &[(&str,
 }
 
 /// `property`, `rsc_defaults` or `op_defaults`.
-pub fn options(draft: &mut Draft, section: &str, words: &mut Words<'_>) -> Read<()> {
+pub(super) fn options(draft: &mut Draft, section: &str, words: &mut Words<'_>) -> Read<()> {
     let (tag, usual_id) = match section {
         "crm_config" => ("cluster_property_set", "cib-bootstrap-options"),
         "rsc_defaults" => ("meta_attributes", "rsc-options"),
@@ -62,7 +62,7 @@ pub fn options(draft: &mut Draft, section: &str, words: &mut Words<'_>) -> Read<
 const MAX_MERGED: usize = 200;
 
 /// `$id=ID` or `$id-ref=ID`.
-pub fn identify(element: &mut Element, words: &mut Words<'_>) {
+pub(super) fn identify(element: &mut Element, words: &mut Words<'_>) {
     if let Some(id) = words.option("$id") {
         put(element, "id", &id);
     } else if let Some(id) = words.option("$id-ref") {
@@ -99,7 +99,7 @@ fn pair(word: &Word) -> Element {
 }
 
 /// Any number of `rule [$id=ID] [$role=ROLE] [score:] expression`.
-pub fn rules(owner: &mut Element, words: &mut Words<'_>) -> Read<()> {
+pub(super) fn rules(owner: &mut Element, words: &mut Words<'_>) -> Read<()> {
     while words.eat("rule") {
         let mut rule = Element::new("rule", words.last_span());
         identify(&mut rule, words);
@@ -119,7 +119,7 @@ pub fn rules(owner: &mut Element, words: &mut Words<'_>) -> Read<()> {
 }
 
 /// Respells crmsh's own words for scores.
-pub fn score(word: &Word) -> Word {
+pub(super) fn score(word: &Word) -> Word {
     match word.text.to_ascii_lowercase().as_str() {
         "inf" | "+inf" | "infinity" | "+infinity" | "mandatory" => word.part("INFINITY"),
         "-inf" | "-infinity" => word.part("-INFINITY"),

@@ -8,14 +8,14 @@ use rustc_hash::FxHashSet;
 
 use crate::text::{Dialect, Lexer, Statement, Word, spanning};
 
-pub const KEYWORDS: &str = "node primitive rsc_template group clone ms master bundle monitor location colocation \
+pub(super) const KEYWORDS: &str = "node primitive rsc_template group clone ms master bundle monitor location colocation \
                             collocation order rsc_ticket tag property rsc_defaults op_defaults fencing_topology \
                             fencing-topology xml role user acl_target acl_group alert modgroup";
 /// What can only start a line in the middle of a statement.
 const CONTINUATIONS: &str = "params meta utilization attributes operations op op_params op_meta rule docker podman \
                              network storage";
 
-pub fn split(text: &str, file: FileId, typed: &[usize]) -> Result<Vec<Statement>, Diagnostic> {
+pub(super) fn split(text: &str, file: FileId, typed: &[usize]) -> Result<Vec<Statement>, Diagnostic> {
     let lines = Lexer::new(text, 0..text.len(), file, Dialect::Crmsh).statements(limits::TEXT_WORDS)?;
     let mut statements: Vec<Statement> = Vec::new();
     for line in lines {
@@ -68,7 +68,7 @@ fn kind(keyword: &str) -> &str {
 }
 
 /// The words from the statement's keyword on.
-pub fn command(words: &[Word]) -> &[Word] {
+pub(super) fn command(words: &[Word]) -> &[Word] {
     let is_preamble = |word: &&Word| is_among(&word.text, "sudo crm") || word.text.starts_with('-');
     match words.split_at(words.iter().take_while(is_preamble).count()) {
         (_, [level, rest @ ..]) if level.is("configure") => rest,
@@ -104,7 +104,7 @@ fn split_line(text: &str, line: Statement) -> Vec<Statement> {
             && !before.ends_with(['"', '\'']);
         match statements.last_mut() {
             Some(open) if !is_keyword || (open.words.len() < 2 && starts_definition(&open.words)) => {
-                open.words.push(word)
+                open.words.push(word);
             }
             last => {
                 if let Some(last) = last {

@@ -11,7 +11,7 @@ use crate::text::{Draft, Read, Unread, Word, implied_meta};
 
 const OPERATION_OPTIONS: &str = "timeout interval record-pending on-fail start-delay interval-origin enabled";
 
-pub struct Embedded<'a> {
+pub(super) struct Embedded<'a> {
     text: &'a str,
     /// The text without the backslashes that end its lines, at the same offsets.
     plain: Option<String>,
@@ -19,11 +19,11 @@ pub struct Embedded<'a> {
 }
 
 impl<'a> Embedded<'a> {
-    pub fn new(text: &'a str) -> Embedded<'a> {
+    pub(super) fn new(text: &'a str) -> Embedded<'a> {
         Embedded { text, plain: None, elements: 0 }
     }
 
-    pub fn read(&mut self, draft: &mut Draft, keyword: Span, statement: Span) -> Result<Read<()>, Diagnostic> {
+    pub(super) fn read(&mut self, draft: &mut Draft, keyword: Span, statement: Span) -> Result<Read<()>, Diagnostic> {
         let plain = self.plain.get_or_insert_with(|| without_continuations(self.text));
         let element = match Parser::new(&plain[..statement.bytes().end], keyword.file).element_from(keyword.bytes().end)
         {
@@ -55,7 +55,7 @@ fn place(draft: &mut Draft, element: Element) -> Read<()> {
         "tag" => draft.add("tags", element),
         "meta_attributes" => add_defaults(draft, element),
         "fencing-topology" | "rsc_defaults" | "op_defaults" => {
-            draft.section(&element.name).children.extend(element.children)
+            draft.section(&element.name).children.extend(element.children);
         }
         "alert" | "acl_role" | "acl_target" | "acl_group" | "acl_user" => {}
         other => return Err(Unread(format!("<{other}> is not a part of a configuration"))),

@@ -5,14 +5,14 @@ use input::element::Element;
 use crate::text::{Read, Word, Words, action, is_score, named, order_kind, put, put_options, role};
 
 /// `[action] A then [action] B`
-pub fn order(order: &mut Element, words: &mut Words<'_>) -> Read<()> {
+pub(super) fn order(order: &mut Element, words: &mut Words<'_>) -> Read<()> {
     party(order, "first", "first-action", action, words)?;
     words.expect("then")?;
     party(order, "then", "then-action", action, words)
 }
 
 /// `[role] A with [role] B [score]`
-pub fn colocation(colocation: &mut Element, words: &mut Words<'_>) -> Read<()> {
+pub(super) fn colocation(colocation: &mut Element, words: &mut Words<'_>) -> Read<()> {
     colocation.set("score", "INFINITY");
     party(colocation, "rsc", "rsc-role", role, words)?;
     words.eat("with");
@@ -22,12 +22,12 @@ pub fn colocation(colocation: &mut Element, words: &mut Words<'_>) -> Read<()> {
 }
 
 /// `[role] A`
-pub fn ticket_holder(constraint: &mut Element, words: &mut Words<'_>) -> Read<()> {
+pub(super) fn ticket_holder(constraint: &mut Element, words: &mut Words<'_>) -> Read<()> {
     party(constraint, "rsc", "rsc-role", role, words)
 }
 
 /// `set A B [options] [set ...] [setoptions options]`
-pub fn sets(constraint: &mut Element, words: &mut Words<'_>) -> Read<()> {
+pub(super) fn sets(constraint: &mut Element, words: &mut Words<'_>) -> Read<()> {
     while words.eat("set") {
         let mut set = Element::new("resource_set", words.last_span());
         put_options(&mut set, words)?;
@@ -46,7 +46,7 @@ pub fn sets(constraint: &mut Element, words: &mut Words<'_>) -> Read<()> {
 }
 
 /// Gives the options that pcs takes in any spelling the one that the CIB needs.
-pub fn respell(constraint: &mut Element) {
+pub(super) fn respell(constraint: &mut Element) {
     constraint.walk_mut(&mut |element| {
         for attribute in &mut element.attributes {
             let spelt = match (attribute.name.as_str(), attribute.value.as_str()) {
@@ -64,7 +64,7 @@ pub fn respell(constraint: &mut Element) {
 }
 
 /// The score with its sign turned, for `avoids`.
-pub fn negated(score: &Word) -> Word {
+pub(super) fn negated(score: &Word) -> Word {
     let positive = score.text.trim_start_matches('+');
     let text = positive.strip_prefix('-').map_or_else(|| format!("-{positive}"), String::from);
     Word { text: text.into(), ..score.clone() }

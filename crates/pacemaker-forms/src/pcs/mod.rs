@@ -1,8 +1,8 @@
 //! What pcs prints about a configuration, and the pcs commands that make one.
 
-pub mod commands;
+pub(crate) mod commands;
 mod constraints;
-pub mod listing;
+pub(crate) mod listing;
 
 use base::limits;
 use base::span::Span;

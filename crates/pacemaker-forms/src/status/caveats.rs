@@ -10,7 +10,7 @@ use super::records::Records;
 
 const MOST_UNREAD_LINES: usize = 50;
 
-pub fn caveats(report: &Report, configuration: &Element, records: &Records<'_>) -> Vec<Diagnostic> {
+pub(super) fn caveats(report: &Report, configuration: &Element, records: &Records<'_>) -> Vec<Diagnostic> {
     let message = "the state comes from this status output, which does not show when a failure will expire, \
         whether a node is shutting down, or whether a resource runs with older parameters";
     let mut caveats = vec![
@@ -34,9 +34,10 @@ pub fn caveats(report: &Report, configuration: &Element, records: &Records<'_>) 
         ));
     }
     if report.attributes.is_none() && configuration.descendants().any(reads_attribute) {
-        let ping = match all().any(|record| record.connectivity().is_some()) {
-            true => ", and a ping's, which is made up as if all its hosts answer wherever it runs",
-            false => "",
+        let ping = if all().any(|record| record.connectivity().is_some()) {
+            ", and a ping's, which is made up as if all its hosts answer wherever it runs"
+        } else {
+            ""
         };
         lacks(&format!("this status shows no node attributes, so rules see only those in the configuration{ping}"));
     }

@@ -10,7 +10,7 @@ use super::records::Record;
 
 impl Record<'_> {
     /// The operations that end in this state. A failure comes last if the resource is still failed, and else first.
-    pub fn history(&self, node: &str) -> Option<Element> {
+    pub(super) fn history(&self, node: &str) -> Option<Element> {
         let id = self.id.as_str();
         let inactive = || self.primitive.map(|_| self.failure.map_or(Span::NOWHERE, |failure| failure.span));
         let span = self.activity.map(|activity| activity.span).or_else(inactive)?;

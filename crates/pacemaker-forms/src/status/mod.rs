@@ -18,7 +18,7 @@ use crate::mentioned;
 
 /// What status output says.
 #[derive(Debug, Default)]
-pub struct Report {
+pub(crate) struct Report {
     span: Span,
     version: Option<Text>,
     quorum: Option<bool>,
@@ -106,16 +106,16 @@ struct NodeValue {
 }
 
 impl Report {
-    pub fn version(&self) -> Option<&str> {
+    pub(crate) fn version(&self) -> Option<&str> {
         self.version.as_deref()
     }
 
-    pub fn lists_nodes(&self) -> bool {
+    pub(crate) fn lists_nodes(&self) -> bool {
         !self.nodes.is_empty()
     }
 
     /// Adds the nodes and resources shown to a fragment that does not define them.
-    pub fn lend_definitions(&self, configuration: &mut Element) -> Result<(), Diagnostic> {
+    pub(crate) fn lend_definitions(&self, configuration: &mut Element) -> Result<(), Diagnostic> {
         let mut nodes: FxHashSet<Text> =
             configuration.descendants().filter_map(mentioned::node_defined_by).map(Text::from).collect();
         let listed = self.nodes.iter().filter(|node| !node.is_remote).map(|node| (&node.name, node.span));
@@ -146,7 +146,7 @@ impl Report {
 }
 
 /// Gives the CIB a status if it has none, and says where that came from.
-pub fn supply(cib: &mut Element, report: Option<&Report>) -> Result<Vec<Diagnostic>, Diagnostic> {
+pub(crate) fn supply(cib: &mut Element, report: Option<&Report>) -> Result<Vec<Diagnostic>, Diagnostic> {
     let own = cib.child("status").map(|status| (status.span, status.child("node_state").is_some()));
     Ok(match (own, report) {
         (Some((_, true)), None) => Vec::new(),

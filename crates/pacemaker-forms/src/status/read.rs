@@ -13,6 +13,9 @@ use rustc_hash::FxHashMap;
 use super::{Activity, Failure, NodeLine, NodeValue, Presence, Report, Running};
 use crate::{mentioned, set_of};
 
+const STATES: &str = "Started Stopped Starting Stopping Promoted Promoting Unpromoted Demoting Master Slave FAILED \
+    ORPHANED Monitoring Migrating Reloading";
+
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Section {
     /// The summary, the nodes and the resources, whose lines can be told apart without a heading.
@@ -91,7 +94,7 @@ impl Holder {
 }
 
 impl Report {
-    pub fn read(sources: &[Source]) -> Result<Option<Report>, Diagnostic> {
+    pub(crate) fn read(sources: &[Source]) -> Result<Option<Report>, Diagnostic> {
         let mut reader = Reader::default();
         for source in sources {
             let words = source.text.split_ascii_whitespace().take(limits::TEXT_WORDS.most + 1);
@@ -294,8 +297,6 @@ impl Reader {
             self.enter((self.node.is_empty() && !state.contains("ORPHANED")).then_some(id));
         }
 
-        const STATES: &str = "Started Stopped Starting Stopping Promoted Promoting Unpromoted Demoting Master Slave FAILED \
-            ORPHANED Monitoring Migrating Reloading";
         // Remarks in parentheses follow a single node, but come before a list of several.
         let several = bracketed(state).filter(|_| state.contains("[ ") || state.ends_with(']'));
         let state = state.split(['(', '[']).next().unwrap_or_default();
@@ -322,7 +323,9 @@ impl Reader {
         if let [node] = nodes[..] {
             self.note_instance(id, node);
         }
-        nodes.into_iter().for_each(|node| self.active(id, node, state, address));
+        for node in nodes {
+            self.active(id, node, state, address);
+        }
         Some(())
     }
 

@@ -15,7 +15,7 @@ use crate::{meta, setting};
 
 /// What is known of one resource on one node.
 #[derive(Default)]
-pub struct Record<'a> {
+pub(super) struct Record<'a> {
     /// As the history has it, which may be with an instance number.
     pub id: Text,
     /// `None` for the parts that Pacemaker makes for a bundle or a guest node.
@@ -28,7 +28,7 @@ pub struct Record<'a> {
 
 impl Record<'_> {
     /// The node attribute that a running ping sets.
-    pub fn connectivity(&self) -> Option<AgentAttribute> {
+    pub(super) fn connectivity(&self) -> Option<AgentAttribute> {
         let primitive = self.primitive.filter(|_| self.activity.is_some() && !self.state.is_failed)?;
         let parameter = |name| setting(primitive, "instance_attributes", name);
         let attribute = AgentAttribute::set_by(primitive.id(), primitive.get("type")?, &parameter);
@@ -38,7 +38,7 @@ impl Record<'_> {
 
 /// What is known of one node.
 #[derive(Default)]
-pub struct NodeRecord<'a> {
+pub(super) struct NodeRecord<'a> {
     pub name: Text,
     pub line: Option<&'a NodeLine>,
     pub attributes: Vec<&'a NodeValue>,
@@ -47,7 +47,7 @@ pub struct NodeRecord<'a> {
 }
 
 #[derive(Default)]
-pub struct Records<'a> {
+pub(super) struct Records<'a> {
     pub nodes: Vec<NodeRecord<'a>>,
     /// The lines about resources that the configuration lacks.
     pub unknown: Vec<&'a Activity>,
@@ -61,7 +61,7 @@ pub struct Records<'a> {
 }
 
 impl<'a> Records<'a> {
-    pub fn gather(report: &'a Report, configuration: &'a Element) -> Result<Records<'a>, Diagnostic> {
+    pub(super) fn gather(report: &'a Report, configuration: &'a Element) -> Result<Records<'a>, Diagnostic> {
         let all = || configuration.children_named("resources").flat_map(Element::descendants);
         let defined = all().filter(|element| matches!(&*element.name, "primitive" | "group" | "bundle"));
         let mut records =
@@ -90,11 +90,11 @@ impl<'a> Records<'a> {
         Ok(records)
     }
 
-    pub fn node(&self, name: &str) -> Option<&NodeRecord<'a>> {
+    pub(super) fn node(&self, name: &str) -> Option<&NodeRecord<'a>> {
         self.positions.get(name).map(|&position| &self.nodes[position])
     }
 
-    pub fn lacks_promotion_score(&self, record: &Record<'_>) -> bool {
+    pub(super) fn lacks_promotion_score(&self, record: &Record<'_>) -> bool {
         record.activity.is_some() && self.unscored.contains(base_name(&record.id))
     }
 
@@ -156,7 +156,9 @@ impl<'a> Records<'a> {
         let nodes = report.nodes.iter().filter(|line| !line.is_remote && line.presence == Presence::Online);
         if nodes.clone().count().saturating_mul(probed.len()) <= limits::STATUS_RECORDS.most {
             for node in nodes {
-                probed.iter().for_each(|primitive| _ = self.record(&node.name, primitive.id()));
+                for primitive in &probed {
+                    _ = self.record(&node.name, primitive.id());
+                }
             }
         }
     }

@@ -14,7 +14,7 @@ use super::records::{NodeRecord, Records};
 use super::{Presence, Report};
 use crate::pair;
 
-pub fn status(report: &Report, configuration: &Element, records: &Records<'_>) -> Result<Element, Diagnostic> {
+pub(super) fn status(report: &Report, configuration: &Element, records: &Records<'_>) -> Result<Element, Diagnostic> {
     let nodes = || configuration.children_named("nodes").flat_map(|nodes| &nodes.children);
     let configured: FxHashMap<&str, &Element> = nodes().map(|node| (name_of(node), node)).collect();
     if let Some(stranger) = report.nodes.iter().find(|line| !line.is_remote && !configured.contains_key(&*line.name)) {
@@ -61,11 +61,11 @@ fn name_of(node: &Element) -> &str {
     node.get("uname").unwrap_or(node.id())
 }
 
-pub fn is_remote(node: &Element) -> bool {
+pub(super) fn is_remote(node: &Element) -> bool {
     node.get("type") == Some("remote")
 }
 
-pub fn node_state(node: &Element, presence: Presence, span: Span) -> Element {
+pub(super) fn node_state(node: &Element, presence: Presence, span: Span) -> Element {
     let (member, controller, join, expected) = match presence {
         Presence::Online => ("true", "online", "member", "member"),
         Presence::Offline => ("false", "offline", "down", "down"),

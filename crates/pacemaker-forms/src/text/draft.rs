@@ -16,7 +16,7 @@ use crate::mentioned::{node_defined_by, stand_in};
 const MAX_UNREAD_FINDINGS: usize = 1000;
 const SECTIONS: [&str; 4] = ["crm_config", "nodes", "resources", "constraints"];
 
-pub struct Draft {
+pub(crate) struct Draft {
     configuration: Element,
     /// In the order written; none where one was removed or has gone into its container.
     resources: Vec<Option<Resource>>,
@@ -31,13 +31,13 @@ pub struct Draft {
     refusal: Option<Diagnostic>,
 }
 
-pub struct Resource {
+pub(crate) struct Resource {
     pub element: Element,
     pub members: Vec<Word>,
 }
 
 impl Draft {
-    pub fn new(export_command: &'static str) -> Draft {
+    pub(crate) fn new(export_command: &'static str) -> Draft {
         let children = SECTIONS.iter().map(|name| Element::new(name, Span::NOWHERE)).collect();
         Draft {
             configuration: Element { children, ..Element::new("configuration", Span::NOWHERE) },
@@ -52,20 +52,20 @@ impl Draft {
         }
     }
 
-    pub fn configuration(&mut self) -> &mut Element {
+    pub(crate) fn configuration(&mut self) -> &mut Element {
         &mut self.configuration
     }
 
-    pub fn section(&mut self, name: &str) -> &mut Element {
+    pub(crate) fn section(&mut self, name: &str) -> &mut Element {
         self.configuration.section(name)
     }
 
-    pub fn add(&mut self, section: &str, element: Element) {
+    pub(crate) fn add(&mut self, section: &str, element: Element) {
         self.section(section).children.push(element);
     }
 
     /// The node of that name, added if it is new.
-    pub fn node(&mut self, name: &Word) -> &mut Element {
+    pub(crate) fn node(&mut self, name: &Word) -> &mut Element {
         let nodes = &mut self.configuration.section("nodes").children;
         let position = *self.node_positions.entry(name.text.clone()).or_insert(nodes.len());
         if position == nodes.len() {
@@ -76,13 +76,13 @@ impl Draft {
         &mut nodes[position]
     }
 
-    pub fn add_node(&mut self, node: Element) {
+    pub(crate) fn add_node(&mut self, node: Element) {
         let position = self.section("nodes").children.len();
         self.node_positions.insert(node.get("uname").unwrap_or_default().into(), position);
         self.add("nodes", node);
     }
 
-    pub fn add_resource(&mut self, element: Element, members: Vec<Word>) {
+    pub(crate) fn add_resource(&mut self, element: Element, members: Vec<Word>) {
         let earlier = self.resource_positions.insert(element.id().into(), self.resources.len());
         if let Some(first) = earlier.and_then(|position| self.resources[position].as_ref()) {
             self.refusal.get_or_insert_with(|| defined_twice(&first.element, &element));
@@ -90,45 +90,45 @@ impl Draft {
         self.resources.push(Some(Resource { element, members }));
     }
 
-    pub fn has_resource(&self, id: &str) -> bool {
+    pub(crate) fn has_resource(&self, id: &str) -> bool {
         self.resource_positions.contains_key(id)
     }
 
-    pub fn resource(&mut self, id: &str) -> Read<&mut Resource> {
+    pub(crate) fn resource(&mut self, id: &str) -> Read<&mut Resource> {
         let found = self.resource_positions.get(id).and_then(|position| self.resources[*position].as_mut());
         found.ok_or_else(|| Unread(format!("no resource `{id}` is defined before it")))
     }
 
-    pub fn resources(&mut self) -> impl Iterator<Item = &mut Resource> {
+    pub(crate) fn resources(&mut self) -> impl Iterator<Item = &mut Resource> {
         self.resources.iter_mut().flatten()
     }
 
-    pub fn remove_resource(&mut self, id: &str) -> Option<Resource> {
+    pub(crate) fn remove_resource(&mut self, id: &str) -> Option<Resource> {
         self.resources[self.resource_positions.remove(id)?].take()
     }
 
-    pub fn note(&mut self, diagnostic: Diagnostic) {
+    pub(crate) fn note(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);
     }
 
     /// Says what the form cannot tell, and how to get the XML.
-    pub fn note_loss(&mut self, diagnostic: Diagnostic) {
+    pub(crate) fn note_loss(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic.with_remedy(self.remedy()));
     }
 
     /// Takes the outcome of reading the text at `span`.
-    pub fn record(&mut self, span: Span, outcome: Read<()>) {
+    pub(crate) fn record(&mut self, span: Span, outcome: Read<()>) {
         self.content = Some(self.content.map_or(span, |content| spanning(content, span)));
         if let Err(Unread(reason)) = outcome {
             self.name_unread(span, format!("this is left out, because it cannot be read: {reason}"));
         }
     }
 
-    pub fn first_unread(&self) -> Option<Span> {
+    pub(crate) fn first_unread(&self) -> Option<Span> {
         self.unread.first().map(|finding| finding.span)
     }
 
-    pub fn finish(mut self) -> Result<(Element, Vec<Diagnostic>), Diagnostic> {
+    pub(crate) fn finish(mut self) -> Result<(Element, Vec<Diagnostic>), Diagnostic> {
         if let Some(refusal) = self.refusal {
             // Nodes that come twice as well show a second cluster.
             refuse_repeats(&Element::new("cib", Span::NOWHERE).holding(self.configuration))?;

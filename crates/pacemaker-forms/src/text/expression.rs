@@ -10,14 +10,14 @@ const TYPES: &str = "string integer number version";
 const DATE_FIELDS: &str = "years weekyears months weeks days yeardays monthdays weekdays hours minutes seconds moon";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Values {
+pub(crate) enum Values {
     OneWord,
     /// pcs prints one expression a line, and before 0.11.6 leaves values with spaces unquoted.
     ToEndOfLine,
 }
 
 /// Fills the rule. As in pcs, `and` and `or` bind equally, from the left.
-pub fn read_expressions(rule: &mut Element, words: &mut Words<'_>) -> Read<()> {
+pub(crate) fn read_expressions(rule: &mut Element, words: &mut Words<'_>) -> Read<()> {
     chain(rule, words, 1).map(drop)
 }
 
@@ -62,7 +62,7 @@ fn check_nesting(levels: usize) -> Read<()> {
     if levels > most { Err(Unread(format!("its rule passes the limit of {most} levels of nesting"))) } else { Ok(()) }
 }
 
-pub fn read_expression(words: &mut Words<'_>, values: Values) -> Read<Element> {
+pub(crate) fn read_expression(words: &mut Words<'_>, values: Values) -> Read<Element> {
     let first = words.name("an expression")?;
     let names_attribute = comparison(words.peek()).is_some();
     let mut expression = Element::new("expression", first.span);

@@ -10,7 +10,7 @@ const WITHOUT_ID: &str = "configuration crm_config nodes resources constraints t
                           op_defaults alerts acls lifetime docker podman rkt network storage attributes";
 const MAX_STEM_CHARS: usize = 100;
 
-pub fn supply_ids(configuration: &mut Element) {
+pub(super) fn supply_ids(configuration: &mut Element) {
     let written = configuration.descendants().filter_map(|element| element.get("id"));
     let mut ids = Ids(written.map(|id| (id.into(), 0)).collect());
     redirect_references(configuration);
@@ -94,7 +94,7 @@ fn valid(stem: &str) -> Text {
 }
 
 /// The id that the constraint gets if no other has it.
-pub fn usual_id(constraint: &Element) -> Text {
+pub(crate) fn usual_id(constraint: &Element) -> Text {
     constraint.get("id").map_or_else(|| valid(&stem(constraint, "")), Text::from)
 }
 

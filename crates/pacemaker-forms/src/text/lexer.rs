@@ -9,7 +9,7 @@ use base::span::{FileId, Span};
 use super::Word;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Dialect {
+pub(crate) enum Dialect {
     /// Quotes, backslashes and comments as in a shell.
     Crmsh,
     /// The same, and `;`, `&&` and `||` end a statement.
@@ -21,7 +21,7 @@ pub enum Dialect {
 }
 
 #[derive(Debug)]
-pub struct Statement {
+pub(crate) struct Statement {
     pub words: Vec<Word>,
     pub span: Span,
     /// It ends inside quotes, or the text ends after its backslash.
@@ -30,7 +30,7 @@ pub struct Statement {
     pub expansion: Option<Span>,
 }
 
-pub struct Lexer<'a> {
+pub(crate) struct Lexer<'a> {
     text: &'a str,
     file: FileId,
     dialect: Dialect,
@@ -40,12 +40,12 @@ pub struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(text: &'a str, bytes: Range<usize>, file: FileId, dialect: Dialect) -> Lexer<'a> {
+    pub(crate) fn new(text: &'a str, bytes: Range<usize>, file: FileId, dialect: Dialect) -> Lexer<'a> {
         Lexer { text: &text[..bytes.end], file, dialect, at: bytes.start, is_unfinished: false, expansion: None }
     }
 
     /// The statements that have words, of which there may be `limit` in all.
-    pub fn statements(mut self, limit: Limit) -> Result<Vec<Statement>, Diagnostic> {
+    pub(crate) fn statements(mut self, limit: Limit) -> Result<Vec<Statement>, Diagnostic> {
         let mut statements = Vec::new();
         let mut count = 0;
         while self.at < self.text.len() {
@@ -69,7 +69,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// All the words, wherever lines end.
-    pub fn words(self, limit: Limit) -> Result<Vec<Word>, Diagnostic> {
+    pub(crate) fn words(self, limit: Limit) -> Result<Vec<Word>, Diagnostic> {
         Ok(self.statements(limit)?.into_iter().flat_map(|statement| statement.words).collect())
     }
 
@@ -128,7 +128,7 @@ impl<'a> Lexer<'a> {
                     break;
                 }
                 ('"' | '\'', Dialect::Listing) if self.at == start || word.is_before_value() => {
-                    self.quoted(c, &mut word)
+                    self.quoted(c, &mut word);
                 }
                 (_, Dialect::Listing) | ('\\', Dialect::Rule) => self.copy(&mut word, 0),
                 ('"' | '\'', _) => self.quoted(c, &mut word),

@@ -6,11 +6,11 @@ mod ids;
 mod lexer;
 mod words;
 
-pub use draft::Draft;
-pub use expression::{Values, read_expression, read_expressions};
-pub use ids::usual_id;
-pub use lexer::{Dialect, Lexer, Statement};
-pub use words::{Word, Words};
+pub(crate) use draft::Draft;
+pub(crate) use expression::{Values, read_expression, read_expressions};
+pub(crate) use ids::usual_id;
+pub(crate) use lexer::{Dialect, Lexer, Statement};
+pub(crate) use words::{Word, Words};
 
 use base::limits;
 use base::span::Span;
@@ -19,36 +19,36 @@ use input::element::{Attribute, Element};
 
 /// Why a piece of text cannot be read, as a clause. It never quotes a value, which might be a secret.
 #[derive(Debug)]
-pub struct Unread(pub String);
+pub(crate) struct Unread(pub String);
 
-pub type Read<T> = Result<T, Unread>;
+pub(crate) type Read<T> = Result<T, Unread>;
 
 impl Unread {
-    pub fn because<T>(reason: &str) -> Read<T> {
+    pub(crate) fn because<T>(reason: &str) -> Read<T> {
         Err(Unread(reason.into()))
     }
 }
 
 /// Sets an attribute whose value stands in the text.
-pub fn put(element: &mut Element, name: &str, value: &Word) {
+pub(crate) fn put(element: &mut Element, name: &str, value: &Word) {
     element.remove(name);
     element.attributes.push(Attribute { name: name.into(), value: value.text.clone(), span: value.span });
 }
 
-pub fn named(tag: &str, id: &Word, span: Span) -> Element {
+pub(crate) fn named(tag: &str, id: &Word, span: Span) -> Element {
     let mut element = Element::new(tag, span);
     put(&mut element, "id", id);
     element
 }
 
-pub fn nvpair(name: &str, value: &Word, span: Span) -> Element {
+pub(crate) fn nvpair(name: &str, value: &Word, span: Span) -> Element {
     let mut pair = Element::new("nvpair", span).with("name", name);
     put(&mut pair, "value", value);
     pair
 }
 
 /// Takes `name=value` words as the element's attributes.
-pub fn put_options(element: &mut Element, words: &mut Words<'_>) -> Read<()> {
+pub(crate) fn put_options(element: &mut Element, words: &mut Words<'_>) -> Read<()> {
     while let Some((name, value)) = words.pair() {
         if element.attributes.len() >= limits::ELEMENT_ATTRIBUTES.most {
             return Unread::because("it has too many options");
@@ -59,12 +59,12 @@ pub fn put_options(element: &mut Element, words: &mut Words<'_>) -> Read<()> {
 }
 
 /// Takes `name=value` words as `nvpair` elements.
-pub fn nvpairs(words: &mut Words<'_>) -> Vec<Element> {
+pub(crate) fn nvpairs(words: &mut Words<'_>) -> Vec<Element> {
     std::iter::from_fn(|| words.pair().map(|(name, value)| nvpair(name, &value, words.last_span()))).collect()
 }
 
 /// Takes `name=value` words as an operation's settings. Those that an `op` has no attribute for go to the agent.
-pub fn put_operation_options(operation: &mut Element, words: &mut Words<'_>) {
+pub(crate) fn put_operation_options(operation: &mut Element, words: &mut Words<'_>) {
     const OWN: &str = "id description interval timeout start-delay interval-origin enabled record-pending role \
                        requires on-fail";
     while let Some((name, value)) = words.pair() {
@@ -78,7 +78,7 @@ pub fn put_operation_options(operation: &mut Element, words: &mut Words<'_>) {
 
 /// Sets the class, provider and type from `[class:[provider:]]type`. The tools look a bare type up among the installed
 /// agents; we go by where the well-known ones live.
-pub fn put_agent(primitive: &mut Element, agent: &Word) {
+pub(crate) fn put_agent(primitive: &mut Element, agent: &Word) {
     const PACEMAKERS_OWN: &str =
         "attribute ClusterMon controld HealthCPU HealthIOWait HealthSMART ifspeed ping remote Stateful SysInfo";
     let bare_class = if agent.text.starts_with("fence_") { "stonith" } else { "ocf" };
@@ -94,31 +94,31 @@ pub fn put_agent(primitive: &mut Element, agent: &Word) {
 }
 
 /// A meta-attribute that the form implies, in a set of its own.
-pub fn implied_meta(name: &str, value: &str, span: Span) -> Element {
+pub(crate) fn implied_meta(name: &str, value: &str, span: Span) -> Element {
     Element::new("meta_attributes", span).holding(Element::new("nvpair", span).with("name", name).with("value", value))
 }
 
 /// The role that a word names, as the CIB spells it.
-pub fn role(word: &str) -> Option<&'static str> {
+pub(crate) fn role(word: &str) -> Option<&'static str> {
     ["Started", "Stopped", "Promoted", "Unpromoted", "Master", "Slave"]
         .into_iter()
         .find(|role| word.eq_ignore_ascii_case(role))
 }
 
-pub fn action(word: &str) -> Option<&'static str> {
+pub(crate) fn action(word: &str) -> Option<&'static str> {
     ["start", "stop", "promote", "demote"].into_iter().find(|action| word.eq_ignore_ascii_case(action))
 }
 
-pub fn order_kind(word: &str) -> Option<&'static str> {
+pub(crate) fn order_kind(word: &str) -> Option<&'static str> {
     ["Mandatory", "Optional", "Serialize"].into_iter().find(|kind| word.eq_ignore_ascii_case(kind))
 }
 
-pub fn is_score(word: &str) -> bool {
+pub(crate) fn is_score(word: &str) -> bool {
     let magnitude = word.strip_prefix(['+', '-']).unwrap_or(word);
     magnitude == "INFINITY" || (!magnitude.is_empty() && magnitude.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
 /// From the start of one to the end of the other.
-pub fn spanning(first: Span, last: Span) -> Span {
+pub(crate) fn spanning(first: Span, last: Span) -> Span {
     Span { end: last.end.max(first.end), ..first }
 }

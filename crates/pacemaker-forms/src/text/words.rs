@@ -10,7 +10,7 @@ use super::{Read, Unread, spanning};
 const MAX_NAME_BYTES: usize = 1024;
 
 #[derive(Clone, Debug, Default)]
-pub struct Word {
+pub(crate) struct Word {
     /// Without its quotes and escapes.
     pub text: Text,
     /// Without its outer quotes.
@@ -21,7 +21,7 @@ pub struct Word {
 
 impl Word {
     /// A word derived from this one. A slice of its text gets its own place, if that can be told.
-    pub fn part(&self, text: &str) -> Word {
+    pub(crate) fn part(&self, text: &str) -> Word {
         let offset = text.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
         let is_exact = self.span.bytes().len() == self.text.len() && offset <= self.text.len();
         let start = self.span.bytes().start.wrapping_add(offset);
@@ -29,116 +29,116 @@ impl Word {
         Word { text: text.into(), span, value_span: span }
     }
 
-    pub fn pair(&self) -> Option<(&str, Word)> {
+    pub(crate) fn pair(&self) -> Option<(&str, Word)> {
         let (name, value) = self.text.split_once('=').filter(|(name, _)| (1..=MAX_NAME_BYTES).contains(&name.len()))?;
         Some((name, Word { text: value.into(), span: self.value_span, value_span: self.value_span }))
     }
 
     /// The parts on either side of the first separator, or the whole and nothing.
-    pub fn split(&self, separator: char) -> (Word, Option<Word>) {
+    pub(crate) fn split(&self, separator: char) -> (Word, Option<Word>) {
         match self.text.split_once(separator) {
             Some((before, after)) => (self.part(before), Some(self.part(after))),
             None => (self.clone(), None),
         }
     }
 
-    pub fn is(&self, keyword: &str) -> bool {
+    pub(crate) fn is(&self, keyword: &str) -> bool {
         self.text.eq_ignore_ascii_case(keyword)
     }
 }
 
 #[derive(Clone, Copy)]
-pub struct Words<'a> {
+pub(crate) struct Words<'a> {
     all: &'a [Word],
     taken: usize,
 }
 
 impl<'a> Words<'a> {
-    pub fn new(all: &'a [Word]) -> Words<'a> {
+    pub(crate) fn new(all: &'a [Word]) -> Words<'a> {
         Words { all, taken: 0 }
     }
 
-    pub fn rest(&self) -> &'a [Word] {
+    pub(crate) fn rest(&self) -> &'a [Word] {
         &self.all[self.taken..]
     }
 
     /// The next word, or the empty string.
-    pub fn peek(&self) -> &'a str {
+    pub(crate) fn peek(&self) -> &'a str {
         self.rest().first().map_or("", |word| word.text.as_str())
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.rest().is_empty()
     }
 
-    pub fn take(&mut self) -> Option<&'a Word> {
+    pub(crate) fn take(&mut self) -> Option<&'a Word> {
         self.take_if(&|_| true)
     }
 
-    pub fn take_if(&mut self, wanted: &dyn Fn(&str) -> bool) -> Option<&'a Word> {
+    pub(crate) fn take_if(&mut self, wanted: &dyn Fn(&str) -> bool) -> Option<&'a Word> {
         let word = self.rest().first().filter(|word| wanted(&word.text))?;
         self.taken += 1;
         Some(word)
     }
 
-    pub fn take_rest(&mut self) -> &'a [Word] {
+    pub(crate) fn take_rest(&mut self) -> &'a [Word] {
         let rest = self.rest();
         self.taken = self.all.len();
         rest
     }
 
-    pub fn eat(&mut self, keyword: &str) -> bool {
+    pub(crate) fn eat(&mut self, keyword: &str) -> bool {
         self.take_if(&|word| word.eq_ignore_ascii_case(keyword)).is_some()
     }
 
     /// Takes a word that `spelling` knows, in the spelling that it gives.
-    pub fn keyword(&mut self, spelling: fn(&str) -> Option<&'static str>) -> Option<Word> {
+    pub(crate) fn keyword(&mut self, spelling: fn(&str) -> Option<&'static str>) -> Option<Word> {
         let spelt = spelling(self.peek())?;
         self.take().map(|word| word.part(spelt))
     }
 
-    pub fn pair(&mut self) -> Option<(&'a str, Word)> {
+    pub(crate) fn pair(&mut self) -> Option<(&'a str, Word)> {
         let pair = self.rest().first()?.pair()?;
         self.taken += 1;
         Some(pair)
     }
 
     /// Takes `name=value` for this name only.
-    pub fn option(&mut self, name: &str) -> Option<Word> {
+    pub(crate) fn option(&mut self, name: &str) -> Option<Word> {
         self.peek().strip_prefix(name).filter(|rest| rest.starts_with('='))?;
         self.pair().map(|(_, value)| value)
     }
 
     /// Takes `label:` and gives the label.
-    pub fn label(&mut self) -> Option<Word> {
+    pub(crate) fn label(&mut self) -> Option<Word> {
         let word = self.take_if(&|word| word.len() > 1 && word.ends_with(':') && !word.contains('='))?;
         Some(word.part(&word.text[..word.text.len() - 1]))
     }
 
     /// Takes a word that can be an id and is not among the keywords, which spaces separate.
-    pub fn name_except(&mut self, keywords: &str) -> Option<&'a Word> {
+    pub(crate) fn name_except(&mut self, keywords: &str) -> Option<&'a Word> {
         self.take_if(&|word| {
             (1..=MAX_NAME_BYTES).contains(&word.len()) && !word.contains('=') && !is_among(word, keywords)
         })
     }
 
-    pub fn name(&mut self, what: &str) -> Read<&'a Word> {
+    pub(crate) fn name(&mut self, what: &str) -> Read<&'a Word> {
         self.name_except("").ok_or_else(|| self.expected(what))
     }
 
-    pub fn any(&mut self, what: &str) -> Read<&'a Word> {
+    pub(crate) fn any(&mut self, what: &str) -> Read<&'a Word> {
         self.take().ok_or_else(|| self.expected(what))
     }
 
-    pub fn expect(&mut self, keyword: &str) -> Read<()> {
+    pub(crate) fn expect(&mut self, keyword: &str) -> Read<()> {
         if self.eat(keyword) { Ok(()) } else { Err(self.expected(&format!("`{keyword}`"))) }
     }
 
-    pub fn finish(&self) -> Read<()> {
+    pub(crate) fn finish(&self) -> Read<()> {
         if self.is_empty() { Ok(()) } else { Err(self.expected("nothing more")) }
     }
 
-    pub fn expected(&self, what: &str) -> Unread {
+    pub(crate) fn expected(&self, what: &str) -> Unread {
         let place = match self.all[..self.taken].last().map(Word::pair) {
             _ if self.is_empty() => "at its end".into(),
             None => "at its start".into(),
@@ -149,22 +149,22 @@ impl<'a> Words<'a> {
     }
 
     /// The place of the next word.
-    pub fn here(&self) -> Span {
+    pub(crate) fn here(&self) -> Span {
         self.rest().first().map_or_else(|| self.last_span(), |word| word.span)
     }
 
     /// The place of the word just taken.
-    pub fn last_span(&self) -> Span {
+    pub(crate) fn last_span(&self) -> Span {
         self.all[..self.taken].last().map_or(Span::NOWHERE, |word| word.span)
     }
 
     /// From that place to the word just taken.
-    pub fn since(&self, start: Span) -> Span {
+    pub(crate) fn since(&self, start: Span) -> Span {
         spanning(start, self.last_span())
     }
 
     /// The place of all the words.
-    pub fn span(&self) -> Span {
+    pub(crate) fn span(&self) -> Span {
         self.all.first().zip(self.all.last()).map_or(Span::NOWHERE, |(first, last)| spanning(first.span, last.span))
     }
 }

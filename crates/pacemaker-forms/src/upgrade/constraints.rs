@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::extract;
 
 /// Gives its value to each `<nvpair>` that borrows another's value under a name of its own.
-pub fn resolve_renaming_references(configuration: &mut Element) {
+pub(super) fn resolve_renaming_references(configuration: &mut Element) {
     let renames = |pair: &Element| pair.name == "nvpair" && pair.get("id-ref").is_some() && pair.get("name").is_some();
     if !configuration.descendants().any(renames) {
         return;
@@ -31,7 +31,7 @@ pub fn resolve_renaming_references(configuration: &mut Element) {
     });
 }
 
-pub fn upgrade(configuration: &mut Element, diagnostics: &mut Vec<Diagnostic>) {
+pub(super) fn upgrade(configuration: &mut Element, diagnostics: &mut Vec<Diagnostic>) {
     let nodes = configuration.child_mut("nodes").into_iter().flat_map(|nodes| &mut nodes.children);
     let bans: Vec<Element> = nodes.filter(|node| node.get("type") == Some("ping")).map(ban_from_ping_node).collect();
     let constraints = configuration.section("constraints");
@@ -96,19 +96,16 @@ fn fold_lifetime(mut location: Element) -> Element {
     let Some(lifetime) = extract(&mut location, &|child| child.name == "lifetime").pop() else { return location };
     let id = format!("{}-lifetime", location.id());
     let mut both = Element::new("rule", location.span).with("id", &format!("{id}-rule"));
-    let condition = match extract(&mut location, &|child| child.name == "rule").pop() {
-        Some(rule) => {
-            let outcome = |attribute: &&Attribute| matches!(&*attribute.name, "score" | "score-attribute" | "role");
-            both.attributes.extend(rule.attributes.iter().filter(outcome).cloned());
-            rule
-        }
-        None => {
-            both.attributes.extend(location.remove("score").into_iter().chain(location.remove("role")));
-            let node = location.remove("node").map(|node| Attribute { name: "value".into(), ..node });
-            let mut test = Element::new("expression", location.span).with("id", &format!("{id}-node"));
-            test.attributes.extend(node);
-            test.with("attribute", "#uname").with("operation", "eq")
-        }
+    let condition = if let Some(rule) = extract(&mut location, &|child| child.name == "rule").pop() {
+        let outcome = |attribute: &&Attribute| matches!(&*attribute.name, "score" | "score-attribute" | "role");
+        both.attributes.extend(rule.attributes.iter().filter(outcome).cloned());
+        rule
+    } else {
+        both.attributes.extend(location.remove("score").into_iter().chain(location.remove("role")));
+        let node = location.remove("node").map(|node| Attribute { name: "value".into(), ..node });
+        let mut test = Element::new("expression", location.span).with("id", &format!("{id}-node"));
+        test.attributes.extend(node);
+        test.with("attribute", "#uname").with("operation", "eq")
     };
     let any = Element { name: "rule".into(), ..lifetime }.with("id", &id).with("boolean-op", "or");
     location.holding(both.holding(condition).holding(any))

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{extract, name};
 
 /// Warns of each such part, and under 3.0 removes it.
-pub fn remove(configuration: &mut Element, release: Release, diagnostics: &mut Vec<Diagnostic>) {
+pub(super) fn remove(configuration: &mut Element, release: Release, diagnostics: &mut Vec<Diagnostic>) {
     let mut warn = |span: Span, what: String| {
         let message = match release {
             Release::V2_1 => format!("{what} works in Pacemaker 2.1, and the upgrade to 3.0 will remove it"),

@@ -17,7 +17,7 @@ const UNDERSCORED: &str = "cluster-recheck-interval dc-deadtime default-action-t
 const OPERATION_OPTIONS: [&str; 7] =
     ["interval-origin", "start-delay", "enabled", "on-fail", "record-pending", "role", "timeout"];
 
-pub fn upgrade(configuration: &mut Element, diagnostics: &mut Vec<Diagnostic>) {
+pub(super) fn upgrade(configuration: &mut Element, diagnostics: &mut Vec<Diagnostic>) {
     let has_stickiness = configuration.descendants().any(is_failure_stickiness);
     let before = has_stickiness.then(|| configuration.clone());
     move_defaults(configuration, diagnostics);
@@ -143,12 +143,11 @@ fn add_unless_set(owner: &mut Element, new: Element) {
 }
 
 fn add_meta(owner: &mut Element, new: Element) {
-    match owner.children.iter_mut().find(|set| is_plain_meta(set)) {
-        Some(set) => set.children.push(new),
-        None => {
-            let set = Element::new("meta_attributes", new.span).with("id", &format!("{}-set", new.id()));
-            owner.children.push(set.holding(new));
-        }
+    if let Some(set) = owner.children.iter_mut().find(|set| is_plain_meta(set)) {
+        set.children.push(new);
+    } else {
+        let set = Element::new("meta_attributes", new.span).with("id", &format!("{}-set", new.id()));
+        owner.children.push(set.holding(new));
     }
 }
 
@@ -173,7 +172,7 @@ fn upgrade_primitive(primitive: &mut Element, shared: &Shared, diagnostics: &mut
             "instance_attributes" => child.children.retain_mut(upgrade_fencing_parameter),
             "meta_attributes" => child.children.iter_mut().for_each(|pair| stop_if_isolated(pair, diagnostics)),
             "operations" => {
-                requirements.extend(child.children.iter_mut().filter_map(|op| upgrade_operation(op, shared)))
+                requirements.extend(child.children.iter_mut().filter_map(|op| upgrade_operation(op, shared)));
             }
             _ => {}
         }
@@ -239,7 +238,9 @@ fn upgrade_operation(op: &mut Element, shared: &Shared) -> Option<Element> {
             }
         }
     }
-    options.into_iter().for_each(|option| add_meta(op, option));
+    for option in options {
+        add_meta(op, option);
+    }
     op.children.append(&mut conditional);
     requires.filter(|_| matches!(op.get("name"), Some("start" | "promote")))
 }

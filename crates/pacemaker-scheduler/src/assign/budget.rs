@@ -22,32 +22,32 @@ pub(super) enum Chain {
 }
 
 impl Budget {
-    pub fn descend(&mut self, chain: Chain) -> bool {
+    pub(super) fn descend(&mut self, chain: Chain) -> bool {
         let allowed = self.within(limits::COLOCATION_DEPTH, self.depths[chain as usize] + 1);
         self.depths[chain as usize] += usize::from(allowed);
         allowed
     }
 
-    pub fn ascend(&mut self, chain: Chain) {
+    pub(super) fn ascend(&mut self, chain: Chain) {
         self.depths[chain as usize] -= 1;
     }
 
-    pub fn spend(&mut self, calculations: usize) -> bool {
+    pub(super) fn spend(&mut self, calculations: usize) -> bool {
         self.work = self.work.saturating_add(calculations);
         self.within(limits::SCORE_WORK, self.work)
     }
 
     /// Accounts for steps that are kept.
-    pub fn record(&mut self, steps: usize) -> bool {
+    pub(super) fn record(&mut self, steps: usize) -> bool {
         self.steps = self.steps.saturating_add(steps);
         self.could_record(0)
     }
 
-    pub fn could_record(&mut self, steps: usize) -> bool {
+    pub(super) fn could_record(&mut self, steps: usize) -> bool {
         self.within(limits::SCORE_STEPS, self.steps.saturating_add(steps))
     }
 
-    pub fn verdict(&self, span: Span) -> Result<(), Diagnostic> {
+    pub(super) fn verdict(&self, span: Span) -> Result<(), Diagnostic> {
         self.passed.map_or(Ok(()), |limit| Err(limit.refusal(span)))
     }
 

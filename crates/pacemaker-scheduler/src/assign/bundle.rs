@@ -46,9 +46,12 @@ impl Assigner<'_> {
     /// Whatever its scores were, an instance runs in its own replica unless it has failed there too often.
     fn place_inside(&mut self, guest: ReplicaGuest, attempt: Attempt) {
         let worn_out = self.out.state.reached_threshold(self.cluster, guest.instance, guest.node);
-        self.out.board[guest.instance].change_each(|node| match node == guest.node {
-            true => (!worn_out).then_some((Change::Set(Score::INFINITY), Cause::OwnReplica)),
-            false => Some((Change::Set(Score::BAN), Cause::OwnReplica)),
+        self.out.board[guest.instance].change_each(|node| {
+            if node == guest.node {
+                (!worn_out).then_some((Change::Set(Score::INFINITY), Cause::OwnReplica))
+            } else {
+                Some((Change::Set(Score::BAN), Cause::OwnReplica))
+            }
         });
         let clone = self.cluster.outermost(guest.instance);
         self.placing[clone] = true;

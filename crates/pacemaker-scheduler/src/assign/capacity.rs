@@ -17,7 +17,7 @@ use crate::cluster::{Cluster, Group, Kind, PlacementStrategy};
 use crate::constraints::{Colocation, Side};
 
 /// Amounts by the name of the utilization attribute. What is absent is zero.
-pub type Amounts = FxHashMap<Text, i64>;
+pub(super) type Amounts = FxHashMap<Text, i64>;
 
 #[derive(Clone, Debug)]
 pub struct Capacities {
@@ -192,6 +192,8 @@ impl Assigner<'_> {
                 if involved.is_empty() { instances.into_iter().take(1).collect() } else { outsiders(&involved) }
             }
         };
-        standing_in.into_iter().for_each(|part| self.add_need(need, part, company));
+        for part in standing_in {
+            self.add_need(need, part, company);
+        }
     }
 }

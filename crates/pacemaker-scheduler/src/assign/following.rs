@@ -84,7 +84,9 @@ impl Assigner<'_> {
             (false, true) => &[],
             (false, false) => members,
         };
-        counted.iter().for_each(|&member| self.follow_one(tie.with(member)));
+        for &member in counted {
+            self.follow_one(tie.with(member));
+        }
     }
 
     fn follow_clone(&mut self, tie: Tie) {

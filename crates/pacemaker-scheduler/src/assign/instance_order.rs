@@ -37,7 +37,7 @@ struct Merit {
 
 impl Claim {
     /// `Less` if this claim is the better one.
-    pub fn compare(self, other: Claim) -> Ordering {
+    pub(super) fn compare(self, other: Claim) -> Ordering {
         let both_active = self.active_nodes > 0 && other.active_nodes > 0;
         let key = |claim: Claim| {
             (

@@ -82,7 +82,9 @@ impl Assigner<'_> {
             let chosen = self.place_instance(instance, Attempt { prefer: Some(current), is_final: false }, spread);
             kept = chosen == Some(current);
             if !kept {
-                marks.iter().for_each(|&(id, mark)| self.out.board.withdraw(id, mark, snapshots));
+                for &(id, mark) in &marks {
+                    self.out.board.withdraw(id, mark, snapshots);
+                }
                 let Some(better) = chosen else {
                     self.out.placements[instance] = None;
                     break;

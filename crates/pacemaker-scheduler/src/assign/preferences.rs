@@ -71,7 +71,7 @@ impl Assigner<'_> {
                 self.apply_location(member, location_id, share);
             }),
             Kind::Clone(_) => {
-                resource.children.iter().for_each(|&child| self.apply_location(child, location_id, share))
+                resource.children.iter().for_each(|&child| self.apply_location(child, location_id, share));
             }
             Kind::Bundle(bundle) => {
                 let parts = bundle.replicas.iter().flat_map(|replica| [Some(replica.container), replica.address]);

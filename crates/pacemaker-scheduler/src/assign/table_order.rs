@@ -8,7 +8,7 @@ use pacemaker_cib::ids::NodeId;
 use crate::cluster::Cluster;
 
 /// `nodes` are all that the table holds, in the order in which they were put in.
-pub fn in_table_order(cluster: &Cluster, nodes: &[NodeId]) -> Vec<NodeId> {
+pub(super) fn in_table_order(cluster: &Cluster, nodes: &[NodeId]) -> Vec<NodeId> {
     let size = (nodes.len() + nodes.len() / 16 + 1).next_power_of_two().max(8);
     let is_prime = |&number: &usize| (2..number).take_while(|it| it * it <= number).all(|it| number % it != 0);
     let modulus = (2..size).rfind(is_prime).unwrap_or(size);

@@ -78,9 +78,12 @@ fn mounts(bundle: &Blueprint, number: usize) -> Vec<Mount> {
 }
 
 fn host_options(bundle: &Blueprint) -> String {
-    let entry = |(number, address)| match bundle.definition.add_host {
-        true => format!(" --add-host={}-{number}:{address}", bundle.name),
-        false => format!(" --hosts-entry={address}={}-{number}", bundle.name),
+    let entry = |(number, address)| {
+        if bundle.definition.add_host {
+            format!(" --add-host={}-{number}:{address}", bundle.name)
+        } else {
+            format!(" --hosts-entry={address}={}-{number}", bundle.name)
+        }
     };
     bundle.addresses.iter().enumerate().map(entry).collect()
 }

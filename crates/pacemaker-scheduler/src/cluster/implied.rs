@@ -9,6 +9,8 @@ use pacemaker_cib::attributes::{AttributeSet, Setting};
 use pacemaker_cib::cib::{Agent, Definition, DefinitionKind, OperationDef};
 use pacemaker_cib::values::parse_bool;
 
+const NOT_OCF: &str = "only OCF agents can be promoted";
+
 /// A set of the pairs that have a value.
 pub(super) fn implicit_set(pairs: &[(&str, Option<&str>)]) -> AttributeSet {
     let setting = |&(name, value): &(&str, Option<&str>)| {
@@ -30,7 +32,6 @@ pub(super) fn usable(definition: &Arc<Definition>, diagnostics: &mut Vec<Diagnos
         let message = format!("Pacemaker ignores {}: {why}", part.id);
         diagnostics.push(Diagnostic::warning("resource-ignored", part.span, message));
     };
-    const NOT_OCF: &str = "only OCF agents can be promoted";
 
     if definition.any(&is_empty_group) {
         ignore(definition, "a group needs at least one member");
@@ -44,7 +45,9 @@ pub(super) fn usable(definition: &Arc<Definition>, diagnostics: &mut Vec<Diagnos
         ignore(definition, NOT_OCF);
         return None;
     }
-    refused.iter().for_each(|member| ignore(member, NOT_OCF));
+    for member in &refused {
+        ignore(member, NOT_OCF);
+    }
     let group = Definition { kind: DefinitionKind::Group(members), ..Definition::clone(inner) };
     Some(Arc::new(Definition { kind: DefinitionKind::Clone(Arc::new(group)), ..Definition::clone(definition) }))
 }

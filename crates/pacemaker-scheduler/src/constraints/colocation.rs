@@ -149,7 +149,7 @@ pub(super) struct Ranking<'a> {
 
 impl Ranking<'_> {
     /// A newcomer goes before its equals.
-    pub fn insert(&self, list: &mut Vec<ColocationId>, id: ColocationId, side: Side) {
+    pub(super) fn insert(&self, list: &mut Vec<ColocationId>, id: ColocationId, side: Side) {
         let rank = self.rank(id, side);
         list.insert(list.partition_point(|&other| self.rank(other, side) < rank), id);
     }

@@ -31,7 +31,7 @@ impl Fault {
     }
 }
 
-pub fn add_within(total: &mut usize, more: usize, limit: Limit) -> Result<(), Fault> {
+pub(super) fn add_within(total: &mut usize, more: usize, limit: Limit) -> Result<(), Fault> {
     *total = total.saturating_add(more);
     if *total > limit.most { Err(Fault::TooLarge(limit)) } else { Ok(()) }
 }

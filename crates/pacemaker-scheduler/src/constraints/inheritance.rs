@@ -78,7 +78,9 @@ impl Inheritance<'_> {
         if list.is_empty() {
             list.extend(own);
         } else {
-            own.iter().for_each(|_| self.ranking().insert(list, own[0], side));
+            for _ in own {
+                self.ranking().insert(list, own[0], side);
+            }
         }
     }
 

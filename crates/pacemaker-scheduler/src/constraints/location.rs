@@ -88,14 +88,16 @@ fn meta_with_identity(cluster: &Cluster, resource: ResourceId) -> Attributes {
         for (name, value) in
             [("class", Some(&agent.class)), ("provider", agent.provider.as_ref()), ("type", Some(&agent.kind))]
         {
-            value.into_iter().for_each(|value| meta.set(name, value.clone(), Span::NOWHERE));
+            if let Some(value) = value {
+                meta.set(name, value.clone(), Span::NOWHERE);
+            }
         }
     }
     meta
 }
 
 /// The sum of the node's `#health` attributes, or zero if no strategy heeds them.
-pub fn node_health(cluster: &Cluster, node: NodeId) -> Score {
+pub(super) fn node_health(cluster: &Cluster, node: NodeId) -> Score {
     let health = cluster.options.health;
     let heeded = cluster.nodes[node].attributes.iter().filter(|_| health.strategy != HealthStrategy::None);
     let scores = heeded.filter(|it| it.name.starts_with("#health")).filter_map(|it| cluster.options.score(&it.value));

@@ -121,9 +121,10 @@ impl Members<'_> {
 
     /// The members that face a neighbouring set: one end of a chain, or else all of them.
     fn ends(&self, end: fn(&[Member]) -> Option<&Member>) -> Vec<ResourceId> {
-        match self.is_sequential() {
-            true => end(&self.resources).into_iter().flatten().copied().collect(),
-            false => self.resources.iter().flatten().copied().collect(),
+        if self.is_sequential() {
+            end(&self.resources).into_iter().flatten().copied().collect()
+        } else {
+            self.resources.iter().flatten().copied().collect()
         }
     }
 }

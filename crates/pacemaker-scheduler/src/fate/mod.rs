@@ -153,7 +153,9 @@ fn excuse_spares(cluster: &Cluster, fates: &mut [Fate]) {
         let idle =
             cluster.resources[clone].children.iter().filter(|&&instance| fates[instance].outcome == Outcome::Stopped);
         let spares: Vec<ResourceId> = idle.skip(missing).flat_map(|&instance| cluster.subtree(instance)).collect();
-        spares.into_iter().for_each(|id| fates[id].outcome = Outcome::Stays);
+        for id in spares {
+            fates[id].outcome = Outcome::Stays;
+        }
     }
 }
 

@@ -92,7 +92,7 @@ pub(super) fn public_digest(
 /// Whether Pacemaker's fencer reads this parameter of a fence device, instead of the agent.
 fn is_for_fencer(name: &str) -> bool {
     match name.strip_prefix("pcmk_").and_then(|rest| rest.split_once('_')) {
-        Some((_, "action" | "timeout" | "retries")) | Some(("action", "limit")) => true,
+        Some((_, "action" | "timeout" | "retries") | ("action", "limit")) => true,
         Some(("delay", "base" | "max") | ("host", "argument" | "check" | "list" | "map")) => true,
         _ => matches!(name, "provides" | "stonith-timeout"),
     }

@@ -43,7 +43,9 @@ impl Planner<'_> {
         };
         let ([ways_out, _], [_, ways_in]) = (ways(leaver.1), ways(comer.1));
         for &out in ways_out {
-            ways_in.iter().for_each(|&step| self.imply((leaver.0, out), (comer.0, step), &[], Implied::Room));
+            for &step in ways_in {
+                self.imply((leaver.0, out), (comer.0, step), &[], Implied::Room);
+            }
         }
     }
 
@@ -169,7 +171,7 @@ impl Planner<'_> {
             }
         }
         for pair in clone.children.windows(2).filter(|_| cloning.ordered) {
-            for &(down, up) in &stages[..1 + usize::from(clone.settings.promotable)] {
+            for &(down, up) in &stages[..=usize::from(clone.settings.promotable)] {
                 self.imply((pair[0], up), (pair[1], up), &[Precedes], Implied::Instances);
                 self.imply((pair[1], down), (pair[0], down), &[Precedes], Implied::Instances);
             }

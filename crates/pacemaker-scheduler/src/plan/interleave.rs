@@ -64,7 +64,9 @@ impl Planner<'_> {
     fn leave_without_partner(&mut self, instance: ResourceId, partners: ResourceId) -> bool {
         let members = self.cluster.members(&instance);
         let was_placed = members.iter().any(|&member| self.targets[member].is_some());
-        members.iter().for_each(|&member| self.strand(member, Reason::NoPartner(partners)));
+        for &member in members {
+            self.strand(member, Reason::NoPartner(partners));
+        }
         was_placed
     }
 

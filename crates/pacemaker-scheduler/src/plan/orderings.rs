@@ -122,14 +122,16 @@ struct Resolver<'a> {
 
 impl Resolver<'_> {
     fn resolve(&mut self) -> Result<(), Fault> {
-        let kind = self.kind(&self.definition.kind, &self.definition.score).unwrap_or(OrderKind::Mandatory);
+        let kind = self
+            .kind(self.definition.kind.as_deref(), self.definition.score.as_deref())
+            .unwrap_or(OrderKind::Mandatory);
         let terms = Terms::new(kind, self.definition.symmetrical);
         if self.constraint.sets.is_empty() { self.two_names(terms) } else { self.sets(terms) }
     }
 
     /// A score is the old way to give the kind.
-    fn kind(&self, kind: &Option<Text>, score: &Option<Text>) -> Option<OrderKind> {
-        match (kind.as_deref(), score) {
+    fn kind(&self, kind: Option<&str>, score: Option<&str>) -> Option<OrderKind> {
+        match (kind, score) {
             (Some("Optional"), _) => Some(OrderKind::Optional),
             (Some("Serialize"), _) => Some(OrderKind::Serialize),
             (Some(_), _) => Some(OrderKind::Mandatory),
@@ -178,7 +180,7 @@ impl Resolver<'_> {
     }
 
     fn within(&mut self, set: &ResourceSet, side: &Side, kind: OrderKind) -> Result<(), Fault> {
-        let kind = self.kind(&set.kind, &None).unwrap_or(kind);
+        let kind = self.kind(set.kind.as_deref(), None).unwrap_or(kind);
         let terms = Terms::new(kind, set.symmetrical.or(self.definition.symmetrical));
         let (members, task) = (&side.members, &side.task);
         if kind == OrderKind::Serialize {

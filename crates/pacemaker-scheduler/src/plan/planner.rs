@@ -36,7 +36,7 @@ pub(super) struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(schedule: &'a Schedule) -> Planner<'a> {
+    pub(super) fn new(schedule: &'a Schedule) -> Planner<'a> {
         let (cluster, assignment) = (&schedule.cluster, &schedule.assignment);
         let failures = schedule.state.failures.iter().enumerate();
         Planner {
@@ -57,7 +57,7 @@ impl<'a> Planner<'a> {
     }
 
     /// The actions that the history calls for.
-    pub fn meet_demands(&mut self) {
+    pub(super) fn meet_demands(&mut self) {
         for demand in &self.schedule.state.demands {
             match *demand {
                 Demand::Stop { resource, node } => {
@@ -78,7 +78,13 @@ impl<'a> Planner<'a> {
     }
 
     /// Finds or adds an action of a resource, and judges it afresh. Nothing is needed of what is not managed.
-    pub fn action(&mut self, resource: ResourceId, step: Step, node: Option<NodeId>, need: Option<Reason>) -> ActionId {
+    pub(super) fn action(
+        &mut self,
+        resource: ResourceId,
+        step: Step,
+        node: Option<NodeId>,
+        need: Option<Reason>,
+    ) -> ActionId {
         let id = self.graph.find(resource, step, node).unwrap_or_else(|| self.graph.add(step, Some(resource), node));
         let is_managed = self.state.resources[resource].is_managed();
         let action = &mut self.graph[id];
@@ -100,7 +106,7 @@ impl<'a> Planner<'a> {
         id
     }
 
-    pub fn node_action(&mut self, node: NodeId, step: Step) -> ActionId {
+    pub(super) fn node_action(&mut self, node: NodeId, step: Step) -> ActionId {
         *self.node_actions.entry((node, step)).or_insert_with(|| self.graph.add(step, None, Some(node)))
     }
 
@@ -122,7 +128,7 @@ impl<'a> Planner<'a> {
     }
 
     /// What keeps a node that is up from running even a probe or a stop.
-    pub fn node_obstacle(&self, node: NodeId) -> Option<Reason> {
+    pub(super) fn node_obstacle(&self, node: NodeId) -> Option<Reason> {
         if self.is_pending(node) {
             return Some(Reason::NodePending(node));
         }
@@ -157,12 +163,12 @@ impl<'a> Planner<'a> {
     }
 
     /// What has made a resource count as failed: its own failure, one inside it, or the loss of a node.
-    pub fn failure_of(&self, resource: ResourceId) -> Reason {
+    pub(super) fn failure_of(&self, resource: ResourceId) -> Reason {
         let launched = &self.cluster.resources[resource].launched;
         let guest = launched.iter().find_map(|&id| self.cluster.connected_node(id));
         let on_guest = guest.iter().flat_map(|&node| &self.state.nodes[node].running);
-        let own_or_launched = [&resource].into_iter().chain(launched).chain(on_guest);
-        let failure = own_or_launched.filter_map(|id| self.latest_failures.get(id)).next();
+        let mut own_or_launched = [&resource].into_iter().chain(launched).chain(on_guest);
+        let failure = own_or_launched.find_map(|id| self.latest_failures.get(id));
         let state = &self.state.resources[resource];
         match (failure, guest, state.active_on.first()) {
             (Some(&failure), ..) => Reason::Failure(failure),
@@ -173,11 +179,11 @@ impl<'a> Planner<'a> {
     }
 
     /// The node to which all that is placed of a primitive or group goes, if there is just one.
-    pub fn target_of(&self, resource: ResourceId) -> Option<NodeId> {
+    pub(super) fn target_of(&self, resource: ResourceId) -> Option<NodeId> {
         the_same(self.cluster.members(&resource).iter().filter_map(|&member| self.targets[member]))
     }
 
-    pub fn current_node(&self, resource: ResourceId) -> Option<NodeId> {
+    pub(super) fn current_node(&self, resource: ResourceId) -> Option<NodeId> {
         self.state.current_node(self.cluster, resource)
     }
 }

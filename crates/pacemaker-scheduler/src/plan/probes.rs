@@ -56,9 +56,10 @@ impl Planner<'_> {
         }
         let outermost = self.cluster.outermost(primitive);
         let whole = if self.cluster.resources[outermost].as_clone().is_some() { outermost } else { primitive };
-        let held = match self.state.resources[whole].is_active() {
-            true => &self.cluster.resources[whole].children[..],
-            false => &[whole],
+        let held = if self.state.resources[whole].is_active() {
+            &self.cluster.resources[whole].children[..]
+        } else {
+            &[whole]
         };
         for &resource in held {
             if !self.state.resources[resource].is_active() {
@@ -85,7 +86,7 @@ impl Planner<'_> {
             Kind::Primitive => {}
             Kind::Clone(_) if self.is_excluded(id, node) => {}
             Kind::Clone(_) if !resource.settings.unique => {
-                self.instance_to_probe(id, node).into_iter().for_each(collect)
+                self.instance_to_probe(id, node).into_iter().for_each(collect);
             }
             Kind::Group(_) | Kind::Clone(_) => resource.children.iter().copied().for_each(collect),
             Kind::Bundle(bundle) => {

@@ -58,7 +58,9 @@ impl Planner<'_> {
                 (Some(_), _) => None,
                 (None, _) => Some(input.first),
             };
-            first.into_iter().for_each(|first| self.prefer_order(first, departure, input.reason));
+            if let Some(first) = first {
+                self.prefer_order(first, departure, input.reason);
+            }
         }
     }
 
@@ -96,7 +98,9 @@ impl Planner<'_> {
         }
         if let Some(last) = last {
             let earlier = if self.graph[last].step == Step::Shutdown { others } else { fencings };
-            earlier.into_iter().for_each(|first| self.prefer_order(first, last, Implied::Shutdown.into()));
+            for first in earlier {
+                self.prefer_order(first, last, Implied::Shutdown.into());
+            }
         }
     }
 

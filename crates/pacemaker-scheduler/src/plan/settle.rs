@@ -37,15 +37,15 @@ enum Job {
 }
 
 impl Progress {
-    pub fn new(most_links: Limit, most_work: Limit) -> Progress {
+    pub(super) fn new(most_links: Limit, most_work: Limit) -> Progress {
         Progress { most_links, most_work, depth: 0, work: 0, waiting: Vec::new(), blocking: FxHashSet::default() }
     }
 
-    pub fn spend(&mut self, work: usize) {
+    pub(super) fn spend(&mut self, work: usize) {
         self.work = self.work.saturating_add(work);
     }
 
-    pub fn is_spent(&self) -> bool {
+    pub(super) fn is_spent(&self) -> bool {
         self.work > self.most_work.most
     }
 }

@@ -21,7 +21,9 @@ impl Plan {
             *wave = action.map_or(0, |action| depths.of(action));
             after_all = after_all.max(*wave + 1);
         }
-        blocked.into_iter().for_each(|(.., wave)| *wave = after_all);
+        for (.., wave) in blocked {
+            *wave = after_all;
+        }
         merge_sort(&mut self.entries, &mut |a, b| a.wave.cmp(&b.wave));
     }
 
@@ -29,7 +31,9 @@ impl Plan {
     pub(super) fn sequence(&self) -> Vec<ActionId> {
         let mut depths = Depths::new(&self.graph, vec![true; self.graph.ids().len()]);
         let mut actions: Vec<ActionId> = self.graph.ids().filter(|&id| self.graph[id].completes()).collect();
-        actions.iter().for_each(|&action| _ = depths.of(action));
+        for &action in &actions {
+            _ = depths.of(action);
+        }
         merge_sort(&mut actions, &mut |a, b| depths.depth(a).cmp(&depths.depth(b)));
         actions
     }

@@ -67,9 +67,8 @@ impl State {
     ) -> impl Iterator<Item = &'a FailRecord> {
         let name = self.resources[resource].history_name.as_ref().unwrap_or(&cluster.resources[resource].name);
         let unique = cluster.resources[resource].settings.unique;
-        self.nodes[node].fail_records.iter().filter(move |record| match unique {
-            true => record.resource == *name,
-            false => base_name(&record.resource) == base_name(name),
+        self.nodes[node].fail_records.iter().filter(move |record| {
+            if unique { record.resource == *name } else { base_name(&record.resource) == base_name(name) }
         })
     }
 

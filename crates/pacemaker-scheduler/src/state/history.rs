@@ -125,7 +125,9 @@ impl Reading {
                 }
             }
         }
-        launched_orphans.into_iter().for_each(|orphan| cluster.link_launcher(orphan));
+        for orphan in launched_orphans {
+            cluster.link_launcher(orphan);
+        }
         Ok(())
     }
 

@@ -1,6 +1,9 @@
 //! What a recorded result amounts to.
 
-use pacemaker_cib::cib::exit_code::*;
+use pacemaker_cib::cib::exit_code::{
+    DEGRADED, DEGRADED_PROMOTED, INVALID_PARAMETER, NO_PERMISSION, NOT_CONFIGURED, NOT_INSTALLED, NOT_RUNNING, OK,
+    PROMOTED, UNIMPLEMENTED,
+};
 use pacemaker_cib::cib::{Execution, Operation};
 
 /// A result in its plainest terms.
@@ -13,10 +16,11 @@ pub(super) struct Outcome {
 }
 
 impl Outcome {
-    pub const NOT_RUNNING: Outcome = Outcome { execution: Execution::Done, exit_code: NOT_RUNNING, answered: true };
+    pub(super) const NOT_RUNNING: Outcome =
+        Outcome { execution: Execution::Done, exit_code: NOT_RUNNING, answered: true };
 
     /// An unmanaged resource that is found stopped has not failed: it is not the cluster's to keep running.
-    pub fn of(op: &Operation, is_managed: bool) -> Option<Outcome> {
+    pub(super) fn of(op: &Operation, is_managed: bool) -> Option<Outcome> {
         let exit_code = match op.exit_code? {
             DEGRADED => OK,
             DEGRADED_PROMOTED => PROMOTED,

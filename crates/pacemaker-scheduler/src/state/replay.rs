@@ -44,11 +44,11 @@ impl State {
 }
 
 impl<'a> Replay<'a> {
-    pub fn own(&mut self) -> &mut ResourceState {
+    pub(super) fn own(&mut self) -> &mut ResourceState {
         &mut self.state.resources[self.resource]
     }
 
-    pub fn settings(&self) -> &'a Settings {
+    pub(super) fn settings(&self) -> &'a Settings {
         &self.cluster.resources[self.resource].settings
     }
 
@@ -205,7 +205,7 @@ impl<'a> Replay<'a> {
         match outcome.execution {
             Execution::HardError | Execution::NotInstalled => self.ban_here(answerable, failure, FailureBan::HardError),
             Execution::FatalError => {
-                self.state.ban_everywhere(answerable, Cause::Failure(failure, FailureBan::FatalError))
+                self.state.ban_everywhere(answerable, Cause::Failure(failure, FailureBan::FatalError));
             }
             _ => {}
         }

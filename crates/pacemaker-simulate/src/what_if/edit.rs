@@ -14,7 +14,7 @@ use pacemaker_cib::cib::{
 use report::TicketAction;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Edit {
+pub(super) enum Edit {
     /// Sets a name and a value, or removes the name.
     Set {
         owner: Owner,
@@ -48,7 +48,7 @@ pub enum Edit {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Owner {
+pub(super) enum Owner {
     Cluster,
     Node(Text),
     /// A node's transient attributes.
@@ -59,14 +59,14 @@ pub enum Owner {
 
 /// A location constraint such as `crm_resource` leaves behind.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Pin {
+pub(super) struct Pin {
     pub kind: PinKind,
     pub resource: Text,
     pub node: Text,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PinKind {
+pub(super) enum PinKind {
     Move,
     MovePromoted,
     /// A clone cannot be moved, but one of its instances can be drawn to a node.
@@ -75,10 +75,10 @@ pub enum PinKind {
 }
 
 /// The set in which the tools keep cluster options. It outranks all others.
-pub const OPTIONS_SET: &str = "cib-bootstrap-options";
+pub(super) const OPTIONS_SET: &str = "cib-bootstrap-options";
 
 impl Pin {
-    pub fn id(&self) -> Text {
+    pub(super) fn id(&self) -> Text {
         let Pin { resource, node, .. } = self;
         match self.kind {
             PinKind::Move | PinKind::MovePromoted => format_compact!("cli-prefer-{resource}"),
@@ -87,16 +87,16 @@ impl Pin {
         }
     }
 
-    pub fn role(&self) -> &'static str {
+    pub(super) fn role(&self) -> &'static str {
         if self.kind == PinKind::MovePromoted { "Promoted" } else { "Started" }
     }
 
-    pub fn score(&self) -> &'static str {
+    pub(super) fn score(&self) -> &'static str {
         if self.kind == PinKind::Ban { "-INFINITY" } else { "INFINITY" }
     }
 
     /// The constraints that give way to this one. A move lifts the ban of its destination.
-    pub fn replaces(&self) -> Vec<Text> {
+    pub(super) fn replaces(&self) -> Vec<Text> {
         let is_move = matches!(self.kind, PinKind::Move | PinKind::MovePromoted);
         let ban = is_move.then(|| Pin { kind: PinKind::Ban, ..self.clone() }.id());
         ban.into_iter().chain([self.id()]).collect()
@@ -116,7 +116,7 @@ impl Pin {
 
 impl Edit {
     /// The node that its command names.
-    pub fn node(&self) -> Option<&Text> {
+    pub(super) fn node(&self) -> Option<&Text> {
         match self {
             Edit::Set { owner: Owner::Node(node) | Owner::NodeStatus(node), .. }
             | Edit::Pin(Pin { node, .. })
@@ -128,7 +128,7 @@ impl Edit {
         }
     }
 
-    pub fn set(owner: Owner, name: &str, value: Option<&str>) -> Edit {
+    pub(super) fn set(owner: Owner, name: &str, value: Option<&str>) -> Edit {
         Edit::Set { owner, name: name.into(), value: value.map(Text::from) }
     }
 
@@ -197,7 +197,7 @@ fn set_meta(definitions: &mut [Arc<Definition>], id: &str, name: &str, value: Op
 }
 
 /// Whether `set` is written inside its owner, and so is neither a template's nor borrowed by `id-ref`.
-pub fn is_own(owner: Span, set: &AttributeSet) -> bool {
+pub(super) fn is_own(owner: Span, set: &AttributeSet) -> bool {
     let is_inside = set.span.file == owner.file && owner.start <= set.span.start && set.span.end <= owner.end;
     is_inside || set.span.is_nowhere() || owner.is_nowhere()
 }

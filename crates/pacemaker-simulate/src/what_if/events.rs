@@ -51,8 +51,8 @@ impl Situation {
         let cluster = self.cluster()?;
         let recorded = self.cib.status.nodes.iter().flat_map(|node| node.history.iter());
         let of_orphan = || recorded.into_iter().find(|history| history.id == injection.resource).map(|it| &it.agent);
-        let configured = cluster.resources.iter().filter(|it| it.definition.id == base_name(&injection.resource));
-        let agent = configured.filter_map(|resource| resource.agent()).next().or_else(of_orphan).cloned();
+        let mut configured = cluster.resources.iter().filter(|it| it.definition.id == base_name(&injection.resource));
+        let agent = configured.find_map(|resource| resource.agent()).or_else(of_orphan).cloned();
         let agent = agent.ok_or_else(|| unknown_primitive(&cluster, &injection.resource))?;
         let (is_fatal, now) = (is_fatal(&cluster, &injection.task), self.clock.now);
         // It shares the CIB, which would else be copied.

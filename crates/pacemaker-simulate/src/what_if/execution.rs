@@ -45,9 +45,9 @@ impl Situation {
                     let now = format_compact!("{}", self.clock.now.0.max(1));
                     let status = self.cib_mut().node_status(&cluster.nodes[node].name);
                     status.set_attribute("#node-unfenced", &now);
-                    digests::unfencing_attributes(schedule, node)
-                        .iter()
-                        .for_each(|(name, value)| status.set_attribute(name, value));
+                    for (name, value) in &digests::unfencing_attributes(schedule, node) {
+                        status.set_attribute(name, value);
+                    }
                 }
             }
         }
@@ -72,7 +72,7 @@ impl Situation {
         }
         match cluster.connected_node(resource) {
             Some(remote) if *task != Task::Stop => {
-                self.cib_mut().node_status(&cluster.nodes[remote].name).fenced = false
+                self.cib_mut().node_status(&cluster.nodes[remote].name).fenced = false;
             }
             Some(remote) if cluster.nodes[remote].attributes.get("shutdown").is_some_and(|since| since != "0") => {
                 self.see_off(schedule, remote);

@@ -21,26 +21,25 @@ pub(super) struct Entry<'a> {
 
 impl<'a> Entry<'a> {
     /// An anonymous instance is filed without its number, unless an old release has filed it with one.
-    pub fn new(cluster: &'a Cluster, state: &State, resource: ResourceId, node: NodeId) -> Entry<'a> {
+    pub(super) fn new(cluster: &'a Cluster, state: &State, resource: ResourceId, node: NodeId) -> Entry<'a> {
         let own = &cluster.resources[resource];
         let numbered = state.resources[resource].history_name.iter().chain([&own.name]);
         let mut numbered = numbered.filter(|&name| base_name(name) != name);
-        let id = match own.settings.unique {
-            true => own.name.clone(),
-            false => {
-                let filed = numbered.find(|name| cluster.cib.status.history(&cluster.nodes[node].name, name).is_some());
-                filed.map_or_else(|| own.base_name().into(), Text::clone)
-            }
+        let id = if own.settings.unique {
+            own.name.clone()
+        } else {
+            let filed = numbered.find(|name| cluster.cib.status.history(&cluster.nodes[node].name, name).is_some());
+            filed.map_or_else(|| own.base_name().into(), Text::clone)
         };
         Entry { cluster, resource, node, id }
     }
 
-    pub fn node_name(&self) -> &'a Text {
+    pub(super) fn node_name(&self) -> &'a Text {
         &self.cluster.nodes[self.node].name
     }
 
     /// In the CIB that the cluster was built from.
-    pub fn is_on_record(&self) -> bool {
+    pub(super) fn is_on_record(&self) -> bool {
         self.cluster.cib.status.history(self.node_name(), &self.id).is_some()
     }
 

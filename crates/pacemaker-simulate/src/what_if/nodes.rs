@@ -197,7 +197,9 @@ impl Situation {
 
     pub(super) fn forget_attributes(&mut self, node: &str, is_it: &dyn Fn(&str) -> bool) {
         let sets = &mut self.cib_mut().node_status(node).attributes;
-        sets.iter_mut().for_each(|set| set.pairs.retain(|pair| !is_it(&pair.name)));
+        for set in sets.iter_mut() {
+            set.pairs.retain(|pair| !is_it(&pair.name));
+        }
     }
 
     fn tell_of_missing_attributes(&mut self, cluster: &Cluster, state: &State, id: NodeId) {

@@ -102,7 +102,9 @@ impl Situation {
         let is_back =
             |node: &str| schedule.cluster.node_named(node).is_some_and(|id| schedule.state.nodes[id].is_available());
         let restored: Vec<_> = self.journal.lapsed.extract_if(.., |(node, _)| is_back(node)).collect();
-        restored.iter().for_each(|(node, it)| self.cib_mut().node_status(node).set_attribute(&it.name, &it.value));
+        for (node, it) in &restored {
+            self.cib_mut().node_status(node).set_attribute(&it.name, &it.value);
+        }
         !restored.is_empty()
     }
 }

@@ -32,7 +32,7 @@ pub(super) fn write(title: &str, blocks: &[Block]) -> String {
     format!(
         "{HEAD}{}\n<main>\n{}</main>\n</html>\n",
         element("title", "", title),
-        String::from_iter(blocks.iter().map(block))
+        blocks.iter().map(block).collect::<String>()
     )
 }
 

@@ -38,9 +38,8 @@ enum Block<'a> {
 
 fn blocks<'a>(contents: &'a Contents, locator: &Locator) -> Vec<Block<'a>> {
     let Contents { summary, table, plan, findings } = contents;
-    let section = |heading: &'a str, items: Vec<String>| match items.is_empty() {
-        true => Vec::new(),
-        false => vec![Block::Heading(heading), Block::List(items)],
+    let section = |heading: &'a str, items: Vec<String>| {
+        if items.is_empty() { Vec::new() } else { vec![Block::Heading(heading), Block::List(items)] }
     };
     let mut blocks = vec![Block::Title(&summary.title), Block::Paragraph(summary.headline.clone())];
     blocks.push(Block::List(summary.highlights.iter().map(|each| format!("{} {}", each.name, each.text)).collect()));

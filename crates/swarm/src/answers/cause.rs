@@ -8,13 +8,18 @@ use crate::answers::requirement::{Probe, Requirement, When};
 use crate::model::filter::{Filter, Verdict};
 
 /// A requirement, with the nodes that it is held against.
-pub struct Cause<'a> {
+pub(super) struct Cause<'a> {
     pub requirement: Requirement<'a>,
     pub nodes: Vec<usize>,
 }
 
 /// Each requirement that some of `nodes` meet with such a verdict, those with most nodes first.
-pub fn causes<'a>(placed: Placed<'a>, when: When<'_>, nodes: &[usize], wanted: fn(Verdict) -> bool) -> Vec<Cause<'a>> {
+pub(super) fn causes<'a>(
+    placed: Placed<'a>,
+    when: When<'_>,
+    nodes: &[usize],
+    wanted: fn(Verdict) -> bool,
+) -> Vec<Cause<'a>> {
     let probe = Probe { placed, when };
     let cause = |requirement: Requirement<'a>| {
         let nodes = nodes.iter().copied().filter(|&node| wanted(probe.judge(requirement, node))).collect();
@@ -26,7 +31,7 @@ pub fn causes<'a>(placed: Placed<'a>, when: When<'_>, nodes: &[usize], wanted: f
 
 /// What keeps further tasks off the nodes. If some nodes could be used but for a lack of room, that lack is held
 /// only against them.
-pub fn obstacles(placed: Placed<'_>) -> Vec<Cause<'_>> {
+pub(super) fn obstacles(placed: Placed<'_>) -> Vec<Cause<'_>> {
     let waits = |node: &usize| placed.waits_on(*node) || !placed.demand.is_global() || placed.asked() == 0;
     let nodes: Vec<usize> = placed.placement.nodes().filter(waits).collect();
     let any_usable = nodes.iter().any(|&node| placed.may_use(node));
@@ -44,7 +49,7 @@ pub fn obstacles(placed: Placed<'_>) -> Vec<Cause<'_>> {
 }
 
 /// The obstacles in a clause. Those that rule out every node are all named, since each is enough alone.
-pub fn shortfall(placed: Placed<'_>, obstacles: &[Cause<'_>]) -> String {
+pub(super) fn shortfall(placed: Placed<'_>, obstacles: &[Cause<'_>]) -> String {
     let total: Vec<&Cause<'_>> = obstacles.iter().filter(|cause| cause.nodes.len() == placed.tasks.len()).collect();
     if !total.is_empty() {
         return list(total.iter().map(|cause| cause.of_all(placed)));
@@ -69,12 +74,12 @@ pub fn shortfall(placed: Placed<'_>, obstacles: &[Cause<'_>]) -> String {
 
 impl Cause<'_> {
     /// Such as `alder and birch do not have 2 GiB of memory free`.
-    pub fn clause(&self, placed: Placed<'_>) -> String {
+    pub(super) fn clause(&self, placed: Placed<'_>) -> String {
         format!("{} {}", placed.placement.cluster.node_list(self.nodes.iter().copied()), self.predicate(placed))
     }
 
     /// The clause without its nodes.
-    pub fn predicate(&self, placed: Placed<'_>) -> String {
+    pub(super) fn predicate(&self, placed: Placed<'_>) -> String {
         let asked = placed.asks(self.requirement);
         let [is, does, has] = if self.nodes.len() == 1 { ["is", "does", "has"] } else { ["are", "do", "have"] };
         match self.requirement {

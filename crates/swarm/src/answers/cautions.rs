@@ -7,7 +7,7 @@ use crate::answers::placement::{Placed, Placement};
 use crate::model::constraint::{Constraint, Key};
 
 /// For changes that put a service on a node, and that lead to `after`.
-pub fn cautions(placed: Placed<'_>, node: usize, changes: &[Change], after: &Placement) -> Vec<String> {
+pub(super) fn cautions(placed: Placed<'_>, node: usize, changes: &[Change], after: &Placement) -> Vec<String> {
     let (name, host) = (placed.name(), &after.cluster.nodes[node]);
     let caution = |change: &Change| match change {
         Change::Disable { constraint, .. } => {

@@ -154,9 +154,10 @@ impl<'a> Explainer<'a> {
             evidence.extend(self.evidence(Probe { placed, when: When::After }, &causes));
         }
         // Without nodes there are no causes for the slips to stand under.
-        let slips = match cluster.nodes.is_empty() {
-            true => lint::constraints::check(placed, &Catalogue::new(&[])),
-            false => lint::constraints::contradiction(placed).into_iter().collect(),
+        let slips = if cluster.nodes.is_empty() {
+            lint::constraints::check(placed, &Catalogue::new(&[]))
+        } else {
+            lint::constraints::contradiction(placed).into_iter().collect()
         };
         evidence.extend(slips.iter().take(MOST_CAUSES).map(|slip| self.finding(slip)));
         evidence.extend(placed.quotes().map(plain));

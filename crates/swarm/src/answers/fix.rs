@@ -46,7 +46,8 @@ pub fn fixes(placed: Placed<'_>, node: usize) -> Fixes {
         // Room that is there in this outcome may be gone in another, so its remedies are worth a try too.
         if verdict == Verdict::Pass && !matches!(requirement, Requirement::Resource(..)) {
             continue;
-        } else if obstacles.len() == MOST_OBSTACLES {
+        }
+        if obstacles.len() == MOST_OBSTACLES {
             return none(format!("Too many things may keep {name} off {host} to search for a fix."));
         }
         let (remedies, contrast) = (remedies(after, requirement, node), before.contrast(requirement, node));

@@ -33,13 +33,13 @@ pub enum Requirement<'a> {
 
 /// A service, at the time that its nodes are judged.
 #[derive(Clone, Copy)]
-pub struct Probe<'a> {
+pub(super) struct Probe<'a> {
     pub placed: Placed<'a>,
     pub when: When<'a>,
 }
 
 #[derive(Clone, Copy)]
-pub enum When<'a> {
+pub(super) enum When<'a> {
     /// Could the node take the service's first task, given those placed earlier?
     Before(&'a Moment),
     /// Could it take one more, now that all services are in?
@@ -179,7 +179,7 @@ impl<'a> Placed<'a> {
 }
 
 /// What a node has, for a cell and for a sentence.
-pub struct Observation {
+pub(super) struct Observation {
     pub brief: String,
     /// It follows the node's name.
     pub predicate: String,
@@ -207,7 +207,7 @@ impl<'a> Probe<'a> {
     }
 
     #[inline]
-    pub fn judge(self, requirement: Requirement<'_>, node: usize) -> Verdict {
+    pub(super) fn judge(self, requirement: Requirement<'_>, node: usize) -> Verdict {
         let Probe { placed, when } = self;
         match (requirement, when) {
             (Requirement::Ready, _) => Verdict::of(self.node(node).takes_tasks()),
@@ -225,7 +225,7 @@ impl<'a> Probe<'a> {
     }
 
     /// Such as `needs 2 GiB of memory; w1 has 1.5 GiB free of 7.6 GiB`.
-    pub fn contrast(self, requirement: Requirement<'_>, node: usize) -> String {
+    pub(super) fn contrast(self, requirement: Requirement<'_>, node: usize) -> String {
         let verb = match requirement {
             Requirement::Ready => return self.fact(requirement, node),
             Requirement::Cap(..) => "allows ",
@@ -236,11 +236,11 @@ impl<'a> Probe<'a> {
     }
 
     /// Such as `w1 has zone=east`.
-    pub fn fact(self, requirement: Requirement<'_>, node: usize) -> String {
+    pub(super) fn fact(self, requirement: Requirement<'_>, node: usize) -> String {
         format!("{} {}", self.node(node).name, self.observe(requirement, node).predicate)
     }
 
-    pub fn observe(self, requirement: Requirement<'_>, index: usize) -> Observation {
+    pub(super) fn observe(self, requirement: Requirement<'_>, index: usize) -> Observation {
         let node = self.node(index);
         match requirement {
             Requirement::Ready => observed(node.condition(), format!("is {}", node.condition())),
@@ -297,7 +297,7 @@ impl<'a> Probe<'a> {
     }
 
     /// The services that hold some of a resource on a node, with how much.
-    pub fn holders(self, need: &Need, node: usize) -> impl Iterator<Item = (Placed<'a>, i64)> {
+    pub(super) fn holders(self, need: &Need, node: usize) -> impl Iterator<Item = (Placed<'a>, i64)> {
         let (placement, own) = (self.placed.placement, self.placed.index);
         placement.problem.stock.takers[need.resource].iter().filter_map(move |&(index, need)| {
             let other = placement.service(index);

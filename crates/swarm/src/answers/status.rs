@@ -8,7 +8,7 @@ use crate::model::filter::Verdict;
 use crate::model::service::{Plight, Stuck};
 use crate::schedule::survey::Basis;
 
-pub const NO_PROMOTION: &str = "This assumes that no worker is just being promoted.";
+pub(super) const NO_PROMOTION: &str = "This assumes that no worker is just being promoted.";
 
 impl Placed<'_> {
     pub fn outcome(self) -> Outcome {

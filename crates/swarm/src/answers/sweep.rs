@@ -98,7 +98,9 @@ pub fn aftermath(
     let leaderless = options.quorum != QuorumRule::Always
         && (cluster.leaderless || (cluster.quorum(&[]).holds() && !quorum.holds()));
     let mut down = vec![false; cluster.nodes.len()];
-    failed.iter().for_each(|&node| down[node] = true);
+    for &node in &failed {
+        down[node] = true;
+    }
     let failure = Failure { placement, failed, down, leaderless };
 
     let mut worst: Vec<Option<Impact>> = vec![None; placement.tasks.len()];
@@ -179,7 +181,9 @@ impl Failure<'_> {
                 &mut Chance::Random(dice),
             );
             let replaced: Vec<(usize, u32)> = assignment.placed().collect();
-            replaced.iter().for_each(|&(node, new)| own[node] += new);
+            for &(node, new) in &replaced {
+                own[node] += new;
+            }
             report(Recovery { placed, hit: hit(service), replaced, tasks: &own, ledger: &ledger });
         }
     }
@@ -231,9 +235,12 @@ impl Recovery<'_> {
         } else if placed.service.abandons_tasks() {
             "its restart condition is `none`".to_owned()
         } else {
-            let blamed = |node: usize| match failure.down[node] {
-                true => Some(Filter::Ready),
-                false => placement.problem.judge(placed.demand, self.tasks[node], self.ledger, node).blamed(),
+            let blamed = |node: usize| {
+                if failure.down[node] {
+                    Some(Filter::Ready)
+                } else {
+                    placement.problem.judge(placed.demand, self.tasks[node], self.ledger, node).blamed()
+                }
             };
             no_suitable_node(placement.nodes().filter_map(blamed))
         };

@@ -40,13 +40,13 @@ impl Cluster {
                 scale(&mut self.services[index], *replicas)?;
             }
             Change::MaxPerNode { service, tasks } => {
-                self.defined_mut(service)?.max_per_node = unplaced((*tasks).into())
+                self.defined_mut(service)?.max_per_node = unplaced((*tasks).into());
             }
             Change::ReserveCpu { service, cpus } => {
-                self.replaced_mut(service)?.reserved.nano_cpus = unplaced(parse_cpus(cpus).map_err(refused)?)
+                self.replaced_mut(service)?.reserved.nano_cpus = unplaced(parse_cpus(cpus).map_err(refused)?);
             }
             Change::ReserveMemory { service, memory } => {
-                self.replaced_mut(service)?.reserved.memory = unplaced(parse_memory(memory).map_err(refused)?)
+                self.replaced_mut(service)?.reserved.memory = unplaced(parse_memory(memory).map_err(refused)?);
             }
             _ => {
                 return Err(refused(format!(
@@ -152,7 +152,7 @@ fn set_label(node: &mut Node, name: &str, value: Option<&str>) -> Result<(), Dia
 fn scale(service: &mut Service, count: u64) -> Result<(), Diagnostic> {
     match &mut service.mode {
         Mode::Replicated { replicas } | Mode::ReplicatedJob { total_completions: replicas, .. } => {
-            *replicas = Some(count)
+            *replicas = Some(count);
         }
         Mode::Global | Mode::GlobalJob => {
             return Err(refused(format!("{} is global, and cannot be scaled", service.name)));

@@ -17,7 +17,7 @@ use crate::read::value::Value;
 use crate::read::variables::{Lack, Use, Variables, blame, value_remedy};
 use crate::read::{Reading, pretty, redeploy, running, stack, stack_name, validate};
 
-pub fn assemble(pieces: Pieces, options: &Options) -> Result<Reading, Diagnostic> {
+pub(super) fn assemble(pieces: Pieces, options: &Options) -> Result<Reading, Diagnostic> {
     let Pieces { nodes, node_updates, mut services, stacks, tasks, mut constraints, mut variables, mut notes, .. } =
         pieces;
     let mut cluster = Cluster { nodes: merge_nodes(nodes)?, ..Cluster::default() };
@@ -29,7 +29,9 @@ pub fn assemble(pieces: Pieces, options: &Options) -> Result<Reading, Diagnostic
     let given = options.stack.as_deref().filter(|name| !name.is_empty() && !stacked.is_empty());
     cluster.stack = given.map(Text::from).or_else(|| stack_name::guess(&stacked, &services, &tasks, &mut notes));
     if let Some(stack) = &cluster.stack {
-        stacked.iter_mut().for_each(|service| service.name = format!("{stack}_{}", service.name).into());
+        for service in &mut stacked {
+            service.name = format!("{stack}_{}", service.name).into();
+        }
     }
     services.append(&mut stacked);
     cluster.services = merge_services(services);
@@ -65,7 +67,7 @@ fn merge_nodes(listed: Vec<(usize, Node)>) -> Result<Vec<Node>, Diagnostic> {
     let mut positions: FxHashMap<Text, usize> = FxHashMap::default();
     for (listing, mut node) in listed {
         if node.id.is_empty() {
-            node.id = node.hostname.clone();
+            node.id.clone_from(&node.hostname);
         }
         let position = *positions.entry(node.id.clone()).or_insert(nodes.len());
         match nodes.get_mut(position) {
@@ -116,25 +118,22 @@ fn merge_services(given: Vec<Service>) -> Vec<Service> {
         if service.name.is_empty() {
             service.name = format!("unnamed-{}", services.len() + 1).into();
         }
-        match inspected.get(&service.name).filter(|_| service.origin != Origin::Command) {
-            Some(&index) => {
-                let old = std::mem::take(&mut services[index]);
-                if service.origin == Origin::Stack {
-                    service.revision = redeploy::revision(&old, &service);
-                    let images = old.image.as_deref().zip(service.image.as_deref());
-                    if images.is_some_and(|(old, new)| Image::parse(old).is_same(Image::parse(new))) {
-                        service.platforms = old.platforms;
-                    }
-                    service.id = old.id;
+        if let Some(&index) = inspected.get(&service.name).filter(|_| service.origin != Origin::Command) {
+            let old = std::mem::take(&mut services[index]);
+            if service.origin == Origin::Stack {
+                service.revision = redeploy::revision(&old, &service);
+                let images = old.image.as_deref().zip(service.image.as_deref());
+                if images.is_some_and(|(old, new)| Image::parse(old).is_same(Image::parse(new))) {
+                    service.platforms = old.platforms;
                 }
-                services[index] = service;
+                service.id = old.id;
             }
-            None => {
-                if service.origin == Origin::Inspect {
-                    inspected.insert(service.name.clone(), services.len());
-                }
-                services.push(service);
+            services[index] = service;
+        } else {
+            if service.origin == Origin::Inspect {
+                inspected.insert(service.name.clone(), services.len());
             }
+            services.push(service);
         }
     }
     services

@@ -7,7 +7,10 @@ use base::words::{is_among, nearest};
 
 use crate::model::admission::Policies;
 use crate::model::quantity::{parse_cpus, parse_memory};
-use crate::model::service::*;
+use crate::model::service::{
+    Endpoint, GenericRequest, Mode, Mount, MountKind, Origin, Port, PortMode, Protocol, Restart, Service, Setting,
+    Socket, Update, Written,
+};
 use crate::read::ports::ShortPort;
 use crate::read::validate::is_duration;
 use crate::read::variables::{Use, unknown_at};
@@ -243,7 +246,7 @@ fn ports(text: &str, span: Span) -> Result<Vec<Port>, String> {
             "published" => port.published.number = number()?.into(),
             "target" => target = number()?,
             "protocol" => {
-                port.published.protocol = Protocol::parse(value).ok_or("protocol must be tcp, udp or sctp")?
+                port.published.protocol = Protocol::parse(value).ok_or("protocol must be tcp, udp or sctp")?;
             }
             "mode" => port.mode = PortMode::parse(value).ok_or("mode must be ingress or host")?,
             _ => return Err(format!("'{key}' is not published, target, protocol or mode")),

@@ -4,11 +4,16 @@ use base::Text;
 use base::diagnostic::Diagnostic;
 use base::sort::sorted;
 
-use crate::model::node::*;
-use crate::model::service::*;
+use crate::model::node::{
+    Amount, Availability, Labels, Node, Platform, Plugin, PluginKind, Plugins, Raft, Role, State,
+};
+use crate::model::service::{
+    Endpoint, GenericRequest, Mode, Mount, MountKind, Origin, Port, PortMode, Protocol, Quota, Restart, Revision,
+    Service, Setting, Socket, Update,
+};
 use crate::read::value::Value;
 
-pub fn node(value: &Value) -> Result<Node, Diagnostic> {
+pub(super) fn node(value: &Value) -> Result<Node, Diagnostic> {
     let (spec, description, status) = (value.get("Spec"), value.get("Description"), value.get("Status"));
     let (engine, resources, manager) =
         (description.get("Engine"), description.get("Resources"), value.get("ManagerStatus"));
@@ -34,9 +39,10 @@ pub fn node(value: &Value) -> Result<Node, Diagnostic> {
         } else {
             State::Ready
         },
-        availability: match availability.is_set() {
-            true => availability.word(Availability::parse, "active, pause or drain")?,
-            false => Availability::Active,
+        availability: if availability.is_set() {
+            availability.word(Availability::parse, "active, pause or drain")?
+        } else {
+            Availability::Active
         },
         role: match spec.get("Role").text()? {
             role if raft.is_some() || role.eq_ignore_ascii_case("manager") => Role::Manager,
@@ -94,7 +100,7 @@ fn offered(value: &Value) -> Result<Vec<(Text, i64)>, Diagnostic> {
 }
 
 /// Reads a service, or its `Spec` alone.
-pub fn service(value: &Value) -> Result<Service, Diagnostic> {
+pub(super) fn service(value: &Value) -> Result<Service, Diagnostic> {
     let spec = value.entry("Spec").map_or(value, |entry| &entry.value);
     let (task, endpoint) = (spec.get("TaskTemplate"), spec.get("EndpointSpec"));
     let (container, placement, resources) = (task.get("ContainerSpec"), task.get("Placement"), task.get("Resources"));

@@ -13,7 +13,7 @@ use crate::read::lines;
 use crate::read::value::Value;
 
 #[derive(Clone, Debug)]
-pub struct Task {
+pub(super) struct Task {
     pub id: Text,
     /// A name or an ID.
     pub service: Text,
@@ -33,13 +33,13 @@ pub struct Task {
 
 /// What a task stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tie {
+pub(super) enum Tie {
     Slot,
     Node,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Phase {
+pub(super) enum Phase {
     Waiting,
     /// It holds its place on a node, and does not run yet.
     Starting,
@@ -50,7 +50,7 @@ pub enum Phase {
 
 /// For how long a task has been in its phase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Age {
+pub(super) enum Age {
     Seconds,
     Minutes,
     /// An hour or more.
@@ -89,14 +89,14 @@ impl Phase {
     }
 }
 
-pub enum Table {
+pub(super) enum Table {
     Nodes(Vec<Node>),
     Tasks(Vec<Task>),
     /// `docker service ls`, with the place of its heading.
     Services(Span),
 }
 
-pub fn table(source: &Source) -> Result<Table, Diagnostic> {
+pub(super) fn table(source: &Source) -> Result<Table, Diagnostic> {
     let (heading, heading_span) = lines(source).next().unwrap_or_default();
     let columns = Columns::new(heading);
     let has = |names: &[&str]| names.iter().all(|name| columns.start(name).is_some());
@@ -219,7 +219,7 @@ fn node_row(words: &[&str], span: Span) -> Option<Node> {
     listed_node([id.trim_end_matches('*'), hostname, state, availability, rest.first().unwrap_or(&"")], span)
 }
 
-pub fn node_object(value: &Value) -> Result<Node, Diagnostic> {
+pub(super) fn node_object(value: &Value) -> Result<Node, Diagnostic> {
     listed_node(NODE_COLUMNS.map(|(_, key)| value.get(key).as_text().unwrap_or("")), value.span)
         .ok_or_else(|| value.unexpected("a node with a status and an availability"))
 }
@@ -249,7 +249,7 @@ fn task_row(row: &str, span: Span) -> Option<Task> {
     listed_task([id, name, rest[0], if at == 2 { rest[1] } else { "" }, row], phase, span).filter(|_| at > 0)
 }
 
-pub fn task_object(value: &Value) -> Result<Task, Diagnostic> {
+pub(super) fn task_object(value: &Value) -> Result<Task, Diagnostic> {
     let [id, name, image, node, desired, current, error] =
         ["ID", "Name", "Image", "Node", "DesiredState", "CurrentState", "Error"]
             .map(|key| value.get(key).as_text().unwrap_or(""));
@@ -259,7 +259,7 @@ pub fn task_object(value: &Value) -> Result<Task, Diagnostic> {
 }
 
 /// A task as `docker inspect` and the API give it.
-pub fn inspected_task(value: &Value) -> Result<Task, Diagnostic> {
+pub(super) fn inspected_task(value: &Value) -> Result<Task, Diagnostic> {
     let phase = Phase::parse(value.get("DesiredState").text()?, value.get("Status").get("State").text()?);
     let (service, node, slot) = (value.get("ServiceID").text()?, value.get("NodeID").text()?, value.get("Slot"));
     Ok(Task {

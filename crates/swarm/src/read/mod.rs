@@ -56,7 +56,9 @@ fn name_all_unset(mut refusal: Diagnostic, sources: &[Source], options: &Options
         let names = variables.names();
         if names.len() > 1 {
             *remedy += " These have no value:";
-            names.iter().for_each(|name| *remedy += &format!(" {name}"));
+            for name in &names {
+                *remedy += &format!(" {name}");
+            }
         }
     }
     refusal
@@ -85,7 +87,9 @@ pub fn variables(sources: &[Source]) -> Vec<Text> {
 fn gather(sources: &[Source], variables: Variables) -> Variables {
     let mut pieces = Pieces { variables, ..Pieces::default() };
     // Faults are for `read` to report.
-    sources.iter().for_each(|source| drop(pieces.add(source)));
+    for source in sources {
+        drop(pieces.add(source));
+    }
     pieces.variables.assigned.clear();
     pieces.stacks.iter_mut().for_each(|stack| drop(pieces.variables.expand_all(stack)));
     pieces.variables

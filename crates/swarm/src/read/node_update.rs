@@ -7,7 +7,7 @@ use crate::model::cluster::Cluster;
 use crate::model::node::{Availability, Node, Role};
 use crate::model::service::{Origin, Service, Written};
 
-pub struct NodeUpdate {
+pub(super) struct NodeUpdate {
     /// Those after `docker node update`.
     pub words: Vec<Written>,
     pub span: Span,
@@ -15,7 +15,7 @@ pub struct NodeUpdate {
 
 impl NodeUpdate {
     /// A notice, if the script has created a service already.
-    pub fn follows(&self, service: &Service) -> Option<Diagnostic> {
+    pub(super) fn follows(&self, service: &Service) -> Option<Diagnostic> {
         let message = "this is applied before any service is placed, though it comes later";
         let notice = Diagnostic::notice("swarm-node-updated-first", self.span, message);
         (service.origin == Origin::Command)
@@ -23,7 +23,7 @@ impl NodeUpdate {
     }
 
     /// Changes the node, or warns that the command is not used.
-    pub fn apply(&self, cluster: &mut Cluster) -> Result<(), Diagnostic> {
+    pub(super) fn apply(&self, cluster: &mut Cluster) -> Result<(), Diagnostic> {
         let skipped = |cause: &str| skipped(self.span, cause);
         let (mut words, mut flags, mut names) =
             (self.words.iter().map(|word| word.text.as_str()), Vec::new(), Vec::new());
@@ -79,7 +79,7 @@ fn set(node: &mut Node, flag: &str, value: &str) -> Option<()> {
     Some(())
 }
 
-pub fn skipped(span: Span, cause: &str) -> Diagnostic {
+pub(super) fn skipped(span: Span, cause: &str) -> Diagnostic {
     Diagnostic::warning("swarm-command-skipped", span, format!("{cause}, so the command is not used"))
         .with_remedy("If it changes a service or a node, make that change as a what-if.")
 }

@@ -21,7 +21,7 @@ use crate::read::{command, inspect, lines, pretty, yaml};
 
 /// All that the files hold, before it is put together.
 #[derive(Default)]
-pub struct Pieces {
+pub(super) struct Pieces {
     /// Each with the number of the listing that it came in.
     pub nodes: Vec<(usize, Node)>,
     pub node_updates: Vec<NodeUpdate>,
@@ -37,7 +37,7 @@ pub struct Pieces {
 
 /// What the limits count, over all files.
 #[derive(Default)]
-pub struct Tally {
+pub(super) struct Tally {
     labels: usize,
     ports: usize,
     stack_values: usize,
@@ -45,7 +45,7 @@ pub struct Tally {
     node_update_words: usize,
 }
 
-pub fn shape(source: &Source) -> Shape {
+pub(super) fn shape(source: &Source) -> Shape {
     let text = source.text.trim_start();
     if text.starts_with(['[', '{']) {
         return Shape::Json;
@@ -59,7 +59,7 @@ pub fn shape(source: &Source) -> Shape {
 }
 
 impl Pieces {
-    pub fn add(&mut self, source: &Source) -> Result<(), Diagnostic> {
+    pub(super) fn add(&mut self, source: &Source) -> Result<(), Diagnostic> {
         self.listings += 1;
         match shape(source) {
             Shape::Json => json::read_parts(source, &mut |part| match part {
@@ -72,7 +72,7 @@ impl Pieces {
             Shape::DockerTable => self.add_table(source)?,
             Shape::DockerPretty => {
                 let nodes = pretty::nodes(source, &mut self.notes)?;
-                self.add_nodes(nodes)?
+                self.add_nodes(nodes)?;
             }
             Shape::DockerCommands => self.add_commands(source)?,
             Shape::Constraints => {
@@ -181,10 +181,10 @@ impl Pieces {
                 NODE_UPDATE_WORDS.check(self.tally.node_update_words, span)?;
                 match update {
                     None => {
-                        self.notes.push(skipped(span, "this is not `docker service create` or `docker node update`"))
+                        self.notes.push(skipped(span, "this is not `docker service create` or `docker node update`"));
                     }
                     Some(_) if shell.uses().iter().any(|used| used.lack.is_some()) => {
-                        self.notes.push(skipped(span, "this depends on a value that is not known"))
+                        self.notes.push(skipped(span, "this depends on a value that is not known"));
                     }
                     Some(update) => {
                         self.notes.extend(self.services.last().and_then(|last| update.follows(last)));

@@ -7,14 +7,14 @@ use base::span::Span;
 
 use crate::model::service::{Port, PortMode, Protocol, Socket};
 
-pub struct ShortPort {
+pub(super) struct ShortPort {
     pub address: Option<IpAddr>,
     published: RangeInclusive<u16>,
     protocol: Protocol,
 }
 
 impl ShortPort {
-    pub fn parse(text: &str) -> Result<ShortPort, String> {
+    pub(super) fn parse(text: &str) -> Result<ShortPort, String> {
         let (ports, protocol) = text.split_once('/').unwrap_or((text, ""));
         let protocol = Protocol::parse(protocol).ok_or_else(|| format!("'{protocol}' is not tcp, udp or sctp"))?;
         let mut parts = ports.rsplitn(3, ':');
@@ -29,7 +29,7 @@ impl ShortPort {
         Ok(ShortPort { address: address.transpose()?, published: published.unwrap_or(0..=0), protocol })
     }
 
-    pub fn ports(self, span: Span) -> impl Iterator<Item = Port> {
+    pub(super) fn ports(self, span: Span) -> impl Iterator<Item = Port> {
         let socket = move |number: u16| Socket { number: number.into(), protocol: self.protocol };
         self.published.map(move |number| Port { published: socket(number), mode: PortMode::Ingress, span })
     }

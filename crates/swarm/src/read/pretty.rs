@@ -5,14 +5,16 @@ use base::limits::{JSON_VALUES, SWARM_NODES};
 use base::span::Span;
 use input::{Source, cut_short};
 
-use crate::model::node::*;
+use crate::model::node::{
+    Amount, Availability, Labels, Node, Platform, Plugin, PluginKind, Plugins, Raft, Role, State,
+};
 use crate::model::quantity::{NANO, parse_memory};
 use crate::read::lines;
 
 /// The code of the warning about a service in this form.
-pub const UNREAD: &str = "swarm-form-unsupported";
+pub(super) const UNREAD: &str = "swarm-form-unsupported";
 
-pub fn nodes(source: &Source, notes: &mut Vec<Diagnostic>) -> Result<Vec<Node>, Diagnostic> {
+pub(super) fn nodes(source: &Source, notes: &mut Vec<Diagnostic>) -> Result<Vec<Node>, Diagnostic> {
     let first = lines(source).next().unwrap_or_default().1;
     JSON_VALUES.check(source.text.matches(['\n', ',']).count(), first)?;
     let firsts: Vec<Span> = lines(source).filter(|(line, _)| line.starts_with("ID:")).map(|(_, span)| span).collect();
@@ -60,7 +62,7 @@ fn node(block: &str, span: Span) -> Result<Node, Diagnostic> {
             (_, "Hostname") => node.hostname = value.into(),
             (_, "State") => node.state = State::parse(value).ok_or_else(|| unreadable("state"))?,
             (_, "Availability") => {
-                node.availability = Availability::parse(value).ok_or_else(|| unreadable("availability"))?
+                node.availability = Availability::parse(value).ok_or_else(|| unreadable("availability"))?;
             }
             ("Status", "Address") => node.address = Some(value.into()),
             (_, "Raft Status") => (node.role, node.raft) = (Role::Manager, Raft::parse(value)),
@@ -68,7 +70,7 @@ fn node(block: &str, span: Span) -> Result<Node, Diagnostic> {
             (_, "Operating System") => platform.os = value.into(),
             (_, "Architecture") => platform.architecture = value.into(),
             (_, "CPUs") => {
-                node.nano_cpus = value.parse().ok().map(|cpus: i64| Amount::exact(cpus.saturating_mul(NANO)))
+                node.nano_cpus = value.parse().ok().map(|cpus: i64| Amount::exact(cpus.saturating_mul(NANO)));
             }
             (_, "Memory") => node.memory = memory(value),
             (_, "Engine Version") => is_whole = true,

@@ -12,7 +12,7 @@ use crate::schedule::demand::Problem;
 use crate::schedule::ledger::Ledger;
 
 /// Compares only what whynode reads. A change to anything else in a task, such as its environment, goes unseen.
-pub fn revision(old: &Service, new: &Service) -> Revision {
+pub(super) fn revision(old: &Service, new: &Service) -> Revision {
     let (before, after) = (settings(old), settings(new));
     let amounts = |quota: Quota| (quota.nano_cpus.value, quota.memory.value);
     let images = old.image.as_deref().zip(new.image.as_deref());
@@ -45,7 +45,7 @@ fn storage(service: &Service) -> Vec<&str> {
 }
 
 /// Takes away the running tasks that cannot have their service's settings, so that they are placed anew.
-pub fn replace_outdated(cluster: &mut Cluster, notes: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
+pub(super) fn replace_outdated(cluster: &mut Cluster, notes: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
     for service in cluster.services.iter_mut().filter(|service| service.deployed.is_some()) {
         if let Revision::Task(setting) = service.revision {
             // What the old tasks suffered is past.

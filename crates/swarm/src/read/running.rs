@@ -31,7 +31,7 @@ struct Live {
 }
 
 /// A service that is known only by its tasks is added, without settings.
-pub fn attach(cluster: &mut Cluster, tasks: &[Task], notes: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
+pub(super) fn attach(cluster: &mut Cluster, tasks: &[Task], notes: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
     let nodes = nodes_by_name(&cluster.nodes);
     let mut services: FxHashMap<Text, usize> = FxHashMap::default();
     for (index, service) in cluster.services.iter().enumerate().rev() {
@@ -136,9 +136,10 @@ fn stray(task: &Task) -> Diagnostic {
 impl Live {
     /// Whether the slot of a task that died is no longer wanted. Without settings, only its age can suggest that.
     fn has_outlived(&self, service: &Service, dead: &Task) -> bool {
-        match service.is_defined() {
-            true => service.mode.tasks().is_some_and(|all| all <= self.hosts.len() as u64),
-            false => dead.age == Age::Old && !self.hosts.is_empty(),
+        if service.is_defined() {
+            service.mode.tasks().is_some_and(|all| all <= self.hosts.len() as u64)
+        } else {
+            dead.age == Age::Old && !self.hosts.is_empty()
         }
     }
 

@@ -1,11 +1,13 @@
 //! Which keys and types a stack file may have in each version, from 3.0 to 3.13.
 
-use crate::read::schema::Shape::*;
+use crate::read::schema::Shape::{
+    Any, Bool, Duration, Either, Integer, List, Literal, Named, Null, Number, OneOf, Record, Set, Since, Text,
+};
 
 /// The minor number of the newest version, which also stands for `3` and for no version at all.
-pub const NEWEST: u8 = 13;
+pub(super) const NEWEST: u8 = 13;
 
-pub enum Shape {
+pub(super) enum Shape {
     Any,
     Null,
     Text,
@@ -38,7 +40,7 @@ const PAIRS: Shape = Either(&[SETTINGS, TEXTS]);
 const EXTERNAL: Shape = Either(&[Bool, Record(&[("name", Text)])]);
 const EXTENSION: (&str, Shape) = ("x-", Since(7, &Any));
 
-pub const FILE: Shape = Record(&[
+pub(super) const FILE: Shape = Record(&[
     ("version", Text),
     ("services", Named(&SERVICE)),
     ("networks", Record(&[("*", Either(&[Null, NETWORK]))])),

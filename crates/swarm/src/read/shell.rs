@@ -11,7 +11,7 @@ use input::{Source, cut_short};
 use crate::model::service::Written;
 use crate::read::variables::{Lack, Use, Variables, name_length};
 
-pub struct Shell<'a> {
+pub(super) struct Shell<'a> {
     pub source: &'a Source,
     /// Where the next word is looked for.
     pub at: usize,
@@ -24,7 +24,7 @@ pub struct Shell<'a> {
 
 impl Shell<'_> {
     /// The next command, which has at least one word. Assignments before it are carried out.
-    pub fn command(&mut self) -> Result<Option<Vec<Written>>, Diagnostic> {
+    pub(super) fn command(&mut self) -> Result<Option<Vec<Written>>, Diagnostic> {
         loop {
             self.first_use = self.variables.uses.len();
             let Some(words) = self.words()? else { return Ok(None) };
@@ -38,7 +38,7 @@ impl Shell<'_> {
     }
 
     /// The uses of variables in the latest command.
-    pub fn uses(&self) -> &[Use] {
+    pub(super) fn uses(&self) -> &[Use] {
         &self.variables.uses[self.first_use..]
     }
 
@@ -87,7 +87,9 @@ impl Shell<'_> {
         let (text, breaks) = self.text()?;
         let span = self.span_from(start);
         let uses = &mut self.variables.uses[first_use..];
-        uses.iter_mut().for_each(|used| used.span = span);
+        for used in uses.iter_mut() {
+            used.span = span;
+        }
         let is_whole = assigns
             || uses.iter().any(|used| used.lack == Some(Lack::Output) || (used.lack.is_some() && text.is_empty()))
             || (breaks.is_empty() && self.source.text[span.bytes()].contains(['"', '\'']));

@@ -8,7 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::admission::{Policies, Rollout, is_image_reference};
 use crate::model::quantity::{parse_cpus, parse_memory};
-use crate::model::service::*;
+use crate::model::service::{
+    Endpoint, GenericRequest, Mode, Mount, MountKind, Origin, Port, PortMode, Protocol, Quota, Restart, Service,
+    Setting, Socket, Update, Written,
+};
 use crate::read::ports::ShortPort;
 use crate::read::validate::refused;
 use crate::read::value::{Entry, Kind, Value};
@@ -17,7 +20,7 @@ use crate::read::value::{Entry, Kind, Value};
 const FRAGMENT: &str = "service";
 
 /// Puts a lone `deploy`, `placement` or `constraints` block into a service. `None` if the document is anything else.
-pub fn complete_fragment(document: &Value) -> Option<Value> {
+pub(super) fn complete_fragment(document: &Value) -> Option<Value> {
     const PATH: [&str; 5] = ["services", FRAGMENT, "deploy", "placement", "constraints"];
     let depth = (2..PATH.len()).find(|&depth| document.entry(PATH[depth]).is_some());
     let depth = depth.filter(|_| document.entry("services").is_none())?;
@@ -34,7 +37,7 @@ pub fn complete_fragment(document: &Value) -> Option<Value> {
 }
 
 /// Lays a later file over an earlier one, as `-c earlier -c later` does: maps merge, lists grow, the rest is replaced.
-pub fn overlay(base: &mut Value, later: Value) {
+pub(super) fn overlay(base: &mut Value, later: Value) {
     match (&mut base.kind, later.kind) {
         (Kind::Map(entries), Kind::Map(more)) => {
             let known: FxHashMap<Text, usize> = entries.iter().map(|entry| entry.key.text.clone()).zip(0..).collect();
@@ -76,7 +79,7 @@ fn identity(item: &Value) -> Option<Text> {
 }
 
 /// The services of a document that has passed the schema, under their names in the file.
-pub fn services(document: &Value) -> Result<Vec<Service>, Diagnostic> {
+pub(super) fn services(document: &Value) -> Result<Vec<Service>, Diagnostic> {
     let section =
         |name| document.get(name).entries().iter().map(|entry| (entry.key.text.as_str(), &entry.value)).collect();
     let stack = Stack {

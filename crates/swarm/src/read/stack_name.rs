@@ -16,7 +16,12 @@ const MOST_CANDIDATES: usize = 50;
 type Sighting<'a> = (&'a str, &'a str);
 
 /// The one stack that plainly is the file. If there are only some that may be, a warning asks for the name.
-pub fn guess(stacked: &[Service], others: &[Service], tasks: &[Task], notes: &mut Vec<Diagnostic>) -> Option<Text> {
+pub(super) fn guess(
+    stacked: &[Service],
+    others: &[Service],
+    tasks: &[Task],
+    notes: &mut Vec<Diagnostic>,
+) -> Option<Text> {
     let span = stacked.first()?.span;
     let own = by_name(stacked.iter().map(sighting).collect());
     let listed = tasks.iter().map(|task| (task.service.as_str(), task.image.as_str()));

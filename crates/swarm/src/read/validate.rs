@@ -9,12 +9,12 @@ use rustc_hash::FxHashSet;
 use crate::read::schema::{FILE, NEWEST, Shape};
 use crate::read::value::{Entry, Kind, Value};
 
-pub fn refused(span: Span, cause: impl AsRef<str>) -> Diagnostic {
+pub(super) fn refused(span: Span, cause: impl AsRef<str>) -> Diagnostic {
     Diagnostic::error("swarm-stack-refused", span, format!("docker would refuse this stack file: {}", cause.as_ref()))
 }
 
 /// Also turns expanded variables into the numbers and truth values that their places call for.
-pub fn validate(document: &mut Value) -> Result<(), Diagnostic> {
+pub(super) fn validate(document: &mut Value) -> Result<(), Diagnostic> {
     Validator { version: version(document.get("version"))?, path: Vec::new() }.check(document, &FILE)
 }
 
@@ -205,7 +205,7 @@ fn describe(shape: &Shape) -> String {
 }
 
 /// Numbers with units, such as `1h30m`, or a bare 0.
-pub fn is_duration(text: &str) -> bool {
+pub(super) fn is_duration(text: &str) -> bool {
     let text = text.strip_prefix(['+', '-']).unwrap_or(text);
     let numeric = |c: char| c.is_ascii_digit() || c == '.';
     let mut numbers = text.split(|c| !numeric(c)).filter(|number| !number.is_empty());

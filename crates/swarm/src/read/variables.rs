@@ -12,7 +12,7 @@ use crate::read::value::{Kind, Value};
 
 /// The values that the user gave, and the uses that the input makes of them.
 #[derive(Debug, Default)]
-pub struct Variables {
+pub(super) struct Variables {
     values: BTreeMap<String, String>,
     /// What a script has set so far. A stack file does not see it.
     pub assigned: BTreeMap<String, String>,
@@ -38,10 +38,10 @@ pub enum Lack {
     Output,
 }
 
-pub const REQUIRED: &str = "swarm-variable-required";
+pub(super) const REQUIRED: &str = "swarm-variable-required";
 
 /// The refusal of a text that cannot be known, if the one at `span` is such.
-pub fn unknown_at(uses: &[Use], span: Span) -> Option<Diagnostic> {
+pub(super) fn unknown_at(uses: &[Use], span: Span) -> Option<Diagnostic> {
     let Use { name, lack, .. } = uses.iter().find(|used| used.span == span && used.lack.is_some())?;
     let (message, remedy) = if *lack == Some(Lack::Value) {
         (format!("the variable {name} has no value, and one is needed here"), value_remedy(name))
@@ -54,7 +54,7 @@ pub fn unknown_at(uses: &[Use], span: Span) -> Option<Diagnostic> {
 }
 
 /// Where a text is refused and is not known, the fault is in what is missing.
-pub fn blame(uses: &[Use], refusal: Diagnostic) -> Diagnostic {
+pub(super) fn blame(uses: &[Use], refusal: Diagnostic) -> Diagnostic {
     match uses.iter().find(|used| used.span == refusal.span && used.lack.is_some()) {
         // Docker would refuse this too, and a value may not be all that it takes.
         Some(Use { name, lack: Some(Lack::Value), span }) => {
@@ -66,24 +66,24 @@ pub fn blame(uses: &[Use], refusal: Diagnostic) -> Diagnostic {
     }
 }
 
-pub fn value_remedy(name: &str) -> String {
+pub(super) fn value_remedy(name: &str) -> String {
     format!("Give {name} a value. `docker stack deploy` does not read .env files.")
 }
 
 impl Variables {
-    pub fn new(values: &BTreeMap<String, String>) -> Variables {
+    pub(super) fn new(values: &BTreeMap<String, String>) -> Variables {
         Variables { values: values.clone(), ..Variables::default() }
     }
 
     /// Those that the input uses, in order of first use.
-    pub fn names(&self) -> Vec<Text> {
+    pub(super) fn names(&self) -> Vec<Text> {
         let mut seen = FxHashSet::default();
         let names = self.uses.iter().map(|used| &used.name);
         names.filter(|name| !name.is_empty() && seen.insert(name.as_str())).cloned().collect()
     }
 
     /// Expands every text in a document. It goes on after a fault, so that all uses are known.
-    pub fn expand_all(&mut self, value: &mut Value) -> Result<(), Diagnostic> {
+    pub(super) fn expand_all(&mut self, value: &mut Value) -> Result<(), Diagnostic> {
         let mut outcome = Ok(());
         match &mut value.kind {
             Kind::Text(text) if text.contains('$') => value.kind = Kind::Expanded(self.expand(text, value.span)?),
@@ -102,7 +102,7 @@ impl Variables {
         outcome
     }
 
-    pub fn count_signs(&mut self, more: usize, span: Span) -> Result<(), Diagnostic> {
+    pub(super) fn count_signs(&mut self, more: usize, span: Span) -> Result<(), Diagnostic> {
         self.dollar_signs += more;
         DOLLAR_SIGNS.check(self.dollar_signs, span)
     }
@@ -132,7 +132,7 @@ impl Variables {
     }
 
     /// The value of `NAME`, `NAME:-default`, `NAME-default`, `NAME:?error` or `NAME?error`.
-    pub fn look_up(&mut self, reference: &str, span: Span) -> Result<Text, Diagnostic> {
+    pub(super) fn look_up(&mut self, reference: &str, span: Span) -> Result<Text, Diagnostic> {
         let split = |operator| reference.split_once(operator).map(|(name, rest)| (name, operator, rest));
         let (name, operator, rest) = [":-", "-", ":?", "?"].into_iter().find_map(split).unwrap_or((reference, "", ""));
         let assigned = self.assigned.get(name);
@@ -161,7 +161,7 @@ fn stray_dollar(span: Span) -> Diagnostic {
         .with_remedy("Write $$ for a dollar sign. Docker knows $V, ${V}, ${V:-x}, ${V-x}, ${V:?x} and ${V?x}.")
 }
 
-pub fn name_length(text: &str) -> usize {
+pub(super) fn name_length(text: &str) -> usize {
     let length = text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(text.len());
     if text.starts_with(|c: char| c.is_ascii_digit()) { 0 } else { length }
 }

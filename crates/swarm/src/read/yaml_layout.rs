@@ -2,7 +2,7 @@
 //! brackets or a quoted text that goes on with too little indentation, and a tab after a colon.
 
 /// The same YAML, byte for byte as long, with each value in brackets or quotes put on one line.
-pub fn standardise(yaml: &str) -> String {
+pub(super) fn standardise(yaml: &str) -> String {
     let mut text = yaml.as_bytes().to_vec();
     let mut at = 0;
     // The indentation of the key whose `|` or `>` text is being passed over.

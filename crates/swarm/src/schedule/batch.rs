@@ -7,7 +7,7 @@ use crate::schedule::spread::Spread;
 
 /// A node that can take a task of the service.
 #[derive(Clone, Copy, Debug)]
-pub struct Seat {
+pub(super) struct Seat {
     pub node: usize,
     /// Its tasks of this service, and of all services, before the batch.
     pub own: u32,
@@ -30,12 +30,12 @@ impl Seat {
     }
 
     /// Seats of one group that start alike have the same chances.
-    pub fn start(&self) -> (u32, u32, u32) {
+    pub(super) fn start(&self) -> (u32, u32, u32) {
         (self.own, self.total, self.room)
     }
 }
 
-pub struct Batch<'a> {
+pub(super) struct Batch<'a> {
     pub spread: &'a Spread,
     /// In the spread's order.
     pub seats: Vec<Seat>,
@@ -53,7 +53,7 @@ struct Round {
 }
 
 impl Batch<'_> {
-    pub fn run(&mut self, chance: &mut Chance<'_>) {
+    pub(super) fn run(&mut self, chance: &mut Chance<'_>) {
         while self.unplaced > 0 && self.fill(Spread::ROOT, self.unplaced, chance) > 0 {}
     }
 
@@ -192,7 +192,9 @@ fn walk_each_way(seats: &mut [Seat], share: u32, odometer: &mut Odometer, twins:
     // Among seats with equally many of the service's tasks the walk is plain round robin, whatever their order.
     let level = seats.windows(2).all(|pair| pair[0].own + pair[0].placed == pair[1].own + pair[1].placed);
     if !level {
-        seats.iter_mut().for_each(|seat| seat.twin = seat.left().min(share).into());
+        for seat in seats.iter_mut() {
+            seat.twin = seat.left().min(share).into();
+        }
         for_leading_ties(seats, share, |tied, places| odometer.arrange(tied, places, |seat| seat.twin));
     }
     let mut counts = walk(seats, share);

@@ -262,7 +262,9 @@ fn shed(kept: &mut [u32], replicas: u32) -> Vec<usize> {
             fullest.iter().rev().take(excess).for_each(|&node| kept[node] -= 1);
             return fullest;
         }
-        fullest.iter().for_each(|&node| kept[node] -= rounds as u32);
+        for &node in &fullest {
+            kept[node] -= rounds as u32;
+        }
         excess -= rounds * fullest.len();
     }
     Vec::new()

@@ -1,13 +1,16 @@
 //! The limits that keep the work on a cluster, and its tables, within bounds.
 
 use base::diagnostic::Diagnostic;
-use base::limits::*;
+use base::limits::{
+    REPLICAS, SPREAD_LEVELS, SWARM_CELLS, SWARM_CHECKS, SWARM_NAME, SWARM_NODES, SWARM_SERVICES, SWARM_SETTING,
+    SWARM_TASKS,
+};
 
 use crate::model::cluster::Cluster;
 use crate::model::service::Service;
 use crate::schedule::ledger::Need;
 
-pub fn check(cluster: &Cluster) -> Result<(), Diagnostic> {
+pub(super) fn check(cluster: &Cluster) -> Result<(), Diagnostic> {
     for (index, node) in cluster.nodes.iter().enumerate() {
         SWARM_NODES.check(index + 1, node.span)?;
         SWARM_NAME.check(node.hostname.len().max(node.id.len()), node.span)?;

@@ -93,8 +93,12 @@ impl Ranges {
                 seats.sort_by_key(Seat::start);
                 for alike in seats.chunk_by(|a, b| a.start() == b.start()) {
                     let mut range = Range::NOTHING;
-                    alike.iter().for_each(|seat| range.cover(Range::exactly(seat.own + seat.placed)));
-                    alike.iter().for_each(|seat| scratch[seat.node] = range);
+                    for seat in alike {
+                        range.cover(Range::exactly(seat.own + seat.placed));
+                    }
+                    for seat in alike {
+                        scratch[seat.node] = range;
+                    }
                 }
             }
         }

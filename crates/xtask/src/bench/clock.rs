@@ -10,13 +10,13 @@ const ENOUGH_TIME: Duration = Duration::from_secs(10);
 const ENOUGH_RUNS: usize = 30;
 
 #[derive(Clone, Copy)]
-pub enum Timing {
+pub(super) enum Timing {
     Took(f64),
     StoppedAfter(f64),
 }
 
 impl Timing {
-    pub fn is_worth_repeating(self) -> bool {
+    pub(super) fn is_worth_repeating(self) -> bool {
         matches!(self, Timing::Took(seconds) if seconds < ENOUGH_TIME.as_secs_f64() / 2.0)
     }
 }
@@ -26,7 +26,7 @@ fn silence(command: &mut Command) -> &mut Command {
 }
 
 /// The best time of each program, in seconds. They take turns, so that a slow spell of the machine falls on all.
-pub fn in_turn<const N: usize>(mut commands: [&mut Command; N]) -> Result<[f64; N]> {
+pub(super) fn in_turn<const N: usize>(mut commands: [&mut Command; N]) -> Result<[f64; N]> {
     let first = Instant::now();
     let mut best = [f64::INFINITY; N];
     for _ in 0..ENOUGH_RUNS {
@@ -51,7 +51,7 @@ fn once(command: &mut Command) -> Result<f64> {
 }
 
 /// One run of a program that may be very slow.
-pub fn watch(command: &mut Command, patience: Duration) -> Result<Timing> {
+pub(super) fn watch(command: &mut Command, patience: Duration) -> Result<Timing> {
     let started = Instant::now();
     let mut child = silence(command).spawn()?;
     while started.elapsed() < patience {
@@ -67,7 +67,7 @@ pub fn watch(command: &mut Command, patience: Duration) -> Result<Timing> {
 }
 
 /// The peak resident set, if GNU time is there to tell.
-pub fn peak_megabytes(command: &Command) -> Option<f64> {
+pub(super) fn peak_megabytes(command: &Command) -> Option<f64> {
     let mut timed = Command::new("time");
     timed.args(["-f", "%M"]).arg(command.get_program()).args(command.get_args());
     let output = silence(&mut timed).stderr(Stdio::piped()).output().ok().filter(|output| output.status.success())?;

@@ -27,7 +27,7 @@ const ROUNDS_IN_PROCESS: usize = 5;
 /// What swarmkit's own scheduler takes for the Swarm work, on the machine that docs/speed.md names. It is not run here.
 const SWARMKIT_SECONDS: f64 = 1.45;
 
-pub fn run(arguments: &[&str]) -> Result {
+pub(crate) fn run(arguments: &[&str]) -> Result {
     let mut settings = Settings::parse(arguments)?;
     fs::create_dir_all(FOLDER)?;
     if settings.cibs.is_empty() {

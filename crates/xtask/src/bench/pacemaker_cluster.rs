@@ -13,7 +13,7 @@ struct Cluster {
     services: usize,
 }
 
-pub fn cib(nodes: usize, services: usize) -> String {
+pub(super) fn cib(nodes: usize, services: usize) -> String {
     let cluster = Cluster { nodes, services };
     let each = |count: usize, part: fn(&Cluster, usize) -> String| -> String {
         (0..count).map(|index| part(&cluster, index)).collect()
@@ -34,8 +34,8 @@ pub fn cib(nodes: usize, services: usize) -> String {
         options = settings("cluster_property_set", "options", &[("stonith-enabled".into(), "false".into())]),
         defaults = settings("meta_attributes", "defaults", &[("resource-stickiness".into(), "50".into())]),
         storage = primitive("storage", "Dummy"),
-        nodes = each(nodes, Cluster::node),
-        resources = each(services, Cluster::resources),
+        nodes = each(nodes, |_, node| Cluster::node(node)),
+        resources = each(services, |_, customer| Cluster::resources(customer)),
         constraints = each(services, Cluster::constraints),
         status = each(nodes, Cluster::node_state),
     )
@@ -71,13 +71,13 @@ impl Cluster {
         customer % self.nodes
     }
 
-    fn node(&self, node: usize) -> String {
+    fn node(node: usize) -> String {
         let rack =
             settings("instance_attributes", &format!("host{node}"), &[("rack".into(), (node % RACKS).to_string())]);
         format!("<node id=\"{node}\" uname=\"host{node}\">{rack}</node>\n")
     }
 
-    fn resources(&self, customer: usize) -> String {
+    fn resources(customer: usize) -> String {
         let members = PARTS.map(|part| primitive(&format!("c{customer}-{part}"), "Dummy")).concat();
         let mut xml = format!("<group id=\"c{customer}\">{members}</group>\n");
         if has_database(customer) {

@@ -8,7 +8,7 @@ use crate::Result;
 /// crm_simulate needs minutes for a thousand services, so it is stopped after this long unless told otherwise.
 const PATIENCE: Duration = Duration::from_secs(30);
 
-pub struct Settings {
+pub(super) struct Settings {
     pub cibs: Vec<PathBuf>,
     /// A small and a large CIB of one design.
     pub growth: Option<[PathBuf; 2]>,
@@ -17,13 +17,13 @@ pub struct Settings {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Builds {
+pub(super) enum Builds {
     Native,
     NativeAndWasm,
 }
 
 impl Settings {
-    pub fn parse(arguments: &[&str]) -> Result<Settings> {
+    pub(super) fn parse(arguments: &[&str]) -> Result<Settings> {
         let mut settings =
             Settings { cibs: Vec::new(), growth: None, patience: PATIENCE, builds: Builds::NativeAndWasm };
         let mut arguments = arguments.iter();

@@ -4,8 +4,8 @@ const ZONES: usize = 5;
 const TIERS: [&str; 2] = ["front", "back"];
 
 /// As `docker node inspect` prints them.
-pub fn nodes(count: usize) -> String {
-    format!("[\n{}\n]\n", Vec::from_iter((0..count).map(node)).join(",\n"))
+pub(super) fn nodes(count: usize) -> String {
+    format!("[\n{}\n]\n", (0..count).map(node).collect::<Vec<_>>().join(",\n"))
 }
 
 fn node(index: usize) -> String {
@@ -22,7 +22,7 @@ fn node(index: usize) -> String {
     )
 }
 
-pub fn stack(services: usize, replicas: usize) -> String {
+pub(super) fn stack(services: usize, replicas: usize) -> String {
     let service = |index: usize| {
         let tier = TIERS[index % TIERS.len()];
         format!(
@@ -37,5 +37,5 @@ pub fn stack(services: usize, replicas: usize) -> String {
 "
         )
     };
-    format!("services:\n{}", String::from_iter((0..services).map(service)))
+    format!("services:\n{}", (0..services).map(service).collect::<String>())
 }

@@ -24,7 +24,9 @@ fn ban_until(id: &str, node: &str, end: &str) -> String {
 
 #[track_caller]
 fn assert_says(text: &str, words: &[&str]) {
-    words.iter().for_each(|word| assert!(text.contains(word), "`{word}` is not in:\n{text}"));
+    for word in words {
+        assert!(text.contains(word), "`{word}` is not in:\n{text}");
+    }
 }
 
 #[test]

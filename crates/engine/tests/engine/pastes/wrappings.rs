@@ -39,8 +39,12 @@ fn no_wrapping_or_encoding_changes_a_form() {
     for (form, other) in forms() {
         let clean = meaning(&[form.as_bytes(), other.as_bytes()]);
         let check = |bytes: Vec<u8>, shown: &str| assert_eq!(meaning(&[&bytes, other.as_bytes()]), clean, "{shown}");
-        WRAPPINGS.iter().for_each(|wrap| check(wrap(form).into(), &wrap(form)));
-        ENCODINGS.iter().for_each(|encode| check(encode(form), form));
+        for wrap in &WRAPPINGS {
+            check(wrap(form).into(), &wrap(form));
+        }
+        for encode in &ENCODINGS {
+            check(encode(form), form);
+        }
         check(
             form.lines().zip(1..).map(|(line, number)| format!("{number:6}\t{line}\n")).collect::<String>().into(),
             form,
@@ -86,7 +90,9 @@ fn a_pretty_node_gets_its_lines_back() {
     };
     let manager = NODE_PRETTY.replace("Platform:", "Manager Status:\n Raft Status:\t\tReachable\nPlatform:");
     let nodes = format!("{NODE_PRETTY}Engine Labels:\n - disk=fast ssd\n{manager}");
-    flattened(&nodes).iter().for_each(|text| assert_eq!(lines(text), lines(&nodes)));
+    for text in &flattened(&nodes) {
+        assert_eq!(lines(text), lines(&nodes));
+    }
 }
 
 #[test]

@@ -12,9 +12,9 @@ fn verdicts(row: &Row) -> Vec<Verdict> {
 
 #[test]
 fn a_verdict_says_what_a_score_cannot() {
+    use Verdict::*;
     let cib = TestCib::new(&["a", "b", "c", "d", "e"]).primitives(&["db"]).attributes("e", "standby=on");
     let cib = cib.location("db", "a", "5").location("db", "b", "5").location("db", "d", "-1").location("db", "e", "99");
-    use Verdict::*;
     assert_eq!(verdicts(&rows(&cib)[0]), [Chosen, LostTie, Outscored, Banned, Unavailable]);
 }
 

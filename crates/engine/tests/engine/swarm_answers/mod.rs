@@ -53,7 +53,7 @@ fn node(index: usize, description: &str) -> Value {
             ("aarch64", _) => node["Description"]["Platform"]["Architecture"] = word.into(),
             _ => {
                 node["Description"]["Resources"]["MemoryBytes"] =
-                    swarm::model::quantity::parse_memory(word).unwrap().into()
+                    swarm::model::quantity::parse_memory(word).unwrap().into();
             }
         }
     }

@@ -39,7 +39,7 @@ fn generate(seed: u64) -> [String; 3] {
         &["", "--reserve-memory 1G", "--reserve-memory 3G"],
         &["", "", "", "", "-p mode=host,target=1,published=80"],
     ];
-    let services: Vec<String> = (0..1 + dice.below(3))
+    let services: Vec<String> = (0..=dice.below(3))
         .map(|index| format!("s{index} {}", flags.map(|options| pick(dice, options)).join(" ")))
         .collect();
     let running: Vec<(&str, &str)> =
@@ -138,7 +138,9 @@ fn every_offered_fix_works() {
             for luck in 100..110 {
                 let mut cluster = placement.settled();
                 for step in swarm::answers::story::steps(&fix.changes) {
-                    step.iter().for_each(|change| cluster.apply(change).unwrap());
+                    for change in step {
+                        cluster.apply(change).unwrap();
+                    }
                     cluster = Placement::drawn(cluster, Scope::OneOutcome, &mut Dice::new(luck)).unwrap().settled();
                 }
                 let tasks = &cluster.services[service].deployed.as_ref().unwrap().tasks;

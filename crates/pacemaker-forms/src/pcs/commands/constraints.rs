@@ -10,7 +10,7 @@ use super::{Command, REPORTS, rule_expressions, unknown};
 use crate::pcs::constraints as phrase;
 use crate::text::{Draft, Read, Unread, Word, Words, is_score, put, put_options, usual_id};
 
-pub fn run(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
+pub(super) fn run(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
     let words = &mut command.words;
     let kind = words.name("a subcommand")?.text.as_str();
     if words.is_empty() || is_among(words.peek(), REPORTS) {
@@ -65,7 +65,7 @@ fn remove_between(draft: &mut Draft, kind: &str, words: &mut Words<'_>) -> Read<
 }
 
 /// `ban`, `move-with-constraint` and `clear`.
-pub fn steer(draft: &mut Draft, verb: &str, command: &mut Command<'_>) -> Read<()> {
+pub(super) fn steer(draft: &mut Draft, verb: &str, command: &mut Command<'_>) -> Read<()> {
     let (resource, node) = (command.words.name("a resource")?, command.words.name_except(""));
     if command.words.peek().starts_with("lifetime=") || command.has("--expired") {
         return Unread::because("its effect depends on when it was run");
@@ -91,7 +91,7 @@ pub fn steer(draft: &mut Draft, verb: &str, command: &mut Command<'_>) -> Read<(
 }
 
 /// Takes a deleted resource out of the constraints.
-pub fn forget(draft: &mut Draft, id: &str) {
+pub(super) fn forget(draft: &mut Draft, id: &str) {
     all(draft).retain_mut(|constraint| {
         let had_sets = constraint.child("resource_set").is_some();
         constraint.children.retain_mut(|set| {
@@ -179,7 +179,7 @@ fn add_rule(location: &mut Element, words: &mut Words<'_>, span: Span) -> Read<(
             Some((name @ ("id" | "role" | "score-attribute"), value)) => put(&mut rule, name, &value),
             // Older pcs takes a score that is not one as the name of an attribute.
             Some(("score", value)) => {
-                put(&mut rule, if is_score(&value.text) { "score" } else { "score-attribute" }, &value)
+                put(&mut rule, if is_score(&value.text) { "score" } else { "score-attribute" }, &value);
             }
             _ => return Unread::because("a rule has no such option"),
         }

@@ -38,7 +38,7 @@ impl Command<'_> {
 }
 
 /// A `<cib>` with a configuration and no status, and findings for all that could not be read.
-pub fn read(text: &str, file: FileId) -> Result<(Element, Vec<Diagnostic>), Diagnostic> {
+pub(crate) fn read(text: &str, file: FileId) -> Result<(Element, Vec<Diagnostic>), Diagnostic> {
     let mut draft = Draft::new(super::EXPORT_COMMAND);
     let statements = Lexer::new(text, 0..text.len(), file, Dialect::Shell).statements(limits::COMMAND_WORDS)?;
     for (position, statement) in statements.iter().enumerate() {

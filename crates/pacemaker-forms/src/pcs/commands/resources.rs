@@ -15,7 +15,7 @@ use crate::text::{
 const META: &str = "meta_attributes";
 const CLAUSES: &str = "op meta clone promotable master bundle group before after";
 
-pub fn run(draft: &mut Draft, topic: &str, command: &mut Command<'_>) -> Read<()> {
+pub(super) fn run(draft: &mut Draft, topic: &str, command: &mut Command<'_>) -> Read<()> {
     let verb = command.words.name("a subcommand")?.text.as_str();
     match verb {
         "create" => create(draft, topic, command),
@@ -118,7 +118,7 @@ fn create(draft: &mut Draft, topic: &str, command: &mut Command<'_>) -> Read<()>
 }
 
 /// `cluster node add-remote NAME [address] ...`
-pub fn add_remote(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
+pub(super) fn add_remote(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
     let id = command.words.name("a node")?;
     let mut primitive = named("primitive", id, command.span);
     put_agent(&mut primitive, &id.part("ocf:pacemaker:remote"));

@@ -13,18 +13,18 @@ use crate::text::{Draft, Read, Unread, Word, nvpairs, put_options};
 const CLUSTER_CHORES: &str = "auth cib cib-push cib-upgrade start enable disable sync verify pcsd-status reload report";
 
 /// Adds the pairs to the owner's first set with this tag. `settle` later lets them replace earlier ones.
-pub fn update(owner: &mut Element, tag: &str, pairs: Vec<Element>) {
+pub(super) fn update(owner: &mut Element, tag: &str, pairs: Vec<Element>) {
     if !pairs.is_empty() {
         owner.section(tag).children.extend(pairs);
     }
 }
 
-pub fn update_one(owner: &mut Element, tag: &str, name: &str, value: &str, span: Span) {
+pub(super) fn update_one(owner: &mut Element, tag: &str, name: &str, value: &str, span: Span) {
     update(owner, tag, vec![Element::new("nvpair", span).with("name", name).with("value", value)]);
 }
 
 /// Keeps the last pair of each name. To pcs, an empty value means removal.
-pub fn settle(draft: &mut Draft) {
+pub(super) fn settle(draft: &mut Draft) {
     let mut keep_last = |set: &mut Element| {
         let mut seen: FxHashSet<Text> = FxHashSet::default();
         set.children.reverse();
@@ -39,12 +39,12 @@ pub fn settle(draft: &mut Draft) {
 }
 
 /// The `name=value` words that end the command.
-pub fn closing_pairs(command: &mut Command<'_>) -> Read<Vec<Element>> {
+pub(super) fn closing_pairs(command: &mut Command<'_>) -> Read<Vec<Element>> {
     let pairs = nvpairs(&mut command.words);
     command.words.finish().map(|()| pairs)
 }
 
-pub fn property(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
+pub(super) fn property(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
     let pairs = if command.words.eat("set") {
         closing_pairs(command)?
     } else if command.words.eat("unset") {
@@ -64,7 +64,7 @@ pub fn property(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
 }
 
 /// `defaults [update] pairs`, or `defaults set create [options] meta pairs [rule expression]`.
-pub fn defaults(draft: &mut Draft, section: &str, command: &mut Command<'_>) -> Read<()> {
+pub(super) fn defaults(draft: &mut Draft, section: &str, command: &mut Command<'_>) -> Read<()> {
     let words = &mut command.words;
     if words.is_empty() || is_among(words.peek(), REPORTS) {
         return Ok(());
@@ -88,7 +88,7 @@ pub fn defaults(draft: &mut Draft, section: &str, command: &mut Command<'_>) -> 
     words.finish().map(|()| draft.add(section, set))
 }
 
-pub fn node(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
+pub(super) fn node(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
     let verb = command.words.name("a subcommand")?.text.as_str();
     match verb {
         "attribute" | "utilization" => {
@@ -110,7 +110,7 @@ pub fn node(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
     Ok(())
 }
 
-pub fn cluster(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
+pub(super) fn cluster(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
     if is_among(command.words.peek(), CLUSTER_CHORES) || (command.words.peek() == "stop" && command.has("--all")) {
         Ok(())
     } else if command.words.eat("setup") {

@@ -9,7 +9,7 @@ use super::{Line, each, unexpected};
 use crate::pcs::constraints as phrase;
 use crate::text::{Draft, Read, Unread, Word, Words, named, put, put_options, role};
 
-pub fn read(draft: &mut Draft, tag: &str, heading: &Line<'_>) {
+pub(super) fn read(draft: &mut Draft, tag: &str, heading: &Line<'_>) {
     each(draft, heading, &mut |draft, line| match line.label {
         "Resource Sets" => {
             read(draft, tag, line);
@@ -121,7 +121,7 @@ fn add_part(draft: &mut Draft, constraint: &mut Element, line: &Line<'_>) -> Rea
         "Rule" => constraint.children.push(rule(draft, line)?),
         "Rules" => line.children.iter().try_for_each(|inner| add_part(draft, constraint, inner))?,
         "Lifetime" => {
-            line.children.iter().try_for_each(|inner| add_part(draft, constraint.section("lifetime"), inner))?
+            line.children.iter().try_for_each(|inner| add_part(draft, constraint.section("lifetime"), inner))?;
         }
         "Resource Set" => {
             let mut set = Element::new("resource_set", line.extent());

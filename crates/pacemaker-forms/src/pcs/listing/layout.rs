@@ -12,7 +12,7 @@ use crate::text::{action, role};
 
 /// What tells which line belongs to which.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Layout {
+pub(super) enum Layout {
     Indented,
     /// Only the labels, as pcs 0.11 and later print them: primitives first, then groups, clones and bundles.
     Flat,
@@ -46,7 +46,7 @@ fn is_one_of(label: &str, labels: &str) -> bool {
 }
 
 /// The text with its line breaks, at the same offsets.
-pub fn restore(text: &str) -> (Cow<'_, str>, Layout) {
+pub(super) fn restore(text: &str) -> (Cow<'_, str>, Layout) {
     let restored: Cow<'_, str> = match text.trim() {
         lines if lines.contains('\n') => text.into(),
         line if line.contains("  ") => break_at_indentation(text).into(),
@@ -167,7 +167,7 @@ impl Seen {
 
 impl Layout {
     /// How many of the `open` lines stand above this one, going by labels alone. Nothing if that is in doubt.
-    pub fn depth(self, open: &[Line<'_>], line: &Line<'_>) -> Option<usize> {
+    pub(super) fn depth(self, open: &[Line<'_>], line: &Line<'_>) -> Option<usize> {
         let section = open.first().and_then(|top| Section::of(top.label));
         let lists_resources = section.is_none_or(|section| section == Section::Resources);
         let is_subject = line.label == "Resource" && line.words.len() == 1;

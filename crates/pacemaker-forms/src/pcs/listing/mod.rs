@@ -60,7 +60,7 @@ fn is_heading(label: &str) -> bool {
 }
 
 /// A `<cib>` with a configuration and no status, and findings for all that could not be read.
-pub fn read(text: &str, file: FileId) -> Result<(Element, Vec<Diagnostic>), Diagnostic> {
+pub(crate) fn read(text: &str, file: FileId) -> Result<(Element, Vec<Diagnostic>), Diagnostic> {
     let mut draft = Draft::new(super::EXPORT_COMMAND);
     let (text, layout) = layout::restore(text);
     let sections = outline(&text, file, layout, &mut draft)?;

@@ -10,7 +10,7 @@ use super::layout::Layout;
 use super::resources::is_resource;
 use crate::text::{Dialect, Draft, Lexer, Word, Words, spanning};
 
-pub struct Line<'a> {
+pub(super) struct Line<'a> {
     /// The words before a leading colon, such as `Meta Attributes`, or the empty string.
     pub label: &'a str,
     /// What stands in parentheses at the label's end, such as `expired`.
@@ -23,12 +23,12 @@ pub struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    pub fn words(&self) -> Words<'_> {
+    pub(super) fn words(&self) -> Words<'_> {
         Words::new(&self.words)
     }
 
     /// The line and all below it.
-    pub fn extent(&self) -> Span {
+    pub(super) fn extent(&self) -> Span {
         self.children.last().map_or(self.span, |last| spanning(self.span, last.extent()))
     }
 
@@ -45,7 +45,7 @@ impl<'a> Line<'a> {
 }
 
 /// The sections and resources at the left edge. Any other line there is named as unread, and ends nothing.
-pub fn outline<'a>(
+pub(super) fn outline<'a>(
     text: &'a str,
     file: FileId,
     layout: Layout,
@@ -108,7 +108,7 @@ impl Tree<'_> {
 }
 
 /// The label and the rest. `name: value`, `Node: a` and `Rule (expired):` have labels; `a with b (id: c)` has none.
-pub fn split_label(line: &str) -> (&str, &str) {
+pub(super) fn split_label(line: &str) -> (&str, &str) {
     let is_label = |(label, rest): &(&str, &str)| {
         !label.contains(['=', '\'', '"'])
             && label.contains('(') == label.ends_with(')')

@@ -9,20 +9,20 @@ use rustc_hash::FxHashSet;
 const RESOURCES: &str = "primitive group clone bundle";
 
 #[derive(Default)]
-pub struct Repeats {
+pub(super) struct Repeats {
     seen: FxHashSet<u64>,
     constraints_checked: usize,
 }
 
 impl Repeats {
-    pub fn is_new_resource(&mut self, resource: &Element) -> bool {
+    pub(super) fn is_new_resource(&mut self, resource: &Element) -> bool {
         let is_new = !self.seen.contains(&fingerprint(resource));
         self.seen.extend(resource.descendants().filter(|element| is_among(&element.name, RESOURCES)).map(fingerprint));
         is_new
     }
 
     /// Drops the constraints just added that an earlier section had. Within one section, twins are real.
-    pub fn end_section(&mut self, constraints: &mut Vec<Element>) {
+    pub(super) fn end_section(&mut self, constraints: &mut Vec<Element>) {
         let mut added = constraints.split_off(self.constraints_checked);
         added.retain(|constraint| !self.seen.contains(&fingerprint(constraint)));
         self.seen.extend(added.iter().map(fingerprint));

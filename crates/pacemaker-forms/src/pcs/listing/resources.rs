@@ -6,11 +6,11 @@ use super::sets::attribute_set;
 use super::{Line, Repeats, each, leaf, unexpected};
 use crate::text::{Draft, Read, Words, implied_meta, named, put, put_operation_options, put_options};
 
-pub fn is_resource(line: &Line<'_>) -> bool {
+pub(super) fn is_resource(line: &Line<'_>) -> bool {
     matches!(line.label, "Resource" | "Group" | "Clone" | "Master" | "Bundle")
 }
 
-pub fn add(draft: &mut Draft, repeats: &mut Repeats, line: &Line<'_>) -> Read<()> {
+pub(super) fn add(draft: &mut Draft, repeats: &mut Repeats, line: &Line<'_>) -> Read<()> {
     let resource = resource(draft, line)?;
     if repeats.is_new_resource(&resource) {
         draft.add_resource(resource, Vec::new());

@@ -9,7 +9,7 @@ use super::{Line, each, leaf, unexpected};
 use crate::text::{Draft, Read, Values, Word, Words, nvpair, put, put_options, read_expression, spanning};
 
 /// `Attributes: ID [score=N]` above its pairs or, before 0.11, `Attributes: name=value...`.
-pub fn attribute_set(draft: &mut Draft, tag: &str, line: &Line<'_>) -> Read<Element> {
+pub(super) fn attribute_set(draft: &mut Draft, tag: &str, line: &Line<'_>) -> Read<Element> {
     let mut set = Element::new(tag, line.extent());
     let mut words = line.words();
     if let Some(id) = words.name_except("") {
@@ -21,7 +21,7 @@ pub fn attribute_set(draft: &mut Draft, tag: &str, line: &Line<'_>) -> Read<Elem
     Ok(set)
 }
 
-pub fn defaults(draft: &mut Draft, section: &str, heading: &Line<'_>) {
+pub(super) fn defaults(draft: &mut Draft, section: &str, heading: &Line<'_>) {
     let mut loose = Element::new("meta_attributes", heading.extent()).with("id", &format!("{section}-options"));
     each(draft, heading, &mut |draft, line| match line.label {
         "Meta Attrs" | "Meta Attributes" => {
@@ -34,7 +34,7 @@ pub fn defaults(draft: &mut Draft, section: &str, heading: &Line<'_>) {
     }
 }
 
-pub fn properties(draft: &mut Draft, heading: &Line<'_>) {
+pub(super) fn properties(draft: &mut Draft, heading: &Line<'_>) {
     let mut set = Element::new("cluster_property_set", heading.extent()).with("id", "cib-bootstrap-options");
     let mut words = heading.words();
     words.name_except("").inspect(|id| put(&mut set, "id", id));
@@ -44,7 +44,7 @@ pub fn properties(draft: &mut Draft, heading: &Line<'_>) {
 }
 
 /// `node: name=value...`, where values are not quoted.
-pub fn node_settings(draft: &mut Draft, tag: &str, line: &Line<'_>) -> Read<()> {
+pub(super) fn node_settings(draft: &mut Draft, tag: &str, line: &Line<'_>) -> Read<()> {
     if line.label.is_empty() {
         return unexpected();
     }
@@ -109,7 +109,7 @@ fn split_id(words: &[Word]) -> (&[Word], Option<Word>) {
 }
 
 /// A rule with a line that cannot be read is not read at all, since the rest would mean something else.
-pub fn rule(draft: &mut Draft, line: &Line<'_>) -> Read<Element> {
+pub(super) fn rule(draft: &mut Draft, line: &Line<'_>) -> Read<Element> {
     let mut rule = Element::new("rule", line.extent());
     let mut words = line.words();
     put_options(&mut rule, &mut words)?;

@@ -36,16 +36,15 @@ pub fn takeaway(
     let editor = Editor { document, given, after: &after, options };
     let file = document.root.span.file;
     let (name, text) = (locator.name(file.0 as usize), locator.text(file.0 as usize));
-    let file = match editor.in_place(text, file).filter(|text| editor.reads_back(text)) {
-        Some(text) => Document { name: name.to_owned(), text },
-        None => {
-            let text = editor.afresh();
-            notes.push("The input is not one whole CIB that can be edited in place, so the edited file is written afresh as XML. An id that the input does not show is made up, in the commands too.".into());
-            if !editor.reads_back(&text) {
-                notes.push("The edited file cannot hold these what-ifs exactly: it gives other scores.".into());
-            }
-            Document { name: "edited-cib.xml".into(), text }
+    let file = if let Some(text) = editor.in_place(text, file).filter(|text| editor.reads_back(text)) {
+        Document { name: name.to_owned(), text }
+    } else {
+        let text = editor.afresh();
+        notes.push("The input is not one whole CIB that can be edited in place, so the edited file is written afresh as XML. An id that the input does not show is made up, in the commands too.".into());
+        if !editor.reads_back(&text) {
+            notes.push("The edited file cannot hold these what-ifs exactly: it gives other scores.".into());
         }
+        Document { name: "edited-cib.xml".into(), text }
     };
     if after.cib.status != given.cib.status {
         notes.push("The edited file has a made-up status. Push only its configuration to a cluster.".into());

@@ -5,7 +5,7 @@ use input::element::Element;
 const STEP: &str = "  ";
 
 /// `text`, with the part that was read as `old` turned into `new`.
-pub fn patched(text: &str, old: &Element, new: &Element) -> String {
+pub(super) fn patched(text: &str, old: &Element, new: &Element) -> String {
     let mut printer = Printer { text, out: String::with_capacity(text.len()) };
     printer.copy(0, old.span.bytes().start);
     printer.element(Some(old), new, "");
@@ -13,14 +13,14 @@ pub fn patched(text: &str, old: &Element, new: &Element) -> String {
     if text.contains("\r\n") { printer.out.replace("\r\n", "\n").replace('\n', "\r\n") } else { printer.out }
 }
 
-pub fn afresh(element: &Element) -> String {
+pub(super) fn afresh(element: &Element) -> String {
     let mut printer = Printer { text: "", out: String::new() };
     printer.element(None, element, "");
     printer.out + "\n"
 }
 
 /// Without its closing bracket.
-pub fn opening_tag(element: &Element) -> String {
+pub(super) fn opening_tag(element: &Element) -> String {
     let mut tag = format!("<{}", element.name);
     for attribute in &element.attributes {
         let value = quick_xml::escape::escape(attribute.value.as_str());
@@ -42,7 +42,7 @@ impl<'a> Printer<'a> {
         }
         match old.filter(|old| old.attributes == new.attributes) {
             Some(old) => {
-                self.out += self.slice(old.span.bytes().start, self.content_start(old)).trim_end_matches(['/', '>'])
+                self.out += self.slice(old.span.bytes().start, self.content_start(old)).trim_end_matches(['/', '>']);
             }
             None => self.out += &opening_tag(new),
         }
@@ -71,17 +71,14 @@ impl<'a> Printer<'a> {
         let mut next = 0;
         for child in &new.children {
             let found = olds.binary_search_by_key(&child.span, |old| old.span).ok();
-            match found.filter(|&index| index >= next && olds[index].name == child.name) {
-                Some(index) => {
-                    at = self.pass_over(&olds[next..index], at);
-                    self.copy(at, child.span.bytes().start);
-                    self.element(Some(&olds[index]), child, &inner);
-                    (at, next) = (child.span.bytes().end, index + 1);
-                }
-                None => {
-                    self.out += &format!("\n{inner}");
-                    self.element(None, child, &inner);
-                }
+            if let Some(index) = found.filter(|&index| index >= next && olds[index].name == child.name) {
+                at = self.pass_over(&olds[next..index], at);
+                self.copy(at, child.span.bytes().start);
+                self.element(Some(&olds[index]), child, &inner);
+                (at, next) = (child.span.bytes().end, index + 1);
+            } else {
+                self.out += &format!("\n{inner}");
+                self.element(None, child, &inner);
             }
         }
         at = self.pass_over(&olds[next..], at);

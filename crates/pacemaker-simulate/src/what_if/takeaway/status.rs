@@ -9,7 +9,7 @@ use super::tree::{Ids, Sets, element};
 const NO_CONTROLLER: &str = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
 
 /// `section` is what `old` was read from. What-ifs add nodes and tickets only at the end.
-pub fn write(section: &mut Element, old: &Status, new: &Status, ids: &mut Ids) {
+pub(super) fn write(section: &mut Element, old: &Status, new: &Status, ids: &mut Ids) {
     let added = new.nodes.iter().skip(old.nodes.len());
     section.children.extend(added.map(|_| element("node_state")));
     let entries = section.children.iter_mut().filter(|child| child.name == "node_state");
@@ -28,7 +28,9 @@ fn write_node(entry: &mut Element, old: &NodeStatus, new: &NodeStatus, ids: &mut
     let membership =
         [("in_ccm", &new.member), ("crmd", &new.controller), ("join", &new.join), ("expected", &new.expected)];
     for (name, value) in [("id", &new.id), ("uname", &new.name)].into_iter().chain(membership) {
-        value.iter().for_each(|value| entry.set(name, value));
+        if let Some(value) = value {
+            entry.set(name, value);
+        }
     }
     if old.fenced != new.fenced {
         entry.set("node_fenced", if new.fenced { "1" } else { "0" });
@@ -62,7 +64,9 @@ fn write_history(known: Option<Element>, history: &ResourceHistory) -> Element {
     let agent = &history.agent;
     let named = [("class", Some(&agent.class)), ("provider", agent.provider.as_ref()), ("type", Some(&agent.kind))];
     for (name, value) in named.into_iter().chain([("container", history.container.as_ref())]) {
-        value.into_iter().for_each(|value| entry.set(name, value));
+        if let Some(value) = value {
+            entry.set(name, value);
+        }
     }
     match history.locked_since {
         Some(since) => entry.set("shutdown-lock", &since.0.to_string()),
@@ -102,7 +106,11 @@ fn operation(resource: &str, op: &Operation) -> Element {
         ("op-secure-params", &recorded.private_parameters),
         ("op-secure-digest", &recorded.public_digest),
     ];
-    optional.into_iter().for_each(|(name, value)| value.iter().for_each(|value| entry.set(name, value)));
+    for (name, value) in optional {
+        if let Some(value) = value {
+            entry.set(name, value);
+        }
+    }
     entry
 }
 

@@ -8,10 +8,10 @@ use rustc_hash::FxHashSet;
 use crate::what_if::edit::{Edit, OPTIONS_SET, Owner};
 
 /// Makes up ids that nothing in the CIB has yet.
-pub struct Ids(FxHashSet<Text>);
+pub(super) struct Ids(FxHashSet<Text>);
 
 impl Ids {
-    pub fn of(root: &Element) -> Ids {
+    pub(super) fn of(root: &Element) -> Ids {
         Ids(root.descendants().map(|element| element.id().into()).collect())
     }
 
@@ -22,11 +22,11 @@ impl Ids {
     }
 }
 
-pub fn element(tag: &str) -> Element {
+pub(super) fn element(tag: &str) -> Element {
     Element::new(tag, Span::NOWHERE)
 }
 
-pub fn apply(edit: &Edit, configuration: &mut Element, ids: &mut Ids) {
+pub(super) fn apply(edit: &Edit, configuration: &mut Element, ids: &mut Ids) {
     match edit {
         Edit::Set { owner, name, value } => {
             spell_out_references(configuration, &|pair| pair.get("name") == Some(name), ids);
@@ -89,7 +89,7 @@ fn set(configuration: &mut Element, owner: &Owner, name: &str, value: Option<&st
 }
 
 /// The sets of names and values, of one kind, that an element holds.
-pub struct Sets<'a> {
+pub(super) struct Sets<'a> {
     pub tag: &'a str,
     pub new_id: &'a str,
     /// The set that must have the name in the end. By default any set without a rule will do.
@@ -97,7 +97,7 @@ pub struct Sets<'a> {
 }
 
 impl Sets<'_> {
-    pub fn assign(&self, owner: &mut Element, name: &str, value: Option<&str>, ids: &mut Ids) {
+    pub(super) fn assign(&self, owner: &mut Element, name: &str, value: Option<&str>, ids: &mut Ids) {
         let is_it = |pair: &Element| pair.name == "nvpair" && pair.get("name") == Some(name);
         let is_own = |set: &Element| set.name == self.tag && set.get("id-ref").is_none();
         let is_home = |set: &Element| is_own(set) && self.home.map_or(set.child("rule").is_none(), |id| set.id() == id);

@@ -15,7 +15,7 @@ const RUNS_PER_ORDER: usize = 12;
 
 /// Tries the given order, its reverse, the hungriest first and last, and some at random. An order counts as fitting
 /// if every run of it places all tasks.
-pub fn check(placement: &Placement) -> Option<Diagnostic> {
+pub(super) fn check(placement: &Placement) -> Option<Diagnostic> {
     let (problem, given) = (&placement.problem, &placement.order);
     let first_new = given.partition_point(|&service| placement.cluster.services[service].deployed.is_some());
     let competes =

@@ -8,7 +8,7 @@ use crate::answers::placement::Placed;
 use crate::answers::requirement::{Probe, Requirement, When};
 use crate::model::filter::Verdict;
 
-pub fn sheet<'a>(placed: Placed<'a>, locator: &Locator) -> Sheet<'a> {
+pub(super) fn sheet<'a>(placed: Placed<'a>, locator: &Locator) -> Sheet<'a> {
     let placement = placed.placement;
     let (requirements, moment) = (placed.requirements(), placed.moment());
     let mut table = Table {

@@ -14,7 +14,7 @@ struct Holding<'a> {
     holder: Option<(Placed<'a>, i64)>,
 }
 
-pub fn sheet<'a>(placement: &'a Placement, locator: &Locator) -> Sheet<'a> {
+pub(super) fn sheet<'a>(placement: &'a Placement, locator: &Locator) -> Sheet<'a> {
     let stock = &placement.problem.stock;
     let generic = stock.resources.iter().filter(|resource| matches!(resource, Resource::Generic(_)));
     let (mut rows, mut holdings) = (Vec::new(), Vec::new());

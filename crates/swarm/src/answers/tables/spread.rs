@@ -7,7 +7,7 @@ use super::uncertain;
 use crate::answers::placement::Placed;
 use crate::schedule::survey::Basis;
 
-pub fn sheet(placed: Placed<'_>) -> Sheet<'_> {
+pub(super) fn sheet(placed: Placed<'_>) -> Sheet<'_> {
     let spread = &placed.demand.spread;
     let figure = |name: &str| Column { name: name.into(), kind: ColumnKind::Figure, ..Column::default() };
     let mut table = Table {

@@ -18,7 +18,7 @@ pub fn service_of_row<'a>(placement: &'a Placement, key: &str) -> Result<Placed<
     namesake.map_or_else(|| placement.find(key), Ok)
 }
 
-pub fn service_row(placed: Placed<'_>, locator: &Locator) -> Row {
+pub(super) fn service_row(placed: Placed<'_>, locator: &Locator) -> Row {
     // Only a service that is refused can share its name with an earlier one.
     let is_first = placed.demand.rejection.is_none()
         || placed.placement.find(placed.name()).is_ok_and(|first| first.index == placed.index);
@@ -35,7 +35,7 @@ pub fn service_row(placed: Placed<'_>, locator: &Locator) -> Row {
     }
 }
 
-pub fn sheet<'a>(placement: &'a Placement, detail: Detail, locator: &Locator) -> Sheet<'a> {
+pub(super) fn sheet<'a>(placement: &'a Placement, detail: Detail, locator: &Locator) -> Sheet<'a> {
     let table = Table {
         title: "Tasks on each node".into(),
         corner: "Service".into(),
@@ -50,7 +50,7 @@ pub fn sheet<'a>(placement: &'a Placement, detail: Detail, locator: &Locator) ->
     }
 }
 
-pub fn task_cells(placed: Placed<'_>, moment: &Moment, detail: Detail) -> Vec<Cell> {
+pub(super) fn task_cells(placed: Placed<'_>, moment: &Moment, detail: Detail) -> Vec<Cell> {
     if placed.demand.rejection.is_some() {
         return vec![Cell::default(); placed.tasks.len()];
     }

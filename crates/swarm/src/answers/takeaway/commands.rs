@@ -71,10 +71,10 @@ impl Script {
             }
             Change::Attribute { node: name, name: label, value } => match (Label::named(label), value) {
                 (label, _) if label.owner == LabelOwner::Engine => {
-                    self.notes.push(format!("An engine label is set in daemon.json: {change}."))
+                    self.notes.push(format!("An engine label is set in daemon.json: {change}."));
                 }
                 (label, Some(value)) => {
-                    self.update_node(node(name)?, "--label-add", &format!("{}={value}", label.name))
+                    self.update_node(node(name)?, "--label-add", &format!("{}={value}", label.name));
                 }
                 (label, None) => self.update_node(node(name)?, "--label-rm", &label.name),
             },
@@ -83,13 +83,13 @@ impl Script {
                 // A plugin in a registry has a path. A bare name is an alias, given when it is installed.
                 let word = shell_word(driver);
                 let operands = if driver.contains('/') {
-                    word.to_string()
+                    word.clone()
                 } else {
                     self.notes
                         .push(format!("{driver} is an alias: for PLUGIN, write the plugin's name in its registry."));
                     format!("--alias {word} PLUGIN")
                 };
-                self.on_node(node(name)?, &format!("docker plugin install {operands}"))
+                self.on_node(node(name)?, &format!("docker plugin install {operands}"));
             }
             Change::Disable { constraint, service: only } => {
                 let only = only.as_deref().and_then(find);
@@ -103,15 +103,15 @@ impl Script {
             }
             Change::Constrain { service: name, constraint } => update(&service(name)?, "--constraint-add", constraint),
             Change::Scale { service: name, replicas } => {
-                self.run("service scale", &[], &format!("{}={replicas}", service(name)?))
+                self.run("service scale", &[], &format!("{}={replicas}", service(name)?));
             }
             Change::MaxPerNode { service: name, tasks } => {
-                update(&service(name)?, "--replicas-max-per-node", &tasks.to_string())
+                update(&service(name)?, "--replicas-max-per-node", &tasks.to_string());
             }
             Change::ReserveCpu { service: name, cpus } => update(&service(name)?, "--reserve-cpu", cpus),
             Change::ReserveMemory { service: name, memory } => update(&service(name)?, "--reserve-memory", memory),
             Change::AddNode { node: name, .. } => {
-                self.notes.push(format!("`docker swarm join-token worker` prints the command that makes {name} join."))
+                self.notes.push(format!("`docker swarm join-token worker` prints the command that makes {name} join."));
             }
             Change::Then => {}
             _ => self.notes.push(format!("No command does this: {change}.")),

@@ -2,7 +2,7 @@
 
 use crate::model::node::{Labels, Node, Raft, Role};
 
-pub fn inspect(nodes: &[Node]) -> String {
+pub(super) fn inspect(nodes: &[Node]) -> String {
     block('[', ']', nodes.iter().map(node).collect()) + "\n"
 }
 
@@ -12,7 +12,8 @@ fn node(node: &Node) -> String {
         Role::Worker => string("worker"),
         Role::PresumedWorker => None,
     };
-    let spec = [("Availability", string(node.availability.name())), ("Labels", labels(&node.labels)), ("Role", role)];
+    let spec =
+        [("Availability", string(node.availability.name())), ("Labels", labels(node.labels.as_ref())), ("Role", role)];
     let status = [("Addr", node.address.as_deref().and_then(string)), ("State", string(node.state.name()))];
     let manager = node.raft.map(|raft| {
         let reach = if raft == Raft::Unreachable { "unreachable" } else { "reachable" };
@@ -42,7 +43,7 @@ fn description(node: &Node) -> String {
     let [memory, cpus] = [node.memory, node.nano_cpus].map(|amount| amount.map(|amount| amount.value.to_string()));
     let platform = node.platform.as_ref();
     object(&[
-        ("Engine", Some(object(&[("Labels", labels(&node.engine_labels)), ("Plugins", plugins)]))),
+        ("Engine", Some(object(&[("Labels", labels(node.engine_labels.as_ref())), ("Plugins", plugins)]))),
         ("Hostname", string(&node.hostname)),
         (
             "Platform",
@@ -52,12 +53,12 @@ fn description(node: &Node) -> String {
     ])
 }
 
-fn labels(labels: &Option<Labels>) -> Option<String> {
-    let members = labels.as_ref()?.pairs().iter().map(|(name, value)| (name.as_str(), string(value)));
+fn labels(labels: Option<&Labels>) -> Option<String> {
+    let members = labels?.pairs().iter().map(|(name, value)| (name.as_str(), string(value)));
     Some(object(&members.collect::<Vec<_>>()))
 }
 
-pub fn string(text: &str) -> Option<String> {
+pub(super) fn string(text: &str) -> Option<String> {
     serde_json::to_string(text).ok()
 }
 

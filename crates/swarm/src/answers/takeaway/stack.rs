@@ -11,7 +11,7 @@ use crate::model::service::{Mode, Origin, Service, Written};
 use crate::read;
 
 /// The edit is kept only if reading the files again gives the changed services, which anchors can prevent.
-pub fn edited(
+pub(super) fn edited(
     altered: &[(&Service, &Service)],
     changed: &Cluster,
     options: &Options,
@@ -82,7 +82,7 @@ impl Outline {
     fn set(&mut self, mut parent: usize, path: &[&str], value: &[String]) -> Option<()> {
         for key in path {
             let block = self.block(parent)?;
-            let depth = block.clone().filter_map(|line| self.indent(line)).next().unwrap_or(self.indent(parent)? + 2);
+            let depth = block.clone().find_map(|line| self.indent(line)).unwrap_or(self.indent(parent)? + 2);
             let has_key = |&line: &usize| {
                 self.indent(line) == Some(depth) && self.lines[line].trim_start().starts_with(&format!("{key}:"))
             };
