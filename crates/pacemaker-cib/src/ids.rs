@@ -1,48 +1,14 @@
-//! Typed positions in the model's vectors.
+//! Typed positions in the model's vectors. An id of one kind cannot index an [`IndexVec`] of another.
+
+pub use index_vec::{IndexSlice, IndexVec, index_vec};
 
 macro_rules! typed_index {
     ($($(#[$doc:meta])* $name:ident),* $(,)?) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub struct $name(u32);
-
-        impl $name {
-            /// The input limits keep every count far below `u32::MAX`.
-            pub fn new(index: usize) -> $name {
-                $name(index as u32)
-            }
-
-            pub fn index(self) -> usize {
-                self.0 as usize
-            }
-        }
-
-        impl<T> std::ops::Index<$name> for Vec<T> {
-            type Output = T;
-
-            fn index(&self, id: $name) -> &T {
-                &self[id.index()]
-            }
-        }
-
-        impl<T> std::ops::IndexMut<$name> for Vec<T> {
-            fn index_mut(&mut self, id: $name) -> &mut T {
-                &mut self[id.index()]
-            }
-        }
-
-        impl<T> std::ops::Index<$name> for [T] {
-            type Output = T;
-
-            fn index(&self, id: $name) -> &T {
-                &self[id.index()]
-            }
-        }
-
-        impl<T> std::ops::IndexMut<$name> for [T] {
-            fn index_mut(&mut self, id: $name) -> &mut T {
-                &mut self[id.index()]
-            }
+        index_vec::define_index_type! {
+            $(#[$doc])*
+            pub struct $name = u32;
+            // The input limits keep every count far below `u32::MAX`.
+            DISABLE_MAX_INDEX_CHECK = true;
         }
     )*};
 }

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use base::diagnostic::Diagnostic;
-use pacemaker_cib::ids::ResourceId;
+use pacemaker_cib::ids::{IndexVec, ResourceId, index_vec};
 use pacemaker_scheduler::fate::{self, Fate};
 use pacemaker_scheduler::plan::Plan;
 use pacemaker_scheduler::schedule::Schedule;
@@ -15,7 +15,7 @@ use crate::unseen::Unseen;
 pub struct Analysis {
     pub schedule: Schedule,
     plan: OnceLock<Result<Plan, Diagnostic>>,
-    fates: OnceLock<Vec<Fate>>,
+    fates: OnceLock<IndexVec<ResourceId, Fate>>,
     unseen: OnceLock<Unseen>,
 }
 
@@ -42,11 +42,11 @@ impl Analysis {
         fate::of_replica(&self.schedule.cluster, self.fates(), bundle, number)
     }
 
-    fn fates(&self) -> &[Fate] {
+    fn fates(&self) -> &IndexVec<ResourceId, Fate> {
         self.fates.get_or_init(|| match self.plan() {
             Ok(plan) => fate::fates(&self.schedule, plan),
             Err(_) => {
-                vec![Fate { outcome: Outcome::Unknown, ..Fate::default() }; self.schedule.cluster.resources.len()]
+                index_vec![Fate { outcome: Outcome::Unknown, ..Fate::default() }; self.schedule.cluster.resources.len()]
             }
         })
     }

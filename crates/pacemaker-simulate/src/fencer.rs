@@ -5,7 +5,7 @@
 
 use base::Text;
 use pacemaker_cib::cib::FencingLevel;
-use pacemaker_cib::ids::{NodeId, ResourceId};
+use pacemaker_cib::ids::{IndexVec, NodeId, ResourceId, index_vec};
 use pacemaker_cib::pattern::Pattern;
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
@@ -50,8 +50,9 @@ pub fn futile_fencings(plan: &Plan, schedule: &Schedule) -> Vec<NodeId> {
     let due = || plan.fencings.iter().filter(|it| it.takes_node_down()).map(|it| it.node);
     let gaps = if due().next().is_some() { gaps(schedule) } else { Vec::new() };
     // As a last resort, a node that is still up uses a device on itplan.
-    let is_futile =
-        |node| gaps.iter().any(|&(of, gap)| of == node && !(gap == Gap::Banned && schedule.state.nodes[node].online));
+    let is_futile = |node: NodeId| {
+        gaps.iter().any(|&(of, gap)| of == node && !(gap == Gap::Banned && schedule.state.nodes[node].online))
+    };
     due().filter(|&node| is_futile(node)).collect()
 }
 
@@ -115,7 +116,7 @@ fn some_level_works(levels: &[&FencingLevel], able: &[&str]) -> bool {
 
 fn devices(schedule: &Schedule) -> Vec<Device<'_>> {
     let cluster = &schedule.cluster;
-    let mut locations: Vec<Vec<&Location>> = vec![Vec::new(); cluster.resources.len()];
+    let mut locations: IndexVec<ResourceId, Vec<&Location>> = index_vec![Vec::new(); cluster.resources.len()];
     schedule.assignment.constraints.locations.iter().for_each(|location| locations[location.resource].push(location));
     let is_device = |&id: &ResourceId| {
         let resource = &cluster.resources[id];
@@ -131,8 +132,8 @@ fn devices(schedule: &Schedule) -> Vec<Device<'_>> {
 }
 
 /// The fencer heeds locations alone, and passes over a device whose score is below 0.
-fn users(cluster: &Cluster, device: ResourceId, locations: &[Vec<&Location>]) -> Vec<NodeId> {
-    let mut scores = vec![cluster.options.symmetric.then_some(Score::ZERO); cluster.nodes.len()];
+fn users(cluster: &Cluster, device: ResourceId, locations: &IndexVec<ResourceId, Vec<&Location>>) -> Vec<NodeId> {
+    let mut scores = index_vec![cluster.options.symmetric.then_some(Score::ZERO); cluster.nodes.len()];
     for location in cluster.lineage(device).flat_map(|id| &locations[id]) {
         for &(node, score) in &location.scores {
             scores[node] = Some(scores[node].unwrap_or_default() + score);

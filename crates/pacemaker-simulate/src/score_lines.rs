@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use pacemaker_cib::ids::{IndexVec, NodeId, index_vec};
 use pacemaker_cib::score::Score;
 use pacemaker_scheduler::board::Stage;
 use pacemaker_scheduler::schedule::Schedule;
@@ -20,7 +21,7 @@ pub fn score_lines(schedule: &Schedule) -> String {
     let (nodes, resources) = (&schedule.cluster.nodes, &schedule.cluster.resources);
     let mut text = String::new();
     // Formatting is most of the work, and a node's score is most often the same as on its last line.
-    let mut endings: Vec<(Option<Score>, String)> = vec![Default::default(); nodes.len()];
+    let mut endings: IndexVec<NodeId, (Option<Score>, String)> = index_vec![Default::default(); nodes.len()];
     for snapshot in schedule.assignment.board.snapshots() {
         let opening = format!("{}: {} allocation score on ", label(snapshot.stage), resources[snapshot.resource].name);
         for &(node, score) in &snapshot.scores {

@@ -10,7 +10,7 @@ use pacemaker_cib::agents::{AgentAttribute, Measure};
 use pacemaker_cib::attributes::Attributes;
 use pacemaker_cib::cib::{ConstraintKind, Preference};
 use pacemaker_cib::coverage::Coverage;
-use pacemaker_cib::ids::{NodeId, ResourceId};
+use pacemaker_cib::ids::{IndexVec, NodeId, ResourceId, index_vec};
 use pacemaker_cib::rules::Test;
 use pacemaker_scheduler::board::Cause;
 use pacemaker_scheduler::cluster::Cluster;
@@ -24,7 +24,7 @@ pub struct Unseen {
     /// What agents set and the input cannot show, each with its value on a healthy node.
     hidden: Attributes,
     /// For each top-level resource in doubt: an attribute that it hangs on, and a node that lacks it.
-    lacks: Vec<Option<(Text, NodeId)>>,
+    lacks: IndexVec<ResourceId, Option<(Text, NodeId)>>,
 }
 
 impl Unseen {
@@ -34,7 +34,7 @@ impl Unseen {
         if coverage == Coverage::Full {
             return Unseen::default();
         }
-        let mut unseen = Unseen { hidden: Attributes::default(), lacks: vec![None; cluster.resources.len()] };
+        let mut unseen = Unseen { hidden: Attributes::default(), lacks: index_vec![None; cluster.resources.len()] };
         for attribute in cluster.agent_attributes() {
             // Status output tells of promotion scores and connectivity by where things run, and in which role.
             if coverage == Coverage::NoStatus || attribute.measures == Measure::Other {
@@ -97,7 +97,7 @@ impl Unseen {
         if pending.is_empty() {
             return;
         }
-        let mut followers = vec![Vec::new(); cluster.resources.len()];
+        let mut followers = index_vec![Vec::new(); cluster.resources.len()];
         let mut tie = |first, then| followers[cluster.root(first)].push(cluster.root(then));
         let colocations = schedule.assignment.constraints.colocations.all.iter();
         colocations.filter(|it| it.is_mandatory()).for_each(|it| tie(it.primary, it.dependent));
@@ -129,11 +129,11 @@ impl Unseen {
     }
 
     fn lack(&self, cluster: &Cluster, resource: ResourceId) -> Option<&(Text, NodeId)> {
-        self.lacks.get(cluster.root(resource).index())?.as_ref()
+        self.lacks.get(cluster.root(resource))?.as_ref()
     }
 
     pub fn notice(&self, cluster: &Cluster) -> Option<Diagnostic> {
-        let first = cluster.resource_ids().find(|id| self.lacks.get(id.index()).is_some_and(Option::is_some))?;
+        let first = cluster.resource_ids().find(|&id| self.lacks.get(id).is_some_and(Option::is_some))?;
         let message = format!("{} {}", cluster.resources[first].name, self.doubt(cluster, first)?);
         Some(Diagnostic::notice("attributes-unseen", Span::NOWHERE, message).with_remedy(&self.advice(cluster, first)?))
     }

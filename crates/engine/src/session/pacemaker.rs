@@ -76,7 +76,7 @@ impl Pacemaker {
     }
 
     pub(super) fn constraints(&self) -> &[Constraint] {
-        self.subject.as_ref().map_or(&[], |subject| &subject.situation.cib.constraints)
+        self.subject.as_ref().map_or(&[], |subject| &subject.situation.cib.constraints.raw)
     }
 
     fn subject(&self) -> Result<&Subject, Diagnostic> {

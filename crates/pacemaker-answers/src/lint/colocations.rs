@@ -2,7 +2,7 @@
 
 use base::words::list;
 use pacemaker_cib::cib::Constraint;
-use pacemaker_cib::ids::{ColocationId, ResourceId};
+use pacemaker_cib::ids::{ColocationId, IndexVec, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
 use pacemaker_scheduler::cluster::{Cluster, Kind};
@@ -53,7 +53,7 @@ fn written<'a>(cluster: &'a Cluster, colocation: &Colocation) -> Option<&'a Cons
 /// The resources that mandatory colocations and groups hold on one node.
 struct Together<'a> {
     /// A forest, in which each class has one root. Clones are left out, since they can be in several places.
-    leaders: Vec<ResourceId>,
+    leaders: IndexVec<ResourceId, ResourceId>,
     direct: FxHashMap<Link<'a>, &'a str>,
 }
 
@@ -65,7 +65,7 @@ fn link(colocation: &Colocation) -> Link<'_> {
 }
 
 impl<'a> Together<'a> {
-    fn of(cluster: &'a Cluster, all: &'a [Colocation]) -> Together<'a> {
+    fn of(cluster: &'a Cluster, all: &'a IndexVec<ColocationId, Colocation>) -> Together<'a> {
         let mut together = Together { leaders: cluster.resource_ids().collect(), direct: FxHashMap::default() };
         let is_single = |id: ResourceId| !cluster.resources[cluster.root(id)].is_collective();
         for colocation in all.iter().filter(|colocation| colocation.score == Score::INFINITY) {

@@ -1,7 +1,7 @@
 //! Resources that cannot go where their author seems to want them, or anywhere.
 
 use base::shell::shell_word;
-use pacemaker_cib::ids::{NodeId, ResourceId};
+use pacemaker_cib::ids::{NodeId, ResourceId, index_vec};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
 use pacemaker_cib::values::parse_integer;
@@ -95,7 +95,7 @@ fn weak_preference(linter: &mut Linter<'_>, resource: ResourceId, locations: &[&
     if cluster.resources[resource].is_collective() || !stickiness.is_positive() || locations.is_empty() {
         return;
     }
-    let mut totals = vec![cluster.options.symmetric.then_some(Score::ZERO); cluster.nodes.len()];
+    let mut totals = index_vec![cluster.options.symmetric.then_some(Score::ZERO); cluster.nodes.len()];
     for &(node, score) in locations.iter().flat_map(|location| &location.scores) {
         *totals[node].get_or_insert_default() += score;
     }

@@ -1,6 +1,6 @@
 //! The cells of one row: the score that decided, and what it means.
 
-use pacemaker_cib::ids::{NodeId, ResourceId};
+use pacemaker_cib::ids::{IndexVec, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
 use pacemaker_scheduler::assign::{Placement, Promotion, PromotionVerdict};
@@ -41,7 +41,7 @@ pub(super) fn cells(analysis: &Analysis, line: Line, nodes: &[NodeId]) -> Vec<Ce
         return nodes.iter().map(|&node| promotion_cell(promotions.get(&node).copied(), &fate, node)).collect();
     }
     let Some(speakers) = Speakers::of(schedule, line) else { return vec![Cell::default(); nodes.len()] };
-    let mut rows: FxHashMap<ResourceId, Vec<Option<Score>>> = FxHashMap::default();
+    let mut rows: FxHashMap<ResourceId, IndexVec<NodeId, Option<Score>>> = FxHashMap::default();
     let cell = |&node: &NodeId| {
         let primitive = speakers.on(node);
         let scores = rows.entry(primitive).or_insert_with(|| schedule.assignment.board.deciding_scores(primitive));
@@ -82,7 +82,12 @@ impl Speakers {
     }
 }
 
-fn score_cell(analysis: &Analysis, primitive: ResourceId, scores: &[Option<Score>], node: NodeId) -> Cell {
+fn score_cell(
+    analysis: &Analysis,
+    primitive: ResourceId,
+    scores: &IndexVec<NodeId, Option<Score>>,
+    node: NodeId,
+) -> Cell {
     let (cluster, assignment) = (&analysis.schedule.cluster, &analysis.schedule.assignment);
     let score = scores[node];
     let cell = |verdict: Verdict, text: Option<&str>| Cell {

@@ -16,6 +16,7 @@ use base::span::Span;
 use input::element::Element;
 
 use crate::attributes::AttributeSet;
+use crate::ids::{ConstraintId, IndexVec};
 use crate::references::References;
 use crate::time::Instant;
 use crate::values::{parse_bool, parse_integer};
@@ -43,7 +44,7 @@ pub struct Cib {
     /// Top-level resources, with their templates worked in.
     pub resources: Vec<Arc<Definition>>,
     pub templates: Vec<Text>,
-    pub constraints: Arc<Vec<Constraint>>,
+    pub constraints: Arc<IndexVec<ConstraintId, Constraint>>,
     /// The ids of constraints that Pacemaker applies and we cannot.
     pub unsupported: Vec<Text>,
     pub tags: Vec<Tag>,
@@ -103,7 +104,7 @@ impl Cib {
             nodes: section("nodes").children_named("node").filter_map(|node| reader.node(node)).collect(),
             resources: reader.resources(section("resources")),
             templates: section("resources").children_named("template").map(|template| template.id().into()).collect(),
-            constraints: Arc::new(reader.constraints(section("constraints"))),
+            constraints: Arc::new(reader.constraints(section("constraints")).into()),
             unsupported: std::mem::take(&mut reader.unsupported),
             tags: section("tags").children_named("tag").map(read_tag).collect(),
             resource_defaults: reader.sets(section("rsc_defaults"), "meta_attributes"),

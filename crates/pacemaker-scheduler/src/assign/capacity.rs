@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use base::Text;
 use pacemaker_cib::attributes::Attributes;
-use pacemaker_cib::ids::{NodeId, ResourceId};
+use pacemaker_cib::ids::{IndexVec, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
 use pacemaker_cib::values::parse_integer;
@@ -22,8 +22,8 @@ pub(super) type Amounts = FxHashMap<Text, i64>;
 #[derive(Clone, Debug)]
 pub struct Capacities {
     /// What each node has left.
-    pub remaining: Vec<Amounts>,
-    pub needs: Vec<Amounts>,
+    pub remaining: IndexVec<NodeId, Amounts>,
+    pub needs: IndexVec<ResourceId, Amounts>,
     /// What was asked for and what was left, wherever a node was found too small.
     pub shortfalls: FxHashMap<(ResourceId, NodeId), Shortfall>,
 }

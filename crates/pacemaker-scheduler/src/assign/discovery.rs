@@ -1,6 +1,6 @@
 //! Where each resource is probed, by `resource-discovery`.
 
-use pacemaker_cib::ids::{NodeId, ResourceId};
+use pacemaker_cib::ids::{IndexVec, NodeId, ResourceId, index_vec};
 use rustc_hash::FxHashMap;
 
 use crate::cluster::Cluster;
@@ -9,13 +9,13 @@ use crate::constraints::Discovery;
 #[derive(Clone, Debug)]
 pub struct Discoveries {
     modes: FxHashMap<(ResourceId, NodeId), Discovery>,
-    exclusive: Vec<bool>,
+    exclusive: IndexVec<ResourceId, bool>,
 }
 
 impl Discoveries {
     pub(super) fn new(cluster: &Cluster) -> Discoveries {
         let mut discoveries =
-            Discoveries { modes: FxHashMap::default(), exclusive: vec![false; cluster.resources.len()] };
+            Discoveries { modes: FxHashMap::default(), exclusive: index_vec![false; cluster.resources.len()] };
         for guest in
             cluster.resources.iter().filter_map(|resource| resource.as_bundle()).flat_map(|bundle| bundle.guests())
         {

@@ -1,6 +1,6 @@
 //! What a placed primary does to the scores of a resource that is colocated with it.
 
-use pacemaker_cib::ids::{ColocationId, NodeId, ResourceId};
+use pacemaker_cib::ids::{ColocationId, IndexVec, NodeId, ResourceId, index_vec};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
 
@@ -150,8 +150,8 @@ impl Assigner<'_> {
         }
     }
 
-    fn scores_at_placement(&self, instances: &[ResourceId]) -> Vec<Option<Score>> {
-        let mut scores = vec![None; self.cluster.nodes.len()];
+    fn scores_at_placement(&self, instances: &[ResourceId]) -> IndexVec<NodeId, Option<Score>> {
+        let mut scores = index_vec![None; self.cluster.nodes.len()];
         for &instance in instances {
             if let Some(node) = self.node(instance) {
                 let placed = self.cluster.members(&instance).iter().find(|&&member| self.node(member).is_some());
@@ -238,7 +238,7 @@ impl Assigner<'_> {
     }
 
     /// For each node, whether the dependent would there be in the same place as the primary is on `host`.
-    fn together_with(&self, tie: Tie, host: Option<NodeId>) -> Vec<bool> {
+    fn together_with(&self, tie: Tie, host: Option<NodeId>) -> IndexVec<NodeId, bool> {
         let place = self.place_of(tie.id, tie.primary)(host);
         let place_of = self.place_of(tie.id, tie.dependent);
         self.cluster.node_ids().map(|node| place_of(Some(node)) == place).collect()

@@ -23,7 +23,7 @@ mod table_order;
 mod turns;
 
 use base::diagnostic::Diagnostic;
-use pacemaker_cib::ids::{ColocationId, LocationId, NodeId, ResourceId};
+use pacemaker_cib::ids::{ColocationId, IndexVec, LocationId, NodeId, ResourceId, index_vec};
 use pacemaker_cib::score::Score;
 use rustc_hash::FxHashMap;
 
@@ -47,7 +47,7 @@ pub struct Assignment {
     pub constraints: Constraints,
     pub board: Board,
     /// Absent for an instance that its clone had no room for.
-    pub placements: Vec<Option<Placement>>,
+    pub placements: IndexVec<ResourceId, Option<Placement>>,
     /// In the order that each clone ranked its instances.
     pub promotions: Vec<Promotion>,
     pub discoveries: Discoveries,
@@ -58,9 +58,9 @@ pub struct Assignment {
     pub instance_order: FxHashMap<ResourceId, Vec<ResourceId>>,
     /// What decided against a node of equal score, wherever that is not the tie-break of the placement.
     pub other_tie_breaks: FxHashMap<ResourceId, Vec<(NodeId, TieBreak)>>,
-    priorities: Vec<Tally>,
+    priorities: IndexVec<ResourceId, Tally>,
     /// The clones whose instances have been given their own promotion scores.
-    in_promotion: Vec<bool>,
+    in_promotion: IndexVec<ResourceId, bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,7 +101,7 @@ impl Assignment {
             state,
             constraints,
             board: Board::new(resources, cluster.nodes.len()),
-            placements: vec![None; resources],
+            placements: index_vec![None; resources],
             promotions: Vec::new(),
             discoveries: Discoveries::new(cluster),
             capacities: Capacities::new(cluster),
@@ -109,15 +109,15 @@ impl Assignment {
             instance_order: FxHashMap::default(),
             other_tie_breaks: FxHashMap::default(),
             priorities: cluster.resource_ids().map(priority).collect(),
-            in_promotion: vec![false; resources],
+            in_promotion: index_vec![false; resources],
         };
         let mut assigner = Assigner {
             cluster,
             locations: preferences::by_resource(cluster, &out.constraints),
             out,
-            placing: vec![false; resources],
-            weighing: vec![false; resources],
-            load: vec![0; cluster.nodes.len()],
+            placing: index_vec![false; resources],
+            weighing: index_vec![false; resources],
+            load: index_vec![0; cluster.nodes.len()],
             instances_on: FxHashMap::default(),
             budget: Budget::default(),
         };
@@ -170,13 +170,13 @@ struct Assigner<'a> {
     cluster: &'a Cluster,
     out: Assignment,
     /// The locations that name each resource, last written first.
-    locations: Vec<Vec<LocationId>>,
+    locations: IndexVec<ResourceId, Vec<LocationId>>,
     /// The resources whose placement has begun. Meeting one of them again means a loop of colocations.
-    placing: Vec<bool>,
+    placing: IndexVec<ResourceId, bool>,
     /// Likewise, for those whose preferences are being passed on.
-    weighing: Vec<bool>,
+    weighing: IndexVec<ResourceId, bool>,
     /// How many primitives each node has been given.
-    load: Vec<usize>,
+    load: IndexVec<NodeId, usize>,
     /// How many instances each clone or bundle has on each node.
     instances_on: FxHashMap<(ResourceId, NodeId), usize>,
     budget: Budget,

@@ -1,6 +1,6 @@
 //! Where things are as a colocation sees it, and which instance of a primary an instance pairs with.
 
-use pacemaker_cib::ids::{ColocationId, NodeId, ResourceId};
+use pacemaker_cib::ids::{ColocationId, IndexVec, NodeId, ResourceId, index_vec};
 
 use super::Assigner;
 use super::following::Tie;
@@ -75,8 +75,8 @@ impl Assigner<'_> {
         self.best_partner(tie.dependent, self.node(tie.dependent), &beside)
     }
 
-    fn instance_by_node(&self, collective: ResourceId) -> Vec<Option<ResourceId>> {
-        let mut by_node = vec![None; self.cluster.nodes.len()];
+    fn instance_by_node(&self, collective: ResourceId) -> IndexVec<NodeId, Option<ResourceId>> {
+        let mut by_node = index_vec![None; self.cluster.nodes.len()];
         for instance in self.instances(collective) {
             if let Some(node) = self.usable_node(instance) {
                 by_node[node].get_or_insert(instance);

@@ -1,6 +1,6 @@
 //! The scores that depend on no other resource's placement: locations, stickiness and fail counts.
 
-use pacemaker_cib::ids::{LocationId, NodeId, ResourceId};
+use pacemaker_cib::ids::{IndexVec, LocationId, NodeId, ResourceId, index_vec};
 use pacemaker_cib::score::Score;
 use rustc_hash::FxHashSet;
 
@@ -11,8 +11,8 @@ use crate::constraints::{Constraints, Discovery};
 use crate::state::Demand;
 
 /// Last written first, which is the order in which Pacemaker adds them up.
-pub(super) fn by_resource(cluster: &Cluster, constraints: &Constraints) -> Vec<Vec<LocationId>> {
-    let mut lists = vec![Vec::new(); cluster.resources.len()];
+pub(super) fn by_resource(cluster: &Cluster, constraints: &Constraints) -> IndexVec<ResourceId, Vec<LocationId>> {
+    let mut lists = index_vec![Vec::new(); cluster.resources.len()];
     for (index, location) in constraints.locations.iter().enumerate().rev() {
         lists[location.resource].push(LocationId::new(index));
     }

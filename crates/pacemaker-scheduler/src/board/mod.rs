@@ -5,7 +5,7 @@ mod row;
 
 use std::ops::{Index, IndexMut};
 
-use pacemaker_cib::ids::{NodeId, ResourceId};
+use pacemaker_cib::ids::{IndexVec, NodeId, ResourceId, index_vec};
 use pacemaker_cib::score::Score;
 use rustc_hash::FxHashMap;
 
@@ -33,9 +33,9 @@ pub struct Snapshot {
 
 #[derive(Clone, Debug)]
 pub struct Board {
-    rows: Vec<Row>,
+    rows: IndexVec<ResourceId, Row>,
     /// When each row settled its resource's placement. Promotion goes on changing rows afterwards.
-    decided: Vec<Option<Mark>>,
+    decided: IndexVec<ResourceId, Option<Mark>>,
     /// Rows that settled a placement and were then taken back.
     withdrawn: FxHashMap<ResourceId, Row>,
     snapshots: Vec<Snapshot>,
@@ -44,8 +44,8 @@ pub struct Board {
 impl Board {
     pub fn new(resources: usize, nodes: usize) -> Board {
         Board {
-            rows: vec![Row::new(nodes); resources],
-            decided: vec![None; resources],
+            rows: index_vec![Row::new(nodes); resources],
+            decided: index_vec![None; resources],
             withdrawn: FxHashMap::default(),
             snapshots: Vec::new(),
         }
@@ -78,7 +78,7 @@ impl Board {
     }
 
     /// The scores that decided the resource's placement, by node.
-    pub fn deciding_scores(&self, resource: ResourceId) -> Vec<Option<Score>> {
+    pub fn deciding_scores(&self, resource: ResourceId) -> IndexVec<NodeId, Option<Score>> {
         let (row, mark) = self.deciding(resource);
         row.scores_at(mark)
     }

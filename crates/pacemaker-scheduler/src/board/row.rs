@@ -1,6 +1,6 @@
 //! One resource's scores, and the steps that made them.
 
-use pacemaker_cib::ids::NodeId;
+use pacemaker_cib::ids::{IndexVec, NodeId, index_vec};
 use pacemaker_cib::score::Score;
 
 use super::Cause;
@@ -43,13 +43,13 @@ pub struct Mark(usize);
 /// A score for each node that the resource is allowed on.
 #[derive(Clone, Debug)]
 pub struct Row {
-    cells: Vec<Option<Score>>,
+    cells: IndexVec<NodeId, Option<Score>>,
     steps: Vec<(NodeId, Step)>,
 }
 
 impl Row {
     pub fn new(nodes: usize) -> Row {
-        Row { cells: vec![None; nodes], steps: Vec::new() }
+        Row { cells: index_vec![None; nodes], steps: Vec::new() }
     }
 
     /// The one way to change a score.
@@ -117,7 +117,7 @@ impl Row {
     }
 
     /// The scores as they were at `mark`.
-    pub fn scores_at(&self, mark: Mark) -> Vec<Option<Score>> {
+    pub fn scores_at(&self, mark: Mark) -> IndexVec<NodeId, Option<Score>> {
         let mut cells = self.cells.clone();
         for &(node, step) in self.steps.iter().skip(mark.0).rev() {
             cells[node] = step.before;

@@ -9,7 +9,7 @@ use base::span::Span;
 use compact_str::format_compact;
 use pacemaker_cib::attributes::{AttributeSet, Attributes};
 use pacemaker_cib::cib::{Agent, Cib, Definition, DefinitionKind, NodeDef, NodeStatus, ResourceHistory};
-use pacemaker_cib::ids::{NodeId, ResourceId};
+use pacemaker_cib::ids::{IndexVec, NodeId, ResourceId};
 use pacemaker_cib::rules::Context;
 use pacemaker_cib::score::Score;
 use pacemaker_cib::time::{Clock, NextChange};
@@ -45,8 +45,8 @@ impl Cluster {
             cib: Arc::clone(&cib),
             clock,
             options,
-            nodes: Vec::new(),
-            resources: Vec::new(),
+            nodes: IndexVec::new(),
+            resources: IndexVec::new(),
             top_level: Vec::new(),
             nodes_by_name: Vec::new(),
             node_names: Default::default(),

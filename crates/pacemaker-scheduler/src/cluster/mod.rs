@@ -16,7 +16,7 @@ use std::sync::Arc;
 use base::Text;
 use pacemaker_cib::agents::AgentAttribute;
 use pacemaker_cib::cib::{Cib, Definition};
-use pacemaker_cib::ids::{NodeId, ResourceId};
+use pacemaker_cib::ids::{IndexVec, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::rules::{self, Context};
 use pacemaker_cib::time::Clock;
@@ -35,9 +35,9 @@ pub struct Cluster {
     pub clock: Clock,
     pub options: Options,
     /// In the order of the configuration.
-    pub nodes: Vec<Node>,
+    pub nodes: IndexVec<NodeId, Node>,
     /// Parents come before their children.
-    pub resources: Vec<Resource>,
+    pub resources: IndexVec<ResourceId, Resource>,
     /// By falling priority, then as configured, with orphans last.
     pub top_level: Vec<ResourceId>,
     /// Whether any resource or fence device asks for nodes to be unfenced.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use base::Text;
-use pacemaker_cib::ids::{ColocationId, ConstraintId, NodeId, ResourceId};
+use pacemaker_cib::ids::{ColocationId, ConstraintId, IndexVec, NodeId, ResourceId, index_vec};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
 use rustc_hash::FxHashMap;
@@ -83,13 +83,13 @@ impl Colocation {
 
 #[derive(Clone, Debug)]
 pub struct Colocations {
-    pub all: Vec<Colocation>,
-    as_dependent: Vec<Vec<ColocationId>>,
-    as_primary: Vec<Vec<ColocationId>>,
+    pub all: IndexVec<ColocationId, Colocation>,
+    as_dependent: IndexVec<ResourceId, Vec<ColocationId>>,
+    as_primary: IndexVec<ResourceId, Vec<ColocationId>>,
     /// For each attribute that is in use, a number for each node that is equal where the values are.
     places_by_attribute: FxHashMap<Text, Arc<[usize]>>,
     /// The same, by colocation.
-    places: Vec<Arc<[usize]>>,
+    places: IndexVec<ColocationId, Arc<[usize]>>,
 }
 
 impl Colocations {
@@ -97,13 +97,13 @@ impl Colocations {
     pub const NO_PLACE: usize = 0;
 
     pub(super) fn new(cluster: &Cluster) -> Colocations {
-        let lists = vec![Vec::new(); cluster.resources.len()];
+        let lists = index_vec![Vec::new(); cluster.resources.len()];
         Colocations {
-            all: Vec::new(),
+            all: IndexVec::new(),
             as_dependent: lists.clone(),
             as_primary: lists,
             places_by_attribute: FxHashMap::default(),
-            places: Vec::new(),
+            places: IndexVec::new(),
         }
     }
 
@@ -143,7 +143,7 @@ fn places(cluster: &Cluster, attribute: &str) -> Arc<[usize]> {
 /// Partners count by priority, then bundles before clones before groups before primitives, then by name.
 pub(super) struct Ranking<'a> {
     pub cluster: &'a Cluster,
-    pub all: &'a [Colocation],
+    pub all: &'a IndexVec<ColocationId, Colocation>,
     pub priority: &'a dyn Fn(ResourceId) -> Score,
 }
 

@@ -5,7 +5,7 @@ use base::release::Release;
 use base::span::Span;
 use pacemaker_cib::attributes::Attributes;
 use pacemaker_cib::cib::{LocationDef, Preference, Subject};
-use pacemaker_cib::ids::{ConstraintId, NodeId, ResourceId};
+use pacemaker_cib::ids::{ConstraintId, IndexVec, LocationId, NodeId, ResourceId};
 use pacemaker_cib::pattern::Submatches;
 use pacemaker_cib::role::Role;
 use pacemaker_cib::rules::{Context, Rule};
@@ -105,7 +105,7 @@ pub(super) fn node_health(cluster: &Cluster, node: NodeId) -> Score {
 }
 
 /// Only a top-level resource can ask to be let onto unhealthy nodes.
-pub(super) fn health_locations(cluster: &Cluster) -> Vec<Location> {
+pub(super) fn health_locations(cluster: &Cluster) -> IndexVec<LocationId, Location> {
     let healths = cluster.node_ids().map(|node| (node, node_health(cluster, node)));
     let healths: Vec<(NodeId, Score)> = healths.filter(|&(_, health)| health != Score::ZERO).collect();
     let location = |&resource: &ResourceId| {

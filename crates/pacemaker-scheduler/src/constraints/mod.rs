@@ -20,7 +20,7 @@ use base::limits;
 use base::release::Release;
 use fault::add_within;
 use pacemaker_cib::cib::{Constraint, ConstraintKind};
-use pacemaker_cib::ids::ConstraintId;
+use pacemaker_cib::ids::{ConstraintId, IndexVec, LocationId, TicketRuleId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
 
@@ -31,9 +31,9 @@ use crate::state::State;
 #[derive(Clone, Debug)]
 pub struct Constraints {
     /// Node health first, then in the order written.
-    pub locations: Vec<Location>,
+    pub locations: IndexVec<LocationId, Location>,
     pub colocations: Colocations,
-    pub tickets: Vec<TicketRule>,
+    pub tickets: IndexVec<TicketRuleId, TicketRule>,
 }
 
 impl Constraints {
@@ -46,7 +46,7 @@ impl Constraints {
         let mut resolved = Constraints {
             locations: location::health_locations(cluster),
             colocations: Colocations::new(cluster),
-            tickets: Vec::new(),
+            tickets: IndexVec::new(),
         };
         let mut spent = Spent::default();
         for (index, constraint) in

@@ -3,7 +3,7 @@
 mod demand;
 
 use base::outcome::{Outcome, Verb};
-use pacemaker_cib::ids::{NodeId, ResourceId};
+use pacemaker_cib::ids::{IndexVec, NodeId, ResourceId, index_vec};
 use pacemaker_cib::role::Role;
 
 use crate::board::Cause;
@@ -49,9 +49,9 @@ const BY_IMPORTANCE: [Outcome; 7] = [
 ];
 
 /// By resource.
-pub fn fates(schedule: &Schedule, plan: &Plan) -> Vec<Fate> {
+pub fn fates(schedule: &Schedule, plan: &Plan) -> IndexVec<ResourceId, Fate> {
     let cluster = &schedule.cluster;
-    let mut fates = vec![Fate::default(); cluster.resources.len()];
+    let mut fates = index_vec![Fate::default(); cluster.resources.len()];
     for id in (0..fates.len()).rev().map(ResourceId::new) {
         let resource = &cluster.resources[id];
         fates[id] = match &resource.kind {
@@ -101,7 +101,7 @@ fn of_primitive(schedule: &Schedule, plan: &Plan, id: ResourceId) -> Fate {
 }
 
 /// A replica is where its container is, in the role of what runs inside.
-pub fn of_replica(cluster: &Cluster, fates: &[Fate], bundle: ResourceId, number: usize) -> Fate {
+pub fn of_replica(cluster: &Cluster, fates: &IndexVec<ResourceId, Fate>, bundle: ResourceId, number: usize) -> Fate {
     let replica = cluster.resources[bundle].as_bundle().and_then(|bundle| bundle.replicas.get(number));
     let Some(replica) = replica else { return Fate::default() };
     let container = &fates[replica.container];
@@ -143,7 +143,7 @@ fn of_instances(schedule: &Schedule, id: ResourceId, instances: Vec<Fate>) -> Fa
 }
 
 /// A clone has an instance for every node by default, even for nodes that it was never meant to run on.
-fn excuse_spares(cluster: &Cluster, fates: &mut [Fate]) {
+fn excuse_spares(cluster: &Cluster, fates: &mut IndexVec<ResourceId, Fate>) {
     for clone in cluster.resource_ids().filter(|&id| cluster.resources[id].as_clone().is_some()) {
         let missing = match fates[clone].shortfall {
             _ if cluster.resources[clone].is_part(Part::Clone) => usize::MAX,

@@ -107,7 +107,7 @@ impl Planner<'_> {
             let (needed, blocked) = (action.is_needed().then_some(id), (!action.can_run()).then_some(id));
             return Standing { needed, blocked, migrates: action.migrates };
         };
-        if let Some(&Some((version, standing))) = self.standings.get(id.index())
+        if let Some(&Some((version, standing))) = self.standings.get(id)
             && node.is_none()
             && version == self.graph.version_of(id)
         {

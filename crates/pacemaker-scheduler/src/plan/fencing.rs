@@ -1,7 +1,7 @@
 //! Fencing nodes and shutting them down.
 
 use base::diagnostic::Diagnostic;
-use pacemaker_cib::ids::{ActionId, NodeId, ResourceId};
+use pacemaker_cib::ids::{ActionId, IndexVec, NodeId, ResourceId, index_vec};
 use rustc_hash::FxHashMap;
 
 use super::graph::{Effect, Method, Step};
@@ -16,7 +16,7 @@ impl Planner<'_> {
         let cluster = self.cluster;
         let manages_any = self.state.resources.iter().any(|resource| resource.is_managed());
         let reasons: FxHashMap<NodeId, FenceReason> = self.state.demands.iter().rev().filter_map(to_fence).collect();
-        let mut on_node: Vec<Vec<ActionId>> = vec![Vec::new(); cluster.nodes.len()];
+        let mut on_node: IndexVec<NodeId, Vec<ActionId>> = index_vec![Vec::new(); cluster.nodes.len()];
         for (id, node) in self.graph.ids().filter_map(|id| Some((id, self.graph[id].node?))) {
             on_node[node].push(id);
         }

@@ -1,6 +1,6 @@
 //! What waits for a fencing that never succeeds.
 
-use pacemaker_cib::ids::{ActionId, NodeId};
+use pacemaker_cib::ids::{ActionId, IndexVec, NodeId, index_vec};
 
 use super::events::{Event, event};
 use super::graph::Step;
@@ -14,8 +14,8 @@ impl Plan {
     }
 
     /// By action.
-    pub(super) fn waiting_for_fencing(&self, nodes: &[NodeId]) -> Vec<bool> {
-        let mut waits = vec![false; self.graph.ids().len()];
+    pub(super) fn waiting_for_fencing(&self, nodes: &[NodeId]) -> IndexVec<ActionId, bool> {
+        let mut waits = index_vec![false; self.graph.ids().len()];
         if nodes.is_empty() {
             return waits;
         }

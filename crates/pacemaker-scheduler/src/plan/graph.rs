@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use pacemaker_cib::ids::{ActionId, NodeId, ResourceId};
+use pacemaker_cib::ids::{ActionId, IndexVec, NodeId, ResourceId, index_vec};
 
 use super::{Implied, Reason, Stall};
 use crate::cluster::Cluster;
@@ -114,12 +114,12 @@ pub struct Input {
 
 #[derive(Clone, Debug)]
 pub struct Graph {
-    actions: Vec<Action>,
-    by_resource: Vec<Vec<ActionId>>,
+    actions: IndexVec<ActionId, Action>,
+    by_resource: IndexVec<ResourceId, Vec<ActionId>>,
     pub link_count: usize,
-    roots: Vec<ResourceId>,
+    roots: IndexVec<ResourceId, ResourceId>,
     /// By family.
-    changed_at: Vec<Version>,
+    changed_at: IndexVec<ResourceId, Version>,
     version: Version,
 }
 
@@ -208,11 +208,11 @@ impl Graph {
         let resources = cluster.resources.len();
         Graph {
             // Nearly every resource has a start and a stop.
-            actions: Vec::with_capacity(2 * resources),
-            by_resource: vec![Vec::new(); resources],
+            actions: IndexVec::with_capacity(2 * resources),
+            by_resource: index_vec![Vec::new(); resources],
             link_count: 0,
             roots: cluster.resource_ids().map(|id| cluster.root(id)).collect(),
-            changed_at: vec![Version::default(); resources + 1],
+            changed_at: index_vec![Version::default(); resources + 1],
             version: Version::default(),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use pacemaker_cib::ids::{ActionId, NodeId, ResourceId};
+use pacemaker_cib::ids::{ActionId, IndexVec, NodeId, ResourceId, index_vec};
 use pacemaker_cib::score::Score;
 
 use super::Reason;
@@ -70,11 +70,11 @@ impl Planner<'_> {
         was_placed
     }
 
-    fn instances_by_node(&mut self, collective: ResourceId, when: When) -> Vec<Option<ResourceId>> {
+    fn instances_by_node(&mut self, collective: ResourceId, when: When) -> IndexVec<NodeId, Option<ResourceId>> {
         let instances = self.instances(collective);
         self.progress.spend(LINK_COST * instances.len() + self.cluster.nodes.len() / LINK_COST);
         let is_usable = |&id: &ResourceId| !self.state.any_in(self.cluster, id, |state| state.blocked.is_some());
-        let mut by_node = vec![None; self.cluster.nodes.len()];
+        let mut by_node = index_vec![None; self.cluster.nodes.len()];
         for instance in instances.into_iter().filter(is_usable) {
             if let Some(node) = self.location(instance, when) {
                 by_node[node].get_or_insert(instance);
@@ -84,7 +84,12 @@ impl Planner<'_> {
     }
 
     /// An instance that has no node of its own takes the partner on the node that it likes best.
-    fn partner(&mut self, instance: ResourceId, partners: &[Option<ResourceId>], when: When) -> Option<ResourceId> {
+    fn partner(
+        &mut self,
+        instance: ResourceId,
+        partners: &IndexVec<NodeId, Option<ResourceId>>,
+        when: When,
+    ) -> Option<ResourceId> {
         self.progress.spend(LINK_COST);
         let node = self.location(instance, when).or_else(|| {
             self.progress.spend(self.cluster.nodes.len());
@@ -95,9 +100,9 @@ impl Planner<'_> {
                 )
             };
             let allowed = self.schedule.assignment.board[instance].scores();
-            allowed.filter(|(node, _)| partners[node.index()].is_some()).min_by_key(rank).map(|(node, _)| node)
+            allowed.filter(|&(node, _)| partners[node].is_some()).min_by_key(rank).map(|(node, _)| node)
         });
-        partners[node?.index()]
+        partners[node?]
     }
 
     fn location(&self, instance: ResourceId, when: When) -> Option<NodeId> {

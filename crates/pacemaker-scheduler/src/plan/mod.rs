@@ -35,7 +35,7 @@ pub use reason::{Implied, Reason, Stall};
 
 use base::diagnostic::Diagnostic;
 use base::outcome::Verb;
-use pacemaker_cib::ids::{ActionId, NodeId, ResourceId};
+use pacemaker_cib::ids::{ActionId, IndexVec, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 
 use self::graph::{Fact, Graph, Method};
@@ -54,7 +54,7 @@ pub struct Plan {
     /// Where a live cluster may act otherwise.
     pub diagnostics: Vec<Diagnostic>,
     pub graph: Graph,
-    outcomes: Vec<Outcome>,
+    outcomes: IndexVec<ResourceId, Outcome>,
 }
 
 /// What happens to one primitive: a line of Pacemaker's Transition Summary.

@@ -1,6 +1,6 @@
 //! Where each primitive runs once all that can be done is done.
 
-use pacemaker_cib::ids::{NodeId, ResourceId};
+use pacemaker_cib::ids::{IndexVec, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 
 use super::graph::{Method, Step};
@@ -15,7 +15,7 @@ pub(super) struct Outcome {
 }
 
 impl Planner<'_> {
-    pub(super) fn outcomes(&self) -> Vec<Outcome> {
+    pub(super) fn outcomes(&self) -> IndexVec<ResourceId, Outcome> {
         let is_primitive = |id: ResourceId| self.cluster.resources[id].is_primitive();
         self.cluster
             .resource_ids()

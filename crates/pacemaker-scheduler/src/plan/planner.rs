@@ -2,7 +2,7 @@
 
 use base::diagnostic::Diagnostic;
 use base::limits;
-use pacemaker_cib::ids::{ActionId, FailureId, NodeId, ResourceId};
+use pacemaker_cib::ids::{ActionId, FailureId, IndexVec, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use rustc_hash::FxHashMap;
 
@@ -21,14 +21,14 @@ pub(super) struct Planner<'a> {
     /// Begins as the assignment left it. Planning can find more nodes to fence, and hold more resources back.
     pub state: State,
     /// Where each primitive is to run.
-    pub targets: Vec<Option<NodeId>>,
+    pub targets: IndexVec<ResourceId, Option<NodeId>>,
     pub graph: Graph,
     /// The actions that belong to a node and to no resource.
     pub node_actions: FxHashMap<(NodeId, Step), ActionId>,
     pub postponed: Vec<Postponed>,
     pub progress: Progress,
     /// By action: how each moment last stood, and when.
-    pub standings: Vec<Option<(Version, Standing)>>,
+    pub standings: IndexVec<ActionId, Option<(Version, Standing)>>,
     pub unfencing_devices: Vec<ResourceId>,
     pub cleared: Vec<(ResourceId, NodeId)>,
     pub diagnostics: Vec<Diagnostic>,
@@ -48,7 +48,7 @@ impl<'a> Planner<'a> {
             node_actions: FxHashMap::default(),
             postponed: Vec::new(),
             progress: Progress::new(limits::PLAN_LINKS, limits::PLAN_WORK),
-            standings: Vec::new(),
+            standings: IndexVec::new(),
             unfencing_devices: super::digests::unfencing_devices(cluster),
             cleared: Vec::new(),
             diagnostics: Vec::new(),

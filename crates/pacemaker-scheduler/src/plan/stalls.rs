@@ -2,7 +2,7 @@
 
 use base::diagnostic::Diagnostic;
 use base::words;
-use pacemaker_cib::ids::{ActionId, ConstraintId};
+use pacemaker_cib::ids::{ActionId, ConstraintId, index_vec};
 use rustc_hash::FxHashSet;
 
 use super::graph::{Effect, Graph, Input};
@@ -103,7 +103,7 @@ fn endless_waits(graph: &Graph) -> Vec<(ActionId, ActionId, ConstraintId)> {
 /// An action of each loop that a constraint has a part in, and all the actions of the first such loop.
 fn loops(graph: &Graph) -> (Vec<(ActionId, ConstraintId)>, Vec<ActionId>) {
     let (mut found, mut first_loop) = (Vec::new(), Vec::new());
-    let (mut visits, mut path) = (vec![Visit::NotYet; graph.ids().len()], Vec::new());
+    let (mut visits, mut path) = (index_vec![Visit::NotYet; graph.ids().len()], Vec::new());
     for start in graph.ids().filter(|&id| graph[id].happens()) {
         let mut next = Some((start, None));
         loop {

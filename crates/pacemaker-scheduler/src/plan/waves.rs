@@ -1,7 +1,7 @@
 //! Putting the lines of the plan in an order in which they can finish.
 
 use base::sort::merge_sort;
-use pacemaker_cib::ids::ActionId;
+use pacemaker_cib::ids::{ActionId, IndexVec, index_vec};
 
 use super::Plan;
 use super::graph::Graph;
@@ -13,7 +13,7 @@ impl Plan {
         let shutdowns = self.shutdowns.iter_mut().map(|it| (Some(it.action), it.blocked, &mut it.wave));
         let (blocked, lines): (Vec<_>, Vec<_>) = entries.chain(fencings).chain(shutdowns).partition(|line| line.1);
 
-        let mut ends_line = vec![false; self.graph.ids().len()];
+        let mut ends_line = index_vec![false; self.graph.ids().len()];
         lines.iter().filter_map(|line| line.0).for_each(|action| ends_line[action] = true);
         let mut depths = Depths::new(&self.graph, ends_line);
         let mut after_all = 0;
@@ -29,7 +29,7 @@ impl Plan {
 
     /// The actions that are carried out, each after all that it waits for.
     pub(super) fn sequence(&self) -> Vec<ActionId> {
-        let mut depths = Depths::new(&self.graph, vec![true; self.graph.ids().len()]);
+        let mut depths = Depths::new(&self.graph, index_vec![true; self.graph.ids().len()]);
         let mut actions: Vec<ActionId> = self.graph.ids().filter(|&id| self.graph[id].completes()).collect();
         for &action in &actions {
             _ = depths.of(action);
@@ -42,8 +42,8 @@ impl Plan {
 /// For each action, the longest chain of lines that must finish before it.
 struct Depths<'a> {
     graph: &'a Graph,
-    ends_line: Vec<bool>,
-    visits: Vec<Visit>,
+    ends_line: IndexVec<ActionId, bool>,
+    visits: IndexVec<ActionId, Visit>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,8 +54,8 @@ enum Visit {
 }
 
 impl Depths<'_> {
-    fn new(graph: &Graph, ends_line: Vec<bool>) -> Depths<'_> {
-        Depths { graph, visits: vec![Visit::NotYet; ends_line.len()], ends_line }
+    fn new(graph: &Graph, ends_line: IndexVec<ActionId, bool>) -> Depths<'_> {
+        Depths { graph, visits: index_vec![Visit::NotYet; ends_line.len()], ends_line }
     }
 
     /// A link that would close a loop is passed over.

@@ -22,7 +22,7 @@ pub use history::current_operations;
 use base::Text;
 use base::span::Span;
 use pacemaker_cib::cib::{Execution, Task};
-use pacemaker_cib::ids::{FailureId, NodeId, ResourceId};
+use pacemaker_cib::ids::{FailureId, IndexVec, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
 use pacemaker_cib::time::{Instant, NextChange};
@@ -33,9 +33,9 @@ use crate::cluster::{AttributeTarget, Cluster, Management, OnFail};
 
 #[derive(Clone, Debug, Default)]
 pub struct State {
-    pub nodes: Vec<NodeState>,
-    pub resources: Vec<ResourceState>,
-    pub failures: Vec<Failure>,
+    pub nodes: IndexVec<NodeId, NodeState>,
+    pub resources: IndexVec<ResourceId, ResourceState>,
+    pub failures: IndexVec<FailureId, Failure>,
     /// What the history calls for wherever things are placed, in the order that it came up.
     pub demands: Vec<Demand>,
     /// What the history does to scores, in order.

@@ -1,6 +1,6 @@
 //! What the lack of a ticket does to the resources that depend on it.
 
-use pacemaker_cib::ids::{ResourceId, TicketRuleId};
+use pacemaker_cib::ids::{IndexVec, ResourceId, TicketRuleId};
 use pacemaker_cib::role::Role;
 
 use super::{Blocked, FenceReason, State};
@@ -9,7 +9,7 @@ use crate::cluster::Cluster;
 use crate::constraints::{LossPolicy, TicketRule, TicketState};
 
 impl State {
-    pub fn apply_tickets(&mut self, cluster: &Cluster, rules: &[TicketRule]) {
+    pub fn apply_tickets(&mut self, cluster: &Cluster, rules: &IndexVec<TicketRuleId, TicketRule>) {
         for (index, rule) in rules.iter().enumerate().filter(|(_, rule)| rule.state != TicketState::Granted) {
             for primitive in cluster.primitives_in(rule.resource) {
                 self.do_without_ticket(cluster, primitive, rule, TicketRuleId::new(index));
