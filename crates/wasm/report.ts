@@ -429,6 +429,11 @@ time_zone?: string,
  */
 focus?: number,
 /**
+ * Pacemaker: answer as crm_simulate would, where the cluster would act otherwise. Scores and their verification
+ * always do.
+ */
+as_simulator: boolean,
+/**
  * Swarm: the stack's name.
  */
 stack?: string,

@@ -89,6 +89,9 @@ pub(crate) struct Input {
     /// The cluster's time zone [default: UTC]
     #[arg(long, value_name = "ZONE", allow_hyphen_values = true, help_heading = "Pacemaker")]
     pub time_zone: Option<String>,
+    /// Answer as crm_simulate would, where the cluster would act otherwise [env: WHYNODE_AS_SIMULATOR=1]
+    #[arg(long, help_heading = "Pacemaker")]
+    pub as_simulator: bool,
 
     /// One more constraint for every service; with none in the files, it makes one of one replica
     #[arg(long, value_name = "EXPR", help_heading = "Swarm")]

@@ -27,11 +27,11 @@ pub(crate) fn run(command: &Command) -> Status {
         Command::Fix(args) => ask_about(&args.input, |cluster, name| fix(cluster, name, args)),
         Command::Takeaway(args) => ask(&args.input, |cluster| takeaway(cluster, args)),
         Command::Plan(input) => ask(input, plan),
-        Command::Scores(input) => ask(input, scores),
+        Command::Scores(input) => ask_as_simulator(input, scores),
         Command::Timeline(input) => ask(input, timeline),
         Command::Graph(args) => ask(&args.input, |cluster| graph(cluster, args)),
         Command::Diff(args) => ask_of_series(&args.input, |cluster| diff(cluster, args)),
-        Command::Verify(input) => ask(input, verify),
+        Command::Verify(input) => ask_as_simulator(input, verify),
         Command::Place(args) => ask(&args.input, |cluster| place(cluster, args)),
         Command::Redact(args) => conclude(redact::run(args), &Files::new(&args.files)),
         Command::Page(args) => conclude(page::run(args.output.as_deref()), &Files::default()),
@@ -95,6 +95,11 @@ impl Cluster<'_> {
 
 fn ask(input: &Input, question: impl FnOnce(&Cluster) -> Result) -> Status {
     ask_of(&input.files, input, &input::options(input), question)
+}
+
+/// For a command that always imitates crm_simulate, so that its notices do too.
+fn ask_as_simulator(input: &Input, question: impl FnOnce(&Cluster) -> Result) -> Status {
+    ask_of(&input.files, input, &Options { as_simulator: true, ..input::options(input) }, question)
 }
 
 /// For a command whose last word is not a file but a name.

@@ -68,6 +68,7 @@ fn refuse_foreign_flags(input: &Input, scheduler: Scheduler) -> Result<()> {
     let flags = [
         (Scheduler::Pacemaker, "--pacemaker", input.pacemaker.is_some()),
         (Scheduler::Pacemaker, "--time-zone", input.time_zone.is_some()),
+        (Scheduler::Pacemaker, "--as-simulator", input.as_simulator),
         (Scheduler::Pacemaker, "-t", input.what_ifs.time.is_some()),
         (Scheduler::Swarm, "--constraint", !input.constraint.is_empty()),
         (Scheduler::Swarm, "--stack", input.stack.is_some()),
@@ -91,6 +92,7 @@ pub(crate) fn options(input: &Input) -> Options {
         release: input.pacemaker.map(Into::into),
         time: input.what_ifs.time.clone(),
         time_zone: input.time_zone.clone(),
+        as_simulator: input.as_simulator || env::var_os("WHYNODE_AS_SIMULATOR").is_some_and(|value| value == "1"),
         stack: input.stack.clone(),
         only: input.only.clone(),
         no_ranges: input.no_ranges,

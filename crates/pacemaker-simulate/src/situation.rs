@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use base::diagnostic::Diagnostic;
 use base::span::Span;
-use pacemaker_cib::cib::Cib;
+use pacemaker_cib::cib::{Cib, Viewpoint};
 use pacemaker_cib::time::{Clock, Instant, TimeError, TimeZone};
 use pacemaker_forms::Document;
 use pacemaker_scheduler::cluster::Cluster;
@@ -27,7 +27,8 @@ impl Situation {
     /// The clock is the one asked for, else the CIB's `execution-date`, else the present.
     pub fn read(document: &Document, options: &Options) -> Result<Situation, Diagnostic> {
         let mut notices = document.diagnostics.clone();
-        let cib = Cib::read(&document.root, document.release, &mut notices)?;
+        let mut cib = Cib::read(&document.root, document.release, &mut notices)?;
+        cib.viewpoint = if options.as_simulator { Viewpoint::Simulator } else { Viewpoint::Cluster };
         let zone = options.time_zone.as_deref().map(TimeZone::parse).transpose().map_err(bad_time)?;
         let clock = if let Some(time) = &options.time {
             Clock::parse(time, zone).map_err(bad_time)?

@@ -37,6 +37,9 @@ pub struct Options {
     pub time_zone: Option<String>,
     /// Pacemaker: the file to look at; if it holds no CIB, the last that does. Several CIBs are refused without this.
     pub focus: Option<usize>,
+    /// Pacemaker: answer as crm_simulate would, where the cluster would act otherwise. Scores and their verification
+    /// always do.
+    pub as_simulator: bool,
     /// Swarm: the stack's name.
     pub stack: Option<String>,
     /// Swarm: place this service alone.

@@ -17,6 +17,7 @@ use pacemaker_answers::{lint, summary, table};
 use pacemaker_cib::cib::Constraint;
 use pacemaker_forms::{Document, Reading};
 use pacemaker_scheduler::plan::orderings;
+use pacemaker_scheduler::schedule::Schedule;
 use pacemaker_simulate::analysis::Analysis;
 use pacemaker_simulate::score_lines::score_lines;
 use pacemaker_simulate::situation::Situation;
@@ -32,10 +33,11 @@ pub(super) struct Pacemaker {
     options: Options,
     /// Absent if only scores were given.
     subject: Option<Subject>,
-    /// What-ifs apply, so the cluster's own scores are about something else.
-    is_changed: bool,
+    /// The what-ifs in effect. With any, the cluster's own scores are about something else.
+    changes: Vec<Change>,
     analysis: OnceLock<Result<Analysis, Diagnostic>>,
     settled: OnceLock<Result<Settled, Diagnostic>>,
+    simulated: OnceLock<Result<Schedule, Diagnostic>>,
 }
 
 /// The CIB that questions are about.
@@ -55,9 +57,10 @@ impl Pacemaker {
             input: Arc::new(input),
             options: options.clone(),
             subject,
-            is_changed: false,
+            changes: Vec::new(),
             analysis: OnceLock::new(),
             settled: OnceLock::new(),
+            simulated: OnceLock::new(),
         })
     }
 
@@ -69,9 +72,10 @@ impl Pacemaker {
             input: Arc::clone(&self.input),
             options: self.options.clone(),
             subject,
-            is_changed: !changes.is_empty(),
+            changes: changes.to_vec(),
             analysis: OnceLock::new(),
             settled: OnceLock::new(),
+            simulated: OnceLock::new(),
         })
     }
 
@@ -94,13 +98,25 @@ impl Pacemaker {
         self.analysis.get_or_init(|| self.subject()?.situation.analyse()).as_ref().map_err(Diagnostic::clone)
     }
 
+    /// The schedule that crm_simulate would make of the same input and what-ifs.
+    fn simulated(&self) -> Result<&Schedule, Diagnostic> {
+        if self.options.as_simulator {
+            return Ok(&self.analysis()?.schedule);
+        }
+        let simulate = || {
+            let options = Options { as_simulator: true, ..self.options.clone() };
+            Situation::read(&self.input.cibs[self.subject()?.index], &options)?.after(&self.changes)?.schedule()
+        };
+        self.simulated.get_or_init(simulate).as_ref().map_err(Diagnostic::clone)
+    }
+
     pub(super) fn sheet<'a>(&'a self, _query: &TableQuery, locator: &'a Locator) -> Result<Sheet<'a>, Diagnostic> {
         if self.subject.is_none() {
             return verify::sheet(Printed::read(&self.input.scores)?, locator);
         }
         self.analysis()?.plan()?;
         let sheet = table::sheet(self.analysis()?, locator);
-        if self.is_changed || self.input.scores.is_empty() {
+        if !self.changes.is_empty() || self.input.scores.is_empty() {
             return Ok(sheet);
         }
         Ok(verify::mark(sheet, &self.analysis()?.schedule.cluster, &self.verify(locator)?))
@@ -123,7 +139,7 @@ impl Pacemaker {
         let mut notices = [&subject.situation.notices[..], &schedule.diagnostics, &differences(schedule)].concat();
         orderings::resolve(schedule, &mut notices)?;
         notices.extend(self.analysis()?.unseen().notice(&schedule.cluster));
-        if self.is_changed {
+        if !self.changes.is_empty() {
             notices.extend(lint::check_what_ifs(self.analysis()?));
         }
         Ok(notices)
@@ -163,7 +179,7 @@ impl Pacemaker {
     }
 
     pub(super) fn scores(&self) -> Result<String, Diagnostic> {
-        Ok(score_lines(&self.analysis()?.schedule))
+        Ok(score_lines(self.simulated()?))
     }
 
     pub(super) fn plan(&self, locator: &Locator) -> Result<Plan, Diagnostic> {
@@ -191,7 +207,7 @@ impl Pacemaker {
                 error.with_remedy("Add the output of `crm_simulate -sx FILE`, made on the cluster from the same CIB.")
             );
         }
-        Ok(verify::compare(&self.analysis()?.schedule, &Printed::read(&self.input.scores)?, locator))
+        Ok(verify::compare(self.simulated()?, &Printed::read(&self.input.scores)?, locator))
     }
 }
 

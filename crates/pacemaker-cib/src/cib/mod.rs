@@ -30,9 +30,19 @@ pub use status::{
     Execution, NodeStatus, Operation, Recorded, ResourceHistory, Status, Task, Ticket, Transition, exit_code,
 };
 
+/// Whose conduct is predicted, where a live cluster and crm_simulate part.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Viewpoint {
+    #[default]
+    Cluster,
+    /// Every fencing succeeds, its events leave quorum alone, and a private parameter that differs was masked.
+    Simulator,
+}
+
 #[derive(Clone, Debug)]
 pub struct Cib {
     pub release: Release,
+    pub viewpoint: Viewpoint,
     pub have_quorum: bool,
     /// Set once the cluster has had quorum, so that losing it may fence.
     pub had_quorum: bool,
@@ -95,6 +105,7 @@ impl Cib {
         let mut reader = Reader { references, release, diagnostics, unsupported: Vec::new(), pattern_bytes: 0 };
         let cib = Cib {
             release,
+            viewpoint: Viewpoint::default(),
             have_quorum: flag(root, "have-quorum").unwrap_or(false),
             had_quorum: number(root, "no-quorum-panic").is_some_and(|value| value != 0),
             dc_id: text(root, "dc-uuid"),
