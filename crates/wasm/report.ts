@@ -546,7 +546,10 @@ findings: Array<Finding>,
  */
 variables: Array<string>, };
 
-export type Release = "2.1" | "3.0";
+/**
+ * A Pacemaker release such as `2.1.5`, or a series such as `2.1`, which stands for its newest release.
+ */
+export type Release = string;
 
 export type Row = {
 /**

@@ -83,9 +83,9 @@ pub(crate) struct Input {
     #[arg(long)]
     pub json: bool,
 
-    /// The release whose reading applies [default: by the CIB's dc-version, else 3.0]
+    /// Answer as this release, such as 2.1.5 [default: the cluster's own, else 3.0]
     #[arg(long, value_name = "RELEASE", help_heading = "Pacemaker")]
-    pub pacemaker: Option<ReleaseArg>,
+    pub pacemaker: Option<Release>,
     /// The cluster's time zone [default: UTC]
     #[arg(long, value_name = "ZONE", allow_hyphen_values = true, help_heading = "Pacemaker")]
     pub time_zone: Option<String>,
@@ -255,7 +255,6 @@ macro_rules! choices {
     };
 }
 
-choices!(ReleaseArg for Release { #[value(name = "2.1")] V2_1, #[value(name = "3.0")] V3_0 });
 choices!(TableArg for TableKind { Placement, Filters, Reservations, Spread });
 choices!(FormatArg for Format { Csv, Markdown, Json, Html });
 choices!(QuorumArg for QuorumRule { Auto, Majority, TwoNode, Device, Always });

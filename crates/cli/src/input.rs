@@ -89,7 +89,7 @@ pub(crate) fn only_for(owner: Scheduler, flag: &str, scheduler: Scheduler) -> Re
 pub(crate) fn options(input: &Input) -> Options {
     Options {
         now: SystemTime::now().duration_since(UNIX_EPOCH).ok().and_then(|since| since.as_secs().try_into().ok()),
-        release: input.pacemaker.map(Into::into),
+        release: input.pacemaker,
         time: input.what_ifs.time.clone(),
         time_zone: input.time_zone.clone(),
         as_simulator: input.as_simulator || env::var_os("WHYNODE_AS_SIMULATOR").is_some_and(|value| value == "1"),

@@ -42,7 +42,12 @@ pub fn summary(analysis: &Analysis, plan: &Plan, options: &Options) -> Summary {
         None => String::new(),
     };
     Summary {
-        title: format!("Pacemaker {}: {}, {}", cluster.cib.release, count(nodes, "node"), count(resources, "resource")),
+        title: format!(
+            "{}: {}, {}",
+            product(cluster.cib.behaviours.release()),
+            count(nodes, "node"),
+            count(resources, "resource")
+        ),
         headline: fencings(&analysis.schedule, plan) + &headline(&highlights, resources) + &caveat,
         highlights,
         assumptions: assumptions(cluster, options),
@@ -96,9 +101,17 @@ fn headline(highlights: &[Highlight], resources: usize) -> String {
     }
 }
 
+fn product(release: Release) -> String {
+    if release.is_known() {
+        format!("Pacemaker {release}")
+    } else {
+        format!("Pacemaker {release} (answered as {}, the nearest known)", release.nearest())
+    }
+}
+
 fn assumptions(cluster: &Cluster, options: &Options) -> Vec<Assumption> {
     let assume = |topic: Topic, text: String| Assumption { topic, text };
-    let (clock, release) = (&cluster.clock, cluster.cib.release);
+    let (clock, release) = (&cluster.clock, cluster.cib.behaviours.release());
     let origin = match cluster.cib.execution_date {
         Some(date) if date == clock.now => ", the CIB's execution date",
         _ => "",

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use base::Text;
 use base::diagnostic::Diagnostic;
-use base::release::Release;
 use base::sort::merge_sort;
 use base::span::Span;
 use input::element::Element;
 
+use crate::behaviour::{Behaviour, Behaviours};
 use crate::references::References;
 use crate::rules::{Context, Rule};
 use crate::score::Score;
@@ -117,11 +117,11 @@ impl AttributeSet {
         parent: &'a Element,
         tag: &str,
         references: &References<'a>,
-        release: Release,
+        behaviours: Behaviours,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Vec<AttributeSet> {
         let blocks = parent.children.iter().filter(|child| child.name == tag);
-        blocks.filter_map(|block| AttributeSet::read(block, references, release, diagnostics)).collect()
+        blocks.filter_map(|block| AttributeSet::read(block, references, behaviours, diagnostics)).collect()
     }
 
     /// Its pairs and the expressions of its rule. An empty set takes some work too.
@@ -139,13 +139,13 @@ impl AttributeSet {
     fn read<'a>(
         block: &'a Element,
         references: &References<'a>,
-        release: Release,
+        behaviours: Behaviours,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<AttributeSet> {
         let block = references.follow(block, diagnostics)?;
-        let rule = block.child("rule").map(|rule| Rule::read(rule, references, release, diagnostics));
+        let rule = block.child("rule").map(|rule| Rule::read(rule, references, behaviours, diagnostics));
         let nvpairs = block.child("attributes").unwrap_or(block).children_named("nvpair");
-        let pairs = nvpairs.filter_map(|nvpair| read_pair(nvpair, references, release, diagnostics)).collect();
+        let pairs = nvpairs.filter_map(|nvpair| read_pair(nvpair, references, behaviours, diagnostics)).collect();
         Some(AttributeSet {
             id: block.id().into(),
             score: read_score(block, diagnostics),
@@ -169,12 +169,11 @@ fn read_score(block: &Element, diagnostics: &mut Vec<Diagnostic>) -> Score {
 fn read_pair<'a>(
     nvpair: &'a Element,
     references: &References<'a>,
-    release: Release,
+    behaviours: Behaviours,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Setting> {
     let target = references.follow(nvpair, diagnostics)?;
-    // In 2.1, a reference may give the value a name of its own.
-    let own_name = nvpair.get("name").filter(|_| release == Release::V2_1);
+    let own_name = nvpair.get("name").filter(|_| !behaviours.has(Behaviour::ReferenceTakesName));
     Some(Setting {
         name: own_name.or(target.get("name"))?.into(),
         value: target.get("value")?.into(),
@@ -192,7 +191,8 @@ mod tests {
     fn value(sets: &[(&str, &str)], first_id: Option<&str>) -> Option<String> {
         let set = |(head, value): &(&str, &str)| format!("<set {head}<nvpair name='n' value='{value}'/></set>");
         let root = xml::parse(&format!("<r>{}</r>", sets.iter().map(set).collect::<String>()), FileId(0)).unwrap();
-        let sets = AttributeSet::read_all(&root, "set", &References::new(&root), Release::V3_0, &mut Vec::new());
+        let sets =
+            AttributeSet::read_all(&root, "set", &References::new(&root), Behaviours::default(), &mut Vec::new());
         let mut attributes = Attributes::default();
         attributes.fill(&sets, first_id, &Context::new(&Clock::default()), &mut NextChange::default());
         attributes.get("n").map(String::from)

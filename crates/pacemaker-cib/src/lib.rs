@@ -4,6 +4,7 @@
 
 pub mod agents;
 pub mod attributes;
+pub mod behaviour;
 pub mod cib;
 pub mod coverage;
 pub mod digest;

@@ -19,12 +19,13 @@ use base::span::Span;
 use input::element::Element;
 use input::shape::Shape;
 use input::{Configuration, Input, PacemakerInput, Source};
+use pacemaker_cib::behaviour::Behaviours;
 
 /// A `<cib>` in the spellings of schema 4.0, with a configuration and a status.
 #[derive(Clone, Debug)]
 pub struct Document {
     pub root: Element,
-    pub release: Release,
+    pub behaviours: Behaviours,
     /// What was assumed, changed or left unread on the way.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -75,8 +76,8 @@ impl Piece {
     }
 }
 
-/// With no `release`, each CIB is read as the release of its `dc-version` reads it.
-pub fn read(input: PacemakerInput, release: Option<Release>) -> Result<Reading, Diagnostic> {
+/// With no `behaviours`, each CIB is read as the release of its `dc-version` reads it.
+pub fn read(input: PacemakerInput, behaviours: Option<Behaviours>) -> Result<Reading, Diagnostic> {
     let PacemakerInput { configurations, status, scores, opening, diagnostics } = input;
     let mut pieces = Vec::new();
     for configuration in configurations {
@@ -87,7 +88,7 @@ pub fn read(input: PacemakerInput, release: Option<Release>) -> Result<Reading, 
         let message = "this is a cluster's status, which shows where things run but not why";
         return Err(input::no_configuration(opening, message));
     }
-    let mut cibs = assemble(pieces, &status, release)?;
+    let mut cibs = assemble(pieces, &status, behaviours)?;
     if cibs.is_empty() && scores.is_empty() {
         return Err(input::no_configuration(opening, "this holds no configuration"));
     }
@@ -98,9 +99,9 @@ pub fn read(input: PacemakerInput, release: Option<Release>) -> Result<Reading, 
 }
 
 /// The CIBs in some decoded texts: none if these are refused, or Swarm's.
-pub fn cibs_in(texts: &[&str], release: Option<Release>) -> Vec<Document> {
+pub fn cibs_in(texts: &[&str], behaviours: Option<Behaviours>) -> Vec<Document> {
     let Ok(Input::Pacemaker(input)) = input::load(texts) else { return Vec::new() };
-    read(input, release).map_or(Vec::new(), |reading| reading.cibs)
+    read(input, behaviours).map_or(Vec::new(), |reading| reading.cibs)
 }
 
 fn pieces_of_file(Configuration { elements, stray, texts, typed }: Configuration) -> Result<Vec<Piece>, Diagnostic> {
@@ -148,28 +149,32 @@ fn read_text(shape: Shape, source: &Source, typed: &[usize]) -> Result<(Element,
 }
 
 /// Makes a CIB of each whole piece, or one of them all if none is whole. Fragments and status join each.
-pub fn assemble(pieces: Vec<Piece>, status: &[Source], release: Option<Release>) -> Result<Vec<Document>, Diagnostic> {
+pub fn assemble(
+    pieces: Vec<Piece>,
+    status: &[Source],
+    behaviours: Option<Behaviours>,
+) -> Result<Vec<Document>, Diagnostic> {
     let (mut bases, mut fragments): (Vec<Piece>, Vec<Piece>) = pieces.into_iter().partition(Piece::is_whole);
     if bases.is_empty() && fragments.iter().any(|piece| piece.root.child("configuration").is_some()) {
         bases.push(fragments.remove(0));
     }
     let report = status::Report::read(status)?;
-    bases.into_iter().map(|base| complete(base, &fragments, report.as_ref(), release)).collect()
+    bases.into_iter().map(|base| complete(base, &fragments, report.as_ref(), behaviours)).collect()
 }
 
 fn complete(
     base: Piece,
     fragments: &[Piece],
     report: Option<&status::Report>,
-    release: Option<Release>,
+    behaviours: Option<Behaviours>,
 ) -> Result<Document, Diagnostic> {
     let Piece { mut root, extent, mut diagnostics } = base;
     for fragment in fragments {
         fragment::merge(&mut root, fragment.root.clone());
         diagnostics.extend_from_slice(&fragment.diagnostics);
     }
-    let release = release.or_else(|| release_of(&root, report)).unwrap_or_default();
-    diagnostics.extend(upgrade(&mut root, release));
+    let behaviours = behaviours.unwrap_or_else(|| Behaviours::of(release_of(&root, report).unwrap_or_default()));
+    diagnostics.extend(upgrade(&mut root, behaviours));
     if let Some(refusal) = diagnostics.iter().find(|diagnostic| diagnostic.code == base::limits::CODE) {
         return Err(Diagnostic { severity: Severity::Error, ..refusal.clone() });
     }
@@ -180,15 +185,14 @@ fn complete(
         diagnostics.extend(mentioned::define(root.section("configuration"), report));
     }
     diagnostics.extend(status::supply(&mut root, report)?);
-    Ok(Document { root, release, diagnostics })
+    Ok(Document { root, behaviours, diagnostics })
 }
 
 /// The release of the cluster's DC, if the input tells it.
 fn release_of(cib: &Element, report: Option<&status::Report>) -> Option<Release> {
     let options = cib.child("configuration").and_then(|configuration| configuration.child("crm_config"));
     let option = options.into_iter().flat_map(Element::descendants).find(|pair| pair.get("name") == Some("dc-version"));
-    let version = option.and_then(|option| option.get("value")).or_else(|| report?.version())?;
-    unread::version(version).first().map(|&major| if major < 3 { Release::V2_1 } else { Release::V3_0 })
+    option.and_then(|option| option.get("value")?.parse().ok()).or_else(|| report?.version()?.parse().ok())
 }
 
 /// The meta-attribute of that name in the resource's own sets, whatever their rules.

@@ -27,7 +27,7 @@ impl Situation {
     /// The clock is the one asked for, else the CIB's `execution-date`, else the present.
     pub fn read(document: &Document, options: &Options) -> Result<Situation, Diagnostic> {
         let mut notices = document.diagnostics.clone();
-        let mut cib = Cib::read(&document.root, document.release, &mut notices)?;
+        let mut cib = Cib::read(&document.root, document.behaviours, &mut notices)?;
         cib.viewpoint = if options.as_simulator { Viewpoint::Simulator } else { Viewpoint::Cluster };
         let zone = options.time_zone.as_deref().map(TimeZone::parse).transpose().map_err(bad_time)?;
         let clock = if let Some(time) = &options.time {

@@ -17,7 +17,7 @@ export function SettingsDialog() {
       <div class="form">
         {scheduler.value === "pacemaker" ? (
           <>
-            <Choice<Release | "">
+            <Choice<Release>
               label="Release"
               value={settings.value.release ?? ""}
               options={[

@@ -14,6 +14,7 @@ use pacemaker_answers::sweep::{aftermath, sweep};
 use pacemaker_answers::timeline::timeline;
 use pacemaker_answers::verify::{self, Printed};
 use pacemaker_answers::{lint, summary, table};
+use pacemaker_cib::behaviour::Behaviours;
 use pacemaker_cib::cib::Constraint;
 use pacemaker_forms::{Document, Reading};
 use pacemaker_scheduler::plan::orderings;
@@ -50,7 +51,7 @@ struct Subject {
 
 impl Pacemaker {
     pub(super) fn open(input: PacemakerInput, options: &Options) -> Result<Pacemaker, Diagnostic> {
-        let input = pacemaker_forms::read(input, options.release)?;
+        let input = pacemaker_forms::read(input, options.release.map(Behaviours::of))?;
         let read = |index: usize| Ok(Subject { index, situation: Situation::read(&input.cibs[index], options)? });
         let subject = focus(&input.cibs, options)?.map(read).transpose()?;
         Ok(Pacemaker {

@@ -73,11 +73,14 @@ fn the_release_follows_the_dc() {
     let with_dc = |version: &str| {
         CIB.replace(r#"name="cluster-name" value="orchard""#, &format!("name='dc-version' value='{version}'"))
     };
-    assert_eq!(document(&[&with_dc("2.1.9-1.el9-49aab9983")]).release, Release::V2_1);
-    assert_eq!(document(&[&with_dc("3.0.1")]).release, Release::V3_0);
+    assert_eq!(document(&[&with_dc("2.1.9-1.el9-49aab9983")]).behaviours.release(), Release::V2_1_9);
+    assert_eq!(document(&[&with_dc("3.0.1")]).behaviours.release(), Release::V3_0_1);
     assert_eq!(
-        document(&[configuration(), &STATUS.replace("version unknown", "version 1.1.23")]).release,
-        Release::V2_1
+        document(&[configuration(), &STATUS.replace("version unknown", "version 1.1.23")])
+            .behaviours
+            .release()
+            .to_string(),
+        "1.1.23"
     );
 }
 

@@ -3,6 +3,7 @@ use base::limits;
 use base::span::{FileId, Span};
 use input::xml;
 use pacemaker_cib::attributes::Attributes;
+use pacemaker_cib::behaviour::Behaviours;
 use pacemaker_cib::references::References;
 use pacemaker_cib::rules::*;
 use pacemaker_cib::time::{Clock, HOUR, NextChange, TimeZone};
@@ -15,7 +16,7 @@ fn read(rules: &str, release: Release) -> (Rule, Vec<&'static str>) {
     let root = xml::parse(&format!("<all>{rules}</all>"), FileId(0)).unwrap();
     let mut diagnostics: Vec<Diagnostic> = Vec::new();
     let references = References::new(&root);
-    let rule = Rule::read(&root.children[0], &references, release, &mut diagnostics);
+    let rule = Rule::read(&root.children[0], &references, Behaviours::of(release), &mut diagnostics);
     diagnostics.extend(references.verdict().err());
     (rule, diagnostics.iter().map(|diagnostic| diagnostic.code).collect())
 }

@@ -35,7 +35,7 @@ fn of_cluster(earlier: &Situation, later: &Situation) -> Vec<(Patch, Finding)> {
     let (old, new) = (&*earlier.cib, &*later.cib);
     let time = |situation: &Situation| situation.clock.zone.format(situation.clock.now);
     let dc = new.nodes.iter().find(|node| Some(&node.id) == new.dc_id.as_ref()).map_or("no node", |node| &node.name);
-    let release = new.release;
+    let release = new.behaviours.release();
     let facts = [
         (
             old.have_quorum != new.have_quorum,
@@ -47,7 +47,11 @@ fn of_cluster(earlier: &Situation, later: &Situation) -> Vec<(Patch, Finding)> {
             Patch::Time,
             format!("the time is {}, and was {}", time(later), time(earlier)),
         ),
-        (old.release != new.release, Patch::Release, format!("the CIB is now read as Pacemaker {release} reads it")),
+        (
+            old.behaviours.differences(new.behaviours).next().is_some(),
+            Patch::Release,
+            format!("the CIB is now read as Pacemaker {release} reads it"),
+        ),
         (old.dc_id != new.dc_id, Patch::Dc, format!("{dc} is now the DC")),
     ];
     let facts = facts.into_iter().filter(|(differs, ..)| *differs);

@@ -70,9 +70,9 @@ impl Blender<'_> {
                 children: self.delta.blend(edits).into_iter().collect(),
                 ..Element::new("cib", Span::NOWHERE)
             };
-            let release = if is_upgraded { self.later.document.release } else { earlier.release };
+            let behaviours = if is_upgraded { self.later.document.behaviours } else { earlier.behaviours };
             let status = situation.cib.status.clone();
-            situation.cib = Arc::new(Cib { status, ..Cib::read(&root, release, &mut Vec::new()).ok()? });
+            situation.cib = Arc::new(Cib { status, ..Cib::read(&root, behaviours, &mut Vec::new()).ok()? });
         }
         patches.for_each(|patch| patch.apply(&mut situation, &self.later.situation));
         Layout::of(&situation.analyse().ok()?).ok()

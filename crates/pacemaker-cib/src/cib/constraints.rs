@@ -133,7 +133,7 @@ impl<'a> Reader<'a> {
         let sets = sets.map(read_set).collect();
         let lifetime = element.children_named("lifetime").flat_map(|lifetime| lifetime.children_named("rule"));
         let lifetime =
-            lifetime.map(|rule| Rule::read(rule, &self.references, self.release, self.diagnostics)).collect();
+            lifetime.map(|rule| Rule::read(rule, &self.references, self.behaviours, self.diagnostics)).collect();
         Some(Constraint { id, kind, sets, lifetime, span: element.span })
     }
 
@@ -143,7 +143,7 @@ impl<'a> Reader<'a> {
             (Some(name), rule) if rule.is_none() || element.get("score").is_some() => {
                 Preference::Node { name, score: text(element, "score") }
             }
-            (_, Some(rule)) => Preference::Rule(Rule::read(rule, &self.references, self.release, self.diagnostics)),
+            (_, Some(rule)) => Preference::Rule(Rule::read(rule, &self.references, self.behaviours, self.diagnostics)),
             _ => return self.ignore(IGNORED, element, "it has neither a node nor a rule"),
         };
         Some(LocationDef {

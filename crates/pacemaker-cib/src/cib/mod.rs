@@ -11,11 +11,11 @@ use std::sync::Arc;
 
 use base::Text;
 use base::diagnostic::Diagnostic;
-use base::release::Release;
 use base::span::Span;
 use input::element::Element;
 
 use crate::attributes::AttributeSet;
+use crate::behaviour::{Behaviour, Behaviours};
 use crate::ids::{ConstraintId, IndexVec};
 use crate::references::References;
 use crate::time::Instant;
@@ -41,8 +41,8 @@ pub enum Viewpoint {
 
 #[derive(Clone, Debug)]
 pub struct Cib {
-    pub release: Release,
     pub viewpoint: Viewpoint,
+    pub behaviours: Behaviours,
     pub have_quorum: bool,
     /// Set once the cluster has had quorum, so that losing it may fence.
     pub had_quorum: bool,
@@ -96,16 +96,21 @@ pub struct FencingLevel {
 }
 
 impl Cib {
+    #[inline]
+    pub fn has(&self, behaviour: Behaviour) -> bool {
+        self.behaviours.has(behaviour)
+    }
+
     /// Reads a `<cib>` element in the current schema.
-    pub fn read(root: &Element, release: Release, diagnostics: &mut Vec<Diagnostic>) -> Result<Cib, Diagnostic> {
+    pub fn read(root: &Element, behaviours: Behaviours, diagnostics: &mut Vec<Diagnostic>) -> Result<Cib, Diagnostic> {
         let absent = Element::default();
         let configuration = root.child("configuration").unwrap_or(&absent);
         let section = |name: &str| configuration.child(name).unwrap_or(&absent);
         let references = References::new(root);
-        let mut reader = Reader { references, release, diagnostics, unsupported: Vec::new(), pattern_bytes: 0 };
+        let mut reader = Reader { references, behaviours, diagnostics, unsupported: Vec::new(), pattern_bytes: 0 };
         let cib = Cib {
-            release,
             viewpoint: Viewpoint::default(),
+            behaviours,
             have_quorum: flag(root, "have-quorum").unwrap_or(false),
             had_quorum: number(root, "no-quorum-panic").is_some_and(|value| value != 0),
             dc_id: text(root, "dc-uuid"),
@@ -130,7 +135,7 @@ impl Cib {
 
 struct Reader<'a> {
     references: References<'a>,
-    release: Release,
+    behaviours: Behaviours,
     diagnostics: &'a mut Vec<Diagnostic>,
     unsupported: Vec<Text>,
     pattern_bytes: usize,
@@ -138,7 +143,7 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn sets(&mut self, parent: &'a Element, tag: &str) -> Vec<AttributeSet> {
-        AttributeSet::read_all(parent, tag, &self.references, self.release, self.diagnostics)
+        AttributeSet::read_all(parent, tag, &self.references, self.behaviours, self.diagnostics)
     }
 
     /// Notes that Pacemaker leaves `element` out, and why.

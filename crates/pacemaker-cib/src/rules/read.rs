@@ -3,7 +3,6 @@
 use base::Text;
 use base::diagnostic::Diagnostic;
 use base::limits::NESTING;
-use base::release::Release;
 use base::span::Span;
 use input::element::Element;
 
@@ -12,6 +11,7 @@ use super::{
     AgentTest, BooleanOp, Comparison, DateSpec, DateTest, End, Expression, NodeTest, OperationTest, Rule, Test,
     ValueSource, ValueType,
 };
+use crate::behaviour::{Behaviour, Behaviours};
 use crate::references::References;
 use crate::time::{Duration, Moment};
 use crate::values::{parse_integer, parse_interval_ms};
@@ -40,10 +40,10 @@ impl Rule {
     pub fn read<'a>(
         element: &'a Element,
         references: &References<'a>,
-        release: Release,
+        behaviours: Behaviours,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Rule {
-        Reader { references, release, diagnostics, enclosing: Vec::new() }.rule(element)
+        Reader { references, behaviours, diagnostics, enclosing: Vec::new() }.rule(element)
     }
 }
 
@@ -52,7 +52,7 @@ struct Fault(String, Span);
 
 struct Reader<'r, 'a> {
     references: &'r References<'a>,
-    release: Release,
+    behaviours: Behaviours,
     diagnostics: &'r mut Vec<Diagnostic>,
     enclosing: Vec<&'a Element>,
 }
@@ -84,8 +84,7 @@ impl<'a> Reader<'_, 'a> {
             return Ok(());
         }
         rule.boolean_op = self.tolerate(keyword(element, "boolean-op", BOOLEAN_OPS), None)?.unwrap_or_default();
-        if element.children.is_empty() && self.release == Release::V3_0 {
-            // An empty rule holds in 3.0, even one that says `or`.
+        if element.children.is_empty() && self.behaviours.has(Behaviour::EmptyRuleHolds) {
             rule.boolean_op = BooleanOp::And;
         }
         self.enclosing.push(element);
@@ -121,8 +120,8 @@ impl<'a> Reader<'_, 'a> {
             (Some(value), false) => Err(Fault("`defined` and `not_defined` take no value".into(), value.span)),
             _ => Ok(text(element, "value")),
         };
-        // 2.1 takes an empty value as unset.
-        let value = self.tolerate(value, None)?.filter(|value| !value.is_empty() || self.release == Release::V3_0);
+        let keeps_empty = self.behaviours.has(Behaviour::EmptyRuleValueIsCompared);
+        let value = self.tolerate(value, None)?.filter(|value| !value.is_empty() || keeps_empty);
         Ok(NodeTest { attribute, comparison, value, source, value_type })
     }
 
@@ -160,7 +159,7 @@ impl<'a> Reader<'_, 'a> {
         let message = format!("Pacemaker before 3.0.2 overlooks the offset {offset} here, and takes the time as local");
         let warning = Diagnostic::warning("date-offset-overlooked", written.span, message);
         self.diagnostics.push(warning.with_remedy(format!("Write `{local} {offset}`, with a space.")));
-        Ok(if self.release == Release::V2_1 { Moment::parse(local).ok() } else { moment })
+        Ok(if self.behaviours.has(Behaviour::JoinedOffsetIsHeeded) { moment } else { Moment::parse(local).ok() })
     }
 
     fn duration(&mut self, element: &Element) -> Result<Duration, Fault> {
@@ -176,7 +175,7 @@ impl<'a> Reader<'_, 'a> {
         let mut ranges = Vec::new();
         for field in Field::ALL {
             let Some(written) = element.attribute(field.attribute()) else { continue };
-            if field == Field::Moon && self.release == Release::V3_0 {
+            if field == Field::Moon && self.behaviours.has(Behaviour::MoonIsIgnored) {
                 let message = "Pacemaker 3.0 ignores `moon`, which 2.1 evaluated";
                 self.diagnostics
                     .push(Diagnostic::warning("moon-ignored", written.span, message).with_remedy("Remove it."));
@@ -195,7 +194,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn excuse(&mut self, fault: Fault) -> Result<(), Fault> {
-        if self.release == Release::V3_0 {
+        if self.behaviours.has(Behaviour::StrictRules) {
             return Err(fault);
         }
         let message = format!("Pacemaker 2.1 overlooks a fault in this rule that will fail it under 3.0: {}", fault.0);

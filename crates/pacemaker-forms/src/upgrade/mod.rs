@@ -8,8 +8,8 @@ mod removed;
 mod schema_2;
 
 use base::diagnostic::Diagnostic;
-use base::release::Release;
 use input::element::Element;
+use pacemaker_cib::behaviour::Behaviours;
 
 use crate::unread::version;
 use crate::{pair, set_of};
@@ -17,7 +17,7 @@ use crate::{pair, set_of};
 /// Upgrades a `<cib>` in place, and tells where releases 2.1 and 3.0 would read it differently.
 ///
 /// A `<lifetime>` stays in a colocation or an ordering, which has no other way to hold a rule.
-pub fn upgrade(cib: &mut Element, release: Release) -> Vec<Diagnostic> {
+pub fn upgrade(cib: &mut Element, behaviours: Behaviours) -> Vec<Diagnostic> {
     // From schema 3.0 on, the names that Pacemaker 1.1 knew are names like any other, and mean nothing.
     let is_old = cib.get("validate-with").is_none_or(|schema| schema != "none" && version(schema).first() < Some(&3));
     let Some(configuration) = cib.child_mut("configuration") else { return Vec::new() };
@@ -28,7 +28,7 @@ pub fn upgrade(cib: &mut Element, release: Release) -> Vec<Diagnostic> {
     constraints::resolve_renaming_references(configuration);
     configuration.walk_mut(&mut respell);
     constraints::upgrade(configuration, &mut diagnostics);
-    removed::remove(configuration, release, &mut diagnostics);
+    removed::remove(configuration, behaviours, &mut diagnostics);
     diagnostics
 }
 

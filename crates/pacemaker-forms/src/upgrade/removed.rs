@@ -2,21 +2,21 @@
 
 use base::Text;
 use base::diagnostic::Diagnostic;
-use base::release::Release;
 use base::span::Span;
 use input::element::Element;
+use pacemaker_cib::behaviour::{Behaviour, Behaviours};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{extract, name};
 
 /// Warns of each such part, and under 3.0 removes it.
-pub(super) fn remove(configuration: &mut Element, release: Release, diagnostics: &mut Vec<Diagnostic>) {
+pub(super) fn remove(configuration: &mut Element, behaviours: Behaviours, diagnostics: &mut Vec<Diagnostic>) {
+    let drops = behaviours.has(Behaviour::LegacyFeaturesAreDropped);
     let mut warn = |span: Span, what: String| {
-        let message = match release {
-            Release::V2_1 => format!("{what} works in Pacemaker 2.1, and the upgrade to 3.0 will remove it"),
-            Release::V3_0 => {
-                format!("{what} works in Pacemaker 2.1; the upgrade to 3.0 removes it, as whynode has here")
-            }
+        let message = if drops {
+            format!("{what} works in Pacemaker 2.1; the upgrade to 3.0 removes it, as whynode has here")
+        } else {
+            format!("{what} works in Pacemaker 2.1, and the upgrade to 3.0 will remove it")
         };
         let remedy = "Replace it before upgrading. `--pacemaker=2.1` and `--pacemaker=3.0` show the two readings.";
         diagnostics.push(Diagnostic::warning("removed-in-3-0", span, message).with_remedy(remedy));
@@ -27,16 +27,18 @@ pub(super) fn remove(configuration: &mut Element, release: Release, diagnostics:
             && let Some(moon) = element.attribute("moon")
         {
             warn(moon.span, "the phase of the moon in a rule".into());
-            element.attributes.retain(|attribute| attribute.name != "moon" || release == Release::V2_1);
+            element
+                .attributes
+                .retain(|attribute| attribute.name != "moon" || !behaviours.has(Behaviour::MoonIsIgnored));
         }
         for holder in &mut element.children {
             holder.children.retain(|item| {
                 let setting = removed_setting((&element.name, &holder.name), item).map(|what| warn(item.span, what));
-                setting.is_none() || release == Release::V2_1
+                setting.is_none() || !drops
             });
         }
     });
-    if release == Release::V3_0 && !resources.is_empty() {
+    if drops && !resources.is_empty() {
         remove_resources(configuration, &resources);
     }
 }

@@ -2,6 +2,7 @@ use base::span::FileId;
 use input::xml;
 
 use super::*;
+use base::release::Release;
 
 /// The elements without their ids, on one line.
 fn outline(element: &Element) -> String {
@@ -13,7 +14,7 @@ fn outline(element: &Element) -> String {
 
 fn upgraded(configuration: &str, section: &str, release: Release) -> (String, Vec<&'static str>) {
     let mut cib = xml::parse(&format!("<cib><configuration>{configuration}</configuration></cib>"), FileId(0)).unwrap();
-    let codes = upgrade(&mut cib, release).iter().map(|diagnostic| diagnostic.code).collect();
+    let codes = upgrade(&mut cib, Behaviours::of(release)).iter().map(|diagnostic| diagnostic.code).collect();
     let section = cib.child("configuration").unwrap().child(section).unwrap();
     assert!(section.children.iter().flat_map(Element::descendants).all(|element| !element.span.is_nowhere()));
     (section.children.iter().map(outline).collect(), codes)
@@ -137,7 +138,7 @@ fn old_names_mean_nothing_from_schema_3_on() {
     let old = "<cib validate-with='pacemaker-3.2'><configuration><crm_config><cluster_property_set id='o'>
         <nvpair id='a' name='default-resource-stickiness' value='5'/></cluster_property_set></crm_config></configuration></cib>";
     let mut cib = xml::parse(old, FileId(0)).unwrap();
-    upgrade(&mut cib, Release::V3_0);
+    upgrade(&mut cib, Behaviours::default());
     assert!(cib.children[0].child("rsc_defaults").is_none());
 }
 

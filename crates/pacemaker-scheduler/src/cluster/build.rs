@@ -161,7 +161,8 @@ impl Cluster {
             },
             _ => slot.position,
         };
-        let conventions = Conventions { options: &self.options, release: self.cib.release, unfencing: self.unfencing };
+        let conventions =
+            Conventions { options: &self.options, behaviours: self.cib.behaviours, unfencing: self.unfencing };
         let mut settings = Settings::new(meta, definition.agent(), position, &conventions);
         let context = Context::new(&self.clock);
         settings.utilization.fill(&definition.utilization, None, &context, &mut NextChange::default());

@@ -1,7 +1,7 @@
 //! What a resource's meta-attributes mean.
 
-use base::release::Release;
 use pacemaker_cib::attributes::Attributes;
+use pacemaker_cib::behaviour::{Behaviour, Behaviours};
 use pacemaker_cib::cib::Agent;
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
@@ -80,7 +80,7 @@ pub(super) enum Position {
 /// What holds for all the resources of a cluster.
 pub(super) struct Conventions<'a> {
     pub options: &'a Options,
-    pub release: Release,
+    pub behaviours: Behaviours,
     pub unfencing: bool,
 }
 
@@ -118,7 +118,9 @@ impl Settings {
                 Position::Alone => true,
                 Position::Cloned { can_be_unique, .. } => {
                     can_be_unique
-                        && flag("globally-unique").unwrap_or(several_per_node && cluster.release == Release::V3_0)
+                        && flag("globally-unique").unwrap_or(
+                            several_per_node && cluster.behaviours.has(Behaviour::SeveralPerNodeImpliesUnique),
+                        )
                 }
             },
             promotable: position != Position::Alone && flag("promotable").unwrap_or(false),

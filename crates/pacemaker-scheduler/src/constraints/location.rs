@@ -1,9 +1,9 @@
 //! Locations: what a constraint, or the health of nodes, adds to one resource's scores.
 
 use base::Text;
-use base::release::Release;
 use base::span::Span;
 use pacemaker_cib::attributes::Attributes;
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::{LocationDef, Preference, Subject};
 use pacemaker_cib::ids::{ConstraintId, IndexVec, LocationId, NodeId, ResourceId};
 use pacemaker_cib::pattern::Submatches;
@@ -218,13 +218,12 @@ impl Resolver<'_> {
         Ok(nodes.map(|node| (node, score)).collect())
     }
 
-    /// 2.1 bans a node that lacks the attribute. 3.0 leaves it alone.
     fn attribute_score(&self, location: &Location, node: NodeId, attribute: &str) -> Option<Score> {
         let value = location.attribute(self.cluster, self.state, node, attribute);
         let score = value.and_then(|value| self.cluster.options.score(value));
-        match self.cluster.cib.release {
-            Release::V2_1 => Some(value.map_or(Score::BAN, |_| score.unwrap_or_default())),
-            Release::V3_0 => score,
+        if self.cluster.cib.has(Behaviour::MissingScoreAttributeIsIgnored) {
+            return score;
         }
+        Some(value.map_or(Score::BAN, |_| score.unwrap_or_default()))
     }
 }

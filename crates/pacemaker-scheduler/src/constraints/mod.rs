@@ -17,8 +17,8 @@ pub use ticket::{LossPolicy, TicketRule, TicketState};
 
 use base::diagnostic::Diagnostic;
 use base::limits;
-use base::release::Release;
 use fault::add_within;
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::{Constraint, ConstraintKind};
 use pacemaker_cib::ids::{ConstraintId, IndexVec, LocationId, TicketRuleId};
 use pacemaker_cib::role::Role;
@@ -98,7 +98,7 @@ impl Resolver<'_> {
 
     /// 2.1 makes do with a default where 3.0 gives up.
     fn or_default<T: Default>(&self, value: Option<T>, fault: impl FnOnce() -> String) -> Result<T, Fault> {
-        let lenient = self.cluster.cib.release == Release::V2_1;
+        let lenient = !self.cluster.cib.has(Behaviour::StrictConstraints);
         value.or_else(|| lenient.then(T::default)).ok_or_else(|| Fault::Ignored(fault()))
     }
 

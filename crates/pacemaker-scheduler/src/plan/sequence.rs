@@ -1,6 +1,6 @@
 //! Links that bear only on the order of what happens. They are added once it is settled what does.
 
-use base::release::Release;
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{ActionId, NodeId};
 use rustc_hash::FxHashSet;
 
@@ -82,7 +82,8 @@ impl Planner<'_> {
     fn take_controller_down_last(&mut self) {
         let cluster = self.cluster;
         let is_controller = |node: NodeId| cluster.nodes[node].attributes.get("#is_dc") == Some("true");
-        let at_once = cluster.options.flag("concurrent-fencing", cluster.cib.release == Release::V3_0);
+        let at_once =
+            cluster.options.flag("concurrent-fencing", cluster.cib.has(Behaviour::ConcurrentFencingByDefault));
         let (mut others, mut last): (Vec<ActionId>, _) = (Vec::new(), None);
         for &node in cluster.nodes_by_name().iter().filter(|&&node| !cluster.nodes[node].is_guest()) {
             let ways_down = [Step::Fence(Method::Reboot), Step::Fence(Method::Off), Step::Shutdown];

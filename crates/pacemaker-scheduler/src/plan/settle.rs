@@ -204,8 +204,8 @@ mod tests {
     use std::sync::Arc;
 
     use base::limits::{PLAN_LINKS, PLAN_WORK};
-    use base::release::Release;
     use base::span::FileId;
+    use pacemaker_cib::behaviour::Behaviours;
     use pacemaker_cib::cib::Cib;
     use pacemaker_cib::time::{Clock, Instant, TimeZone};
 
@@ -232,7 +232,7 @@ mod tests {
     #[test]
     fn links_and_work_are_limited() {
         let root = input::xml::parse(CIB, FileId(0)).unwrap();
-        let cib = Cib::read(&root, Release::default(), &mut Vec::new()).unwrap();
+        let cib = Cib::read(&root, Behaviours::default(), &mut Vec::new()).unwrap();
         let schedule = Schedule::new(Arc::new(cib), Clock { now: Instant(0), zone: TimeZone::default() }).unwrap();
         let within = |links: usize, work: usize| {
             let mut planner = Planner::new(&schedule);

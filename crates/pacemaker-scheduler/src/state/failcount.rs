@@ -1,8 +1,8 @@
 //! Fail counts, which nodes keep as attributes.
 
 use base::Text;
-use base::release::Release;
 use base::span::Span;
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::Operation;
 use pacemaker_cib::ids::{NodeId, ResourceId, base_name};
 use pacemaker_cib::score::Score;
@@ -40,7 +40,8 @@ impl FailCount {
 pub(super) fn fail_records(cluster: &Cluster, node: NodeId) -> Vec<FailRecord> {
     // Counts are kept for each operation, as in `fail-count-db#start_0`. 2.1 still reads the older, plain form.
     let is_old = |set: &Text| compare_versions(set, "3.0.13").is_lt();
-    let plain_form = cluster.cib.release == Release::V2_1 && cluster.cib.feature_set.as_ref().is_some_and(is_old);
+    let plain_form =
+        !cluster.cib.has(Behaviour::OnlyOperationFailCounts) && cluster.cib.feature_set.as_ref().is_some_and(is_old);
     let records = cluster.nodes[node].attributes.iter().filter_map(|setting| {
         let (subject, value) = if let Some(subject) = setting.name.strip_prefix("fail-count-") {
             (subject, FailCount { count: cluster.options.score(&setting.value)?, last: None })

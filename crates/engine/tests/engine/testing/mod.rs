@@ -4,6 +4,7 @@ mod random;
 
 pub use random::{Dice, random_cluster};
 
+use pacemaker_cib::behaviour::Behaviours;
 use pacemaker_cib::ids::ResourceId;
 use pacemaker_cib::score::Score;
 use pacemaker_simulate::analysis::Analysis;
@@ -276,7 +277,7 @@ impl TestCib {
 }
 
 pub fn situation_of(text: &str, release: Option<Release>) -> Situation {
-    Situation::read(&pacemaker_forms::cibs_in(&[text], release)[0], &Options::default()).unwrap()
+    Situation::read(&pacemaker_forms::cibs_in(&[text], release.map(Behaviours::of))[0], &Options::default()).unwrap()
 }
 
 /// Numbers every `id="?"`.

@@ -12,8 +12,9 @@ use base::span::FileId;
 use base::words;
 use input::element::Element;
 use input::xml;
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::coverage::Coverage;
-use report::{Change, Document, Locator, Options, Release, Takeaway};
+use report::{Change, Document, Locator, Options, Takeaway};
 
 use self::tree::Ids;
 use super::edit::{Edit, Owner, PinKind};
@@ -114,7 +115,11 @@ impl Editor<'_> {
         let mut root = self.document.root.clone();
         root.set(
             "validate-with",
-            if self.document.release == Release::V2_1 { "pacemaker-3.7" } else { "pacemaker-3.10" },
+            if self.document.behaviours.has(Behaviour::LegacyFeaturesAreDropped) {
+                "pacemaker-3.10"
+            } else {
+                "pacemaker-3.7"
+            },
         );
         for version in ["admin_epoch", "epoch", "num_updates"] {
             let value = root.get(version).unwrap_or("0").to_owned();
@@ -153,7 +158,7 @@ impl Editor<'_> {
     /// Whether the text, read as any other file, gives the scores that the what-ifs give.
     fn reads_back(&self, text: &str) -> bool {
         let scores = |situation: &Situation| situation.schedule().ok().map(|schedule| score_lines(&schedule));
-        let cibs = pacemaker_forms::cibs_in(&[text], Some(self.document.release));
+        let cibs = pacemaker_forms::cibs_in(&[text], Some(self.document.behaviours));
         let read = cibs.first().and_then(|cib| Situation::read(cib, &Options::default()).ok());
         read.is_some_and(|read| scores(&Situation { clock: self.after.clock.clone(), ..read }) == scores(self.after))
     }
