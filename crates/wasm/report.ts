@@ -510,10 +510,14 @@ export type RedactOptions = {
 /**
  * Also rename hosts and addresses.
  */
-rename: boolean, };
+rename: boolean,
+/**
+ * The names whose values stay as they are, as [`Values::name`] spells them.
+ */
+keep: Array<string>, setup: Setup, };
 
 /**
- * The input without its secrets.
+ * The input without its private values. Its files and its setup together give the same answers as before.
  */
 export type Redaction = {
 /**
@@ -521,15 +525,23 @@ export type Redaction = {
  */
 files: Array<Document>,
 /**
- * What was taken out, in words that do not repeat it.
+ * Without the variables that the files no longer use.
  */
-removed: Array<string>,
+setup: Setup,
+/**
+ * What was replaced, by kind and then by name.
+ */
+removed: Array<Values>,
+/**
+ * The settings whose values stay, likewise. Ids, names, agents, scores and times stay too, and are not listed.
+ */
+kept: Array<Values>,
 /**
  * Each old name with its new one. It is for the user alone.
  */
 renamed: Array<[string, string]>,
 /**
- * What had to stay, or could not be kept the same, in whole sentences.
+ * What could not be kept the same, in whole sentences.
  */
 caveats: Array<string>, };
 
@@ -629,6 +641,15 @@ export type Settings = { replicas?: number, max_concurrent?: number, total_compl
  * In order of published port.
  */
 ports?: Array<PublishedPort>, volume_drivers?: Array<string>, log_driver?: string, };
+
+/**
+ * What was given beside the files, and can hold a private value or name a host. The fields are those of `Options`.
+ */
+export type Setup = { variables: { [key in string]: string }, stack: string | null, only: string | null, constraints: Array<string>,
+/**
+ * The what-ifs.
+ */
+changes: Array<Change>, };
 
 export type Severity = "error" | "warning" | "notice";
 
@@ -850,6 +871,19 @@ time: string | null,
  * The same, in seconds since 1970.
  */
 unix_time: number | null, differences: Array<Difference>, shifts: Array<Shift>, };
+
+export type Treatment = "removed" | "stand-in" | "read" | "requested";
+
+export type ValueKind = "parameter" | "meta-attribute" | "cluster-option" | "node-attribute" | "label" | "variable" | "field" | "text";
+
+/**
+ * The values of one name that were treated alike.
+ */
+export type Values = {
+/**
+ * What `keep` takes. Text that has no name is `comments` or `unread-lines`.
+ */
+name: string, kind: ValueKind, treatment: Treatment, count: number, };
 
 /**
  * The first word of a line of the plan.

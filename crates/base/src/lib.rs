@@ -6,6 +6,7 @@ pub mod decimal;
 pub mod diagnostic;
 pub mod limits;
 pub mod outcome;
+pub mod privacy;
 pub mod release;
 pub mod secret_names;
 pub mod shell;

@@ -12,7 +12,7 @@ use crate::screen::Screen;
 use crate::{Failure, Result, Status, console, input};
 
 pub(crate) fn run(args: &RedactArgs) -> Result {
-    let options = RedactOptions { rename: args.rename };
+    let options = RedactOptions { rename: args.rename, ..RedactOptions::default() };
     let redaction = whynode_engine::redact(input::read(&args.files)?, &options)?;
     if args.json {
         console::json(&redaction)?;
@@ -37,7 +37,7 @@ fn save(file: &Document, folder: &Path) -> Result<()> {
 }
 
 fn account(screen: &mut Screen, redaction: &Redaction) {
-    redaction.removed.iter().for_each(|what| screen.say(Style::Plain, format!("removed: {what}")));
+    redaction.removed.iter().for_each(|what| screen.say(Style::Plain, format!("removed: {}", what.name)));
     redaction.renamed.iter().for_each(|[old, new]| screen.say(Style::Plain, format!("renamed: {old} → {new}")));
     redaction.caveats.iter().for_each(|caveat| screen.say(Style::Strong, caveat.clone()));
     let found = if redaction.removed.is_empty() { "No secret was recognised. " } else { "" };

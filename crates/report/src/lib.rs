@@ -17,6 +17,7 @@ mod inventory;
 mod options;
 mod place;
 mod plan;
+mod redaction;
 mod remedy;
 #[doc(hidden)]
 pub mod scenarios;
@@ -38,6 +39,7 @@ pub use inventory::*;
 pub use options::*;
 pub use place::Place;
 pub use plan::*;
+pub use redaction::*;
 pub use remedy::*;
 pub use summary::*;
 pub use sweep::*;

@@ -21,28 +21,6 @@ pub enum Format {
     Html,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
-#[serde(default)]
-pub struct RedactOptions {
-    /// Also rename hosts and addresses.
-    pub rename: bool,
-}
-
-/// The input without its secrets.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Redaction {
-    /// One for each file given.
-    pub files: Vec<Document>,
-    /// What was taken out, in words that do not repeat it.
-    pub removed: Vec<String>,
-    /// Each old name with its new one. It is for the user alone.
-    pub renamed: Vec<[String; 2]>,
-    /// What had to stay, or could not be kept the same, in whole sentences.
-    pub caveats: Vec<String>,
-}
-
 /// A word that an editor can offer.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]

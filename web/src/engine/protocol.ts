@@ -57,7 +57,7 @@ export interface SessionCalls {
 export interface TextCalls {
   decode(bytes: Uint8Array): string;
   recognise(text: string): Report.Content;
-  redact(files: Source[], options: Report.RedactOptions): Report.Redaction;
+  redact(files: Source[], options: Partial<Report.RedactOptions>): Report.Redaction;
 }
 
 export interface Calls extends SessionCalls, TextCalls {

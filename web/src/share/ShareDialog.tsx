@@ -53,7 +53,7 @@ function Removed({ removed, renamed, caveats }: Redaction) {
     <>
       <p>
         <strong>{removed.length > 0 ? "Removed: " : "No secrets were found."}</strong>
-        <Prose text={removed.join("; ")} />
+        <Prose text={removed.map(({ name }) => name).join("; ")} />
       </p>
       {caveats.map((caveat) => (
         <p key={caveat} class="warn">

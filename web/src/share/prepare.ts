@@ -52,6 +52,10 @@ function renameIn(change: Change, rename: Renamers): Change {
   return Object.fromEntries(fields);
 }
 
+function removedOnce(name: string): Redaction["removed"][number] {
+  return { name, kind: "variable", treatment: "removed", count: 1 };
+}
+
 export async function prepare(renaming: boolean): Promise<Prepared> {
   const given = sources(filled.value);
   const redaction = await ask("redact", [given, { rename: renaming }]);
@@ -71,6 +75,6 @@ export async function prepare(renaming: boolean): Promise<Prepared> {
   };
   const fragment = await toFragment(shared);
   const link = fragment && location.href.replace(/[?#].*/, "") + fragment;
-  const removed = [...redaction.removed, ...typed.removed];
+  const removed = [...redaction.removed, ...typed.removed.map(removedOnce)];
   return { ...redaction, removed, caveats: [...redaction.caveats, ...typed.caveats], files, shared, link };
 }

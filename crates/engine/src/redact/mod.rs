@@ -105,7 +105,8 @@ pub(crate) fn redact(files: &Locator, options: &RedactOptions) -> Result<Redacti
     }
     let documents =
         names.iter().zip(texts).map(|(name, text)| Document { name: renaming.rename(name).into_owned(), text });
-    Ok(Redaction { files: documents.collect(), removed, renamed: renaming.pairs(), caveats })
+    let (setup, kept) = (options.setup.clone(), Vec::new());
+    Ok(Redaction { files: documents.collect(), setup, removed, kept, renamed: renaming.pairs(), caveats })
 }
 
 fn without_secrets(given: &Texts<'_>, secrets: &mut Secrets) -> Result<Vec<String>, Diagnostic> {

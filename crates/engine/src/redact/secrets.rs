@@ -116,12 +116,14 @@ impl Secrets {
         has_value
     }
 
-    pub(super) fn removed(&self) -> Vec<String> {
-        let line = |what: &str| match self.removed[what] {
-            1 => what.to_owned(),
-            count => format!("{what}, {count} times"),
+    pub(super) fn removed(&self) -> Vec<report::Values> {
+        let values = |what: &str| report::Values {
+            name: what.trim_matches('`').to_owned(),
+            kind: report::ValueKind::Parameter,
+            treatment: report::Treatment::Removed,
+            count: self.removed[what],
         };
-        sort::distinct(&mut self.removed.keys().map(Text::as_str)).into_iter().map(line).collect()
+        sort::distinct(&mut self.removed.keys().map(Text::as_str)).into_iter().map(values).collect()
     }
 
     pub(super) fn kept(&self) -> Vec<String> {

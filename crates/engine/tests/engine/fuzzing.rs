@@ -81,8 +81,10 @@ pub fn swarm(bytes: &[u8]) {
 
 /// The search for secrets and hosts, in any form.
 pub fn redact(bytes: &[u8]) {
-    let _ =
-        whynode_engine::redact(&[File::new("input", bytes)], &RedactOptions { rename: bytes.len().is_multiple_of(2) });
+    let _ = whynode_engine::redact(
+        &[File::new("input", bytes)],
+        &RedactOptions { rename: bytes.len().is_multiple_of(2), ..RedactOptions::default() },
+    );
 }
 
 /// Dates, durations, time zones and patterns.

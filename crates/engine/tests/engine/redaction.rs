@@ -18,7 +18,7 @@ fn answer(texts: &[&str]) -> Option<Vec<String>> {
 
 fn redacted(texts: &[&str], rename: bool) -> Redaction {
     let files: Vec<File> = texts.iter().map(|text| File::new("input", *text)).collect();
-    let redaction = whynode_engine::redact(files, &RedactOptions { rename }).unwrap();
+    let redaction = whynode_engine::redact(files, &RedactOptions { rename, ..RedactOptions::default() }).unwrap();
     assert_eq!(redaction.caveats, [""; 0], "{:#?}", redaction.files);
     redaction
 }
@@ -300,7 +300,7 @@ fn a_promotion_score_is_no_secret() {
 
 fn renamed(texts: &[&str]) -> Redaction {
     let files: Vec<File> = texts.iter().map(|text| File::new("input", *text)).collect();
-    whynode_engine::redact(files, &RedactOptions { rename: true }).unwrap()
+    whynode_engine::redact(files, &RedactOptions { rename: true, ..RedactOptions::default() }).unwrap()
 }
 
 #[test]
@@ -436,8 +436,11 @@ fn a_node_attribute_in_text_is_no_label_and_stays_if_a_rule_reads_it() {
         "pcs constraint location a rule score=5 app.token eq gold\npcs node attribute quince app.token=gold app.users=5\n",
         "node quince attributes app.token=gold app.users=5\nlocation l a rule 5: app.token eq gold\n",
     ] {
-        let redaction =
-            whynode_engine::redact(vec![File::new("input", text)], &RedactOptions { rename: false }).unwrap();
+        let redaction = whynode_engine::redact(
+            vec![File::new("input", text)],
+            &RedactOptions { rename: false, ..RedactOptions::default() },
+        )
+        .unwrap();
         assert_eq!(redaction.files[0].text, text);
         assert_eq!(redaction.caveats, ["`app.token` may be a secret, but placement depends on it, so it stays."]);
         let unread = text.replace("app.token eq", "site eq");

@@ -1,0 +1,215 @@
+//! Which values may be shown or passed on: those that placement reads, and what is plainly structure.
+//!
+//! Every way out asks here. Names are always public. A value that nothing below names is private.
+
+/// Where a named value is set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    /// What goes to the agent of a resource, an operation or an alert.
+    Parameter,
+    /// A meta-attribute of a resource or an operation, or a default for one.
+    Meta,
+    ClusterOption,
+    NodeAttribute,
+    Utilization,
+    /// Any label in Swarm.
+    Label,
+    /// Whatever a rule, a colocation, a constraint or a spread preference compares, on either side.
+    Compared,
+}
+
+/// Whether the value of a setting may be shown.
+pub fn is_public(setting: Setting, name: &str, value: &str) -> bool {
+    let is_named = match setting {
+        Setting::Parameter => is_public_parameter(name, value),
+        Setting::Meta => META.contains(&name),
+        Setting::ClusterOption => CLUSTER_OPTIONS.contains(&name),
+        Setting::NodeAttribute => is_public_node_attribute(name, value),
+        Setting::Utilization => is_number(value),
+        Setting::Label => matches!(name, "com.docker.stack.namespace" | "com.docker.stack.image"),
+        Setting::Compared => is_public_node_attribute(name, value) || (is_ordinary(value) && !suggests_secret(name)),
+    };
+    is_named || value.is_empty() || value.eq_ignore_ascii_case("#default")
+}
+
+/// The kind of the pairs in a CIB's `set`, such as `meta_attributes`, that stands in the element `holder`.
+pub fn setting_in(holder: &str, set: &str) -> Setting {
+    match (holder, set) {
+        (_, "cluster_property_set") | ("crm_config", _) => Setting::ClusterOption,
+        (_, "utilization") => Setting::Utilization,
+        (_, "meta_attributes") => Setting::Meta,
+        ("node" | "transient_attributes", _) => Setting::NodeAttribute,
+        _ => Setting::Parameter,
+    }
+}
+
+/// Whether the value of an XML attribute in a CIB may be shown. A `value` is not judged here, but by [`is_public`].
+pub fn is_public_attribute(element: &str, attribute: &str) -> bool {
+    match attribute {
+        "operation" | "type" | "name" | "id" | "id-ref" => true,
+        _ if matches!(element, "date_spec" | "duration") => DATE_PARTS.contains(&attribute),
+        _ => STRUCTURE.contains(&attribute) || (element == "op" && META.contains(&attribute)),
+    }
+}
+
+/// Whether a value in Docker's output or in a stack file may be shown, by its key or that of its list, in either's
+/// spelling. The keys under labels, options and the environment are the user's own, and are not judged here.
+pub fn is_public_field(key: &str) -> bool {
+    let letters = || key.chars().filter(|c| !matches!(c, '_' | '-')).map(|c| c.to_ascii_lowercase());
+    SWARM_FIELDS.iter().any(|field| field.chars().eq(letters()))
+}
+
+/// A whole number, a score, a decimal or a version.
+pub fn is_number(value: &str) -> bool {
+    let magnitude = value.strip_prefix(['+', '-']).unwrap_or(value);
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    magnitude.eq_ignore_ascii_case("INFINITY") || magnitude.split('.').all(is_digits)
+}
+
+fn is_public_parameter(name: &str, value: &str) -> bool {
+    match name.strip_prefix("pcmk_").and_then(|rest| rest.split_once('_')) {
+        Some(("host", "list" | "map" | "check" | "argument") | ("delay", "base" | "max") | ("action", "limit")) => true,
+        Some((_, "action" | "timeout" | "retries")) => true,
+        // The address of a bundle's connection may be "wherever its container runs".
+        _ => PARAMETERS.contains(&name) || (name == "addr" && value == "#uname"),
+    }
+}
+
+fn is_public_node_attribute(name: &str, value: &str) -> bool {
+    let is_count = ["master-", "fail-count-", "last-failure-", "#health"].iter().any(|it| name.starts_with(it));
+    let is_colour = ["red", "yellow", "green"].iter().any(|colour| value.eq_ignore_ascii_case(colour));
+    NODE_ATTRIBUTES.contains(&name) || (is_count && (is_number(value) || is_colour))
+}
+
+/// Whether a value is made of short words and numbers, as `eu-west-1a`, `DC2` and `PROMOTED` are, and keys are not.
+fn is_ordinary(value: &str) -> bool {
+    let is_word = |word: &str| {
+        let letters = word.trim_matches(|c: char| c.is_ascii_digit());
+        let is_one_case = letters.chars().skip(1).all(char::is_lowercase) || letters.chars().all(char::is_uppercase);
+        word.len() <= 16 && (word.len() <= 4 || is_one_case) && word.chars().all(char::is_alphanumeric)
+    };
+    is_number(value) || (value.len() <= 40 && value.split(['-', '_', '.', ':', '/', ' ']).all(is_word))
+}
+
+/// This only ever hides more: a weak password is an ordinary word.
+fn suggests_secret(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    ["pass", "pw", "secret", "token", "key", "auth", "cred"].iter().any(|stem| name.contains(stem))
+}
+
+/// What Pacemaker reads among an agent's parameters, and what tells which node attribute an agent sets.
+#[rustfmt::skip]
+const PARAMETERS: &[&str] = &[
+    "reconnect_interval", "provides", "stonith-timeout", "OCF_CHECK_LEVEL", "multiplier", "dampen",
+];
+
+#[rustfmt::skip]
+const META: &[&str] = &[
+    "target-role", "is-managed", "maintenance", "priority", "critical", "resource-stickiness", "migration-threshold",
+    "failure-timeout", "multiple-active", "requires", "provides", "allow-migrate", "allow-unhealthy-nodes",
+    "restart-type", "resource-failure-stickiness", "container", "container-attribute-target", "remote-node",
+    "remote-port", "remote-connect-timeout", "remote-allow-migrate", "ordered", "collocated", "interleave", "notify",
+    "globally-unique", "clone-max", "clone-node-max", "clone-min", "promotable", "promoted-max", "promoted-node-max",
+    "master-max", "master-node-max", "timeout", "interval", "interval-origin", "start-delay", "on-fail", "enabled",
+    "record-pending", "role",
+];
+
+#[rustfmt::skip]
+const CLUSTER_OPTIONS: &[&str] = &[
+    "dc-version", "cluster-infrastructure", "cluster-name", "dc-deadtime", "cluster-recheck-interval",
+    "election-timeout", "shutdown-escalation", "join-integration-timeout", "join-finalization-timeout",
+    "transition-delay", "no-quorum-policy", "shutdown-lock", "shutdown-lock-limit", "enable-acl", "symmetric-cluster",
+    "maintenance-mode", "start-failure-is-fatal", "enable-startup-probes", "fence-remote-without-quorum",
+    "have-watchdog", "concurrent-fencing", "startup-fencing", "priority-fencing-delay", "node-pending-timeout",
+    "cluster-delay", "load-threshold", "node-action-limit", "batch-limit", "migration-limit", "pe-error-series-max",
+    "pe-warn-series-max", "pe-input-series-max", "node-health-strategy", "node-health-base", "node-health-green",
+    "node-health-yellow", "node-health-red", "placement-strategy", "stop-all-resources", "cluster-ipc-limit",
+    "remove-after-stop", "last-lrm-refresh", "fencing-enabled", "stonith-enabled", "fencing-action", "stonith-action",
+    "fencing-timeout", "stonith-timeout", "fencing-watchdog-timeout", "stonith-watchdog-timeout",
+    "fencing-max-attempts", "stonith-max-attempts", "fencing-reaction", "fence-reaction", "stop-removed-resources",
+    "stop-orphan-resources", "cancel-removed-actions", "stop-orphan-actions", "default-resource-stickiness",
+    "is-managed-default", "default-action-timeout", "default-migration-threshold", "expected-quorum-votes",
+];
+
+#[rustfmt::skip]
+const NODE_ATTRIBUTES: &[&str] = &[
+    "standby", "maintenance", "shutdown", "terminate", "probe_complete", "resource-discovery-enabled", "site-name",
+    "#uname", "#id", "#kind", "#is_dc", "#cluster-name", "#site-name", "#feature-set", "#node-unfenced",
+];
+
+#[rustfmt::skip]
+const DATE_PARTS: &[&str] = &[
+    "years", "months", "monthdays", "weeks", "weekdays", "weekyears", "yeardays", "days", "hours", "minutes",
+    "seconds", "moon",
+];
+
+/// The XML attributes that hold an id, a name, an agent, a keyword, a score or a time.
+#[rustfmt::skip]
+const STRUCTURE: &[&str] = &[
+    // The CIB's own
+    "validate-with", "crm_feature_set", "epoch", "num_updates", "admin_epoch", "have-quorum", "no-quorum-panic",
+    "dc-uuid", "cib-last-written", "execution-date", "update-origin", "update-client",
+    // Nodes and resources
+    "uname", "score", "class", "provider", "template", "replicas", "replicas-per-host", "promoted-max", "masters",
+    "ip-range-start", "control-port", "host-netmask", "add-host", "port", "internal-port", "range",
+    // Constraints, rules and fencing levels
+    "rsc", "rsc-pattern", "node", "role", "resource-discovery", "with-rsc", "rsc-role", "with-rsc-role",
+    "node-attribute", "influence", "first", "then", "first-action", "then-action", "kind", "symmetrical",
+    "require-all", "ticket", "loss-policy", "sequential", "ordering", "action", "score-attribute", "boolean-op",
+    "attribute", "value-source", "start", "end", "interval", "index", "devices", "target", "target-pattern",
+    "target-attribute", "rsc-instance", "with-rsc-instance", "first-instance", "then-instance",
+    // Access control
+    "reference", "object-type",
+    // The status
+    "in_ccm", "crmd", "join", "expected", "ha", "shutdown", "remote_node", "node_fenced", "node_in_maintenance",
+    "connection_host", "container", "crm-debug-origin", "operation_key", "transition-key", "transition-magic",
+    "on_node", "call-id", "rc-code", "op-status", "last-run", "last-rc-change", "exec-time", "queue-time",
+    "op-force-restart", "op-secure-params", "migrate_source", "migrate_target", "shutdown-lock", "granted", "standby",
+    "last-granted",
+];
+
+/// In lower case, and without the marks between words.
+#[rustfmt::skip]
+const SWARM_FIELDS: &[&str] = &[
+    // Any object
+    "id", "name", "index", "version", "createdat", "updatedat", "type", "mode", "state",
+    // Nodes
+    "hostname", "role", "availability", "architecture", "os", "nanocpus", "memorybytes", "engineversion", "addr",
+    "leader", "reachability", "status", "managerstatus", "self", "kind", "value",
+    // Services
+    "image", "replicas", "maxreplicas", "maxreplicaspernode", "maxconcurrent", "totalcompletions", "constraints",
+    "spread", "spreaddescriptor", "cpus", "memory", "pids", "driver", "platform", "ports", "protocol", "published",
+    "publishedport", "target", "targetport", "publishmode", "endpointmode", "networks", "external", "attachable",
+    "runtime", "readonly", "dependson", "restart", "scale",
+    // Updates and restarts
+    "parallelism", "delay", "failureaction", "monitor", "maxfailureratio", "order", "condition", "maxattempts",
+    "window", "forceupdate", "startedat", "completedat", "stopgraceperiod", "interval", "timeout", "retries",
+    "startperiod",
+    // Tasks
+    "serviceid", "nodeid", "node", "slot", "desiredstate", "currentstate", "timestamp", "runningtasks", "desiredtasks",
+];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_is_private_unless_placement_reads_it() {
+        assert!(is_public(Setting::Parameter, "pcmk_host_list", "alder"));
+        assert!(is_public(Setting::NodeAttribute, "master-db", "-INFINITY"));
+        assert!(!is_public(Setting::Parameter, "options", "ro"));
+        assert!(!is_public(Setting::Parameter, "target-role", "Stopped"));
+        assert!(!is_public(Setting::NodeAttribute, "master-password", "hunter2"));
+    }
+
+    #[test]
+    fn a_compared_value_is_public_if_it_is_ordinary() {
+        for value in ["eu-west-1a", "DC2", "PROMOTED", "London", "x86_64", "10.4.1", "-5"] {
+            assert!(is_public(Setting::Compared, "site", value), "{value}");
+        }
+        for value in ["S3cretZ", "9f86d081884c7d65", "bob:pw@host", "aGVsbG8="] {
+            assert!(!is_public(Setting::Compared, "site", value), "{value}");
+        }
+        assert!(!is_public(Setting::Compared, "db_password", "hunter2"));
+    }
+}
