@@ -3,6 +3,7 @@
 mod bench;
 mod package;
 mod page;
+mod record;
 mod shell;
 mod test;
 mod tools;
@@ -34,6 +35,7 @@ usage: cargo xtask COMMAND
   test [SUITE]...  install whatever is missing and run the suites: native, wasm, page (default: all)
   lint             rustfmt, clippy, Biome and tsc
   package [FORM]...  make target/dist/, and try each way of installing: npm, crates, git (default: all)
+  record [TEXT]... ask crm_simulate about the cases in crates/recorded again; first --simulator PROGRAM, or --show
   bench [CIB]...   time whynode beside crm_simulate; also --growth SMALL LARGE, --patient, --no-wasm";
 
 fn main() -> ExitCode {
@@ -57,6 +59,7 @@ fn run(arguments: &[&str]) -> Result {
         ["test", suites @ ..] => test::run(suites),
         ["package", forms @ ..] => package::run(forms),
         ["bench", arguments @ ..] => bench::run(arguments),
+        ["record", arguments @ ..] => record::run(arguments),
         ["lint"] => test::lint(),
         _ => Err(USAGE.into()),
     }

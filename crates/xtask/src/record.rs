@@ -1,0 +1,83 @@
+//! Asks a real crm_simulate about the clusters in crates/recorded/cases, and keeps its answers there.
+
+use std::fs;
+use std::path::Path;
+
+use recorded::{Answer, Book, Case, Recording};
+
+use crate::Result;
+use crate::shell::{Run, command};
+
+const CASES: &str = "crates/recorded/cases";
+const SCRATCH: &str = "target/recorded.xml";
+
+pub(crate) fn run(arguments: &[&str]) -> Result {
+    match arguments {
+        ["--show", filter] => show(filter),
+        ["--simulator", program, filters @ ..] => record(program, filters),
+        filters => record(&std::env::var("CRM_SIMULATE").unwrap_or_else(|_| "crm_simulate".into()), filters),
+    }
+}
+
+fn is_chosen(book: &str, case: &Case, filters: &[&str]) -> bool {
+    filters.is_empty() || filters.iter().any(|filter| format!("{book}/{}", case.name).contains(filter))
+}
+
+fn show(filter: &str) -> Result {
+    for book in Book::all_in(Path::new(CASES))? {
+        if let Some(case) = book.cases.iter().find(|case| is_chosen(&book.name(), case, &[filter])) {
+            print!("{}", case.cib(case.recordings.first().map_or("", |recording| &recording.release))?);
+            return Ok(());
+        }
+    }
+    Err(format!("no case has `{filter}` in its name").into())
+}
+
+fn record(program: &str, filters: &[&str]) -> Result {
+    let version = command(program, ["--version"]).read().unwrap_or_default();
+    let Some(release) = version.split_whitespace().nth(1) else {
+        return Err(
+            format!("cannot run `{program} --version`: name a crm_simulate with --simulator or CRM_SIMULATE").into()
+        );
+    };
+    fs::create_dir_all("target")?;
+    let (mut recorded, mut failed) = (0, 0);
+    for mut book in Book::all_in(Path::new(CASES))? {
+        let (name, recorded_before) = (book.name(), recorded);
+        for case in book.cases.iter_mut().filter(|case| is_chosen(&name, case, filters) && wants(case, release)) {
+            match ask(program, release, case) {
+                Ok(recording) => {
+                    case.keep(recording);
+                    recorded += 1;
+                }
+                Err(error) => {
+                    eprintln!("{name}/{}: {error}", case.name);
+                    failed += 1;
+                }
+            }
+        }
+        if recorded > recorded_before {
+            book.save()?;
+        }
+    }
+    eprintln!("Recorded {recorded} with Pacemaker {release}");
+    match (recorded, failed) {
+        (0, 0) => Err(format!("no such case has the heading `-- {release}`").into()),
+        (_, 0) => Ok(()),
+        _ => Err(format!("{failed} could not be recorded").into()),
+    }
+}
+
+fn wants(case: &Case, release: &str) -> bool {
+    case.recordings.is_empty() || case.recordings.iter().any(|recording| recording.release == release)
+}
+
+fn ask(program: &str, release: &str, case: &Case) -> Result<Recording> {
+    let cib = case.cib(release)?;
+    fs::write(SCRATCH, &cib)?;
+    let output = command(program, ["-Rs", "-x", SCRATCH]).env("TZ", "UTC").output()?;
+    if !output.status.success() {
+        return Err(format!("{} ({})", String::from_utf8_lossy(&output.stderr).trim(), output.status).into());
+    }
+    Ok(Recording::new(release, &cib, Answer::read(&String::from_utf8_lossy(&output.stdout), release)))
+}
