@@ -41,11 +41,7 @@ fn check(case: &Case, recording: &Recording) -> Result {
 }
 
 fn answer(cib: String, release: &str) -> Result<Answer> {
-    let options = Options {
-        release: Some(serde_json::from_value(release[..3].into())?),
-        as_simulator: true,
-        ..Options::default()
-    };
+    let options = Options { release: Some(release.parse()?), as_simulator: true, ..Options::default() };
     let session = Session::open([File::new("cib.xml", cib)], &options)?;
     let summary: String = session.plan()?.actions.iter().filter_map(summary_line).collect();
     Ok(Answer::read(&format!("{}Transition Summary:\n{summary}", session.scores()?), release))
