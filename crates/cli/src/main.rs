@@ -11,6 +11,7 @@ mod line;
 mod manual;
 mod page;
 mod redact;
+mod save;
 mod screen;
 mod show;
 mod sweep;

@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use crate::console::setting;
 use crate::line::Style;
-use crate::{Failure, Result, Status, console, input};
+use crate::{Failure, Result, Status, console, input, save};
 
 /// A link to pkg/whynode.html, which `cargo package` follows.
 const PAGE: &[u8] = include_bytes!("../whynode.html");
@@ -15,10 +15,10 @@ const _: () = assert!(PAGE.len() > 1000, "whynode.html is not the page: clone wi
 pub(crate) fn run(output: Option<&Path>) -> Result {
     match output {
         Some(path) if input::is_standard_stream(path) => console::write(PAGE)?,
-        Some(path) => save(path)?,
+        Some(path) => save::create_or_renew(path, PAGE, is_page)?,
         None => {
             let path = cache()?.join("whynode.html");
-            save(&path)?;
+            save::create_or_renew(&path, PAGE, is_page)?;
             let advice = if open(&path) { "Opening" } else { "No browser could be started. The playground is" };
             console::remark(|screen| screen.say(Style::Plain, format!("{advice} {}", path.display())));
         }
@@ -26,8 +26,9 @@ pub(crate) fn run(output: Option<&Path>) -> Result {
     Ok(Status::Answered)
 }
 
-fn save(path: &Path) -> Result<()> {
-    fs::write(path, PAGE).map_err(|error| Failure::Other(format!("cannot write {}: {error}", path.display())))
+/// Whether a file that opens so is the playground, of this release or another.
+fn is_page(opening: &str) -> bool {
+    opening.starts_with("<!doctype html>") && opening.contains("<title>whynode</title>")
 }
 
 /// The user's own folder, not a shared temporary one, where someone else could swap the page that gets the passwords.

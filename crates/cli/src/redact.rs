@@ -1,7 +1,6 @@
 //! `whynode redact`: the files go to standard output or a folder, and what was done to standard error.
 
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 
 use whynode_engine::report::{Document, RedactOptions, Redaction};
@@ -9,7 +8,7 @@ use whynode_engine::report::{Document, RedactOptions, Redaction};
 use crate::args::RedactArgs;
 use crate::line::Style;
 use crate::screen::Screen;
-use crate::{Failure, Result, Status, console, input};
+use crate::{Failure, Result, Status, console, input, save};
 
 pub(crate) fn run(args: &RedactArgs) -> Result {
     let options = RedactOptions { rename: args.rename, ..RedactOptions::default() };
@@ -19,7 +18,7 @@ pub(crate) fn run(args: &RedactArgs) -> Result {
         return Ok(Status::Answered);
     }
     match (&args.output, redaction.files.as_slice()) {
-        (Some(folder), files) => files.iter().try_for_each(|file| save(file, folder))?,
+        (Some(folder), files) => save_all(files, folder)?,
         (None, [file]) => console::document(&file.text)?,
         (None, _) => return Err(Failure::Other("several files need a folder to go to: give --output".to_owned())),
     }
@@ -28,12 +27,15 @@ pub(crate) fn run(args: &RedactArgs) -> Result {
 }
 
 /// Never replaces a file, which might be the original.
-fn save(file: &Document, folder: &Path) -> Result<()> {
-    let name = Path::new(&file.name).file_name().unwrap_or_default().to_string_lossy();
-    let path = folder.join(name.trim_end_matches(".gz").trim_end_matches(".bz2").trim_matches(['<', '>']));
-    fs::create_dir_all(folder)
-        .and_then(|()| fs::File::create_new(&path)?.write_all(file.text.as_bytes()))
-        .map_err(|error| Failure::Other(format!("cannot write {}: {error}", path.display())))
+fn save_all(files: &[Document], folder: &Path) -> Result<()> {
+    let path = |file: &Document| {
+        let name = Path::new(&file.name).file_name().unwrap_or_default().to_string_lossy();
+        folder.join(name.trim_end_matches(".gz").trim_end_matches(".bz2").trim_matches(['<', '>']))
+    };
+    let paths: Vec<_> = files.iter().map(path).collect();
+    save::ensure_free(&paths)?;
+    fs::create_dir_all(folder).map_err(|error| Failure::Other(format!("cannot make {}: {error}", folder.display())))?;
+    files.iter().zip(&paths).try_for_each(|(file, path)| save::create(path, file.text.as_bytes()))
 }
 
 fn account(screen: &mut Screen, redaction: &Redaction) {

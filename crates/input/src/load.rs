@@ -35,7 +35,7 @@ pub enum Input {
 
 #[derive(Debug, Default)]
 pub struct PacemakerInput {
-    /// One for each file that is not empty.
+    /// One for each file.
     pub configurations: Vec<Configuration>,
     /// The output of `crm_mon` and its kin.
     pub status: Vec<Source>,
@@ -83,11 +83,8 @@ struct Found {
 
 impl Found {
     fn add(&mut self, text: &str, file: FileId) -> Result<(), Diagnostic> {
+        refuse_empty(text, file)?;
         let Parts { elements, stretches, mut prose, commented, stray } = split(text, file)?;
-        if text.trim().is_empty() {
-            self.diagnostics.push(Diagnostic::warning("empty-file", Span::new(file, 0..0), "this file is empty"));
-            return Ok(());
-        }
         if let Some(report) = elements.iter().find(|element| is_monitor_report(element)) {
             return Err(no_configuration(report.span, TOOLS_REPORT));
         }
@@ -194,6 +191,17 @@ impl Found {
             }),
         }
     }
+}
+
+/// An answer from the other files would pass off a failed `cibadmin` or `docker` as a cluster with nothing to lose.
+fn refuse_empty(text: &str, file: FileId) -> Result<(), Diagnostic> {
+    let message = match text.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}') {
+        "" => "this file is empty",
+        "[]" => "this file is empty but for `[]`, which docker prints when it fails to inspect",
+        _ => return Ok(()),
+    };
+    let remedy = format!("If a command was to fill it, see why that failed. {WHAT_TO_GIVE}");
+    Err(Diagnostic::error("empty-input", Span::new(file, 0..0), message).with_remedy(remedy))
 }
 
 /// The source with the lines that mail has broken joined again.

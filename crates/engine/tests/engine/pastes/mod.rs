@@ -76,7 +76,12 @@ pub fn load(texts: &[&str]) -> Result<Input, Diagnostic> {
 }
 
 fn read(files: &[&[u8]]) -> Result<Input, Diagnostic> {
-    let texts = files.iter().map(|&bytes| decode(bytes, FileId(0))).collect::<Result<Vec<String>, Diagnostic>>()?;
+    // An empty one stands for no file, beside a form that needs none.
+    let texts = files
+        .iter()
+        .filter(|bytes| !bytes.is_empty())
+        .map(|&bytes| decode(bytes, FileId(0)))
+        .collect::<Result<Vec<String>, Diagnostic>>()?;
     load(&texts.iter().map(String::as_str).collect::<Vec<&str>>())
 }
 

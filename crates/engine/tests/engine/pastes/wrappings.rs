@@ -172,9 +172,9 @@ fn no_line_in_or_beside_statements_is_skipped_in_silence() {
 }
 
 #[test]
-fn an_empty_file_beside_others_is_named() {
-    let Ok(Input::Swarm(_, warnings)) = load(&[NODES, "\n"]) else { panic!() };
-    assert_eq!((warnings[0].code, warnings[0].span.file), ("empty-file", FileId(1)));
+fn an_empty_file_beside_others_is_refused() {
+    let refusal = load(&[NODES, "\n"]).unwrap_err();
+    assert_eq!((refusal.code, refusal.span.file), ("empty-input", FileId(1)));
 }
 
 #[test]
