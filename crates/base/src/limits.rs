@@ -25,6 +25,7 @@ pub const NESTING: Limit = Limit { most: 100, what: "levels of nesting" };
 pub const XML_ELEMENTS: Limit = Limit { most: 1_500_000, what: "XML elements in a file" };
 pub const XML_ATTRIBUTES: Limit = Limit { most: 5_000_000, what: "XML attributes in a file" };
 pub const ELEMENT_ATTRIBUTES: Limit = Limit { most: 256, what: "attributes on one XML element" };
+pub const NAME: Limit = Limit { most: 1024, what: "bytes in a name or id" };
 pub const STATUS_RECORDS: Limit = Limit { most: 100_000, what: "active resources and failures in status output" };
 pub const YAML_VALUES: Limit = Limit { most: 1_000_000, what: "YAML values after expanding aliases" };
 pub const PATTERN_BYTES: Limit = Limit { most: 4096, what: "bytes in a pattern, with counted repeats written out" };

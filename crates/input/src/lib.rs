@@ -7,6 +7,7 @@ mod decode;
 pub mod element;
 mod load;
 pub mod margin;
+pub mod names;
 mod prose;
 pub mod schema;
 pub mod shape;

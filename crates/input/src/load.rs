@@ -154,8 +154,10 @@ impl Found {
         };
         let forms = [Shape::Crmsh, Shape::PcsConfig, Shape::PcsCommands];
         let texts = forms.into_iter().filter_map(|shape| Some((shape, source(shape)?))).collect();
-        self.pacemaker.status.extend(source(Shape::Status));
-        self.pacemaker.scores.extend(source(Shape::Scores));
+        let (status, scores) = (source(Shape::Status), source(Shape::Scores));
+        status.iter().chain(&scores).try_for_each(crate::names::check_words)?;
+        self.pacemaker.status.extend(status);
+        self.pacemaker.scores.extend(scores);
         Ok(texts)
     }
 

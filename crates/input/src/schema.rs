@@ -69,6 +69,17 @@ pub fn content(element: &str) -> Option<Content> {
     Some(Content::Only { attributes, children })
 }
 
+/// Whether the attribute could be read on this element.
+pub(crate) fn may_have(element: &str, attribute: &str) -> bool {
+    match content(element) {
+        Some(Content::Only { attributes, .. }) => {
+            matches!(attribute, "id" | "id-ref") || attributes.contains(&attribute)
+        }
+        Some(Content::Free) => true,
+        None => attribute == "id",
+    }
+}
+
 pub fn is_element(name: &str) -> bool {
     content(name).is_some()
 }

@@ -126,7 +126,11 @@ impl<'a> Parser<'a> {
         limits::XML_ATTRIBUTES.check(self.attributes, span)?;
         let mut attributes = Vec::with_capacity(self.scratch.len());
         attributes.append(&mut self.scratch);
-        Ok(Element { name: name.into(), attributes, children: Vec::new(), span })
+        let element = Element { name: name.into(), attributes, children: Vec::new(), span };
+        if tag.len() > limits::NAME.most {
+            crate::names::check_element(&element)?;
+        }
+        Ok(element)
     }
 
     fn closing_tag(&mut self, name: &str, tag: Bytes) -> Result<Element, Diagnostic> {

@@ -4,7 +4,7 @@
 
 use base::Text;
 use base::diagnostic::Diagnostic;
-use base::shell::shell_word;
+use base::shell::option;
 use base::span::Span;
 use pacemaker_cib::agents::{AgentAttribute, Measure};
 use pacemaker_cib::attributes::Attributes;
@@ -70,8 +70,8 @@ impl Unseen {
 
     /// The what-if that gives a node a hidden attribute, as a sentence.
     pub fn advice_on(&self, node: &str, name: &str) -> String {
-        let setting = shell_word(&format!("{node}:{name}={}", self.healthy_value(name).unwrap_or_default()));
-        format!("To see it healthy, try `--attribute {setting}`, and the like for the other nodes.")
+        let setting = option("--attribute", &format!("{node}:{name}={}", self.healthy_value(name).unwrap_or_default()));
+        format!("To see it healthy, try `{setting}`, and the like for the other nodes.")
     }
 
     /// A hidden attribute that the location's rule reads, and a node in use to which no what-if has given it.

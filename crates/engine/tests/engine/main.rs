@@ -10,6 +10,7 @@ mod fixes;
 mod forms;
 mod fuzzing;
 mod lint;
+mod names;
 mod pastes;
 mod plan;
 mod redaction;

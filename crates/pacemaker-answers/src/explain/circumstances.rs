@@ -1,6 +1,6 @@
 //! What the state of the cluster has to say: nodes that are out, failures, health, and what is not managed.
 
-use base::shell::shell_word;
+use base::shell::option;
 use base::words;
 use pacemaker_cib::attributes::Setting;
 use pacemaker_cib::cib::Task;
@@ -119,8 +119,8 @@ impl<'a> Explainer<'a> {
 
     /// When the failures of a resource on a node stop counting.
     pub(super) fn expiry(self, failed: ResourceId, node: NodeId) -> Fact {
-        let (resource, node_name) = (shell_word(&self.configured_id(failed)), shell_word(self.node_name(node)));
-        let command = format!("`crm_resource --cleanup --resource {resource} --node {node_name}`");
+        let resource = option("--resource", &self.configured_id(failed));
+        let command = format!("`crm_resource --cleanup {resource} {}`", option("--node", self.node_name(node)));
         let timeout = self.meta(failed, "failure-timeout");
         match self.before.failures_expire(self.cluster, failed, node).filter(|&at| at > self.cluster.clock.now) {
             Some(at) => {

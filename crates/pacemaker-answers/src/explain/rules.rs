@@ -1,7 +1,7 @@
 //! Location constraints in full: their rules, with the values that those met, and when they lapse.
 
 use base::Text;
-use base::shell::shell_word;
+use base::shell::option;
 use base::words::nearest;
 use pacemaker_cib::agents::differ_beyond_digits;
 use pacemaker_cib::cib::{Constraint, ConstraintKind, LocationDef, Preference, Subject};
@@ -195,13 +195,13 @@ impl<'a> Explainer<'a> {
 
     /// Tools leave constraints behind that their users never wrote.
     fn origin(self, id: LocationId, constraint: &Constraint, lapses: bool) -> Option<Fact> {
-        let resource = shell_word(&self.configured_id(self.assignment.constraints.locations[id].resource));
+        let resource = option("--resource", &self.configured_id(self.assignment.constraints.locations[id].resource));
         let is_left_by_move =
             ["cli-ban-", "cli-standby-", "cli-prefer-"].iter().any(|it| constraint.id.starts_with(it));
         let text = match (is_left_by_move, lapses) {
             (true, true) => "A move or ban command left it behind.".to_owned(),
             (true, false) => format!(
-                "A move or ban command left it behind. It is permanent until `crm_resource --clear --resource {resource}`."
+                "A move or ban command left it behind. It is permanent until `crm_resource --clear {resource}`."
             ),
             _ if constraint.id.starts_with("drbd-fence-by-") => {
                 "DRBD's fence handler left it behind. Remove it only once the data on this side is up to date."

@@ -1,6 +1,6 @@
 //! Constraints that tools left behind, and rules whose time is over or never comes.
 
-use base::shell::shell_word;
+use base::shell::{looks_like_option, option, shell_word};
 use base::words::alternatives;
 use pacemaker_cib::cib::{Constraint, LocationDef, Preference, Subject};
 use pacemaker_cib::rules::{BooleanOp, DateTest, Field, Rule, Test};
@@ -57,10 +57,12 @@ fn leftover(linter: &mut Linter<'_>, constraint: &Constraint, location: &Locatio
     };
     let until = rule.and_then(|rule| rule.next_change(clock));
     let until = until.map_or_else(|| "until it is removed".into(), |end| format!("until {}", clock.zone.format(end)));
-    let clear = format!(
-        "If it has served its purpose: `pcs resource clear {0}` or `crm resource clear {0}`.",
-        shell_word(resource)
-    );
+    let commands = if looks_like_option(resource) {
+        format!("`crm_resource --clear {}`", option("--resource", resource))
+    } else {
+        format!("`pcs resource clear {0}` or `crm resource clear {0}`", shell_word(resource))
+    };
+    let clear = format!("If it has served its purpose: {commands}.");
     if id.starts_with("cli-ban-") || id.starts_with("cli-standby-") {
         let what = if location.role.as_deref() == Some("Promoted") { "from being promoted on" } else { "off" };
         let message = format!(

@@ -1,6 +1,6 @@
 //! Resources that cannot go where their author seems to want them, or anywhere.
 
-use base::shell::shell_word;
+use base::shell::operand;
 use pacemaker_cib::ids::{NodeId, ResourceId, index_vec};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
@@ -78,7 +78,7 @@ fn nowhere_to_run(linter: &mut Linter<'_>, resource: ResourceId) {
         let name = &cluster.resources[stranded].name;
         let reason = if linter.has_enough("nowhere-to-run") { None } else { explainer.reason(stranded, None) };
         let because = reason.map_or_else(String::new, |reason| format!(", because {reason}"));
-        let remedy = format!("`whynode explain FILE {}` gives every cause.", shell_word(name));
+        let remedy = format!("`whynode explain FILE {}` gives every cause.", operand(name));
         linter.warn(
             "nowhere-to-run",
             cluster.resources[stranded].definition.span,

@@ -1,6 +1,6 @@
 //! Promotable clones that have no promoted instance, or none to take over from it.
 
-use base::shell::shell_word;
+use base::shell::operand;
 use base::sort::distinct;
 use base::words::list;
 use pacemaker_cib::ids::ResourceId;
@@ -38,7 +38,7 @@ fn nothing_promoted(linter: &mut Linter<'_>, whole: ResourceId, promotions: &[Pr
     let reason =
         if linter.has_enough("nothing-promoted") { None } else { Explainer::new(analysis).reason(whole, None) };
     let because = reason.map_or_else(String::new, |reason| format!(", because {reason}"));
-    let remedy = format!("`whynode explain FILE {}` gives every cause.", shell_word(&resource.name));
+    let remedy = format!("`whynode explain FILE {}` gives every cause.", operand(&resource.name));
     let message = format!("{} will have no promoted instance{because}", resource.name);
     linter.warn("nothing-promoted", resource.definition.span, message, &remedy);
 }

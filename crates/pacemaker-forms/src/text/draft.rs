@@ -139,6 +139,7 @@ impl Draft {
         self.section("resources").children =
             std::mem::take(&mut self.resources).into_iter().flatten().map(|resource| resource.element).collect();
         self.mark_remote_nodes();
+        self.configuration.descendants().try_for_each(input::names::check_element)?;
         supply_ids(&mut self.configuration);
         self.configuration.span = span;
         self.unread.append(&mut self.diagnostics);

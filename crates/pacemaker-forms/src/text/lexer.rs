@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use base::diagnostic::Diagnostic;
-use base::limits::Limit;
+use base::limits::{Limit, NAME};
 use base::span::{FileId, Span};
 
 use super::Word;
@@ -56,6 +56,10 @@ impl<'a> Lexer<'a> {
                 let word = self.word();
                 count += 1;
                 limit.check(count, word.span)?;
+                if word.text.len() > NAME.most {
+                    // A value may be long, and so may a rule or XML in quotes.
+                    NAME.check(word.text.find(['=', ' ']).unwrap_or(word.text.len()), word.span)?;
+                }
                 words.push(word);
                 end = self.at;
                 self.skip_blanks(false);

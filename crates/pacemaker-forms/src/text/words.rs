@@ -1,13 +1,11 @@
 //! Words, and a cursor over those of one statement.
 
 use base::Text;
+use base::limits::NAME;
 use base::span::Span;
 use base::words::is_among;
 
 use super::{Read, Unread, spanning};
-
-/// Ids are copied into other ids, so their length is bounded, far above any real one's.
-const MAX_NAME_BYTES: usize = 1024;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Word {
@@ -30,7 +28,7 @@ impl Word {
     }
 
     pub(crate) fn pair(&self) -> Option<(&str, Word)> {
-        let (name, value) = self.text.split_once('=').filter(|(name, _)| (1..=MAX_NAME_BYTES).contains(&name.len()))?;
+        let (name, value) = self.text.split_once('=').filter(|(name, _)| (1..=NAME.most).contains(&name.len()))?;
         Some((name, Word { text: value.into(), span: self.value_span, value_span: self.value_span }))
     }
 
@@ -117,9 +115,7 @@ impl<'a> Words<'a> {
 
     /// Takes a word that can be an id and is not among the keywords, which spaces separate.
     pub(crate) fn name_except(&mut self, keywords: &str) -> Option<&'a Word> {
-        self.take_if(&|word| {
-            (1..=MAX_NAME_BYTES).contains(&word.len()) && !word.contains('=') && !is_among(word, keywords)
-        })
+        self.take_if(&|word| (1..=NAME.most).contains(&word.len()) && !word.contains('=') && !is_among(word, keywords))
     }
 
     pub(crate) fn name(&mut self, what: &str) -> Read<&'a Word> {

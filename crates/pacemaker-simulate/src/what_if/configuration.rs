@@ -147,6 +147,7 @@ fn rescoring(constraint: &Constraint, score: Score) -> Result<Vec<Edit>, Diagnos
 
 /// Refuses what neither a CIB nor a command could hold. As with the tools, an empty value removes the name.
 pub(super) fn checked_setting<'a>(name: &str, value: Option<&'a str>) -> Result<Option<&'a str>, Diagnostic> {
+    base::limits::NAME.check(name.len(), base::span::Span::NOWHERE)?;
     if name.is_empty()
         || name.starts_with('-')
         || name.contains(|c: char| c.is_whitespace() || c.is_control() || c == '=')

@@ -97,6 +97,7 @@ impl Situation {
 }
 
 fn checked_node_name(name: &str) -> Result<&str, Diagnostic> {
+    base::limits::NAME.check(name.len(), base::span::Span::NOWHERE)?;
     let is_sound = !name.is_empty() && !name.contains(|c: char| c.is_whitespace() || c.is_control());
     if is_sound { Ok(name) } else { Err(refusal(format!("`{name}` cannot be the name of a node"))) }
 }

@@ -2,6 +2,7 @@
 
 use base::Text;
 use base::diagnostic::{Diagnostic, Severity};
+use base::limits::SWARM_NAME;
 use base::sort::{merge_sort, sorted};
 use base::span::Span;
 use input::two_clusters;
@@ -21,6 +22,9 @@ pub(super) fn assemble(pieces: Pieces, options: &Options) -> Result<Reading, Dia
     let Pieces { nodes, node_updates, mut services, stacks, tasks, mut constraints, mut variables, mut notes, .. } =
         pieces;
     let mut cluster = Cluster { nodes: merge_nodes(nodes)?, ..Cluster::default() };
+    for node in &cluster.nodes {
+        SWARM_NAME.check(node.hostname.len().max(node.id.len()), node.span)?;
+    }
     cluster.name_nodes();
     notes.extend(node_updates.iter().filter_map(|update| update.apply(&mut cluster).err()));
 
@@ -29,6 +33,7 @@ pub(super) fn assemble(pieces: Pieces, options: &Options) -> Result<Reading, Dia
     let given = options.stack.as_deref().filter(|name| !name.is_empty() && !stacked.is_empty());
     cluster.stack = given.map(Text::from).or_else(|| stack_name::guess(&stacked, &services, &tasks, &mut notes));
     if let Some(stack) = &cluster.stack {
+        SWARM_NAME.check(stack.len(), Span::NOWHERE)?;
         for service in &mut stacked {
             service.name = format!("{stack}_{}", service.name).into();
         }

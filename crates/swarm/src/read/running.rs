@@ -173,8 +173,8 @@ impl Live {
             *replicas = Some(self.hosts.len() as u64);
         }
         let (name, waiting) = (&service.name, service.waiting()?);
-        let remedy =
-            format!("For each node's reason, add its stack file or the output of `docker service inspect {name}`.");
+        let command = format!("docker service inspect {}", base::shell::operand(name));
+        let remedy = format!("For each node's reason, add its stack file or the output of `{command}`.");
         Some(Diagnostic::warning("swarm-service-not-given", waiting.span, waiting.clause(name)).with_remedy(remedy))
     }
 }

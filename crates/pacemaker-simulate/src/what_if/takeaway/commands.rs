@@ -1,6 +1,9 @@
 //! Edits as `pcs` and `crm` commands. Where a shell has no command for one, Pacemaker's own tools stand in.
+//!
+//! They also stand in for a name that begins with a dash. `--` would not do: both shells hand the name on to those
+//! tools as a word by itself, where it is read as options.
 
-use base::shell::shell_word;
+use base::shell::{looks_like_option, operand, option, shell_word};
 use base::span::Span;
 use input::element::Element;
 use pacemaker_cib::cib::{Agent, Cib, DefinitionKind};
@@ -36,37 +39,62 @@ fn command(edit: &Edit, cib: &Cib) -> Option<Both> {
         Edit::Set { owner: Owner::Cluster, name, .. } if name == "have-watchdog" => return None,
         Edit::Set { owner, name, value } => setting(owner, name, value.as_deref(), cib),
         Edit::AddNode { .. } => return None,
+        Edit::Pin(pin) if looks_like_option(&pin.resource) || looks_like_option(&pin.node) => alike(plain_pinning(pin)),
         Edit::Pin(pin) => pinning(pin, cib),
+        Edit::RemoveConstraint(id) if looks_like_option(id) => {
+            alike(line("cibadmin --delete --xpath", &[&format!("//constraints/*[@id={}]", xpath_string(id))]))
+        }
         Edit::RemoveConstraint(id) => [line("pcs constraint remove", &[id]), line("crm configure delete", &[id])],
         Edit::Amend { tag, id, attribute, value } => {
             let element = Element::new(tag, Span::NOWHERE).with("id", id).with(attribute, value);
             alike(line("cibadmin --modify --xml-text", &[&format!("{}/>", opening_tag(&element))]))
         }
-        Edit::Cleanup { resource, node } => {
-            let pcs = format!("pcs {} cleanup", family(cib, resource));
-            match node {
-                Some(node) => {
-                    [line(&pcs, &[resource, &format!("node={node}")]), line("crm resource cleanup", &[resource, node])]
-                }
-                None => [line(&pcs, &[resource]), line("crm resource cleanup", &[resource])],
-            }
-        }
+        Edit::Cleanup { resource, node } => cleanup(resource, node.as_deref(), cib),
+        Edit::StartNode(node) if looks_like_option(node) => alike(on_node(node, "systemctl start pacemaker")),
+        Edit::StopNode(node) if looks_like_option(node) => alike(on_node(node, "systemctl stop pacemaker corosync")),
         Edit::StartNode(node) => [line("pcs cluster start", &[node]), line("crm cluster start", &[node])],
         Edit::StopNode(node) => [line("pcs cluster stop", &[node]), line("crm cluster stop", &[node])],
-        Edit::StopRemote(node) => alike(line("ssh --", &[node, "systemctl", "stop", "pacemaker_remote"])),
-        Edit::Ticket(ticket, TicketAction::Grant) => {
-            [line("pcs booth ticket grant", &[ticket]), line("booth grant", &[ticket])]
-        }
-        Edit::Ticket(ticket, TicketAction::Revoke) => {
-            [line("pcs booth ticket revoke", &[ticket]), line("booth revoke", &[ticket])]
-        }
-        Edit::Ticket(ticket, TicketAction::Standby) => alike(line("crm_ticket --standby --ticket", &[ticket])),
-        Edit::Ticket(ticket, TicketAction::Activate) => alike(line("crm_ticket --activate --ticket", &[ticket])),
+        Edit::StopRemote(node) => alike(on_node(node, "systemctl stop pacemaker_remote")),
+        Edit::Ticket(ticket, TicketAction::Grant) => booth("grant", ticket),
+        Edit::Ticket(ticket, TicketAction::Revoke) => booth("revoke", ticket),
+        Edit::Ticket(ticket, TicketAction::Standby) => alike(tool("crm_ticket --standby", &[("--ticket", ticket)])),
+        Edit::Ticket(ticket, TicketAction::Activate) => alike(tool("crm_ticket --activate", &[("--ticket", ticket)])),
         Edit::Wait => alike(line("crm_resource --wait", &[])),
     })
 }
 
+fn cleanup(resource: &str, node: Option<&str>, cib: &Cib) -> Both {
+    let pcs = format!("pcs {} cleanup", family(cib, resource));
+    match node {
+        Some(node) if looks_like_option(resource) || looks_like_option(node) => {
+            alike(tool("crm_resource --cleanup", &[("--resource", resource), ("--node", node)]))
+        }
+        None if looks_like_option(resource) => alike(tool("crm_resource --cleanup", &[("--resource", resource)])),
+        Some(node) => {
+            [line(&pcs, &[resource, &format!("node={node}")]), line("crm resource cleanup", &[resource, node])]
+        }
+        None => [line(&pcs, &[resource]), line("crm resource cleanup", &[resource])],
+    }
+}
+
+fn booth(verb: &str, ticket: &str) -> Both {
+    let direct = format!("booth {verb} {}", operand(ticket));
+    if looks_like_option(ticket) { alike(direct) } else { [line("pcs booth ticket", &[verb, ticket]), direct] }
+}
+
 fn setting(owner: &Owner, name: &str, value: Option<&str>, cib: &Cib) -> Both {
+    let subject = match owner {
+        Owner::Cluster => "",
+        Owner::Node(subject) | Owner::NodeStatus(subject) | Owner::Resource(subject) => subject,
+    };
+    // The tools make an exception for a negative score.
+    let is_negative_score = |value: &str| {
+        value == "-INFINITY" || value.parse::<i64>().is_ok_and(|number| number < 0 && !value.starts_with("-0"))
+    };
+    let text = value.filter(|value| !is_negative_score(value)).unwrap_or_default();
+    if [subject, name, text].into_iter().any(looks_like_option) {
+        return alike(plain_setting(owner, name, value));
+    }
     match (owner, name, value) {
         (Owner::Node(node), "standby", Some("on")) => {
             [line("pcs node standby", &[node]), line("crm node standby", &[node])]
@@ -112,41 +140,62 @@ fn crm_setting(owner: &Owner, name: &str, value: Option<&str>) -> String {
 fn plain_setting(owner: &Owner, name: &str, value: Option<&str>) -> String {
     let command = match owner {
         Owner::Cluster => "crm_attribute".to_owned(),
-        Owner::Node(node) => line("crm_attribute --node", &[node]),
-        Owner::NodeStatus(node) => line("crm_attribute --lifetime reboot --node", &[node]),
-        Owner::Resource(id) => line("crm_resource --meta --resource", &[id]),
+        Owner::Node(node) => tool("crm_attribute", &[("--node", node)]),
+        Owner::NodeStatus(node) => tool("crm_attribute --lifetime reboot", &[("--node", node)]),
+        Owner::Resource(id) => tool("crm_resource --meta", &[("--resource", id)]),
     };
-    match (owner, value) {
-        (Owner::Resource(_), Some(value)) => {
-            line(&command, &["--set-parameter", name, &format!("--parameter-value={value}")])
-        }
-        (Owner::Resource(_), None) => line(&command, &["--delete-parameter", name]),
-        (_, Some(value)) => line(&command, &["--name", name, &format!("--update={value}")]),
-        (_, None) => line(&command, &["--name", name, "--delete"]),
-    }
+    let (name_flag, last) = match (owner, value) {
+        (Owner::Resource(_), Some(value)) => ("--set-parameter", format!("--parameter-value={value}")),
+        (Owner::Resource(_), None) => return tool(&command, &[("--delete-parameter", name)]),
+        (_, Some(value)) => ("--name", format!("--update={value}")),
+        (_, None) => ("--name", "--delete".to_owned()),
+    };
+    line(&tool(&command, &[(name_flag, name)]), &[&last])
 }
 
 /// `pcs resource move` takes its constraint away again, since pcs 0.11, and no pcs command moves every bundle.
 fn pinning(pin: &Pin, cib: &Cib) -> Both {
     let Pin { resource, node, .. } = pin;
-    let by_pacemaker = |command: &str| line(command, &[resource, "--node", node]);
     match pin.kind {
-        PinKind::Move if is_bundle(cib, resource) => alike(by_pacemaker("crm_resource --move --resource")),
-        PinKind::MovePromoted if is_bundle(cib, resource) => {
-            alike(by_pacemaker("crm_resource --move --promoted --resource"))
-        }
+        PinKind::Move | PinKind::MovePromoted if is_bundle(cib, resource) => alike(plain_pinning(pin)),
         PinKind::Move => {
             [line("pcs resource move-with-constraint", &[resource, node]), line("crm resource move", &[resource, node])]
         }
-        PinKind::MovePromoted => [
-            line("pcs resource move-with-constraint", &[resource, node, "--promoted"]),
-            by_pacemaker("crm_resource --move --promoted --resource"),
-        ],
+        PinKind::MovePromoted => {
+            [line("pcs resource move-with-constraint", &[resource, node, "--promoted"]), plain_pinning(pin)]
+        }
         PinKind::Prefer => [
             line("pcs constraint location", &[resource, "prefers", node]),
             line("crm configure location", &[&pin.id(), resource, "inf:", node]),
         ],
         PinKind::Ban => [line("pcs resource ban", &[resource, node]), line("crm resource ban", &[resource, node])],
+    }
+}
+
+fn plain_pinning(pin: &Pin) -> String {
+    let Pin { resource, node, .. } = pin;
+    let command = match pin.kind {
+        PinKind::Move => "crm_resource --move",
+        PinKind::MovePromoted => "crm_resource --move --promoted",
+        PinKind::Ban => "crm_resource --ban",
+        PinKind::Prefer => {
+            let location = Element::new("rsc_location", Span::NOWHERE).with("id", &pin.id());
+            let location = location.with("rsc", resource).with("node", node).with("score", pin.score());
+            return line(
+                "cibadmin --create --scope constraints --xml-text",
+                &[&format!("{}/>", opening_tag(&location))],
+            );
+        }
+    };
+    tool(command, &[("--resource", resource), ("--node", node)])
+}
+
+/// XPath has no escapes, so an apostrophe is joined in.
+fn xpath_string(text: &str) -> String {
+    if text.contains(['\'', '"']) {
+        format!("concat('{}','')", text.replace('\'', r#"',"'",'"#))
+    } else {
+        format!("\"{text}\"")
     }
 }
 
@@ -171,6 +220,15 @@ fn family(cib: &Cib, id: &str) -> &'static str {
 
 fn line(command: &str, arguments: &[&str]) -> String {
     arguments.iter().fold(command.to_owned(), |line, argument| line + " " + &shell_word(argument))
+}
+
+/// A call of one of Pacemaker's own tools.
+fn tool(command: &str, options: &[(&str, &str)]) -> String {
+    options.iter().fold(command.to_owned(), |line, (flag, value)| line + " " + &option(flag, value))
+}
+
+fn on_node(node: &str, command: &str) -> String {
+    format!("ssh -- {} {command}", shell_word(node))
 }
 
 fn alike(line: String) -> Both {

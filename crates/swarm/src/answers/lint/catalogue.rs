@@ -63,7 +63,8 @@ impl<'a> Catalogue<'a> {
             let remedy = match (self.intended_label(label), label.owner) {
                 (Some(meant), _) => format!("Did you mean {meant}?"),
                 (None, LabelOwner::Node) => {
-                    format!("Set it with `docker node update --label-add {}=VALUE NODE`.", label.name)
+                    let setting = base::shell::option("--label-add", &format!("{}=VALUE", label.name));
+                    format!("Set it with `docker node update {setting} NODE`.")
                 }
                 (None, LabelOwner::Engine) => "Set it under `labels` in the node's daemon.json.".to_owned(),
             };

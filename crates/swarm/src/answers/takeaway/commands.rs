@@ -1,6 +1,6 @@
 //! What-ifs as `docker` commands.
 
-use base::shell::shell_word;
+use base::shell::{operand, shell_word};
 use report::{Change, Commands};
 
 use crate::answers::story::steps;
@@ -81,13 +81,12 @@ impl Script {
             Change::Promote { node: name } => self.run("node promote", &[], &node(name)?.name),
             Change::InstallDriver { node: name, driver } => {
                 // A plugin in a registry has a path. A bare name is an alias, given when it is installed.
-                let word = shell_word(driver);
                 let operands = if driver.contains('/') {
-                    word.clone()
+                    operand(driver)
                 } else {
                     self.notes
                         .push(format!("{driver} is an alias: for PLUGIN, write the plugin's name in its registry."));
-                    format!("--alias {word} PLUGIN")
+                    format!("--alias {} PLUGIN", shell_word(driver))
                 };
                 self.on_node(node(name)?, &format!("docker plugin install {operands}"));
             }
@@ -132,9 +131,4 @@ impl Script {
         let flags: String = flags.iter().map(|word| shell_word(word) + " ").collect();
         self.commands.lines.push(format!("docker {command} {flags}{}", operand(subject)));
     }
-}
-
-/// A name from the input, which must not be taken for a flag.
-fn operand(name: &str) -> String {
-    format!("{}{}", if name.starts_with('-') { "-- " } else { "" }, shell_word(name))
 }
