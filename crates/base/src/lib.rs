@@ -2,6 +2,7 @@
 //!
 //! It never reads a cluster, and knows neither scheduler's rules.
 
+pub mod conceal;
 pub mod decimal;
 pub mod diagnostic;
 pub mod limits;

@@ -92,7 +92,7 @@ fn is_ordinary(value: &str) -> bool {
 }
 
 /// This only ever hides more: a weak password is an ordinary word.
-fn suggests_secret(name: &str) -> bool {
+pub fn suggests_secret(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     ["pass", "pw", "secret", "token", "key", "auth", "cred"].iter().any(|stem| name.contains(stem))
 }

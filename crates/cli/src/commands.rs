@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use serde::Serialize;
 use whynode_engine::Session;
 use whynode_engine::report::{
-    Detail, Finding, Options, Scheduler, Severity, Steps, Summary, SweepOptions, Table, TableKind, TableQuery,
+    Detail, Evidence, Finding, Fix, Options, Scheduler, Severity, Steps, Summary, SweepOptions, Table, TableKind,
+    TableQuery,
 };
 
 use crate::args::{
@@ -217,7 +218,8 @@ fn scores(cluster: &Cluster) -> Result {
 }
 
 fn explain(cluster: &Cluster, name: &str, args: &ExplainArgs) -> Result {
-    let explanation = cluster.session.explain(name, args.node.as_deref())?;
+    let mut explanation = cluster.session.explain(name, args.node.as_deref())?;
+    explanation.evidence.iter_mut().for_each(Evidence::conceal);
     let steps = match &args.node {
         Some(node) if args.all => steps(cluster.session, name, node)?,
         _ => Vec::new(),
@@ -281,7 +283,9 @@ fn survive(cluster: &Cluster, args: &SurviveArgs) -> Result {
 }
 
 fn fix(cluster: &Cluster, name: &str, args: &FixArgs) -> Result {
-    cluster.print(&cluster.session.fixes(name, &args.node)?, show::fixes)
+    let mut fixes = cluster.session.fixes(name, &args.node)?;
+    fixes.fixes.iter_mut().for_each(Fix::conceal);
+    cluster.print(&fixes, show::fixes)
 }
 
 fn takeaway(cluster: &Cluster, args: &TakeawayArgs) -> Result {
@@ -291,6 +295,11 @@ fn takeaway(cluster: &Cluster, args: &TakeawayArgs) -> Result {
     }
     let takeaway = cluster.session.takeaway()?;
     console::remark(|screen| takeaway.notes.iter().for_each(|note| screen.say(Style::Changed, note)));
+    if (args.edited || cluster.json) && !takeaway.files.is_empty() {
+        let warning =
+            "The edited file is your own text, passwords included. To share it, put it through `whynode redact`.";
+        console::remark(|screen| screen.say(Style::Changed, warning));
+    }
     match (args.edited, takeaway.files.as_slice()) {
         (false, _) => cluster.print(&takeaway, |screen, takeaway| show::commands(screen, "", &takeaway.commands)),
         (true, [file]) => console::document(&file.text).map(|()| Status::Answered),

@@ -1,4 +1,5 @@
-//! Names the lines around statements that are not read, since one of them could be a mistyped statement.
+//! Points to the lines around statements that are not read, since one of them could be a mistyped statement.
+//! None is quoted: nothing tells which of its words is a password.
 
 use base::diagnostic::Diagnostic;
 use base::span::Span;
@@ -15,24 +16,36 @@ const DOCKER_REMEDY: &str = "If it changes a service or a node, make that change
 
 /// A warning for each line that could be a statement. The sentences share a notice, so as not to drown those.
 pub(crate) fn findings(text: &str, lines: &[Span], remedy: &str) -> Vec<Diagnostic> {
-    let opening = |line: Span| text[line.bytes()].chars().take(60).take_while(|&c| c != '\n').collect::<String>();
     let (mut findings, mut sentences) = (Vec::new(), Vec::new());
     for &line in lines {
         if is_plainly_prose(&text[line.bytes()]) {
             sentences.push(line);
         } else {
-            let message = format!("this line is taken for prose and not read: {}", opening(line));
+            let message = "this line is taken for prose and not read";
             let is_docker = shape::invoked(&text[line.bytes()]).starts_with("docker ");
             let remedy = if is_docker { DOCKER_REMEDY } else { remedy };
             findings.push(Diagnostic::warning("unread-line", line, message).with_remedy(remedy));
         }
     }
-    if let Some(&first) = sentences.first() {
-        let quoted = list(sentences.iter().map(|&line| format!("`{}`", opening(line))));
-        let message = format!("this is taken for prose and not read: {quoted}");
-        findings.push(Diagnostic::notice("unread-prose", first, message).with_remedy(remedy));
+    if let [first, others @ ..] = sentences.as_mut_slice() {
+        let message = match others.len() {
+            0 => "this line is taken for prose and not read".to_owned(),
+            1 => format!("this line is taken for prose and not read, and so is line {}", line_numbers(text, others)),
+            _ => format!("this line is taken for prose and not read, and so are lines {}", line_numbers(text, others)),
+        };
+        findings.push(Diagnostic::notice("unread-prose", *first, message).with_remedy(remedy));
     }
     findings
+}
+
+fn line_numbers(text: &str, lines: &mut [Span]) -> String {
+    lines.sort_unstable();
+    let (mut number, mut counted) = (1, 0);
+    list(lines.iter().map(|line| {
+        number += text[counted..line.bytes().start].matches('\n').count();
+        counted = line.bytes().start;
+        number.to_string()
+    }))
 }
 
 pub(crate) fn commented_command(line: Span) -> Diagnostic {

@@ -108,7 +108,7 @@ impl<'a> Parser<'a> {
             }
             let (attribute, after) = self.attribute_at(next, end)?;
             if next == at {
-                return Err(self.malformed(next..after, format!("a space is missing before `{}`", attribute.name)));
+                return Err(self.malformed(next..after, "a space is missing before this attribute".into()));
             }
             let bit = name_bit(attribute.name.as_bytes());
             if name_bits & bit != 0 && self.scratch.iter().any(|earlier| earlier.name == attribute.name) {
@@ -152,7 +152,8 @@ impl<'a> Parser<'a> {
     fn attribute_at(&self, start: usize, end: usize) -> Result<(Attribute, usize), Diagnostic> {
         let bytes = &self.text.as_bytes()[..end];
         let name = self.name_at(start, end)?;
-        let mistake = |what: &str| self.malformed(start..start + name.len(), format!("`{name}` {what}"));
+        // After a stray quote, what looks like a name is the rest of a value. So it is not repeated.
+        let mistake = |what: &str| self.malformed(start..start + name.len(), format!("this attribute {what}"));
         let equals = self.skip_space(start + name.len(), end);
         if bytes.get(equals) != Some(&b'=') {
             return Err(mistake("needs `=` and a value in quotes"));
@@ -200,10 +201,7 @@ impl<'a> Parser<'a> {
         match rest.chars().next() {
             Some(first) if first.is_ascii_alphabetic() || first == '_' => Ok(&rest[..length]),
             Some('<') => Err(self.malformed(start..start + 1, "the tag before this one lacks its `>`".into())),
-            Some(other) => {
-                let message = format!("found `{}` where a name is due", other.escape_debug());
-                Err(self.malformed(start..start + other.len_utf8(), message))
-            }
+            Some(other) => Err(self.malformed(start..start + other.len_utf8(), "a name is due here".into())),
             None => Err(self.malformed(start..start, "this tag has no name".into())),
         }
     }

@@ -6,6 +6,7 @@ pub mod agents;
 pub mod attributes;
 pub mod behaviour;
 pub mod cib;
+pub mod compared;
 pub mod coverage;
 pub mod digest;
 pub mod ids;

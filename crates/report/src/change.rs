@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use base::conceal;
+use base::privacy::Setting;
 use serde::{Deserialize, Serialize};
 
 /// One change to a cluster. Shared links hold these, so a spelling once published stays readable.
@@ -108,11 +110,38 @@ pub struct Offer {
     pub changes: Vec<Change>,
 }
 
+impl Change {
+    /// The same without a private value, to be shown and never applied. `kind_of` tells what a node attribute or label
+    /// is to the cluster, since one that placement compares has less to hide.
+    pub fn concealed(&self, kind_of: impl Fn(&str) -> Setting) -> Change {
+        let mut change = self.clone();
+        match &mut change {
+            Change::Attribute { name, value: Some(value), .. } => {
+                *value = conceal::value(kind_of(name), name, value).into()
+            }
+            Change::Meta { name, value: Some(value), .. } => *value = conceal::value(Setting::Meta, name, value).into(),
+            Change::Property { name, value: Some(value) } => {
+                *value = conceal::value(Setting::ClusterOption, name, value).into();
+            }
+            Change::Disable { constraint, .. } | Change::Constrain { constraint, .. } => {
+                *constraint = conceal::constraint(constraint).into();
+            }
+            _ => {}
+        }
+        change
+    }
+
+    /// As [`Change::concealed`], for a change that whynode proposes: it sets only attributes that placement compares.
+    pub fn concealed_as_proposal(&self) -> Change {
+        self.concealed(|_| Setting::Compared)
+    }
+}
+
 impl fmt::Display for Change {
-    /// The words that follow "what if".
+    /// The words that follow "what if". They hold no value that is private in every cluster.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let on = |node: &Option<String>| node.as_ref().map(|node| format!(" on {node}")).unwrap_or_default();
-        f.write_str(&match self {
+        f.write_str(&match &self.concealed_as_proposal() {
             Change::Standby { node } => format!("{node} takes no work"),
             Change::Online { node } => format!("{node} is back"),
             Change::NodeFail { node } => format!("{node} fails"),

@@ -31,6 +31,14 @@ pub struct Evidence {
     pub detail: Vec<Evidence>,
 }
 
+impl Evidence {
+    /// Takes private values out of the what-ifs, for an answer that is printed and not acted on.
+    pub fn conceal(&mut self) {
+        self.undo = self.undo.as_ref().map(Change::concealed_as_proposal);
+        self.because.iter_mut().chain(&mut self.detail).for_each(Evidence::conceal);
+    }
+}
+
 /// The winner of a placement beside a loser.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]

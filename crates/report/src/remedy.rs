@@ -62,3 +62,20 @@ impl Fixes {
         Fixes { headline, fixes }
     }
 }
+
+impl Fix {
+    /// Leaves out commands that would spell a private value. With a stand-in in its place, they would do harm.
+    pub fn withhold_private_commands(&mut self) {
+        if self.changes.iter().any(|change| change.concealed_as_proposal() != *change) {
+            self.commands.clear();
+            self.notes = vec![
+                "The commands would show a private value. To get them, make this a what-if and take it away.".into(),
+            ];
+        }
+    }
+
+    /// Takes private values out of the what-ifs, for an answer that is printed and not acted on.
+    pub fn conceal(&mut self) {
+        self.changes = self.changes.iter().map(Change::concealed_as_proposal).collect();
+    }
+}

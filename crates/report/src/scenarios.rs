@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use base::diagnostic::Diagnostic;
 use base::limits::SCENARIOS;
+use base::privacy::{Setting, is_public};
 use base::span::Span;
 
 use crate::{Scenario, SweepOptions};
@@ -23,7 +24,14 @@ pub fn failures(nodes: &[(&str, Option<&str>)], options: &SweepOptions) -> Resul
         return Err(Diagnostic::error("no-such-site", Span::NOWHERE, format!("the input shows no node with {by}"))
             .with_remedy("Name a node attribute or label that the nodes have."));
     }
-    let sites = sites.into_iter().map(|(site, nodes)| Scenario { name: format!("{by}={site}"), nodes });
+    let sites = sites.into_iter().map(|(site, nodes)| {
+        let name = if is_public(Setting::Compared, by, site) {
+            format!("{by}={site}")
+        } else {
+            format!("the {by} of {}", nodes[0])
+        };
+        Scenario { name, nodes }
+    });
     let singles: Vec<Scenario> = sites.chain(alone).collect();
     let mut scenarios = singles.clone();
     if options.pairs {

@@ -17,6 +17,7 @@ export function TakeawayDialog() {
                 <Prose text={note} />
               </p>
             ))}
+            {files.length > 0 && <p>A saved file is your own text, passwords included.</p>}
             <div class="actions">
               {files.map(({ name, text }) => (
                 <button key={name} type="button" onClick={() => download(textFileName(name, "edited"), text)}>

@@ -106,7 +106,7 @@ impl Session {
 
     pub fn summary(&self) -> Result<Summary, Refusal> {
         let summary = self.answer(either!(self.cluster(), cluster => cluster.summary(&self.locator)))?;
-        let changes = self.changes.iter().map(Change::to_string).collect();
+        let changes = self.changes.iter().map(|change| self.concealed(change).to_string()).collect();
         Ok(Summary { scheduler: self.scheduler(), changes, findings: self.notices()?, ..summary })
     }
 
@@ -187,12 +187,18 @@ impl Session {
 
     /// The what-ifs in effect, as commands and as edited files.
     pub fn takeaway(&self) -> Result<Takeaway, Refusal> {
-        self.answer(either!(&self.given, given => given.takeaway(&self.changes, &self.locator)))
+        let mut takeaway = self.answer(either!(&self.given, given => given.takeaway(&self.changes, &self.locator)))?;
+        if self.changes.iter().any(|change| self.concealed(change) != *change) {
+            takeaway.notes.push("This holds your what-ifs' values in full, which other answers hide.".into());
+        }
+        Ok(takeaway)
     }
 
     /// The smallest sets of changes that put a resource or service on a node. Each has been tried.
     pub fn fixes(&self, name: &str, node: &str) -> Result<Fixes, Refusal> {
-        self.answer(either!(self.cluster(), cluster => cluster.fixes(name, node)))
+        let mut fixes = self.answer(either!(self.cluster(), cluster => cluster.fixes(name, node)))?;
+        fixes.fixes.iter_mut().for_each(report::Fix::withhold_private_commands);
+        Ok(fixes)
     }
 
     /// The failures to try; [`Session::aftermath`] tries one.
@@ -244,6 +250,10 @@ impl Session {
 
     fn cluster(&self) -> &Cluster {
         self.changed.as_ref().unwrap_or(&self.given)
+    }
+
+    fn concealed(&self, change: &Change) -> Change {
+        change.concealed(|name| either!(self.cluster(), cluster => cluster.kind_of_attribute(name)))
     }
 
     fn sheet(&self, query: &TableQuery) -> Result<Sheet<'_>, Refusal> {

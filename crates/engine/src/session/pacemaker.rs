@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use base::diagnostic::Diagnostic;
+use base::privacy::Setting;
 use base::span::Span;
 use input::PacemakerInput;
 use pacemaker_answers::compare::history;
@@ -16,6 +17,7 @@ use pacemaker_answers::verify::{self, Printed};
 use pacemaker_answers::{lint, summary, table};
 use pacemaker_cib::behaviour::Behaviours;
 use pacemaker_cib::cib::Constraint;
+use pacemaker_cib::compared::Compared;
 use pacemaker_forms::{Document, Reading};
 use pacemaker_scheduler::plan::orderings;
 use pacemaker_scheduler::schedule::Schedule;
@@ -82,6 +84,10 @@ impl Pacemaker {
 
     pub(super) fn constraints(&self) -> &[Constraint] {
         self.subject.as_ref().map_or(&[], |subject| &subject.situation.cib.constraints.raw)
+    }
+
+    pub(super) fn kind_of_attribute(&self, name: &str) -> Setting {
+        Compared::in_cibs(self.input.cibs.iter().map(|cib| &cib.root)).kind_of(name)
     }
 
     fn subject(&self) -> Result<&Subject, Diagnostic> {

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use base::Text;
 use base::diagnostic::Diagnostic;
+use base::privacy::Setting;
 use input::Source;
 use report::{
     Aftermath, Assumption, Change, DryRun, Explanation, Finding, Fixes, Inventory, Locator, Offer, Options, Scenario,
@@ -13,6 +14,7 @@ use swarm::answers::explain::Explainer;
 use swarm::answers::placement::{Placement, Scope};
 use swarm::answers::sweep::{self, Starts};
 use swarm::answers::{dry_run, fix, lint, listed, offers, summary, tables, takeaway};
+use swarm::model::constraint::Label;
 use swarm::read;
 
 /// A cluster that has been read, with one outcome. The ranges are found when first asked for.
@@ -28,6 +30,12 @@ pub(super) struct Swarm {
 
 #[expect(clippy::unnecessary_wraps, reason = "the session asks both schedulers alike")]
 impl Swarm {
+    pub(super) fn kind_of_attribute(&self, name: &str) -> Setting {
+        let label = Label::named(name);
+        let is_compared = self.placement.cluster.services.iter().any(|service| service.compares(&label));
+        if is_compared { Setting::Compared } else { Setting::Label }
+    }
+
     pub(super) fn open(sources: &[Source], mut notes: Vec<Diagnostic>, options: &Options) -> Result<Swarm, Diagnostic> {
         let reading = read::read(sources, options)?;
         notes.extend(reading.notes);

@@ -96,7 +96,7 @@ fn a_changed_parameter_restarts_and_a_secret_is_not_shown() {
     let running = after(&with("port=1").xml(), "then");
     assert_eq!(
         shifts(&running, &running.replace(r#"name="port" value="1""#, r#"name="port" value="2""#)),
-        ["db restarts on a: db's parameter port changes from 1 to 2"]
+        ["db restarts on a: db's parameter port changes"]
     );
     assert_eq!(differences(&with("password=old"), &with("password=new")), ["db's parameter password changes"]);
 }

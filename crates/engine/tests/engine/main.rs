@@ -13,6 +13,7 @@ mod lint;
 mod names;
 mod pastes;
 mod plan;
+mod private;
 mod redaction;
 mod rules;
 mod scoring;

@@ -2,6 +2,7 @@
 
 use base::sort::merge_sort;
 use input::element::Element;
+use pacemaker_cib::compared::Compared;
 use rustc_hash::FxHashMap;
 
 use super::Finding;
@@ -49,8 +50,8 @@ const WHOLES: [&str; 7] = ["rsc_location", "rsc_colocation", "rsc_order", "rsc_t
 const ORDERED: [&str; 4] = ["resources", "group", "constraints", "nodes"];
 
 impl<'a> Delta<'a> {
-    pub(super) fn between(old: &'a Element, new: &'a Element) -> (Delta<'a>, Vec<Finding>) {
-        let mut comparison = Comparison { findings: Vec::new(), path: Vec::new() };
+    pub(super) fn between(old: &'a Element, new: &'a Element, compared: &'a Compared<'a>) -> (Delta<'a>, Vec<Finding>) {
+        let mut comparison = Comparison { findings: Vec::new(), path: Vec::new(), compared };
         (comparison.compare(Some(old), Some(new)), comparison.findings)
     }
 
@@ -74,6 +75,7 @@ impl<'a> Delta<'a> {
 struct Comparison<'a> {
     findings: Vec<Finding>,
     path: Vec<&'a Element>,
+    compared: &'a Compared<'a>,
 }
 
 type Pair<'a> = (Option<&'a Element>, Option<&'a Element>);
@@ -90,7 +92,7 @@ impl<'a> Comparison<'a> {
         let is_holder = HOLDERS.contains(&&*last.name) && last.get("id-ref").is_none();
         if WHOLES.contains(&&*last.name) || !(is_in_both || is_holder) {
             let text = match last.get("name").filter(|_| last.name == "nvpair") {
-                Some(name) => Setting::at(&self.path, name)
+                Some(name) => Setting::at(&self.path, name, self.compared)
                     .changing(old.and_then(|it| it.get("value")), new.and_then(|it| it.get("value"))),
                 None => wording::element(&self.path, old, new),
             };

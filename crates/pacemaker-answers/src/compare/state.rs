@@ -5,6 +5,7 @@ use std::sync::Arc;
 use base::sort::{distinct, sorted};
 use base::span::Span;
 use pacemaker_cib::cib::{Cib, NodeStatus, Ticket};
+use pacemaker_cib::compared::Compared;
 use pacemaker_scheduler::state::Standby;
 use pacemaker_simulate::situation::Situation;
 
@@ -13,14 +14,14 @@ use super::patch::{Patch, counted_resource, pairs, ticket};
 use super::wording::Setting;
 use super::{Finding, Side};
 
-pub(super) fn differences(earlier: &Side, later: &Side) -> Vec<(Patch, Finding)> {
+pub(super) fn differences(earlier: &Side, later: &Side, compared: &Compared<'_>) -> Vec<(Patch, Finding)> {
     let (old, new) = (&*earlier.situation.cib, &*later.situation.cib);
     let mut found = of_cluster(&earlier.situation, &later.situation);
     let mut steady = Vec::new();
     for node in distinct(&mut old.status.nodes.iter().chain(&new.status.nodes).filter_map(|it| it.name.as_deref())) {
         let (was, is) = (membership(earlier, node), membership(later, node));
         if was == is {
-            found.extend(of_attributes(node, old.status.node(node), new.status.node(node)));
+            found.extend(of_attributes(node, old.status.node(node), new.status.node(node), compared));
             steady.push(node.into());
         } else {
             let span = new.status.node(node).or(old.status.node(node)).map_or(Span::NOWHERE, |status| status.span);
@@ -86,7 +87,12 @@ fn membership(side: &Side, node: &str) -> &'static str {
     }
 }
 
-fn of_attributes(node: &str, old: Option<&NodeStatus>, new: Option<&NodeStatus>) -> Vec<(Patch, Finding)> {
+fn of_attributes(
+    node: &str,
+    old: Option<&NodeStatus>,
+    new: Option<&NodeStatus>,
+    compared: &Compared<'_>,
+) -> Vec<(Patch, Finding)> {
     let names = distinct(&mut pairs(old).chain(pairs(new)).map(|pair| pair.name.as_str()));
     let mut found = Vec::new();
     for name in names.into_iter().filter(|name| counted_resource(name).is_none()) {
@@ -94,7 +100,8 @@ fn of_attributes(node: &str, old: Option<&NodeStatus>, new: Option<&NodeStatus>)
         let text = match name {
             _ if was == is => continue,
             "shutdown" if is.is_some_and(|since| since != "0") => format!("{node} is shutting down"),
-            _ => Setting { whose: format!("{node}'s transient attribute "), name }.changing(was, is),
+            _ => Setting { whose: format!("{node}'s transient attribute "), name, kind: compared.kind_of(name) }
+                .changing(was, is),
         };
         let span = pairs(new).chain(pairs(old)).find(|pair| pair.name == name).map_or(Span::NOWHERE, |pair| pair.span);
         found.push((Patch::Attribute(node.into(), name.into()), Finding { text, span }));

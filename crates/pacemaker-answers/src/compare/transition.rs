@@ -6,6 +6,7 @@ use base::Text;
 use base::span::Span;
 use input::element::Element;
 use pacemaker_cib::cib::Cib;
+use pacemaker_cib::compared::Compared;
 use pacemaker_simulate::what_if::affordable_trials;
 use pacemaker_simulate::what_if::layout::Layout;
 use pacemaker_simulate::what_if::shifts::Shift;
@@ -30,8 +31,10 @@ struct Blender<'a> {
 pub(super) fn transition(earlier: &Side, later: &Side, shifts: Vec<Shift>, locator: &Locator) -> Transition {
     let absent = Element::default();
     let [old, new] = [earlier, later].map(|side| side.document.root.child("configuration").unwrap_or(&absent));
-    let (delta, edits) = Delta::between(old, new);
-    let (patches, events): (Vec<Patch>, Vec<Finding>) = state::differences(earlier, later).into_iter().unzip();
+    let compared = Compared::in_cibs([&earlier.document.root, &later.document.root]);
+    let (delta, edits) = Delta::between(old, new, &compared);
+    let (patches, events): (Vec<Patch>, Vec<Finding>) =
+        state::differences(earlier, later, &compared).into_iter().unzip();
     let blender = Blender { earlier, later, delta, edits: edits.len(), patches };
 
     let mut shifts = blender.explain(shifts);

@@ -1,8 +1,9 @@
-//! Differences in words. A secret's values are never shown.
+//! Differences in words. A private value is never shown.
 
-use base::secret_names::is_secret_name;
+use base::privacy::{self, is_public, is_public_attribute, setting_in};
 use base::words::list;
 use input::element::Element;
+use pacemaker_cib::compared::Compared;
 
 use super::configuration::counts;
 
@@ -10,11 +11,12 @@ use super::configuration::counts;
 pub(super) struct Setting<'a> {
     pub whose: String,
     pub name: &'a str,
+    pub kind: privacy::Setting,
 }
 
 impl<'a> Setting<'a> {
     /// `path` leads to the set that holds the name.
-    pub(super) fn at(path: &[&Element], name: &'a str) -> Setting<'a> {
+    pub(super) fn at(path: &[&Element], name: &'a str, compared: &Compared<'_>) -> Setting<'a> {
         let whose = match path {
             [.., holder, set] => match (&*holder.name, &*set.name) {
                 ("crm_config", _) => "the cluster option ".to_owned(),
@@ -27,18 +29,43 @@ impl<'a> Setting<'a> {
             },
             _ => String::new(),
         };
-        Setting { whose, name }
+        let kind = match path {
+            [.., holder, set] => setting_in(&holder.name, &set.name),
+            _ => privacy::Setting::Parameter,
+        };
+        let kind = if kind == privacy::Setting::NodeAttribute { compared.kind_of(name) } else { kind };
+        Setting { whose, name, kind }
     }
 
     pub(super) fn changing(&self, old: Option<&str>, new: Option<&str>) -> String {
-        let Setting { whose, name } = self;
-        match (old, new) {
-            (Some(_), None) if is_secret_name(name) => format!("{whose}{name} is removed"),
-            _ if is_secret_name(name) || old == new => format!("{whose}{name} changes"),
-            (Some(old), Some(new)) => format!("{whose}{name} changes from {} to {}", shown(old), shown(new)),
-            (Some(old), None) => format!("{whose}{name}={} is removed", shown(old)),
-            (None, new) => format!("{whose}{name} is set to {}", shown(new.unwrap_or_default())),
+        let Setting { whose, name, kind } = self;
+        let are_public = old.into_iter().chain(new).all(|value| is_public(*kind, name, value));
+        whose.clone() + &change(name, old, new, are_public)
+    }
+}
+
+fn change(name: &str, old: Option<&str>, new: Option<&str>, are_public: bool) -> String {
+    match (old, new) {
+        (Some(old), Some(new)) if are_public && old != new => {
+            format!("{name} changes from {} to {}", shown(old), shown(new))
         }
+        (Some(old), None) if are_public => format!("{name}={} is removed", shown(old)),
+        (None, Some(new)) if are_public => format!("{name} is set to {}", shown(new)),
+        (Some(_), None) => format!("{name} is removed"),
+        (None, Some(_)) => format!("{name} is set"),
+        _ => format!("{name} changes"),
+    }
+}
+
+/// Whether an element's own attribute may be shown, as is true of one that it lacks.
+fn may_show(element: &Element, attribute: &str) -> bool {
+    let Some(value) = element.get(attribute) else { return true };
+    let compared_with =
+        |name: &str| is_public(privacy::Setting::Compared, element.get(name).unwrap_or_default(), value);
+    match (element.name.as_str(), attribute) {
+        ("expression", "value") => compared_with("attribute"),
+        ("fencing-level", "target-value") => compared_with("target-attribute"),
+        (tag, _) => is_public_attribute(tag, attribute),
     }
 }
 
@@ -72,7 +99,9 @@ fn attribute_changes(old: &Element, new: &Element, changes: &mut Vec<String>) {
     let only_old = old.attributes.iter().filter(|it| new.get(&it.name).is_none());
     let names = new.attributes.iter().chain(only_old).map(|it| it.name.as_str());
     let changed = names.filter(|name| counts(new, name) && old.get(name) != new.get(name));
-    changes.extend(changed.map(|name| Setting { whose: String::new(), name }.changing(old.get(name), new.get(name))));
+    changes.extend(
+        changed.map(|name| change(name, old.get(name), new.get(name), may_show(old, name) && may_show(new, name))),
+    );
     let goes_deeper = new.name.starts_with("rsc_") || matches!(&*new.name, "rule" | "date_expression" | "resource_set");
     if goes_deeper && old.children.len() == new.children.len() {
         old.children.iter().zip(&new.children).for_each(|(old, new)| attribute_changes(old, new, changes));
@@ -107,6 +136,7 @@ fn gist(element: &Element) -> String {
         .attributes
         .iter()
         .filter(|it| it.name != "id" && (element.name.starts_with("rsc_") || element.name == "op"));
-    let told: Vec<String> = told.map(|it| format!("{}={}", it.name, shown(&it.value))).collect();
+    let told: Vec<String> =
+        told.filter(|it| may_show(element, &it.name)).map(|it| format!("{}={}", it.name, shown(&it.value))).collect();
     if told.is_empty() { String::new() } else { format!(" ({})", told.join(" ")) }
 }

@@ -41,11 +41,9 @@ impl Inquiry<'_> {
             }
             Cause::Failure(id, ban) => {
                 let failure = &ex.before.failures[id];
-                let said = failure
-                    .exit_reason
-                    .as_ref()
-                    .filter(|reason| !reason.is_empty())
-                    .map(|it| Fact::new(format!("The agent said: {it}")));
+                // Agents put whole command lines there, so it is pointed to and not quoted.
+                let said =
+                    failure.exit_reason.as_ref().map(|_| Fact::new("The agent gave an exit reason.").at(failure.span));
                 let expiry = (ban != FailureBan::FailedPromotion).then(|| ex.expiry(failure.resource, failure.node));
                 fact.stated().because(said).because(expiry)
             }
@@ -223,7 +221,9 @@ impl Inquiry<'_> {
         let ex = self.ex;
         let Bar { resource, node, .. } = barrier.bar;
         let (holder, settings) = (ex.attribute_holder(resource, node), ex.promotion_settings(resource, node));
-        let values = words::list(settings.iter().map(|it| format!("{} is {}", it.name, spell(&it.value))));
+        let values = words::list(
+            settings.iter().map(|it| format!("{} is {}", it.name, spell(base::conceal::compared(&it.name, &it.value)))),
+        );
         let is_transient = settings.first().is_some_and(|setting| ex.is_transient(holder, setting));
         let (kind, author) = if is_transient {
             ("transient", "The resource agent itself sets this, not a constraint, so its log has the reason.")

@@ -108,12 +108,7 @@ impl<'a> Explainer<'a> {
 
     pub(super) fn failure_in_full(self, failure: &Failure) -> Fact {
         let when = failure.at.filter(|at| at.0 > 0).map(|at| format!(" at {}", self.time(at))).unwrap_or_default();
-        let reason = failure
-            .exit_reason
-            .as_ref()
-            .filter(|it| !it.is_empty())
-            .map(|it| format!(": {}", it.trim_end_matches('.')))
-            .unwrap_or_default();
+        let reason = if failure.exit_reason.is_some() { ", with an exit reason on record" } else { "" };
         self.failed_operation(failure).map_text(|it| format!("{it}{when}{reason}")).stated().aside()
     }
 

@@ -1,8 +1,8 @@
 //! Location constraints in full: their rules, with the values that those met, and when they lapse.
 
-use base::Text;
 use base::shell::option;
 use base::words::nearest;
+use base::{Text, conceal};
 use pacemaker_cib::agents::differ_beyond_digits;
 use pacemaker_cib::cib::{Constraint, ConstraintKind, LocationDef, Preference, Subject};
 use pacemaker_cib::ids::{LocationId, NodeId, ResourceId};
@@ -107,7 +107,8 @@ impl<'a> Explainer<'a> {
         let mut facts = self.attribute_values(&name, nodes, &|node| node);
         for (node, fact) in &mut facts {
             if test.source != ValueSource::Literal {
-                fact.text += &format!(" The resource's value is {}.", reference.as_deref().unwrap_or("not set"));
+                fact.text +=
+                    &format!(" The resource's value is {}.", test.shown(reference.as_deref()).unwrap_or("not set"));
             }
             fact.undo = match (test.comparison, holds) {
                 _ if fact.undo.is_some() => fact.undo.take(),
@@ -139,6 +140,7 @@ impl<'a> Explainer<'a> {
             if shared.is_none() && self.analysis.unseen().hides(name) {
                 return Some((alike[0], self.unseen(name, alike[0], &self.on(&alike))));
             }
+            let shared = shared.map(|value| conceal::compared(name, value));
             let mut fact =
                 Fact::new(format!("The node attribute {name} is {} {on}.", shared.map_or("not set".to_owned(), spell)));
             let extent = if alike.len() == holders.len() { String::new() } else { format!(" {on}") };

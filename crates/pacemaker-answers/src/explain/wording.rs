@@ -1,6 +1,7 @@
 //! The few words, the place and the undoing what-if of every cause of a score.
 
 use base::span::Span;
+use base::{conceal, privacy};
 use pacemaker_cib::cib::{Constraint, Execution, Task, exit_code};
 use pacemaker_cib::ids::{ColocationId, FailureId, LocationId, NodeId, ResourceId, TicketRuleId};
 use pacemaker_cib::role::Role;
@@ -136,7 +137,9 @@ impl<'a> Explainer<'a> {
             cite(constraint, format!("location {}", constraint.id))
         } else {
             let attributes = self.health_attributes(node);
-            let values = attributes.iter().map(|it| format!("{}={}", it.name, it.value));
+            let values = attributes.iter().map(|it| {
+                format!("{}={}", it.name, conceal::value(privacy::Setting::NodeAttribute, &it.name, &it.value))
+            });
             let text = match base::words::list(values) {
                 values if values.is_empty() => "node-health-base".to_owned(),
                 values => format!("node health, {values}"),
@@ -315,7 +318,7 @@ impl<'a> Explainer<'a> {
             Some(offered) => {
                 let left = match parse_integer(&offered.value) {
                     Some(whole) if whole < short.needed => format!("{name} offers only {whole}"),
-                    _ => format!("{name} has {} of {} left by then", short.left, offered.value),
+                    whole => format!("{name} has {} of {} left by then", short.left, whole.unwrap_or(0)),
                 };
                 Fact::new(format!("{needs} {attribute}={}, and {left}", short.needed)).at(offered.span)
             }

@@ -46,7 +46,7 @@ fn leftover(linter: &mut Linter<'_>, constraint: &Constraint, location: &Locatio
     let (id, clock) = (&constraint.id, &linter.cluster.clock);
     let rule = rule_of(location);
     let tested = rule.into_iter().flat_map(Rule::walk).filter_map(|expression| match &expression.test {
-        Test::Node(test) => test.value.as_deref(),
+        Test::Node(test) => test.shown(test.value.as_deref()),
         _ => None,
     });
     let tested = alternatives(tested);

@@ -1,7 +1,7 @@
 //! Why a rule holds or does not, expression by expression.
 
-use base::Text;
 use base::span::Span;
+use base::{Text, conceal};
 
 use super::{
     AgentTest, BooleanOp, Comparison, Context, DateSpec, DateTest, Expression, NodeTest, OperationTest, Rule, Test,
@@ -123,7 +123,7 @@ impl Test {
     fn actual(&self, context: &Context<'_>) -> Option<String> {
         match self {
             Test::Rule(_) | Test::Invalid(_) => None,
-            Test::Node(test) => test.actual(context).map(String::from),
+            Test::Node(test) => test.shown(test.actual(context)).map(String::from),
             Test::Date(_) => Some(context.clock.zone.format(context.clock.now)),
             Test::Agent(_) => context.agent.map(|agent| match agent.provider {
                 Some(provider) => format!("{}:{provider}:{}", agent.class, agent.kind),
@@ -175,17 +175,28 @@ impl NodeTest {
             ValueSource::Parameter => "the resource's parameter ",
             ValueSource::Meta => "the resource's meta-attribute ",
         };
-        format!("{name} {relation} {source}{}", show(self.value.as_deref()))
+        let operand =
+            if self.source == ValueSource::Literal { self.shown(self.value.as_deref()) } else { self.value.as_deref() };
+        format!("{name} {relation} {source}{}", show(operand))
+    }
+
+    /// A value on either side of this test, as far as it may be shown.
+    pub fn shown<'a>(&self, value: Option<&'a str>) -> Option<&'a str> {
+        let value = conceal::compared(&self.attribute, value?);
+        match (self.source, &self.value) {
+            (ValueSource::Parameter | ValueSource::Meta, Some(setting)) => Some(conceal::compared(setting, value)),
+            _ => Some(value),
+        }
     }
 
     fn finding(&self, context: &Context<'_>) -> String {
         let (actual, reference) = (self.actual(context), self.reference(context));
         let mut finding = match context.node {
-            Some(_) => format!("here it is {}", show(actual)),
+            Some(_) => format!("here it is {}", show(self.shown(actual))),
             None => "no node's attributes apply here".into(),
         };
         if self.source != ValueSource::Literal {
-            finding += &format!(", and the resource's is {}", show(reference));
+            finding += &format!(", and the resource's is {}", show(self.shown(reference)));
         }
         let compared_as = actual.zip(reference).map(|(actual, reference)| self.effective_type(actual, reference));
         if self.comparison.is_ordering() {

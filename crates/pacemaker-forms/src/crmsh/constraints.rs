@@ -197,6 +197,6 @@ impl Suffix {
         };
         spelt
             .map(|spelt| word.part(spelt))
-            .ok_or_else(|| Unread(format!("`{}` is not a known {}", word.text, self.attribute())))
+            .ok_or_else(|| Unread(format!("what follows a colon is not a known {}", self.attribute())))
     }
 }

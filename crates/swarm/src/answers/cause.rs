@@ -63,7 +63,7 @@ pub(super) fn shortfall(placed: Placed<'_>, obstacles: &[Cause<'_>]) -> String {
     if clauses.is_empty() {
         return format!(
             "no node meets {} together",
-            list(placed.constraints().map(|(_, written)| written.text.trim()))
+            list(placed.constraints().map(|(_, written)| base::conceal::constraint(written.text.trim())))
         );
     }
     if !placed.demand.is_global() && !placed.placement.nodes().all(|node| allowed(&node)) {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use base::conceal;
 use base::sort::sorted;
 use report::{DryRun, Finding, GroupRun, NodeRun, PublishedPort, RangeBasis, ServiceRun, Settings};
 
@@ -18,11 +19,19 @@ pub fn dry_run(placement: &Placement, findings: Vec<Finding>) -> DryRun {
 }
 
 fn service_run(placed: Placed<'_>, moment: &Moment, names: &[Arc<str>]) -> ServiceRun {
-    let error = placed.demand.rejection.as_ref().map(|rejection| rejection.words.clone());
+    let error = placed
+        .demand
+        .rejection
+        .as_ref()
+        .map(|rejection| rejection.verbatim.as_ref().unwrap_or(&rejection.words).clone());
+    let mut settings = settings(placed.service);
+    for constraint in settings.constraints.iter_mut().flatten() {
+        *constraint = conceal::constraint(constraint).into();
+    }
     ServiceRun {
         name: placed.name().to_owned(),
         mode: placed.service.mode.name(),
-        settings: settings(placed.service),
+        settings,
         running: placed.running(),
         pending: placed.pending(),
         running_range: placed.running_range().ends(),
@@ -63,7 +72,7 @@ fn group_runs(placed: Placed<'_>) -> Vec<GroupRun> {
     let mut values = Vec::new();
     let groups = spread.groups.iter().enumerate().skip(1).map(|(index, group)| {
         values.truncate(group.depth - 1);
-        values.push(group.value.as_str().into());
+        values.push(spread.shown_value(index).into());
         let (tasks, range) = (spread.total(index, placed.tasks), placed.ranges().groups[index].ends());
         GroupRun { values: values.clone(), tasks, range }
     });

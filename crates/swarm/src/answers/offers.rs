@@ -33,7 +33,7 @@ pub fn offers(placed: Placed<'_>, node: Option<usize>) -> Vec<Offer> {
             .is_some_and(|(host, parsed)| parsed.judge(host) == Verdict::Pass);
         if !holds_there {
             let change = Change::Disable { constraint: written.text.to_string(), service: Some(service()) };
-            offer(format!("Drop {}", written.text.trim()), change);
+            offer(format!("Drop {}", base::conceal::constraint(written.text.trim())), change);
         }
     }
     offers

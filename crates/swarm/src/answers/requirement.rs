@@ -149,7 +149,7 @@ impl<'a> Placed<'a> {
             Requirement::Resource(need, resource) => resource.amount(need.least),
             Requirement::Driver(PluginKind::Log, driver, _) => format!("the log driver {driver}"),
             Requirement::Driver(_, driver, _) => format!("the volume driver {driver}"),
-            Requirement::Constraint(_, written, _) => clip(written.text.trim()).into(),
+            Requirement::Constraint(_, written, _) => clip(&base::conceal::constraint(written.text.trim())).into(),
             Requirement::Unlisted => "settings that were not given".into(),
             Requirement::Platform => {
                 // Attestations are listed as platforms too.
@@ -330,7 +330,7 @@ fn some_names(plugins: &[Plugin]) -> String {
 
 fn observe_key(node: &Node, constraint: &Constraint) -> Observation {
     let key = &constraint.key;
-    match (key, key.value_on(node).map(clip).as_deref()) {
+    match (key, key.value_on(node).map(|value| clip(key.shown(value))).as_deref()) {
         (Key::Unknown(_), _) => observed("no such key", "cannot match, as Swarm has no such key"),
         (Key::Label(_), None) => not_shown("labels"),
         (Key::Ip, None) => not_shown("address"),

@@ -2,6 +2,7 @@
 
 use base::span::Span;
 use base::words::is_among;
+use base::{conceal, privacy};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::constraint::{Constraint, Malformed};
@@ -11,6 +12,8 @@ use crate::model::service::{Endpoint, Origin, PortMode, Quota, Revision, Service
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rejection {
     pub words: String,
+    /// The manager's words in full, where `words` leave out a value that is hidden only for its odd characters.
+    pub verbatim: Option<String>,
     pub remedy: String,
     pub span: Span,
 }
@@ -20,7 +23,7 @@ const MEND_CONTAINER: &str = "Correct the image or the mount that the manager na
 const MEND_ENDPOINT: &str = "Publish each port once, and under dnsrr only with `mode: host`.";
 
 fn reject<T>(span: Span, words: impl Into<String>, remedy: &str) -> Result<T, Rejection> {
-    Err(Rejection { words: words.into(), remedy: remedy.into(), span })
+    Err(Rejection { words: words.into(), verbatim: None, remedy: remedy.into(), span })
 }
 
 /// A manager, with the services that it has accepted so far.
@@ -101,7 +104,7 @@ impl Policies {
     pub fn fault(&self) -> Option<Box<Rejection>> {
         let is_unknown = |word: &Written, known: &str| !word.text.is_empty() && !is_among(&word.text, known);
         let fault = |word: &Written, words, remedy: &str| {
-            Some(Box::new(Rejection { words, remedy: remedy.into(), span: word.span }))
+            Some(Box::new(Rejection { words, verbatim: None, remedy: remedy.into(), span: word.span }))
         };
         let condition = &self.restart_condition;
         if is_unknown(condition, "none on-failure any") {
@@ -122,10 +125,20 @@ impl Policies {
 }
 
 fn parse_constraint(Written { text, span }: &Written, unset: &[Written]) -> Result<Constraint, Rejection> {
-    Constraint::parse(text).or_else(|fault| {
+    Constraint::parse(text).map_err(|fault| {
+        let shown = conceal::constraint(text);
+        let (words, verbatim) = match fault {
+            Malformed::Value(value) if shown != text.as_str() => {
+                let key = text.split(['=', '!']).next().unwrap_or_default();
+                let is_only_odd = !privacy::suggests_secret(key);
+                (Malformed::Value(conceal::HIDDEN).to_string(), is_only_odd.then(|| Malformed::Value(value).to_string()))
+            }
+            _ => (fault.to_string(), None),
+        };
+        let rejection = |remedy: &str| Rejection { words, verbatim, remedy: remedy.into(), span: *span };
         if let Some(variable) = unset.iter().find(|variable| variable.span == *span) {
-            let remedy = format!("{} is unset, so the constraint reads `{text}`. Give it a value.", variable.text);
-            return reject(*span, fault.to_string(), &remedy);
+            let remedy = format!("{} is unset, so the constraint reads `{shown}`. Give it a value.", variable.text);
+            return rejection(&remedy);
         }
         let remedy = match fault {
             Malformed::NoOperator if !text.contains(['=', ':', ' ']) && !text.is_empty() => {
@@ -141,7 +154,7 @@ fn parse_constraint(Written { text, span }: &Written, unset: &[Written]) -> Resu
             Malformed::Value(value) if value.contains([',', '&']) => "Give each constraint on its own. A node must meet them all.",
             Malformed::Value(_) => "A value has only ASCII letters, digits, spaces and : - _ . * ( ) ? + [ ] \\ ^ $ | /.",
         };
-        reject(*span, fault.to_string(), remedy)
+        rejection(remedy)
     })
 }
 

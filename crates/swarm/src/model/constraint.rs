@@ -1,6 +1,6 @@
 //! Placement constraints: their grammar, and what they match.
 
-use base::Text;
+use base::{Text, conceal};
 
 use crate::model::filter::Verdict;
 use crate::model::node::{Labels, Node, Role};
@@ -121,7 +121,7 @@ impl Constraint {
 
 impl std::fmt::Display for Constraint {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} {} {}", self.key, self.operator.symbol(), self.value)
+        write!(f, "{} {} {}", self.key, self.operator.symbol(), self.key.shown(&self.value))
     }
 }
 
@@ -138,6 +138,14 @@ impl Key {
     pub fn parse(text: &str) -> Key {
         let built_in = BUILT_IN_KEYS.into_iter().find(|(name, _)| same_text(name, text)).map(|(_, key)| key);
         built_in.or_else(|| Label::parse(text).map(Key::Label)).unwrap_or_else(|| Key::Unknown(text.into()))
+    }
+
+    /// A value of this key, as far as it may be shown.
+    pub fn shown<'a>(&self, value: &'a str) -> &'a str {
+        match self {
+            Key::Label(Label { name, .. }) | Key::Unknown(name) => conceal::compared(name, value),
+            Key::Id | Key::Hostname | Key::Ip | Key::Role | Key::Os | Key::Architecture => value,
+        }
     }
 
     /// What the node has, which is empty for a missing label. `None` if the input does not say.

@@ -7,6 +7,7 @@ use base::span::Span;
 use base::words::{count, is_among};
 
 use crate::model::admission::Rejection;
+use crate::model::constraint::{Constraint, Key, Label};
 use crate::model::node::{Platform, PluginKind};
 
 #[derive(Clone, Debug, Default)]
@@ -207,8 +208,10 @@ pub struct Stuck {
     pub tasks: u32,
     /// Where they fail, as far as those nodes are known.
     pub nodes: Vec<usize>,
-    /// The ERROR column of the first that has one.
+    /// The ERROR column of the first that has one which may be quoted.
     pub error: Option<Text>,
+    /// One has another error. That is not quoted: a failed mount's, for one, holds its options and so its password.
+    pub has_other_error: bool,
     pub span: Span,
 }
 
@@ -260,6 +263,13 @@ impl Service {
         self.restart == Restart::Never && !self.mode.is_job()
     }
 
+    /// Whether a constraint or a spread preference reads this label.
+    pub fn compares(&self, label: &Label) -> bool {
+        let tested = self.constraints.iter().filter_map(|written| Some(Constraint::parse(&written.text).ok()?.key));
+        let mut keys = tested.chain(self.spread.iter().map(|written| Key::parse(&written.text)));
+        keys.any(|key| matches!(key, Key::Label(read) if read == *label))
+    }
+
     pub fn keeps_data(&self) -> bool {
         self.mounts.iter().any(Mount::holds_data)
     }
@@ -268,7 +278,7 @@ impl Service {
     pub fn local_data(&self) -> Option<String> {
         self.mounts.iter().filter(|mount| mount.holds_data()).find_map(|mount| match mount.kind {
             MountKind::LocalVolume => Some(format!("its local volume {}", mount.source)),
-            MountKind::Bind => Some(format!("its bind mount {}", mount.source)),
+            MountKind::Bind => Some(format!("its bind mount at {}", mount.target)),
             _ => None,
         })
     }
@@ -300,7 +310,11 @@ impl Stuck {
     }
 
     fn quote(&self, lead: &str) -> String {
-        self.error.as_ref().map(|error| format!("{lead} says \"{error}\"")).unwrap_or_default()
+        match &self.error {
+            Some(error) => format!("{lead} says \"{error}\""),
+            None if self.has_other_error => format!("{lead} gives the error in its list of tasks"),
+            None => String::new(),
+        }
     }
 }
 

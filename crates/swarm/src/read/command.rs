@@ -74,7 +74,8 @@ pub fn read(words: &[Written], span: Span, uses: &[Use], notes: &mut Vec<Diagnos
     };
     let placing = ["--constraint", "--placement-pref", "--replicas", "--reserve-"];
     if let Some(late) = words.find(|word| placing.iter().any(|flag| word.text.starts_with(flag))) {
-        let message = format!("{} comes after the image, so it goes to the container and not to Swarm", late.text);
+        let flag = late.text.split(['=', ' ']).next().unwrap_or_default();
+        let message = format!("{flag} comes after the image, so it goes to the container and not to Swarm");
         notes.push(
             Diagnostic::warning("swarm-flag-after-image", late.span, message).with_remedy("Move it before the image."),
         );
@@ -266,6 +267,8 @@ fn mount(text: &str, span: Span) -> Result<Mount, String> {
             "volume-driver" => driver = value,
             "volume-opt" => file_system = value.strip_prefix("type=").unwrap_or(file_system),
             _ if is_among(&key, OTHER_MOUNT_OPTIONS) => {}
+            // After a comma in a password, this is the rest of it.
+            _ if value.is_empty() => return Err("it holds a word that is no option of a mount".into()),
             _ => return Err(format!("a mount has no option '{key}'")),
         }
     }

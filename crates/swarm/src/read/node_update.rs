@@ -1,6 +1,8 @@
 //! `docker node update` lines.
 
+use base::conceal::HIDDEN;
 use base::diagnostic::Diagnostic;
+use base::privacy::is_public_field;
 use base::span::Span;
 
 use crate::model::cluster::Cluster;
@@ -37,7 +39,8 @@ impl NodeUpdate {
         let index = cluster.find_node(name).map_err(|unknown| skipped(&unknown.message))?;
         let apply = |node: &mut Node| {
             flags.iter().try_for_each(|&(flag, value)| {
-                set(node, flag, value).ok_or_else(|| skipped(&format!("docker would refuse --{flag} {value}")))
+                let shown = if is_public_field(flag) { value } else { HIDDEN };
+                set(node, flag, value).ok_or_else(|| skipped(&format!("docker would refuse --{flag} {shown}")))
             })
         };
         // The command holds as a whole or not at all, so it is first tried on a node with nothing else.

@@ -220,10 +220,10 @@ fn split_mount(text: &str) -> Result<(&str, &str), String> {
     }
     parts.push(&text[start..]);
     match parts[..] {
-        _ if parts.contains(&"") => Err(format!("the mount '{text}' has an empty part")),
+        _ if parts.contains(&"") => Err("this mount has an empty part".into()),
         [target] => Ok(("", target)),
         [source, target] | [source, target, _] => Ok((source, target)),
-        _ => Err(format!("the mount '{text}' has too many colons")),
+        _ => Err("this mount has too many colons".into()),
     }
 }
 

@@ -144,10 +144,8 @@ impl Variables {
             self.uses.push(Use { name: name[..name_length(name)].into(), lack, span });
         }
         if unset && operator.ends_with('?') {
-            let message = format!("the variable {name} is required and has no value: {rest}");
-            return Err(
-                Diagnostic::error(REQUIRED, span, message.trim_end_matches([':', ' '])).with_remedy(value_remedy(name))
-            );
+            let message = format!("the variable {name} is required and has no value");
+            return Err(Diagnostic::error(REQUIRED, span, message).with_remedy(value_remedy(name)));
         }
         let value = value.map_or(rest, String::as_str);
         self.bytes += value.len();

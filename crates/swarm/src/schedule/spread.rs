@@ -5,6 +5,7 @@ use std::ops::Range;
 use base::Text;
 use base::diagnostic::Diagnostic;
 use base::limits::SWARM_SETTING;
+use base::privacy::{Setting, is_public};
 use base::words::clip;
 
 use crate::model::constraint::Label;
@@ -76,9 +77,16 @@ impl Spread {
         let Group { value, depth, .. } = &self.groups[group];
         match depth.checked_sub(1).map(|level| &self.labels[level].name) {
             Some(label) if value.is_empty() => format!("no {label}"),
-            Some(label) => format!("{label}={value}"),
+            Some(label) => format!("{label}={}", self.shown_value(group)),
             None => "all nodes".to_owned(),
         }
+    }
+
+    /// A group's value of its label. A private one gives way to the group's number, which still tells groups apart.
+    pub fn shown_value(&self, group: usize) -> String {
+        let Group { value, depth, .. } = &self.groups[group];
+        let label = depth.checked_sub(1).map_or("", |level| &self.labels[level].name);
+        if is_public(Setting::Compared, label, value) { value.to_string() } else { format!("(hidden {group})") }
     }
 
     /// The groups that hold no others.

@@ -149,9 +149,10 @@ fn sentences_beside_statements_share_one_notice() {
     let text = format!("Hi all,\n\n{CRMSH}\nRegards,\nKim\n");
     let Ok(Input::Pacemaker(input)) = load(&[&text]) else { panic!() };
     let unread = input.cibs[0].diagnostics.iter().filter(|finding| finding.code.starts_with("unread"));
+    let last = text.lines().count();
     assert_eq!(
         unread.map(|finding| finding.message.as_str()).collect::<Vec<&str>>(),
-        ["this is taken for prose and not read: `Hi all,`, `Regards,` and `Kim`"]
+        [format!("this line is taken for prose and not read, and so are lines {} and {last}", last - 1)]
     );
 }
 

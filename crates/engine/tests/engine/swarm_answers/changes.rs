@@ -234,7 +234,7 @@ fn a_fix_warns_of_what_no_trial_shows() {
 fn a_sweep_says_what_data_stays_behind() {
     for (mount, expected) in [
         ("src=d,dst=/d", Some("s leaves its local volume d.")),
-        ("type=bind,src=/srv/d,dst=/d", Some("s leaves its bind mount /srv/d.")),
+        ("type=bind,src=/srv/d,dst=/d", Some("s leaves its bind mount at /d.")),
         ("type=bind,src=/var/run/docker.sock,dst=/d", None),
         ("src=d,dst=/d,volume-opt=type=nfs,volume-opt=device=:/d", None),
     ] {

@@ -16,15 +16,15 @@ fn evidence(session: &Session) -> Vec<String> {
 }
 
 const REJECTED: &str = "s.1   image   a   Ready   Rejected 2 seconds ago   \"No such image\"";
-const FAILED: &str = "\\_ s.1   image   a   Shutdown   Failed 9 seconds ago   \"exit (1)\"";
-const LONG_AGO: &str = "\\_ s.1   image   a   Shutdown   Failed 3 weeks ago   \"exit (1)\"";
+const FAILED: &str = "\\_ s.1   image   a   Shutdown   Failed 9 seconds ago   \"task: non-zero exit (1)\"";
+const LONG_AGO: &str = "\\_ s.1   image   a   Shutdown   Failed 3 weeks ago   \"task: non-zero exit (1)\"";
 
 #[test]
 fn a_task_that_keeps_failing_is_not_called_running() {
     for (rows, error) in [
         (&[REJECTED, FAILED][..], "No such image"),
-        (&["s.1   image   a   Ready   Ready 2 seconds ago", FAILED], "exit (1)"),
-        (&["s.1   image   a   Running   Running 2 seconds ago", FAILED, FAILED], "exit (1)"),
+        (&["s.1   image   a   Ready   Ready 2 seconds ago", FAILED], "task: non-zero exit (1)"),
+        (&["s.1   image   a   Running   Running 2 seconds ago", FAILED, FAILED], "task: non-zero exit (1)"),
     ] {
         let clause = format!(
             "s has 1 task failing after a node was found, so placement is not the problem. Swarm says \"{error}\""
@@ -40,6 +40,15 @@ fn a_task_that_keeps_failing_is_not_called_running() {
         assert_eq!(session.summary().unwrap().headline, "1 service has failing tasks.");
         assert_eq!(session.sweep(&SweepOptions::default()).unwrap().stopped, ["s"]);
     }
+}
+
+#[test]
+fn an_error_that_could_hold_a_password_is_pointed_to() {
+    let rejected = REJECTED.replace("No such image", "failed to mount local volume: data: password=hunter2");
+    let session = open(&[&nodes("a, b"), &commands(&["s"]), &table(&[&rejected])]);
+    let clause = "s has 1 task failing after a node was found, so placement is not the problem. \
+                  Swarm gives the error in its list of tasks";
+    assert_eq!(told(&session, "swarm-tasks-failing"), [clause]);
 }
 
 #[test]

@@ -73,10 +73,10 @@ pub fn slip(catalogue: &Catalogue<'_>, constraint: &Constraint, span: Span) -> O
             "Give the whole ID.".to_owned()
         }
         _ if constraint.operator == Operator::NotEqual => return None,
-        Some(near) => format!("Did you mean {near}?"),
-        None => format!("The nodes have {}.", list(present.iter().map(|value| clip(value)))),
+        Some(near) if key.shown(near) == near => format!("Did you mean {near}?"),
+        _ => format!("The nodes have {}.", list(present.iter().map(|value| clip(key.shown(value))))),
     };
-    warning("swarm-value-unmatched", format!("no node has {value} as its {key}"), remedy)
+    warning("swarm-value-unmatched", format!("no node has {} as its {key}", key.shown(value)), remedy)
 }
 
 pub fn same_architecture(written: &str, reported: &str) -> bool {

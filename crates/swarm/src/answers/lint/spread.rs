@@ -51,6 +51,7 @@ fn value_case(placed: Placed<'_>, label: &Label, span: Span) -> Option<Diagnosti
         let first = *spellings.entry(value.to_lowercase()).or_insert(value);
         (first != value).then_some((first, value))
     })?;
+    let [first, second] = [first, second].map(|value| base::conceal::compared(&label.name, value));
     let message = format!(
         "{first} and {second} are separate groups of {label}: unlike a constraint, a spread minds the case of values"
     );

@@ -1,0 +1,46 @@
+//! How an answer words a value: as it is if [`crate::privacy`] allows that, and else not at all.
+
+use std::borrow::Cow;
+
+use crate::privacy::{Setting, is_public};
+
+/// What stands in a sentence for a private value.
+pub const HIDDEN: &str = "(hidden)";
+
+/// The value of a setting, or [`HIDDEN`].
+pub fn value<'a>(setting: Setting, name: &str, value: &'a str) -> &'a str {
+    if is_public(setting, name, value) { value } else { HIDDEN }
+}
+
+/// A value that a rule, a constraint or a spread preference compares, or [`HIDDEN`].
+pub fn compared<'a>(name: &str, text: &'a str) -> &'a str {
+    if is_public(Setting::Compared, name, text.trim()) { text } else { HIDDEN }
+}
+
+/// A Swarm constraint, sound or not, without its value if that is private.
+pub fn constraint(text: &str) -> Cow<'_, str> {
+    /// What a node is, and not what somebody has written on it.
+    const BUILT_IN: [&str; 6] =
+        ["node.id", "node.hostname", "node.ip", "node.role", "node.platform.os", "node.platform.arch"];
+    let Some(operator) = text.find(['=', '!', '<', '>', '~']) else { return text.into() };
+    let key = text[..operator].trim();
+    let operand = text[operator..].trim_start_matches(['=', '!', '<', '>', '~', ' ', '\t']);
+    if BUILT_IN.iter().any(|known| known.eq_ignore_ascii_case(key)) || compared(key, operand) == operand {
+        return text.into();
+    }
+    format!("{}{HIDDEN}", &text[..text.len() - operand.len()]).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_constraint_keeps_all_but_a_private_value() {
+        for text in ["node.labels.zone == eu-west-1a", "node.id!=k3Jd9sLq0aZx8Wm2Nc7Vb5Tr1", "node.labels.ssd"] {
+            assert_eq!(constraint(text), text);
+        }
+        assert_eq!(constraint("node.labels.token == abc"), "node.labels.token == (hidden)");
+        assert_eq!(constraint("node.labels.login=bob:pw@db"), "node.labels.login=(hidden)");
+    }
+}
