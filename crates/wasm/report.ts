@@ -46,6 +46,16 @@ note: string | null,
  */
 impacts: Array<Impact>, };
 
+export type Arrival = { content: Content,
+/**
+ * It adds to a text of the same content, as one constraint does to a CIB.
+ */
+supplement: boolean,
+/**
+ * Why it should not be taken. Its place is in this text alone.
+ */
+refusal: Finding | null, };
+
 /**
  * Something that the input does not say and the answer depends on.
  */
@@ -131,7 +141,7 @@ kind: string, };
 /**
  * What a file holds.
  */
-export type Content = "configuration" | "status" | "scores" | "nodes" | "services" | "tasks" | "unknown";
+export type Content = "configuration" | "status" | "scores" | "nodes" | "services" | "tasks" | "variables" | "unknown";
 
 /**
  * The winner of a placement beside a loser.
@@ -505,6 +515,25 @@ export type QuorumRule = "auto" | "majority" | "two-node" | "device" | "always";
  * How a service's ranges were found.
  */
 export type RangeBasis = "exact" | "sampled" | "bounded" | "skipped";
+
+export type Reception = {
+/**
+ * One for each new text.
+ */
+arrivals: Array<Arrival>,
+/**
+ * The new texts are about another cluster, so nothing that went with the old one holds: no text, no setting and
+ * no what-if.
+ */
+other_cluster: boolean,
+/**
+ * The positions of the held texts of which the new ones are newer versions.
+ */
+superseded: Array<number>,
+/**
+ * What `.env` lines among the new texts give to the variables that are in use.
+ */
+variables: { [key in string]: string }, };
 
 export type RedactOptions = {
 /**

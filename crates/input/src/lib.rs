@@ -5,9 +5,11 @@
 
 mod decode;
 pub mod element;
+pub mod env_file;
 mod load;
 pub mod margin;
 pub mod names;
+pub mod outline;
 mod prose;
 pub mod schema;
 pub mod shape;

@@ -4,10 +4,11 @@ use base::diagnostic::{Diagnostic, Severity};
 use base::span::Span;
 use base::{Text, limits};
 use input::element::Element;
+use input::outline::Extent;
 use input::{cut_short, two_clusters};
 use rustc_hash::FxHashMap;
 
-use crate::{Extent, Piece};
+use crate::Piece;
 
 /// The elements that lie between `<cib>` and an element of this name, if it can stand alone.
 fn home(name: &str) -> Option<&'static [&'static str]> {
@@ -51,7 +52,7 @@ pub(crate) fn gather(elements: Vec<Element>) -> Result<Vec<Piece>, Diagnostic> {
     }
     if !rest.children.is_empty() {
         refuse_repeats(&rest)?;
-        pieces.push(Piece { root: rest, extent: Extent::Fragment, diagnostics: Vec::new() });
+        pieces.push(Piece { root: rest, extent: Extent::Partial, diagnostics: Vec::new() });
     }
     Ok(pieces)
 }
@@ -66,7 +67,7 @@ fn whole(root: Element) -> Result<Piece, Diagnostic> {
     }
     // Pacemaker writes these two sections even when they are empty, so a CIB that lacks one was cut down by hand.
     let has = |section: &str| root.child("configuration").is_some_and(|all| all.child(section).is_some());
-    let extent = if has("nodes") && has("resources") { Extent::Whole } else { Extent::Fragment };
+    let extent = Extent::whole_if(has("nodes") && has("resources"));
     Ok(Piece { root, extent, diagnostics: Vec::new() })
 }
 
@@ -115,14 +116,29 @@ pub(crate) fn merge(base: &mut Element, extra: Element) {
         }
         match positions.get(&key(&child)).map(|&position| &mut base.children[position]) {
             Some(set) if matches!(set.name.as_str(), "cluster_property_set" | "meta_attributes") => {
-                let is_replaced = |old: &Element| child.children.iter().any(|new| new.get("name") == old.get("name"));
-                set.children.retain(|old| !is_replaced(old));
-                set.children.extend(child.children);
+                merge_pairs(set, child);
             }
-            // A node that is only named adds nothing to one that is described.
-            Some(node) if node.name == "node" && child.children.is_empty() => {}
+            Some(node) if node.name == "node" => merge_sets(node, child),
             Some(item) => *item = child,
             None => base.children.push(child),
         }
     }
+}
+
+/// A node keeps its id, which its status goes by, and the values that are not set anew.
+fn merge_sets(node: &mut Element, extra: Element) {
+    let is_unconditional = |set: &Element| set.child("rule").is_none();
+    for set in extra.children {
+        let is_like = |old: &&mut Element| old.name == set.name && is_unconditional(old) && is_unconditional(&set);
+        match node.children.iter_mut().find(is_like) {
+            Some(old) => merge_pairs(old, set),
+            None => node.children.push(set),
+        }
+    }
+}
+
+fn merge_pairs(set: &mut Element, extra: Element) {
+    let is_replaced = |old: &Element| extra.children.iter().any(|new| new.get("name") == old.get("name"));
+    set.children.retain(|old| !is_replaced(old));
+    set.children.extend(extra.children);
 }

@@ -5,6 +5,7 @@
 mod crmsh;
 mod fragment;
 mod mentioned;
+mod outline;
 mod pcs;
 mod status;
 mod text;
@@ -12,11 +13,13 @@ mod unread;
 mod upgrade;
 
 pub use self::mentioned::node_defined_by;
+pub use self::outline::outline;
 pub use self::upgrade::upgrade;
 use base::diagnostic::{Diagnostic, Severity};
 use base::release::Release;
 use base::span::Span;
 use input::element::Element;
+use input::outline::Extent;
 use input::shape::Shape;
 use input::{Configuration, Input, PacemakerInput, Source};
 use pacemaker_cib::behaviour::Behaviours;
@@ -43,16 +46,9 @@ pub struct Reading {
 #[derive(Clone, Debug)]
 pub struct Piece {
     root: Element,
+    /// In a whole configuration a name that nothing defines is a mistake. In a part, it is taken to exist.
     extent: Extent,
     diagnostics: Vec<Diagnostic>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Extent {
-    /// A whole configuration, in which a name that nothing defines is a mistake.
-    Whole,
-    /// A part, in which what is mentioned is taken to exist.
-    Fragment,
 }
 
 impl Piece {
@@ -137,7 +133,7 @@ pub fn piece_of_text(shape: Shape, source: &Source, typed: &[usize]) -> Result<P
     };
     let is_whole = shape != Shape::PcsCommands && holds("nodes") && holds("resources");
     fragment::refuse_repeats(&root)?;
-    Ok(Piece { extent: if is_whole { Extent::Whole } else { Extent::Fragment }, root, diagnostics })
+    Ok(Piece { extent: Extent::whole_if(is_whole), root, diagnostics })
 }
 
 fn read_text(shape: Shape, source: &Source, typed: &[usize]) -> Result<(Element, Vec<Diagnostic>), Diagnostic> {
@@ -180,7 +176,7 @@ fn complete(
     }
     diagnostics.extend(unread::unread_parts(&root));
     diagnostics.extend(root.child("configuration").and_then(fragment::repeated_resource));
-    if extent == Extent::Fragment {
+    if extent == Extent::Partial {
         report.map(|report| report.lend_definitions(root.section("configuration"))).transpose()?;
         diagnostics.extend(mentioned::define(root.section("configuration"), report));
     }

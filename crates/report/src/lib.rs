@@ -17,6 +17,7 @@ mod inventory;
 mod options;
 mod place;
 mod plan;
+mod reception;
 mod redaction;
 mod remedy;
 #[doc(hidden)]
@@ -39,6 +40,7 @@ pub use inventory::*;
 pub use options::*;
 pub use place::Place;
 pub use plan::*;
+pub use reception::*;
 pub use redaction::*;
 pub use remedy::*;
 pub use summary::*;

@@ -45,6 +45,8 @@ pub enum Content {
     /// Swarm services, or bare constraints.
     Services,
     Tasks,
+    /// The `NAME=value` lines of a `.env` file.
+    Variables,
     #[default]
     Unknown,
 }

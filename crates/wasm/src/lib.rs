@@ -198,6 +198,15 @@ pub fn recognise(text: &str) -> Answer {
     published(&whynode_engine::recognise(text))
 }
 
+/// What should become of the `held` texts of an editor when the `arriving` ones are pasted or opened.
+#[wasm_bindgen(unchecked_return_type = "Reception")]
+pub fn receive(
+    #[wasm_bindgen(unchecked_param_type = "InputFile[]")] held: &Array,
+    #[wasm_bindgen(unchecked_param_type = "InputFile[]")] arriving: &Array,
+) -> Answer {
+    published(&whynode_engine::receive(input_files(held)?, input_files(arriving)?))
+}
+
 /// The files without their secrets.
 #[wasm_bindgen(unchecked_return_type = "Redaction")]
 pub fn redact(

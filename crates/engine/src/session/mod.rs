@@ -4,6 +4,7 @@ mod editor;
 mod files;
 mod offers;
 mod pacemaker;
+mod receive;
 mod recognise;
 mod swarm;
 
@@ -23,6 +24,7 @@ use self::pacemaker::Pacemaker;
 use self::swarm::Swarm;
 
 pub use self::files::{decode, redact};
+pub use self::receive::receive;
 pub use self::recognise::recognise;
 
 /// A cluster, read from its files, with the what-ifs in effect.

@@ -3,11 +3,14 @@
 use base::span::FileId;
 use input::shape::Shape;
 use input::split::split;
-use input::{Source, retype, unfold};
+use input::{Source, env_file, retype, unfold};
 use report::Content;
 
 /// What a text holds, judged by itself. It need not be sound, as it may be half typed.
 pub fn recognise(text: &str) -> Content {
+    if env_file::assignments(text).is_some() {
+        return Content::Variables;
+    }
     let text = retype(text.to_owned());
     let (text, file) = (&*unfold::session(&text), FileId::default());
     let Ok(parts) = split(text, file) else { return recognise_broken(text) };

@@ -6,6 +6,7 @@ mod inspect;
 pub mod json;
 mod listing;
 mod node_update;
+mod outline;
 mod pieces;
 mod ports;
 mod pretty;
@@ -30,6 +31,7 @@ use pieces::Pieces;
 use report::{Content, Options};
 use variables::{Lack, Variables};
 
+pub use self::outline::outline;
 use crate::model::cluster::Cluster;
 
 #[derive(Clone, Debug)]

@@ -1,6 +1,7 @@
 //! A sample of each form, and ways to read and to maltreat one.
 
 mod prompts;
+mod reception;
 mod refusals;
 mod wrappings;
 

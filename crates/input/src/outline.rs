@@ -1,0 +1,59 @@
+//! What one text describes, in just enough detail to tell whether it replaces another or adds to it.
+
+use std::collections::BTreeSet;
+
+use base::Text;
+
+/// What a text says about one subject. A text may hold several.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Account {
+    pub subject: Subject,
+    pub extent: Extent,
+    /// The nodes that it defines.
+    pub nodes: BTreeSet<Text>,
+    /// The resources or services that it is about. For a Pacemaker fragment with no resource, the ids of its items.
+    pub names: BTreeSet<Text>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    /// A Pacemaker configuration that defines resources.
+    Configuration,
+    /// Constraints, attributes or properties, for resources and nodes that are defined elsewhere.
+    Amendments,
+    Status,
+    Scores,
+    /// Swarm nodes, with their labels.
+    Nodes,
+    /// Swarm nodes as `docker node ls` has them.
+    NodeList,
+    Stack,
+    InspectedServices,
+    /// What `docker service create` and `docker node update` do.
+    Commands,
+    Constraints,
+    Tasks,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// All that there is of its subject.
+    Whole,
+    Partial,
+}
+
+impl Extent {
+    pub fn whole_if(is_whole: bool) -> Extent {
+        if is_whole { Extent::Whole } else { Extent::Partial }
+    }
+}
+
+impl Account {
+    pub fn new(subject: Subject, extent: Extent, names: impl IntoIterator<Item = Text>) -> Account {
+        Account { subject, extent, nodes: BTreeSet::new(), names: names.into_iter().collect() }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.extent == Extent::Whole
+    }
+}

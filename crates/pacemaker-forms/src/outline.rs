@@ -1,0 +1,47 @@
+//! What one text holds of a Pacemaker cluster, without making a CIB of it.
+
+use std::collections::BTreeSet;
+
+use base::Text;
+use base::diagnostic::Diagnostic;
+use input::PacemakerInput;
+use input::element::Element;
+use input::outline::{Account, Extent, Subject};
+
+use crate::{Piece, pieces_of_file, status};
+
+/// Refuses what no other text could make readable.
+pub fn outline(input: PacemakerInput) -> Result<Vec<Account>, Diagnostic> {
+    let mut pieces = Vec::new();
+    for configuration in input.configurations {
+        pieces.append(&mut pieces_of_file(configuration)?);
+    }
+    let mut accounts: Vec<Account> = pieces.iter().filter(|piece| piece.configures_anything()).map(account).collect();
+    let has_report = status::Report::read(&input.status)?.is_some();
+    if has_report || (accounts.is_empty() && pieces.iter().any(Piece::has_status)) {
+        accounts.push(Account::new(Subject::Status, Extent::Whole, []));
+    }
+    if !input.scores.is_empty() {
+        accounts.push(Account::new(Subject::Scores, Extent::Whole, []));
+    }
+    if accounts.is_empty() {
+        return Err(input::no_configuration(input.opening, "this holds no configuration"));
+    }
+    Ok(accounts)
+}
+
+fn account(piece: &Piece) -> Account {
+    let sections = || piece.root.children_named("configuration").flat_map(|configuration| &configuration.children);
+    let section = |name: &'static str| sections().filter(move |section| section.name == name);
+    let resources = ids(section("resources").flat_map(|section| &section.children));
+    if resources.is_empty() && !piece.is_whole() {
+        return Account::new(Subject::Amendments, Extent::Partial, ids(sections().flat_map(Element::descendants)));
+    }
+    let nodes = section("nodes").flat_map(|section| &section.children).filter_map(|node| node.get("uname"));
+    let account = Account::new(Subject::Configuration, Extent::whole_if(piece.is_whole()), resources);
+    Account { nodes: nodes.map(Text::from).collect(), ..account }
+}
+
+fn ids<'a>(elements: impl Iterator<Item = &'a Element>) -> BTreeSet<Text> {
+    elements.map(Element::id).filter(|id| !id.is_empty()).map(Text::from).collect()
+}
