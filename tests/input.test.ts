@@ -54,7 +54,7 @@ journeys({
     await visitor.sees(".toast", /lines.gz.*limit of 5000000 lines/);
     await visitor.seesCell("mailer", "web1", "chosen");
     await visitor.paste(cib(["a"], [primitive("deep", "<a>".repeat(200) + "</a>".repeat(200))]));
-    await visitor.sees(".refusal", "limit of 100 levels of nesting");
+    await visitor.sees(".toast", "limit of 100 levels of nesting");
     await visitor.paste(example("no-failback"));
     await visitor.seesCell("share-fs", "nas2", "chosen");
   },
@@ -118,15 +118,10 @@ journeys({
     await visitor.clickCell("web", name);
     await visitor.sees(".details", name);
     assert.equal(await visitor.count("img[src]"), 0);
-    const exported = (format: string) =>
-      visitor.saves(async () => {
-        await visitor.click("Export");
-        await visitor.click(format);
-      });
-    assert.match(await exported("HTML"), /&lt;img/);
-    assert.match(await exported("CSV"), /'=cmd\(\)/);
-    assert.match(await exported("Markdown"), /\| *web/);
-    assert.ok(JSON.stringify(JSON.parse(await exported("JSON"))).includes(name));
+    assert.match(await visitor.exported("HTML"), /&lt;img/);
+    assert.match(await visitor.exported("CSV"), /'=cmd\(\)/);
+    assert.match(await visitor.exported("Markdown"), /\| *web/);
+    assert.ok(JSON.stringify(JSON.parse(await visitor.exported("JSON"))).includes(name));
   },
 
   async "a large table draws only what is in view"(visitor) {

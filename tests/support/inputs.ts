@@ -84,3 +84,22 @@ export const SWARM_STACK = `services:
         reservations:
           memory: 12G
 `;
+
+/** Only its status keeps `ip` on the node that it likes less. */
+export const CRMSH = `node 1: a
+node 2: b
+primitive ip IPaddr2
+location ip-on-b ip 70: b
+rsc_defaults resource-stickiness=100
+property stonith-enabled=false
+`;
+
+export const CRM_MON = `Cluster Summary:
+  * Current DC: a (version 3.0.0) - partition with quorum
+
+Node List:
+  * Online: [ a b ]
+
+Full List of Resources:
+  * ip\t(ocf:heartbeat:IPaddr2):\t Started a
+`;

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { inflateRawSync } from "node:zlib";
 import type Axe from "axe-core";
 import type { ElementHandle, KeyInput, Page } from "puppeteer-core";
 import type { Request } from "../../web/src/engine/protocol";
@@ -29,6 +30,10 @@ export async function eventually<Value>(check: () => Promise<Value>): Promise<Va
   }
 }
 
+export function payloadOf(link: string): string {
+  return inflateRawSync(Buffer.from(link.split("#whynode=1.")[1] ?? "", "base64url")).toString();
+}
+
 function assertHolds(text: string, wanted: string | RegExp, where: string): void {
   const holds = typeof wanted === "string" ? text.includes(wanted) : wanted.test(text);
   assert.ok(holds, `${where} should hold ${wanted}, but holds:\n${text.slice(0, 2000)}`);
@@ -36,9 +41,17 @@ function assertHolds(text: string, wanted: string | RegExp, where: string): void
 
 export class Visitor {
   readonly errors: string[] = [];
+  /** What the visitor answers when the browser asks whether to leave the page. */
+  staysWhenAsked = false;
+  timesAsked = 0;
 
   constructor(readonly page: Page) {
     page.setDefaultTimeout(Math.max(PATIENCE_MS, 60_000));
+    page.on("dialog", (dialog) => {
+      this.timesAsked += 1;
+      // Firefox's driver may have answered already.
+      (this.staysWhenAsked ? dialog.dismiss() : dialog.accept()).catch(() => {});
+    });
     page.on("pageerror", (error) => this.errors.push(String(error)));
     page.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
   }
@@ -115,6 +128,25 @@ export class Visitor {
     await this.page.keyboard.up(modifier);
   }
 
+  undo(): Promise<void> {
+    return this.pressWithControl("z");
+  }
+
+  async redo(): Promise<void> {
+    await this.page.keyboard.down("Shift");
+    await this.pressWithControl("Z");
+    await this.page.keyboard.up("Shift");
+  }
+
+  /** Whether the page would have the browser ask before it is left. */
+  objectsToLeaving(): Promise<boolean> {
+    return this.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+  }
+
+  value(name: string): Promise<string> {
+    return this.page.$eval(`:is(input, select)[name="${name}"]`, (field) => (field as HTMLInputElement).value);
+  }
+
   /** Types in a field, or chooses in a list, by its name. */
   async fill(name: string, value: string): Promise<void> {
     const field = await this.page.waitForSelector(`:is(input, select)[name="${name}"]`);
@@ -140,6 +172,39 @@ export class Visitor {
       },
       text,
     );
+    await this.settled();
+  }
+
+  /** Selects all of an editor's text, and pastes over it. */
+  async pasteOver(text: string, slot = "configuration"): Promise<void> {
+    await this.page.focus(`.cm-content[data-slot=${slot}]`);
+    await this.pressWithControl("a");
+    await this.paste(text, `.cm-content[data-slot=${slot}]`);
+  }
+
+  seesFiles(...names: string[]): Promise<void> {
+    const tabs = ".file-tab, .pane-bar option";
+    return eventually(async () => assert.deepEqual((await this.text(tabs)).split("\n"), names));
+  }
+
+  exported(item: string): Promise<string> {
+    return this.saves(async () => {
+      await this.click("Export");
+      await this.click(item, ".menu-list");
+    });
+  }
+
+  /** The link in the open Share dialog, and the JSON that it holds. */
+  async link(): Promise<{ address: string; payload: string }> {
+    await this.settled();
+    await this.page.waitForSelector(".result:not([inert]) .share-link");
+    const address = await this.page.$eval("input.share-link", (input) => input.value);
+    return { address, payload: payloadOf(address) };
+  }
+
+  async follow(address: string): Promise<void> {
+    await this.visit("about:blank");
+    await this.visit(address);
     await this.settled();
   }
 

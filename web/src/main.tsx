@@ -1,10 +1,13 @@
 import { render } from "preact";
-import { EXAMPLES, openExample } from "./examples";
+import { EXAMPLES, openExample } from "./input/examples";
 import { listenForInput, receiveShared } from "./input/receive";
 import { isShared } from "./share/format";
 import { followWorkspace } from "./state/cluster";
-import { newFile, replaceWorkspace } from "./state/workspace";
 import { App } from "./views/App";
+import { listenForUndo } from "./views/Undo";
+import { beginHistory } from "./workspace/history";
+import { hasUnsavedWork } from "./workspace/saved";
+import { replaceWorkspace } from "./workspace/workspace";
 
 /** Once the text is edited the address would no longer say what the page holds, so it goes at once. */
 async function openLink(): Promise<void> {
@@ -15,10 +18,15 @@ async function openLink(): Promise<void> {
 
 const [first] = EXAMPLES.pacemaker;
 if (first && !isShared(location.hash)) openExample(first);
-else replaceWorkspace({ files: [newFile("configuration")] });
+else replaceWorkspace("the start", { files: [] });
+beginHistory();
 
 followWorkspace();
 listenForInput();
+listenForUndo();
+addEventListener("beforeunload", (event) => {
+  if (hasUnsavedWork()) event.preventDefault();
+});
 addEventListener("hashchange", openLink);
 void openLink();
 

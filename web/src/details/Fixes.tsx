@@ -1,11 +1,11 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Cell, Fixes } from "whynode-report";
 import { useAnswer } from "../state/answer";
-import { addChanges } from "../state/workspace";
 import { Answered } from "../ui/findings";
 import { Highlights } from "../ui/links";
 import { CommandList } from "../ui/output";
 import { Prose } from "../ui/text";
+import { addChanges } from "../workspace/workspace";
 
 export function FixFinder({ subject, node, cell }: { subject: string; node: string; cell: Cell }) {
   const [wanted, setWanted] = useState(false);

@@ -4,18 +4,21 @@ import { EditorView } from "@codemirror/view";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { problems, refusal } from "../state/cluster";
 import { spotlight } from "../state/view";
-import { files, type InputFile } from "../state/workspace";
-import { createState, type Replace } from "./extensions";
+import type { InputFile } from "../workspace/files";
+import { files } from "../workspace/workspace";
+import { createState } from "./extensions";
 import { marksFor, setSpotlight } from "./marks";
+import type { EditorPaste } from "./paste";
+import { showText } from "./sync";
 
-/** Keeps the cursor, folds and undo history of the files that are not in front. */
+/** Keeps the cursor and the folds of the files that are not in front. */
 const resting = new Map<number, EditorState>();
 
 files.subscribe((present) => {
   for (const id of resting.keys()) if (!present.some((file) => file.id === id)) resting.delete(id);
 });
 
-export function Editor({ file, replace }: { file: InputFile; replace: Replace }) {
+export function Editor({ file, onWholePaste }: { file: InputFile; onWholePaste: (paste: EditorPaste) => void }) {
   const host = useRef<HTMLDivElement>(null);
   const view = useMemo(() => new EditorView(), []);
 
@@ -26,11 +29,12 @@ export function Editor({ file, replace }: { file: InputFile; replace: Replace })
 
   // An edit of the same file must not start its state anew.
   useLayoutEffect(() => {
-    const known = resting.get(file.id);
-    view.setState(known?.doc === file.doc ? known : createState(file, replace));
+    view.setState(resting.get(file.id) ?? createState(file, onWholePaste));
     view.scrollDOM.scrollTo(0, 0);
     return () => void resting.set(file.id, view.state);
   }, [view, file.id]);
+
+  useLayoutEffect(() => showText(view, file.doc), [view, file.id, file.doc]);
 
   const findings = refusal.value ?? problems.value;
   useEffect(() => {

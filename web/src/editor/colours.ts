@@ -2,7 +2,7 @@
 
 import { EditorState, type Extension, RangeSetBuilder } from "@codemirror/state";
 import { Decoration, type DecorationSet, type EditorView } from "@codemirror/view";
-import type { InputFile } from "../state/workspace";
+import type { InputFile } from "../workspace/files";
 import { decorateView } from "./decorate";
 
 /** How far before the view a token that reaches into it can start. */

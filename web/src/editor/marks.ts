@@ -22,7 +22,7 @@ export const spotlightField = StateField.define<DecorationSet>({
 /** The marks for a file, or `null` if the findings are about a text that has since been edited. */
 export function marksFor(fileId: number, doc: Text, { findings, files }: Findings): Diagnostic[] | null {
   const position = files.findIndex((file) => file.id === fileId);
-  if (position >= 0 && files[position]?.doc !== doc) return null;
+  if (position >= 0 && !files[position]?.doc.eq(doc)) return null;
   return findings.flatMap(({ place, severity, message, remedy, code }) => {
     if (place?.file !== position) return [];
     const from = Math.min(place.from, doc.length);

@@ -1,22 +1,22 @@
 // The part of wasm-bindgen's output that the worker uses, so that types can be checked before the engine is built.
 
 declare module "whynode-bindings" {
-  import type { Change, DryRun, Inventory, Options, Summary, Table, TableQuery } from "whynode-report";
+  import type { Change, Inventory, Options, Reception, Summary, Table, TableQuery } from "whynode-report";
 
   type TextCalls = import("./protocol").TextCalls;
+  type InputFile = { name: string; content: Uint8Array };
 
   export function initSync(options: { module: WebAssembly.Module }): void;
   export const decode: TextCalls["decode"];
-  export const recognise: TextCalls["recognise"];
+  export function receive(held: InputFile[], arriving: InputFile[]): Reception;
   export const redact: TextCalls["redact"];
 
   export class Session {
-    constructor(files: { name: string; content: Uint8Array }[], options: Partial<Options>);
+    constructor(files: InputFile[], options: Partial<Options>);
     whatIf(changes: Change[]): void;
     summary(): Summary;
     inventory(): Inventory;
     table(query: Partial<TableQuery>): Table;
-    placement(): DryRun;
     free(): void;
   }
 }

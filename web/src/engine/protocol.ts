@@ -56,8 +56,8 @@ export interface SessionCalls {
 /** The free functions of the bindings. */
 export interface TextCalls {
   decode(bytes: Uint8Array): string;
-  recognise(text: string): Report.Content;
-  redact(files: Source[], options: Partial<Report.RedactOptions>): Report.Redaction;
+  receive(held: Source[], arriving: Source[]): Report.Reception;
+  redact(files: Source[], options: Report.RedactOptions): Report.Redaction;
 }
 
 export interface Calls extends SessionCalls, TextCalls {
@@ -65,8 +65,6 @@ export interface Calls extends SessionCalls, TextCalls {
   /** Without an input, changes only the what-ifs. If the input is refused, the cluster before it stays. */
   load(input: Input | null, changes: Report.Change[], excerpt?: ExcerptQuery): Loaded;
   excerpt(query: ExcerptQuery): Excerpt;
-  /** How some other Swarm input is placed, if it is not refused. The loaded cluster stays. */
-  dryRun(input: Input): Report.ServiceRun[] | null;
 }
 
 export interface Request {

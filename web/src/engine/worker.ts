@@ -1,7 +1,7 @@
 // Runs the engine, away from the thread that takes the typing.
 
-import { decode, initSync, recognise, redact, Session } from "whynode-bindings";
-import type { Change, Finding, Refusal, ServiceRun, Table } from "whynode-report";
+import { decode, initSync, receive, redact, Session } from "whynode-bindings";
+import type { Change, Finding, Refusal, Table } from "whynode-report";
 import type { Excerpt, ExcerptQuery, Input, Loaded, Reply, Request, Source } from "./protocol";
 
 let session: Session | undefined;
@@ -68,19 +68,18 @@ function load(input: Input | null, changes: Change[], shown?: ExcerptQuery): Loa
   }
 }
 
-function dryRun({ files, options }: Input): ServiceRun[] | null {
-  return unlessRefused(() => {
-    const other = new Session(files.map(encoded), options);
-    freeAfterReply(other);
-    return other.placement().services;
-  });
-}
-
 function start(module: WebAssembly.Module): void {
   initSync({ module });
 }
 
-const calls = { start, load, excerpt, dryRun, decode, recognise, redact };
+const calls = {
+  start,
+  load,
+  excerpt,
+  decode,
+  receive: (held: Source[], arriving: Source[]) => receive(held.map(encoded), arriving.map(encoded)),
+  redact,
+};
 
 function reply({ method, args }: Request): Reply {
   try {

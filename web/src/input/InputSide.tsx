@@ -1,23 +1,13 @@
 import type { ComponentChildren } from "preact";
 import { Editor } from "../editor/Editor";
 import { cluster, refusal } from "../state/cluster";
-import { withUndo } from "../state/undo";
-import { openDialog } from "../state/view";
-import {
-  addFile,
-  bringForward,
-  files,
-  frontOf,
-  type InputFile,
-  newFile,
-  type Slot,
-  scheduler,
-  setFiles,
-  settings,
-} from "../state/workspace";
+import { announce, openDialog } from "../state/view";
 import { Menu, MenuItem } from "../ui/Menu";
+import { type InputFile, isBlank, newFile, type Slot } from "../workspace/files";
+import { bringForward } from "../workspace/history";
+import { addFile, changeSettings, closeFile, files, frontOf, scheduler, settings } from "../workspace/workspace";
 import { FileButton } from "./FileButton";
-import { receiveText } from "./receive";
+import { receiveInEditor } from "./receive";
 
 /** More files than this are chosen from a list. */
 const MOST_TABS = 3;
@@ -32,7 +22,7 @@ export function InputSide() {
           <MenuItem title="Status" text="crm_mon or pcs status, if the text has none" run={add("status")} />
           <MenuItem title="Scores" text="crm_simulate -s, to verify ours against" run={add("scores")} />
           <MenuItem title="Another CIB" text="to compare with this one" run={add("configuration")} />
-          <FileButton arrival="add" class="menu-item">
+          <FileButton purpose="add" class="menu-item">
             <strong>Files…</strong>
             <span>any of these, or a series of pe-input files</span>
           </FileButton>
@@ -61,8 +51,10 @@ export function InputSide() {
 function Pane({ files: held, children }: { files: InputFile[]; children?: ComponentChildren }) {
   const front = frontOf(held);
   if (!front) return null;
-  const close = () =>
-    withUndo(`${front.name} was closed.`, () => setFiles(files.value.filter((file) => file.id !== front.id)));
+  const close = () => {
+    closeFile(front);
+    if (!isBlank(front) && !front.isExample) announce(`Closed ${front.name}.`);
+  };
   return (
     <div class="pane">
       <div class="pane-bar">
@@ -93,7 +85,7 @@ function Pane({ files: held, children }: { files: InputFile[]; children?: Compon
           {held.length > 1 ? "Close" : "Clear"}
         </button>
       </div>
-      <Editor file={front} replace={receiveText} />
+      <Editor file={front} onWholePaste={receiveInEditor} />
     </div>
   );
 }
@@ -106,7 +98,7 @@ function Variables() {
   const set = (name: string, value: string) => {
     if (value === "") values.delete(name);
     else values.set(name, value);
-    settings.value = { ...settings.value, variables: Object.fromEntries(values) };
+    changeSettings({ variables: Object.fromEntries(values) }, `$${name}`);
   };
   if (names.length === 0) return null;
   return (
@@ -117,6 +109,7 @@ function Variables() {
           <code>{name}</code>
           <input
             name={name}
+            data-setting
             value={values.get(name) ?? ""}
             placeholder="not set"
             autocomplete="off"

@@ -1,24 +1,13 @@
 // A small form that writes what `docker node inspect` would print, so that constraints can be tried with no cluster.
 
-import { useState } from "preact/hooks";
-import { withUndo } from "../state/undo";
-import { closeDialog } from "../state/view";
-import { example, files, newFile, setFiles } from "../state/workspace";
+import { useMemo, useState } from "preact/hooks";
+import { announce, closeDialog } from "../state/view";
 import { Dialog } from "../ui/Dialog";
+import { isBlank, newFile, textOf } from "../workspace/files";
+import { files, frontOf, replaceFile } from "../workspace/workspace";
+import { type Entry, type Field, isRepeated, readEntries, withNewEntry, writeEntries } from "./nodeEntries";
 
-/** The part of a node that the form shows. Whatever else a node holds is kept. */
-interface Inspected {
-  Spec?: { Role?: string; Availability?: string; Labels?: Record<string, string> };
-  Description?: {
-    Hostname?: string;
-    Platform?: { OS?: string; Architecture?: string };
-    Resources?: { NanoCPUs?: number; MemoryBytes?: number };
-  };
-  Status?: { State?: string };
-  ManagerStatus?: object;
-}
-
-const COLUMNS = {
+const COLUMNS: Record<Field, string> = {
   hostname: "Hostname",
   role: "Role",
   availability: "Availability",
@@ -32,100 +21,29 @@ const CHOICES: Partial<Record<Field, string[]>> = {
   role: ["worker", "manager"],
   availability: ["active", "pause", "drain"],
 };
-const GIB = 2 ** 30;
-
-type Field = keyof typeof COLUMNS;
-type Entry = Record<Field, string> & { original: Inspected };
-
-function inUnits(amount: number | undefined, unit: number): string {
-  return amount === undefined ? "" : String(Number((amount / unit).toFixed(2)));
-}
-
-/** An amount that was only rounded for showing stays as it was. */
-function fromUnits(text: string, unit: number, before: number | undefined): number | undefined {
-  if (text === inUnits(before, unit)) return before;
-  return text === "" ? undefined : Math.round(Number(text) * unit);
-}
-
-function toEntry(original: Inspected): Entry {
-  const { Spec, Description } = original;
-  const labels = Object.entries(Spec?.Labels ?? {}).map(([name, value]) => `${name}=${value}`);
-  return {
-    original,
-    hostname: Description?.Hostname ?? "",
-    role: Spec?.Role ?? "worker",
-    availability: Spec?.Availability ?? "active",
-    labels: labels.join(", "),
-    os: Description?.Platform?.OS ?? "",
-    architecture: Description?.Platform?.Architecture ?? "",
-    cpus: inUnits(Description?.Resources?.NanoCPUs, 1e9),
-    memory: inUnits(Description?.Resources?.MemoryBytes, GIB),
-  };
-}
-
-function parseLabels(text: string): Record<string, string> {
-  const pairs = text.split(",").flatMap((pair) => {
-    const [name = "", ...value] = pair.split("=");
-    return name.trim() ? [[name.trim(), value.join("=").trim()]] : [];
-  });
-  return Object.fromEntries(pairs);
-}
-
-function toInspected({ original, ...entry }: Entry): Inspected {
-  const { Spec, Description } = original;
-  // A value may hold a comma, which the form cannot tell from its own.
-  const Labels = entry.labels === toEntry(original).labels ? (Spec?.Labels ?? {}) : parseLabels(entry.labels);
-  return {
-    ...original,
-    Spec: { ...Spec, Role: entry.role, Availability: entry.availability, Labels },
-    Description: {
-      ...Description,
-      Hostname: entry.hostname,
-      Platform: { OS: entry.os || undefined, Architecture: entry.architecture || undefined },
-      Resources: {
-        ...Description?.Resources,
-        NanoCPUs: fromUnits(entry.cpus, 1e9, Description?.Resources?.NanoCPUs),
-        MemoryBytes: fromUnits(entry.memory, GIB, Description?.Resources?.MemoryBytes),
-      },
-    },
-    Status: original.Status ?? { State: "ready" },
-    ManagerStatus: entry.role === "manager" ? (original.ManagerStatus ?? { Reachability: "reachable" }) : undefined,
-  };
-}
-
-function newEntry(number: number): Entry {
-  const machine = { os: "linux", architecture: "x86_64", cpus: "4", memory: "8" };
-  return { ...toEntry({}), ...machine, hostname: `node${number}`, role: number === 1 ? "manager" : "worker" };
-}
-
-function firstEntries(): Entry[] {
-  try {
-    const nodes: Inspected[] = JSON.parse(files.value.find((file) => file.slot === "nodes")?.doc.toString() ?? "");
-    if (nodes.length > 0 && nodes.every((node) => node.Spec)) return nodes.map(toEntry);
-  } catch {
-    // The editor holds another form of nodes, or none.
-  }
-  return [1, 2, 3].map(newEntry);
-}
 
 export function NodeForm() {
-  const [entries, setEntries] = useState(firstEntries);
+  const file = frontOf(files.value.filter(({ slot }) => slot === "nodes"));
+  const read = useMemo(() => (file ? readEntries(textOf(file)) : null), [file]);
+  const first = useMemo(() => read ?? [1, 2, 3].reduce<Entry[]>(withNewEntry, []), [read]);
+  const [entries, setEntries] = useState(first);
+  if (!file) return null;
   const apply = (event: Event) => {
     event.preventDefault();
-    const nodes = newFile("nodes", JSON.stringify(entries.map(toInspected), null, 2));
-    withUndo("The form's nodes took the place of your text.", () => {
-      setFiles([nodes, ...files.value.filter((file) => file.slot !== "nodes")]);
-      example.value = null;
-    });
+    replaceFile("the node form", file, { ...newFile("nodes", writeEntries(entries)), isSupplement: file.isSupplement });
+    if (!isBlank(file)) announce(`The form's nodes took the place of ${file.name}.`);
     closeDialog();
   };
   return (
-    <Dialog title="Nodes" wide>
+    <Dialog title="Nodes" wide isEdited={writeEntries(entries) !== writeEntries(first)}>
       <form onSubmit={apply}>
         <p>
           These are written to the nodes editor as <code>docker node inspect</code> would print them. Give labels as{" "}
-          <code>zone=east, disk=ssd</code>. A platform or size that is left empty is unknown.
+          <code>zone=east, team=a,b, note="one, two"</code>. A platform or size that is left empty is unknown.
         </p>
+        {!read && !isBlank(file) && (
+          <p class="warn">The form cannot show the nodes that the editor holds now. These would take their place.</p>
+        )}
         <div class="scroll">
           <table class="form-table">
             <thead>
@@ -145,6 +63,7 @@ export function NodeForm() {
                         field={field}
                         label={`${COLUMNS[field]} of node ${index + 1}`}
                         value={entry[field]}
+                        fault={field === "hostname" && isRepeated(entry, entries) ? "Another node has this name." : ""}
                         set={(value) => setEntries(entries.with(index, { ...entry, [field]: value }))}
                       />
                     </td>
@@ -165,7 +84,7 @@ export function NodeForm() {
           </table>
         </div>
         <div class="actions">
-          <button type="button" onClick={() => setEntries([...entries, newEntry(entries.length + 1)])}>
+          <button type="button" onClick={() => setEntries(withNewEntry(entries))}>
             Add a node
           </button>
           <span class="spring" />
@@ -178,8 +97,8 @@ export function NodeForm() {
   );
 }
 
-function Control(props: { field: Field; label: string; value: string; set: (value: string) => void }) {
-  const { field, label, value, set } = props;
+function Control(props: { field: Field; label: string; value: string; fault: string; set: (value: string) => void }) {
+  const { field, label, value, fault, set } = props;
   const common = {
     "aria-label": label,
     name: field,
@@ -197,5 +116,13 @@ function Control(props: { field: Field; label: string; value: string; set: (valu
     );
   }
   if (field === "cpus" || field === "memory") return <input {...common} type="number" min="0" step="any" />;
-  return <input {...common} required={field === "hostname"} autocomplete="off" spellcheck={false} />;
+  return (
+    <input
+      {...common}
+      ref={(input) => input?.setCustomValidity(fault)}
+      required={field === "hostname"}
+      autocomplete="off"
+      spellcheck={false}
+    />
+  );
 }

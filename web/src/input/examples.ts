@@ -1,27 +1,29 @@
 import type { Scheduler } from "whynode-report";
-import bundle from "../../examples/pacemaker/bundle.xml";
-import failedStart from "../../examples/pacemaker/failed-start.xml";
-import leftoverBan from "../../examples/pacemaker/leftover-ban.xml";
-import noFailback from "../../examples/pacemaker/no-failback.xml";
-import noRoomToFail from "../../examples/pacemaker/no-room-to-fail.xml";
-import officeHours from "../../examples/pacemaker/office-hours.xml";
-import promotedDatabase from "../../examples/pacemaker/promoted-database.xml";
-import crowdedOutNodes from "../../examples/swarm/crowded-out/nodes.json";
-import crowdedOut from "../../examples/swarm/crowded-out/stack.yml";
-import forgottenPrefixNodes from "../../examples/swarm/forgotten-prefix/nodes.json";
-import forgottenPrefix from "../../examples/swarm/forgotten-prefix/stack.yml";
-import lostZoneNodes from "../../examples/swarm/lost-zone/nodes.json";
-import lostZone from "../../examples/swarm/lost-zone/stack.yml";
-import silentGlobalNodes from "../../examples/swarm/silent-global/nodes.json";
-import silentGlobal from "../../examples/swarm/silent-global/stack.yml";
-import skewedSpreadNodes from "../../examples/swarm/skewed-spread/nodes.json";
-import skewedSpread from "../../examples/swarm/skewed-spread/stack.yml";
-import stalledUpdateNodes from "../../examples/swarm/stalled-update/nodes.json";
-import stalledUpdate from "../../examples/swarm/stalled-update/stack.yml";
-import stalledUpdateTasks from "../../examples/swarm/stalled-update/tasks.txt";
-import { withUndo } from "./state/undo";
-import { type Selection, selection, side, sweepOptions, type Tab, tab, USUAL_SWEEP } from "./state/view";
-import { newFile, replaceWorkspace, type Settings, type Slot } from "./state/workspace";
+import bundle from "../../../examples/pacemaker/bundle.xml";
+import failedStart from "../../../examples/pacemaker/failed-start.xml";
+import leftoverBan from "../../../examples/pacemaker/leftover-ban.xml";
+import noFailback from "../../../examples/pacemaker/no-failback.xml";
+import noRoomToFail from "../../../examples/pacemaker/no-room-to-fail.xml";
+import officeHours from "../../../examples/pacemaker/office-hours.xml";
+import promotedDatabase from "../../../examples/pacemaker/promoted-database.xml";
+import crowdedOutNodes from "../../../examples/swarm/crowded-out/nodes.json";
+import crowdedOut from "../../../examples/swarm/crowded-out/stack.yml";
+import forgottenPrefixNodes from "../../../examples/swarm/forgotten-prefix/nodes.json";
+import forgottenPrefix from "../../../examples/swarm/forgotten-prefix/stack.yml";
+import lostZoneNodes from "../../../examples/swarm/lost-zone/nodes.json";
+import lostZone from "../../../examples/swarm/lost-zone/stack.yml";
+import silentGlobalNodes from "../../../examples/swarm/silent-global/nodes.json";
+import silentGlobal from "../../../examples/swarm/silent-global/stack.yml";
+import skewedSpreadNodes from "../../../examples/swarm/skewed-spread/nodes.json";
+import skewedSpread from "../../../examples/swarm/skewed-spread/stack.yml";
+import stalledUpdateNodes from "../../../examples/swarm/stalled-update/nodes.json";
+import stalledUpdate from "../../../examples/swarm/stalled-update/stack.yml";
+import stalledUpdateTasks from "../../../examples/swarm/stalled-update/tasks.txt";
+import { type Selection, selection, side, sweepOptions, type Tab, tab, USUAL_SWEEP } from "../state/view";
+import { newFile, type Slot } from "../workspace/files";
+import type { Settings } from "../workspace/history";
+import { markSaved } from "../workspace/saved";
+import { beginCluster } from "./admit";
 
 interface Example {
   title: string;
@@ -126,10 +128,10 @@ export const EXAMPLES: Record<Scheduler, Example[]> = {
 };
 
 export function openExample(example: Example): void {
-  const files = Object.entries(example.texts).map(([slot, text]) => newFile(slot as Slot, text));
-  withUndo("The example took the place of your text.", () =>
-    replaceWorkspace({ files, settings: example.settings, example: example.title }),
-  );
+  const { texts, settings = {} } = example;
+  const files = Object.entries(texts).map(([slot, text]) => ({ ...newFile(slot as Slot, text), isExample: true }));
+  markSaved(...files.map(({ doc }) => doc), settings);
+  beginCluster("The example", "opening the example", { files, settings });
   selection.value = example.chosen ?? null;
   tab.value = example.tab ?? null;
   sweepOptions.value = { ...USUAL_SWEEP, by: example.failing };

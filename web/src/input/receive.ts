@@ -1,144 +1,140 @@
-// Takes in what is pasted, dropped or opened, and finds each text its editor.
+// The ways in for text: a paste on the page or in an editor, files that are opened or dropped, and a shared link.
+// What a text is, and whether it replaces another or adds to it, is for the engine to say.
 
-import type { Content } from "whynode-report";
-import { ask } from "../engine/client";
-import { isLonger, MOST_LINES } from "../lines";
+import type { EditorPaste } from "../editor/paste";
+import { isLonger } from "../lines";
 import { isShared, readShared } from "../share/format";
-import { withUndo } from "../state/undo";
-import { notice, openTab, side } from "../state/view";
-import {
-  addFile,
-  bringForward,
-  example,
-  files,
-  type InputFile,
-  isBlank,
-  newFile,
-  replaceWorkspace,
-  type Slot,
-  scheduler,
-  schedulerOf,
-  setFiles,
-} from "../state/workspace";
+import { announce, notice } from "../state/view";
+import { type InputFile, isBlank } from "../workspace/files";
+import { markSaved } from "../workspace/saved";
+import { filled, isExample, replaceFile } from "../workspace/workspace";
+import { add, admit, beginCluster, showAnswerTo } from "./admit";
+import { type Incoming, type Judged, judge, readFile, requireFewLines } from "./read";
 
-/** Above the engine's own limit. A larger file is not even read. */
-const MOST_BYTES = 128 * 2 ** 20;
-/** Recognising costs as much as reading, so a text that is ten times as long as this may be judged by its start. */
-const TELLING_START = 200_000;
+/** A paste of more lines in an untouched example is the user's own cluster, even if it is only a part of one. */
+const EDIT_LINES = 14;
 
-/** Whether new files take the place of those of their kind, or go beside them. */
-export type Arrival = "replace" | "add";
+/** Whether new files take the place of those that they supersede, or go beside them. */
+export type Purpose = "open" | "add";
 
-function complain(about: string, error: unknown): void {
-  notice.value = { text: `${about}: ${error instanceof Error ? error.message : error}.` };
+let underWay: Promise<unknown> = Promise.resolve();
+
+/** Each text must be judged beside those that came before it, so they take turns. */
+function inTurn<Result>(subject: string, receive: () => Promise<Result>): Promise<Result | undefined> {
+  const result = underWay.then(receive).catch((error) => void complain(subject, error));
+  underWay = result;
+  return result;
 }
 
-async function recognise(text: string): Promise<Content> {
-  // Only a configuration is sure to stay one, whatever follows it.
-  const isLong = text.length > 10 * TELLING_START;
-  if (isLong && (await recognise(text.slice(0, TELLING_START))) === "configuration") return "configuration";
-  return ask("recognise", [text]).catch(() => "unknown");
+function complain(subject: string, error: unknown): void {
+  notice.value = { text: `${subject} cannot be read: ${error instanceof Error ? error.message : error}.` };
 }
 
-async function classify(text: string, name?: string, otherwise?: Slot): Promise<InputFile> {
-  if (isLonger(text, MOST_LINES)) throw new RangeError(`this passes the page's limit of ${MOST_LINES} lines in a file`);
-  const content = await recognise(text);
-  const fallback = otherwise ?? (scheduler.value === "swarm" ? "services" : "configuration");
-  return newFile(content === "unknown" ? fallback : content, text, name);
+/** The texts that new ones are judged beside. An example gives way to anything. */
+function ownFiles(): InputFile[] {
+  return filled.value.filter((file) => !file.isExample);
 }
 
-/** The files that still belong to the cluster once `incoming` is there. */
-function survivors(incoming: InputFile[]): InputFile[] {
-  const slots = new Set(incoming.map((file) => file.slot));
-  const present = files.value.filter((file) => !isBlank(file));
-  if (incoming.some((file) => schedulerOf(file.slot) !== scheduler.value)) return [];
-  if (slots.has("configuration") && present.some((file) => file.slot === "configuration")) return [];
-  const others = present.filter((file) => !slots.has(file.slot));
-  if (example.value === null) return others;
-  // Someone with no cluster can try a stack of their own on the example's nodes.
-  return slots.has("services") ? others.filter((file) => file.slot === "nodes") : [];
+/** Runs `take`, unless a text is refused. One that may only need mending can be taken all the same. */
+function unlessRefused({ refused }: Judged, take: () => void): void {
+  if (!refused) {
+    take();
+    return;
+  }
+  const { name = "The paste", finding, isMendable } = refused;
+  const line = isMendable && finding.place ? ` (line ${finding.place.line})` : "";
+  notice.value = {
+    text: `${name} was refused, and nothing has changed: ${finding.message}${line}.`,
+    remedy: finding.remedy,
+    action: isMendable ? { label: "Open it anyway", run: take } : undefined,
+  };
 }
 
-function admit(incoming: InputFile[], arrival: Arrival): void {
-  const [first] = incoming;
-  if (!first) return;
-  withUndo("The new input took the place of your text.", () => {
-    const kept = survivors(incoming);
-    if (arrival === "add") incoming.forEach(addFile);
-    else if (kept.length === 0) replaceWorkspace({ files: incoming });
-    else {
-      setFiles([...kept, ...incoming]);
-      bringForward(first.id);
-      example.value = null;
-    }
+async function openShared(text: string): Promise<void> {
+  const { files: documents, focus, settings, changes } = await readShared(text);
+  for (const document of documents) requireFewLines(document.text);
+  // Nothing is refused: what was shared may be the very text that could not be read.
+  const { everyText: files } = await judge(documents, []);
+  const front = files[focus ?? -1];
+  markSaved(...files.map(({ doc }) => doc), settings, changes);
+  beginCluster("A shared cluster", "opening what was shared", {
+    files,
+    settings,
+    changes,
+    recent: front ? [front.id] : [],
   });
-  showAnswerTo(incoming);
 }
 
-function showAnswerTo(incoming: InputFile[]): void {
-  const cibs = files.value.filter((file) => file.slot === "configuration" && !isBlank(file)).length;
-  const brings = (slot: Slot) => incoming.some((file) => file.slot === slot);
-  if (brings("configuration") && cibs > 1) openTab("compare");
-  if (brings("scores") && cibs > 0) openTab("verify");
-  if (!files.value.some(isBlank)) side.value = "answer";
-}
-
+/** Whether it could be opened. */
 export async function receiveShared(text: string): Promise<boolean> {
-  try {
-    const shared = await readShared(text);
-    const opened = await Promise.all(shared.files.map(({ name, text }) => classify(text, name)));
-    withUndo("A shared cluster took the place of your text.", () => {
-      replaceWorkspace({ ...shared, files: opened });
-      const front = opened[shared.focus ?? -1];
-      if (front) bringForward(front.id);
-    });
-    return true;
-  } catch (error) {
-    complain("What was shared cannot be opened", error);
-    return false;
-  }
+  return (await inTurn("What was shared", () => openShared(text).then(() => true))) ?? false;
 }
 
-/** A whole text, pasted on the page or over all of the file `into`. */
-export async function receiveText(text: string, into?: InputFile): Promise<void> {
-  if (isShared(text)) return void (await receiveShared(text));
-  const file = await classify(text, undefined, into?.slot).catch((error) =>
-    complain("The paste cannot be read", error),
-  );
-  if (!file) return;
-  const isOneOfSeveral = into?.slot === file.slot && files.value.filter(({ slot }) => slot === file.slot).length > 1;
-  if (!isOneOfSeveral) return admit([file], "replace");
-  withUndo("The paste took the place of your text.", () => {
-    setFiles(files.value.map((other) => (other.id === into.id ? { ...file, name: into.name } : other)));
-    bringForward(file.id);
+function receivePaste(text: string, take: (judged: Judged) => void): void {
+  if (isShared(text)) {
+    void receiveShared(text);
+    return;
+  }
+  void inTurn("The paste", async () => {
+    requireFewLines(text);
+    take(await judge([{ text }], ownFiles()));
   });
-  showAnswerTo([file]);
 }
 
-export async function receiveFiles(given: File[], arrival: Arrival): Promise<void> {
-  const opened: InputFile[] = [];
-  // By number, since pe-input-9 comes before pe-input-10.
-  for (const file of given.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))) {
-    try {
-      if (file.size > MOST_BYTES) throw new RangeError("it is far past whynode's limit of 64 MiB in a file");
-      const text = await ask("decode", [new Uint8Array(await file.arrayBuffer())]);
-      if (isShared(text)) return void (await receiveShared(text));
-      opened.push(await classify(text, file.name));
-    } catch (error) {
-      return complain(`${file.name} cannot be read`, error);
+function admitPaste(judged: Judged): void {
+  unlessRefused(judged, () => admit("the paste", judged));
+}
+
+/** A paste in an editor that may be meant for more than an edit. */
+export function receiveInEditor({ text, file, coversAll, insert }: EditorPaste): void {
+  receivePaste(text, (judged) => {
+    const [pasted] = judged.files;
+    const isSnippet = (judged.refused || pasted?.isSupplement) && !isLonger(text, EDIT_LINES);
+    const isForHere = pasted?.slot === file.slot && !isExample.value;
+    const isOneOfSeveral = filled.value.some(
+      (other) => other.id !== file.id && other.slot === file.slot && !other.isSupplement,
+    );
+    // An empty editor has nothing to lose, and marks what is wrong in the text.
+    if ((judged.refused && isBlank(file)) || (isSnippet && !coversAll)) insert();
+    else if (!isForHere || (judged.isOtherCluster && !isOneOfSeveral)) admitPaste(judged);
+    else unlessRefused(judged, () => pasteOver(file, pasted));
+  });
+}
+
+function pasteOver(file: InputFile, pasted: InputFile): void {
+  replaceFile("the paste", file, pasted);
+  if (!isBlank(file)) announce(`Replaced ${file.name}.`);
+  showAnswerTo([pasted]);
+}
+
+export async function receiveFiles(given: File[], purpose: Purpose): Promise<void> {
+  if (given.length === 0) return;
+  await inTurn("What was opened", async () => {
+    const incoming: Incoming[] = [];
+    // By number, since pe-input-9 comes before pe-input-10.
+    for (const file of given.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))) {
+      const read = await readFile(file).catch((error) => complain(file.name, error));
+      if (!read) return;
+      if (isShared(read.text)) return openShared(read.text);
+      incoming.push(read);
     }
-  }
-  admit(opened, arrival);
+    const judged = await judge(incoming, purpose === "add" ? filled.value : ownFiles());
+    markSaved(...judged.files.map(({ doc }) => doc));
+    const label = `opening ${incoming.length === 1 ? incoming[0]?.name : "the files"}`;
+    unlessRefused(judged, () => (purpose === "add" ? add : admit)(label, judged));
+  });
 }
 
 /** Makes the whole page a place to paste and drop. */
 export function listenForInput(): void {
   document.addEventListener("paste", (event) => {
-    const isTyping = event.target instanceof Element && event.target.closest("input, textarea, .cm-editor, dialog");
+    const fields = "input:not([type=file]), textarea, .cm-editor, dialog";
+    const isTyping = event.target instanceof Element && event.target.closest(fields);
     if (isTyping || event.defaultPrevented || !event.clipboardData) return;
     const text = event.clipboardData.getData("text/plain");
-    if (text.trim()) void receiveText(text);
-    else void receiveFiles([...event.clipboardData.files], "replace");
+    const files = [...event.clipboardData.files];
+    if (text.trim() || files.length === 0) receivePaste(text, admitPaste);
+    else void receiveFiles(files, "open");
   });
 
   const carriesFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files") ?? false;
@@ -152,7 +148,7 @@ export function listenForInput(): void {
     if (!carriesFiles(event)) return;
     event.preventDefault();
     event.stopPropagation();
-    void receiveFiles([...(event.dataTransfer?.files ?? [])], "replace");
+    void receiveFiles([...(event.dataTransfer?.files ?? [])], "open");
   };
   // Before the editor, which would insert a file's text at the cursor.
   document.addEventListener("drop", drop, { capture: true });

@@ -3,14 +3,15 @@ import type { Difference, Transition } from "whynode-report";
 import { FileButton } from "../input/FileButton";
 import { useAnswer } from "../state/answer";
 import { cluster } from "../state/cluster";
-import { addFile, newFile } from "../state/workspace";
 import { Check } from "../ui/controls";
 import { Answered } from "../ui/findings";
 import { HighlightChip, SourceLink } from "../ui/links";
 import { Empty, Prose, plural, useFirst } from "../ui/text";
+import { newFile } from "../workspace/files";
+import { addFile } from "../workspace/workspace";
 
 export function ComparePanel() {
-  const cibs = cluster.value?.files.filter((file) => file.slot === "configuration") ?? [];
+  const cibs = cluster.value?.files.filter((file) => file.slot === "configuration" && !file.isSupplement) ?? [];
   const answer = useAnswer("history", cibs.length > 1 ? [] : null);
   if (cibs.length < 2) {
     return (
@@ -20,7 +21,7 @@ export function ComparePanel() {
           files from <code>/var/lib/pacemaker/pengine</code> to find the transition in which a resource moved.
         </p>
         <div class="actions">
-          <FileButton arrival="add" class="button primary">
+          <FileButton purpose="add" class="button primary">
             Add files…
           </FileButton>
           <button type="button" onClick={() => addFile(newFile("configuration", cibs[0]?.doc.toString(), "Copy"))}>

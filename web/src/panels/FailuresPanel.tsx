@@ -4,13 +4,13 @@ import type { Aftermath, Impact, QuorumRule, SweepOptions } from "whynode-report
 import { cluster } from "../state/cluster";
 import { useSweep } from "../state/sweep";
 import { openTab, sweepOptions, USUAL_SWEEP } from "../state/view";
-import { addChanges } from "../state/workspace";
 import { Check, Choice } from "../ui/controls";
 import { Answered } from "../ui/findings";
 import { Grid, type Position, widestName, widthFor } from "../ui/Grid";
 import { NameLink } from "../ui/links";
 import { FATES } from "../ui/looks";
 import { Empty, Prose, plural, Sign, useFirst } from "../ui/text";
+import { addChanges } from "../workspace/workspace";
 import { Heading, headingLength } from "./cells";
 
 const QUORUM_RULES: [QuorumRule, string][] = [

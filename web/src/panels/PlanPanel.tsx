@@ -1,11 +1,11 @@
 import type { Action } from "whynode-report";
 import { useAnswer } from "../state/answer";
 import { choose } from "../state/view";
-import { addChanges } from "../state/workspace";
 import { Answered, FindingList } from "../ui/findings";
 import { SourceLink } from "../ui/links";
 import type { Tone } from "../ui/looks";
 import { Empty, Prose, plural, useFirst } from "../ui/text";
+import { addChanges } from "../workspace/workspace";
 
 export function PlanPanel() {
   return (

@@ -1,8 +1,8 @@
 import { useAnswer } from "../state/answer";
-import { addChanges } from "../state/workspace";
 import { Answered } from "../ui/findings";
 import { Highlights, SourceLink } from "../ui/links";
 import { Prose } from "../ui/text";
+import { addChanges } from "../workspace/workspace";
 
 export function TimelinePanel() {
   return (

@@ -1,12 +1,12 @@
 import type { Mismatch } from "whynode-report";
 import { useAnswer } from "../state/answer";
 import { cluster } from "../state/cluster";
-import { HINTS } from "../state/hints";
 import { openDialog } from "../state/view";
 import { Answered } from "../ui/findings";
 import { NameLink, SourceLink } from "../ui/links";
 import { Command } from "../ui/output";
 import { Empty, Sign, useFirst } from "../ui/text";
+import { HINTS } from "../workspace/hints";
 
 export function VerifyPanel() {
   const slots = cluster.value?.files.map((file) => file.slot) ?? [];

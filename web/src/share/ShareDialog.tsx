@@ -10,37 +10,48 @@ import { Answered } from "../ui/findings";
 import { CopyButton, download, textFileName } from "../ui/output";
 import { Prose } from "../ui/text";
 import { toFile } from "./format";
-import { type Prepared, prepare } from "./prepare";
+import { type Choices, type Prepared, prepare } from "./prepare";
+import { ValueLists } from "./Values";
 
 /** A text box slows down well before the limit on a file. The saved file is whole. */
 const LONGEST_PREVIEW = 300_000;
 
 export function ShareDialog({ purpose }: { purpose: "share" | "redact" }) {
-  const [renaming, setRenaming] = useState(false);
-  const [answer, setAnswer] = useState<Answer<Prepared>>({});
+  const [choices, setChoices] = useState<Choices>({ rename: false, keep: [] });
+  const [answer, setAnswer] = useState<Answer<Prepared> & { to?: Choices }>({});
   useLayoutEffect(() => {
     let wanted = true;
-    setAnswer({});
-    prepare(renaming).then(
-      (value) => wanted && setAnswer({ value }),
+    prepare(choices).then(
+      (value) => wanted && setAnswer({ value, to: choices }),
       (error) => wanted && setAnswer({ refusal: findingsOf(error) }),
     );
     return () => {
       wanted = false;
     };
-  }, [renaming]);
+  }, [choices]);
   return (
-    <Dialog title={purpose === "share" ? "Share" : "The input without its secrets"} wide>
-      <p>Nothing is uploaded. Secrets are found by their names and places, so read the text before you pass it on.</p>
-      <Check label="Also rename hosts and addresses" checked={renaming} set={setRenaming} />
+    <Dialog title={purpose === "share" ? "Share" : "The input without its private values"} wide>
+      <p>
+        Nothing is uploaded. Every value that placement does not read is removed from this copy. The editor keeps your
+        text as it is.
+      </p>
+      <Check
+        label="Also rename hosts and addresses"
+        checked={choices.rename}
+        set={(rename) => setChoices({ ...choices, rename })}
+      />
       <Answered answer={answer}>
         {(prepared) => (
           <>
-            <Removed {...prepared} />
-            {prepared.files.map((file) => (
-              <Preview key={file.name} file={file} saveable={purpose === "redact"} />
-            ))}
-            {purpose === "share" && <Link {...prepared} />}
+            <ValueLists {...prepared} keep={choices.keep} setKeep={(keep) => setChoices({ ...choices, keep })} />
+            {/* What was made for other choices may hold a value that is no longer meant to be kept. */}
+            <div class="result" inert={answer.to !== choices}>
+              <Remarks {...prepared} />
+              {purpose === "share" && <Link {...prepared} />}
+              {prepared.files.map((file) => (
+                <Preview key={file.name} file={file} saveable={purpose === "redact"} />
+              ))}
+            </div>
           </>
         )}
       </Answered>
@@ -48,13 +59,9 @@ export function ShareDialog({ purpose }: { purpose: "share" | "redact" }) {
   );
 }
 
-function Removed({ removed, renamed, caveats }: Redaction) {
+function Remarks({ renamed, caveats }: Redaction) {
   return (
     <>
-      <p>
-        <strong>{removed.length > 0 ? "Removed: " : "No secrets were found."}</strong>
-        <Prose text={removed.map(({ name }) => name).join("; ")} />
-      </p>
       {caveats.map((caveat) => (
         <p key={caveat} class="warn">
           <Prose text={caveat} />

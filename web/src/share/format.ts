@@ -4,7 +4,7 @@
 
 import type { Change, Document } from "whynode-report";
 import { fromBase64, pipe, toBase64Url } from "../bytes";
-import type { Settings } from "../state/workspace";
+import type { Settings } from "../workspace/history";
 
 const FORMAT = 1;
 const MOST_BYTES = 64 * 2 ** 20;
@@ -54,8 +54,8 @@ export async function readShared(text: string): Promise<Shared> {
   if (!isList(files, isDocument) || !isFocus || !isSettings(settings) || !isList(changes, isChange)) {
     throw new Error("it does not hold what whynode shares");
   }
-  const { release, time, time_zone, stack, variables = {} } = settings;
-  return { files, focus, settings: { release, time, time_zone, stack, variables }, changes };
+  const { release, time, time_zone, as_simulator, stack, variables = {} } = settings;
+  return { files, focus, settings: { release, time, time_zone, as_simulator, stack, variables }, changes };
 }
 
 async function inflate(packed: string): Promise<string | null> {
@@ -81,9 +81,9 @@ function isDocument(value: unknown): value is Document {
 
 function isSettings(value: unknown): value is Settings {
   if (!isRecord(value)) return false;
-  const { variables = {}, ...others } = value;
+  const { variables = {}, as_simulator = false, ...others } = value;
   const holdsTexts = (record: object) => Object.values(record).every((text) => typeof text === "string");
-  return isRecord(variables) && holdsTexts(variables) && holdsTexts(others);
+  return typeof as_simulator === "boolean" && isRecord(variables) && holdsTexts(variables) && holdsTexts(others);
 }
 
 /** The engine judges the rest. */

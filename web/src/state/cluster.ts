@@ -4,17 +4,9 @@ import { batch, computed, effect, signal } from "@preact/signals";
 import type { Finding, Refusal } from "whynode-report";
 import { ask, findingsOf, pending, refusalOf } from "../engine/client";
 import type { ExcerptQuery, Input, Loaded, Source } from "../engine/protocol";
-import {
-  changes,
-  files,
-  frontOf,
-  generation,
-  type InputFile,
-  isBlank,
-  type Settings,
-  settings,
-  textOf,
-} from "./workspace";
+import { type InputFile, textOf } from "../workspace/files";
+import type { Settings } from "../workspace/history";
+import { changes, filled, focus, generation, isEmpty, settings } from "../workspace/workspace";
 
 /** Typing goes first; the checks follow in a pause. */
 const CHECK_DELAY_MS = 200;
@@ -50,17 +42,6 @@ export const shownExcerpt = signal<ExcerptQuery | undefined>(undefined);
 const checked = signal<Cluster | null>(null);
 /** Whether more is to come without the user doing anything. */
 export const busy = computed(() => pending.value > 0 || (cluster.value !== null && checked.value !== cluster.value));
-
-export const filled = computed(() => files.value.filter((file) => !isBlank(file)));
-/** Unlike `filled`, this does not change with every key. */
-export const isEmpty = computed(() => filled.value.length === 0);
-
-/** Among several CIBs, the answers are about the one in the editor. */
-export const focus = computed(() => {
-  const cibs = filled.value.filter((file) => file.slot === "configuration");
-  const front = cibs.length > 1 ? frontOf(cibs) : undefined;
-  return front && filled.value.indexOf(front);
-});
 
 export function sources(of: InputFile[]): Source[] {
   return of.map((file) => ({ name: file.name, content: textOf(file) }));

@@ -3,8 +3,10 @@
 import { batch, signal } from "@preact/signals";
 import type { Place, Row, SweepOptions, TableQuery } from "whynode-report";
 import { ask } from "../engine/client";
+import type { InputFile } from "../workspace/files";
+import { bringForward, toUndo, undo } from "../workspace/history";
+import { generation } from "../workspace/workspace";
 import { cluster } from "./cluster";
-import { bringForward, generation, type InputFile } from "./workspace";
 
 export type Tab =
   | "placement"
@@ -28,6 +30,12 @@ export interface Selection {
   node: string | null;
 }
 
+export interface Notice {
+  text: string;
+  remedy?: string | null;
+  action?: { label: string; run: () => void };
+}
+
 type Filter = Pick<TableQuery, "search" | "problems_only" | "unfold" | "toggled" | "all_columns">;
 
 const NO_FILTER: Filter = { search: "", problems_only: false, unfold: false, toggled: [], all_columns: false };
@@ -42,7 +50,7 @@ export const selection = signal<Selection | null>(null);
 export const filter = signal(NO_FILTER);
 export const sweepOptions = signal(USUAL_SWEEP);
 export const dialog = signal<DialogName | null>(null);
-export const notice = signal<{ text: string; undo?: () => void } | null>(null);
+export const notice = signal<Notice | null>(null);
 /** A narrow screen has room for one side. */
 export const side = signal<"input" | "answer">("answer");
 /** As on a phone, where a table has room for few columns. */
@@ -65,6 +73,16 @@ generation.subscribe(() => {
   filter.value = NO_FILTER;
   sweepOptions.value = USUAL_SWEEP;
 });
+
+// What a notice offers is about the workspace as it was.
+toUndo.subscribe(() => {
+  notice.value = null;
+});
+
+/** Says what the last step did, and offers to take it back. */
+export function announce(text: string): void {
+  notice.value = { text, action: { label: "Undo", run: undo } };
+}
 
 export function openDialog(name: DialogName): void {
   dialog.value = name;

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import type { Finding } from "whynode-report";
 import type { Answer } from "../state/answer";
-import type { InputFile } from "../state/workspace";
+import type { InputFile } from "../workspace/files";
 import { SourceLink } from "./links";
 import { SEVERITIES } from "./looks";
 import { Prose, useFirst } from "./text";

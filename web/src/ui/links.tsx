@@ -4,7 +4,8 @@ import type { ComponentChildren } from "preact";
 import type { Change, Highlight, Place } from "whynode-report";
 import { cluster } from "../state/cluster";
 import { choose, showSource } from "../state/view";
-import { addChanges, type InputFile } from "../state/workspace";
+import type { InputFile } from "../workspace/files";
+import { addChanges } from "../workspace/workspace";
 import { OUTCOMES } from "./looks";
 import { Sign, useFirst } from "./text";
 

@@ -10,9 +10,9 @@ export function download(name: string, text: string): void {
 }
 
 /** An unpacked file keeps its name in the editor, but what is saved of it is text. */
-export function textFileName(name: string, prefix: string): string {
+export function textFileName(name: string, prefix?: string): string {
   const plain = name.replace(/\.(bz2|gz)$/, "");
-  return `${prefix}-${plain}${plain.includes(".") ? "" : ".txt"}`;
+  return `${prefix ? `${prefix}-` : ""}${plain}${plain.includes(".") ? "" : ".txt"}`;
 }
 
 export function CopyButton({ text, label = "Copy", primary }: { text: string; label?: string; primary?: boolean }) {

@@ -1,11 +1,11 @@
 import { FileButton } from "../input/FileButton";
-import { cluster, isEmpty, refusal } from "../state/cluster";
-import { HINTS } from "../state/hints";
-import { generation } from "../state/workspace";
+import { cluster, refusal } from "../state/cluster";
 import { FindingList } from "../ui/findings";
 import { Command } from "../ui/output";
 import { Empty } from "../ui/text";
 import { WhatIfBar } from "../whatif/WhatIfBar";
+import { HINTS } from "../workspace/hints";
+import { generation, isEmpty } from "../workspace/workspace";
 import { SummaryView } from "./SummaryView";
 import { Tabs } from "./Tabs";
 
@@ -43,7 +43,7 @@ function Welcome() {
       <p>For Docker Swarm, run this on a manager, and add your stack file or constraints:</p>
       <Command text={HINTS.nodes.command} />
       <div class="actions">
-        <FileButton arrival="replace" class="button primary">
+        <FileButton purpose="open" class="button primary">
           Open files…
         </FileButton>
       </div>

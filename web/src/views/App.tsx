@@ -5,6 +5,7 @@ import { NodeForm } from "../input/NodeForm";
 import { ShareDialog } from "../share/ShareDialog";
 import { busy } from "../state/cluster";
 import { type DialogName, dialog, editorHidden, notice, side } from "../state/view";
+import { Prose } from "../ui/text";
 import { ChangeDialog } from "../whatif/ChangeDialog";
 import { TakeawayDialog } from "../whatif/TakeawayDialog";
 import { AnswerSide } from "./AnswerSide";
@@ -110,10 +111,19 @@ function Toast() {
     <div role="status">
       {shown && (
         <div class="toast">
-          {shown.text}
-          {shown.undo && (
-            <button type="button" class="small" onClick={close(shown.undo)}>
-              Undo
+          <div>
+            <p>
+              <Prose text={shown.text} />
+            </p>
+            {shown.remedy && (
+              <p class="remedy">
+                <Prose text={shown.remedy} />
+              </p>
+            )}
+          </div>
+          {shown.action && (
+            <button type="button" class="small" onClick={close(shown.action.run)}>
+              {shown.action.label}
             </button>
           )}
           <button type="button" class="quiet" aria-label="Dismiss" onClick={close()}>

@@ -1,14 +1,17 @@
 import { useState } from "preact/hooks";
 import type { Format, Scheduler } from "whynode-report";
 import { ask, findingsOf } from "../engine/client";
-import { EXAMPLES, openExample } from "../examples";
+import { beginCluster } from "../input/admit";
+import { EXAMPLES, openExample } from "../input/examples";
 import { FileButton } from "../input/FileButton";
-import { cluster, isEmpty, refusal } from "../state/cluster";
-import { withUndo } from "../state/undo";
+import { cluster, refusal } from "../state/cluster";
 import { editorHidden, notice, openDialog, side } from "../state/view";
-import { newFile, replaceWorkspace, type Slot } from "../state/workspace";
 import { Menu, MenuItem } from "../ui/Menu";
-import { download } from "../ui/output";
+import { download, textFileName } from "../ui/output";
+import { type InputFile, newFile, type Slot, textOf } from "../workspace/files";
+import { markSaved } from "../workspace/saved";
+import { filled, frontOf, isEmpty } from "../workspace/workspace";
+import { UndoButton } from "./Undo";
 
 const FORMATS: { format: Format; title: string; text: string; extension: string }[] = [
   { format: "html", title: "HTML report", text: "one file, to read or to attach", extension: "html" },
@@ -22,6 +25,9 @@ const SCHEDULERS: { scheduler: Scheduler; title: string; slot: Slot }[] = [
   { scheduler: "swarm", title: "Docker Swarm", slot: "nodes" },
 ];
 
+/** Of a longer series, only the file in the editor is offered for saving. */
+const MOST_OWN_FILES = 6;
+
 async function save(format: Format, extension: string): Promise<void> {
   try {
     download(`whynode.${extension}`, await ask("export", [format]));
@@ -30,13 +36,17 @@ async function save(format: Format, extension: string): Promise<void> {
   }
 }
 
+function saveOwn(file: InputFile): void {
+  download(textFileName(file.name), textOf(file));
+  markSaved(file.doc);
+}
+
 function startEmpty(slot: Slot): void {
-  withUndo("Your text was cleared.", () => replaceWorkspace({ files: [newFile(slot)] }));
+  beginCluster("An empty page", "emptying the page", { files: [newFile(slot)] });
   side.value = "input";
 }
 
 export function Header() {
-  const isAnswered = cluster.value !== null && refusal.value === null;
   return (
     <header>
       <h1>
@@ -44,7 +54,9 @@ export function Header() {
       </h1>
       <p class="title">{cluster.value?.summary.title ?? "Why it runs there, and what would move it"}</p>
       <nav aria-label="Commands">
-        <FileButton arrival="replace" class="button quiet">
+        <UndoButton direction="undo" />
+        <UndoButton direction="redo" />
+        <FileButton purpose="open" class="button quiet">
           Open
         </FileButton>
         <Menu label="Examples" align="end">
@@ -68,12 +80,7 @@ export function Header() {
         <button type="button" class="quiet" onClick={() => openDialog("settings")}>
           Settings
         </button>
-        <Menu label="Export" align="end" disabled={!isAnswered}>
-          {FORMATS.map(({ format, title, text, extension }) => (
-            <MenuItem key={format} title={title} text={text} run={() => save(format, extension)} />
-          ))}
-          <MenuItem title="Redacted input" text="your files, without their secrets" run={() => openDialog("redact")} />
-        </Menu>
+        <ExportMenu />
         <button type="button" class="quiet" disabled={isEmpty.value} onClick={() => openDialog("share")}>
           Share
         </button>
@@ -81,6 +88,33 @@ export function Header() {
         <ThemeButton />
       </nav>
     </header>
+  );
+}
+
+function ExportMenu() {
+  const isAnswered = cluster.value !== null && refusal.value === null;
+  const front = frontOf(filled.value);
+  const own = filled.value.length > MOST_OWN_FILES && front ? [front] : filled.value;
+  return (
+    <Menu label="Export" align="end" disabled={isEmpty.value}>
+      {isAnswered &&
+        FORMATS.map(({ format, title, text, extension }) => (
+          <MenuItem key={format} title={title} text={text} run={() => save(format, extension)} />
+        ))}
+      <MenuItem
+        title="Redacted input"
+        text="your files, without their private values"
+        run={() => openDialog("redact")}
+      />
+      {own.map((file) => (
+        <MenuItem
+          key={file.id}
+          title={`Save ${file.name}`}
+          text="your own text, with any passwords in it"
+          run={() => saveOwn(file)}
+        />
+      ))}
+    </Menu>
   );
 }
 

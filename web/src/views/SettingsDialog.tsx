@@ -1,15 +1,11 @@
 import type { Release } from "whynode-report";
 import { cluster, refusal } from "../state/cluster";
 import { closeDialog } from "../state/view";
-import { type Settings, scheduler, settings } from "../state/workspace";
-import { Choice } from "../ui/controls";
+import { Check, Choice } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { FindingList } from "../ui/findings";
 import { Prose } from "../ui/text";
-
-function set(part: Settings): void {
-  settings.value = { ...settings.value, ...part };
-}
+import { changeSettings, scheduler, settings } from "../workspace/workspace";
 
 export function SettingsDialog() {
   return (
@@ -25,7 +21,7 @@ export function SettingsDialog() {
                 ["2.1", "Pacemaker 2.1"],
                 ["3.0", "Pacemaker 3.0"],
               ]}
-              set={(release) => set({ release: release || undefined })}
+              set={(release) => changeSettings({ release: release || undefined })}
             />
             <Text name="time" label="Time" unset="the CIB's execution-date, else now" />
             <Text name="time_zone" label="Time zone" unset="UTC; or such as Europe/Berlin, +02:00" list="zones" />
@@ -34,6 +30,17 @@ export function SettingsDialog() {
                 <option key={zone} value={zone} />
               ))}
             </datalist>
+            <div class="field">
+              <span />
+              <div>
+                <Check
+                  label="Answer as crm_simulate would"
+                  checked={settings.value.as_simulator ?? false}
+                  set={(checked) => changeSettings({ as_simulator: checked || undefined })}
+                />
+                <p class="remedy">For comparing with its output. Where the two differ, the cluster does not act so.</p>
+              </div>
+            </div>
           </>
         ) : (
           <Text name="stack" label="Stack name" unset="the name given to docker stack deploy" />
@@ -67,12 +74,13 @@ function Text(props: { name: "time" | "time_zone" | "stack"; label: string; unse
       <span>{label}</span>
       <input
         name={name}
+        data-setting
         value={settings.value[name] ?? ""}
         placeholder={unset}
         list={list}
         autocomplete="off"
         spellcheck={false}
-        onInput={(event) => set({ [name]: event.currentTarget.value || undefined })}
+        onInput={(event) => changeSettings({ [name]: event.currentTarget.value || undefined }, name)}
       />
     </label>
   );

@@ -1,11 +1,13 @@
 import type { Assumption, Summary } from "whynode-report";
 import { problemCount } from "../state/cluster";
 import { openDialog, openTab, side } from "../state/view";
-import { addFile, bringForward, files, newFile, scheduler } from "../state/workspace";
 import { FindingList } from "../ui/findings";
 import { Highlights } from "../ui/links";
 import { Prose, plural, Sign } from "../ui/text";
 import { draftChange } from "../whatif/ChangeDialog";
+import { newFile } from "../workspace/files";
+import { bringForward } from "../workspace/history";
+import { addFile, files, scheduler } from "../workspace/workspace";
 
 export function SummaryView({ summary }: { summary: Summary }) {
   const { headline, highlights, findings, assumptions } = summary;

@@ -1,10 +1,11 @@
 import { signal } from "@preact/signals";
+import { useState } from "preact/hooks";
 import type { Change, Inventory } from "whynode-report";
 import { cluster } from "../state/cluster";
 import { closeDialog, openDialog } from "../state/view";
-import { addChanges } from "../state/workspace";
 import { Choice } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
+import { addChanges } from "../workspace/workspace";
 import { type Field, FORMS, toChange } from "./forms";
 
 const draft = signal<{ kind?: Change["kind"]; values: Record<string, string> }>({ values: {} });
@@ -16,6 +17,7 @@ export function draftChange(kind?: Change["kind"], values: Record<string, string
 }
 
 export function ChangeDialog() {
+  const [isEdited, setEdited] = useState(false);
   if (!cluster.value) return null;
   const { inventory, summary } = cluster.value;
   const { kind, values } = draft.value;
@@ -27,9 +29,16 @@ export function ChangeDialog() {
     addChanges([toChange(form, new FormData(event.currentTarget as HTMLFormElement))]);
     closeDialog();
   };
+  // What was entered outlives a change of kind.
+  const remember = ({ target }: Event) => {
+    const field = target as HTMLInputElement | HTMLSelectElement;
+    if (!form.fields.some(({ name }) => name === field.name)) return;
+    values[field.name] = field.value;
+    setEdited(true);
+  };
   return (
-    <Dialog title="What if…">
-      <form class="form" onSubmit={submit}>
+    <Dialog title="What if…" isEdited={isEdited}>
+      <form class="form" onSubmit={submit} onInput={remember}>
         <Choice
           label="Change"
           value={form.kind}

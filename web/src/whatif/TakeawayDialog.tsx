@@ -17,7 +17,10 @@ export function TakeawayDialog() {
                 <Prose text={note} />
               </p>
             ))}
-            {files.length > 0 && <p>A saved file is your own text, passwords included.</p>}
+            <p class="remedy">
+              This is for your own use: the commands and files hold your values as they are, passwords included. To pass
+              the cluster on, use Share.
+            </p>
             <div class="actions">
               {files.map(({ name, text }) => (
                 <button key={name} type="button" onClick={() => download(textFileName(name, "edited"), text)}>

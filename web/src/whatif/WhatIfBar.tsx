@@ -1,9 +1,9 @@
 import { useAnswer } from "../state/answer";
 import type { Cluster } from "../state/cluster";
 import { openDialog } from "../state/view";
-import { addChanges, changes } from "../state/workspace";
 import { FindingList } from "../ui/findings";
 import { Menu } from "../ui/Menu";
+import { addChanges, changes, keepChanges } from "../workspace/workspace";
 import { draftChange } from "./ChangeDialog";
 
 /** The characters that one line of menus has room for. Past it, a node's what-ifs are under its column and in the form. */
@@ -13,9 +13,6 @@ export function WhatIfBar({ cluster }: { cluster: Cluster }) {
   const { summary, inventory, refusedChange } = cluster;
   const hasMenus = inventory.nodes.reduce((sum, { name }) => sum + name.length + 14, 0) <= NODE_MENUS_ROOM;
   const stacked = changes.value;
-  const keep = (kept: typeof stacked) => () => {
-    changes.value = kept;
-  };
   return (
     <section class="what-if" aria-label="What if">
       <div class="what-if-bar">
@@ -35,7 +32,11 @@ export function WhatIfBar({ cluster }: { cluster: Cluster }) {
               return (
                 <li key={index} class={`chip ${isRefused ? "bad" : "change"}`}>
                   {isRefused ? `not applied: ${label}` : label}
-                  <button type="button" aria-label={`Undo: ${label}`} onClick={keep(stacked.toSpliced(index, 1))}>
+                  <button
+                    type="button"
+                    aria-label={`Undo: ${label}`}
+                    onClick={() => keepChanges(stacked.toSpliced(index, 1))}
+                  >
                     ✕
                   </button>
                 </li>
@@ -55,7 +56,7 @@ export function WhatIfBar({ cluster }: { cluster: Cluster }) {
           <button type="button" class="link" onClick={() => openDialog("takeaway")}>
             Take away
           </button>
-          <button type="button" class="link" onClick={keep([])}>
+          <button type="button" class="link" onClick={() => keepChanges([])}>
             Undo all
           </button>
         </div>

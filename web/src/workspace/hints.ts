@@ -1,4 +1,4 @@
-import type { Slot } from "./workspace";
+import type { Slot } from "./files";
 
 interface Hint {
   /** What the editor holds. */

@@ -1,0 +1,97 @@
+// Makes judged texts part of the workspace, as one step of its history, and says what became of the old ones.
+
+import { announce, openTab, side } from "../state/view";
+import { type InputFile, isBlank, type Slot, withFile } from "../workspace/files";
+import { recentWith } from "../workspace/history";
+import { hasUnsavedWork } from "../workspace/saved";
+import {
+  adoptedFiles,
+  changeFiles,
+  files,
+  filled,
+  isEmpty,
+  isExample,
+  replaceWorkspace,
+  scheduler,
+  settings,
+} from "../workspace/workspace";
+import type { Judged } from "./read";
+
+const MOST_NAMES = 3;
+
+/** Runs a step that begins another cluster. If that puts the user's work away, it says so. */
+export function beginCluster(subject: string, ...step: Parameters<typeof replaceWorkspace>): void {
+  const hadWork = hasUnsavedWork() || !(isEmpty.value || isExample.value);
+  replaceWorkspace(...step);
+  if (hadWork) announce(`${subject} took the place of your work.`);
+}
+
+/** Takes texts in the place of those that they supersede, and beside the rest. */
+export function admit(label: string, judged: Judged): void {
+  const { files: incoming, variables, superseded } = judged;
+  if (judged.isOtherCluster || isExample.value) {
+    // Someone with no cluster can try a stack of their own on the example's nodes.
+    const borrows = isExample.value && incoming.every(({ slot }) => slot === "services");
+    const nodes = borrows ? filled.value.filter(({ slot }) => slot === "nodes") : [];
+    beginCluster("Another cluster", label, { files: joined(nodes, incoming), settings: { variables } });
+  } else {
+    const isReplaced = (file: InputFile) =>
+      superseded.some(({ id }) => id === file.id) || (file.isExample && brings(incoming, file.slot));
+    const kept = files.value.filter((file) => !isReplaced(file));
+    const hadText = !isEmpty.value;
+    if (hadText) join(label, kept, judged);
+    else replaceWorkspace(label, { files: joined([], incoming), settings: withVariables(variables) });
+    if (hadText) announce(outcome(judged));
+  }
+  showAnswerTo(incoming);
+}
+
+/** Takes texts beside all others, even those of another cluster, which is how clusters are compared. */
+export function add(label: string, judged: Judged): void {
+  join(label, adoptedFiles(), judged);
+  showAnswerTo(judged.files);
+}
+
+function join(label: string, kept: InputFile[], { files: incoming, variables }: Judged): void {
+  const front = incoming.findLast(({ slot }) => slot === "configuration") ?? incoming[0];
+  changeFiles(label, joined(kept, incoming), {
+    settings: withVariables(variables),
+    ...(front && { recent: recentWith(front.id) }),
+  });
+}
+
+function withVariables(variables: Judged["variables"]) {
+  if (Object.keys(variables).length === 0) return settings.value;
+  return { ...settings.value, variables: { ...settings.value.variables, ...variables } };
+}
+
+/** The engine lays each text over those before it, so supplements come last. */
+function joined(kept: InputFile[], incoming: InputFile[]): InputFile[] {
+  return incoming.reduce(withFile, kept).sort((a, b) => Number(a.isSupplement ?? 0) - Number(b.isSupplement ?? 0));
+}
+
+function brings(incoming: InputFile[], slot: Slot): boolean {
+  return incoming.some((file) => file.slot === slot);
+}
+
+function listed(names: string[]): string {
+  const shown = names.length > MOST_NAMES ? [names[0] ?? "", `${names.length - 1} more`] : names;
+  return new Intl.ListFormat("en-GB").format(shown);
+}
+
+function outcome({ files: incoming, superseded, variables }: Judged): string {
+  const namesOf = (some: InputFile[]) => listed(some.map(({ name }) => name));
+  const added = files.value.filter((file) => incoming.some(({ id }) => id === file.id));
+  const set = Object.keys(variables);
+  const texts = superseded.length > 0 ? `Replaced ${namesOf(superseded)}.` : `Added ${namesOf(added)}.`;
+  return [added.length > 0 && texts, set.length > 0 && `Set ${listed(set)}.`].filter(Boolean).join(" ");
+}
+
+export function showAnswerTo(incoming: InputFile[]): void {
+  if (scheduler.value === "pacemaker") {
+    const isCib = (file: InputFile) => file.slot === "configuration" && !file.isSupplement;
+    if (incoming.some(isCib) && filled.value.filter(isCib).length > 1) openTab("compare");
+    if (brings(incoming, "scores") && brings(filled.value, "configuration")) openTab("verify");
+  }
+  if (!files.value.some(isBlank)) side.value = "answer";
+}

@@ -1,0 +1,67 @@
+// One of the user's texts, as an editor holds it.
+
+import { Text } from "@codemirror/state";
+import type { Content, Scheduler } from "whynode-report";
+
+export type Slot = Exclude<Content, "variables" | "unknown">;
+
+export interface InputFile {
+  id: number;
+  name: string;
+  /** Decides the editor and the hint that a file gets. The engine goes by the text alone. */
+  slot: Slot;
+  doc: Text;
+  /** It came as an addition to another text of its slot. */
+  isSupplement?: boolean;
+  /** It is an example's, and so nobody's work. */
+  isExample?: boolean;
+}
+
+const DEFAULT_NAMES: Record<Slot, string> = {
+  configuration: "CIB",
+  status: "Status",
+  scores: "Scores",
+  nodes: "Nodes",
+  services: "Services",
+  tasks: "Tasks",
+};
+
+let lastId = 0;
+/** A document's lines are slices of the text that it was made from, so keeping that is free and saves a copy. */
+const unedited = new WeakMap<Text, string>();
+
+export function newFile(slot: Slot, text = "", name = DEFAULT_NAMES[slot]): InputFile {
+  // The editor knows one line end, and the engine's offsets must be the editor's.
+  const plain = text.replace(/\r\n?/g, "\n");
+  const doc = Text.of(plain.split("\n"));
+  unedited.set(doc, plain);
+  return { id: ++lastId, name, slot, doc };
+}
+
+export function textOf({ doc }: InputFile): string {
+  return unedited.get(doc) ?? doc.toString();
+}
+
+export function isBlank(file: InputFile): boolean {
+  return file.doc.length < 1000 && textOf(file).trim() === "";
+}
+
+export function schedulerOf(slot: Slot): Scheduler {
+  return slot === "nodes" || slot === "services" || slot === "tasks" ? "swarm" : "pacemaker";
+}
+
+/** The files with an empty one for each editor that would have none. With no file at all, `scheduler` tells which. */
+export function withEveryEditor(files: InputFile[], scheduler: Scheduler): InputFile[] {
+  const isSwarm = (files[0] ? schedulerOf(files[0].slot) : scheduler) === "swarm";
+  const needed: Slot[] = isSwarm ? ["nodes", "services"] : ["configuration"];
+  const missing = needed.filter((slot) => !files.some((file) => file.slot === slot));
+  return [...files, ...missing.map((slot) => newFile(slot))];
+}
+
+/** The files and one more, under a name of its own. It takes the place of any empty editor of its kind. */
+export function withFile(files: InputFile[], file: InputFile): InputFile[] {
+  const others = files.filter((other) => other.slot !== file.slot || !isBlank(other));
+  let name = file.name;
+  for (let number = 2; others.some((other) => other.name === name); number++) name = `${file.name} ${number}`;
+  return [...others, { ...file, name }];
+}
