@@ -125,7 +125,7 @@ export type Commands = {
  */
 tool: string,
 /**
- * Quoted for a POSIX shell.
+ * Quoted for a POSIX shell. In a takeaway, each caution stands above them as a comment.
  */
 lines: Array<string>, };
 
@@ -747,7 +747,11 @@ findings: Array<Finding>,
 /**
  * Each what-if in effect, in words and in order.
  */
-changes: Array<string>, };
+changes: Array<string>,
+/**
+ * Harm that the what-ifs may do beyond placement, were they made on the cluster.
+ */
+cautions: Array<string>, };
 
 /**
  * The failures to try. Each is computed apart, so that a caller can show progress, stop, or use threads.
@@ -855,7 +859,11 @@ files: Array<Document>,
 /**
  * What the commands or the files cannot express.
  */
-notes: Array<string>, };
+notes: Array<string>,
+/**
+ * Harm that the changes may do beyond placement.
+ */
+cautions: Array<string>, };
 
 /**
  * The part of the placement table that a place in the input is about.

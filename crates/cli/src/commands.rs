@@ -180,7 +180,10 @@ fn sketch(cluster: &Cluster, mut query: TableQuery) -> Result<Sketch> {
 }
 
 fn draw_tables(cluster: &Cluster, tables: Vec<Sketch>) -> Result {
-    cluster.print(&cluster.session.summary()?, |screen, summary| show::overview(screen, summary, tables))
+    let summary = cluster.session.summary()?;
+    let status = cluster.print(&summary, |screen, summary| show::overview(screen, summary, tables))?;
+    console::remark(|screen| show::cautions(screen, "", &summary.cautions));
+    Ok(status)
 }
 
 fn place(cluster: &Cluster, args: &PlaceArgs) -> Result {
@@ -299,6 +302,9 @@ fn takeaway(cluster: &Cluster, args: &TakeawayArgs) -> Result {
         let warning =
             "The edited file is your own text, passwords included. To share it, put it through `whynode redact`.";
         console::remark(|screen| screen.say(Style::Changed, warning));
+    }
+    if args.edited || takeaway.commands.is_empty() {
+        console::remark(|screen| show::cautions(screen, "", &takeaway.cautions));
     }
     match (args.edited, takeaway.files.as_slice()) {
         (false, _) => cluster.print(&takeaway, |screen, takeaway| show::commands(screen, "", &takeaway.commands)),

@@ -43,13 +43,11 @@ impl Flag {
     }
 }
 
-/// crm_simulate's flags, in the order in which it applies them wherever they stand.
+/// crm_simulate's flags, in the order in which they apply wherever they stand.
 #[rustfmt::skip]
 const EVENTS: &[Flag] = &[
     flag("set-datetime", "TIME", "Set the clock [default: the CIB's execution-date, else now]",
         |time| Ok(Change::Time { time })).short('t').or("time"),
-    flag("quorum", "BOOL", "Whether the cluster has quorum",
-        |text| Ok(Change::Quorum { present: boolean(&text)? })).short('q'),
     flag("watchdog", "BOOL", "Whether the cluster has a watchdog",
         |text| Ok(Change::Watchdog { present: boolean(&text)? })).short('w'),
     flag("node-up", "NODE", "Bring a node online, adding it if need be",
@@ -58,6 +56,9 @@ const EVENTS: &[Flag] = &[
         |node| Ok(Change::NodeDown { node })).short('d'),
     flag("node-fail", "NODE", "Lose a node without warning (Swarm too)",
         |node| Ok(Change::NodeFail { node })).short('f'),
+    // After the nodes' events, so that it overrules the count of votes.
+    flag("quorum", "BOOL", "Whether the cluster has quorum",
+        |text| Ok(Change::Quorum { present: boolean(&text)? })).short('q'),
     flag("ticket-grant", "TICKET", "Grant a ticket",
         |ticket| Ok(Change::Ticket { ticket, action: TicketAction::Grant })).short('g'),
     flag("ticket-revoke", "TICKET", "Revoke a ticket",
@@ -79,7 +80,7 @@ const CHANGES: &[Flag] = &[
     flag("without", "CONSTRAINT[@SERVICE]", "A constraint is switched off: by its id, or in Swarm by its text",
         |text| Ok(at(&text)).map(|(constraint, service)| Change::Disable { constraint, service })),
     flag("shutdown", "NODE", "Pacemaker: a node shuts down in good order", |node| Ok(Change::Shutdown { node })),
-    flag("crash", "NODE", "Pacemaker: as -f, but quorum may be lost, and remote nodes can be named",
+    flag("crash", "NODE", "Pacemaker: as -f, but it costs quorum even with --as-simulator",
         |node| Ok(Change::Crash { node })),
     flag("fail", "RESOURCE[@NODE]", "Pacemaker: a running resource fails", |text| failure(&text, Operation::Monitor)),
     flag("fail-start", "RESOURCE[@NODE]", "Pacemaker: it fails to start", |text| failure(&text, Operation::Start)),
@@ -237,8 +238,8 @@ mod tests {
     }
 
     #[test]
-    fn events_that_stand_together_take_the_simulators_order() {
-        assert_eq!(words("-d a -u a -q 0"), ["quorum is lost", "a is up", "a is down"]);
+    fn events_that_stand_together_take_the_simulators_order_with_quorum_after_the_nodes() {
+        assert_eq!(words("-q 0 -d a -u a"), ["a is up", "a is down", "quorum is lost"]);
     }
 
     #[test]

@@ -4,15 +4,41 @@ use base::diagnostic::Diagnostic;
 use base::words::list;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_scheduler::cluster::Cluster;
-use pacemaker_scheduler::plan::Plan;
+use pacemaker_scheduler::plan::{FencingFault, Plan};
 use pacemaker_scheduler::schedule::Schedule;
 use pacemaker_scheduler::state::FenceReason;
-use pacemaker_simulate::fencer::futile_fencings;
+use pacemaker_simulate::fencer::Gap;
 
-/// What to say of whatever comes after a fencing that cannot succeed.
-pub(crate) fn awaits_fencing(schedule: &Schedule, nodes: &[NodeId]) -> String {
-    let nodes = list(nodes.iter().map(|&node| &schedule.cluster.nodes[node].name));
-    format!("waits for the fencing of {nodes}, which no device can do")
+pub(crate) const UNBLOCKING: &str =
+    "Mend the fence device, or power the node off and run `stonith_admin --confirm NODE`.";
+
+/// What to say of whatever comes after a fencing that fails.
+pub(crate) fn awaits_fencing(cluster: &Cluster, nodes: &[NodeId], fault: FencingFault) -> String {
+    let nodes = list(nodes.iter().map(|&node| &cluster.nodes[node].name));
+    let outcome = match fault {
+        FencingFault::NoDevice => "no device can do",
+        FencingFault::Assumed => "fails",
+    };
+    format!("waits for the fencing of {nodes}, which {outcome}")
+}
+
+/// The same for all the fencings of a plan that fail, if there are any.
+pub(crate) fn awaits_failed_fencings(plan: &Plan, cluster: &Cluster) -> Option<String> {
+    let (nodes, faults): (Vec<NodeId>, Vec<FencingFault>) = plan.failed_fencings().unzip();
+    Some(awaits_fencing(cluster, &nodes, *faults.first()?))
+}
+
+/// Why no device can fence the node, as a clause.
+pub(crate) fn why_unreached(cluster: &Cluster, node: NodeId, gap: Gap) -> String {
+    let node = &cluster.nodes[node].name;
+    match gap {
+        Gap::Unlisted => format!("no enabled fence device lists {node}"),
+        Gap::Disabled(device) => {
+            format!("{} lists {node}, but has target-role=Stopped", cluster.resources[device].definition.id)
+        }
+        Gap::Banned => format!("no other node may use a fence device that lists {node}"),
+        Gap::Levels => format!("no fencing level can succeed for {node}"),
+    }
 }
 
 /// Why the scheduler does not even ask for a fencing.
@@ -49,10 +75,8 @@ pub(crate) fn why_fenced(schedule: &Schedule, node: &str, reason: FenceReason) -
     }
 }
 
-pub(crate) fn futile_fencing_warning(plan: &Plan, schedule: &Schedule) -> Option<Diagnostic> {
-    let nodes = futile_fencings(plan, schedule);
-    let span = schedule.cluster.nodes[*nodes.first()?].span;
-    let warning =
-        Diagnostic::warning("fencing-impossible", span, format!("any recovery {}", awaits_fencing(schedule, &nodes)));
-    Some(warning.with_remedy("Mend the fence device, or power the node off and run `stonith_admin --confirm NODE`."))
+pub(crate) fn failed_fencing_warning(plan: &Plan, cluster: &Cluster) -> Option<Diagnostic> {
+    let (node, _) = plan.failed_fencings().next()?;
+    let message = format!("the cluster {}", awaits_failed_fencings(plan, cluster)?);
+    Some(Diagnostic::warning("fencing-impossible", cluster.nodes[node].span, message).with_remedy(UNBLOCKING))
 }

@@ -9,9 +9,7 @@ use pacemaker_cib::rules::Rule;
 use pacemaker_cib::time::Instant;
 use pacemaker_scheduler::cluster::{Cluster, Origin};
 use pacemaker_scheduler::plan::Plan;
-use pacemaker_scheduler::schedule::Schedule;
 use pacemaker_simulate::analysis::Analysis;
-use pacemaker_simulate::fencer;
 use report::{Assumption, Highlight, Inventory, InventoryNode, Options, Outcome, Release, Summary, Topic};
 
 use crate::fate_words;
@@ -48,7 +46,7 @@ pub fn summary(analysis: &Analysis, plan: &Plan, options: &Options) -> Summary {
             count(nodes, "node"),
             count(resources, "resource")
         ),
-        headline: fencings(&analysis.schedule, plan) + &headline(&highlights, resources) + &caveat,
+        headline: fencings(cluster, plan) + &headline(&highlights, resources) + &caveat,
         highlights,
         assumptions: assumptions(cluster, options),
         ..Summary::default()
@@ -68,22 +66,15 @@ fn highlights(analysis: &Analysis) -> Vec<Highlight> {
     TELLING.into_iter().flat_map(with_outcome).collect()
 }
 
-fn fencings(schedule: &Schedule, plan: &Plan) -> String {
-    let (cluster, futile) = (&schedule.cluster, fencer::futile_fencings(plan, schedule));
-    if !futile.is_empty() {
-        let waits = fencing_words::awaits_fencing(schedule, &futile);
-        return if plan.waits_for_fencing(&mut plan.entries.iter(), &futile) {
-            format!("Recovery {waits}. Were it done: ")
-        } else {
-            format!("The cluster {waits}. ")
-        };
-    }
+fn fencings(cluster: &Cluster, plan: &Plan) -> String {
+    let failed = fencing_words::awaits_failed_fencings(plan, cluster);
+    let failed = failed.map(|waits| format!("The cluster {waits}. ")).unwrap_or_default();
     let fenced = plan.fencings.iter().filter(|fencing| fencing.takes_node_down());
     let machines = fenced.map(|fencing| &cluster.nodes[fencing.node]).filter(|node| !node.is_replica());
     match machines.map(|node| node.name.as_str()).collect::<Vec<&str>>()[..] {
-        [] => String::new(),
-        [node] => format!("{node} is fenced. "),
-        ref nodes => format!("{} are fenced. ", list(nodes)),
+        [] => failed,
+        [node] => format!("{failed}{node} is fenced. "),
+        ref nodes => format!("{failed}{} are fenced. ", list(nodes)),
     }
 }
 

@@ -9,9 +9,20 @@ use crate::values::parse_integer;
 /// The `op-digest` of an operation that we made up, and that is taken to have run with the configured parameters.
 pub const DIGEST_AS_CONFIGURED: &str = "as-configured";
 
+/// Stands in a redacted file for a digest that did not match the original's parameters either.
+pub const STALE_DIGEST: &str = "00000000000000000000000000000000";
+
 const META_PREFIX: &str = "CRM_meta_";
 const META_TIMEOUT: &str = "CRM_meta_timeout";
 const BOOKKEEPING: [&str; 6] = ["id", "crm_feature_set", "op-digest", "on_node", "on_node_uuid", "pcmk_external_ip"];
+
+/// Whether a value is what the report tools, or our own redaction, leave in place of a secret.
+pub fn is_mask(value: &str) -> bool {
+    match value.strip_prefix("redacted") {
+        Some(rest) => rest.is_empty() || rest.strip_prefix('-').is_some_and(|number| number.parse::<u64>().is_ok()),
+        None => value.len() >= 3 && value.bytes().all(|byte| byte == b'*'),
+    }
+}
 
 /// The digest of exactly these parameters, in hexadecimal. Of two with the same name, the first counts.
 pub fn operation_digest(parameters: &[(&str, &str)]) -> String {

@@ -7,26 +7,34 @@ use pacemaker_cib::ids::{IndexVec, ResourceId, index_vec};
 use pacemaker_scheduler::fate::{self, Fate};
 use pacemaker_scheduler::plan::Plan;
 use pacemaker_scheduler::schedule::Schedule;
-use report::Outcome;
+use report::{FencingRule, Outcome};
 
+use crate::fencer::Fencer;
 use crate::unseen::Unseen;
 
 #[derive(Debug)]
 pub struct Analysis {
     pub schedule: Schedule,
+    fencing_rule: FencingRule,
     plan: OnceLock<Result<Plan, Diagnostic>>,
     fates: OnceLock<IndexVec<ResourceId, Fate>>,
     unseen: OnceLock<Unseen>,
 }
 
 impl Analysis {
-    pub fn new(schedule: Schedule) -> Analysis {
-        Analysis { schedule, plan: OnceLock::new(), fates: OnceLock::new(), unseen: OnceLock::new() }
+    pub fn new(schedule: Schedule, fencing_rule: FencingRule) -> Analysis {
+        Analysis { schedule, fencing_rule, plan: OnceLock::new(), fates: OnceLock::new(), unseen: OnceLock::new() }
     }
 
-    /// Fails only past a limit.
+    pub fn fencer(&self) -> Fencer<'_> {
+        Fencer::new(&self.schedule, self.fencing_rule)
+    }
+
+    /// Whatever waits for a fencing that fails is blocked in it. Fails only past a limit.
     pub fn plan(&self) -> Result<&Plan, Diagnostic> {
-        self.plan.get_or_init(|| Plan::new(&self.schedule)).as_ref().map_err(Diagnostic::clone)
+        let fencer = self.fencer();
+        let plan = self.plan.get_or_init(|| Plan::new(&self.schedule, &|node| fencer.fault(node)));
+        plan.as_ref().map_err(Diagnostic::clone)
     }
 
     /// The outcome is unknown if the plan is refused.

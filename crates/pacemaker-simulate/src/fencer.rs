@@ -3,16 +3,20 @@
 //! The scheduler takes any device to be good for any node. The fencer, which does the work, goes by host lists,
 //! fencing levels, and where each device is allowed.
 
+use std::cell::OnceCell;
+
 use base::Text;
-use pacemaker_cib::cib::FencingLevel;
+use pacemaker_cib::cib::{FencingLevel, Viewpoint};
 use pacemaker_cib::ids::{IndexVec, NodeId, ResourceId, index_vec};
 use pacemaker_cib::pattern::Pattern;
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
 use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_scheduler::constraints::Location;
-use pacemaker_scheduler::plan::Plan;
+use pacemaker_scheduler::plan::FencingFault;
 use pacemaker_scheduler::schedule::Schedule;
+use report::FencingRule;
+use rustc_hash::FxHashMap;
 
 /// Why the fencer fails on a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,15 +49,37 @@ fn nodes_fence_themselves(cluster: &Cluster) -> bool {
     cluster.options.watchdog && timeout.bytes().any(|byte| matches!(byte, b'1'..=b'9'))
 }
 
-/// The nodes that the plan fences and that no device reaches.
-pub fn futile_fencings(plan: &Plan, schedule: &Schedule) -> Vec<NodeId> {
-    let due = || plan.fencings.iter().filter(|it| it.takes_node_down()).map(|it| it.node);
-    let gaps = if due().next().is_some() { gaps(schedule) } else { Vec::new() };
-    // As a last resort, a node that is still up uses a device on itplan.
-    let is_futile = |node: NodeId| {
-        gaps.iter().any(|&(of, gap)| of == node && !(gap == Gap::Banned && schedule.state.nodes[node].online))
-    };
-    due().filter(|&node| is_futile(node)).collect()
+/// The fencer of one schedule. It looks at the devices only once a node is to be fenced.
+pub struct Fencer<'a> {
+    schedule: &'a Schedule,
+    rule: FencingRule,
+    gaps: OnceCell<FxHashMap<NodeId, Gap>>,
+}
+
+impl<'a> Fencer<'a> {
+    pub fn new(schedule: &'a Schedule, rule: FencingRule) -> Fencer<'a> {
+        Fencer { schedule, rule, gaps: OnceCell::new() }
+    }
+
+    /// Why the fencing of the node fails, if it does.
+    pub fn fault(&self, node: NodeId) -> Option<FencingFault> {
+        match self.gap(node) {
+            _ if self.rule == FencingRule::Fails => Some(FencingFault::Assumed),
+            // As a last resort, a node that is still up uses a device on itself.
+            Some(Gap::Banned) if self.schedule.state.nodes[node].online => None,
+            gap => gap.map(|_| FencingFault::NoDevice),
+        }
+    }
+
+    /// What would keep the node from being fenced, were it lost.
+    pub fn gap(&self, node: NodeId) -> Option<Gap> {
+        match self.schedule.cluster.cib.viewpoint {
+            Viewpoint::Cluster => {
+                self.gaps.get_or_init(|| gaps(self.schedule).into_iter().collect()).get(&node).copied()
+            }
+            Viewpoint::Simulator => None,
+        }
+    }
 }
 
 /// A guest is fenced by stopping it. No device could list a node that only stands in, so it is taken to have one.

@@ -51,7 +51,7 @@ impl Situation {
     }
 
     pub fn analyse(&self) -> Result<Analysis, Diagnostic> {
-        self.schedule().map(Analysis::new)
+        Ok(Analysis::new(self.schedule()?, self.journal.fencing_rule))
     }
 }
 

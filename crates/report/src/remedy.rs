@@ -10,7 +10,7 @@ use crate::{Change, Document, Highlight};
 pub struct Commands {
     /// `pcs`, `crm` or `docker`.
     pub tool: String,
-    /// Quoted for a POSIX shell.
+    /// Quoted for a POSIX shell. In a takeaway, each caution stands above them as a comment.
     pub lines: Vec<String>,
 }
 
@@ -23,6 +23,22 @@ pub struct Takeaway {
     pub files: Vec<Document>,
     /// What the commands or the files cannot express.
     pub notes: Vec<String>,
+    /// Harm that the changes may do beyond placement.
+    pub cautions: Vec<String>,
+}
+
+impl Takeaway {
+    /// Also writes them above each tool's commands, so that they are copied along.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_cautions(mut self, cautions: Vec<String>) -> Takeaway {
+        // A line break would end the comment, and an interactive zsh runs what backticks hold even there.
+        let comment = |text: &String| format!("# Caution: {}", text.replace(char::is_control, " ").replace('`', "\""));
+        for commands in &mut self.commands {
+            commands.lines.splice(..0, cautions.iter().map(comment));
+        }
+        Takeaway { cautions, ..self }
+    }
 }
 
 /// Changes that were tried, and do put a resource or service on the wanted node.

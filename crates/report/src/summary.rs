@@ -29,6 +29,8 @@ pub struct Summary {
     pub findings: Vec<Finding>,
     /// Each what-if in effect, in words and in order.
     pub changes: Vec<String>,
+    /// Harm that the what-ifs may do beyond placement, were they made on the cluster.
+    pub cautions: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]

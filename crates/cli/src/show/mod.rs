@@ -14,7 +14,7 @@ use whynode_engine::report::{Assumption, Highlight, Outcome, Place};
 pub(crate) use self::explanation::{explanation, graph, steps};
 pub(crate) use self::findings::{check, error, findings, remarks};
 pub(crate) use self::history::{history, verification};
-pub(crate) use self::plan::{commands, fixes, plan, timeline};
+pub(crate) use self::plan::{cautions, commands, fixes, plan, timeline};
 pub(crate) use self::survival::{Survival, survival};
 pub(crate) use self::table::{Sketch, overview};
 use crate::input;

@@ -32,6 +32,7 @@ fn action(action: &Action) -> [Line; 3] {
     };
     let reason = action.reason.as_deref().unwrap_or_default();
     let (style_of_end, end) = match action {
+        Action { blocked: true, interrupts: true, .. } => (Style::Bad, "[interrupts] (blocked)"),
         Action { blocked: true, .. } => (Style::Bad, "(blocked)"),
         Action { interrupts: true, .. } => (Style::Changed, "[interrupts]"),
         _ => (Style::Plain, ""),
@@ -56,13 +57,19 @@ pub(crate) fn fixes(screen: &mut Screen, fixes: &Fixes) {
     for (number, fix) in (1..).zip(&fixes.fixes) {
         screen.gap();
         screen.item(&format!("{number}. "), &Line::new(Style::Strong, &fix.text));
-        fix.cautions.iter().for_each(|caution| screen.item("   Caution: ", &Line::new(Style::Bad, caution)));
+        cautions(screen, "   ", &fix.cautions);
         if fix.effects.is_empty() {
             screen.item("   ", &Line::new(Style::Faint, "Nothing else moves."));
         }
         fix.effects.iter().for_each(|effect| screen.item("   Also: ", &highlight(effect)));
         commands(screen, "   ", &fix.commands);
         fix.notes.iter().for_each(|note| screen.item("   ", &Line::new(Style::Faint, note)));
+    }
+}
+
+pub(crate) fn cautions(screen: &mut Screen, indent: &str, cautions: &[String]) {
+    for caution in cautions {
+        screen.item(&format!("{indent}Caution: "), &Line::new(Style::Bad, caution));
     }
 }
 

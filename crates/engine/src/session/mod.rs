@@ -109,7 +109,13 @@ impl Session {
     pub fn summary(&self) -> Result<Summary, Refusal> {
         let summary = self.answer(either!(self.cluster(), cluster => cluster.summary(&self.locator)))?;
         let changes = self.changes.iter().map(|change| self.concealed(change).to_string()).collect();
-        Ok(Summary { scheduler: self.scheduler(), changes, findings: self.notices()?, ..summary })
+        Ok(Summary {
+            scheduler: self.scheduler(),
+            changes,
+            cautions: self.cautions()?,
+            findings: self.notices()?,
+            ..summary
+        })
     }
 
     /// What reading the input had to say, limits of the model included. The summary holds these too.
@@ -193,7 +199,7 @@ impl Session {
         if self.changes.iter().any(|change| self.concealed(change) != *change) {
             takeaway.notes.push("This holds your what-ifs' values in full, which other answers hide.".into());
         }
-        Ok(takeaway)
+        Ok(takeaway.with_cautions(self.cautions()?))
     }
 
     /// The smallest sets of changes that put a resource or service on a node. Each has been tried.
@@ -256,6 +262,15 @@ impl Session {
 
     fn concealed(&self, change: &Change) -> Change {
         change.concealed(|name| either!(self.cluster(), cluster => cluster.kind_of_attribute(name)))
+    }
+
+    /// They follow from the what-ifs, so those of a fix are the same however its changes come to be in effect.
+    fn cautions(&self) -> Result<Vec<String>, Refusal> {
+        match (&self.given, &self.changed) {
+            (Cluster::Pacemaker(given), Some(Cluster::Pacemaker(changed))) => self.answer(changed.cautions(given)),
+            (Cluster::Swarm(given), Some(Cluster::Swarm(changed))) => Ok(changed.cautions(given, &self.changes)),
+            _ => Ok(Vec::new()),
+        }
     }
 
     fn sheet(&self, query: &TableQuery) -> Result<Sheet<'_>, Refusal> {

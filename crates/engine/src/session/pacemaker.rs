@@ -14,7 +14,7 @@ use pacemaker_answers::plan::PlanWording;
 use pacemaker_answers::sweep::{aftermath, sweep};
 use pacemaker_answers::timeline::timeline;
 use pacemaker_answers::verify::{self, Printed};
-use pacemaker_answers::{lint, summary, table};
+use pacemaker_answers::{cautions, lint, summary, table};
 use pacemaker_cib::behaviour::Behaviours;
 use pacemaker_cib::cib::Constraint;
 use pacemaker_cib::compared::Compared;
@@ -171,6 +171,16 @@ impl Pacemaker {
     pub(super) fn takeaway(&self, changes: &[Change], locator: &Locator) -> Result<Takeaway, Diagnostic> {
         let Subject { index, situation } = self.subject()?;
         takeaway(&self.input.cibs[*index], situation, changes, &self.options, locator)
+    }
+
+    /// Of the what-ifs that lead here from `given`.
+    pub(super) fn cautions(&self, given: &Pacemaker) -> Result<Vec<String>, Diagnostic> {
+        let after = &self.subject()?.situation.cib;
+        let mut found = cautions::of_changes(&given.analysis()?.schedule.cluster, &self.changes, after);
+        if cautions::may_part(self.analysis()?) {
+            found.extend(cautions::partings(&given.settled()?.analysis, &self.settled()?.analysis));
+        }
+        Ok(found)
     }
 
     pub(super) fn fixes(&self, name: &str, node: &str) -> Result<Fixes, Diagnostic> {

@@ -13,7 +13,7 @@ use report::{
 use swarm::answers::explain::Explainer;
 use swarm::answers::placement::{Placement, Scope};
 use swarm::answers::sweep::{self, Starts};
-use swarm::answers::{dry_run, fix, lint, listed, offers, summary, tables, takeaway};
+use swarm::answers::{cautions, dry_run, fix, lint, listed, offers, summary, tables, takeaway};
 use swarm::model::constraint::Label;
 use swarm::read;
 
@@ -119,6 +119,11 @@ impl Swarm {
 
     pub(super) fn takeaway(&self, changes: &[Change], locator: &Locator) -> Result<Takeaway, Diagnostic> {
         takeaway::takeaway(&self.placement.cluster, changes, &self.options, locator)
+    }
+
+    /// Of the `changes` that lead here from `given`.
+    pub(super) fn cautions(&self, given: &Swarm, changes: &[Change]) -> Vec<String> {
+        cautions::cautions(&given.placement, changes, &self.placement)
     }
 
     pub(super) fn fixes(&self, name: &str, node: &str) -> Result<Fixes, Diagnostic> {

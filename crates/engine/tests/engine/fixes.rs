@@ -183,14 +183,10 @@ fn no_fix_counts_on_a_fencing_that_no_device_can_do() {
     let cib = with_a_futile_fencing().primitives(&["web"]).running("web", "a");
     for node in ["a", "b", "c"] {
         let found = fixes(&cib, "web", node);
-        assert!(
-            found.headline.ends_with("the cluster waits for the fencing of a, which no device can do."),
-            "{found:?}"
-        );
         assert!(!found.fixes.is_empty() && found.fixes.iter().all(|fix| fix.text.contains("a is back")), "{found:?}");
     }
     let assumptions = cib.session().sweep(&Default::default()).unwrap().assumptions;
-    assert!(assumptions.iter().any(|it| it.text.contains("confirmed by hand")));
+    assert!(assumptions.iter().any(|it| it.text.contains("waits for a fencing that no device can do")));
 }
 
 #[test]
@@ -209,7 +205,7 @@ fn what_needs_no_fencing_neither_waits_for_one_nor_goes_without_a_fix() {
 fn a_start_waits_even_for_the_fencing_of_a_node_that_the_resource_never_ran_on() {
     let cib = with_a_futile_fencing().primitives(&["web"]).running("web", "b").location("web", "c", "5");
     let session = cib.session();
-    assert!(session.summary().unwrap().headline.starts_with("Recovery waits"));
+    assert!(session.summary().unwrap().headline.starts_with("The cluster waits"));
     assert!(session.explain("web", None).unwrap().headline.contains("waits for the fencing of a"));
     assert_eq!(texts(&cib, "web", "c"), ["a is back"]);
 }

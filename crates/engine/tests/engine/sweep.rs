@@ -99,7 +99,7 @@ fn a_promotion_waits_for_fencing_too() {
     let cib = TestCib::new(&["a", "b", "c"]).with_fencing().resource(clone("db", "promotable=true"));
     let cib = cib.attributes("a", "master-db=10").attributes("b", "master-db=5");
     let failing = SweepOptions { fencing: FencingRule::Fails, ..SweepOptions::default() };
-    let expected = "no instance is promoted: its recovery waits for the fencing of a, which fails";
+    let expected = "no instance is promoted: the cluster waits for the fencing of a, which fails";
     assert_eq!(reason(&cib, &failing, "db-clone"), expected);
 }
 

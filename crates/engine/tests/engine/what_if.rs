@@ -16,6 +16,7 @@ pub fn changes(text: &str) -> Vec<Change> {
             "shutdown" => Change::Shutdown { node: first },
             "crash" => Change::Crash { node: first },
             "-f" => Change::NodeFail { node: first },
+            "-d" => Change::NodeDown { node: first },
             "-u" => Change::NodeUp { node: first },
             "attribute" => Change::Attribute { node: first, name: second, value: c },
             "meta" => Change::Meta { resource: first, name: second, value: c },
@@ -112,10 +113,10 @@ fn a_measured_attribute_returns_only_once_the_node_has_settled() {
 }
 
 #[test]
-fn crashes_cost_quorum_where_the_simulators_event_only_warns() {
+fn nodes_that_leave_cost_quorum() {
     let cib = three_nodes("");
     assert_plan(&cib, "crash a, then, crash c", &["Stop db b", "Stop fence c blocked"]);
-    assert_plan(&cib, "crash a, then, -f c", &["Fence c reboot", "Move fence c -> b"]);
+    assert_plan(&cib, "crash a, then, -f c", &["Stop db b", "Stop fence c blocked"]);
     assert!(notices(&cib, "-f a, -f c").contains(&"quorum-assumed"));
     assert_plan(&cib, "shutdown a, then, shutdown c, then, online a", &["Start db a", "Start fence a"]);
 }
@@ -174,7 +175,9 @@ fn a_crashed_remote_node_stays_down_until_it_is_brought_back() {
     assert_plan(&cib, "then, crash far", &["Fence far reboot", "Move db far -> a", "Stop far c"]);
     assert_plan(&cib, "then, crash far, then", &[]);
     assert_plan(&cib, "then, crash far, then, online far, then, stop db", &["Stop db far"]);
-    assert!(notices(&cib, "-f far").contains(&"not-a-member"));
+    assert_plan(&cib, "then, -f far", &["Fence far reboot", "Move db far -> a", "Stop far c"]);
+    assert_plan(&cib, "then, -d far, then, stop db", &["Stop db a"]);
+    assert_plan(&cib, "then, -f far, then, -u far, then, stop db", &["Stop db far"]);
 }
 
 #[test]

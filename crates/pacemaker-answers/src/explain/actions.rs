@@ -2,11 +2,9 @@
 
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::role::Role;
-use pacemaker_scheduler::plan::{Entry, Reason};
-use pacemaker_simulate::fencer;
+use pacemaker_scheduler::plan::{Entry, Reason, Stall};
 use report::{Change, Verb};
 
-use super::answer::Answer;
 use super::inquiry::Inquiry;
 use super::obstacle::Aim;
 use super::wording::cite;
@@ -40,32 +38,23 @@ impl<'a> Explainer<'a> {
             }
             _ => false,
         };
+        // That a lost node cannot stop its instance says less than what is kept from taking over.
+        let is_left_to_fencing = |entry: &Entry| entry.awaits_fencing() && entry.to.is_none();
         let entries = self.cluster.primitives_in(resource).flat_map(|id| plan.entries_of(id));
         entries
             .filter(is_there)
             .filter(is_unforeseen)
-            .min_by_key(|entry| (!entry.is_stuck(), entry.verb != Verb::Recover))
+            .min_by_key(|entry| (!entry.is_stuck(), is_left_to_fencing(entry), entry.verb != Verb::Recover))
     }
 
-    /// The scheduler takes all fencing to work. What comes after one that cannot is not going to happen.
-    pub(super) fn unless_fencing_fails(self, resource: ResourceId, mut answer: Answer) -> Answer {
-        let (schedule, Ok(plan)) = (&self.analysis.schedule, self.analysis.plan()) else { return answer };
-        let nodes = fencer::futile_fencings(plan, schedule);
-        let mut entries = self.cluster.primitives_in(resource).flat_map(|id| plan.entries_of(id));
-        let Some(&node) = nodes.first().filter(|_| plan.waits_for_fencing(&mut entries, &nodes)) else { return answer };
-        let (name, waits) = (self.name(resource), fencing_words::awaits_fencing(schedule, &nodes));
-        let wait = Fact::new(format!("{name} {waits}. `whynode check` tells why.")).at(self.cluster.nodes[node].span);
-        if answer.is_denial {
-            answer.facts.insert(0, wait);
-            return answer;
+    /// Why the node is to be fenced, and what keeps the devices from it.
+    fn failed_fencing(self, node: NodeId) -> Vec<Fact> {
+        let mut facts = vec![self.fencing(node)];
+        if let Some(gap) = self.analysis.fencer().gap(node) {
+            let why = fencing_words::why_unreached(self.cluster, node, gap);
+            facts.push(Fact::new(format!("It cannot be, as {why}.")).and(fencing_words::UNBLOCKING));
         }
-        let then = Fact::new(format!("Were that done: {}", answer.headline())).because(answer.facts);
-        Answer {
-            verdict: format!("{name} is not recovered"),
-            reason: Some(format!("it {waits}")),
-            facts: vec![wait, then],
-            ..answer
-        }
+        facts
     }
 
     /// Whether the plan keeps the resource from where the scores put it.
@@ -165,8 +154,13 @@ impl Inquiry<'_> {
                 let undo = Change::Online { node: ex.node_name(node).to_owned() };
                 fact.undo(undo).because(ex.before.nodes[node].unclean.then(|| ex.fencing(node)))
             }
-            (Reason::Stall(stall), _) => {
-                let fact = cite(&ex.cluster.cib.constraints[stall.constraint()], link.text.clone());
+            (Reason::Stall(Stall::Fencing(node, _)), _) => {
+                let fact = fact.because(ex.failed_fencing(node));
+                let undo = Change::Online { node: ex.node_name(node).to_owned() };
+                if ex.before.nodes[node].online { fact } else { fact.undo(undo) }
+            }
+            (Reason::Stall(stall @ (Stall::Loop(id) | Stall::Wait(id, _))), _) => {
+                let fact = cite(&ex.cluster.cib.constraints[id], link.text.clone());
                 let blockage = ex
                     .analysis
                     .plan()

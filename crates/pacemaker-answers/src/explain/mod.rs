@@ -23,8 +23,6 @@ pub mod terms;
 mod whereabouts;
 mod wording;
 
-use std::sync::Arc;
-
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::time::Instant;
@@ -34,7 +32,7 @@ use pacemaker_scheduler::schedule::Schedule;
 use pacemaker_scheduler::state::State;
 use pacemaker_simulate::analysis::Analysis;
 use pacemaker_simulate::situation::Situation;
-use report::{Change, Explanation, Locator};
+use report::{Change, Explanation, Locator, Outcome};
 
 pub use fact::Fact;
 pub use obstacle::Obstacle;
@@ -62,7 +60,7 @@ impl<'a> Explainer<'a> {
 
     /// Why the resource is where it is or, given a node, why it is or is not there.
     pub fn explain(self, resource: ResourceId, node: Option<NodeId>, locator: &Locator) -> Explanation {
-        let mut answer = self.unless_fencing_fails(resource, self.answer(resource, node));
+        let mut answer = self.answer(resource, node);
         let headline = answer.headline();
         let contest =
             answer.duel.as_ref().filter(|duel| duel.is_worth_showing()).map(|duel| self.contest(duel, locator));
@@ -98,8 +96,12 @@ impl<'a> Explainer<'a> {
         // By then the present plan is done, and stickiness holds things where it has put them.
         let settled = lapses.first().and_then(|_| Situation::of(self.cluster).settled().ok())?.situation;
         lapses.into_iter().take(MOST_FORECASTS).find_map(|at| {
-            let later = Analysis::new(Schedule::new(Arc::clone(&settled.cib), self.cluster.clock.at(at)).ok()?);
-            let [runs, promoted] = fate(Explainer::new(&later), later.schedule.cluster.resource_named(name)?);
+            let later = Situation { clock: self.cluster.clock.at(at), ..settled.clone() }.analyse().ok()?;
+            let same = later.schedule.cluster.resource_named(name)?;
+            if later.fate(same).outcome == Outcome::Blocked {
+                return None;
+            }
+            let [runs, promoted] = fate(Explainer::new(&later), same);
             let change = if runs != now[0] {
                 format!("runs {runs}")
             } else if promoted != now[1] {

@@ -2,7 +2,6 @@
 //!
 //! The search is led by the explanation: a set that falls short grows by one remedy for what is still in the way.
 
-mod cautions;
 mod remedies;
 
 use std::collections::VecDeque;
@@ -14,41 +13,22 @@ use base::words::{count, list};
 use pacemaker_cib::ids::ResourceId;
 use pacemaker_cib::role::Role;
 use pacemaker_scheduler::cluster::Cluster;
-use pacemaker_simulate::fencer;
 use pacemaker_simulate::lookup::{node_named, resource_named};
 use pacemaker_simulate::situation::Situation;
 use pacemaker_simulate::what_if::layout::{Layout, Spot, unit_name};
 use pacemaker_simulate::what_if::{Settled, commands, notes_on_commands};
 use report::{Change, Fix, Fixes, Highlight};
 
-use self::cautions::{caution, partings};
 use self::remedies::remedies;
+use crate::cautions;
 use crate::explain::Explainer;
-use crate::fencing_words;
 
 const MOST_FIXES: usize = 5;
 const MOST_TRIALS: usize = 200;
 const MOST_CHANGES: usize = 10;
 
-/// `start` is `given`, settled as if all fencing worked. No fix may count on one that cannot.
+/// `start` is `given`, settled.
 pub fn fixes(given: &Situation, start: &Settled, name: &str, node: &str) -> Result<Fixes, Diagnostic> {
-    let futile = start.futile_fencings();
-    if futile.is_empty() {
-        return look_for_fixes(given, start, name, node);
-    }
-    let mut given = given.clone();
-    given.journal.unfenceable = futile;
-    let start = given.clone().settled()?;
-    let mut found = look_for_fixes(&given, &start, name, node)?;
-    let schedule = &start.analysis.schedule;
-    let waits = fencing_words::awaits_fencing(schedule, &fencer::futile_fencings(start.analysis.plan()?, schedule));
-    if !found.headline.contains(&waits) {
-        found.headline += &format!(" As it is, the cluster {waits}.");
-    }
-    Ok(found)
-}
-
-fn look_for_fixes(given: &Situation, start: &Settled, name: &str, node: &str) -> Result<Fixes, Diagnostic> {
     let cluster = &start.analysis.schedule.cluster;
     let (resource, node_id) = (resource_named(cluster, name)?, node_named(cluster, node)?);
     let mut goal = Goal::new(cluster, resource, cluster.nodes[node_id].name.clone());
@@ -235,9 +215,8 @@ impl Search<'_> {
         let shifts = self.start.layout.shifts_to(&end.layout).into_iter();
         let effects = shifts.filter(|shift| !shift.units.iter().all(|unit| self.goal.units.contains(unit)));
         let cluster = &self.start.analysis.schedule.cluster;
-        let mut cautions: Vec<String> = changes.iter().filter_map(|change| caution(cluster, change)).collect();
-        cautions.dedup();
-        cautions.extend(partings(&self.start.analysis, &end.analysis));
+        let mut cautions = cautions::of_changes(cluster, changes, &end.situation.cib);
+        cautions.extend(cautions::partings(&self.start.analysis, &end.analysis));
         let text = list(changes.iter().map(Change::to_string));
         Ok(Verdict::Works(Fix {
             text,

@@ -1,7 +1,7 @@
 //! The single changes that may bring a resource nearer to a node.
 
 use base::sort::sorted;
-use pacemaker_cib::cib::{Constraint, ConstraintKind};
+use pacemaker_cib::cib::ConstraintKind;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_scheduler::board::Cause;
 use pacemaker_scheduler::cluster::Cluster;
@@ -125,9 +125,5 @@ fn harshness(cluster: &Cluster, change: &Change) -> u8 {
 }
 
 fn kind_of<'a>(cluster: &'a Cluster, id: &str) -> Option<&'a ConstraintKind> {
-    constraint_named(cluster, id).map(|constraint| &constraint.kind)
-}
-
-pub(super) fn constraint_named<'a>(cluster: &'a Cluster, id: &str) -> Option<&'a Constraint> {
-    cluster.cib.constraints.iter().find(|constraint| constraint.id == id)
+    cluster.cib.constraints.iter().find(|constraint| constraint.id == id).map(|constraint| &constraint.kind)
 }

@@ -5,6 +5,7 @@ use pacemaker_cib::ids::ResourceId;
 use pacemaker_simulate::fencer::{self, Gap};
 
 use super::Linter;
+use crate::fencing_words::why_unreached;
 
 pub(super) fn check(linter: &mut Linter<'_>) {
     let cluster = linter.cluster;
@@ -26,8 +27,8 @@ pub(super) fn check(linter: &mut Linter<'_>) {
     }
     let mut disabled = Vec::new();
     for (node, gap) in fencer::gaps(&linter.analysis.schedule) {
-        let node = &cluster.nodes[node];
-        let (fault, remedy) = match gap {
+        let (fault, node) = (why_unreached(cluster, node, gap), &cluster.nodes[node]);
+        let remedy = match gap {
             Gap::Disabled(device) => {
                 if !disabled.contains(&device) {
                     disabled.push(device);
@@ -35,25 +36,19 @@ pub(super) fn check(linter: &mut Linter<'_>) {
                 }
                 continue;
             }
-            Gap::Unlisted if cluster.options.watchdog => (
-                "no enabled fence device lists",
-                "Add a device for it, or set stonith-watchdog-timeout: without that, a watchdog fences nothing.",
-            ),
-            Gap::Banned => (
-                "no other node may use a fence device that lists",
-                "A node cannot use a device whose score there is below 0, whether by a location or by its health.",
-            ),
-            Gap::Unlisted => (
-                "no enabled fence device lists",
-                "Add it to a device's pcmk_host_list or pcmk_host_map, by the name that the cluster uses.",
-            ),
-            Gap::Levels => (
-                "no fencing level can succeed for",
-                "Give it a level whose devices are all defined, enabled and allowed on another node, and list it.",
-            ),
+            Gap::Unlisted if cluster.options.watchdog => {
+                "Add a device for it, or set stonith-watchdog-timeout: without that, a watchdog fences nothing."
+            }
+            Gap::Banned => {
+                "A node cannot use a device whose score there is below 0, whether by a location or by its health."
+            }
+            Gap::Unlisted => "Add it to a device's pcmk_host_list or pcmk_host_map, by the name that the cluster uses.",
+            Gap::Levels => {
+                "Give it a level whose devices are all defined, enabled and allowed on another node, and list it."
+            }
         };
         if node.is_cluster() || node.connection().is_some() {
-            let message = format!("{fault} {}, so if it is lost, what it ran is not recovered", node.name);
+            let message = format!("{fault}, so if it is lost, what it ran is not recovered");
             linter.warn("node-unfenceable", node.span, message, remedy);
         }
     }

@@ -29,7 +29,7 @@ const MOST_SUGGESTIONS: usize = 200;
 /// Fails only past a limit.
 pub fn check(analysis: &Analysis) -> Result<Vec<Diagnostic>, Diagnostic> {
     let mut linter = Linter::new(analysis);
-    linter.findings.extend(fencing_words::futile_fencing_warning(analysis.plan()?, &analysis.schedule));
+    linter.findings.extend(fencing_words::failed_fencing_warning(analysis.plan()?, linter.cluster));
     leftovers::check(&mut linter);
     names::check(&mut linter);
     options::check(&mut linter);

@@ -3,20 +3,19 @@
 mod chain;
 mod wording;
 
-use base::diagnostic::Diagnostic;
 use base::sort::sorted;
 use base::span::Span;
-use base::words;
+use pacemaker_cib::cib::Viewpoint;
 use pacemaker_cib::ids::NodeId;
 use pacemaker_cib::role::Role;
 use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_scheduler::plan::graph::Fact;
-use pacemaker_scheduler::plan::{Entry, Fencing, Plan, Reason, Shutdown};
+use pacemaker_scheduler::plan::{Entry, Fencing, Plan, Reason, Shutdown, Stall};
 use pacemaker_scheduler::schedule::Schedule;
 use report::{Action, Locator, Verb};
 
 pub use self::chain::Link;
-use crate::fencing_words::futile_fencing_warning;
+use crate::fencing_words::failed_fencing_warning;
 
 /// Puts a plan, and the causes behind it, in words.
 pub struct PlanWording<'a> {
@@ -26,31 +25,24 @@ pub struct PlanWording<'a> {
 
 impl PlanWording<'_> {
     pub fn report(&self, locator: &Locator) -> report::Plan {
-        let (unlisted, listed): (Vec<&Fencing>, Vec<&Fencing>) =
-            self.plan.fencings.iter().partition(|fencing| matches!(fencing.reason, Reason::UnfencingOutdated(_)));
-        let fencings = listed.into_iter().map(|fencing| self.fencing_line(fencing));
+        // Pacemaker's summary leaves out an unfencing for which only the node's digests call.
+        let is_listed =
+            |it: &&Fencing| !self.imitates_simulator() || !matches!(it.reason, Reason::UnfencingOutdated(_));
+        let fencings = self.plan.fencings.iter().filter(is_listed).map(|fencing| self.fencing_line(fencing));
         let entries = self.plan.entries.iter().map(|entry| self.entry_line(entry));
         let shutdowns = self.plan.shutdowns.iter().map(|shutdown| self.shutdown_line(shutdown));
         let lines = fencings.chain(entries).chain(shutdowns);
         let actions = lines.map(|(action, span)| Action { place: locator.place(span), ..action }).collect();
         let actions = sorted(actions, &|a: &Action, b: &Action| a.wave.cmp(&b.wave));
-        let notices = [
-            futile_fencing_warning(self.plan, self.schedule),
-            self.unlisted_unfencing(&unlisted),
-            self.plan.missing_probes(self.schedule),
-        ];
+        let notices =
+            [failed_fencing_warning(self.plan, &self.schedule.cluster), self.plan.missing_probes(self.schedule)];
         let findings =
             self.plan.diagnostics.iter().chain(notices.iter().flatten()).map(|it| locator.finding(it)).collect();
         report::Plan { actions, findings }
     }
 
-    /// Pacemaker's summary leaves out an unfencing for which only the node's digests call.
-    fn unlisted_unfencing(&self, unfencings: &[&Fencing]) -> Option<Diagnostic> {
-        let why = self.why_fenced(unfencings.first()?);
-        let nodes = words::list(unfencings.iter().map(|unfencing| &self.schedule.cluster.nodes[unfencing.node].name));
-        let message =
-            format!("{nodes} will be unfenced because {}; Pacemaker's summary has no line for that", why.text);
-        Some(Diagnostic::notice("unlisted-unfencing", why.span, message))
+    fn imitates_simulator(&self) -> bool {
+        self.schedule.cluster.cib.viewpoint == Viewpoint::Simulator
     }
 
     fn entry_line(&self, entry: &Entry) -> (Action, Span) {
@@ -75,13 +67,24 @@ impl PlanWording<'_> {
 
     fn fencing_line(&self, fencing: &Fencing) -> (Action, Span) {
         let (node, why) = (&self.schedule.cluster.nodes[fencing.node], self.why_fenced(fencing));
+        let reason = match fencing.stall {
+            Some(Stall::Fencing(failed, _)) if failed == fencing.node => {
+                format!("{}, but it cannot be fenced", why.text)
+            }
+            Some(Stall::Fencing(failed, _)) => {
+                format!("{}, but {} must be fenced first", why.text, self.schedule.cluster.nodes[failed].name)
+            }
+            _ if fencing.blocked => format!("{}, but it cannot be stopped", why.text),
+            _ => why.text,
+        };
         let action = Action {
             verb: Verb::Fence,
             name: node.name.to_string(),
             nodes: fencing.method.name().to_owned(),
-            reason: Some(if fencing.blocked { format!("{}, but it cannot be stopped", why.text) } else { why.text }),
+            reason: Some(reason),
             // Pacemaker's summary never marks a fencing as blocked.
-            blocked: false,
+            blocked: !self.imitates_simulator()
+                && (fencing.blocked || matches!(fencing.stall, Some(Stall::Fencing(..)))),
             interrupts: fencing.takes_node_down() && self.schedule.state.nodes[fencing.node].online,
             wave: fencing.wave,
             ..Action::default()

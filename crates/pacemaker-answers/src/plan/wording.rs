@@ -94,23 +94,28 @@ impl PlanWording<'_> {
             Reason::DeviceChanged(id) | Reason::UnfencingOutdated(id) => {
                 return same(format!("fence device {} has changed", resource(id)));
             }
-            Reason::Stall(stall) => {
-                let id = self.tie(reason);
-                let text = match stall {
-                    Stall::Loop(_) => format!("the transition stalls on a loop of orderings through {id}"),
-                    Stall::Wait(_, blocked) => {
-                        let (other, verb) =
-                            (self.subject(&self.plan.graph[blocked]), self.verb(&self.plan.graph[blocked]));
-                        format!("the transition stalls where {id} waits for {other} to {verb}")
-                    }
-                };
-                return (text, format!("never finishes: stalls at {id}"));
-            }
+            Reason::Stall(stall) => return self.stall(stall),
             Reason::Ordering(_) | Reason::Implied(_) | Reason::Colocation(_) => {
                 (format!("too few instances can run for {}", self.tie(reason)), "too few instances")
             }
         };
         (text, brief.to_owned())
+    }
+
+    fn stall(&self, stall: Stall) -> (String, String) {
+        let id = self.tie(Reason::Stall(stall));
+        let text = match stall {
+            Stall::Fencing(node, fault) => {
+                let waits = fencing_words::awaits_fencing(&self.schedule.cluster, &[node], fault);
+                return (format!("the cluster {waits}"), waits);
+            }
+            Stall::Loop(_) => format!("the transition stalls on a loop of orderings through {id}"),
+            Stall::Wait(_, blocked) => {
+                let (other, verb) = (self.subject(&self.plan.graph[blocked]), self.verb(&self.plan.graph[blocked]));
+                format!("the transition stalls where {id} waits for {other} to {verb}")
+            }
+        };
+        (text, format!("never finishes: stalls at {id}"))
     }
 
     /// The plainest causes are named. The rest is a matter of scores.
@@ -220,7 +225,7 @@ impl PlanWording<'_> {
     fn constraint(&self, reason: Reason) -> Option<ConstraintId> {
         match reason {
             Reason::Ordering(id) => Some(id),
-            Reason::Stall(stall) => Some(stall.constraint()),
+            Reason::Stall(stall) => stall.constraint(),
             Reason::Colocation(id) => match self.schedule.assignment.constraints.colocations.all[id].source {
                 ColocationSource::Constraint(id) => Some(id),
                 _ => None,
@@ -238,6 +243,7 @@ impl PlanWording<'_> {
         let definition = |id: ResourceId| cluster.resources[id].definition.span;
         match reason {
             Reason::Failure(id) => self.schedule.state.failures[id].span,
+            Reason::Stall(Stall::Fencing(node, _)) => cluster.nodes[node].span,
             Reason::NoQuorum => option("no-quorum-policy"),
             Reason::CannotFence(_) if !cluster.options.fencing => option("fencing-enabled"),
             Reason::DeviceChanged(id) | Reason::UnfencingOutdated(id) | Reason::NoPartner(id) => definition(id),

@@ -1,10 +1,8 @@
 //! What a sweep takes for granted, above all about quorum and fencing.
 
-use base::Text;
 use base::words::{count, list};
 use pacemaker_scheduler::cluster::{Cluster, QuorumPolicy};
-use pacemaker_scheduler::schedule::Schedule;
-use pacemaker_simulate::fencer;
+use pacemaker_simulate::analysis::Analysis;
 use pacemaker_simulate::what_if::{Settled, Votes};
 use report::{Assumption, FencingRule, QuorumRule, SweepOptions, Topic};
 
@@ -15,9 +13,9 @@ pub(super) fn assumptions(start: &Settled, options: &SweepOptions) -> Vec<Assump
     let others = [
         (has_work, Topic::State, "The cluster first finishes what it is about to do."),
         (
-            !start.futile_fencings().is_empty(),
+            start.analysis.plan().is_ok_and(|plan| plan.failed_fencings().next().is_some()),
             Topic::State,
-            "That includes a fencing which no device can do, and which is taken to be confirmed by hand.",
+            "Even without a failure it waits for a fencing that no device can do, which blocks every recovery that needs fencing.",
         ),
         (start.stalls(), Topic::State, "Its plan stalls even without a failure, so some of that is never done."),
         (
@@ -37,10 +35,8 @@ pub(super) fn assumptions(start: &Settled, options: &SweepOptions) -> Vec<Assump
         ),
     ];
     let others = others.into_iter().filter(|(applies, ..)| *applies).map(|(_, topic, text)| (topic, text.to_owned()));
-    let chief = [
-        (Topic::Quorum, quorum(cluster, options.quorum)),
-        (Topic::Fencing, fencing(&start.analysis.schedule, options.fencing)),
-    ];
+    let chief =
+        [(Topic::Quorum, quorum(cluster, options.quorum)), (Topic::Fencing, fencing(&start.analysis, options.fencing))];
     chief.into_iter().chain(others).map(|(topic, text)| Assumption { topic, text }).collect()
 }
 
@@ -67,9 +63,10 @@ fn quorum(cluster: &Cluster, asked: QuorumRule) -> String {
     format!("{rule}{}.", if is_ignored { ", but no-quorum-policy=ignore makes that moot" } else { "" })
 }
 
-fn fencing(schedule: &Schedule, rule: FencingRule) -> String {
-    let cluster = &schedule.cluster;
-    match list(unfenceable(schedule, rule)) {
+fn fencing(analysis: &Analysis, rule: FencingRule) -> String {
+    let (cluster, fencer) = (&analysis.schedule.cluster, analysis.fencer());
+    let unreached = cluster.node_ids().filter(|&node| fencer.gap(node).is_some());
+    match list(unreached.map(|node| &cluster.nodes[node].name)) {
         _ if !cluster.options.fencing => {
             "Fencing is off, so a failed node is taken to be really dead. If it is only cut off, its resources run twice.".to_owned()
         }
@@ -77,16 +74,5 @@ fn fencing(schedule: &Schedule, rule: FencingRule) -> String {
         _ if rule == FencingRule::Fails => "Fencing is taken to fail.".to_owned(),
         nodes if nodes.is_empty() => "Fencing is taken to work, even when a node has lost its power.".to_owned(),
         nodes => format!("Fencing is taken to work, except for {nodes}, which no usable fence device or fencing level covers."),
-    }
-}
-
-/// The nodes whose fencing is taken to fail.
-pub(super) fn unfenceable(schedule: &Schedule, rule: FencingRule) -> Vec<Text> {
-    let cluster = &schedule.cluster;
-    match rule {
-        FencingRule::Fails => cluster.nodes.iter().filter(|it| !it.is_guest()).map(|it| it.name.clone()).collect(),
-        FencingRule::Works => {
-            fencer::gaps(schedule).into_iter().map(|(node, _)| cluster.nodes[node].name.clone()).collect()
-        }
     }
 }

@@ -90,24 +90,12 @@ impl Failure<'_> {
         format!("on {}{}", list(&unit.restarts), why.map(|why| format!("; {why}")).unwrap_or_default())
     }
 
-    /// The last plan still holds what waits for a fencing that fails.
-    fn awaited_fencing(&self, unit: &Unit) -> Option<String> {
-        let (analysis, unfenceable) = (&self.end.analysis, &self.end.situation.journal.unfenceable);
-        let due =
-            analysis.plan().ok()?.fencings.iter().map(|fencing| &analysis.schedule.cluster.nodes[fencing.node].name);
-        let nodes = list(due.filter(|node| unfenceable.contains(node)));
-        let is_waiting = !nodes.is_empty() && entries(analysis, unit).any(|entry| entry.to.is_some());
-        is_waiting.then(|| format!("its recovery waits for the fencing of {nodes}, which fails"))
-    }
-
     fn why_lost(&self, before: &Unit, after: &Unit) -> String {
         let analysis = &self.end.analysis;
         let blocked = entries(analysis, before)
             .filter(|entry| entry.is_stuck())
             .find_map(|entry| planned_reason(analysis, entry));
-        let why = blocked
-            .or_else(|| self.awaited_fencing(before))
-            .or_else(|| Explainer::new(analysis).reason(subject(analysis, before)?, None));
+        let why = blocked.or_else(|| Explainer::new(analysis).reason(subject(analysis, before)?, None));
         let why = why.unwrap_or_else(|| "the cluster does not recover it".to_owned());
         if after.spots.is_empty() { why } else { format!("no instance is promoted: {why}") }
     }

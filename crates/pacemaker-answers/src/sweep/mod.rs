@@ -13,7 +13,7 @@ use pacemaker_simulate::what_if::layout::Unit;
 use pacemaker_simulate::what_if::{Settled, Votes};
 use report::{Aftermath, Fate, Impact, Outcome, Scenario, Sweep, SweepOptions, scenarios};
 
-use self::assumptions::{assumptions, unfenceable};
+use self::assumptions::assumptions;
 use self::impact::Failure;
 
 /// A guest node is no machine of its own, and fails with its host.
@@ -36,7 +36,7 @@ pub fn aftermath(start: &Settled, scenario: &Scenario, options: &SweepOptions) -
     let failed = failed.collect::<Result<Vec<_>, Diagnostic>>()?;
     let mut situation = start.situation.clone();
     situation.journal.quorum_rule = options.quorum;
-    situation.journal.unfenceable = unfenceable(&start.analysis.schedule, options.fencing);
+    situation.journal.fencing_rule = options.fencing;
     situation.crash(&failed)?;
     if Votes::of(&situation.cib).present == 0 {
         let reason = "no cluster node is left";

@@ -8,6 +8,7 @@ mod node;
 mod operations;
 mod options;
 mod parameters;
+mod private;
 mod resource;
 mod settings;
 

@@ -15,8 +15,8 @@ use crate::state::{Demand, current_operations};
 /// How an operation's parameters differ from those that it ran with.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Difference {
-    /// Only in parameters that the agent calls private. They may have been masked.
-    Private,
+    /// Only in values that are masked in the file, and so not on the cluster.
+    Masked,
     /// Only in parameters that the agent can reload.
     Reloadable,
     Fundamental,
@@ -46,7 +46,7 @@ impl Planner<'_> {
                 }
             }
         }
-        self.warn_of_private_changes(&masked);
+        self.tell_of_masks(&masked);
         self.repeat_expired_operations();
         self.clear_failures_of_orphans();
     }
@@ -90,7 +90,7 @@ impl Planner<'_> {
     ) -> bool {
         match self.difference(resource, node, op) {
             None => return false,
-            Some(Difference::Private) => {
+            Some(Difference::Masked) => {
                 masked.push(resource);
                 return false;
             }
@@ -112,7 +112,7 @@ impl Planner<'_> {
         if !self.cluster.operation_entries(resource, &op.task, op.interval_ms).any(|entry| entry.enabled) {
             return true;
         }
-        let has_changed = self.difference(resource, node, op).is_some_and(|it| it != Difference::Private);
+        let has_changed = self.difference(resource, node, op).is_some_and(|it| it != Difference::Masked);
         if has_changed {
             self.unfence_for_changed_device(resource, node);
         }
@@ -125,13 +125,12 @@ impl Planner<'_> {
         if recorded.digest.is_some() && !parameters.differ_from(recorded) {
             return None;
         }
-        let public = || digests::public_digest(cluster, resource, node, &parameters, recorded);
         // The operation's own parameters would not be passed to a reload.
         let entry = cluster.operation_entries(resource, &op.task, op.interval_ms).next();
         let has_own = recorded.digest.is_some()
             && entry.is_some_and(|entry| entry.parameters.iter().any(|set| !set.pairs.is_empty()));
-        Some(if recorded.public_digest.as_ref().is_some_and(|digest| *digest == public()) {
-            Difference::Private
+        Some(if cluster.differ_by_masks(resource, node, &parameters, recorded) {
+            Difference::Masked
         } else if recorded.restart_digest.is_none() || parameters.need_restart(recorded) || has_own {
             Difference::Fundamental
         } else {
@@ -177,18 +176,15 @@ impl Planner<'_> {
         }
     }
 
-    fn warn_of_private_changes(&mut self, masked: &[ResourceId]) {
+    fn tell_of_masks(&mut self, masked: &[ResourceId]) {
         let managed = masked.iter().filter(|&&id| self.state.resources[id].is_managed());
         let mut seen = FxHashSet::default();
         let definitions = managed.map(|&id| &self.cluster.resources[id].definition);
         let definitions: Vec<_> = definitions.filter(|definition| seen.insert(&definition.id)).collect();
         let Some(first) = definitions.first() else { return };
         let names = words::list(definitions.iter().map(|definition| definition.id.as_str()));
-        let message = format!(
-            "a private parameter of {names} differs from the one in use; the plan assumes that it was only masked"
-        );
-        let remedy = "If the value was really changed, expect the cluster to restart or reload the resource.";
-        self.diagnostics
-            .push(Diagnostic::warning("private-parameter-differs", first.span, message).with_remedy(remedy));
+        let message = format!("a parameter of {names} is taken to be masked, and to be unchanged on the cluster");
+        let remedy = "If its value has been changed there, expect a restart or a reload.";
+        self.diagnostics.push(Diagnostic::notice("private-parameter-differs", first.span, message).with_remedy(remedy));
     }
 }

@@ -1,19 +1,15 @@
 //! The digests that the present configuration gives, to compare with those on record.
 
-use base::Text;
 use base::span::Span;
 use base::words::is_among;
 use pacemaker_cib::cib::{Operation, Recorded, Task};
 use pacemaker_cib::ids::{NodeId, ResourceId};
-use pacemaker_cib::values::compare_versions;
 
 use crate::cluster::{Cluster, Parameters};
 use crate::schedule::Schedule;
 
 pub(super) const ALL_DIGESTS: &str = "#digests-all";
 pub(super) const PUBLIC_DIGESTS: &str = "#digests-secure";
-/// Before this feature set, the public digest left out the operation's parameters and the fencer's own.
-const WHOLE_PUBLIC_DIGEST: &str = "3.16.0";
 /// An unfencing has no history entry to list the private parameters.
 const PRIVATE_WHEN_UNFENCING: &str = "passwd password user";
 
@@ -33,7 +29,7 @@ pub fn operation(schedule: &Schedule, resource: ResourceId, node: NodeId, op: &O
     Digests {
         all: parameters.digest(&|_| true),
         restart: parameters.digest(&|name| listed.is_none_or(|list| is_among(name, list))),
-        public: public_digest(&schedule.cluster, resource, node, &parameters, &op.recorded),
+        public: schedule.cluster.public_digest(resource, node, &parameters, &op.recorded),
     }
 }
 
@@ -69,33 +65,6 @@ pub fn parameters(
         parameters.0.set("addr", cluster.nodes[host].name.clone(), Span::NOWHERE);
     }
     parameters
-}
-
-pub(super) fn public_digest(
-    cluster: &Cluster,
-    resource: ResourceId,
-    node: NodeId,
-    parameters: &Parameters,
-    recorded: &Recorded,
-) -> String {
-    let private = recorded.private_parameters.as_deref().unwrap_or_default();
-    let is_public = |name: &str| !is_among(name, private) && name != "CRM_meta_timeout";
-    let is_old = |set: &Text| compare_versions(set, WHOLE_PUBLIC_DIGEST).is_lt();
-    if !recorded.feature_set.as_ref().or(cluster.cib.feature_set.as_ref()).is_some_and(is_old) {
-        return parameters.digest(&is_public);
-    }
-    let is_device = cluster.resources[resource].is_fence_device();
-    Parameters(cluster.parameters(resource, Some(node)))
-        .digest(&|name| is_public(name) && !(is_device && is_for_fencer(name)))
-}
-
-/// Whether Pacemaker's fencer reads this parameter of a fence device, instead of the agent.
-fn is_for_fencer(name: &str) -> bool {
-    match name.strip_prefix("pcmk_").and_then(|rest| rest.split_once('_')) {
-        Some((_, "action" | "timeout" | "retries") | ("action", "limit")) => true,
-        Some(("delay", "base" | "max") | ("host", "argument" | "check" | "list" | "map")) => true,
-        _ => matches!(name, "provides" | "stonith-timeout"),
-    }
 }
 
 /// The attributes with which a node remembers the devices that it was unfenced with.

@@ -26,8 +26,7 @@ pub enum Event {
 
 impl Plan {
     /// Clean-ups, then probes, and then all else in an order in which it can happen.
-    /// The fencing of an `unfenceable` node fails, so all that is ordered after it waits for ever.
-    pub fn events(&self, schedule: &Schedule, unfenceable: &[NodeId]) -> Vec<Event> {
+    pub fn events(&self, schedule: &Schedule) -> Vec<Event> {
         let mut events: Vec<Event> = self.cleared.iter().map(|&(id, node)| Event::ClearFailures(id, node)).collect();
         events.extend(schedule.state.demands.iter().filter_map(|demand| match *demand {
             Demand::ClearHistory { resource, node } => Some(Event::ClearHistory(resource, node)),
@@ -39,8 +38,7 @@ impl Plan {
             events.extend(self.probes_on(&planner, node).into_iter().map(|id| Event::Run(id, node, Task::Monitor)));
         }
 
-        let waits = self.waiting_for_fencing(unfenceable);
-        let actions = self.sequence().into_iter().filter(|&id| !waits[id]).map(|id| &self.graph[id]);
+        let actions = self.sequence().into_iter().map(|id| &self.graph[id]);
         let is_managed = |action: &&Action| action.resource.is_none_or(|id| planner.state.resources[id].is_managed());
         events.extend(actions.filter(is_managed).filter_map(event));
         events

@@ -11,7 +11,6 @@ pub mod digests;
 mod effects;
 mod events;
 mod fencing;
-mod futile;
 pub mod graph;
 mod implied;
 mod interleave;
@@ -31,7 +30,7 @@ mod unfencing;
 mod waves;
 
 pub use events::Event;
-pub use reason::{Implied, Reason, Stall};
+pub use reason::{FencingFault, Implied, Reason, Stall};
 
 use base::diagnostic::Diagnostic;
 use base::outcome::Verb;
@@ -83,6 +82,8 @@ pub struct Fencing {
     pub reason: Reason,
     /// A guest node is fenced by stopping its launcher, and that can be blocked.
     pub blocked: bool,
+    /// It fails, or waits for something that never happens.
+    pub stall: Option<Stall>,
     pub wave: usize,
     pub action: ActionId,
 }
@@ -95,13 +96,16 @@ pub struct Shutdown {
     pub action: ActionId,
 }
 
+/// Tells why the fencing of a node fails, if it does. The scheduler itself takes any device to be good for any node.
+pub type Fencer<'a> = &'a dyn Fn(NodeId) -> Option<FencingFault>;
+
 impl Plan {
     /// Fails only past a limit.
-    pub fn new(schedule: &Schedule) -> Result<Plan, Diagnostic> {
-        Plan::work_out(Planner::new(schedule))
+    pub fn new(schedule: &Schedule, fencer: Fencer) -> Result<Plan, Diagnostic> {
+        Plan::work_out(Planner::new(schedule), fencer)
     }
 
-    fn work_out(mut planner: Planner) -> Result<Plan, Diagnostic> {
+    fn work_out(mut planner: Planner, fencer: Fencer) -> Result<Plan, Diagnostic> {
         let schedule = planner.schedule;
         let orderings = orderings::resolve(schedule, &mut Vec::new())?;
         planner.meet_demands();
@@ -116,6 +120,7 @@ impl Plan {
         planner.link_postponed();
         planner.settle()?;
         planner.complete_order();
+        planner.stall_failed_fencings(fencer);
         planner.find_stalls();
         Ok(planner.into_plan())
     }
@@ -135,6 +140,14 @@ impl Plan {
         self.entries.iter().any(Entry::stalls)
     }
 
+    /// The nodes whose own fencing is due and fails.
+    pub fn failed_fencings(&self) -> impl Iterator<Item = (NodeId, FencingFault)> {
+        self.fencings.iter().filter_map(|fencing| match fencing.stall {
+            Some(Stall::Fencing(node, fault)) if node == fencing.node && !fencing.is_unfencing() => Some((node, fault)),
+            _ => None,
+        })
+    }
+
     /// Whether a start or a migration of the primitive takes place.
     pub fn was_started(&self, primitive: ResourceId) -> bool {
         self.outcomes[primitive].was_started
@@ -148,7 +161,12 @@ impl Entry {
     }
 
     pub fn stalls(&self) -> bool {
-        matches!(self.cause, Some(Fact::Stalled(_)))
+        !self.blocked && matches!(self.cause, Some(Fact::Stalled(_)))
+    }
+
+    /// Whether it is blocked by a fencing that fails.
+    pub fn awaits_fencing(&self) -> bool {
+        self.blocked && matches!(self.cause, Some(Fact::Stalled(_)))
     }
 }
 
@@ -158,6 +176,6 @@ impl Fencing {
     }
 
     pub fn takes_node_down(&self) -> bool {
-        !self.blocked && !self.is_unfencing()
+        !self.blocked && self.stall.is_none() && !self.is_unfencing()
     }
 }

@@ -47,13 +47,22 @@ pub enum Reason {
     Stall(Stall),
 }
 
-/// Why a transition gets no further, with an ordering that has a part in it.
+/// Why a transition gets no further.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stall {
     /// Actions wait for each other.
     Loop(ConstraintId),
     /// An action waits for this one, which is blocked.
     Wait(ConstraintId, ActionId),
+    /// The fencing of this node fails.
+    Fencing(NodeId, FencingFault),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FencingFault {
+    NoDevice,
+    /// The question takes all fencing to fail.
+    Assumed,
 }
 
 /// An ordering that no constraint states.
@@ -80,9 +89,12 @@ pub enum Implied {
 }
 
 impl Stall {
-    pub fn constraint(self) -> ConstraintId {
-        let (Stall::Loop(id) | Stall::Wait(id, _)) = self;
-        id
+    /// An ordering that has a part in it.
+    pub fn constraint(self) -> Option<ConstraintId> {
+        match self {
+            Stall::Loop(id) | Stall::Wait(id, _) => Some(id),
+            Stall::Fencing(..) => None,
+        }
     }
 }
 

@@ -5,9 +5,10 @@ use base::words;
 use pacemaker_cib::ids::{ActionId, ConstraintId, index_vec};
 use rustc_hash::FxHashSet;
 
+use super::events::{Event, event};
 use super::graph::{Effect, Graph, Input};
 use super::planner::Planner;
-use super::{Reason, Stall};
+use super::{Fencer, Reason, Stall};
 
 /// An action on the way back from one that is due, through what each waits for.
 struct Waiter<I> {
@@ -25,6 +26,24 @@ enum Visit {
 }
 
 impl Planner<'_> {
+    /// Each fencing that fails keeps its own fault, even where it also waits for another.
+    pub(super) fn stall_failed_fencings(&mut self, fencer: Fencer) {
+        let mut failed = Vec::new();
+        for action in self.graph.ids() {
+            if self.graph[action].happens()
+                && let Some(Event::Fence(node)) = event(&self.graph[action])
+                && !self.cluster.nodes[node].is_guest()
+                && let Some(fault) = fencer(node)
+            {
+                self.graph[action].stall = Some(Stall::Fencing(node, fault));
+                failed.push((action, Stall::Fencing(node, fault)));
+            }
+        }
+        for (action, stall) in failed {
+            self.stall(action, stall);
+        }
+    }
+
     /// Warns of the first stall of each kind.
     pub(super) fn find_stalls(&mut self) {
         let (loops, first_loop) = loops(&self.graph);

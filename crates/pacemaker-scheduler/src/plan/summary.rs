@@ -6,7 +6,7 @@ use pacemaker_cib::role::Role;
 
 use super::graph::{Fact, Step};
 use super::planner::Planner;
-use super::{Entry, Fencing, Plan, Shutdown};
+use super::{Entry, Fencing, Plan, Shutdown, Stall};
 use crate::state::Health;
 
 /// The actions that tell what becomes of a primitive.
@@ -35,6 +35,10 @@ impl Planner<'_> {
         for entry in entries.iter_mut().filter(|entry| !entry.blocked) {
             let stalled = entry.last_action.filter(|&id| self.graph[id].happens() && !self.graph[id].completes());
             entry.cause = stalled.map(Fact::Stalled).or(entry.cause);
+            if stalled.is_some_and(|action| self.awaits_fencing(action)) {
+                entry.blocked = true;
+                entry.interrupts &= self.is_taken_down(entry.resource);
+            }
         }
         let (mut fencings, mut shutdowns) = (Vec::new(), Vec::new());
         for action in self.graph.ids() {
@@ -42,9 +46,12 @@ impl Planner<'_> {
             let blocked = !self.graph[action].can_run();
             match self.graph[action].step {
                 Step::Fence(method) => {
-                    fencings.push(Fencing { node, method, reason: why.reason, blocked, wave: 0, action });
+                    let stall = self.graph[action].stall;
+                    fencings.push(Fencing { node, method, reason: why.reason, blocked, stall, wave: 0, action });
                 }
-                Step::Shutdown => shutdowns.push(Shutdown { node, blocked, wave: 0, action }),
+                Step::Shutdown => {
+                    shutdowns.push(Shutdown { node, blocked: blocked || self.awaits_fencing(action), wave: 0, action });
+                }
                 _ => {}
             }
         }
@@ -59,6 +66,16 @@ impl Planner<'_> {
             plan.outcomes[entry.resource].entries.push(index);
         }
         plan
+    }
+
+    fn awaits_fencing(&self, action: ActionId) -> bool {
+        matches!(self.graph[action].stall, Some(Stall::Fencing(..)))
+    }
+
+    /// The stop of a move needs no fencing, and so can happen though its start never does.
+    fn is_taken_down(&self, primitive: ResourceId) -> bool {
+        let mut actions = self.graph.of(primitive).iter().map(|&id| &self.graph[id]);
+        actions.any(|it| matches!(it.step, Step::Stop | Step::Demote) && it.completes() && !it.is_notional)
     }
 
     fn course(&self, primitive: ResourceId) -> Option<Course> {

@@ -1,6 +1,6 @@
 //! When an entry of the history is too old to count, and when failures are to be cleared.
 
-use pacemaker_cib::cib::{Execution, Operation, Task, exit_code};
+use pacemaker_cib::cib::{Execution, Operation, Task, Viewpoint, exit_code};
 
 use super::failcount::is_blocking_failure;
 use super::replay::Replay;
@@ -52,13 +52,18 @@ impl Replay<'_> {
 
     /// New parameters may have mended the fault. An address that depends on the placement is compared after it.
     fn failed_with_other_parameters(&self, op: &Operation) -> bool {
-        op.is_last_failure()
-            && matches!(op.task, Task::Start | Task::Monitor)
-            && !self.cluster.connects_to_host(self.resource)
-            && self
-                .cluster
-                .operation_parameters(self.resource, self.node, &op.task, op.interval_ms)
-                .differ_from(&op.recorded)
+        let (cluster, resource, node) = (self.cluster, self.resource, self.node);
+        if !op.is_last_failure()
+            || !matches!(op.task, Task::Start | Task::Monitor)
+            || cluster.connects_to_host(resource)
+        {
+            return false;
+        }
+        let parameters = cluster.operation_parameters(resource, node, &op.task, op.interval_ms);
+        // Here crm_simulate takes even a mask for a new value.
+        let heeds_masks = cluster.cib.viewpoint == Viewpoint::Cluster;
+        parameters.differ_from(&op.recorded)
+            && !(heeds_masks && cluster.differ_by_masks(resource, node, &parameters, &op.recorded))
     }
 }
 

@@ -3,7 +3,7 @@
 use base::diagnostic::Diagnostic;
 use base::span::Span;
 use base::{Text, words};
-use pacemaker_cib::cib::{Cib, ConstraintKind, Injection, Recorded, TicketChange};
+use pacemaker_cib::cib::{Cib, ConstraintKind, Injection, Recorded, TicketChange, Viewpoint};
 use pacemaker_cib::ids::base_name;
 use pacemaker_scheduler::cluster::Cluster;
 use report::TicketAction;
@@ -35,8 +35,44 @@ impl Situation {
             self.edit(Edit::AddNode { name: checked_node_name(name)?.into(), is_remote: false });
         }
         let name = self.node_name(name)?;
-        self.cib_mut().bring_up(&name);
+        if self.reaches_remote_node(&name) {
+            return self.bring_back(&name);
+        }
+        self.change_membership(&name, Cib::bring_up);
         Ok(())
+    }
+
+    pub(super) fn node_down(&mut self, name: &str) -> Result<(), Diagnostic> {
+        let name = self.node_name(name)?;
+        if self.reaches_remote_node(&name) {
+            return self.ask_to_leave(&name).map(drop);
+        }
+        self.change_membership(&name, Cib::take_down);
+        Ok(())
+    }
+
+    pub(super) fn node_fail(&mut self, name: &str) -> Result<(), Diagnostic> {
+        let name = self.node_name(name)?;
+        if self.reaches_remote_node(&name) {
+            return self.crash(&[name]);
+        }
+        self.change_membership(&name, Cib::fail);
+        Ok(())
+    }
+
+    /// crm_simulate's events touch only a node's membership, which a remote or guest node does not have.
+    fn reaches_remote_node(&self, name: &str) -> bool {
+        let is_member = self.cib.nodes.iter().any(|node| node.name == name && !node.is_remote);
+        !is_member && self.cib.viewpoint == Viewpoint::Cluster
+    }
+
+    /// crm_simulate leaves quorum alone, however few nodes are left.
+    fn change_membership(&mut self, name: &str, change: fn(&mut Cib, &str)) {
+        let votes = Votes::of(&self.cib);
+        change(self.cib_mut(), name);
+        if self.cib.viewpoint == Viewpoint::Cluster {
+            self.recount(votes);
+        }
     }
 
     pub(super) fn inject(&mut self, spec: &str) -> Result<(), Diagnostic> {
@@ -61,18 +97,6 @@ impl Situation {
         // An entry that is reused keeps its digests, but they are then read as a current release would write them.
         let stamp = |recorded: &mut Recorded| recorded.feature_set = Some(SIMULATOR_FEATURE_SET.into());
         self.amend_newest(&injection.node, &injection.resource, &stamp);
-        Ok(())
-    }
-
-    /// As in crm_simulate, this touches only a node's membership, which a remote node does not have.
-    pub(super) fn leave(&mut self, name: &str, edit: fn(&mut Cib, &str)) -> Result<(), Diagnostic> {
-        let (name, votes) = (self.node_name(name)?, Votes::of(&self.cib));
-        if !self.cib.nodes.iter().any(|node| node.name == name && !node.is_remote) {
-            let message = format!("{name} is not a cluster node, so as in crm_simulate this does not take it down");
-            self.notice("not-a-member", message, Some("Let the node crash instead."));
-        }
-        edit(self.cib_mut(), &name);
-        self.doubt_quorum(votes);
         Ok(())
     }
 

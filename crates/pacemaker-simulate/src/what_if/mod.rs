@@ -23,7 +23,7 @@ use pacemaker_cib::cib::Cib;
 use pacemaker_cib::time::parse_time;
 use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_scheduler::state::State;
-use report::{Change, QuorumRule};
+use report::{Change, FencingRule, QuorumRule};
 
 use self::edit::{Edit, Owner};
 use crate::situation::{Situation, bad_time};
@@ -36,8 +36,7 @@ pub use takeaway::{commands, notes_on_commands, takeaway};
 #[derive(Clone, Debug, Default)]
 pub struct Journal {
     pub quorum_rule: QuorumRule,
-    /// The nodes whose fencing fails.
-    pub unfenceable: Vec<Text>,
+    pub fencing_rule: FencingRule,
     edits: Vec<Edit>,
     /// The transient attributes that nodes have lost by going down, and that their agents will set again.
     lapsed: Vec<(Text, Setting)>,
@@ -73,8 +72,8 @@ impl Situation {
             Change::Property { name, value } => self.set_option(name, value.as_deref())?,
 
             Change::NodeUp { node } => self.node_up(node)?,
-            Change::NodeDown { node } => self.leave(node, Cib::take_down)?,
-            Change::NodeFail { node } => self.leave(node, Cib::fail)?,
+            Change::NodeDown { node } => self.node_down(node)?,
+            Change::NodeFail { node } => self.node_fail(node)?,
             Change::Inject { spec } => self.inject(spec)?,
             Change::Quorum { present } => self.cib_mut().have_quorum = *present,
             Change::Watchdog { present } => {

@@ -54,6 +54,13 @@ impl Situation {
     }
 
     pub(super) fn shut_down(&mut self, name: &str) -> Result<(), Diagnostic> {
+        let command = self.ask_to_leave(name)?;
+        self.edit(command);
+        Ok(())
+    }
+
+    /// Gives the edit by which an administrator would ask it.
+    pub(super) fn ask_to_leave(&mut self, name: &str) -> Result<Edit, Diagnostic> {
         let (cluster, state) = self.state()?;
         let id = node_named(&cluster, name)?;
         let node = &cluster.nodes[id];
@@ -67,12 +74,7 @@ impl Situation {
         }
         let now = format_compact!("{}", self.clock.now.0.max(1));
         self.cib_mut().node_status(&node.name).set_attribute("shutdown", &now);
-        self.edit(if node.is_cluster() {
-            Edit::StopNode(node.name.clone())
-        } else {
-            Edit::StopRemote(node.name.clone())
-        });
-        Ok(())
+        Ok(if node.is_cluster() { Edit::StopNode(node.name.clone()) } else { Edit::StopRemote(node.name.clone()) })
     }
 
     /// The nodes are lost together, without warning, and stay down. A guest is only as lost as its machine.

@@ -55,17 +55,6 @@ impl Situation {
         let message = format!("with {present} of {total} nodes up, quorum is taken to be {verb}");
         self.notice("quorum-assumed", message, Some("If Corosync counts otherwise, add a what-if that sets quorum."));
     }
-
-    /// crm_simulate's events leave quorum alone, however few nodes are left.
-    pub(super) fn doubt_quorum(&mut self, before: Votes) {
-        let (now, rule) = (Votes::of(&self.cib), self.journal.quorum_rule);
-        if self.cib.have_quorum && before.are_enough(rule) && !now.are_enough(rule) {
-            let Votes { present, total } = now;
-            let message =
-                format!("{present} of {total} nodes are not a majority, but as in crm_simulate quorum is kept");
-            self.notice("quorum-assumed", message, Some("Add a what-if that loses quorum, or let the node crash."));
-        }
-    }
 }
 
 #[cfg(test)]

@@ -1,6 +1,5 @@
 //! "Then": carrying out one plan after another, until the cluster has nothing left to do.
 
-use base::Text;
 use base::diagnostic::Diagnostic;
 use base::words::list;
 use pacemaker_cib::cib::Task;
@@ -12,7 +11,6 @@ use rustc_hash::FxHashSet;
 use super::edit::Edit;
 use super::layout::{Layout, interruptions};
 use crate::analysis::Analysis;
-use crate::fencer;
 use crate::situation::Situation;
 
 /// A bundle takes four to start. A cluster that is still busy after this many goes round in circles.
@@ -24,7 +22,7 @@ pub struct Settled {
     pub situation: Situation,
     /// Those whose plans were carried out, in order.
     pub transitions: Vec<Analysis>,
-    /// Of `situation`. Its plan holds only what is stuck or waits for a failed fencing, unless `is_restless`.
+    /// Of `situation`. Its plan holds only what is stuck, unless `is_restless`.
     pub analysis: Analysis,
     pub layout: Layout,
     pub is_restless: bool,
@@ -34,17 +32,6 @@ impl Settled {
     /// Whether it rests only because the actions that are left never get their turn.
     pub fn stalls(&self) -> bool {
         self.analysis.plan().is_ok_and(Plan::stalls)
-    }
-
-    /// The nodes that were taken to be fenced on the way, though no device reaches them.
-    pub fn futile_fencings(&self) -> Vec<Text> {
-        let mut names = Vec::new();
-        for analysis in &self.transitions {
-            let nodes =
-                analysis.plan().map(|plan| fencer::futile_fencings(plan, &analysis.schedule)).unwrap_or_default();
-            names.extend(nodes.iter().map(|&node| analysis.schedule.cluster.nodes[node].name.clone()));
-        }
-        names
     }
 
     pub fn affordable_trials(&self, most: usize) -> usize {
@@ -68,8 +55,7 @@ impl Situation {
         loop {
             let analysis = self.analyse()?;
             let (schedule, plan) = (&analysis.schedule, analysis.plan()?);
-            let unfenceable = self.journal.unfenceable.iter().filter_map(|name| schedule.cluster.node_named(name));
-            let events = plan.events(schedule, &unfenceable.collect::<Vec<_>>());
+            let events = plan.events(schedule);
             if transitions.len() == MOST_TRANSITIONS || (events.is_empty() && !self.restore_attributes(schedule)) {
                 let (layout, is_restless) =
                     (Layout::at_present(schedule).with_restarts(interrupted), !events.is_empty());

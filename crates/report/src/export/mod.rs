@@ -44,6 +44,7 @@ fn blocks<'a>(contents: &'a Contents, locator: &Locator) -> Vec<Block<'a>> {
     let mut blocks = vec![Block::Title(&summary.title), Block::Paragraph(summary.headline.clone())];
     blocks.push(Block::List(summary.highlights.iter().map(|each| format!("{} {}", each.name, each.text)).collect()));
     blocks.extend(section("What if", summary.changes.clone()));
+    blocks.extend(section("Cautions", summary.cautions.clone()));
     blocks.extend([Block::Heading(&table.title), Block::Table(table)]);
     blocks.extend(table.notes.iter().cloned().map(Block::Paragraph));
     blocks.extend(section("Plan", plan.iter().flat_map(|plan| &plan.actions).map(action).collect()));

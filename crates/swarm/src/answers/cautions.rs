@@ -1,34 +1,65 @@
-//! Harm that a fix may do beyond placement, which no trial can show.
+//! Harm that a change may do beyond placement, which no trial can show.
 
 use report::Change;
 
 use crate::answers::lint::constraints::same_architecture;
 use crate::answers::placement::{Placed, Placement};
-use crate::model::constraint::{Constraint, Key};
+use crate::model::constraint::{Constraint, Key, same_constraint};
+use crate::model::filter::Verdict;
+use crate::model::service::Mode;
 
-/// For changes that put a service on a node, and that lead to `after`.
-pub(super) fn cautions(placed: Placed<'_>, node: usize, changes: &[Change], after: &Placement) -> Vec<String> {
-    let (name, host) = (placed.name(), &after.cluster.nodes[node]);
-    let caution = |change: &Change| match change {
-        Change::Disable { constraint, .. } => {
-            let Constraint { key, value, .. } = Constraint::parse(constraint).ok()?;
-            let is_meant = key.value_on(host).is_some_and(|reported| same_architecture(&value, reported));
-            (matches!(key, Key::Os | Key::Architecture) && placed.service.platforms.is_empty() && !is_meant)
-                .then(|| format!("The image of {name} may not be built for the platform of {}.", host.name))
+/// For changes that lead from `before` to `after`.
+pub fn cautions(before: &Placement, changes: &[Change], after: &Placement) -> Vec<String> {
+    let mut cautions = Vec::new();
+    for change in changes {
+        match change {
+            Change::Disable { constraint, service } => {
+                let only = service.as_deref().and_then(|name| before.find(name).ok());
+                let affected = before.services().filter(|placed| only.is_none_or(|only| only.index == placed.index));
+                cautions.extend(affected.filter_map(|placed| foreign_platform(placed, constraint, after)));
+            }
+            Change::Promote { .. } => cautions.extend(even_managers(after)),
+            Change::Scale { service, replicas } => {
+                cautions.extend(before.find(service).ok().and_then(|placed| more_tasks(placed, *replicas)));
+            }
+            _ => {}
         }
-        Change::Promote { .. } => {
-            let managers = after.cluster.quorum(&[]).managers;
-            managers
-                .is_multiple_of(2)
-                .then(|| format!("Losing {} of {managers} managers loses quorum: keep an odd number.", managers / 2))
-        }
-        Change::Scale { replicas: 2.., .. } => Some(format!("It must be safe for {name} to run more tasks at once.")),
-        _ => None,
-    };
-    let mut cautions: Vec<String> = changes.iter().filter_map(caution).collect();
+    }
     cautions.dedup();
     cautions.extend(after.services().filter_map(data_left_behind));
     cautions
+}
+
+/// With no platforms on record, a constraint is all that keeps an image off machines that cannot run it.
+fn foreign_platform(placed: Placed<'_>, dropped: &str, after: &Placement) -> Option<String> {
+    let constraint = Constraint::parse(dropped).ok()?;
+    let was_guard = matches!(constraint.key, Key::Os | Key::Architecture)
+        && placed.service.platforms.is_empty()
+        && placed.service.constraints.iter().any(|written| same_constraint(&written.text, dropped));
+    if !was_guard {
+        return None;
+    }
+    let is_foreign = |&node: &usize| {
+        let host = &after.cluster.nodes[node];
+        let is_meant =
+            constraint.key.value_on(host).is_some_and(|reported| same_architecture(&constraint.value, reported));
+        after.service(placed.index).may_use(node) && constraint.judge(host) == Verdict::Fail && !is_meant
+    };
+    let hosts = after.cluster.node_list(after.nodes().filter(is_foreign));
+    (!hosts.is_empty()).then(|| format!("The image of {} may not be built for the platform of {hosts}.", placed.name()))
+}
+
+fn even_managers(after: &Placement) -> Option<String> {
+    let managers = after.cluster.quorum(&[]).managers;
+    managers
+        .is_multiple_of(2)
+        .then(|| format!("Losing {} of {managers} managers loses quorum: keep an odd number.", managers / 2))
+}
+
+fn more_tasks(placed: Placed<'_>, wanted: u64) -> Option<String> {
+    let Mode::Replicated { replicas } = placed.service.mode else { return None };
+    (wanted > replicas.unwrap_or(1).max(1))
+        .then(|| format!("It must be safe for {} to run more tasks at once.", placed.name()))
 }
 
 fn data_left_behind(placed: Placed<'_>) -> Option<String> {

@@ -95,7 +95,7 @@ fn search(placed: Placed<'_>, node: usize, obstacles: &[Vec<Remedy>]) -> Vec<Fix
         if trials.iter().all(|trial| trial.service(placed.index).ranges().nodes[node].low > 0) {
             let script = commands::script(&placed.placement.cluster, &changes);
             let fix = Fix {
-                cautions: cautions(placed, node, &changes, &trials[0]),
+                cautions: cautions(placed.placement, &changes, &trials[0]),
                 text: list(changes.iter().map(Change::to_string)),
                 effects: effects(placed, node, &trials[0]),
                 commands: vec![script.commands],

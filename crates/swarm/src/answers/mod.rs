@@ -1,7 +1,7 @@
 //! A [`placement`], and the reports that are made of it.
 
 mod cause;
-mod cautions;
+pub mod cautions;
 pub mod dry_run;
 pub mod explain;
 pub mod fix;

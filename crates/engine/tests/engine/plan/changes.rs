@@ -32,13 +32,41 @@ fn a_reload_is_dropped_if_the_resource_restarts_anyway() {
 }
 
 #[test]
-fn a_private_parameter_that_differs_gives_a_warning_and_no_action() {
+fn a_private_parameter_that_differs_is_acted_on_unless_it_is_masked() {
     let public = operation_digest(&[("port", "1"), ("level", "1")]);
     let recorded = format!(r#"op-secure-params=" password " op-secure-digest="{public}""#);
     let masked = changed("port=1 level=1 password=****", &recorded);
     assert_eq!((lines(&masked), codes(&masked)), (vec![], vec!["private-parameter-differs".to_owned()]));
     assert_eq!(codes(&changed("port=1 level=1 password=old", &recorded)), NOTHING);
     assert_eq!(lines(&changed("port=2 level=1 password=****", &recorded)), ["Restart db (a)"]);
+    for mask in ["******", "redacted", "redacted-12"] {
+        assert_eq!(lines(&changed(&format!("port=1 level=1 password={mask}"), &recorded)), NOTHING, "{mask}");
+    }
+
+    let new = "port=1 level=1 password=new";
+    assert_eq!(lines(&changed(new, &recorded)), ["Restart db (a)"]);
+    assert_eq!(lines(&changed(new, &format!("{recorded} {}", port_needs_restart()))), ["Reload db (a)"]);
+    assert_eq!(lines(&changed(new, &recorded).simulated()), NOTHING);
+}
+
+#[test]
+fn a_mask_is_no_change_even_where_the_agent_calls_nothing_private() {
+    let masked = changed("port=1 level=1 password=****", "");
+    assert_eq!((lines(&masked), codes(&masked)), (vec![], vec!["private-parameter-differs".to_owned()]));
+    assert_eq!(lines(&masked.simulated()), ["Restart db (a)"]);
+    assert_eq!(lines(&changed("port=2 level=1 password=****", &port_needs_restart())), ["Restart db (a)"]);
+}
+
+#[test]
+fn a_mask_does_not_clear_a_failed_start_as_a_new_value_does() {
+    let failed_with = |password: &str| {
+        let recorded = format!(r#"op-digest="{}""#, operation_digest(&[("password", "old")]));
+        let db = primitive("db", &block("instance_attributes", &format!("password={password}")));
+        let cib = single().resource(db).operation("db", "a", "start", 1, &recorded);
+        let analysis = cib.attributes("a", "fail-count-db#start_0=INFINITY").analyse();
+        analysis.plan().unwrap().cleared.len()
+    };
+    assert_eq!(["old", "****", "new"].map(failed_with), [0, 0, 1]);
 }
 
 #[test]

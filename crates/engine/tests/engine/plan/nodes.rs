@@ -106,7 +106,7 @@ fn a_changed_device_unfences_again_and_restarts_what_needs_that() {
         [lines(&cib), codes(&cib)].concat()
     };
     assert_eq!(with(&pacemaker_cib::digest::operation_digest(&[])), NOTHING);
-    assert_eq!(with("0123"), ["Restart fence (a)", "Restart db (a)", "unlisted-unfencing"]);
+    assert_eq!(with("0123"), ["Fence a (on)", "Restart fence (a)", "Restart db (a)"]);
 }
 
 #[test]
@@ -124,8 +124,11 @@ fn recovery_that_waits_for_a_fencing_which_no_device_can_do_says_so() {
     };
     let (stuck, sound) = (with_device_for("b"), with_device_for("a"));
     let waits = "waits for the fencing of a, which no device can do.";
-    assert!(stuck.summary().unwrap().headline.starts_with(&format!("Recovery {waits}")));
-    assert_eq!(stuck.explain("db", None).unwrap().headline, format!("db is not recovered because it {waits}"));
+    assert!(stuck.summary().unwrap().headline.starts_with(&format!("The cluster {waits}")));
+    assert_eq!(
+        stuck.explain("db", None).unwrap().headline,
+        format!("db cannot move from a to b because the cluster {waits}")
+    );
     assert!(stuck.explain("web", None).unwrap().headline.starts_with("web stays on b"));
     assert!(sound.summary().unwrap().headline.starts_with("a is fenced."));
     assert!(sound.explain("db", None).unwrap().headline.starts_with("db moves from a to b"));

@@ -33,7 +33,7 @@ fn carrying_out_the_events_gives_the_outcome() {
         let active = |id: ResourceId| schedule.state.resources[id].active_on.iter().map(move |&node| (id, node));
         let mut running: Vec<(ResourceId, NodeId)> = primitives().flat_map(active).collect();
         running.retain(|&(_, node)| schedule.assignment.state.nodes[node].online);
-        for event in plan.events(schedule, &[]) {
+        for event in plan.events(schedule) {
             match event {
                 Event::Run(id, node, Task::Start | Task::MigrateFrom) => running.push((id, node)),
                 Event::Run(id, node, Task::Stop) => running.retain(|&post| post != (id, node)),

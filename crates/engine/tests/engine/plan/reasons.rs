@@ -81,7 +81,7 @@ fn the_events_of_a_migration_end_with_a_stop_at_its_source() {
     let node = |name: &str| analysis.schedule.cluster.node_named(name).unwrap();
     let expected = [("b", Task::Monitor), ("a", Task::MigrateTo), ("b", Task::MigrateFrom), ("a", Task::Stop)];
     assert_eq!(
-        analysis.plan().unwrap().events(&analysis.schedule, &[]),
+        analysis.plan().unwrap().events(&analysis.schedule),
         expected.map(|(name, task)| Event::Run(analysis.id("vm"), node(name), task))
     );
 }

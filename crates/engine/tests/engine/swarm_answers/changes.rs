@@ -143,7 +143,10 @@ fn an_edit_that_an_anchor_would_spread_is_not_offered() {
     let stack = "services:\n  s: &both\n    image: x\n  t: *both\n";
     let takeaway = after(open(&[&nodes("a"), stack]), &[scale(2)]).takeaway().unwrap();
     assert_eq!((takeaway.files.len(), takeaway.notes.len()), (0, 2));
-    assert_eq!(takeaway.commands[0].lines, ["docker service scale STACK_s=2"]);
+    assert_eq!(
+        takeaway.commands[0].lines,
+        ["# Caution: It must be safe for s to run more tasks at once.", "docker service scale STACK_s=2"]
+    );
 }
 
 #[test]
@@ -151,7 +154,7 @@ fn commands_name_a_service_as_swarm_does() {
     let scaled = |service: &str, stack: Option<&str>| {
         let options = Options { stack: stack.map(String::from), ..Options::default() };
         let takeaway = after(open_with(&[&nodes("a"), service], &options).unwrap(), &[scale(2)]).takeaway().unwrap();
-        (takeaway.commands[0].lines.concat(), takeaway.notes.concat().contains("--stack"))
+        (takeaway.commands[0].lines[takeaway.cautions.len()..].concat(), takeaway.notes.concat().contains("--stack"))
     };
     let stack = "services:\n  s:\n    image: x\n";
     assert_eq!(scaled(stack, None), ("docker service scale STACK_s=2".into(), true));

@@ -26,6 +26,7 @@ pub struct TestCib {
     tickets: String,
     lacks_quorum: bool,
     release: Option<Release>,
+    as_simulator: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -91,6 +92,10 @@ impl TestCib {
 
     pub fn without_quorum(self) -> TestCib {
         TestCib { lacks_quorum: true, ..self }
+    }
+
+    pub fn simulated(self) -> TestCib {
+        TestCib { as_simulator: true, ..self }
     }
 
     pub fn release(self, release: Release) -> TestCib {
@@ -260,7 +265,7 @@ impl TestCib {
     }
 
     fn options(&self) -> Options {
-        Options { release: self.release, ..Options::default() }
+        Options { release: self.release, as_simulator: self.as_simulator, ..Options::default() }
     }
 
     pub fn session(&self) -> Session {
@@ -268,7 +273,8 @@ impl TestCib {
     }
 
     pub fn situation(&self) -> Situation {
-        situation_of(&self.xml(), self.release)
+        let cibs = pacemaker_forms::cibs_in(&[&self.xml()], self.release.map(Behaviours::of));
+        Situation::read(&cibs[0], &self.options()).unwrap()
     }
 
     pub fn analyse(&self) -> Analysis {

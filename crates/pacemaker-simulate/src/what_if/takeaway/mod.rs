@@ -50,7 +50,7 @@ pub fn takeaway(
     if after.cib.status != given.cib.status {
         notes.push("The edited file has a made-up status. Push only its configuration to a cluster.".into());
     }
-    Ok(Takeaway { commands: commands(given, &after), files: vec![file], notes })
+    Ok(Takeaway { commands: commands(given, &after), files: vec![file], notes, ..Takeaway::default() })
 }
 
 /// What to know before running the commands by which `changes` lead from `before` to `after`.
@@ -66,6 +66,8 @@ pub fn notes_on_commands(changes: &[Change], before: &Situation, after: &Situati
         |edit: &Edit| matches!(edit, Edit::Pin(pin) if matches!(pin.kind, PinKind::Move | PinKind::MovePromoted));
     let pins = |edit: &Edit| matches!(edit, Edit::Pin(pin) if pin.kind != PinKind::Prefer);
     let is_transient = |edit: &Edit| matches!(edit, Edit::Set { owner: Owner::NodeStatus(_), .. });
+    let is_permanent =
+        |edit: &Edit| matches!(edit, Edit::Set { owner: Owner::Node(_), name, value: Some(_) } if name != "standby");
     let stands_in = |edit: &Edit| {
         let Edit::Set { owner: Owner::Node(_), name, value: Some(_) } = edit else { return false };
         after.cluster().is_ok_and(|cluster| cluster.agent_attributes().iter().any(|it| it.name == *name))
@@ -85,6 +87,7 @@ pub fn notes_on_commands(changes: &[Change], before: &Situation, after: &Situati
             edits.iter().any(moves),
             "Before pcs 0.11, write `move` for `move-with-constraint`, and `--master` for `--promoted`.".into(),
         ),
+        (edits.iter().any(is_permanent), "A node attribute set this way is permanent, and outlives a reboot.".into()),
         (edits.iter().any(is_transient), "An agent may set a transient attribute back at its next monitor.".into()),
     ];
     notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect()

@@ -37,5 +37,6 @@ pub fn takeaway(
         commands: Some(commands).into_iter().filter(|commands| !commands.lines.is_empty()).collect(),
         files,
         notes,
+        ..Takeaway::default()
     })
 }

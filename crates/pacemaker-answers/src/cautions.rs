@@ -1,33 +1,53 @@
 //! The harm that a change may do to data or services, which the scheduler knows nothing of.
 
 use pacemaker_cib::agents::Measure;
-use pacemaker_cib::cib::{Constraint, ConstraintKind, Preference};
+use pacemaker_cib::cib::{Cib, Constraint, ConstraintKind, Preference};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::rules::Test;
 use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_scheduler::constraints::{Colocation, ColocationSource};
 use pacemaker_simulate::analysis::Analysis;
-use report::Change;
+use report::{Change, TicketAction};
 
-use super::remedies::constraint_named;
-
-pub(super) fn caution(cluster: &Cluster, change: &Change) -> Option<String> {
-    match change {
-        Change::Disable { constraint, .. } | Change::Rescore { constraint, .. } => of_constraint(cluster, constraint),
-        Change::Attribute { name, .. } if is_promotion_score(cluster, name) => Some(format!(
-            "The resource agent sets {name} by how current each copy of the data is. Overruling it can lose data."
-        )),
-        Change::Ticket { ticket, .. } => Some(format!("Make sure first that no other site uses {ticket}.")),
-        _ => None,
+/// For changes that are made to `cluster`, and lead to the CIB `after`.
+pub fn of_changes(cluster: &Cluster, changes: &[Change], after: &Cib) -> Vec<String> {
+    let mut cautions = Vec::new();
+    for change in changes {
+        let own = match change {
+            Change::Disable { constraint, .. } | Change::Rescore { constraint, .. } => {
+                of_constraint(cluster, constraint)
+            }
+            Change::Attribute { node, name, value: Some(_) } => of_attribute(cluster, node, name, after),
+            Change::Ticket { ticket, action: TicketAction::Grant | TicketAction::Activate } => {
+                Some(format!("Make sure first that no other site uses {ticket}."))
+            }
+            _ => None,
+        };
+        cautions.extend(own.filter(|caution| !cautions.contains(caution)));
     }
+    cautions
 }
 
-fn is_promotion_score(cluster: &Cluster, name: &str) -> bool {
-    cluster.agent_attributes().iter().any(|it| it.measures == Measure::FitnessForPromotion && it.name == name)
+/// Only for an attribute that is an agent's to set.
+fn of_attribute(cluster: &Cluster, node: &str, name: &str, after: &Cib) -> Option<String> {
+    let attribute = cluster.agent_attributes().into_iter().find(|attribute| attribute.name == name)?;
+    let harm = if attribute.measures == Measure::FitnessForPromotion {
+        format!("The resource agent sets {name} by how current each copy of the data is. Overruling it can lose data.")
+    } else {
+        format!("A resource agent sets {name} by what it finds. Setting it by hand hides a fault, and mends none.")
+    };
+    let entry = after.nodes.iter().find(|entry| entry.name.eq_ignore_ascii_case(node));
+    let mut permanent = entry.iter().flat_map(|entry| &entry.attributes).flat_map(|set| &set.pairs);
+    if permanent.any(|pair| pair.name == name) {
+        return Some(format!(
+            "{harm} Set this way, it is permanent: it stays on {node} through reboots until you remove it."
+        ));
+    }
+    Some(harm)
 }
 
 fn of_constraint(cluster: &Cluster, id: &str) -> Option<String> {
-    let constraint = constraint_named(cluster, id)?;
+    let constraint = cluster.cib.constraints.iter().find(|constraint| constraint.id == id)?;
     match &constraint.kind {
         _ if constraint.is_drbd_fence() => Some(format!(
             "{id} keeps DRBD from promoting stale data. Remove it only if `drbdadm status` shows the peer UpToDate."
@@ -61,8 +81,17 @@ fn awaits_promotion(constraint: &Constraint) -> bool {
     of_sets.chain([own]).any(|word| matches!(word.as_deref(), Some("Promoted" | "promote")))
 }
 
-/// A finite colocation lets an address stay behind when the promoted role moves.
-pub(super) fn partings(before: &Analysis, after: &Analysis) -> Vec<String> {
+/// Whether there can be any [`partings`], which cost letting the cluster settle.
+pub fn may_part(analysis: &Analysis) -> bool {
+    analysis.schedule.assignment.constraints.colocations.all.iter().any(is_wish_for_promoted)
+}
+
+fn is_wish_for_promoted(colocation: &Colocation) -> bool {
+    colocation.primary_role == Role::Promoted && colocation.score.is_positive() && !colocation.is_mandatory()
+}
+
+/// A finite colocation lets an address stay behind when the promoted role moves. Both analyses are of settled clusters.
+pub fn partings(before: &Analysis, after: &Analysis) -> Vec<String> {
     let known = apart_from_promoted(before);
     apart_from_promoted(after).into_iter().filter(|parting| !known.contains(parting)).collect()
 }
@@ -72,11 +101,9 @@ fn apart_from_promoted(analysis: &Analysis) -> Vec<String> {
     let parting = |colocation: &Colocation| {
         let ColocationSource::Constraint(id) = colocation.source else { return None };
         let [dependent, primary] = [colocation.dependent, cluster.root(colocation.primary)];
-        let is_wish =
-            colocation.primary_role == Role::Promoted && colocation.score.is_positive() && !colocation.is_mandatory();
         let posts = &analysis.fate(dependent).next;
         let is_met = || posts.iter().any(|post| analysis.fate(primary).will_run_on(post.node) == Some(Role::Promoted));
-        (is_wish && !posts.is_empty() && !is_met()).then(|| {
+        (is_wish_for_promoted(colocation) && !posts.is_empty() && !is_met()).then(|| {
             let [dependent, primary] = [dependent, primary].map(|id| &cluster.resources[id].name);
             format!(
                 "{dependent} then runs apart from the promoted {primary}, despite {}.",

@@ -1,0 +1,79 @@
+//! Private parameters, and the masks that report tools put in their place.
+
+use base::Text;
+use base::words::is_among;
+use pacemaker_cib::cib::{Recorded, Viewpoint};
+use pacemaker_cib::digest::{STALE_DIGEST, is_mask};
+use pacemaker_cib::ids::{NodeId, ResourceId};
+use pacemaker_cib::values::compare_versions;
+
+use super::{Cluster, Parameters};
+
+/// Before this feature set, the public digest left out the operation's parameters and the fencer's own.
+const WHOLE_PUBLIC_DIGEST: &str = "3.16.0";
+
+impl Cluster {
+    /// The digest of all but the parameters that the agent calls private.
+    pub fn public_digest(
+        &self,
+        resource: ResourceId,
+        node: NodeId,
+        parameters: &Parameters,
+        recorded: &Recorded,
+    ) -> String {
+        let is_public = |name: &str| !is_private(name, recorded) && name != "CRM_meta_timeout";
+        let is_old = |set: &Text| compare_versions(set, WHOLE_PUBLIC_DIGEST).is_lt();
+        if !recorded.feature_set.as_ref().or(self.cib.feature_set.as_ref()).is_some_and(is_old) {
+            return parameters.digest(&is_public);
+        }
+        let is_device = self.resources[resource].is_fence_device();
+        Parameters(self.parameters(resource, Some(node)))
+            .digest(&|name| is_public(name) && !(is_device && is_for_fencer(name)))
+    }
+
+    /// Whether masking accounts for parameters that differ from the record, so that the cluster sees no change.
+    /// crm_simulate takes every private parameter to be masked, and no other.
+    pub fn differ_by_masks(
+        &self,
+        resource: ResourceId,
+        node: NodeId,
+        parameters: &Parameters,
+        recorded: &Recorded,
+    ) -> bool {
+        let is_public_unchanged = || {
+            let public = recorded.public_digest.as_ref();
+            public.is_some_and(|digest| *digest == self.public_digest(resource, node, parameters, recorded))
+        };
+        if self.cib.viewpoint == Viewpoint::Simulator {
+            return is_public_unchanged();
+        }
+        let masked: Vec<&str> =
+            parameters.0.iter().filter(|it| is_mask(&it.value)).map(|it| it.name.as_str()).collect();
+        if masked.is_empty() {
+            return false;
+        }
+        if is_public_unchanged() {
+            return true;
+        }
+        // A digest that covers a masked value tells nothing, unless redaction has marked it as one that differed.
+        let is_stale = recorded.digest.as_deref() == Some(STALE_DIGEST);
+        let public_tells = recorded.public_digest.is_some() && masked.iter().all(|name| is_private(name, recorded));
+        let restart_tells = recorded.restart_parameters.as_deref().is_some_and(|listed| {
+            !masked.iter().any(|name| is_among(name, listed)) && parameters.need_restart(recorded)
+        });
+        recorded.digest.is_some() && !is_stale && !public_tells && !restart_tells
+    }
+}
+
+fn is_private(name: &str, recorded: &Recorded) -> bool {
+    is_among(name, recorded.private_parameters.as_deref().unwrap_or_default())
+}
+
+/// Whether Pacemaker's fencer reads this parameter of a fence device, instead of the agent.
+fn is_for_fencer(name: &str) -> bool {
+    match name.strip_prefix("pcmk_").and_then(|rest| rest.split_once('_')) {
+        Some((_, "action" | "timeout" | "retries") | ("action", "limit")) => true,
+        Some(("delay", "base" | "max") | ("host", "argument" | "check" | "list" | "map")) => true,
+        _ => matches!(name, "provides" | "stonith-timeout"),
+    }
+}
