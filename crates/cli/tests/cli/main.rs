@@ -6,6 +6,7 @@ mod answers;
 mod files;
 mod manners;
 mod manual;
+mod rendering;
 #[cfg(unix)]
 mod terminal;
 

@@ -1,28 +1,19 @@
+use fastrand::Rng;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use report::{Change, Fixes};
 
-use crate::testing::{Dice, TestCib, block, clone, meta, primitive, random_cluster};
+use crate::testing::{TestCib, Throws, block, check, clone, meta, primitive, random_cluster};
 
 fn fixes(cib: &TestCib, name: &str, node: &str) -> Fixes {
     cib.session().fixes(name, node).unwrap()
-}
-
-fn texts(cib: &TestCib, name: &str, node: &str) -> Vec<String> {
-    fixes(cib, name, node).fixes.into_iter().map(|fix| fix.text).collect()
 }
 
 #[test]
 fn a_leftover_ban_is_lifted_and_the_side_effects_are_told() {
     let ban = r#"<rsc_location id="cli-ban-db-on-a" rsc="db" node="a" score="-INFINITY"/>"#;
     let cib = TestCib::new(&["a", "b"]).primitives(&["db", "ip"]).location("db", "a", "10").constraint(ban);
-    let fix = fixes(&cib.colocation("ip", "db", "INFINITY", ""), "db", "a").fixes.remove(0);
-    assert_eq!(fix.text, "cli-ban-db-on-a is switched off");
-    assert_eq!(fix.commands[0].lines, ["pcs constraint remove cli-ban-db-on-a"]);
-    assert_eq!(
-        fix.effects.iter().map(|it| format!("{} {}", it.name, it.text)).collect::<Vec<_>>(),
-        ["ip moves from b to a"]
-    );
+    check(&[&fixes(&cib.colocation("ip", "db", "INFINITY", ""), "db", "a")]);
 }
 
 #[test]
@@ -30,9 +21,7 @@ fn every_obstacle_gets_its_remedy() {
     let cib =
         TestCib::new(&["a", "b"]).resource(primitive("db", &meta("target-role=Stopped"))).location("db", "a", "10");
     let cib = cib.attributes("a", "standby=on fail-count-db#start_0=INFINITY");
-    let mut changes: Vec<String> = fixes(&cib, "db", "a").fixes[0].changes.iter().map(Change::to_string).collect();
-    changes.sort();
-    assert_eq!(changes, ["a is back", "db is cleaned up on a", "db is started"]);
+    check(&[&fixes(&cib, "db", "a")]);
 }
 
 #[test]
@@ -41,9 +30,7 @@ fn a_resource_that_waits_for_another_gets_that_one_started() {
         .primitives(&["web"])
         .resource(primitive("db", &meta("target-role=Stopped")))
         .order("db", "web", "");
-    let mut found = texts(&cib, "web", "a");
-    found.sort();
-    assert_eq!(found, ["db is started", "db-then-web is switched off"]);
+    check(&[&fixes(&cib, "web", "a")]);
 }
 
 #[test]
@@ -54,7 +41,7 @@ fn room_is_made_on_a_full_node() {
         .capacity("a", "cpu=2")
         .capacity("b", "cpu=2");
     let cib = cib.resource(big("first", "priority=9")).resource(big("second", "")).location("first", "a", "10");
-    assert!(texts(&cib, "second", "a").contains(&"first is banned from a".to_owned()));
+    check(&[&fixes(&cib, "second", "a")]);
 }
 
 #[test]
@@ -63,8 +50,7 @@ fn where_an_instance_runs_already_it_is_promoted() {
         .resource(clone("db", "promotable=true"))
         .attributes("a", "master-db=10")
         .attributes("b", "master-db=5");
-    assert!(texts(&cib, "db", "b").contains(&"db-clone is moved to b".to_owned()));
-    assert_eq!(fixes(&cib, "db", "a").headline, "db-clone is promoted on a with no change.");
+    check(&[&fixes(&cib, "db", "b"), &fixes(&cib, "db", "a")]);
 }
 
 #[test]
@@ -76,7 +62,7 @@ fn fencing_quorum_and_tickets_are_never_done_away_with() {
         assert!(found.iter().flat_map(|fix| &fix.changes).all(|it| matches!(it, Change::Online { .. })), "{found:?}");
     }
     let ticketed = cib.constraint(r#"<rsc_ticket id="needs-site" rsc="db" ticket="site"/>"#);
-    assert_eq!(texts(&ticketed, "db", "a"), ["ticket site is granted"]);
+    check(&[&fixes(&ticketed, "db", "a")]);
 }
 
 /// Judged from the history that the changes leave, and not by the search's own view of it.
@@ -100,7 +86,7 @@ fn every_fix_works_and_needs_each_of_its_changes() {
     let (mut offered, mut unsolved) = (0, 0);
     for seed in 0..30 {
         let cib = if seed % 3 == 0 { random_cluster(seed).with_fencing() } else { random_cluster(seed) };
-        let (dice, situation) = (&mut Dice(seed), cib.situation());
+        let (dice, situation) = (&mut Rng::with_seed(seed), cib.situation());
         let name = dice.pick(&situation.cib.resources).id.clone();
         let node = dice.pick(&situation.cib.nodes).name.clone();
         let found = fixes(&cib, &name, &node);
@@ -123,29 +109,23 @@ fn every_fix_works_and_needs_each_of_its_changes() {
 #[test]
 fn a_fix_that_can_harm_data_says_so_and_comes_last() {
     let cib = TestCib::new(&["a", "b"]).primitives(&["fs", "disk"]).colocation("fs", "disk", "INFINITY", "");
-    let cib = cib.location("disk", "a", "-INFINITY");
-    let found = fixes(&cib, "fs", "a").fixes;
-    assert!(found[0].cautions.is_empty() && found.last().unwrap().cautions[0].starts_with("fs-with-disk may be"));
-
+    let tied = cib.location("disk", "a", "-INFINITY");
     let fence = r#"<rsc_location id="drbd-fence-by-handler-r0" rsc="disk" node="a" score="-INFINITY"/>"#;
-    let cib = TestCib::new(&["a", "b"]).primitives(&["disk"]).constraint(fence);
-    assert!(fixes(&cib, "disk", "a").fixes[0].cautions[0].contains("UpToDate"));
-
-    let cib = TestCib::new(&["a"]).resource(clone("db", "promotable=true")).attributes("a", "master-db=-INFINITY");
-    assert!(fixes(&cib, "db-clone", "a").fixes[0].cautions[0].contains("can lose data"));
+    let fenced = TestCib::new(&["a", "b"]).primitives(&["disk"]).constraint(fence);
+    let stale = TestCib::new(&["a"]).resource(clone("db", "promotable=true")).attributes("a", "master-db=-INFINITY");
+    check(&[&fixes(&tied, "fs", "a"), &fixes(&fenced, "disk", "a"), &fixes(&stale, "db-clone", "a")]);
 }
 
 #[test]
 fn a_ban_dislodges_what_a_move_cannot() {
     let cib = TestCib::new(&["a", "b"]).resource(primitive("db", &meta("resource-stickiness=INFINITY")));
-    assert!(texts(&cib.running("db", "a"), "db", "b").contains(&"db is banned from a".to_owned()));
+    check(&[&fixes(&cib.running("db", "a"), "db", "b")]);
 }
 
 #[test]
 fn a_move_comes_with_the_notes_on_its_commands() {
     let cib = TestCib::new(&["a", "b"]).primitives(&["db"]).running("db", "a");
-    let notes = fixes(&cib, "db", "b").fixes.remove(0).notes;
-    assert!(notes[0].starts_with("A move or a ban lasts until") && notes[1].starts_with("Before pcs 0.11"));
+    check(&[&fixes(&cib, "db", "b")]);
 }
 
 #[test]
@@ -154,11 +134,7 @@ fn a_leftover_goes_before_a_new_move_that_strands_the_address() {
     let cib = cib.attributes("a", "master-db=5").attributes("b", "master-db=150");
     let cib = cib.colocation("ip", "db-clone", "4000", r#"with-rsc-role="Promoted""#);
     let cib = cib.constraint(r#"<rsc_location id="cli-prefer-ip" rsc="ip" node="a" score="INFINITY"/>"#);
-    let found = fixes(&cib, "db-clone", "b").fixes;
-    let caution = |text: &str| &found.iter().find(|fix| fix.text == text).unwrap().cautions[0];
-    assert_eq!(found[0].text, "cli-prefer-ip is switched off");
-    assert!(caution("db-clone is moved to b").starts_with("ip then runs apart from the promoted db-clone"));
-    assert!(caution("ip-with-db-clone is switched off").contains("read-only or stale"));
+    check(&[&fixes(&cib, "db-clone", "b")]);
 }
 
 #[test]
@@ -168,7 +144,7 @@ fn removing_a_rule_on_an_attribute_comes_with_a_caution() {
     let cib = TestCib::new(&["a"])
         .primitives(&["ip"])
         .constraint(format!(r#"<rsc_location id="net" rsc="ip">{rule}</rsc_location>"#));
-    assert!(fixes(&cib, "ip", "a").fixes[0].cautions[0].starts_with("net tests pingd"));
+    check(&[&fixes(&cib, "ip", "a")]);
 }
 
 /// `a` is lost, and the only device lists `b`.
@@ -181,31 +157,24 @@ fn with_a_futile_fencing() -> TestCib {
 #[test]
 fn no_fix_counts_on_a_fencing_that_no_device_can_do() {
     let cib = with_a_futile_fencing().primitives(&["web"]).running("web", "a");
-    for node in ["a", "b", "c"] {
-        let found = fixes(&cib, "web", node);
-        assert!(!found.fixes.is_empty() && found.fixes.iter().all(|fix| fix.text.contains("a is back")), "{found:?}");
-    }
-    let assumptions = cib.session().sweep(&Default::default()).unwrap().assumptions;
-    assert!(assumptions.iter().any(|it| it.text.contains("waits for a fencing that no device can do")));
+    check(&[
+        &fixes(&cib, "web", "a"),
+        &fixes(&cib, "web", "b"),
+        &fixes(&cib, "web", "c"),
+        &cib.session().sweep(&Default::default()),
+    ]);
 }
 
 #[test]
 fn what_needs_no_fencing_neither_waits_for_one_nor_goes_without_a_fix() {
     let cib = with_a_futile_fencing().resource(primitive("web", &meta("requires=nothing")));
     let cib = cib.running("web", "b").location("web", "b", "5").location("pdu", "c", "5");
-    assert_eq!(
-        cib.session().summary().unwrap().headline,
-        "The cluster waits for the fencing of a, which no device can do. Every resource stays as it is."
-    );
-    assert!(fixes(&cib, "web", "b").headline.starts_with("web runs on b with no change."));
-    assert!(texts(&cib, "web", "c").contains(&"web is moved to c".into()));
+    check(&[&cib.session().summary(), &fixes(&cib, "web", "b"), &fixes(&cib, "web", "c")]);
 }
 
 #[test]
 fn a_start_waits_even_for_the_fencing_of_a_node_that_the_resource_never_ran_on() {
     let cib = with_a_futile_fencing().primitives(&["web"]).running("web", "b").location("web", "c", "5");
     let session = cib.session();
-    assert!(session.summary().unwrap().headline.starts_with("The cluster waits"));
-    assert!(session.explain("web", None).unwrap().headline.contains("waits for the fencing of a"));
-    assert_eq!(texts(&cib, "web", "c"), ["a is back"]);
+    check(&[&session.summary(), &session.explain("web", None), &fixes(&cib, "web", "c")]);
 }

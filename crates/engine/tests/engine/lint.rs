@@ -1,20 +1,24 @@
-use crate::testing::{TestCib, block, clone, group, meta, primitive};
+use report::Finding;
+
+use crate::testing::{TestCib, block, check, clone, group, meta, primitive};
 
 fn base() -> TestCib {
     TestCib::new(&["alder", "birch"]).primitives(&["web", "db", "log"])
 }
 
-/// Less the notice that fencing is off, as it is in every `TestCib` that does not turn it on.
-fn findings(cib: &TestCib) -> Vec<(&'static str, String)> {
-    let all =
-        pacemaker_answers::lint::check(&cib.analyse()).unwrap().into_iter().filter(|found| found.code != "fencing-off");
-    all.map(|found| (found.code, format!("{} {}", found.message, found.remedy.unwrap()))).collect()
+/// Less the notices on reading, and the one that fencing is off, as it is in every `TestCib` that does not turn it on.
+fn findings(cib: &TestCib) -> Vec<Finding> {
+    let session = cib.session();
+    let (mut found, notices) = (session.check().unwrap(), session.notices().unwrap());
+    found.retain(|finding| finding.code != "fencing-off" && !notices.contains(finding));
+    found
 }
 
 #[track_caller]
-fn finds(cib: TestCib, code: &str, words: &str) {
+fn only(code: &str, cib: TestCib) -> Vec<Finding> {
     let found = findings(&cib);
-    assert!(matches!(&found[..], [(only, text)] if *only == code && text.contains(words)), "{found:?}");
+    assert_eq!(found.iter().map(|finding| finding.code).collect::<Vec<_>>(), [code]);
+    found
 }
 
 #[track_caller]
@@ -55,47 +59,43 @@ fn fencing_that_is_off_gets_a_notice_where_there_is_a_second_node() {
 fn leftovers_are_found_until_they_expire() {
     let on_alder = r##"<expression id="e" attribute="#uname" operation="eq" value="alder"/>"##;
     let until = |end: &str| format!(r#"{on_alder}<date_expression id="d" operation="lt" end="{end}"/>"#);
-    finds(
-        ruled("cli-ban-web-on-alder", "-INFINITY", &until("2999-01-01")),
-        "leftover-ban",
-        "off alder until 2999-01-01",
-    );
-    finds(ruled("cli-ban-web-on-alder", "-INFINITY", &until("2001-01-01")), "expired-rule", "--expired");
-    finds(ruled("cli-prefer-web", "INFINITY", on_alder), "leftover-move", "pcs resource clear web");
-    finds(
-        ruled("drbd-fence-by-handler-r0-web", "-INFINITY", &on_alder.replace("eq", "ne")),
-        "drbd-fence",
-        "only on alder",
-    );
+    check(&[
+        &only("leftover-ban", ruled("cli-ban-web-on-alder", "-INFINITY", &until("2999-01-01"))),
+        &only("expired-rule", ruled("cli-ban-web-on-alder", "-INFINITY", &until("2001-01-01"))),
+        &only("leftover-move", ruled("cli-prefer-web", "INFINITY", on_alder)),
+        &only("drbd-fence", ruled("drbd-fence-by-handler-r0-web", "-INFINITY", &on_alder.replace("eq", "ne"))),
+    ]);
 }
 
 #[test]
 fn a_range_does_not_wrap() {
     let night = r#"<date_expression id="d" operation="date_spec"><date_spec id="s" hours="22-6"/></date_expression>"#;
-    finds(ruled("night", "5", night), "impossible-time", "hours 22-6");
+    check(&[&only("impossible-time", ruled("night", "5", night))]);
 }
 
 #[test]
 fn names_that_match_nothing_get_a_suggestion() {
     let test =
         |name: &str, value: &str| format!(r#"<expression id="e" attribute="{name}" operation="eq" value="{value}"/>"#);
-    finds(ruled("l", "5", &test("#uname", "alder.example.com")), "no-such-node", "mean alder?");
-    finds(ruled("l", "5", &test("Site", "east")).attributes("alder", "site=east"), "no-such-attribute", "mean site?");
     is_quiet(
         ruled("l", "5", &test("pingd", "0"))
             .resource(r#"<primitive id="p" class="ocf" provider="pacemaker" type="ping"/>"#),
     );
-    finds(with_levels(&["powr", "power"]), "no-such-device", "mean power?");
     let pattern = r#"<rsc_location id="l" rsc-pattern="^ip" node="alder" score="1"/>"#;
-    finds(base().resource(group("shop", &["ip"], "")).constraint(pattern), "pattern-matches-nothing", "match shop");
+    check(&[
+        &only("no-such-node", ruled("l", "5", &test("#uname", "alder.example.com"))),
+        &only("no-such-attribute", ruled("l", "5", &test("Site", "east")).attributes("alder", "site=east")),
+        &only("no-such-device", with_levels(&["powr", "power"])),
+        &only("pattern-matches-nothing", base().resource(group("shop", &["ip"], "")).constraint(pattern)),
+    ]);
 }
 
 #[test]
 fn only_the_first_resource_of_a_chain_has_nowhere_to_run() {
     let banned = base().location("db", "alder", "-INFINITY").location("db", "birch", "-INFINITY");
-    finds(banned.colocation("web", "db", "INFINITY", ""), "nowhere-to-run", "db has nowhere to run, because");
     is_quiet(base().resource(clone("none", "clone-max=0")));
     is_quiet(base().resource(primitive("off", &meta("target-role=Stopped"))));
+    check(&[&only("nowhere-to-run", banned.colocation("web", "db", "INFINITY", ""))]);
 }
 
 #[test]
@@ -107,24 +107,26 @@ fn colocations_contradict_through_a_chain_but_not_through_a_clone() {
             .colocation("log", primary, "INFINITY", "");
         cib.colocation("log", "web", "-INFINITY", "")
     };
-    finds(both_with("db"), "colocations-contradict", "keeps log away from web");
     is_quiet(both_with("cache"));
+    check(&[&only("colocations-contradict", both_with("db"))]);
 }
 
 #[test]
 fn an_ordering_loop_may_pass_through_a_group() {
     let shop = || base().resource(group("shop", &["ip", "app"], ""));
-    finds(shop().order("app", "db", "").order("db", "shop", ""), "ordering-loop", "wait for each other");
     is_quiet(shop().order("ip", "db", "").order("db", "app", ""));
+    check(&[&only("ordering-loop", shop().order("app", "db", "").order("db", "shop", ""))]);
 }
 
 #[test]
 fn a_groups_stickiness_is_its_members_sum() {
     let shop = || base().resource(group("shop", &["ip", "app"], &meta("resource-stickiness=60")));
-    finds(shop().location("shop", "alder", "100"), "stickiness-beats-preference", "120");
     is_quiet(shop().location("shop", "alder", "121"));
-    finds(shop().colocation("shop", "db", "-100", ""), "stickiness-beats-colocation", "adds up to 120");
     is_quiet(shop().colocation("shop", "db", "-121", ""));
+    check(&[
+        &only("stickiness-beats-preference", shop().location("shop", "alder", "100")),
+        &only("stickiness-beats-colocation", shop().colocation("shop", "db", "-100", "")),
+    ]);
 }
 
 #[test]
@@ -135,25 +137,26 @@ fn a_members_own_colocation_hides_some_of_its_groups() {
             .colocation("shop", "db", "10", "")
             .colocation("shop", "log", "10", "")
     };
-    finds(shop().colocation("ip", "web", "10", ""), "colocation-lost", "2 times");
     is_quiet(shop());
+    check(&[&only("colocation-lost", shop().colocation("ip", "web", "10", ""))]);
 }
 
 #[test]
 fn options_must_be_spelt_placed_and_valued_rightly() {
-    finds(base().option("no-quorum-polcy", "stop"), "option-misspelt", "no-quorum-policy?");
-    finds(base().option("resource-stickiness", "5"), "option-misplaced", "resource defaults");
-    finds(base().defaults("resource-stickiness=infinity"), "option-invalid", "capitals");
-    finds(
-        base().resource(primitive("x", &block("instance_attributes", "migration-threshold=3"))),
-        "option-misplaced",
-        "meta-attribute",
-    );
-    finds(base().resource(primitive("x", &meta("clone-max=2"))), "option-misplaced", "not itself a clone");
-    finds(base().attributes("alder", "#health-disk=red"), "option-unused", "node-health-strategy");
     is_quiet(base().option("hana_site_srHook", "SOK"));
     let promoted = r#"<rsc_location id="l" rsc="web" role="Promoted" node="alder" score="1"/>"#;
-    finds(base().constraint(promoted), "not-promotable", "web");
+    check(&[
+        &only("option-misspelt", base().option("no-quorum-polcy", "stop")),
+        &only("option-misplaced", base().option("resource-stickiness", "5")),
+        &only("option-invalid", base().defaults("resource-stickiness=infinity")),
+        &only(
+            "option-misplaced",
+            base().resource(primitive("x", &block("instance_attributes", "migration-threshold=3"))),
+        ),
+        &only("option-misplaced", base().resource(primitive("x", &meta("clone-max=2")))),
+        &only("option-unused", base().attributes("alder", "#health-disk=red")),
+        &only("not-promotable", base().constraint(promoted)),
+    ]);
 }
 
 #[test]
@@ -161,10 +164,12 @@ fn utilization_needs_a_strategy_and_a_node_that_is_large_enough() {
     let needing =
         |need: &str| base().capacity("alder", "memory=8").resource(primitive("vm", &block("utilization", need)));
     let balanced = |need: &str| needing(need).option("placement-strategy", "balanced");
-    finds(needing("memory=9"), "option-unused", "placement-strategy");
-    finds(balanced("memory=9"), "utilization-unmet", "more than 8");
-    finds(balanced("memroy=1"), "utilization-unmet", "mean memory?");
     is_quiet(balanced("memory=8"));
+    check(&[
+        &only("option-unused", needing("memory=9")),
+        &only("utilization-unmet", balanced("memory=9")),
+        &only("utilization-unmet", balanced("memroy=1")),
+    ]);
 }
 
 /// The levels of alder, each by its devices.
@@ -177,26 +182,27 @@ fn with_levels(devices: &[&str]) -> TestCib {
 
 #[test]
 fn every_node_needs_a_fence_device() {
-    let of_level = findings(&with_levels(&["power,gone"]));
-    assert!(of_level[1].1.starts_with("no fencing level can succeed for alder"), "{of_level:?}");
-    finds(device("pcmk_host_list=alder"), "node-unfenceable", "birch");
-    finds(device("pcmk_hostlist=alder"), "option-misspelt", "pcmk_host_list?");
-    finds(TestCib::new(&["alder"]).option("stonith-enabled", "true"), "no-fence-device", "watchdog");
+    check(&[
+        &findings(&with_levels(&["power,gone"])),
+        &only("node-unfenceable", device("pcmk_host_list=alder")),
+        &only("option-misspelt", device("pcmk_hostlist=alder")),
+        &only("no-fence-device", TestCib::new(&["alder"]).option("stonith-enabled", "true")),
+    ]);
 }
 
 #[test]
 fn a_flood_of_findings_is_counted() {
     let flood = (0..60).fold(base(), |cib, n| cib.resource(primitive(&format!("r{n}"), &meta("is-managed=maybe"))));
-    let found = findings(&flood);
+    let mut found = findings(&flood);
     assert_eq!(found.len(), pacemaker_answers::lint::MOST_WARNINGS);
-    assert!(found[found.len() - 1].1.contains("(and 10 more like this)"));
+    check(&[&found.pop()]);
 }
 
 #[test]
 fn a_disabled_fence_device_is_named_once() {
     let device =
         format!(r#"<primitive id="sbd" class="stonith" type="fence_sbd">{}</primitive>"#, meta("target-role=Stopped"));
-    finds(base().option("stonith-enabled", "true").resource(device), "node-unfenceable", "sbd has target-role=Stopped");
+    check(&[&only("node-unfenceable", base().option("stonith-enabled", "true").resource(device))]);
 }
 
 #[test]
@@ -205,23 +211,24 @@ fn a_clone_with_nothing_promoted_or_nothing_to_take_over_is_reported() {
     let standby =
         |meta: &str, score: &str| with(meta).running("pg", "birch").attributes("birch", &format!("master-pg={score}"));
     let pair = |score: &str| standby("", score).promoted("pg", "alder").attributes("alder", "master-pg=100");
-    finds(standby("", "-INFINITY").offline("alder"), "nothing-promoted", "master-pg is -INFINITY");
-    finds(pair("-INFINITY"), "no-takeover", "negative or not set on birch");
     is_quiet(pair("10"));
     is_quiet(with(""));
     is_quiet(with("").promoted("pg", "alder").attributes("alder", "master-pg=100"));
     is_quiet(standby("target-role=Unpromoted", "10"));
     is_quiet(standby("", "10").constraint(r#"<rsc_ticket id="t" rsc="pg-clone" rsc-role="Promoted" ticket="site"/>"#));
+    check(&[
+        &only("nothing-promoted", standby("", "-INFINITY").offline("alder")),
+        &only("no-takeover", pair("-INFINITY")),
+    ]);
 }
 
 #[test]
 fn a_drbd_fence_names_every_node_that_it_spares() {
     let spare = |node| format!(r##"<expression id="?" attribute="#uname" operation="ne" value="{node}"/>"##);
-    finds(
-        ruled("drbd-fence-by-handler-r0", "-INFINITY", &["alder", "birch"].map(spare).concat()),
+    check(&[&only(
         "drbd-fence",
-        "only on alder or birch",
-    );
+        ruled("drbd-fence-by-handler-r0", "-INFINITY", &["alder", "birch"].map(spare).concat()),
+    )]);
 }
 
 #[test]
@@ -240,5 +247,5 @@ fn a_second_promoted_instance_needs_none_to_take_over() {
         cib.attributes("a", "master-pg=9").attributes("b", second).attributes("c", "master-pg=-1")
     };
     is_quiet(with("master-pg=9"));
-    finds(with("master-pg=-1"), "no-takeover", "negative or not set on b and c");
+    check(&[&only("no-takeover", with("master-pg=-1"))]);
 }

@@ -5,6 +5,7 @@
 
 mod cautions;
 mod compare;
+mod examples;
 mod explain;
 mod fencer;
 mod fixes;

@@ -1,6 +1,7 @@
 use base::diagnostic::Diagnostic;
 use base::limits;
 use base::span::{FileId, Span};
+use fastrand::Rng;
 use input::xml;
 use pacemaker_cib::attributes::Attributes;
 use pacemaker_cib::behaviour::Behaviours;
@@ -8,8 +9,6 @@ use pacemaker_cib::references::References;
 use pacemaker_cib::rules::*;
 use pacemaker_cib::time::{Clock, HOUR, NextChange, TimeZone};
 use report::Release;
-
-use crate::pastes::Dice;
 
 /// Reads the first of the rules.
 fn read(rules: &str, release: Release) -> (Rule, Vec<&'static str>) {
@@ -162,12 +161,12 @@ fn the_next_change_is_a_real_one() {
 
 #[test]
 fn no_change_is_missed_before_the_next() {
-    let mut dice = Dice(11);
+    let mut dice = Rng::with_seed(11);
     for _ in 0..60 {
         let mut random = || {
-            let field = Field::ALL[2 + dice.below(7)];
-            let low = dice.below(field.limits().1 as usize);
-            spec(&format!("{}='{low}-{}'", field.attribute(), low + dice.below(12)))
+            let field = Field::ALL[2 + dice.usize(..7)];
+            let low = dice.usize(..field.limits().1 as usize);
+            spec(&format!("{}='{low}-{}'", field.attribute(), low + dice.usize(..12)))
         };
         let inner = format!("<rule boolean-op='or'>{}{}</rule>", random(), random());
         let rule = rule("and", &(random() + &inner));

@@ -1,6 +1,6 @@
 use report::{FencingRule, QuorumRule, SweepOptions};
 
-use crate::testing::{TestCib, clone, group};
+use crate::testing::{TestCib, check, clone, group, swept};
 
 /// For each failure, what does not stay.
 fn grid(cib: &TestCib, options: &SweepOptions) -> Vec<String> {
@@ -15,10 +15,8 @@ fn grid(cib: &TestCib, options: &SweepOptions) -> Vec<String> {
     session.sweep(options).unwrap().scenarios.iter().map(line).collect()
 }
 
-fn reason(cib: &TestCib, options: &SweepOptions, service: &str) -> String {
-    let session = cib.session();
-    let impacts = session.aftermath(&session.sweep(options).unwrap().scenarios[0], options).unwrap().impacts;
-    impacts.into_iter().find(|impact| impact.name == service).unwrap().reason
+fn told(cib: &TestCib, options: &SweepOptions) -> Vec<String> {
+    swept(&cib.session(), options)
 }
 
 fn on_a(nodes: &[&str]) -> TestCib {
@@ -39,9 +37,7 @@ fn services_stay_move_restart_degrade_or_are_lost() {
             "c: web moves, ping-clone degraded"
         ]
     );
-    assert_eq!(reason(&cib, &options, "db"), "from a to b");
-    assert_eq!(reason(&cib, &options, "ping-clone"), "2 of 3 instances left");
-    assert!(reason(&cib, &options, "web").contains("db-then-web"));
+    check(&[&told(&cib, &options)]);
 }
 
 #[test]
@@ -65,7 +61,6 @@ fn pairs_and_sites_fail_together() {
 fn nothing_is_recovered_from_a_node_that_cannot_be_fenced() {
     let failing = SweepOptions { fencing: FencingRule::Fails, ..SweepOptions::default() };
     assert_eq!(grid(&on_a(&["a", "b", "c"]), &failing)[0], "a: db lost");
-    assert!(reason(&on_a(&["a", "b", "c"]), &failing, "db").contains("fenc"));
 
     let device = |hosts: &str| {
         let list = format!(
@@ -79,11 +74,7 @@ fn nothing_is_recovered_from_a_node_that_cannot_be_fenced() {
     };
     assert_eq!(grid(&device("a:1;b:2,3"), &SweepOptions::default())[0], "a: db moves");
     assert_eq!(grid(&device("b:a;c:2"), &SweepOptions::default())[0], "a: db lost");
-    assert!(
-        device("b:a;c:2").session().sweep(&SweepOptions::default()).unwrap().assumptions[1]
-            .text
-            .contains("except for a,")
-    );
+    check(&[&told(&on_a(&["a", "b", "c"]), &failing), &told(&device("b:a;c:2"), &SweepOptions::default())]);
 }
 
 #[test]
@@ -91,7 +82,7 @@ fn a_promotable_clone_is_lost_without_an_heir() {
     let cib = TestCib::new(&["a", "b"]).resource(clone("db", "promotable=true")).attributes("a", "master-db=10");
     assert_eq!(grid(&cib, &SweepOptions::default()), ["a: db-clone lost", "b: db-clone degraded"]);
     let cib = cib.attributes("b", "master-db=5");
-    assert_eq!(reason(&cib, &SweepOptions::default(), "db-clone"), "promoted on b instead of a, 1 of 2 instances left");
+    check(&[&told(&cib, &SweepOptions::default())]);
 }
 
 #[test]
@@ -99,8 +90,7 @@ fn a_promotion_waits_for_fencing_too() {
     let cib = TestCib::new(&["a", "b", "c"]).with_fencing().resource(clone("db", "promotable=true"));
     let cib = cib.attributes("a", "master-db=10").attributes("b", "master-db=5");
     let failing = SweepOptions { fencing: FencingRule::Fails, ..SweepOptions::default() };
-    let expected = "no instance is promoted: the cluster waits for the fencing of a, which fails";
-    assert_eq!(reason(&cib, &failing, "db-clone"), expected);
+    check(&[&told(&cib, &failing)]);
 }
 
 #[test]
@@ -112,7 +102,7 @@ fn a_group_is_lost_with_any_member_and_names_it() {
         "-INFINITY",
     );
     assert_eq!(grid(&cib, &SweepOptions::default())[0], "a: g lost");
-    assert!(reason(&cib, &SweepOptions::default(), "g").starts_with("only y: "));
+    check(&[&told(&cib, &SweepOptions::default())]);
 }
 
 #[test]
@@ -129,7 +119,7 @@ fn a_recovery_that_stalls_loses_the_service() {
     let one_way = r#"symmetrical="false""#;
     let cib = cib.order("db", "web", one_way).order("web", "db", one_way);
     assert_eq!(grid(&cib, &SweepOptions::default())[0], "a: db lost, web lost");
-    assert!(reason(&cib, &SweepOptions::default(), "db").starts_with("the transition stalls on a loop"));
+    check(&[&told(&cib, &SweepOptions::default())]);
 }
 
 #[test]

@@ -3,11 +3,12 @@
 use base::diagnostic::Diagnostic;
 use base::limits;
 use base::words::is_among;
+use fastrand::Rng;
 use input::element::Element;
 use input::{Input, load};
 use pacemaker_forms::Document;
 
-use crate::pastes::{Dice, flattened, wrapped};
+use crate::pastes::{flattened, wrapped};
 
 const CIB: &str = include_str!("../../fixtures/text-forms/cib.xml");
 const CRMSH: &str = include_str!("../../fixtures/text-forms/crmsh.txt");
@@ -325,15 +326,15 @@ fn words_and_nesting_are_limited() {
 
 #[test]
 fn shuffled_words_never_panic_or_leave_the_text() {
-    let mut dice = Dice(7);
+    let mut dice = Rng::with_seed(7);
     let odd = ["\"", "'", "\\", "(", ")", "é", "=", ":", "\n", "#", "$", "xml <", "  "];
     for text in FORMS.iter().cycle().take(100) {
         let mut words: Vec<String> = text.split(' ').map(String::from).collect();
         for _ in 0..8 {
-            let (a, b) = (dice.below(words.len()), dice.below(words.len()));
+            let (a, b) = (dice.usize(..words.len()), dice.usize(..words.len()));
             words.swap(a, b);
-            let at = dice.below(2) * words[a].len();
-            words[a].insert_str(at, odd[dice.below(odd.len())]);
+            let at = dice.usize(..2) * words[a].len();
+            words[a].insert_str(at, odd[dice.usize(..odd.len())]);
         }
         crate::fuzzing::input(words.join(" ").as_bytes());
     }

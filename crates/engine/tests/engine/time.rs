@@ -1,6 +1,5 @@
+use fastrand::Rng;
 use pacemaker_cib::time::*;
-
-use crate::pastes::Dice;
 
 fn utc(text: &str) -> Instant {
     parse_time(text, &TimeZone::default()).unwrap()
@@ -38,9 +37,9 @@ fn impossible_dates_are_refused() {
 
 #[test]
 fn formatting_and_parsing_are_inverse() {
-    let mut dice = Dice(3);
+    let mut dice = Rng::with_seed(3);
     for zone in ["UTC", "Europe/Dublin", "Australia/Lord_Howe", "-03:30"].map(zone).iter().cycle().take(2000) {
-        let instant = Instant(dice.below(200_000) as i64 * 98_765 - 5_000_000_000);
+        let instant = Instant(dice.usize(..200_000) as i64 * 98_765 - 5_000_000_000);
         assert_eq!(parse_time(&zone.format(instant), zone), Ok(instant));
     }
 }

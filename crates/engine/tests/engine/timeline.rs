@@ -1,14 +1,9 @@
-use crate::testing::{NOW, TestCib, meta, primitive};
+use report::Timeline;
 
-/// The headline, and then each moment.
-fn timeline(cib: &TestCib) -> Vec<String> {
-    let timeline = cib.session().timeline().unwrap();
-    let moments = timeline.moments.iter().map(|moment| {
-        let effects: Vec<String> =
-            moment.effects.iter().map(|effect| format!("{} {}", effect.name, effect.text)).collect();
-        format!("{}: {}: {}", moment.time, moment.cause, effects.join("; "))
-    });
-    std::iter::once(timeline.headline.clone()).chain(moments).collect()
+use crate::testing::{NOW, TestCib, check, meta, primitive};
+
+fn timeline(cib: &TestCib) -> Timeline {
+    cib.session().timeline().unwrap()
 }
 
 fn db(meta_pairs: &str) -> TestCib {
@@ -28,48 +23,36 @@ const MORNINGS: &str =
 
 #[test]
 fn a_range_moves_a_resource_away_and_back_unless_it_sticks() {
-    let away = "2040-01-01 00:00:00Z: works begins to apply: db moves from a to b";
-    assert_eq!(
-        timeline(&banned(db(""), "works", "a", IN_2040))[1..],
-        [away, "2040-01-02 00:00:01Z: works ceases to apply: db moves from b to a"]
-    );
-    assert_eq!(timeline(&banned(db("resource-stickiness=200"), "works", "a", IN_2040))[1..], [away]);
+    check(&[
+        &timeline(&banned(db(""), "works", "a", IN_2040)),
+        &timeline(&banned(db("resource-stickiness=200"), "works", "a", IN_2040)),
+    ]);
 }
 
 #[test]
 fn a_date_spec_recurs_until_the_list_is_full() {
-    let lines = timeline(&banned(db(""), "busy", "a", MORNINGS));
-    assert_eq!(lines.len(), 21);
-    assert!(lines[0].contains("until 2026-03-13 09:00:00Z"), "{}", lines[0]);
-    assert!(
-        lines[1].starts_with("2026-03-03 09:00:00Z: busy begins to apply (noticed within cluster-recheck-interval")
-    );
-    assert!(lines[2].starts_with("2026-03-03 11:00:00Z"));
+    check(&[&timeline(&banned(db(""), "busy", "a", MORNINGS))]);
 }
 
 #[test]
 fn a_rule_that_changes_nothing_does_not_hide_a_later_one() {
-    let lines = timeline(&banned(banned(db(""), "idle", "b", MORNINGS), "works", "a", IN_2040));
-    assert!(lines[0].contains("the rule of idle was followed no further"), "{}", lines[0]);
-    assert!(lines[1].starts_with("2040-01-01"));
+    check(&[&timeline(&banned(banned(db(""), "idle", "b", MORNINGS), "works", "a", IN_2040))]);
 }
 
 #[test]
 fn failures_and_locks_expire() {
     let counts = format!("fail-count-db#start_0=INFINITY last-failure-db#start_0={}", NOW - 60);
     let failed = db("failure-timeout=10m").operation("db", "a", "start", 1, "").attributes("a", &counts);
-    assert_eq!(timeline(&failed)[1..], ["2026-03-02 12:09:01Z: the failures of db on a expire: db moves from b to a"]);
-
     let locked = db("")
         .option("shutdown-lock", "true")
         .option("shutdown-lock-limit", "1h")
         .attributes("a", &format!("shutdown={NOW}"));
-    assert_eq!(timeline(&locked)[1..], ["2026-03-02 13:00:01Z: the lock of db to a expires: db starts on b"]);
+    check(&[&timeline(&failed), &timeline(&locked)]);
 }
 
 #[test]
 fn a_cluster_without_dates_says_so() {
-    assert_eq!(timeline(&db("")), ["From 2026-03-02 12:00:00Z on, no date rule turns and no failure or lock expires."]);
+    check(&[&timeline(&db(""))]);
 }
 
 #[test]

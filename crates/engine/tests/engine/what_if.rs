@@ -1,7 +1,8 @@
+use fastrand::Rng;
 use report::{Change, File, Operation, Options, TicketAction};
 use whynode_engine::Session;
 
-use crate::testing::{Dice, NOW, TestCib, clone, group, meta, primitive, random_cluster};
+use crate::testing::{NOW, TestCib, Throws, clone, group, meta, primitive, random_cluster};
 
 /// Changes as on the command line, parted by commas: `crash a, then, move db b`.
 pub fn changes(text: &str) -> Vec<Change> {
@@ -264,7 +265,7 @@ fn text_that_is_not_xml_is_taken_away_as_xml() {
     assert_eq!(actions(&again), ["Start web b"]);
 }
 
-fn random_what_if(dice: &mut Dice, session: &Session) -> String {
+fn random_what_if(dice: &mut Rng, session: &Session) -> String {
     let inventory = session.inventory().unwrap();
     let (node, resource) = (dice.pick(&inventory.nodes).name, dice.pick(&inventory.resources));
     let constraint = if inventory.constraints.is_empty() { String::new() } else { dice.pick(&inventory.constraints) };
@@ -290,7 +291,7 @@ fn an_edited_file_gives_the_answer_of_its_what_ifs() {
     let mut compared = 0;
     for seed in 0..30 {
         let cib = if seed % 2 == 0 { random_cluster(seed).with_fencing() } else { random_cluster(seed) };
-        let (dice, mut session, mut story) = (&mut Dice(seed), cib.session(), Vec::new());
+        let (dice, mut session, mut story) = (&mut Rng::with_seed(seed), cib.session(), Vec::new());
         for _ in 0..5 {
             story.extend(changes(&random_what_if(dice, &session)));
             if session.what_if(&story).is_err() {

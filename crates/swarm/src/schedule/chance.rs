@@ -10,6 +10,8 @@ pub fn mix(a: u64, b: u64) -> u64 {
     scramble(scramble(a.wrapping_add(0x9E37_79B9_7F4A_7C15)).wrapping_add(b))
 }
 
+/// Its throws decide which outcome is shown, and a shared link must show the same on every platform and in every
+/// release. So they are fixed here, and not left to a library.
 pub struct Dice {
     seed: u64,
     throws: u64,

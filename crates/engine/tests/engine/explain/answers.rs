@@ -1,16 +1,12 @@
-use report::{Change, StepKind};
+use report::Change;
 
-use super::{explain, shown, text};
-use crate::testing::{ByName, TestCib, block, clone, group, meta, primitive};
+use super::{explain, shown};
+use crate::testing::{ByName, TestCib, block, check, clone, group, meta, primitive};
 
 const PROMOTED: &str = r#"with-rsc-role="Promoted""#;
 
 fn pair() -> TestCib {
     TestCib::new(&["alder", "birch"])
-}
-
-fn headline(cib: &TestCib, name: &str, node: Option<&str>) -> String {
-    explain(cib, name, node).headline
 }
 
 fn ruled(id: &str, resource: &str, rule: &str, expressions: &str) -> String {
@@ -22,13 +18,6 @@ fn ban_until(id: &str, node: &str, end: &str) -> String {
     ruled(id, "web", r#"score="-INFINITY""#, &format!(r#"{node}<date_expression id="?" operation="lt" end="{end}"/>"#))
 }
 
-#[track_caller]
-fn assert_says(text: &str, words: &[&str]) {
-    for word in words {
-        assert!(text.contains(word), "`{word}` is not in:\n{text}");
-    }
-}
-
 #[test]
 fn a_chain_ends_in_the_constraint_that_can_be_changed() {
     let no_promotion = r#"<rsc_location id="hold" rsc="db-clone" role="Promoted" node="alder" score="-INFINITY"/>"#;
@@ -38,13 +27,9 @@ fn a_chain_ends_in_the_constraint_that_can_be_changed() {
         .colocation("ip", "db-clone", "INFINITY", PROMOTED)
         .constraint(no_promotion);
     let answer = explain(&cib, "ip", Some("alder"));
-    assert_eq!(
-        answer.headline,
-        "ip cannot run on alder because it must run with the promoted db-clone, and hold bans db-clone from the promoted role there."
-    );
     let root = &answer.evidence[0].because[0];
-    assert_eq!(root.undo, Some(Change::Disable { constraint: "hold".into(), service: None }));
     assert!(cib.xml().lines().nth(root.place.unwrap().line - 1).unwrap().contains(r#"id="hold""#));
+    check(&[&answer]);
 }
 
 #[test]
@@ -54,10 +39,7 @@ fn every_ban_is_named_and_a_preference_is_not_blamed() {
         .location("web", "alder", "INFINITY")
         .option("node-health-strategy", "migrate-on-red");
     let cib = cib.attributes("alder", "#health-disk=red fail-count-web#start_0=INFINITY standby=on");
-    let answer = explain(&cib, "web", Some("alder"));
-    assert_says(&answer.headline, &["#health-disk is red", "migration-threshold", "alder is in standby"]);
-    assert!(!answer.headline.contains("web-on-alder"));
-    assert_says(&text(&answer), &["enough alone", "web-on-alder gives alder +INFINITY, but"]);
+    check(&[&explain(&cib, "web", Some("alder"))]);
 }
 
 #[test]
@@ -68,51 +50,34 @@ fn a_lapse_is_dated_and_what_has_expired_is_not_blamed() {
         "birch",
         "2026-03-01",
     ));
-    let text = text(&explain(&cib, "web", None));
-    assert_says(
-        &text,
-        &["lapses at 2026-03-02 15:00:00 UTC (in 3 hours)", "if nothing else changes, web runs on alder"],
-    );
-    assert!(!text.contains("old"), "{text}");
+    check(&[&explain(&cib, "web", None)]);
 }
 
 #[test]
 fn failures_lapse_by_their_timeout() {
     let cib = pair().resource(primitive("web", &meta("migration-threshold=2 failure-timeout=10min")));
     let cib = cib.attributes("alder", "fail-count-web#monitor_10000=2 last-failure-web#monitor_10000=1772452740");
-    assert_says(
-        &text(&explain(&cib, "web", Some("alder"))),
-        &["is 2, which reaches migration-threshold=2 on web", "12:09:01"],
-    );
+    check(&[&explain(&cib, "web", Some("alder"))]);
 }
 
 #[test]
 fn a_close_contest_shows_its_terms_and_margin() {
     let cib =
         pair().resource(group("app", &["ip", "web"], &meta("resource-stickiness=60"))).location("app", "alder", "100");
-    let answer = explain(&cib.running("ip", "birch").running("web", "birch"), "app", Some("alder"));
-    assert_says(&text(&answer), &["once for each running member (ip and web): 120 in all"]);
-    let contest = answer.contest.unwrap();
-    let figures: Vec<(&str, &str)> = contest.terms.iter().map(|term| (&term.winner[..], &term.loser[..])).collect();
-    assert_eq!(figures, [("0", "+100"), ("+60", "0"), ("+60", "0"), ("120", "100")]);
-    assert_eq!(contest.margin, "birch wins by 20");
+    check(&[&explain(&cib.running("ip", "birch").running("web", "birch"), "app", Some("alder"))]);
 }
 
 #[test]
 fn a_tie_names_the_hurdle_at_which_that_node_fell() {
     let cib = TestCib::new(&["alder", "birch", "cedar"]).primitives(&["first", "web"]).location("first", "cedar", "1");
-    assert!(headline(&cib, "web", Some("birch")).ends_with("alder comes first by name."));
-    assert!(headline(&cib, "web", Some("cedar")).ends_with("alder had been given fewer resources when its turn came."));
+    check(&[&explain(&cib, "web", Some("birch")), &explain(&cib, "web", Some("cedar"))]);
 }
 
 #[test]
 fn a_rule_shows_the_value_that_it_met() {
     let test = r#"<expression id="?" attribute="pingd" operation="lt" value="100"/>"#;
     let cib = pair().primitives(&["web"]).attributes("alder", "pingd=0").running("web", "alder");
-    assert_eq!(
-        headline(&cib.constraint(ruled("needs-net", "web", r#"score="-INFINITY""#, test)), "web", None),
-        "web moves from alder to birch because needs-net bans it on alder (pingd is 0)."
-    );
+    check(&[&explain(&cib.constraint(ruled("needs-net", "web", r#"score="-INFINITY""#, test)), "web", None)]);
 }
 
 #[test]
@@ -125,61 +90,44 @@ fn a_preference_that_waits_for_its_hour_is_mentioned() {
         r#"score="50""#,
         evening,
     ));
-    assert_says(
-        &text(&explain(&cib, "web", Some("birch"))),
-        &["evening applies only where", "18:00:00 UTC, if nothing else changes, web runs on birch"],
-    );
+    check(&[&explain(&cib, "web", Some("birch"))]);
 }
 
 #[test]
 fn a_dependent_keeps_its_primary_away() {
     let cib =
         pair().primitives(&["db", "ip"]).colocation("ip", "db", "INFINITY", "").location("ip", "alder", "-INFINITY");
-    assert_eq!(
-        headline(&cib, "db", Some("alder")),
-        "db cannot run on alder because ip has to go with it, and ip-on-alder bans ip there."
-    );
+    check(&[&explain(&cib, "db", Some("alder"))]);
 }
 
 #[test]
 fn anti_colocation_names_the_rival() {
     let cib = pair().offline("birch").primitives(&["db", "batch"]).colocation("batch", "db", "-INFINITY", "");
-    assert_eq!(
-        headline(&cib, "batch", None),
-        "batch is stopped because it must not run with db, which runs on alder; and birch is offline."
-    );
+    check(&[&explain(&cib, "batch", None)]);
 }
 
 #[test]
 fn a_later_member_is_told_why_its_group_makes_way() {
     let cib = pair().resource(group("app", &["ip", "web"], "")).primitives(&["batch"]);
     let cib = cib.colocation("batch", "app", "-INFINITY", "").location("batch", "alder", "INFINITY");
-    assert_says(&headline(&cib, "web", None), &["web starts on birch because", "makes way for batch"]);
+    check(&[&explain(&cib, "web", None)]);
 }
 
 #[test]
 fn a_group_that_runs_in_part_names_the_member() {
     let members = [primitive("ip", ""), primitive("web", &meta("target-role=Stopped")), primitive("log", "")].concat();
     let cib = pair().resource(format!(r#"<group id="app">{members}</group>"#));
-    assert_eq!(
-        headline(&cib, "app", None),
-        "app runs on alder without web and log because target-role is Stopped on web."
-    );
-    assert_says(&headline(&cib, "log", None), &["it must run with web, and target-role is Stopped on web"]);
+    check(&[&explain(&cib, "app", None), &explain(&cib, "log", None)]);
 }
 
 #[test]
 fn opt_in_tickets_and_capacity_are_told_in_their_own_terms() {
     let opt_in = pair().option("symmetric-cluster", "false").primitives(&["web"]);
-    assert_says(&headline(&opt_in, "web", None), &["opt-in and no location constraint allows it anywhere"]);
-
     let ticketed = pair().primitives(&["web"]).constraint(r#"<rsc_ticket id="site" rsc="web" ticket="east"/>"#);
-    assert_says(&headline(&ticketed, "web", None), &["the ticket east, which site requires, is not granted"]);
-
     let needs = |id| primitive(id, &block("utilization", "cpu=3"));
     let full = TestCib::new(&["alder"]).option("placement-strategy", "utilization").capacity("alder", "cpu=4");
-    let text = text(&explain(&full.resource(needs("db")).resource(needs("web")), "web", None));
-    assert_says(&text, &["web needs cpu=3, and alder has 1 of 4 left", "goes to db (3)"]);
+    let full = full.resource(needs("db")).resource(needs("web"));
+    check(&[&explain(&opt_in, "web", None), &explain(&ticketed, "web", None), &explain(&full, "web", None)]);
 }
 
 #[test]
@@ -189,9 +137,8 @@ fn a_replica_is_asked_about_by_its_host_or_its_guest_node() {
         format!(r#"<bundle id="pod">{parts}{}</bundle>"#, primitive("db", &meta("container-attribute-target=host")));
     let cib = pair().resource(bundle).attributes("alder", "master-db=5").attributes("birch", "master-db=9");
     let by_host = explain(&cib, "db", Some("alder"));
-    assert_says(&by_host.headline, &["pod is not promoted on alder", "9 on birch against 5 there"]);
-    assert_says(&text(&by_host), &["pod-0 is on alder"]);
     assert_eq!(by_host, explain(&cib, "pod", Some("pod-0")));
+    check(&[&by_host]);
 }
 
 #[test]
@@ -201,22 +148,15 @@ fn a_remote_node_is_followed_to_its_connection() {
         meta("target-role=Stopped")
     );
     let cib = pair().resource(connection).primitives(&["web"]);
-    assert_says(
-        &headline(&cib, "web", Some("far")),
-        &["the remote node far is down, and target-role is Stopped on far"],
-    );
+    check(&[&explain(&cib, "web", Some("far"))]);
 }
 
 #[test]
 fn what_the_plan_blocks_is_followed_into_the_scores() {
     let cib =
         pair().resource(primitive("db", &meta("target-role=Stopped"))).primitives(&["web"]).order("db", "web", "");
-    assert_eq!(
-        headline(&cib, "web", None),
-        "web cannot start on alder because it waits for db, and target-role is Stopped on db."
-    );
     let stranded = pair().without_quorum().primitives(&["web"]).running("web", "alder");
-    assert_eq!(headline(&stranded, "web", None), "web stops on alder because the cluster has no quorum.");
+    check(&[&explain(&cib, "web", None), &explain(&stranded, "web", None)]);
 }
 
 #[test]
@@ -227,10 +167,7 @@ fn a_restart_is_traced_to_the_failure() {
         .order("db", "web", "")
         .running("web", "birch");
     let cib = cib.running("db", "alder").operation("db", "alder", "monitor", 7, "");
-    assert_says(
-        &headline(&cib, "web", None),
-        &["web restarts on birch because db restarts", "monitor of db failed on alder"],
-    );
+    check(&[&explain(&cib, "web", None)]);
 }
 
 #[test]
@@ -239,61 +176,45 @@ fn a_long_chain_or_a_loop_fits_a_screen() {
     let cib =
         pair().primitives(&names.iter().map(String::as_str).collect::<Vec<_>>()).location("r0", "alder", "-INFINITY");
     let chain = names.windows(2).fold(cib, |cib, pair| cib.colocation(&pair[1], &pair[0], "INFINITY", ""));
-    assert_says(&text(&explain(&chain, "r30", Some("alder"))), &["The chain goes on through", "r0-on-alder bans r0"]);
+    check(&[&explain(&chain, "r30", Some("alder"))]);
     for cib in [chain.clone(), chain.colocation("r0", "r119", "INFINITY", "")] {
         let answer = explain(&cib, "r119", Some("alder"));
-        assert!(shown(&answer.evidence).len() <= 30, "{}", text(&answer));
+        assert!(shown(&answer.evidence).len() <= 30, "{answer:#?}");
     }
 }
 
 #[test]
 fn a_mistyped_name_gets_the_nearest() {
     let session = pair().resource(clone("postgres", "")).session();
-    let remedy = |name, node| session.explain(name, node).unwrap_err().findings[0].remedy.clone().unwrap();
-    assert_eq!(
-        [remedy("postgers", None), remedy("postgres", Some("brich"))],
-        ["Did you mean postgres?", "Did you mean birch?"]
-    );
+    check(&[&session.explain("postgers", None), &session.explain("postgres", Some("brich"))]);
 }
 
 #[test]
 fn steps_hold_the_lines_that_pacemaker_prints() {
     let cib =
         pair().resource(group("app", &["ip", "web"], &meta("resource-stickiness=60"))).location("app", "alder", "100");
-    let steps = cib.running("ip", "alder").running("web", "alder").session().steps("app", "alder").unwrap().steps;
-    let stages: Vec<(&str, Option<i32>)> =
-        steps.iter().filter(|step| step.kind == StepKind::Stage).map(|it| (&it.text[..], it.total)).collect();
-    assert_eq!(
-        stages,
-        [
-            ("crm_simulate prints this as pcmk__group_assign", Some(160)),
-            ("crm_simulate prints this as pcmk__primitive_assign", Some(220))
-        ]
-    );
+    check(&[&cib.running("ip", "alder").running("web", "alder").session().steps("app", "alder")]);
 }
 
 #[test]
 fn a_forecast_starts_from_where_the_present_plan_puts_things() {
-    let cib = || pair().primitives(&["web"]).location("web", "alder", "50");
-    let forecasts = |cib: TestCib| {
-        let cib = cib.constraint(ban_until("brief", "alder", "2026-03-02 15:00:00Z"));
-        text(&explain(&cib, "web", None)).contains("if nothing else changes, web runs on alder")
-    };
-    assert!(forecasts(cib()) && !forecasts(cib().defaults("resource-stickiness=100")));
+    let cib = pair().primitives(&["web"]).location("web", "alder", "50");
+    let cib = cib.constraint(ban_until("brief", "alder", "2026-03-02 15:00:00Z"));
+    check(&[&explain(&cib, "web", None), &("sticky", &explain(&cib.defaults("resource-stickiness=100"), "web", None))]);
 }
 
 #[test]
 fn each_of_several_promoted_instances_is_accounted_for() {
     let cib = pair().resource(clone("db", "promotable=true promoted-max=2"));
     let cib = cib.attributes("alder", "master-db=5").attributes("birch", "master-db=7");
-    assert_says(&text(&explain(&cib, "db-clone", None)), &["leaves room for all", "on alder is 5", "on birch is 7"]);
+    check(&[&explain(&cib, "db-clone", None)]);
 }
 
 #[test]
 fn instances_that_move_are_named() {
     let cib = pair().resource(clone("ip", "globally-unique=true clone-node-max=2 resource-stickiness=0"));
     let cib = cib.running("ip:0", "alder").running("ip:1", "alder");
-    assert_says(&text(&explain(&cib, "ip-clone", None)), &["the plan moves ip:1 from alder to birch"]);
+    check(&[&explain(&cib, "ip-clone", None)]);
 }
 
 fn replicated(meta_pairs: &str) -> TestCib {
@@ -307,26 +228,15 @@ fn replicated(meta_pairs: &str) -> TestCib {
 #[test]
 fn what_is_not_managed_still_goes_down_with_its_node() {
     let cib = replicated("maintenance=true");
-    assert_eq!(
-        headline(&cib.clone().with_fencing().lost("alder"), "db-clone", None),
-        "db-clone runs on birch but is not promoted because the cluster does not manage db (maintenance=true on db-clone), and alder is unclean."
-    );
-    assert_says(
-        &text(&explain(&cib, "db-clone", None)),
-        &["(maintenance=true on db-clone), which makes the score INFINITY on alder."],
-    );
+    check(&[&explain(&cib.clone().with_fencing().lost("alder"), "db-clone", None), &explain(&cib, "db-clone", None)]);
 }
 
 #[test]
 fn the_score_of_a_clone_as_a_whole_is_followed_to_its_source() {
     let cib = replicated("").primitives(&["ip"]).running("ip", "alder");
     let moved = cib.clone().colocation("ip", "db-clone", "4000", PROMOTED).location("ip", "alder", "INFINITY");
-    assert_says(
-        &headline(&moved, "db-clone", None),
-        &["owing to ip-on-alder on ip, which follows the promoted db-clone."],
-    );
     let sticky = cib.colocation("ip", "db-clone", "INFINITY", PROMOTED).defaults("resource-stickiness=100");
-    assert_says(&headline(&sticky, "db-clone", None), &["owing to the stickiness of ip, which follows"]);
+    check(&[&explain(&moved, "db-clone", None), &explain(&sticky, "db-clone", None)]);
 }
 
 #[test]
@@ -337,22 +247,15 @@ fn a_failed_stop_without_fencing_leads_the_answer_and_is_told_once() {
     let mut session = cib.order("db-clone", "share", r#"first-action="promote" then-action="start""#).session();
     let operation = report::Operation::Stop;
     session.what_if(&[Change::ResourceFail { resource: "fs".into(), node: None, operation }]).unwrap();
-    let blocked = r#"the stop of fs on alder failed with "error", which blocks fs, as fencing is disabled."#;
-    let share = session.explain("share", None).unwrap();
-    assert_eq!(share.headline, format!("share runs on alder without nfs because {blocked}"));
-    assert_eq!(text(&share).matches("is not used again").count(), 1);
-    assert_says(&session.explain("db-clone", None).unwrap().headline, &["waits for share to stop", blocked]);
+    check(&[&session.explain("share", None), &session.explain("db-clone", None)]);
 }
 
 #[test]
 fn a_node_that_is_only_avoided_for_another_resource_is_not_called_closed() {
     let cib = pair().primitives(&["lock", "copy"]).running("lock", "alder").running("copy", "birch");
     let cib = cib.defaults("resource-stickiness=1000").colocation("copy", "lock", "-5000", "");
-    let answer = explain(&cib, "lock", None);
-    assert!(answer.headline.starts_with("lock stays on alder because it scores -5 on birch"), "{}", answer.headline);
-    assert_says(&text(&answer), &["can still go there"]);
     assert_eq!(cib.clone().offline("alder").analyse().node_of("lock"), Some("birch"));
-    assert_says(&headline(&cib.location("lock", "birch", "-1"), "lock", None), &["no other node can take it"]);
+    check(&[&explain(&cib, "lock", None), &explain(&cib.location("lock", "birch", "-1"), "lock", None)]);
 }
 
 #[test]
@@ -360,7 +263,7 @@ fn a_group_that_runs_in_part_tells_of_the_failures_on_other_nodes() {
     let cib = pair().resource(group("share", &["fs", "nfs"], "")).running("fs", "alder");
     let failed = "fail-count-nfs#start_0=INFINITY";
     let answer = explain(&cib.attributes("alder", failed).attributes("birch", failed), "share", None);
-    assert_says(&text(&answer), &["On alder, fail-count-nfs", "Nor can nfs run on birch.", "On birch, fail-count-nfs"]);
+    check(&[&answer]);
 }
 
 #[test]

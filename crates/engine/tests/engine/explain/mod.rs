@@ -14,7 +14,3 @@ fn explain(cib: &TestCib, name: &str, node: Option<&str>) -> Explanation {
 fn shown(evidence: &[Evidence]) -> Vec<&Evidence> {
     evidence.iter().flat_map(|fact| [vec![fact], shown(&fact.because)].concat()).collect()
 }
-
-fn text(explanation: &Explanation) -> String {
-    shown(&explanation.evidence).iter().fold(explanation.headline.clone(), |all, fact| all + "\n" + &fact.text)
-}

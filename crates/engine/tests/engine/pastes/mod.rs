@@ -114,18 +114,6 @@ fn bzip2(bytes: &[u8]) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
-/// A seeded xorshift generator.
-pub struct Dice(pub u64);
-
-impl Dice {
-    pub fn below(&mut self, bound: usize) -> usize {
-        self.0 ^= self.0 << 13;
-        self.0 ^= self.0 >> 7;
-        self.0 ^= self.0 << 17;
-        (self.0 >> 16) as usize % bound
-    }
-}
-
 /// The text on one line, on one line with single spaces, and without its indentation.
 pub fn flattened(text: &str) -> [String; 3] {
     let lines: Vec<&str> = text.lines().map(str::trim).collect();

@@ -1,5 +1,7 @@
 //! What is cut short, doubled or too large is refused, and no input makes a parser panic.
 
+use fastrand::Rng;
+
 use super::*;
 
 #[test]
@@ -89,7 +91,7 @@ fn the_parts_of_a_file_are_limited() {
     assert!(load(&[&session(limits::PARTS.most + 1)]).unwrap_err().message.ends_with(limits::PARTS.what));
 }
 
-fn mutated(seed: &str, dice: &mut Dice) -> Vec<u8> {
+fn mutated(seed: &str, dice: &mut Rng) -> Vec<u8> {
     const SHARDS: [&str; 16] = [
         "<",
         ">",
@@ -109,14 +111,14 @@ fn mutated(seed: &str, dice: &mut Dice) -> Vec<u8> {
         "\u{1b}[",
     ];
     let mut bytes = seed.as_bytes().to_vec();
-    for _ in 0..=dice.below(4) {
-        let start = dice.below(bytes.len() + 1);
-        let end = (start + dice.below(40)).min(bytes.len());
-        let (replaced, with) = match dice.below(4) {
+    for _ in 0..=dice.usize(..4) {
+        let start = dice.usize(..=bytes.len());
+        let end = (start + dice.usize(..40)).min(bytes.len());
+        let (replaced, with) = match dice.usize(..4) {
             0 => (start..end, Vec::new()),
             1 => (start..start, bytes[start..end].to_vec()),
-            2 => (start..end, SHARDS[dice.below(SHARDS.len())].into()),
-            _ => (start..start, SHARDS[dice.below(SHARDS.len())].into()),
+            2 => (start..end, SHARDS[dice.usize(..SHARDS.len())].into()),
+            _ => (start..start, SHARDS[dice.usize(..SHARDS.len())].into()),
         };
         bytes.splice(replaced, with);
     }
@@ -125,7 +127,7 @@ fn mutated(seed: &str, dice: &mut Dice) -> Vec<u8> {
 
 #[test]
 fn no_damage_makes_a_parser_panic() {
-    let mut dice = Dice(11);
+    let mut dice = Rng::with_seed(11);
     let mut damage = |seeds: &[&str], target: fn(&[u8])| {
         for seed in seeds {
             (0..40).for_each(|_| target(&mutated(seed, &mut dice)));

@@ -1,5 +1,7 @@
 //! No wrapping changes a result.
 
+use fastrand::Rng;
+
 use super::*;
 
 /// What happens to a text on its way, from the terminal outwards. Any of them may be left out.
@@ -35,7 +37,7 @@ const ENCODINGS: [fn(&str) -> Vec<u8>; 8] = [
 
 #[test]
 fn no_wrapping_or_encoding_changes_a_form() {
-    let mut dice = Dice(7);
+    let mut dice = Rng::with_seed(7);
     for (form, other) in forms() {
         let clean = meaning(&[form.as_bytes(), other.as_bytes()]);
         let check = |bytes: Vec<u8>, shown: &str| assert_eq!(meaning(&[&bytes, other.as_bytes()]), clean, "{shown}");
@@ -51,9 +53,9 @@ fn no_wrapping_or_encoding_changes_a_form() {
         );
         check(prefixed(form, ">> ").into(), form);
         for _ in 0..12 {
-            let chosen = WRAPPINGS.iter().filter(|_| dice.below(2) == 0);
+            let chosen = WRAPPINGS.iter().filter(|_| dice.usize(..2) == 0);
             let text = chosen.fold(form.to_owned(), |text, wrap| wrap(&text));
-            check(ENCODINGS[dice.below(6)](&text), &text);
+            check(ENCODINGS[dice.usize(..6)](&text), &text);
         }
     }
 }

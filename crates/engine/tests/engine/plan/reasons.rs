@@ -14,56 +14,31 @@ fn why(cib: &TestCib, resource: &str) -> Vec<String> {
     links.map(|link| format!("{} {}", link.text, element(link.span.bytes())).trim().to_owned()).collect()
 }
 
-fn reasons(cib: &TestCib) -> Vec<String> {
-    actions(cib).into_iter().map(|action| action.reason.unwrap_or_default()).collect()
-}
-
 #[test]
 fn a_blocked_start_leads_through_constraints_to_what_has_no_node() {
     let cib = single().primitives(&["db", "web", "ip"]).location("db", "a", BAN).order("db", "web", "");
-    assert_eq!(
-        why(&cib.colocation("ip", "web", "INFINITY", ""), "ip"),
-        [
-            "ip cannot start until web starts (ip-with-web) <rsc_colocation",
-            "web cannot start until db starts (db-then-web) <rsc_order",
-            "db has no node to run on",
-        ]
-    );
+    check(&[&why(&cib.colocation("ip", "web", "INFINITY", ""), "ip")]);
 }
 
 #[test]
 fn a_restart_leads_to_the_failure_behind_it() {
     let cib = single().resource(group("shop", &["fs", "web"], "")).failing("fs", "a").running("web", "a");
-    assert_eq!(
-        why(&cib, "web"),
-        [
-            "web must restart because fs restarts (the order of their group) <group",
-            "the monitor of fs failed on a <lrm_rsc_op",
-        ]
-    );
+    check(&[&why(&cib, "web"), &cib.session().plan()]);
 }
 
 #[test]
 fn a_blocked_stop_leads_to_the_lack_of_fencing() {
     let cib = pair().with_fencing().primitives(&["db"]).running("db", "a").lost("a").without_quorum();
-    assert_eq!(why(&cib, "db"), ["a is out of reach and cannot be fenced, as the cluster has no quorum"]);
+    check(&[&why(&cib, "db"), &cib.session().plan()]);
 }
 
 #[test]
 fn a_line_names_the_nearest_cause_and_the_root() {
     let cib = single().resource(disabled("db")).primitives(&["web", "cron"]).running("db", "a");
-    assert_eq!(
-        reasons(&cib.order("db", "web", "").order("web", "cron", "")),
-        [
-            "disabled by its target-role",
-            "waits for db, which is disabled by its target-role",
-            "waits for web: db is disabled by its target-role",
-        ]
-    );
-    assert_eq!(
-        reasons(&pair().primitives(&["db"]).running("db", "a").attributes("a", "standby=on")),
-        ["a is in standby"]
-    );
+    check(&[
+        &cib.order("db", "web", "").order("web", "cron", "").session().plan(),
+        &pair().primitives(&["db"]).running("db", "a").attributes("a", "standby=on").session().plan(),
+    ]);
 }
 
 #[test]
@@ -89,6 +64,5 @@ fn the_events_of_a_migration_end_with_a_stop_at_its_source() {
 #[test]
 fn what_stops_for_good_does_not_stop_for_being_active_twice() {
     let cib = pair().resource(disabled("db")).running("db", "a").running("db", "b");
-    let reasons: Vec<String> = actions(&cib).into_iter().filter_map(|action| action.reason).collect();
-    assert_eq!(reasons, ["disabled by its target-role"; 2]);
+    check(&[&cib.session().plan()]);
 }

@@ -1,19 +1,14 @@
-//! One test for each rule of scoring, on clusters just large enough to show it.
+//! Rules of scoring, on clusters just large enough to show them. Most are in crates/recorded, with real answers.
 
 mod bundles;
-mod capacity;
-mod clones;
-mod colocation;
 mod failures;
 mod limits;
 mod location;
 mod nodes;
-mod promotion;
 mod properties;
 mod releases;
 mod stand_ins;
 mod table;
-mod tickets;
 mod unseen;
 
 use pacemaker_simulate::analysis::Analysis;

@@ -44,7 +44,7 @@ fn the_summary_counts_what_does_not_stay() {
     let cib = pair().primitives(&["x", "y", "z"]).running("x", "a").running("z", "a").location("z", "a", "1");
     let summary =
         cib.location("x", "b", "5").location("y", "a", BAN).location("y", "b", BAN).session().summary().unwrap();
-    assert_eq!(summary.headline, "1 resource is stopped and 1 moves.");
+    check(&[&summary]);
 }
 
 #[test]
@@ -52,5 +52,5 @@ fn a_pattern_that_cannot_be_read_is_told_and_puts_the_rows_in_doubt() {
     let cib =
         pair().primitives(&["aa"]).constraint(r#"<rsc_location id="twice" rsc-pattern="(a)\1" node="a" score="1"/>"#);
     assert_eq!(codes(&cib), ["pattern-unsupported"]);
-    assert!(rows(&cib)[0].doubt.as_ref().unwrap().contains("twice"));
+    check(&[&rows(&cib)]);
 }

@@ -1,17 +1,5 @@
 use super::*;
 
-fn remedy(nodes: &str, constraint: &str) -> (&'static str, String) {
-    let findings = cluster(nodes, &[&format!("s --constraint '{constraint}'")]).check().unwrap();
-    let finding = findings.into_iter().find(|finding| finding.code != "swarm-tasks-pending").unwrap();
-    (finding.code, finding.remedy.unwrap())
-}
-
-fn cells(session: &Session, kind: TableKind, row: &str) -> Vec<String> {
-    let table = session.table(&TableQuery { kind, ..TableQuery::default() }).unwrap();
-    let row = table.rows.into_iter().find(|each| each.name == row).unwrap();
-    row.cells.iter().map(|cell| format!("{}: {}", cell.verdict.label(), cell.text)).collect()
-}
-
 #[test]
 fn each_example_makes_its_point() {
     assert_eq!(codes(&example!("forgotten-prefix")), ["swarm-tasks-pending", "swarm-unknown-key"]);
@@ -25,26 +13,30 @@ fn each_example_makes_its_point() {
 #[test]
 fn a_slip_in_a_constraint_gets_its_correction() {
     let nodes = "a manager zone=east gpu=1, b zone=west, c Rack=1";
-    for (constraint, code, words) in [
-        ("zone==east", "swarm-unknown-key", "node.labels.zone?"),
-        ("node.gpu==1", "swarm-unknown-key", "node.labels.gpu?"),
-        ("node.label.tier!=x", "swarm-unknown-key", "node.labels.tier?"),
-        ("node.name==a", "swarm-unknown-key", "node.hostname?"),
-        ("node.arch==x86_64", "swarm-unknown-key", "node.platform.arch?"),
-        ("node.labels.zoen==east", "swarm-label-missing", "node.labels.zone?"),
-        ("engine.labels.zone==east", "swarm-label-missing", "node.labels.zone?"),
-        ("node.labels.rack==1", "swarm-label-case", "the same way"),
-        ("node.labels.zone==eats", "swarm-value-unmatched", "east?"),
-        ("node.labels.zone==east|west", "swarm-value-unmatched", "no OR"),
-        ("node.role==master", "swarm-value-unmatched", "manager or worker"),
-        ("node.platform.arch!=amd64", "swarm-architecture-name", "!= x86_64"),
-        ("node.ip==10.0.0.*", "swarm-bad-address", "/24"),
-        ("node.labels.zone!=east", "swarm-not-equal-unlabelled", "Label those nodes"),
-        ("node.labels.zone==\"east\"", "swarm-service-refused", "Remove the quotes"),
+    let mut found = Vec::new();
+    for (constraint, code) in [
+        ("zone==east", "swarm-unknown-key"),
+        ("node.gpu==1", "swarm-unknown-key"),
+        ("node.label.tier!=x", "swarm-unknown-key"),
+        ("node.name==a", "swarm-unknown-key"),
+        ("node.arch==x86_64", "swarm-unknown-key"),
+        ("node.labels.zoen==east", "swarm-label-missing"),
+        ("engine.labels.zone==east", "swarm-label-missing"),
+        ("node.labels.rack==1", "swarm-label-case"),
+        ("node.labels.zone==eats", "swarm-value-unmatched"),
+        ("node.labels.zone==east|west", "swarm-value-unmatched"),
+        ("node.role==master", "swarm-value-unmatched"),
+        ("node.platform.arch!=amd64", "swarm-architecture-name"),
+        ("node.ip==10.0.0.*", "swarm-bad-address"),
+        ("node.labels.zone!=east", "swarm-not-equal-unlabelled"),
+        ("node.labels.zone==\"east\"", "swarm-service-refused"),
     ] {
-        let (found, remedy) = remedy(nodes, constraint);
-        assert!(found == code && remedy.contains(words), "{constraint}: {found}: {remedy}");
+        let findings = cluster(nodes, &[&format!("s --constraint '{constraint}'")]).check().unwrap();
+        let finding = findings.into_iter().find(|finding| finding.code != "swarm-tasks-pending").unwrap();
+        assert_eq!(finding.code, code, "{constraint}");
+        found.push(finding);
     }
+    check(&[&found]);
 }
 
 #[test]
@@ -105,57 +97,30 @@ fn a_service_that_fits_only_by_luck_says_so() {
 fn the_tables_show_what_each_node_has() {
     let session =
         cluster("a z=east 2G, b z=west, c drain", &["s --reserve-memory 3G --constraint node.labels.z!=north"]);
-    assert_eq!(
-        cells(&session, TableKind::Placement, "s"),
-        ["no capacity: no memory", "chosen: 1", "unavailable: drained"]
-    );
-    assert_eq!(
-        cells(&session, TableKind::Filters, "node.labels.z!=north"),
-        ["eligible: east", "eligible: west", "eligible: no label"]
-    );
-    assert_eq!(
-        cells(&session, TableKind::Reservations, "memory")[..2],
-        ["eligible: 0 of 2 GiB", "eligible: 3 of 8 GiB"]
-    );
-    let spread = cells(&example!("lost-zone"), TableKind::Spread, "zone=east");
-    assert_eq!(spread, ["chosen: 2", ": 50%", ": 2 of 2"]);
+    let table = |session: &Session, kind| session.table(&TableQuery { kind, ..TableQuery::default() });
+    check(&[
+        &table(&session, TableKind::Placement),
+        &table(&session, TableKind::Filters),
+        &table(&session, TableKind::Reservations),
+        &table(&example!("lost-zone"), TableKind::Spread),
+    ]);
 }
 
 #[test]
 fn a_step_says_what_was_asked_and_leads_to_its_line() {
-    let steps = example!("crowded-out").steps("db", "birch").unwrap().steps;
-    let failed: Vec<&Step> = steps.iter().filter(|step| step.kind == StepKind::Fail).collect();
-    assert_eq!(failed.len(), 1);
-    assert_eq!(failed[0].text, "needs 6 GiB of memory; birch has 4.75 GiB free of 7.75 GiB");
-    assert_eq!(failed[0].place.map(|place| (place.file, place.line)), Some((1, 24)));
-}
-
-#[test]
-fn an_explanation_follows_the_chain_to_what_can_be_changed() {
-    let crowded = example!("crowded-out").explain("db", None).unwrap();
-    assert_eq!(
-        crowded.headline,
-        "db cannot run: birch does not have 6 GiB of memory free; its constraints rule out the rest."
-    );
-    assert!(crowded.evidence[0].because[0].text.ends_with("worker reserves 3 GiB"));
-    let misspelt = example!("forgotten-prefix").explain("db", None).unwrap();
-    assert!(misspelt.evidence[0].because[0].text.ends_with("Did you mean node.labels.disk?"));
+    check(&[&example!("crowded-out").steps("db", "birch")]);
 }
 
 #[test]
 fn every_cause_that_is_enough_alone_is_named() {
     let session = cluster("a drain, b", &["s --constraint node.hostname==b"]);
-    assert_eq!(
-        session.explain("s", Some("a")).unwrap().headline,
-        "s cannot run on a: that node is drained and does not meet node.hostname==b. Each of these is enough alone."
-    );
+    check(&[&session.explain("s", Some("a"))]);
 }
 
 #[test]
 fn a_loser_stands_beside_the_winner() {
     let session = cluster("a, b", &["db --constraint node.hostname==a", "web"]);
-    assert_eq!(session.explain("web", Some("a")).unwrap().contest.unwrap().margin, "b wins with 1 task fewer");
-    assert_eq!(session.explain("wbe", None).unwrap_err().findings[0].remedy.as_deref(), Some("Did you mean web?"));
+    check(&[&session.explain("web", Some("a")), &session.explain("wbe", None)]);
 }
 
 #[test]
@@ -177,14 +142,10 @@ fn nodes_without_a_manager_are_called_incomplete_when_none_will_do() {
 #[test]
 fn an_explanation_names_the_slip_and_names_it_once() {
     let explained = |nodes: &str, flags: &str| cluster(nodes, &[&format!("s {flags}")]).explain("s", None).unwrap();
-    let nodeless = open(&[&commands(&["s --constraint rack==a"])]).explain("s", None).unwrap();
-    assert!(nodeless.evidence[0].text.starts_with("Swarm has no key rack"));
-    let twice = explained("a", "--mount src=p,dst=/p,volume-driver=x --mount src=q,dst=/q,volume-driver=x");
-    assert_eq!(twice.headline, "s cannot run: no node has the volume driver x.");
-    let both = explained("a, b", "--constraint node.hostname==a --constraint node.hostname==b").evidence;
-    assert!(both[0].because.is_empty() && both[2].text.ends_with("give them a common label."));
-    assert_eq!(
-        explained("a gpus=1", "--generic-resource GPU=1").evidence[0].because[0].text,
-        "a offers no GPU, only gpu"
-    );
+    check(&[
+        &open(&[&commands(&["s --constraint rack==a"])]).explain("s", None),
+        &explained("a", "--mount src=p,dst=/p,volume-driver=x --mount src=q,dst=/q,volume-driver=x"),
+        &explained("a, b", "--constraint node.hostname==a --constraint node.hostname==b"),
+        &explained("a gpus=1", "--generic-resource GPU=1"),
+    ]);
 }

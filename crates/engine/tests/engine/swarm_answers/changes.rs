@@ -108,10 +108,7 @@ fn the_first_fix_for_a_misspelt_key_corrects_it_in_one_command() {
 
 #[test]
 fn a_fix_tells_what_else_it_moves() {
-    let fixes = example!("crowded-out").fixes("db", "birch").unwrap().fixes;
-    let texts: Vec<&str> = fixes.iter().map(|fix| fix.text.as_str()).collect();
-    assert_eq!(texts, ["db reserves 4032M of memory", "worker requires node.hostname!=birch"]);
-    assert!(fixes[1].effects[0].text.starts_with("moves from birch"));
+    check(&[&example!("crowded-out").fixes("db", "birch")]);
 }
 
 #[test]
@@ -222,41 +219,31 @@ fn a_fix_labels_first_and_scales_last_or_never() {
 fn a_fix_warns_of_what_no_trial_shows() {
     let last = |nodes: &str, flags: &str| fixes(&super::nodes(nodes), flags).pop().unwrap();
     let cautions = |nodes: &str, flags: &str| last(nodes, flags).cautions.concat();
-    assert!(cautions("b", "--constraint node.platform.os==windows").contains("may not be built for"));
     assert_eq!(fixes(&nodes("b"), "--constraint node.platform.arch==amd64")[0].cautions, [""; 0]);
-    assert!(cautions("a manager drain, b", "--constraint node.role==manager").starts_with("Losing 1 of 2 managers"));
     assert_eq!(cautions("a manager drain, c manager drain, b", "--constraint node.role==manager"), "");
-    assert!(cautions("a, b", "--constraint node.hostname==a --mount src=d,dst=/d").contains("its local volume d"));
-    let alias = last("b", "--log-driver loki");
-    assert_eq!(alias.commands[0].lines, ["ssh -t b 'docker plugin install --alias loki PLUGIN'"]);
-    assert!(alias.notes[0].starts_with("loki is an alias"));
     assert_eq!(cautions("b", "--log-driver maker/loki"), "");
+    check(&[
+        &last("b", "--constraint node.platform.os==windows"),
+        &last("a manager drain, b", "--constraint node.role==manager"),
+        &last("a, b", "--constraint node.hostname==a --mount src=d,dst=/d"),
+        &last("b", "--log-driver loki"),
+    ]);
 }
 
 #[test]
 fn a_sweep_says_what_data_stays_behind() {
-    for (mount, expected) in [
-        ("src=d,dst=/d", Some("s leaves its local volume d.")),
-        ("type=bind,src=/srv/d,dst=/d", Some("s leaves its bind mount at /d.")),
-        ("type=bind,src=/var/run/docker.sock,dst=/d", None),
-        ("src=d,dst=/d,volume-opt=type=nfs,volume-opt=device=:/d", None),
-    ] {
-        let (session, options) = (cluster("a, b", &[&format!("s --mount {mount}")]), SweepOptions::default());
-        let sweep = session.sweep(&options).unwrap();
-        assert_eq!(sweep.assumptions.iter().find_map(|said| Some(said.text.split_once("shared: ")?.1)), expected);
-        let reason = session.aftermath(&sweep.scenarios[0], &options).unwrap().impacts.remove(0).reason;
-        assert_eq!(reason.contains("without the data"), expected.is_some(), "{mount}");
-    }
+    let sweep = |mount: &str| swept(&cluster("a, b", &[&format!("s --mount {mount}")]), &SweepOptions::default());
+    check(&[
+        &sweep("src=d,dst=/d"),
+        &sweep("type=bind,src=/srv/d,dst=/d"),
+        &("a socket", &sweep("type=bind,src=/var/run/docker.sock,dst=/d")),
+        &("on NFS", &sweep("src=d,dst=/d,volume-opt=type=nfs,volume-opt=device=:/d")),
+    ]);
 }
 
 #[test]
 fn a_loss_by_luck_names_the_node_that_it_takes() {
-    let (session, options) = (cluster("a manager, b manager, c, d", &["s"]), SweepOptions::default());
-    let reason = |scenario| session.aftermath(scenario, &options).unwrap().impacts.remove(0).reason;
-    let scenarios = session.sweep(&options).unwrap().scenarios;
-    let told =
-        |(scenario, host)| reason(scenario) == format!("if it runs on {host}, without quorum no task is replaced");
-    assert!(scenarios.iter().zip(["a", "b"]).any(told));
+    check(&[&swept(&cluster("a manager, b manager, c, d", &["s"]), &SweepOptions::default())]);
 }
 
 #[test]
@@ -264,27 +251,22 @@ fn listed_workers_cost_one_line_of_doubt() {
     let listing = "HOSTNAME   STATUS   AVAILABILITY\na          Ready    Active\nb          Ready    Active\n";
     let (session, options) =
         (open(&[listing, &commands(&["s --constraint node.role==worker"])]), SweepOptions::default());
-    let doubt = "This assumes that no worker is just being promoted.";
-    assert_eq!(fates(&session, &options), ["a: s moves", "b: s moves"]);
-    assert_eq!(session.sweep(&options).unwrap().assumptions[1].text, doubt);
-    let evidence = session.explain("s", None).unwrap().evidence;
-    assert_eq!((evidence.len(), evidence[0].text.as_str(), session.notices().unwrap().len()), (1, doubt, 0));
-    let headline = open(&[listing, "node.role==manager"]).explain("new-service", Some("a")).unwrap().headline;
-    assert_eq!(headline, "new-service cannot run on a, unless that worker is just being promoted.");
+    assert_eq!(session.notices().unwrap(), []);
+    check(&[
+        &swept(&session, &options),
+        &session.explain("s", None),
+        &open(&[listing, "node.role==manager"]).explain("new-service", Some("a")),
+    ]);
 }
 
 #[test]
 fn a_what_if_does_not_turn_a_guess_into_a_fact() {
     let listing = "HOSTNAME   STATUS   AVAILABILITY\na          Ready    Active\nb          Ready    Active\n";
     let label = [Change::Attribute { node: "a".into(), name: "z".into(), value: Some("1".into()) }];
-    let headline = |tasks: &[(&str, &str)]| {
+    let explained = |tasks: &[(&str, &str)]| {
         let session =
             open(&[listing, &commands(&["s --replicas 2 --constraint node.labels.z==1"]), &task_table(tasks)]);
-        after(session, &label).explain("s", None).unwrap().headline
+        after(session, &label).explain("s", None)
     };
-    assert_eq!(
-        headline(&[]),
-        "s would run on a and b if the facts that the input lacks allow it; it is known to suit a."
-    );
-    assert!(headline(&[("s.1", "a"), ("s.2", "b")]).starts_with("s stays on a and b"));
+    check(&[&explained(&[]), &explained(&[("s.1", "a"), ("s.2", "b")])]);
 }

@@ -14,6 +14,8 @@ use report::*;
 use serde_json::{Value, json};
 use whynode_engine::Session;
 
+use crate::testing::{check, swept};
+
 const GIB: i64 = 1 << 30;
 
 /// `docker node inspect` output for nodes such as `"alder manager zone=east 8G drain, birch"`.

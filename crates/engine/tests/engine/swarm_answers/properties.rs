@@ -1,19 +1,17 @@
 //! Seeded tests on generated clusters.
 
+use fastrand::Rng;
 use input::Input;
 use swarm::answers::placement::{Placement, Scope};
 use swarm::schedule::chance::Dice;
 use swarm::schedule::survey::Basis;
 
 use super::*;
-
-fn pick<'a>(dice: &mut Dice, options: &[&'a str]) -> &'a str {
-    options[dice.below(options.len())]
-}
+use crate::testing::Throws;
 
 /// A cluster's nodes, services and running tasks.
 fn generate(seed: u64) -> [String; 3] {
-    let dice = &mut Dice::new(seed);
+    let dice = &mut Rng::with_seed(seed);
     let traits: [&[&str]; 5] = [
         &["", "z=a", "z=a", "z=b", "z=c"],
         &["", "r=1", "r=2"],
@@ -21,9 +19,9 @@ fn generate(seed: u64) -> [String; 3] {
         &["2G", "4G", "8G"],
         &["", "", "manager"],
     ];
-    let names = &["n0", "n1", "n2", "n3", "n4", "n5"][..2 + dice.below(5)];
+    let names = &["n0", "n1", "n2", "n3", "n4", "n5"][..2 + dice.usize(..5)];
     let described: Vec<String> =
-        names.iter().map(|name| format!("{name} {}", traits.map(|options| pick(dice, options)).join(" "))).collect();
+        names.iter().map(|name| format!("{name} {}", traits.map(|options| dice.pick(options)).join(" "))).collect();
     let flags: [&[&str]; 6] = [
         &[
             "",
@@ -39,11 +37,11 @@ fn generate(seed: u64) -> [String; 3] {
         &["", "--reserve-memory 1G", "--reserve-memory 3G"],
         &["", "", "", "", "-p mode=host,target=1,published=80"],
     ];
-    let services: Vec<String> = (0..=dice.below(3))
-        .map(|index| format!("s{index} {}", flags.map(|options| pick(dice, options)).join(" ")))
+    let services: Vec<String> = (0..=dice.usize(..3))
+        .map(|index| format!("s{index} {}", flags.map(|options| dice.pick(options)).join(" ")))
         .collect();
     let running: Vec<(&str, &str)> =
-        (0..dice.below(6).saturating_sub(2)).map(|_| ("s0.1", pick(dice, names))).collect();
+        (0..dice.usize(..6).saturating_sub(2)).map(|_| ("s0.1", dice.pick(names))).collect();
     [nodes(&described.join(",")), commands(&services), task_table(&running)]
 }
 
@@ -229,17 +227,17 @@ fn damaged_input_is_answered_or_refused_with_a_message() {
     ];
     let (mut answered, mut refused) = (0, 0);
     for seed in 0..250 {
-        let dice = &mut Dice::new(seed);
+        let dice = &mut Rng::with_seed(seed);
         let mut texts = generate(seed % 20).to_vec();
         texts.push(stack.to_owned());
-        let text = &mut texts[dice.below(4)];
+        let text = &mut texts[dice.usize(..4)];
         let digits: Vec<usize> = text.match_indices(|c: char| c.is_ascii_digit()).map(|(at, _)| at).collect();
-        let at = if dice.below(2) == 0 && !digits.is_empty() {
-            digits[dice.below(digits.len())]
+        let at = if dice.usize(..2) == 0 && !digits.is_empty() {
+            digits[dice.usize(..digits.len())]
         } else {
-            dice.below(text.len())
+            dice.usize(..text.len())
         };
-        text.replace_range(at..(at + dice.below(3)).min(text.len()), pick(dice, &scraps));
+        text.replace_range(at..(at + dice.usize(..3)).min(text.len()), dice.pick(&scraps));
         let options = Options { no_ranges: seed % 8 > 0, ..Options::default() };
         match open_with(&texts.iter().map(String::as_str).collect::<Vec<_>>(), &options) {
             Ok(session) => {

@@ -1,8 +1,10 @@
 //! Small clusters for tests, written as briefly as XML allows.
 
 mod random;
+mod wording;
 
-pub use random::{Dice, random_cluster};
+pub use random::{Throws, random_cluster};
+pub use wording::{Wording, check, swept};
 
 use pacemaker_cib::behaviour::Behaviours;
 use pacemaker_cib::ids::ResourceId;
@@ -23,7 +25,6 @@ pub struct TestCib {
     resources: String,
     constraints: String,
     other_sections: String,
-    tickets: String,
     lacks_quorum: bool,
     release: Option<Release>,
     as_simulator: bool,
@@ -144,11 +145,6 @@ impl TestCib {
         self.section(&format!("<rsc_defaults>{}</rsc_defaults>", meta(pairs)))
     }
 
-    pub fn ticket(mut self, id: &str, state: &str) -> TestCib {
-        self.tickets.push_str(&format!(r#"<ticket_state id="{id}" {state}/>"#));
-        self
-    }
-
     /// Sets transient attributes.
     pub fn attributes(mut self, node: &str, pairs: &str) -> TestCib {
         self.node_mut(node).attributes.push_str(&nvpairs(pairs));
@@ -239,13 +235,12 @@ impl TestCib {
             "<cib validate-with=\"pacemaker-3.9\" crm_feature_set=\"3.19.0\" admin_epoch=\"0\" epoch=\"1\" num_updates=\"0\" \
              have-quorum=\"{}\" execution-date=\"{NOW}\">\n<configuration>\n<crm_config>{}</crm_config>\n<nodes>\n{nodes}</nodes>\n\
              <resources>\n{}</resources>\n<constraints>\n{}</constraints>\n{}</configuration>\n\
-             <status>\n{states}<tickets>{}</tickets></status>\n</cib>\n",
+             <status>\n{states}</status>\n</cib>\n",
             u8::from(!self.lacks_quorum),
             block("cluster_property_set", &pairs.join(" ")),
             self.resources,
             self.constraints,
             self.other_sections,
-            self.tickets,
         );
         with_unique_ids(&xml)
     }

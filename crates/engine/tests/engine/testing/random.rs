@@ -1,24 +1,21 @@
 //! Seeded random clusters, for property tests.
 
+use fastrand::Rng;
+
 use super::{TestCib, block, clone, group, meta, primitive};
 
-/// SplitMix64.
-pub struct Dice(pub u64);
+pub trait Throws {
+    fn one_in(&mut self, bound: usize) -> bool;
+    fn pick<T: Clone>(&mut self, items: &[T]) -> T;
+}
 
-impl Dice {
-    pub fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((mixed ^ (mixed >> 31)) % bound as u64) as usize
+impl Throws for Rng {
+    fn one_in(&mut self, bound: usize) -> bool {
+        self.usize(..bound) == 0
     }
 
-    pub fn one_in(&mut self, bound: usize) -> bool {
-        self.below(bound) == 0
-    }
-
-    pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {
-        items[self.below(items.len())].clone()
+    fn pick<T: Clone>(&mut self, items: &[T]) -> T {
+        self.choice(items).unwrap().clone()
     }
 }
 
@@ -27,8 +24,8 @@ const SCORES: [&str; 8] = ["INFINITY", "-INFINITY", "-INFINITY", "500", "100", "
 
 /// Two to four nodes, and top-level resources `r0`, `r1`, ... of every kind, with constraints, state and failures.
 pub fn random_cluster(seed: u64) -> TestCib {
-    let dice = &mut Dice(seed);
-    let nodes = &NODES[..2 + dice.below(3)];
+    let dice = &mut Rng::with_seed(seed);
+    let nodes = &NODES[..2 + dice.usize(..3)];
     let mut cib = TestCib::new(nodes).defaults(dice.pick(&["", "resource-stickiness=100", "migration-threshold=2"]));
     if dice.one_in(8) {
         cib = cib.option("symmetric-cluster", "false");
@@ -39,7 +36,7 @@ pub fn random_cluster(seed: u64) -> TestCib {
     cib = nodes.iter().fold(cib, |cib, node| add_node_state(dice, cib, node));
 
     let mut names: Vec<String> = Vec::new();
-    for number in 0..2 + dice.below(5) {
+    for number in 0..2 + dice.usize(..5) {
         let name;
         (cib, name) = add_resource(dice, cib, &format!("r{number}"), nodes);
         cib = add_constraints(dice, cib, &name, &names, nodes);
@@ -48,10 +45,10 @@ pub fn random_cluster(seed: u64) -> TestCib {
     cib
 }
 
-fn add_node_state(dice: &mut Dice, cib: TestCib, node: &str) -> TestCib {
+fn add_node_state(dice: &mut Rng, cib: TestCib, node: &str) -> TestCib {
     let cib =
         cib.capacity(node, dice.pick(&["cpu=2", "cpu=4"])).attributes(node, dice.pick(&["site=east", "site=west"]));
-    match dice.below(12) {
+    match dice.usize(..12) {
         0 => cib.attributes(node, "standby=on"),
         1 => cib.offline(node),
         _ => cib,
@@ -59,10 +56,10 @@ fn add_node_state(dice: &mut Dice, cib: TestCib, node: &str) -> TestCib {
 }
 
 /// Also gives the name of the top-level resource.
-fn add_resource(dice: &mut Dice, cib: TestCib, id: &str, nodes: &[&str]) -> (TestCib, String) {
+fn add_resource(dice: &mut Rng, cib: TestCib, id: &str, nodes: &[&str]) -> (TestCib, String) {
     let home = dice.pick(nodes);
     let (first, second) = (format!("{id}a"), format!("{id}b"));
-    match dice.below(10) {
+    match dice.usize(..10) {
         0 | 1 => {
             let cib = cib.resource(group(id, &[&first, &second], ""));
             (if dice.one_in(3) { cib } else { cib.running(&first, home).running(&second, home) }, id.into())
@@ -86,7 +83,7 @@ fn add_resource(dice: &mut Dice, cib: TestCib, id: &str, nodes: &[&str]) -> (Tes
                 meta(dice.pick(&["", "", "", "", "", "priority=5", "target-role=Stopped", "critical=false"]));
             let cib =
                 cib.resource(primitive(id, &(settings + &block("utilization", dice.pick(&["", "cpu=1", "cpu=2"])))));
-            let cib = match dice.below(6) {
+            let cib = match dice.usize(..6) {
                 0 => cib
                     .operation(id, home, "start", 1, "")
                     .attributes(home, &format!("fail-count-{id}#start_0=INFINITY")),
@@ -98,7 +95,7 @@ fn add_resource(dice: &mut Dice, cib: TestCib, id: &str, nodes: &[&str]) -> (Tes
     }
 }
 
-fn add_constraints(dice: &mut Dice, mut cib: TestCib, name: &str, earlier: &[String], nodes: &[&str]) -> TestCib {
+fn add_constraints(dice: &mut Rng, mut cib: TestCib, name: &str, earlier: &[String], nodes: &[&str]) -> TestCib {
     for node in nodes {
         if dice.one_in(3) {
             cib = cib.location(name, node, dice.pick(&SCORES));
