@@ -23,7 +23,6 @@ pub fn differences(schedule: &Schedule) -> Vec<Diagnostic> {
     found.dedup_by_key(|diagnostic| diagnostic.span);
     found.extend(cluster.cib.constraints.iter().filter_map(|constraint| invalid_value(cluster, constraint)));
     found.extend(uniqueness(cluster));
-    found.extend(remote_fencing(schedule));
     found
 }
 
@@ -98,18 +97,4 @@ fn uniqueness(cluster: &Cluster) -> impl Iterator<Item = Diagnostic> {
             format!("{} has one instance to a node in Pacemaker 2.1, and up to {} in 3.0", clone.name, node_max.value);
         is_left_unsaid.then(|| differs(node_max.span, message, "Set globally-unique to say which is meant."))
     })
-}
-
-fn remote_fencing(schedule: &Schedule) -> Option<Diagnostic> {
-    let cluster = &schedule.cluster;
-    let is_in_doubt = |&node: &NodeId| {
-        let state = &schedule.assignment.state.nodes[node];
-        cluster.nodes[node].is_remote() && state.unclean && state.online && !cluster.cib.have_quorum
-    };
-    let node = &cluster.nodes[cluster.node_ids().find(is_in_doubt)?];
-    let message =
-        format!("Pacemaker 3.0.0 fences {} without quorum, as shown here; later releases may wait", node.name);
-    let remedy = "Set fence-remote-without-quorum=true to get this behaviour from them.";
-    (cluster.options.fencing && !cluster.options.flag("fence-remote-without-quorum", false))
-        .then(|| differs(node.span, message, remedy))
 }

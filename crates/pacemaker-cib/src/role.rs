@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::behaviour::{Behaviour, Behaviours};
+
 /// Ordered from least to most active.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Role {
@@ -26,6 +28,19 @@ impl Role {
             ("Master", Role::Promoted),
         ];
         SPELLINGS.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|&(_, role)| role)
+    }
+
+    /// As Pacemaker's tools print it.
+    pub fn name(self, behaviours: Behaviours) -> &'static str {
+        match (self, behaviours.has(Behaviour::PromotedRoleNames)) {
+            (Role::Unknown, _) => "Unknown",
+            (Role::Stopped, _) => "Stopped",
+            (Role::Started, _) => "Started",
+            (Role::Unpromoted, true) => "Unpromoted",
+            (Role::Unpromoted, false) => "Slave",
+            (Role::Promoted, true) => "Promoted",
+            (Role::Promoted, false) => "Master",
+        }
     }
 
     pub fn is_active(self) -> bool {

@@ -185,6 +185,7 @@ fn ordering_label(ordering: &Ordering) -> String {
     match ordering.kind {
         OrderKind::Mandatory => actions,
         OrderKind::Optional => format!("{actions}, optional"),
+        OrderKind::Restarting => format!("{actions}, optional, with restarts"),
         OrderKind::Serialize => "one at a time".to_owned(),
     }
 }

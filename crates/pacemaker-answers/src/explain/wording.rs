@@ -204,6 +204,7 @@ impl<'a> Explainer<'a> {
             FailureBan::OnFailStop if self.cluster.resources[failure.resource].settings.waits_to_reconnect => {
                 ", and with reconnect_interval set it waits before it tries again"
             }
+            FailureBan::RoleAfterFailure => ", and its role_after_failure holds it back",
             FailureBan::OnFailStop => ", and its on-fail keeps it stopped",
         };
         self.failed_operation(failure).map_text(|it| it + consequence)

@@ -5,6 +5,7 @@ mod wording;
 
 use base::sort::sorted;
 use base::span::Span;
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::Viewpoint;
 use pacemaker_cib::ids::NodeId;
 use pacemaker_cib::role::Role;
@@ -26,8 +27,8 @@ pub struct PlanWording<'a> {
 impl PlanWording<'_> {
     pub fn report(&self, locator: &Locator) -> report::Plan {
         // Pacemaker's summary leaves out an unfencing for which only the node's digests call.
-        let is_listed =
-            |it: &&Fencing| !self.imitates_simulator() || !matches!(it.reason, Reason::UnfencingOutdated(_));
+        let omits = self.imitates_simulator() && self.schedule.cluster.cib.has(Behaviour::OutdatedUnfencingIsUnlisted);
+        let is_listed = |it: &&Fencing| !omits || !matches!(it.reason, Reason::UnfencingOutdated(_));
         let fencings = self.plan.fencings.iter().filter(is_listed).map(|fencing| self.fencing_line(fencing));
         let entries = self.plan.entries.iter().map(|entry| self.entry_line(entry));
         let shutdowns = self.plan.shutdowns.iter().map(|shutdown| self.shutdown_line(shutdown));
@@ -128,8 +129,9 @@ impl PlanWording<'_> {
 /// The nodes and roles, as the Transition Summary has them in brackets.
 pub fn route(entry: &Entry, cluster: &Cluster) -> String {
     let name = |node: Option<NodeId>| node.map_or("", |node| &cluster.nodes[node].name);
-    let (from, to, role, next_role) = (name(entry.from), name(entry.to), entry.role, entry.next_role);
-    let shows_role = role > Role::Started || next_role == Role::Promoted;
+    let (from, to) = (name(entry.from), name(entry.to));
+    let [role, next_role] = [entry.role, entry.next_role].map(|role| role.name(cluster.cib.behaviours));
+    let shows_role = entry.role > Role::Started || entry.next_role == Role::Promoted;
     let stays = entry.to.is_none() || entry.from == entry.to;
     match (entry.from, shows_role) {
         (None, true) => format!("{role} -> {next_role} {to}"),

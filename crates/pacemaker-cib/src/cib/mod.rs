@@ -70,6 +70,8 @@ pub struct NodeDef {
     pub id: Text,
     pub name: Text,
     pub is_remote: bool,
+    /// It is of type `ping`: there for quorum alone.
+    pub only_votes: bool,
     /// It is made up, for the nodes that a fragment does not name.
     pub stands_in: bool,
     pub score: Option<Text>,
@@ -159,6 +161,7 @@ impl<'a> Reader<'a> {
             name: text(node, "uname").unwrap_or_else(|| id.clone()),
             id,
             is_remote: node.get("type").is_some_and(|kind| kind.eq_ignore_ascii_case("remote")),
+            only_votes: node.get("type") == Some("ping"),
             score: text(node, "score"),
             attributes: self.sets(node, "instance_attributes"),
             utilization: self.sets(node, "utilization"),

@@ -3,6 +3,7 @@
 use base::diagnostic::Diagnostic;
 use base::{Text, limits};
 use input::element::{Attribute, Element};
+use pacemaker_cib::behaviour::{Behaviour, Behaviours};
 use rustc_hash::FxHashMap;
 
 use super::extract;
@@ -31,9 +32,11 @@ pub(super) fn resolve_renaming_references(configuration: &mut Element) {
     });
 }
 
-pub(super) fn upgrade(configuration: &mut Element, diagnostics: &mut Vec<Diagnostic>) {
+pub(super) fn upgrade(configuration: &mut Element, behaviours: Behaviours, diagnostics: &mut Vec<Diagnostic>) {
     let nodes = configuration.child_mut("nodes").into_iter().flat_map(|nodes| &mut nodes.children);
-    let bans: Vec<Element> = nodes.filter(|node| node.get("type") == Some("ping")).map(ban_from_ping_node).collect();
+    let becomes_member =
+        |node: &&mut Element| node.get("type") == Some("ping") && behaviours.has(Behaviour::PingNodesAreMembers);
+    let bans: Vec<Element> = nodes.filter(becomes_member).map(ban_from_ping_node).collect();
     let constraints = configuration.section("constraints");
     let mut room = limits::XML_ELEMENTS.most;
     for mut constraint in std::mem::take(&mut constraints.children) {

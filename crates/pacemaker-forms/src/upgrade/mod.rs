@@ -27,7 +27,7 @@ pub fn upgrade(cib: &mut Element, behaviours: Behaviours) -> Vec<Diagnostic> {
     }
     constraints::resolve_renaming_references(configuration);
     configuration.walk_mut(&mut respell);
-    constraints::upgrade(configuration, &mut diagnostics);
+    constraints::upgrade(configuration, behaviours, &mut diagnostics);
     removed::remove(configuration, behaviours, &mut diagnostics);
     diagnostics
 }

@@ -100,4 +100,6 @@ pub enum FailureBan {
     OnFailBan,
     /// `on-fail="stop"`, or the wait before reconnecting to a remote node.
     OnFailStop,
+    /// The operation's `role_after_failure`.
+    RoleAfterFailure,
 }

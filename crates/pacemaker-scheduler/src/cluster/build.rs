@@ -84,6 +84,7 @@ impl Cluster {
         let id = self.add_node(&definition.id, &definition.name, kind, definition.span);
         self.nodes[id].score = definition.score.as_ref().and_then(|text| self.options.score(text)).unwrap_or_default();
         self.nodes[id].stands_in = definition.stands_in;
+        self.nodes[id].only_votes = definition.only_votes;
         self.add_built_in_attributes(id);
         let (context, next) = (Context::new(&self.clock), &mut NextChange::default());
         self.nodes[id].attributes.fill(&definition.attributes, None, &context, next);
@@ -107,6 +108,7 @@ impl Cluster {
             capacity: Attributes::default(),
             score: Score::ZERO,
             stands_in: false,
+            only_votes: false,
             known_from: self.resources.len(),
             span,
         });

@@ -18,6 +18,8 @@ pub struct Node {
     pub score: Score,
     /// It is made up, for the nodes that a fragment does not name.
     pub stands_in: bool,
+    /// It is of type `ping`: there for quorum alone.
+    pub only_votes: bool,
     /// How many resources had been read when the node came to be. Earlier ones are not offered it.
     pub(crate) known_from: usize,
     pub span: Span,

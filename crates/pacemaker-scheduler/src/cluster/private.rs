@@ -2,6 +2,7 @@
 
 use base::Text;
 use base::words::is_among;
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::{Recorded, Viewpoint};
 use pacemaker_cib::digest::{STALE_DIGEST, is_mask};
 use pacemaker_cib::ids::{NodeId, ResourceId};
@@ -23,7 +24,14 @@ impl Cluster {
     ) -> String {
         let is_public = |name: &str| !is_private(name, recorded) && name != "CRM_meta_timeout";
         let is_old = |set: &Text| compare_versions(set, WHOLE_PUBLIC_DIGEST).is_lt();
-        if !recorded.feature_set.as_ref().or(self.cib.feature_set.as_ref()).is_some_and(is_old) {
+        // A live scheduler never checks the controller's digest, so only the simulator repeats an old release's mistakes.
+        let is_controllers = recorded.public_digest.is_some() && self.cib.viewpoint == Viewpoint::Cluster;
+        let has = |behaviour: Behaviour| is_controllers || self.cib.has(behaviour);
+        if !has(Behaviour::PublicDigestOfResourceAlone) {
+            return parameters.digest(&|name| !is_private(name, recorded));
+        }
+        let feature_set = recorded.feature_set.as_ref().or(self.cib.feature_set.as_ref());
+        if has(Behaviour::PublicDigestFollowsFeatureSet) && !feature_set.is_some_and(is_old) {
             return parameters.digest(&is_public);
         }
         let is_device = self.resources[resource].is_fence_device();

@@ -2,6 +2,7 @@
 
 use base::diagnostic::Diagnostic;
 use base::words;
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::{Operation, ResourceHistory, Task};
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -128,6 +129,7 @@ impl Planner<'_> {
         // The operation's own parameters would not be passed to a reload.
         let entry = cluster.operation_entries(resource, &op.task, op.interval_ms).next();
         let has_own = recorded.digest.is_some()
+            && cluster.cib.has(Behaviour::OperationParametersForbidReload)
             && entry.is_some_and(|entry| entry.parameters.iter().any(|set| !set.pairs.is_empty()));
         Some(if cluster.differ_by_masks(resource, node, &parameters, recorded) {
             Difference::Masked

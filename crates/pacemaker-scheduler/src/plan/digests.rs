@@ -2,6 +2,7 @@
 
 use base::span::Span;
 use base::words::is_among;
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::{Operation, Recorded, Task};
 use pacemaker_cib::ids::{NodeId, ResourceId};
 
@@ -12,6 +13,7 @@ pub(super) const ALL_DIGESTS: &str = "#digests-all";
 pub(super) const PUBLIC_DIGESTS: &str = "#digests-secure";
 /// An unfencing has no history entry to list the private parameters.
 const PRIVATE_WHEN_UNFENCING: &str = "passwd password user";
+const ONCE_PRIVATE_WHEN_UNFENCING: &str = "passwd password";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Digests {
@@ -35,7 +37,9 @@ pub fn operation(schedule: &Schedule, resource: ResourceId, node: NodeId, op: &O
 
 /// What unfencing `node` with `device` would record.
 pub fn unfencing(schedule: &Schedule, device: ResourceId, node: NodeId) -> Digests {
-    let recorded = Recorded { private_parameters: Some(PRIVATE_WHEN_UNFENCING.into()), ..Recorded::default() };
+    let hides_user = schedule.cluster.cib.has(Behaviour::PublicDigestOfResourceAlone);
+    let private = if hides_user { PRIVATE_WHEN_UNFENCING } else { ONCE_PRIVATE_WHEN_UNFENCING };
+    let recorded = Recorded { private_parameters: Some(private.into()), ..Recorded::default() };
     let task = Task::Other("stonith-on".into());
     operation(schedule, device, node, &Operation { task, recorded, ..Operation::default() })
 }

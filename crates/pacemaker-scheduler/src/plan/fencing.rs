@@ -1,6 +1,7 @@
 //! Fencing nodes and shutting them down.
 
 use base::diagnostic::Diagnostic;
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{ActionId, IndexVec, NodeId, ResourceId, index_vec};
 use rustc_hash::FxHashMap;
 
@@ -24,7 +25,7 @@ impl Planner<'_> {
         let mut fencings = Vec::new();
         for &node in cluster.nodes_by_name() {
             let state = &self.state.nodes[node];
-            let can_fence = || manages_any && self.state.can_fence(cluster, node);
+            let can_fence = || manages_any && self.can_fence(node);
             let fencing = match cluster.nodes[node].launcher() {
                 Some(launcher) if state.needs_reset && can_fence() => self.fence_guest(node, launcher, &reasons),
                 None if state.unclean && can_fence() => self.fence(node, &reasons),
@@ -38,26 +39,44 @@ impl Planner<'_> {
             fencings.push((node, fencing));
         }
         self.start_after(&fencings);
-        self.warn_of_later_releases(&fencings);
+        self.warn_of_spared_remote_node();
     }
 
-    fn warn_of_later_releases(&mut self, fencings: &[(NodeId, ActionId)]) {
-        let (cluster, options) = (self.cluster, &self.cluster.options);
-        let is_entitled = cluster.may_fence_outsiders() || options.flag("fence-remote-without-quorum", false);
-        let remote = fencings.iter().map(|&(node, _)| &cluster.nodes[node]).find(|node| node.is_remote());
-        if let Some(node) = remote.filter(|_| !is_entitled) {
+    pub(super) fn can_fence(&self, node: NodeId) -> bool {
+        self.state.can_fence(self.cluster, node) && !self.is_left_to_quorum(node)
+    }
+
+    /// A partition without quorum leaves a remote node alone if the other partition may have connected to it.
+    fn is_left_to_quorum(&self, node: NodeId) -> bool {
+        let (cluster, cib) = (self.cluster, &self.cluster.cib);
+        if !cluster.nodes[node].is_remote() || cluster.may_fence_outsiders() {
+            return false;
+        }
+        let by_default = !cib.has(Behaviour::RemoteFencingNeedsQuorumByDefault);
+        let needs_quorum = cib.has(Behaviour::RemoteFencingCanNeedQuorum)
+            && !cluster.options.flag("fence-remote-without-quorum", by_default);
+        let Some(connection) = cluster.nodes[node].connection().filter(|_| needs_quorum) else { return false };
+        self.schedule.assignment.board[connection].scores().any(|(host, _)| !self.state.nodes[host].online)
+    }
+
+    fn warn_of_spared_remote_node(&mut self) {
+        let is_spared = |&node: &NodeId| {
+            self.state.nodes[node].unclean && self.state.can_fence(self.cluster, node) && self.is_left_to_quorum(node)
+        };
+        if let Some(node) = self.cluster.node_ids().find(is_spared).map(|node| &self.cluster.nodes[node]) {
             let message = format!(
-                "{} is fenced without quorum; Pacemaker 3.0.2 holds back if a node that could connect to it is offline",
+                "{} must be fenced, but not without quorum, as a node that is offline may have connected to it",
                 node.name
             );
-            self.diagnostics.push(Diagnostic::notice("remote-fenced-without-quorum", node.span, message));
+            let remedy = "Restore quorum, or set fence-remote-without-quorum=true.";
+            self.diagnostics.push(Diagnostic::warning("remote-not-fenced", node.span, message).with_remedy(remedy));
         }
     }
 
     fn fence(&mut self, node: NodeId, reasons: &FxHashMap<NodeId, FenceReason>) -> ActionId {
         let is_off = matches!(self.cluster.options.get("fencing-action"), Some("off" | "poweroff"));
         let fencing = self.node_action(node, Step::Fence(if is_off { Method::Off } else { Method::Reboot }));
-        if self.state.can_fence(self.cluster, node) {
+        if self.can_fence(node) {
             self.graph.require(fencing, Reason::Fence(reasons.get(&node).copied().unwrap_or(FenceReason::NeverSeen)));
         }
         fencing

@@ -1,5 +1,6 @@
 //! The orderings that come with the kind of a resource, and those that keep resources out of each other's way.
 
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{ActionId, ResourceId};
 use pacemaker_cib::role::Role;
 
@@ -110,14 +111,20 @@ impl Planner<'_> {
         self.own((id, Stop), (id, Stopped), &[Enables]);
         self.own((id, Stopped), (id, Start), &[Precedes]);
         self.own((id, Start), (id, Started), &[Enables]);
+        let stages: &[(Step, Step)] = if promotable { &[(Demote, Promote), (Stop, Start)] } else { &[(Stop, Start)] };
+        let pulls_last = group.ordered && self.cluster.cib.has(Behaviour::GroupGoesDownFromLastMember);
         let mut last_active = None;
         for (position, &member) in members.iter().enumerate() {
             self.link_inside(member);
             let finishes: Effects = if position == 0 && group.ordered { &[Triggers] } else { &[] };
-            let stages: &[(Step, Step)] =
-                if promotable { &[(Demote, Promote), (Stop, Start)] } else { &[(Stop, Start)] };
+            let begins: Effects = if position + 1 == members.len() && pulls_last { &[Triggers] } else { &[] };
             for &(down, up) in stages {
-                self.own((id, down), (member, down), &[]);
+                self.imply(
+                    (id, down),
+                    (member, down),
+                    begins,
+                    if begins.is_empty() { Implied::Own } else { Implied::Group },
+                );
                 self.own((member, down), (id, down.completion()), finishes);
                 self.own((id, up), (member, up), &[]);
                 self.own((member, up), (id, up.completion()), &[Triggers, Enables]);
@@ -139,7 +146,8 @@ impl Planner<'_> {
         self.imply((previous, Start), (member, Start), &[Triggers, Enables], Implied::Group);
         self.imply((member, Stop), (previous, Stop), &[Restarts, Precedes], Implied::Group);
         // A member that runs without the one before it must stop before that one starts.
-        if self.state.resources[member].is_active() && !self.state.resources[previous].is_active() {
+        let is_out_of_order = self.state.resources[member].is_active() && !self.state.resources[previous].is_active();
+        if is_out_of_order && self.cluster.cib.has(Behaviour::MemberWaitsForNextToStop) {
             self.imply((member, Stop), (previous, Start), &[MakesWay, Enables], Implied::Group);
         }
         if promotable {

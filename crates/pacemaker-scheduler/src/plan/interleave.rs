@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{ActionId, IndexVec, NodeId, ResourceId, index_vec};
 use pacemaker_cib::score::Score;
 
@@ -46,7 +47,10 @@ impl Planner<'_> {
                 continue;
             };
             // A replica is up when what is inside it is up, and down when its container is.
-            let inside = |id: ResourceId, holds: bool| self.cluster.instance_inside(id).filter(|_| holds).unwrap_or(id);
+            let reaches_inside = self.cluster.cib.has(Behaviour::InterleavingReachesIntoBundles);
+            let inside = |id: ResourceId, holds: bool| {
+                self.cluster.instance_inside(id).filter(|_| holds && reaches_inside).unwrap_or(id)
+            };
             let partner = inside(partner, first_step.operation() != Step::Stop);
             let first = self.graph.latest(partner, self.step_of_part(partner, first_step), None);
             let then = self.graph.latest(inside(instance, then_step.changes_role()), then_step, None);

@@ -147,17 +147,19 @@ fn step((resource, task): &(ResourceId, Task)) -> (ResourceId, Step) {
 fn effects(ordering: &Ordering) -> Effects {
     use Effect::{Enables, Gates, MakesWay, Precedes, Triggers};
     let is_counted = ordering.needs != Needs::All;
-    let goes_up = matches!(ordering.first.1, Task::Start | Task::Promote);
     match ordering.kind {
         OrderKind::Serialize | OrderKind::Optional if is_counted => &[Enables, Precedes],
         OrderKind::Serialize => &[],
         OrderKind::Optional => &[Precedes],
+        OrderKind::Restarting if ordering.is_inverse => &[MakesWay, Precedes],
+        OrderKind::Restarting if is_counted => &[Triggers, Enables, Precedes],
+        OrderKind::Restarting => &[Triggers, Precedes],
         OrderKind::Mandatory => match (ordering.is_symmetrical, ordering.is_inverse, is_counted) {
             (false, _, false) => &[Precedes, Gates],
             (false, _, true) => &[Enables, Precedes, Gates],
             (true, true, false) => &[MakesWay, Precedes],
             (true, true, true) => &[MakesWay, Enables, Precedes],
-            (true, false, _) if goes_up || is_counted => &[Triggers, Enables, Precedes],
+            (true, false, _) if ordering.goes_up || is_counted => &[Triggers, Enables, Precedes],
             (true, false, _) => &[Triggers, Precedes],
         },
     }

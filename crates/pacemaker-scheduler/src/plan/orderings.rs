@@ -2,6 +2,7 @@
 
 use base::diagnostic::Diagnostic;
 use base::{Text, limits};
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::{Constraint, ConstraintKind, OrderDef, ResourceSet, Task};
 use pacemaker_cib::ids::{ConstraintId, ResourceId};
 use pacemaker_cib::score::Score;
@@ -21,12 +22,16 @@ pub struct Ordering {
     /// This is the twin of a symmetrical ordering, with the opposite actions the other way round.
     pub is_inverse: bool,
     pub needs: Needs,
+    /// It counts as part of the way up, on which what cannot run holds back what follows.
+    pub goes_up: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OrderKind {
     Mandatory,
     Optional,
+    /// Optional, but the second restarts with the first, by its `restart-type`.
+    Restarting,
     Serialize,
 }
 
@@ -63,6 +68,8 @@ struct Terms {
     is_symmetrical: bool,
     is_inverse: bool,
     needs: Needs,
+    /// The second action tells whether the ordering goes up, and not the first.
+    goes_by_second: bool,
 }
 
 /// One side of an ordering: a set, a tag or a single resource.
@@ -77,7 +84,7 @@ struct Side {
 impl Terms {
     fn new(kind: OrderKind, symmetrical: Option<bool>) -> Terms {
         let is_symmetrical = kind != OrderKind::Serialize && symmetrical != Some(false);
-        Terms { kind, is_symmetrical, is_inverse: false, needs: Needs::All }
+        Terms { kind, is_symmetrical, is_inverse: false, needs: Needs::All, goes_by_second: false }
     }
 
     fn inverse(self) -> Option<Terms> {
@@ -125,7 +132,8 @@ impl Resolver<'_> {
         let kind = self
             .kind(self.definition.kind.as_deref(), self.definition.score.as_deref())
             .unwrap_or(OrderKind::Mandatory);
-        let terms = Terms::new(kind, self.definition.symmetrical);
+        let goes_by_second = !self.cluster.cib.has(Behaviour::FirstSetDecidesBlocking);
+        let terms = Terms { goes_by_second, ..Terms::new(kind, self.definition.symmetrical) };
         if self.constraint.sets.is_empty() { self.two_names(terms) } else { self.sets(terms) }
     }
 
@@ -147,12 +155,23 @@ impl Resolver<'_> {
         let target = |name: &Option<Text>| self.names.target(name.as_deref().ok_or("it needs both first and then")?);
         let (first, then) = (target(&definition.first)?, target(&definition.then)?);
         let mut then_action = definition.then_action.as_ref();
-        if let (Target::Resource(first), Target::Resource(_)) = (&first, &then) {
+        if let (Target::Resource(first), Target::Resource(then)) = (&first, &then) {
+            terms.goes_by_second = false;
+            if terms.kind == OrderKind::Optional && self.restarts_with_others(*then) {
+                terms.kind = OrderKind::Restarting;
+            }
             then_action = then_action.or(definition.first_action.as_ref());
             terms.needs = self.instances_needed(*first).map_or(Needs::All, Needs::Instances);
         }
         let first = Side::of(first.resources(), task(definition.first_action.as_ref())?);
         self.join(&first, &Side::of(then.resources(), task(then_action)?), terms)
+    }
+
+    fn restarts_with_others(&self, resource: ResourceId) -> bool {
+        !self.cluster.cib.has(Behaviour::LegacyFeaturesAreDropped)
+            && self.cluster.resources[resource]
+                .meta("restart-type")
+                .is_some_and(|it| it.eq_ignore_ascii_case("restart"))
     }
 
     fn instances_needed(&self, first: ResourceId) -> Option<usize> {
@@ -218,6 +237,7 @@ impl Resolver<'_> {
         if first.0.len().saturating_mul(then.0.len()).saturating_add(self.into.len()) > limits::ORDERED_PAIRS.most {
             return Err(Fault::TooLarge(limits::ORDERED_PAIRS));
         }
+        let deciding = terms.task(if terms.goes_by_second { then.1 } else { first.1 });
         for &earlier in first.0 {
             self.into.extend(then.0.iter().map(|&later| Ordering {
                 constraint: self.id,
@@ -227,6 +247,7 @@ impl Resolver<'_> {
                 is_symmetrical: terms.is_symmetrical,
                 is_inverse: terms.is_inverse,
                 needs: terms.needs,
+                goes_up: matches!(deciding, Task::Start | Task::Promote),
             }));
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 use base::diagnostic::Diagnostic;
 use base::limits;
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{ActionId, FailureId, IndexVec, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use rustc_hash::FxHashMap;
@@ -91,6 +92,9 @@ impl<'a> Planner<'a> {
         action.node = action.node.or(node);
         if action.node.is_some() && !action.is_notional && !is_managed {
             action.need = None;
+            if !self.cluster.cib.has(Behaviour::UnmanagedActionsCanBeBlocked) {
+                return id;
+            }
         } else if let Some(reason) = need {
             action.need.get_or_insert(reason.into());
         }

@@ -1,5 +1,6 @@
 //! Probes. A large cluster can lack a great many, so they are looked at only on nodes where they change the plan.
 
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{ActionId, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 
@@ -54,17 +55,22 @@ impl Planner<'_> {
         if self.graph[probe].can_run() {
             return;
         }
+        for resource in self.held_by_probe_of(primitive) {
+            self.postpone(probe, (resource, Step::Start), &[Effect::Enables, Effect::Precedes], Implied::Probe);
+        }
+    }
+
+    fn held_by_probe_of(&self, primitive: ResourceId) -> Vec<ResourceId> {
+        let is_idle = |&id: &ResourceId| !self.state.resources[id].is_active();
         let outermost = self.cluster.outermost(primitive);
         let whole = if self.cluster.resources[outermost].as_clone().is_some() { outermost } else { primitive };
-        let held = if self.state.resources[whole].is_active() {
-            &self.cluster.resources[whole].children[..]
+        if !self.cluster.cib.has(Behaviour::BlockedProbeHoldsIdleInstances) {
+            let held = if self.is_unfencing_device(primitive) { primitive } else { whole };
+            if is_idle(&primitive) { vec![held] } else { Vec::new() }
+        } else if is_idle(&whole) {
+            vec![whole]
         } else {
-            &[whole]
-        };
-        for &resource in held {
-            if !self.state.resources[resource].is_active() {
-                self.postpone(probe, (resource, Step::Start), &[Effect::Enables, Effect::Precedes], Implied::Probe);
-            }
+            self.cluster.resources[whole].children.iter().copied().filter(is_idle).collect()
         }
     }
 

@@ -5,6 +5,7 @@
 
 use base::diagnostic::Diagnostic;
 use base::limits::Limit;
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{ActionId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
@@ -160,9 +161,12 @@ impl Planner<'_> {
     fn block_dependents(&mut self, id: ActionId) {
         let (action, cluster, assignment) = (&self.graph[id], self.cluster, &self.schedule.assignment);
         let step = action.step;
-        let is_stuck = !action.can_run() && matches!(step, Step::Start | Step::Promote);
+        let by_role = cluster.cib.has(Behaviour::ColocationBlocksByRole);
+        let is_stuck = !action.can_run() && (step == Step::Start || (step == Step::Promote && by_role));
         let Some(root) = action.resource.filter(|_| is_stuck).map(|resource| cluster.root(resource)) else { return };
-        if self.progress.blocking.contains(&(root, step)) {
+        let is_exempt =
+            cluster.resources[root].as_group().is_some() && !cluster.cib.has(Behaviour::BlockedGroupBlocksDependents);
+        if is_exempt || self.progress.blocking.contains(&(root, step)) {
             return;
         }
         let is_blocked = |&part: &ResourceId| {
@@ -177,24 +181,23 @@ impl Planner<'_> {
             let colocation = &assignment.constraints.colocations.all[tie];
             if colocation.score == Score::INFINITY && (step == Step::Start || colocation.primary_role == Role::Promoted)
             {
-                let step = if colocation.dependent_role == Role::Promoted { Step::Promote } else { Step::Start };
-                self.block_throughout(
-                    colocation.dependent,
-                    step,
-                    Why::after(Fact::Blocked(id), Reason::Colocation(tie)),
-                );
+                let why = Why::after(Fact::Blocked(id), Reason::Colocation(tie));
+                if by_role {
+                    let step = if colocation.dependent_role == Role::Promoted { Step::Promote } else { Step::Start };
+                    cluster.subtree(colocation.dependent).for_each(|part| self.block_dependent(part, step, why));
+                } else {
+                    self.block_dependent(colocation.dependent, Step::Start, why);
+                }
             }
         }
     }
 
-    fn block_throughout(&mut self, resource: ResourceId, step: Step, why: Why) {
-        for part in self.cluster.subtree(resource) {
-            self.progress.spend(1);
-            if let Some(action) = self.graph.latest(part, step, None).filter(|&action| self.graph[action].can_run()) {
-                self.graph.block(action, why);
-                self.run(Job::BlockDependents(action));
-                self.review(action);
-            }
+    fn block_dependent(&mut self, resource: ResourceId, step: Step, why: Why) {
+        self.progress.spend(1);
+        if let Some(action) = self.graph.latest(resource, step, None).filter(|&action| self.graph[action].can_run()) {
+            self.graph.block(action, why);
+            self.run(Job::BlockDependents(action));
+            self.review(action);
         }
     }
 }

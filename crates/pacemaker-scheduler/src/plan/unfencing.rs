@@ -1,5 +1,6 @@
 //! Unfencing: giving a node its access to shared storage back, before anything that needs it runs there.
 
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::digest::DIGEST_AS_CONFIGURED;
 use pacemaker_cib::ids::{ActionId, NodeId, ResourceId};
 
@@ -19,7 +20,7 @@ impl Planner<'_> {
         }
         let unfencing = self.node_action(node, UNFENCING);
         let changed = self.unfencing_devices.iter().find(|&&device| self.has_device_changed(device, node));
-        if let Some(&device) = changed.filter(|_| self.state.can_fence(self.cluster, node)) {
+        if let Some(&device) = changed.filter(|_| self.can_fence(node)) {
             self.graph.require(unfencing, Reason::UnfencingOutdated(device));
         }
         unfencing
@@ -64,7 +65,7 @@ impl Planner<'_> {
 
     fn unfence(&mut self, node: NodeId, reason: Reason) {
         let state = &self.state.nodes[node];
-        if state.is_sound() && !state.shutting_down && self.state.can_fence(self.cluster, node) {
+        if state.is_sound() && !state.shutting_down && self.can_fence(node) {
             let unfencing = self.unfencing(node);
             self.graph[unfencing].need.take_if(|why| matches!(why.reason, Reason::UnfencingOutdated(_)));
             self.graph.require(unfencing, reason);
@@ -73,6 +74,9 @@ impl Planner<'_> {
 
     /// A new user or password is no change.
     fn has_device_changed(&self, device: ResourceId, node: NodeId) -> bool {
+        if self.cluster.nodes[node].is_cluster() && !self.cluster.cib.has(Behaviour::ClusterNodesTrackUnfencing) {
+            return false;
+        }
         let attributes = &self.cluster.nodes[node].attributes;
         let Some(all) = attributes.get(ALL_DIGESTS).filter(|&list| list != DIGEST_AS_CONFIGURED) else { return false };
         let digests = digests::unfencing(self.schedule, device, node);

@@ -1,5 +1,6 @@
 //! Noting where a resource is active, and what follows if that is more than one place.
 
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::score::Score;
 
@@ -34,6 +35,9 @@ impl State {
     /// What is not managed stays where it is.
     fn pin(&mut self, cluster: &Cluster, resource: ResourceId, node: NodeId) {
         self.affect(resource, Reach::Node(node), Change::Add(Score::INFINITY), Cause::Unmanaged(resource));
+        if !self.nodes[node].online && !cluster.cib.has(Behaviour::UnmanagedParentIsActiveOffline) {
+            return;
+        }
         for ancestor in cluster.lineage(resource).skip(1) {
             self.resources[ancestor].active_on.push(node);
         }

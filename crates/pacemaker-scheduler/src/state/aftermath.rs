@@ -1,5 +1,6 @@
 //! What follows from the state in which its history leaves a resource on a node.
 
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 
@@ -45,7 +46,8 @@ impl State {
         }
 
         let state = &mut self.resources[resource];
-        if state.role == Role::Stopped && state.is_active() && state.migration.is_some_and(|it| it.source == node) {
+        let has_left = state.role == Role::Stopped && state.migration.is_some_and(|it| it.source == node);
+        if has_left && state.is_active() && cluster.cib.has(Behaviour::LaterResultsEndMigration) {
             state.role = Role::Started;
         }
         container_to_stop

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use base::diagnostic::Diagnostic;
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::{Execution, NodeStatus, Operation, ResourceHistory, Task, exit_code};
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::role::Role;
@@ -20,7 +21,9 @@ impl State {
         let mut state = State::default();
         state.cover(cluster);
         for status in &cib.status.nodes {
-            if let Some(node) = node_of(cluster, status) {
+            if (status.name.is_some() || cib.has(Behaviour::NamelessNodeIsJoining))
+                && let Some(node) = node_of(cluster, status)
+            {
                 state.read_membership(cluster, node, status);
             }
         }
@@ -165,11 +168,8 @@ impl Reading {
             state.demands.extend(stop);
         }
         for &node in cluster.nodes_by_name().iter().filter(|&&node| !cluster.nodes[node].is_cluster()) {
-            if let Some(connection) = cluster.nodes[node].connection().filter(|_| state.nodes[node].shutting_down) {
-                let connection = &mut state.resources[connection];
-                if connection.next_role != Role::Stopped {
-                    connection.hold(Role::Stopped, Cause::RemoteShutdown);
-                }
+            if state.nodes[node].shutting_down && cluster.cib.has(Behaviour::RemoteShutdownHolds) {
+                state.close_connection(cluster, node);
             }
             if !read.contains(&node) {
                 state.judge_remote_node(cluster, node);

@@ -1,5 +1,6 @@
 //! Whether each node is up.
 
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::NodeStatus;
 use pacemaker_cib::ids::NodeId;
 use pacemaker_cib::role::Role;
@@ -9,6 +10,7 @@ use pacemaker_cib::values::{parse_bool, parse_integer};
 
 use super::failcount::fail_records;
 use super::{FenceReason, Standby, State};
+use crate::board::Cause;
 use crate::cluster::{Cluster, Node, QuorumPolicy};
 
 /// A cluster node's entry, decoded.
@@ -47,6 +49,7 @@ impl State {
 
         let presence = Presence::read(status, cluster.clock.now);
         let (online, verdict) = match (cluster.options.fencing, state.shutting_down) {
+            _ if cluster.nodes[node].only_votes => (false, Verdict::AsItIs),
             (true, true) => (presence.controller_up, Verdict::AsItIs),
             (true, false) => (presence.is_member(), self.judge_with_fencing(cluster, node, &presence)),
             (false, shutting_down) => presence.judge_without_fencing(shutting_down),
@@ -137,6 +140,18 @@ impl State {
         state.maintenance |= node.connection().is_some_and(|connection| !self.resources[connection].is_managed());
         let opts_out = node.attributes.get("resource-discovery-enabled").is_some_and(|on| parse_bool(on) != Some(true));
         state.skips_probes = opts_out && (node.is_guest() || cluster.options.fencing);
+        if wants_to_shut_down(node) && !cluster.cib.has(Behaviour::RemoteShutdownHolds) {
+            self.close_connection(cluster, id);
+        }
+    }
+
+    /// A remote node shuts down by having its connection stopped.
+    pub(super) fn close_connection(&mut self, cluster: &Cluster, node: NodeId) {
+        if let Some(connection) = cluster.nodes[node].connection().map(|id| &mut self.resources[id])
+            && connection.next_role != Role::Stopped
+        {
+            connection.hold(Role::Stopped, Cause::RemoteShutdown);
+        }
     }
 
     fn read_attributes(&mut self, cluster: &mut Cluster, node: NodeId, status: &NodeStatus) {

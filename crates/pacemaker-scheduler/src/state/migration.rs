@@ -1,5 +1,6 @@
 //! Live migrations that failed or have not finished. Each leaves entries on two nodes, which must be read together.
 
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::{Execution, Operation, Task, exit_code};
 use pacemaker_cib::ids::NodeId;
 use pacemaker_cib::role::Role;
@@ -34,6 +35,12 @@ impl<'a> End<'a> {
         self.operations.iter().all(|op| op.exit_code.is_none_or(|code| code == exit_code::UNKNOWN))
     }
 
+    /// Whether a stop has succeeded after `reference`, which is of the same node. Without one, any stop will do.
+    fn stopped_after(self, reference: Option<&Operation>) -> bool {
+        let stop = self.only(|op| op.task == Task::Stop).filter(|op| ended_with(op, exit_code::OK));
+        stop.is_some_and(|stop| reference.is_none_or(|reference| stop.call_id > reference.call_id))
+    }
+
     fn acted_after(self, reference: &Operation) -> bool {
         let acts = |op: &&Operation| matches!(op.task, Task::Start | Task::Stop | Task::MigrateTo | Task::MigrateFrom);
         self.operations.iter().filter(acts).any(|op| op.compare_age(reference).is_gt())
@@ -56,9 +63,11 @@ impl<'a> Replay<'a> {
     pub(super) fn sent(&mut self, op: &Operation) {
         let Some((source, target)) = self.ends(op).filter(|(source, _)| self.is_here(*source)) else { return };
         let arrival = target.receiving_from(source);
-        let source_moved_on = source.acted_after(op);
-        let target_moved_on = target.has_news_after(arrival.unwrap_or(op));
-        if source_moved_on && (arrival.is_some() || target_moved_on) {
+        let heeds_all = self.heeds_all_results();
+        let source_moved_on = heeds_all && source.acted_after(op);
+        let target_moved_on = heeds_all && target.has_news_after(arrival.unwrap_or(op));
+        if (source_moved_on && (arrival.is_some() || target_moved_on)) || (!heeds_all && source.stopped_after(Some(op)))
+        {
             return;
         }
         let node = self.node;
@@ -69,14 +78,16 @@ impl<'a> Replay<'a> {
 
         self.own().role = Role::Started;
         let arrival_failed = arrival.is_some_and(|arrival| arrival.execution != Some(Execution::Pending));
+        let awaits_probe = target.is_unknown() && self.cluster.cib.has(Behaviour::CleanedMigrationTargetIsProbed);
         match self.online(target) {
-            Some(_) if !arrival_failed && target.is_unknown() => {}
+            Some(_) if !arrival_failed && awaits_probe => {}
             Some(target) if !target_moved_on => {
                 self.state.activate(self.cluster, self.resource, target);
                 if !arrival_failed && self.state.nodes[node].online {
                     self.own().migration = Some(Migration { source: node, target });
                 }
             }
+            _ if arrival_failed && !heeds_all => {}
             _ if arrival_failed || !source_moved_on => {
                 self.own().worsen(Health::Broken);
                 self.own().can_migrate = false;
@@ -90,9 +101,9 @@ impl<'a> Replay<'a> {
         let Some((source, target)) = self.ends(op).filter(|(source, _)| self.is_here(*source)) else { return };
         self.own().role = Role::Started;
         let arrival = target.receiving_from(source).filter(|arrival| ended_with(arrival, exit_code::OK));
-        if !target.is_unknown() && !target.has_news_after(arrival.unwrap_or(op)) {
+        if self.may_still_hold(target, arrival, op) {
             self.activate_on(target);
-        } else if !source.acted_after(op) {
+        } else if !source.acted_after(op) && (arrival.is_none() || self.heeds_all_results()) {
             let node = self.node;
             self.own().left_behind_on.push(node);
         }
@@ -103,9 +114,22 @@ impl<'a> Replay<'a> {
         let Some((source, target)) = self.ends(op).filter(|(_, target)| self.is_here(*target)) else { return };
         self.own().role = Role::Started;
         let departure = source.sending_to(target).filter(|departure| ended_with(departure, exit_code::OK));
-        if !source.is_unknown() && !source.has_news_after(departure.unwrap_or(op)) {
+        if self.may_still_hold(source, departure, op) {
             self.activate_on(source);
         }
+    }
+
+    /// Whether the resource may be on the other end of a failed migration, given what that end did toward it.
+    fn may_still_hold(&self, end: End, its_part: Option<&Operation>, failure: &Operation) -> bool {
+        if self.heeds_all_results() {
+            !end.is_unknown() && !end.has_news_after(its_part.unwrap_or(failure))
+        } else {
+            !end.stopped_after(its_part)
+        }
+    }
+
+    fn heeds_all_results(&self) -> bool {
+        self.cluster.cib.has(Behaviour::LaterResultsEndMigration)
     }
 
     fn ends<'b>(&self, op: &'b Operation) -> Option<(End<'b>, End<'b>)>

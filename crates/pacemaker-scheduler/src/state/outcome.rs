@@ -1,10 +1,11 @@
 //! What a recorded result amounts to.
 
+use pacemaker_cib::behaviour::{Behaviour, Behaviours};
 use pacemaker_cib::cib::exit_code::{
-    DEGRADED, DEGRADED_PROMOTED, INVALID_PARAMETER, NO_PERMISSION, NOT_CONFIGURED, NOT_INSTALLED, NOT_RUNNING, OK,
-    PROMOTED, UNIMPLEMENTED,
+    DEGRADED, DEGRADED_PROMOTED, ERROR, INVALID_PARAMETER, NO_PERMISSION, NOT_CONFIGURED, NOT_INSTALLED, NOT_RUNNING,
+    OK, PROMOTED, UNIMPLEMENTED,
 };
-use pacemaker_cib::cib::{Execution, Operation};
+use pacemaker_cib::cib::{Execution, Operation, Task};
 
 /// A result in its plainest terms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,10 +21,12 @@ impl Outcome {
         Outcome { execution: Execution::Done, exit_code: NOT_RUNNING, answered: true };
 
     /// An unmanaged resource that is found stopped has not failed: it is not the cluster's to keep running.
-    pub(super) fn of(op: &Operation, is_managed: bool) -> Option<Outcome> {
-        let exit_code = match op.exit_code? {
-            DEGRADED => OK,
-            DEGRADED_PROMOTED => PROMOTED,
+    pub(super) fn of(op: &Operation, is_managed: bool, behaviours: Behaviours) -> Option<Outcome> {
+        let may_be_degraded = op.task == Task::Monitor || behaviours.has(Behaviour::AnyOperationMayBeDegraded);
+        let stand_in = (!behaviours.has(Behaviour::MalformedResultsAreIgnored)).then_some(ERROR);
+        let exit_code = match op.exit_code.or(stand_in)? {
+            DEGRADED if may_be_degraded => OK,
+            DEGRADED_PROMOTED if may_be_degraded => PROMOTED,
             other => other,
         };
         let execution = op.execution?;

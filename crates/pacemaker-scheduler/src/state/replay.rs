@@ -1,5 +1,6 @@
 //! Going through one resource's operations on one node, oldest first.
 
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::{Execution, Operation, Task, exit_code};
 use pacemaker_cib::ids::{FailureId, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
@@ -53,22 +54,35 @@ impl<'a> Replay<'a> {
     }
 
     fn step(&mut self, op: &'a Operation) {
-        let bears_on_state = !matches!(&op.task, Task::Other(name) if name != "asyncmon");
-        let Some(outcome) = Outcome::of(op, self.own().is_managed()).filter(|_| bears_on_state) else { return };
+        let cib = &self.cluster.cib;
+        let outcome = Outcome::of(op, self.own().is_managed(), cib.behaviours);
+        let Some(outcome) = outcome.filter(|_| self.bears_on_state(&op.task)) else { return };
         let expired = self.settle_expiry(op);
 
         // Inside a bundle, an agent that seems to be missing is a real failure.
-        if is_unusable_probe(op) && self.cluster.bundle_of(self.resource).is_none() {
+        if is_unusable_probe(op)
+            && cib.has(Behaviour::UnusableProbeMeansStopped)
+            && self.cluster.bundle_of(self.resource).is_none()
+        {
             return self.unusable_probe(op, outcome, expired);
         }
-        self.believe_agent(op, outcome, expired);
-        if expired && Some(outcome.exit_code) != op.expected_exit_code && self.drop_expired_failure(op) {
-            return;
+        let is_dropped = expired && Some(outcome.exit_code) != op.expected_exit_code && self.drop_expired_failure(op);
+        if !is_dropped || cib.has(Behaviour::ExpiredFailureTellsRole) {
+            self.believe_agent(op, outcome, expired && cib.has(Behaviour::ExpiredFailureIsHarmless));
         }
         match outcome.execution {
+            _ if is_dropped => {}
             Execution::Pending => self.pending(op),
             Execution::Done => self.success(op, Some(outcome.exit_code)),
             _ => self.failure(op, outcome),
+        }
+    }
+
+    fn bears_on_state(&self, task: &Task) -> bool {
+        match task {
+            Task::Other(name) if self.cluster.cib.has(Behaviour::CustomOperationsAreIgnored) => name == "asyncmon",
+            Task::Other(name) => name != "notify" && name != "meta-data",
+            _ => true,
         }
     }
 
@@ -83,7 +97,7 @@ impl<'a> Replay<'a> {
             _ if expired && op.expected_exit_code != Some(exit_code::PROMOTED) => {}
             (exit_code::PROMOTED, _) => self.own().role = Role::Promoted,
             _ if expired => {}
-            (exit_code::FAILED_PROMOTED, _) => self.own().role = Role::Promoted,
+            (exit_code::FAILED_PROMOTED | exit_code::DEGRADED_PROMOTED, _) => self.own().role = Role::Promoted,
             (_, Execution::HardError) if op.task == Task::Stop && !self.state.can_fence(self.cluster, self.node) => {
                 self.own().block(Blocked::Failure);
             }
@@ -120,7 +134,7 @@ impl<'a> Replay<'a> {
     fn pending(&mut self, op: &Operation) {
         let has_failed_since =
             self.last_failure.is_some_and(|failure| failure.repeats(op) && failure.changed_at >= op.changed_at);
-        if has_failed_since {
+        if has_failed_since && self.cluster.cib.has(Behaviour::FailureEndsPendingOperation) {
             return;
         }
         match op.task {
@@ -234,19 +248,30 @@ impl<'a> Replay<'a> {
     }
 
     fn hold_after_failure(&mut self, op: &Operation, on_fail: OnFail, failure: FailureId) {
-        let cause = Cause::Failure(failure, FailureBan::OnFailStop);
         let stays_down =
             on_fail == OnFail::Stop || (on_fail == OnFail::ResetRemote && self.settings().waits_to_reconnect);
-        if stays_down {
-            if self.own().next_role == Role::Unknown {
-                self.own().hold(Role::Stopped, cause);
-            }
+        let (role, ban) = match self.configured_role_after_failure(op) {
+            _ if stays_down => (Role::Stopped, FailureBan::OnFailStop),
+            Some(role) => (role, FailureBan::RoleAfterFailure),
+            None if op.task == Task::Promote => (Role::Unpromoted, FailureBan::FailedPromotion),
+            None => return,
+        };
+        let cause = Cause::Failure(failure, ban);
+        if role != Role::Started && self.own().next_role < role {
+            self.own().hold(role, cause);
+        }
+        if role == Role::Stopped {
             let outermost = self.cluster.outermost(self.resource);
             let anonymous = self.cluster.resources[outermost].is_anonymous_clone();
             self.state.ban_own_row(if anonymous { outermost } else { self.resource }, cause);
-        } else if op.task == Task::Promote && self.own().next_role < Role::Unpromoted {
-            self.own().hold(Role::Unpromoted, Cause::Failure(failure, FailureBan::FailedPromotion));
         }
+    }
+
+    fn configured_role_after_failure(&self, op: &Operation) -> Option<Role> {
+        if self.cluster.cib.has(Behaviour::LegacyFeaturesAreDropped) {
+            return None;
+        }
+        Role::parse(self.cluster.operation_meta(self.resource, &op.task, op.interval_ms).get("role_after_failure")?)
     }
 
     fn running_role(&self) -> Role {

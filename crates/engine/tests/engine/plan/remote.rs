@@ -1,3 +1,5 @@
+use base::release::Release;
+
 use super::*;
 
 const REMOTE: &str = r#"<primitive id="far" class="ocf" provider="pacemaker" type="remote"/>"#;
@@ -55,8 +57,19 @@ fn a_guest_is_fenced_by_restarting_its_machine() {
 }
 
 #[test]
-fn fencing_a_remote_node_without_quorum_is_mentioned() {
+fn a_partition_without_quorum_leaves_a_remote_node_that_others_may_hold() {
     let cib = with_remote().running("far", "a").running("db", "far").operation("db", "far", "stop", 1, "");
-    let is_mentioned = |cib: &TestCib| codes(cib).contains(&"remote-fenced-without-quorum".to_owned());
-    assert_eq!([is_mentioned(&cib), is_mentioned(&cib.without_quorum())], [false, true]);
+    let cib = cib.offline("b").without_quorum();
+    let fences = |cib: &TestCib| lines(cib).contains(&"Fence far (reboot)".to_owned());
+    assert!(!fences(&cib) && codes(&cib).contains(&"remote-not-fenced".to_owned()));
+    for (release, by_default, if_allowed, if_forbidden) in [
+        (Release::V2_1_9, true, true, true),
+        (Release::V2_1_10, true, true, false),
+        (Release::V3_0_0, true, true, true),
+        (Release::V3_0_1, false, true, false),
+    ] {
+        let cib = cib.clone().release(release);
+        let with = |value: &str| fences(&cib.clone().option("fence-remote-without-quorum", value));
+        assert_eq!([fences(&cib), with("true"), with("false")], [by_default, if_allowed, if_forbidden], "{release}");
+    }
 }
