@@ -71,12 +71,6 @@ fn action(line: &str) -> Option<String> {
     Some(action)
 }
 
-/// With single spaces, and today's names for the roles.
 fn tidy(words: &str) -> String {
-    let renamed = |word| match word {
-        "Master" => "Promoted",
-        "Slave" => "Unpromoted",
-        other => other,
-    };
-    words.split_whitespace().map(renamed).collect::<Vec<_>>().join(" ")
+    words.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -64,6 +64,8 @@ struct Node<'a> {
     configuration: String,
     state: Vec<Pair<'a>>,
     is_unseen: bool,
+    is_nameless: bool,
+    is_ping: bool,
     attributes: Vec<Pair<'a>>,
     /// The XML of the operations, by resource.
     history: BTreeMap<&'a str, String>,
@@ -199,6 +201,8 @@ impl<'a> Cluster<'a> {
             ["state", node] => self.node(node).state.extend(pairs),
             ["offline", node] => self.node(node).state.extend(DOWN.into_iter().chain([("expected", "down")])),
             ["unseen", node] => self.node(node).is_unseen = true,
+            ["nameless", node] => self.node(node).is_nameless = true,
+            ["ping", node] => self.node(node).is_ping = true,
             ["lost", node] => self.node(node).state.extend(DOWN),
             ["attribute", node] => self.node(node).attributes.extend(pairs),
             ["ticket", id] => self.tickets += &element("ticket_state", &[("id", id)], pairs, ""),
@@ -258,7 +262,8 @@ impl<'a> Cluster<'a> {
         let untouched = Node::default();
         for (number, &name) in (1..).zip(&self.members) {
             let (id, node) = (format!("{number}"), self.nodes.get(name).unwrap_or(&untouched));
-            nodes += &element("node", &[("id", &id), ("uname", name)], &[], &node.configuration);
+            let kind = node.is_ping.then_some(("type", "ping"));
+            nodes += &element("node", &[("id", &id), ("uname", name)], kind.as_slice(), &node.configuration);
             if !node.is_unseen {
                 status += &self.node_state(&id, name, &UP, node);
             }
@@ -300,7 +305,8 @@ impl<'a> Cluster<'a> {
         let attributes =
             element("transient_attributes", &[("id", id)], &[], &block("instance_attributes", &node.attributes));
         let inside = attributes + &element("lrm", &[("id", id)], &[], &history);
-        element("node_state", &[&[("id", id), ("uname", name)], defaults].concat(), &node.state, &inside)
+        let uname = (!node.is_nameless).then_some(("uname", name));
+        element("node_state", &[&[("id", id)], uname.as_slice(), defaults].concat(), &node.state, &inside)
     }
 
     /// Also of the resources that Pacemaker makes up for bundles and guest nodes.

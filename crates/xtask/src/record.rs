@@ -6,7 +6,7 @@ use std::path::Path;
 use recorded::{Answer, Book, Case, Recording};
 
 use crate::Result;
-use crate::shell::{Run, command};
+use crate::shell::command;
 
 const CASES: &str = "crates/recorded/cases";
 const SCRATCH: &str = "target/recorded.xml";
@@ -34,8 +34,11 @@ fn show(filter: &str) -> Result {
 }
 
 fn record(program: &str, filters: &[&str]) -> Result {
-    let version = command(program, ["--version"]).read().unwrap_or_default();
-    let Some(release) = version.split_whitespace().nth(1) else {
+    // 2.0.5 prints its version as an error.
+    let printed =
+        command(program, ["--version"]).output().map(|it| [it.stdout, it.stderr].concat()).unwrap_or_default();
+    let version = String::from_utf8_lossy(&printed);
+    let Some(release) = version.strip_prefix("Pacemaker ").and_then(|rest| rest.split_whitespace().next()) else {
         return Err(
             format!("cannot run `{program} --version`: name a crm_simulate with --simulator or CRM_SIMULATE").into()
         );
@@ -75,9 +78,18 @@ fn wants(case: &Case, release: &str) -> bool {
 fn ask(program: &str, release: &str, case: &Case) -> Result<Recording> {
     let cib = case.cib(release)?;
     fs::write(SCRATCH, &cib)?;
-    let output = command(program, ["-Rs", "-x", SCRATCH]).env("TZ", "UTC").output()?;
+    let mut output = simulate(program, "-Rs")?;
+    // With scores, 2.1.5 prints the actions bare, with no heading to find them by.
+    if !output.contains("Transition Summary:") {
+        output += &simulate(program, "-R")?;
+    }
+    Ok(Recording::new(release, &cib, Answer::read(&output, release)))
+}
+
+fn simulate(program: &str, flags: &str) -> Result<String> {
+    let output = command(program, [flags, "-x", SCRATCH]).env("TZ", "UTC").output()?;
     if !output.status.success() {
         return Err(format!("{} ({})", String::from_utf8_lossy(&output.stderr).trim(), output.status).into());
     }
-    Ok(Recording::new(release, &cib, Answer::read(&String::from_utf8_lossy(&output.stdout), release)))
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
