@@ -57,19 +57,19 @@ impl Cluster {
         }
         let masked: Vec<&str> =
             parameters.0.iter().filter(|it| is_mask(&it.value)).map(|it| it.name.as_str()).collect();
-        if masked.is_empty() {
+        // Redaction marks the digests that differed before it put its masks in.
+        if masked.is_empty() || recorded.digest.as_deref() == Some(STALE_DIGEST) {
             return false;
         }
         if is_public_unchanged() {
             return true;
         }
-        // A digest that covers a masked value tells nothing, unless redaction has marked it as one that differed.
-        let is_stale = recorded.digest.as_deref() == Some(STALE_DIGEST);
+        // A digest that covers a masked value tells nothing.
         let public_tells = recorded.public_digest.is_some() && masked.iter().all(|name| is_private(name, recorded));
         let restart_tells = recorded.restart_parameters.as_deref().is_some_and(|listed| {
             !masked.iter().any(|name| is_among(name, listed)) && parameters.need_restart(recorded)
         });
-        recorded.digest.is_some() && !is_stale && !public_tells && !restart_tells
+        recorded.digest.is_some() && !public_tells && !restart_tells
     }
 }
 

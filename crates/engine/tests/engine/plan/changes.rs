@@ -58,6 +58,14 @@ fn a_mask_is_no_change_even_where_the_agent_calls_nothing_private() {
 }
 
 #[test]
+fn a_change_that_redaction_has_marked_still_counts() {
+    let (stale, public) = (pacemaker_cib::digest::STALE_DIGEST, operation_digest(&[]));
+    let recorded = format!(r#"op-digest="{stale}" op-secure-params=" password " op-secure-digest="{public}""#);
+    let cib = single().resource(primitive("db", &block("instance_attributes", "password=redacted-1")));
+    assert_eq!(lines(&cib.operation("db", "a", "start", 0, &recorded)), ["Restart db (a)"]);
+}
+
+#[test]
 fn a_mask_does_not_clear_a_failed_start_as_a_new_value_does() {
     let failed_with = |password: &str| {
         let recorded = format!(r#"op-digest="{}""#, operation_digest(&[("password", "old")]));
