@@ -13,7 +13,7 @@ const PROGRAM = process.env.WHYNODE ?? join(process.env.CARGO_TARGET_DIR ?? "tar
 const TIME = "2026-03-11 12:00:00Z";
 
 /** Runs the page's worker in this thread. */
-async function startWorker(): Promise<(method: keyof Calls | "scores", ...args: unknown[]) => unknown> {
+async function startWorker(): Promise<(method: keyof Calls | "scores" | "check", ...args: unknown[]) => unknown> {
   const engine: typeof whynodeEngine = Function(`${readFileSync(join(SITE, "pkg/engine.js"))}; return whynodeEngine`)();
   const replies: Reply[] = [];
   const self = { onmessage(_: { data: Request }) {}, postMessage: (reply: Reply) => replies.push(reply) };

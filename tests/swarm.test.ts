@@ -64,12 +64,12 @@ journeys({
     await visitor.paste("docker service create --name db --constraint node.labels.disk==ssd postgres\n");
     await visitor.tab("Failures");
     await visitor.seesCell("db", "east", "unknown");
-    await visitor.sees(".verdict", "too little to judge 2 of 2 failures");
+    await visitor.sees(".verdict", "too little to judge 2 of the 2 failures");
   },
 
   async "the example of a lost zone opens on the failure that it is about"(visitor) {
     await visitor.example("Losing a zone");
-    await visitor.sees(".verdict", "would lose a service");
+    await visitor.sees(".verdict", "A service is lost in");
   },
 
   async "a fix that is offered works"(visitor) {

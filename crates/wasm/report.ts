@@ -139,6 +139,15 @@ export type Completion = { label: string,
 kind: string, };
 
 /**
+ * What the failures of a sweep come to.
+ */
+export type Conclusion = {
+/**
+ * One sentence.
+ */
+headline: string, prospect: Prospect, };
+
+/**
  * What a file holds.
  */
 export type Content = "configuration" | "status" | "scores" | "nodes" | "services" | "tasks" | "variables" | "unknown";
@@ -496,6 +505,10 @@ to: number, };
 
 export type Plan = {
 /**
+ * Such as `Nothing to do.` or `3 actions: 1 interrupting a service, 1 blocked.`
+ */
+headline: string,
+/**
  * In an order in which they can happen.
  */
 actions: Array<Action>,
@@ -503,6 +516,17 @@ actions: Array<Action>,
  * Where a live cluster may act otherwise.
  */
 findings: Array<Finding>, };
+
+/**
+ * What the checks found, under a headline that counts it.
+ */
+export type Problems = {
+/**
+ * Such as `1 error, 2 warnings.`
+ */
+headline: string, findings: Array<Finding>, };
+
+export type Prospect = "nothing-runs" | "no-loss" | "doubt" | "loss";
 
 export type PublishedPort = { published: number, protocol: string, mode: string, };
 
@@ -907,7 +931,11 @@ time: string | null,
 /**
  * The same, in seconds since 1970.
  */
-unix_time: number | null, differences: Array<Difference>, shifts: Array<Shift>, };
+unix_time: number | null,
+/**
+ * One sentence in place of the shifts, if there are none.
+ */
+headline: string | null, differences: Array<Difference>, shifts: Array<Shift>, };
 
 export type Treatment = "removed" | "stand-in" | "read" | "requested";
 

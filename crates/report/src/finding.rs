@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use base::words::count;
 use serde::Serialize;
 
 use crate::Place;
@@ -47,3 +48,25 @@ impl fmt::Display for Refusal {
 }
 
 impl std::error::Error for Refusal {}
+
+/// What the checks found, under a headline that counts it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Problems {
+    /// Such as `1 error, 2 warnings.`
+    pub headline: String,
+    pub findings: Vec<Finding>,
+}
+
+impl Problems {
+    pub fn of(findings: Vec<Finding>) -> Problems {
+        let tally = |severity: Severity| {
+            let number = findings.iter().filter(|finding| finding.severity == severity).count();
+            (number > 0).then(|| count(number, severity.label()))
+        };
+        let counts: Vec<String> =
+            [Severity::Error, Severity::Warning, Severity::Notice].into_iter().filter_map(tally).collect();
+        let headline = if counts.is_empty() { "No problems found.".to_owned() } else { counts.join(", ") + "." };
+        Problems { headline, findings }
+    }
+}

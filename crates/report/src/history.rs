@@ -22,6 +22,8 @@ pub struct Transition {
     pub time: Option<String>,
     /// The same, in seconds since 1970.
     pub unix_time: Option<i64>,
+    /// One sentence in place of the shifts, if there are none.
+    pub headline: Option<String>,
     pub differences: Vec<Difference>,
     pub shifts: Vec<Shift>,
 }

@@ -1,6 +1,7 @@
 //! What the cluster will do, now and later.
 
 pub use base::outcome::Verb;
+use base::words::count;
 use serde::Serialize;
 
 use crate::{Finding, Highlight, Place};
@@ -8,10 +9,28 @@ use crate::{Finding, Highlight, Place};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Plan {
+    /// Such as `Nothing to do.` or `3 actions: 1 interrupting a service, 1 blocked.`
+    pub headline: String,
     /// In an order in which they can happen.
     pub actions: Vec<Action>,
     /// Where a live cluster may act otherwise.
     pub findings: Vec<Finding>,
+}
+
+impl Plan {
+    /// The actions under a headline that counts them.
+    #[doc(hidden)]
+    pub fn of(actions: Vec<Action>, findings: Vec<Finding>) -> Plan {
+        let blocked = actions.iter().filter(|action| action.blocked).count();
+        let interrupting = actions.iter().filter(|action| action.interrupts && !action.blocked).count();
+        let all = count(actions.len(), "action");
+        let headline = match blocked {
+            _ if actions.is_empty() => "Nothing to do.".to_owned(),
+            0 => format!("{all}: {interrupting} interrupting a service."),
+            _ => format!("{all}: {interrupting} interrupting a service, {blocked} blocked."),
+        };
+        Plan { headline, actions, findings }
+    }
 }
 
 /// A line of Pacemaker's Transition Summary.

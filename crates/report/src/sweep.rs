@@ -1,5 +1,6 @@
 //! The failure sweep: what each failure would take down.
 
+use base::words::count;
 use serde::{Deserialize, Serialize};
 
 use crate::Assumption;
@@ -65,8 +66,43 @@ pub struct Scenario {
     pub nodes: Vec<String>,
 }
 
+/// What the failures of a sweep come to.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Conclusion {
+    /// One sentence.
+    pub headline: String,
+    pub prospect: Prospect,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Prospect {
+    NothingRuns,
+    NoLoss,
+    /// No loss is certain, but the input holds too little to rule one out.
+    Doubt,
+    Loss,
+}
+
+impl Conclusion {
+    /// `services` is the number of the sweep's services.
+    pub fn of(services: usize, failures: &[Aftermath]) -> Conclusion {
+        let tried = count(failures.len(), "failure");
+        let number = |test: fn(&Aftermath) -> bool| failures.iter().filter(|failure| test(failure)).count();
+        let (prospect, headline) = match (number(Aftermath::loses_service), number(Aftermath::leaves_doubt)) {
+            _ if services == 0 => (Prospect::NothingRuns, "Nothing runs, so nothing can be lost.".to_owned()),
+            (0, 0) => (Prospect::NoLoss, format!("No service is lost in the {tried} tried.")),
+            (0, open) => (Prospect::Doubt, format!("The input holds too little to judge {open} of the {tried} tried.")),
+            (losing, _) => (Prospect::Loss, format!("A service is lost in {losing} of the {tried} tried.")),
+        };
+        Conclusion { headline, prospect }
+    }
+}
+
 /// What one failure does.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Aftermath {
     pub scenario: Scenario,
@@ -86,7 +122,7 @@ impl Aftermath {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Impact {
     /// One of the sweep's services.
@@ -96,7 +132,7 @@ pub struct Impact {
     pub reason: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Fate {

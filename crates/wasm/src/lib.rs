@@ -10,7 +10,7 @@ use js_sys::{Array, Reflect, Uint8Array};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
-use whynode_engine::report::{Change, File, Options, Refusal, TableQuery};
+use whynode_engine::report::{Aftermath, Change, Conclusion, File, Options, Problems, Refusal, TableQuery};
 
 #[wasm_bindgen(typescript_custom_section)]
 const REPORT: &str = include_str!("../report.ts");
@@ -84,6 +84,12 @@ impl Session {
     #[wasm_bindgen(unchecked_return_type = "Finding[]")]
     pub fn check(&self) -> Answer {
         answer(self.0.check())
+    }
+
+    /// The same, under a headline that counts them.
+    #[wasm_bindgen(unchecked_return_type = "Problems")]
+    pub fn problems(&self) -> Answer {
+        answer(self.0.check().map(Problems::of))
     }
 
     /// The row and column of the placement table that a place in a file is about.
@@ -196,6 +202,12 @@ pub fn decode(bytes: Vec<u8>) -> Answer<String> {
 #[wasm_bindgen(unchecked_return_type = "Content")]
 pub fn recognise(text: &str) -> Answer {
     published(&whynode_engine::recognise(text))
+}
+
+/// What the failures of a sweep come to. `services` is the number of the sweep's services.
+#[wasm_bindgen(unchecked_return_type = "Conclusion")]
+pub fn conclude(services: usize, #[wasm_bindgen(unchecked_param_type = "Aftermath[]")] failures: JsValue) -> Answer {
+    published(&Conclusion::of(services, &request::<Vec<Aftermath>>(failures)?))
 }
 
 /// What should become of the `held` texts of an editor when the `arriving` ones are pasted or opened.

@@ -38,11 +38,6 @@ export function StepList({ row, column, cell }: { row: string; column: string; c
   return (
     <div class="steps">
       <Answered answer={answer}>{({ steps }) => <Waterfall steps={steps} node={column} />}</Answered>
-      {cell.note && answer.value?.steps.every(({ text }) => !cell.note?.includes(text)) && (
-        <p class="remedy">
-          <Prose text={cell.note} />
-        </p>
-      )}
       {cell.reported !== null && <p class="bad">The cluster itself reports {cell.reported} here.</p>}
     </div>
   );

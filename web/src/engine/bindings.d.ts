@@ -7,6 +7,7 @@ declare module "whynode-bindings" {
   type InputFile = { name: string; content: Uint8Array };
 
   export function initSync(options: { module: WebAssembly.Module }): void;
+  export const conclude: TextCalls["conclude"];
   export const decode: TextCalls["decode"];
   export function receive(held: InputFile[], arriving: InputFile[]): Reception;
   export const redact: TextCalls["redact"];

@@ -33,7 +33,7 @@ function exchange(target: Worker, request: Request, stop: AbortSignal): Promise<
 }
 
 function needsCluster({ method, args }: Request): boolean {
-  return method === "load" ? args[0] === null : !["decode", "receive", "redact"].includes(method);
+  return method === "load" ? args[0] === null : !["conclude", "decode", "receive", "redact"].includes(method);
 }
 
 function isLargeLoad({ method, args }: Request): boolean {

@@ -37,7 +37,7 @@ export interface SessionCalls {
   table(query: Partial<Report.TableQuery>): Report.Table;
   steps(row: string, column: string): Report.Steps;
   explain(name: string, node: string | null): Report.Explanation;
-  check(): Report.Finding[];
+  problems(): Report.Problems;
   offers(name: string | null, node: string | null): Report.Offer[];
   takeaway(): Report.Takeaway;
   fixes(name: string, node: string): Report.Fixes;
@@ -56,6 +56,7 @@ export interface SessionCalls {
 /** The free functions of the bindings. */
 export interface TextCalls {
   decode(bytes: Uint8Array): string;
+  conclude(services: number, failures: Report.Aftermath[]): Report.Conclusion;
   receive(held: Source[], arriving: Source[]): Report.Reception;
   redact(files: Source[], options: Report.RedactOptions): Report.Redaction;
 }

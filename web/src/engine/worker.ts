@@ -1,6 +1,6 @@
 // Runs the engine, away from the thread that takes the typing.
 
-import { decode, initSync, receive, redact, Session } from "whynode-bindings";
+import { conclude, decode, initSync, receive, redact, Session } from "whynode-bindings";
 import type { Change, Finding, Refusal, Table } from "whynode-report";
 import type { Excerpt, ExcerptQuery, Input, Loaded, Reply, Request, Source } from "./protocol";
 
@@ -76,6 +76,7 @@ const calls = {
   start,
   load,
   excerpt,
+  conclude,
   decode,
   receive: (held: Source[], arriving: Source[]) => receive(held.map(encoded), arriving.map(encoded)),
   redact,

@@ -1,3 +1,5 @@
+// The Compare tab: what differs from each CIB to the next, and what that moves.
+
 import { useState } from "preact/hooks";
 import type { Difference, Transition } from "whynode-report";
 import { FileButton } from "../input/FileButton";
@@ -68,14 +70,14 @@ function History({ transitions }: { transitions: Transition[] }) {
 }
 
 function Step({ transition, open }: { transition: Transition; open: boolean }) {
-  const { from, to, time, differences, shifts } = transition;
+  const { from, to, time, headline, differences, shifts } = transition;
   const [shown, more] = useFirst(shifts, 30);
   return (
     <li>
       <h2>
         {from} → {to} {time && <small>{time}</small>}
       </h2>
-      {shifts.length === 0 && <p>Everything is placed as before.</p>}
+      {headline && <p>{headline}</p>}
       {shown.map(({ causes, ...shift }) => (
         <div class="shift" key={shift.name}>
           <HighlightChip {...shift} />

@@ -1,6 +1,8 @@
+// The Failures tab: what the loss of each node, pair or site does to each service.
+
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { Aftermath, Impact, QuorumRule, SweepOptions } from "whynode-report";
+import type { Aftermath, Conclusion, Impact, QuorumRule, SweepOptions } from "whynode-report";
 import { cluster } from "../state/cluster";
 import { useSweep } from "../state/sweep";
 import { openTab, sweepOptions, USUAL_SWEEP } from "../state/view";
@@ -21,11 +23,13 @@ const QUORUM_RULES: [QuorumRule, string][] = [
   ["always", "is never lost"],
 ];
 
+const PROSPECTS = { loss: ["bad", "✕"], doubt: ["warn", "?"], "no-loss": ["good", "✓"] } as const;
+
 export function FailuresPanel() {
   const options = sweepOptions.value;
   const [lossesOnly, setLossesOnly] = useState(false);
   const [cancelled, setCancelled] = useState(false);
-  const { sweep, results, refusal } = useSweep(options, cancelled ? "cancelled" : "running");
+  const { sweep, results, conclusion, refusal } = useSweep(options, cancelled ? "cancelled" : "running");
   const change = (part: Partial<SweepOptions>) => {
     sweepOptions.value = { ...options, ...part };
     setCancelled(false);
@@ -47,15 +51,14 @@ export function FailuresPanel() {
                 </button>
               </div>
             ) : (
-              results.length > 0 &&
-              services.length > 0 && (
-                <Verdict results={results}>
+              conclusion &&
+              (results.length > 0 || services.length === 0) && (
+                <ConclusionView {...conclusion}>
                   <Check label="Show only losses" checked={lossesOnly} set={setLossesOnly} />
-                </Verdict>
+                </ConclusionView>
               )
             )}
             {stopped.length > 0 && <Stopped names={stopped} />}
-            {services.length === 0 && <Empty title="Nothing runs, so nothing can be lost" />}
             {scenarios.length === 0 && <Empty title="There is no such failure to try" />}
             {services.length > 0 && results.length > 0 && (
               <Results
@@ -118,22 +121,16 @@ function isCostly(result: Aftermath): boolean {
 }
 
 /** The children are shown if something is lost. */
-function Verdict({ results, children }: { results: Aftermath[]; children: ComponentChildren }) {
-  const costly = results.filter(isCostly).length;
-  const open = results.filter(({ impacts }) => impacts.some(({ fate }) => fate === "unknown")).length;
-  const tried = plural(results.length, "failure");
-  const [tone, sign, text] = costly
-    ? ["bad", "✕", `${costly} of ${tried} would lose a service.`]
-    : open
-      ? ["warn", "?", `The input holds too little to judge ${open} of ${tried}.`]
-      : ["good", "✓", `No service is lost in ${tried}.`];
+function ConclusionView({ headline, prospect, children }: Conclusion & { children: ComponentChildren }) {
+  if (prospect === "nothing-runs") return <Empty title={headline} />;
+  const [tone, sign] = PROSPECTS[prospect];
   return (
     <div class="lead verdict">
       <strong class={tone}>
         <Sign>{sign}</Sign>
-        {text}
+        {headline}
       </strong>
-      {costly > 0 && children}
+      {prospect === "loss" && children}
     </div>
   );
 }

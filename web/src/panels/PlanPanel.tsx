@@ -1,22 +1,24 @@
-import type { Action } from "whynode-report";
+// The Plan tab: the cluster's actions, in the order in which they can happen.
+
+import type { Action, Plan } from "whynode-report";
 import { useAnswer } from "../state/answer";
 import { choose } from "../state/view";
 import { Answered, FindingList } from "../ui/findings";
 import { SourceLink } from "../ui/links";
 import type { Tone } from "../ui/looks";
-import { Empty, Prose, plural, useFirst } from "../ui/text";
+import { Empty, Prose, useFirst } from "../ui/text";
 import { addChanges } from "../workspace/workspace";
 
 export function PlanPanel() {
   return (
     <div class="sheet">
       <Answered answer={useAnswer("plan", [])}>
-        {({ actions, findings }) => (
+        {({ headline, actions, findings }) => (
           <>
             {actions.length > 0 ? (
-              <Actions actions={actions} />
+              <Actions headline={headline} actions={actions} />
             ) : (
-              <Empty title="The cluster has nothing to do">
+              <Empty title={headline}>
                 <p>Edit the configuration or add a what-if, and the actions that would follow appear here.</p>
               </Empty>
             )}
@@ -28,19 +30,17 @@ export function PlanPanel() {
   );
 }
 
-function Actions({ actions }: { actions: Action[] }) {
+function Actions({ headline, actions }: Pick<Plan, "headline" | "actions">) {
   const runnable = actions.filter((action) => !action.blocked);
   const blocked = actions.filter((action) => action.blocked);
   const waves = [...new Set(runnable.map((action) => action.wave))];
   const [shown, more] = useFirst([...runnable, ...blocked], 200);
   const stepOf = (action: Action | undefined) => action && (action.blocked ? "–" : waves.indexOf(action.wave) + 1);
-  const interrupting = runnable.filter((action) => action.interrupts).length;
   return (
     <>
       <div class="lead">
         <p>
-          <strong>{plural(actions.length, "action")}</strong>: {interrupting} interrupting a service
-          {blocked.length > 0 && `, ${blocked.length} blocked`}. Those of one step can happen together.
+          <strong>{headline}</strong> Those of one step can happen together.
         </p>
         <button type="button" class="small" onClick={() => addChanges([{ kind: "then" }])}>
           Carry it out, and go on from there

@@ -1,3 +1,5 @@
+// The Problems tab: what the checks found.
+
 import { problems } from "../state/cluster";
 import { Answered, FindingList } from "../ui/findings";
 import { Empty } from "../ui/text";
@@ -6,12 +8,17 @@ export function ProblemsPanel() {
   return (
     <div class="sheet">
       <Answered answer={{ value: problems.value ?? undefined }}>
-        {({ findings, files }) =>
+        {({ headline = "", findings, files }) =>
           findings.length > 0 ? (
-            <FindingList findings={findings} among={files} />
+            <>
+              <p class="lead">
+                <strong>{headline}</strong>
+              </p>
+              <FindingList findings={findings} among={files} />
+            </>
           ) : (
-            <Empty title="The checks found nothing">
-              <p>They look for leftovers, contradictions, misspelt options and references that lead nowhere.</p>
+            <Empty title={headline}>
+              <p>The checks look for leftovers, contradictions, misspelt options and references that lead nowhere.</p>
             </Empty>
           )
         }

@@ -31,9 +31,8 @@ export function lookOf(verdict: Verdict, table: TableKind): Look {
   return { ...VERDICTS[verdict], ...REWORDED[table]?.[verdict] };
 }
 
-function rangeOf(cell: Cell): string {
-  const text = cell.range ? `${cell.range[0]}–${cell.range[1]}` : "";
-  return cell.text.includes(text) ? "" : `(${text})`;
+function rangeOf({ range }: Cell): string {
+  return range ? `(${range[0]}–${range[1]})` : "";
 }
 
 /** As Pacemaker's own tools let one write it. */

@@ -1,7 +1,7 @@
 // Keeps the engine in step with the workspace.
 
 import { batch, computed, effect, signal } from "@preact/signals";
-import type { Finding, Refusal } from "whynode-report";
+import type { Finding, Problems, Refusal } from "whynode-report";
 import { ask, findingsOf, pending, refusalOf } from "../engine/client";
 import type { ExcerptQuery, Input, Loaded, Source } from "../engine/protocol";
 import { type InputFile, textOf } from "../workspace/files";
@@ -31,7 +31,7 @@ export interface Findings {
 export const cluster = signal<Cluster | null>(null);
 /** Why the input as it stands has no answer. */
 export const refusal = signal<(Findings & Refusal) | null>(null);
-export const problems = signal<Findings | null>(null);
+export const problems = signal<(Findings & Partial<Problems>) | null>(null);
 
 /** How many findings ask for something to be done. */
 export const problemCount = computed(
@@ -101,10 +101,10 @@ async function catchUp(): Promise<void> {
 function checkSoon(about: Cluster): () => void {
   const abort = new AbortController();
   const timer = setTimeout(async () => {
-    const findings = await ask("check", [], abort.signal).catch(findingsOf);
+    const found = await ask("problems", [], abort.signal).catch((error) => ({ findings: findingsOf(error) }));
     if (abort.signal.aborted) return;
     batch(() => {
-      problems.value = { findings, files: about.files };
+      problems.value = { ...found, files: about.files };
       checked.value = about;
     });
   }, CHECK_DELAY_MS);

@@ -1,5 +1,7 @@
+// Runs the failure sweep for a component, and gives its results as they come.
+
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import type { Aftermath, Finding, Sweep, SweepOptions } from "whynode-report";
+import type { Aftermath, Conclusion, Finding, Sweep, SweepOptions } from "whynode-report";
 import { ask, findingsOf } from "../engine/client";
 import { cluster } from "./cluster";
 
@@ -9,6 +11,8 @@ const REDRAW_MS = 100;
 interface Progress {
   sweep?: Sweep;
   results: Aftermath[];
+  /** Once every failure has been tried. */
+  conclusion?: Conclusion;
   refusal?: Finding[];
 }
 
@@ -31,6 +35,8 @@ export function useSweep(options: SweepOptions, state: "running" | "cancelled"):
         drawn = performance.now();
         redraw({});
       }
+      if (progress.results.length < progress.sweep.scenarios.length) return;
+      progress.conclusion = await ask("conclude", [progress.sweep.services.length, progress.results], abort.signal);
     };
     run()
       .catch((error) => {

@@ -1,8 +1,8 @@
 //! Findings, in the `file:line:column` form that editors follow.
 
-use whynode_engine::report::{Finding, Severity};
+use whynode_engine::report::{Finding, Problems, Severity};
 
-use super::{Files, count};
+use super::Files;
 use crate::line::{Line, Style};
 use crate::screen::Screen;
 
@@ -45,15 +45,5 @@ pub(crate) fn check(screen: &mut Screen, all: &[Finding], files: &Files) {
         findings(screen, std::slice::from_ref(finding), files);
         screen.gap();
     }
-    let tally = |severity: Severity| {
-        let number = all.iter().filter(|finding| finding.severity == severity).count();
-        (number > 0).then(|| count(number, severity.label()))
-    };
-    let counts: Vec<String> =
-        [Severity::Error, Severity::Warning, Severity::Notice].into_iter().filter_map(tally).collect();
-    if counts.is_empty() {
-        screen.say(Style::Good, "No problems found.");
-    } else {
-        screen.say(Style::Strong, format!("{}.", counts.join(", ")));
-    }
+    screen.say(if all.is_empty() { Style::Good } else { Style::Strong }, Problems::of(all.to_vec()).headline);
 }

@@ -20,7 +20,7 @@ pub(crate) fn history(screen: &mut Screen, history: &History, resource: Option<&
 }
 
 fn transition(screen: &mut Screen, transition: &Transition, depth: Depth, files: &Files) {
-    let Transition { from, to, time, differences, shifts, .. } = transition;
+    let Transition { from, to, time, headline, differences, shifts, .. } = transition;
     let time = time.as_ref().map(|time| format!("  at {time}"));
     screen.line(&Line::new(Style::Strong, format!("{from} → {to}")).add(Style::Faint, time.unwrap_or_default()));
     let difference = |difference: &Difference| Line::plain(&difference.text).join(files.cite(difference.place));
@@ -30,10 +30,8 @@ fn transition(screen: &mut Screen, transition: &Transition, depth: Depth, files:
         let causes = shift.causes.iter().filter_map(|&cause| differences.get(cause));
         causes.for_each(|cause| screen.item("    because ", &difference(cause)));
     }
-    match (shifts.is_empty(), differences.is_empty()) {
-        (true, true) => screen.say(Style::Faint, "  Nothing differs."),
-        (true, false) => screen.say(Style::Faint, "  Nothing is placed otherwise."),
-        (false, _) => {}
+    if let Some(headline) = headline {
+        screen.say(Style::Faint, format!("  {headline}"));
     }
     let is_cause = |index: &usize| shifts.iter().any(|shift| shift.causes.contains(index));
     let others: Vec<usize> = (0..differences.len()).filter(|index| !is_cause(index)).collect();

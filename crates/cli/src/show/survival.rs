@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use whynode_engine::report::{Aftermath, Assumption, Fate, Impact};
+use whynode_engine::report::{Aftermath, Assumption, Conclusion, Fate, Impact};
 
-use super::{Depth, assumptions, count, list};
+use super::{Depth, assumptions, list};
 use crate::grid::Grid;
 use crate::line::{Line, Style};
 use crate::screen::Screen;
@@ -37,22 +37,11 @@ impl Survival<'_> {
         let is_safe = |failure: &Aftermath| !failure.loses_service() && !failure.leaves_doubt();
         self.failures.iter().all(is_safe) && (self.stopped.is_empty() || !self.services.is_empty())
     }
-
-    fn headline(&self) -> String {
-        let tried = count(self.failures.len(), "failure");
-        let number = |test: fn(&Aftermath) -> bool| self.failures.iter().filter(|failure| test(failure)).count();
-        match (number(Aftermath::loses_service), number(Aftermath::leaves_doubt)) {
-            _ if self.services.is_empty() => "Nothing runs, so nothing can be lost.".to_owned(),
-            (0, 0) => format!("No service is lost in the {tried} tried."),
-            (0, open) => format!("The input holds too little to judge {open} of the {tried} tried."),
-            (losing, _) => format!("A service is lost in {losing} of the {tried} tried."),
-        }
-    }
 }
 
 pub(crate) fn survival(screen: &mut Screen, survival: &Survival, depth: Depth) {
     let Survival { services, stopped, failures, .. } = survival;
-    screen.say(Style::Strong, survival.headline());
+    screen.say(Style::Strong, Conclusion::of(services.len(), failures).headline);
     let down = stopped.iter().map(|name| Line::new(Style::Bad, format!("{name} is down even before a failure")));
     list(screen, "  ", down, depth.most(MOST_REASONS), "--all lists them");
     if services.is_empty() {

@@ -44,7 +44,9 @@ pub(super) fn transition(earlier: &Side, later: &Side, shifts: Vec<Shift>, locat
     drop_idle_clock(&mut differences, &mut shifts);
     let date = later.situation.cib.execution_date;
     let (time, unix_time) = (date.map(|at| later.situation.clock.zone.format(at)), date.map(|at| at.0));
-    Transition { from: earlier.name(locator), to: later.name(locator), time, unix_time, differences, shifts }
+    let headline = if differences.is_empty() { "Nothing differs." } else { "Nothing is placed otherwise." };
+    let headline = shifts.is_empty().then(|| headline.to_owned());
+    Transition { from: earlier.name(locator), to: later.name(locator), time, unix_time, headline, differences, shifts }
 }
 
 impl Blender<'_> {

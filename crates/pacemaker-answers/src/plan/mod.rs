@@ -39,7 +39,7 @@ impl PlanWording<'_> {
             [failed_fencing_warning(self.plan, &self.schedule.cluster), self.plan.missing_probes(self.schedule)];
         let findings =
             self.plan.diagnostics.iter().chain(notices.iter().flatten()).map(|it| locator.finding(it)).collect();
-        report::Plan { actions, findings }
+        report::Plan::of(actions, findings)
     }
 
     fn imitates_simulator(&self) -> bool {
