@@ -1,3 +1,5 @@
+// Why something is where it is: one sentence, the evidence, and the contest between two nodes.
+
 import type { Contest, Evidence, Explanation } from "whynode-report";
 import { NameLink, SourceLink, TryWithout } from "../ui/links";
 import { Prose } from "../ui/text";

@@ -1,3 +1,5 @@
+// "I want it on NODE": the search for changes that get it there, and what it found.
+
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Cell, Fixes } from "whynode-report";
 import { useAnswer } from "../state/answer";

@@ -1,3 +1,5 @@
+// Shows one file in CodeMirror, with the marks and the spotlight that the answers put on it.
+
 import { setDiagnostics } from "@codemirror/lint";
 import type { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";

@@ -1,3 +1,5 @@
+// Completes the names that the engine knows of the cluster.
+
 import { autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
 import type { Extension } from "@codemirror/state";
 import { ask } from "../engine/client";

@@ -1,3 +1,5 @@
+// Decorations that are made anew for whatever is in view.
+
 import type { Extension } from "@codemirror/state";
 import { type DecorationSet, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 

@@ -1,3 +1,5 @@
+// Folding by indent, which serves XML, JSON, YAML and listings alike.
+
 import { codeFolding, foldEffect, foldGutter, foldService } from "@codemirror/language";
 import type { EditorState, Extension, Line, Text } from "@codemirror/state";
 

@@ -1,3 +1,5 @@
+// A button that opens the browser's file chooser.
+
 import type { ComponentChildren } from "preact";
 import { type Purpose, receiveFiles } from "./receive";
 

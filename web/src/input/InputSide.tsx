@@ -1,3 +1,5 @@
+// The left side: the editors with their files' tabs, and a stack's variables.
+
 import type { ComponentChildren } from "preact";
 import { Editor } from "../editor/Editor";
 import { cluster, refusal } from "../state/cluster";

@@ -1,3 +1,5 @@
+// The examples that the page carries, and where each makes its point.
+
 import type { Scheduler } from "whynode-report";
 import bundle from "../../../examples/pacemaker/bundle.xml";
 import failedStart from "../../../examples/pacemaker/failed-start.xml";

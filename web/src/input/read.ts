@@ -2,9 +2,9 @@
 
 import type { Finding, Reception } from "whynode-report";
 import { ask } from "../engine/client";
-import { isLonger, MOST_LINES } from "../lines";
 import { sources } from "../state/cluster";
 import { type InputFile, newFile, type Slot } from "../workspace/files";
+import { isLonger, MOST_LINES } from "../workspace/lines";
 import { scheduler } from "../workspace/workspace";
 
 /** Above the engine's own limit. A larger file is not even read. */

@@ -2,10 +2,10 @@
 // What a text is, and whether it replaces another or adds to it, is for the engine to say.
 
 import type { EditorPaste } from "../editor/paste";
-import { isLonger } from "../lines";
 import { isShared, readShared } from "../share/format";
 import { announce, notice } from "../state/view";
 import { type InputFile, isBlank } from "../workspace/files";
+import { isLonger } from "../workspace/lines";
 import { markSaved } from "../workspace/saved";
 import { filled, isExample, replaceFile } from "../workspace/workspace";
 import { add, admit, beginCluster, showAnswerTo } from "./admit";

@@ -1,3 +1,5 @@
+// The Graph tab: the colocations and orderings around the chosen resource.
+
 import { useMemo } from "preact/hooks";
 import type { Edge, EdgeKind, Graph } from "whynode-report";
 import { useAnswer } from "../state/answer";

@@ -1,3 +1,5 @@
+// The tabs that are tables of the engine's: Scores, Placement, Filters, Reservations and Spread.
+
 import { useMemo, useRef, useState } from "preact/hooks";
 import type { Row, TableKind } from "whynode-report";
 import type { Excerpt } from "../engine/protocol";

@@ -1,3 +1,5 @@
+// The Timeline tab: when the passing of time changes a placement.
+
 import { useAnswer } from "../state/answer";
 import { Answered } from "../ui/findings";
 import { Highlights, SourceLink } from "../ui/links";

@@ -1,3 +1,5 @@
+// The Verify tab: our scores against those that the cluster printed.
+
 import type { Mismatch } from "whynode-report";
 import { useAnswer } from "../state/answer";
 import { cluster } from "../state/cluster";

@@ -1,3 +1,5 @@
+// Hooks that keep a component's answer up to date with the cluster.
+
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Finding } from "whynode-report";
 import { ask, findingsOf } from "../engine/client";

@@ -1,3 +1,5 @@
+// Menus that open under a button.
+
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 

@@ -1,3 +1,5 @@
+// A checkbox and a list, each with its label.
+
 export function Check({ label, checked, set }: { label: string; checked: boolean; set: (checked: boolean) => void }) {
   return (
     <label class="check">

@@ -1,3 +1,5 @@
+// Findings, and the refusal that stands in for an answer.
+
 import type { ComponentChildren } from "preact";
 import type { Finding } from "whynode-report";
 import type { Answer } from "../state/answer";

@@ -1,3 +1,5 @@
+// The right side: the answer, or why there is none.
+
 import { FileButton } from "../input/FileButton";
 import { cluster, refusal } from "../state/cluster";
 import { FindingList } from "../ui/findings";

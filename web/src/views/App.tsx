@@ -1,3 +1,5 @@
+// The frame: the two sides and the bar between them, the open dialog and the toast.
+
 import type { ComponentChild } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { InputSide } from "../input/InputSide";

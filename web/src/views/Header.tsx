@@ -1,3 +1,5 @@
+// The title, and the commands that are about the whole workspace.
+
 import { useState } from "preact/hooks";
 import type { Format, Scheduler } from "whynode-report";
 import { ask, findingsOf } from "../engine/client";

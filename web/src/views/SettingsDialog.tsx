@@ -1,3 +1,5 @@
+// What the input cannot say: the release, the clock and the stack's name.
+
 import type { Release } from "whynode-report";
 import { cluster, refusal } from "../state/cluster";
 import { closeDialog } from "../state/view";

@@ -1,3 +1,5 @@
+// What to read first: the headline, what does not stay, and what was assumed.
+
 import type { Assumption, Summary } from "whynode-report";
 import { problemCount } from "../state/cluster";
 import { openDialog, openTab, side } from "../state/view";

@@ -1,3 +1,5 @@
+// The tabs that each scheduler has, the open one's panel, and the details under it.
+
 import type { ComponentChild } from "preact";
 import type { Scheduler } from "whynode-report";
 import { Details } from "../details/Details";

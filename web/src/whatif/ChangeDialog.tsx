@@ -1,3 +1,5 @@
+// The dialog in which any what-if can be put together.
+
 import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import type { Change, Inventory } from "whynode-report";

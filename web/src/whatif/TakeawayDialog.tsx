@@ -1,3 +1,5 @@
+// The what-ifs as commands and as edited files, for the user's own use.
+
 import { useAnswer } from "../state/answer";
 import { Dialog } from "../ui/Dialog";
 import { Answered } from "../ui/findings";

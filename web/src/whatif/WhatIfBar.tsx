@@ -1,3 +1,5 @@
+// The what-ifs in effect, and the menus that add to them.
+
 import { useAnswer } from "../state/answer";
 import type { Cluster } from "../state/cluster";
 import { openDialog } from "../state/view";

@@ -1,3 +1,5 @@
+// What each editor holds, and the command that prints it.
+
 import type { Slot } from "./files";
 
 interface Hint {

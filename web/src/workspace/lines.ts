@@ -1,3 +1,5 @@
+// The page's limit on the lines of a file.
+
 /** The editor keeps a string for each line, so a file of little else than line ends would exhaust the tab. */
 export const MOST_LINES = 5_000_000;
 
