@@ -1,4 +1,3 @@
-use pacemaker_answers::explain::Explainer;
 use report::Outcome;
 
 use super::*;
@@ -113,7 +112,7 @@ fn resources_that_must_be_apart_do_not_overlap() {
 fn an_ordering_of_an_unknown_resource_is_reported_and_ignored() {
     let cib = single().primitives(&["web"]).order("gone", "web", "");
     assert_eq!(lines(&cib), ["Start web (a)"]);
-    assert!(cib.session().notices().unwrap().iter().any(|notice| notice.message.contains("ignores gone-then-web")));
+    check(&[&cib.session().notices()]);
 }
 
 #[test]
@@ -149,10 +148,8 @@ fn what_a_stall_holds_up_is_listed_but_not_taken_to_happen() {
     assert_eq!(outcomes, [Outcome::Blocked, Outcome::Blocked, Outcome::Blocked, Outcome::Starts]);
     let app = actions(&stalling()).into_iter().find(|action| action.name == "app").unwrap();
     assert_eq!((app.verb, app.blocked), (Verb::Start, false));
-    assert!(app.reason.unwrap().starts_with("never finishes: stalls at "));
 
-    let headline = Explainer::new(&analysis).headline(analysis.id("app"), None);
-    assert!(headline.starts_with("app cannot start on a because the transition stalls on a loop"), "{headline}");
+    check(&[&stalling().session().plan(), &stalling().session().explain("app", None)]);
 
     let settled = stalling().situation().settled().unwrap();
     assert_eq!(["db", "app", "log"].map(|name| settled.layout.spots(name).len()), [0, 0, 1]);

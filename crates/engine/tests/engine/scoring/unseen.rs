@@ -3,6 +3,8 @@
 use report::{Change, Evidence, Fate, File, Options, SweepOptions, TableQuery};
 use whynode_engine::Session;
 
+use crate::testing::check;
+
 const REPLICATED: &str = "primitive disk ocf:linbit:drbd\nms disks disk\nprimitive fs Filesystem\nprimitive app Dummy
 primitive other Dummy\ncolocation c inf: fs disks:Master\norder o inf: fs app\n";
 const PINGED: &str = "primitive p ocf:pacemaker:ping\nclone pings p\nprimitive ip IPaddr2
@@ -36,10 +38,9 @@ fn what_hangs_on_a_promotion_score_is_in_doubt_until_what_ifs_give_it() {
     assert_eq!(in_doubt(&session), ["disks", "fs", "app"]);
     assert!(warns(&session, "attributes-unseen"));
     let answer = session.explain("fs", None).unwrap();
-    assert!(answer.headline.ends_with("as the input has no status to show master-disk."), "{}", answer.headline);
     assert_eq!(root(&answer.evidence[0]).undo, Some(set("a", "master-disk", "100")));
     let fixes = session.fixes("fs", "a").unwrap();
-    assert!(fixes.fixes.is_empty() && fixes.headline.contains("--attribute a:master-disk=100"), "{fixes:?}");
+    check(&[&answer, &fixes]);
 
     let sweep = session.sweep(&SweepOptions::default()).unwrap();
     let impacts = session.aftermath(&sweep.scenarios[0], &SweepOptions::default()).unwrap().impacts;
@@ -74,12 +75,14 @@ fn a_promotion_score_that_status_output_lacks_is_called_assumed() {
     let status = "root@a:~# crm status\nCurrent DC: a (version 2.1.5) - partition with quorum\nOnline: [ a b ]
  Master/Slave Set: disks [disk]\n     Masters: [ a ]\n     Slaves: [ b ]\n";
     let scores = "Node Attributes:\n* Node a:\n    + master-disk : 10\n* Node b:\n    + master-disk : 5\n";
-    let headline = |more: &str| open(&[REPLICATED, status, more].concat()).explain("disks", None).unwrap().headline;
-    assert!(headline("").contains("has the assumed promotion score"), "{}", headline(""));
-    assert!(headline(scores).contains("has the promotion score"), "{}", headline(scores));
+    let explained = |more: &str| open(&[REPLICATED, status, more].concat()).explain("disks", None);
     let mut session = open(&[REPLICATED, status].concat());
     session.what_if(&[set("a", "master-disk", "50")]).unwrap();
-    assert!(session.explain("disks", None).unwrap().headline.contains("has the promotion score"));
+    check(&[
+        &("without scores", &explained("")),
+        &("with scores", &explained(scores)),
+        &("with a what-if", &session.explain("disks", None)),
+    ]);
 }
 
 #[test]
@@ -144,10 +147,9 @@ location l web rule -inf: ethmonitor-eth0 ne 1\n{STATUS} Clone Set: eths [eth]\n
     assert_eq!(in_doubt(&session), ["web"]);
     assert!(!warns(&session, "nowhere-to-run"));
     let fixes = session.fixes("web", "a").unwrap();
-    assert!(fixes.fixes.is_empty() && fixes.headline.contains("no list of node attributes"), "{fixes:?}");
     session.what_if(&[set("a", "ethmonitor-eth0", "1")]).unwrap();
     let takeaway = session.takeaway().unwrap();
-    assert!(takeaway.notes.iter().any(|note| note.ends_with("Do not set it on the cluster.")));
+    check(&[&fixes, &takeaway]);
     assert!(takeaway.files[0].text.contains("<status>"));
 
     let shown = open(&format!("{text}Node Attributes:\n* Node a:\n    + ethmonitor-eth0 : 0\n"));
