@@ -127,10 +127,19 @@ journeys({
     await visitor.sees(".fix .command", /pcs .*cli-ban-shop-on-web1/);
   },
 
-  async "a fix that removes a colocation comes with a caution"(visitor) {
+  async "a fix that removes a colocation comes with a caution, which goes wherever its what-ifs go"(visitor) {
     await visitor.clickCell("reports", "web1");
     await visitor.click("I want it on web1");
-    await visitor.sees(".fixes", /caution reports-with-shop may be there because/);
+    const caution = /caution reports-with-shop may be there because/;
+    await visitor.sees(".fixes", caution);
+    await visitor.click("Try it", ".fix:has(.caution)");
+    await visitor.sees(".what-if", caution);
+    await visitor.click("Take away");
+    await visitor.sees("dialog .caution", caution);
+    await visitor.sees("dialog .command pre", /^# Caution: reports-with-shop may be there because/m);
+    await visitor.click("Close", "dialog");
+    await visitor.click("Undo", "header");
+    await visitor.seesNo(".what-if .caution");
   },
 
   async "the sweep names what is down before any failure"(visitor) {

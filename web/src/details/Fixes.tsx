@@ -3,7 +3,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Cell, Fixes } from "whynode-report";
 import { useAnswer } from "../state/answer";
-import { Answered } from "../ui/findings";
+import { Answered, Cautions } from "../ui/findings";
 import { Highlights } from "../ui/links";
 import { CommandList } from "../ui/output";
 import { Prose } from "../ui/text";
@@ -40,11 +40,7 @@ function FixList({ headline, fixes }: Fixes) {
               Try it
             </button>
           </div>
-          {cautions.map((caution) => (
-            <p key={caution}>
-              <span class="badge warn">caution</span> <Prose text={caution} />
-            </p>
-          ))}
+          <Cautions items={cautions} />
           <p class="remedy">{effects.length > 0 ? "It also has these effects:" : "Nothing else moves."}</p>
           <Highlights items={effects} first={4} />
           <CommandList commands={commands} />

@@ -44,7 +44,7 @@ function unlessRefused({ refused }: Judged, take: () => void): void {
   const { name = "The paste", finding, isMendable } = refused;
   const line = isMendable && finding.place ? ` (line ${finding.place.line})` : "";
   notice.value = {
-    text: `${name} was refused, and nothing has changed: ${finding.message}${line}.`,
+    text: `${name} was refused: ${finding.message}${line}. Nothing has changed.`,
     remedy: finding.remedy,
     action: isMendable ? { label: "Open it anyway", run: take } : undefined,
   };

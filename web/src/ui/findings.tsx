@@ -1,4 +1,4 @@
-// Findings, and the refusal that stands in for an answer.
+// Findings and cautions, and the refusal that stands in for an answer.
 
 import type { ComponentChildren } from "preact";
 import type { Finding } from "whynode-report";
@@ -41,4 +41,13 @@ export function Answered<Value>(props: { answer: Answer<Value>; children: (value
   const { value, refusal } = props.answer;
   if (refusal) return <FindingList findings={refusal} />;
   return value === undefined ? <p class="waiting">Working…</p> : props.children(value);
+}
+
+/** Harm that changes may do beyond placement. */
+export function Cautions({ items }: { items: string[] }) {
+  return items.map((caution) => (
+    <p key={caution} class="caution">
+      <span class="badge warn">caution</span> <Prose text={caution} />
+    </p>
+  ));
 }

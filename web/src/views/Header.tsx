@@ -55,9 +55,11 @@ export function Header() {
         why<span>node</span>
       </h1>
       <p class="title">{cluster.value?.summary.title ?? "Why it runs there, and what would move it"}</p>
-      <nav aria-label="Commands">
+      <div class="history">
         <UndoButton direction="undo" />
         <UndoButton direction="redo" />
+      </div>
+      <nav aria-label="Commands">
         <FileButton purpose="open" class="button quiet">
           Open
         </FileButton>

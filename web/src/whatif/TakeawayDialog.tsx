@@ -2,7 +2,7 @@
 
 import { useAnswer } from "../state/answer";
 import { Dialog } from "../ui/Dialog";
-import { Answered } from "../ui/findings";
+import { Answered, Cautions } from "../ui/findings";
 import { CommandList, download, textFileName } from "../ui/output";
 import { Prose } from "../ui/text";
 
@@ -11,8 +11,9 @@ export function TakeawayDialog() {
   return (
     <Dialog title="Take the changes away" wide>
       <Answered answer={answer}>
-        {({ commands, files, notes }) => (
+        {({ commands, files, notes, cautions }) => (
           <>
+            <Cautions items={cautions} />
             <CommandList commands={commands} />
             {notes.map((note) => (
               <p key={note}>

@@ -3,7 +3,7 @@
 import { useAnswer } from "../state/answer";
 import type { Cluster } from "../state/cluster";
 import { openDialog } from "../state/view";
-import { FindingList } from "../ui/findings";
+import { Cautions, FindingList } from "../ui/findings";
 import { Menu } from "../ui/Menu";
 import { addChanges, changes, keepChanges } from "../workspace/workspace";
 import { draftChange } from "./ChangeDialog";
@@ -63,6 +63,7 @@ export function WhatIfBar({ cluster }: { cluster: Cluster }) {
           </button>
         </div>
       )}
+      <Cautions items={summary.cautions} />
       {refusedChange && <FindingList findings={refusedChange} />}
     </section>
   );

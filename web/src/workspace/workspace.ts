@@ -61,10 +61,9 @@ export function replaceFile(label: string, old: InputFile, next: InputFile): voi
 }
 
 export function closeFile({ id, name }: InputFile): void {
-  changeFiles(
-    `closing ${name}`,
-    files.value.filter((file) => file.id !== id),
-  );
+  const left = files.value.filter((file) => file.id !== id);
+  // An example's settings must not outlive it, or the user's stack would get its name.
+  changeFiles(`closing ${name}`, left, isExample.value && left.every(isBlank) ? { settings: {}, changes: [] } : {});
 }
 
 /** Edits of the same `manner`, such as typing or deleting, make one step while they follow each other. */
