@@ -39,7 +39,7 @@ impl Explainer<'_> {
         loop {
             let done = deciding.peek().map_or(usize::MAX, |&(index, _)| index);
             while let Some((_, stage)) = stages.next_if(|&(after, _)| after <= done) {
-                let text = format!("crm_simulate prints this as {}", label(stage));
+                let text = format!("crm_simulate prints this as {}", label(stage, self.cluster.cib.behaviours));
                 let total = steps.last().and_then(|step| step.total);
                 steps.extend(total.map(|_| Step { kind: StepKind::Stage, text, total, ..Step::default() }));
             }

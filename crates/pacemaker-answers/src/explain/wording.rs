@@ -62,6 +62,12 @@ impl<'a> Explainer<'a> {
             Cause::CappedInfluence { colocation, dependent } => {
                 self.influence(colocation, dependent, node).map_text(|it| format!("{it}; the score drops to 1"))
             }
+            Cause::PrimaryScore { colocation, primary } => {
+                let primary = self.name(primary);
+                self.colocation_fact(colocation, format!("the score of {primary} on the node counts too"))
+                    .about(primary)
+            }
+            Cause::NotAllowed => Fact::new(format!("nothing allows {name} on {node_name}")),
             Cause::Capacity => self.capacity(resource, node, format!("{name} needs")),
             Cause::SharedCapacity => self.capacity(resource, node, format!("{name} and what must run with it need")),
             Cause::ParentBarred => on_whole(format!("{} as a whole may not run there", self.name(whole))),

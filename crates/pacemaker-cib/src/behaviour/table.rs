@@ -35,6 +35,22 @@ macro_rules! behaviours {
 behaviours! {
     // Reading the configuration
 
+    /// `critical` and a colocation's `influence` are heeded. Before, every dependent could move its primary.
+    InfluenceIsOptional = V2_1_0;
+    /// Defaults whose rule names a member's agent beat the defaults that its group or clone got. Before, they lost.
+    OwnDefaultsBeatParents = V2_1_0;
+    /// `priority` may be `INFINITY`. Before, anything but a number counted as -1.
+    PriorityIsAScore = V2_1_0;
+    /// `allow-unhealthy-nodes` is heeded.
+    UnhealthyNodesCanBeAllowed = V2_1_3;
+    /// `multiple-active="stop_unexpected"` is heeded. Before, it meant `stop_start`.
+    StopUnexpected = V2_1_3;
+    /// The utilization of a bundle's primitive is asked of the host. Before, it was asked of the replica's own node.
+    BundleUtilization = V2_1_3;
+    /// A negative `resource-stickiness` is ignored. Before, it drove the resource from its node.
+    NegativeStickinessIsIgnored = V2_1_3;
+    /// A negative `migration-threshold` is ignored. Before, it counted as 1.
+    NegativeThresholdIsIgnored = V3_0_0;
     /// An invalid part of a rule makes its expression fail. Before, the part was overlooked.
     StrictRules = V3_0_0;
     /// A rule with no expressions holds even if its `boolean-op` is `or`.
@@ -59,6 +75,8 @@ behaviours! {
 
     // Reading the status
 
+    /// Utilization in the status section adds to a node's capacity.
+    TransientUtilization = V2_1_6;
     /// Fail counts with no operation in their name are ignored. Before, they counted if the CIB's feature set was old.
     OnlyOperationFailCounts = V3_0_0;
     /// A remote node that asks to shut down always has its connection stopped. Before, a probe on a node that came later
@@ -91,6 +109,75 @@ behaviours! {
     PingNodesAreMembers = V3_0_0;
 
     // Scores and placement
+
+    /// The members after an unmanaged one obey their group's mandatory colocations. Before, they only followed it.
+    ColocationsPassUnmanagedMember = V2_1_1;
+    /// The colocations that a part gets from its group, clone or bundle are applied in order of priority with its own.
+    InheritedColocationsAreRanked = V2_1_5;
+    /// A group passes on the preferences of what follows its last member, wherever it stands in a chain of colocations.
+    /// Before, the first link passed on those of what follows the group itself.
+    GroupsAreWeighedAlike = V2_1_5;
+    /// A bundle's healthy container is not moved by the preferences of its connection.
+    ContainerIgnoresConnection = V2_1_5;
+    /// Among equals, instance 2 picks its node before instance 10. Before, their names were compared as text.
+    InstancesRankByNumber = V2_1_5;
+    /// An instance whose node is disliked by what is colocated with it picks later. Before, it could pick first.
+    DislikedInstancesRankLast = V2_1_5;
+    /// A cloned group's promotion score is the sum of its members'. Before, a member with none could take 1 off.
+    GroupPromotionScoreIsSum = V2_1_5;
+    /// A colocation of the unpromoted role with a role of another clone bears on which instances are promoted.
+    UnpromotedRoleFollowsInstances = V2_1_5;
+    /// Members and instances always have the colocations of their group, clone or bundle, once. Before, they got them
+    /// as they were placed, so some preferences were missed and others counted twice.
+    ColocationsAreInherited = V2_1_6;
+    /// A resource applies its mandatory colocations before its optional ones.
+    MandatoryColocationsFirst = V2_1_6;
+    /// Along a chain of colocations, a preference is scaled by every link. Before, only the last link scaled it.
+    ChainedScoresFade = V2_1_6;
+    /// A bundle's scores are not printed again for each primitive that follows it.
+    PlacedBundleIsNotRevisited = V2_1_6;
+    /// An instance stays on any node that its clone will use. Before, it left for a better node, and another instance
+    /// then took its place.
+    InstancesAreNotShuffled = V2_1_7;
+    /// Instances heed all of their clone's colocations. Before, with an instance for every node, they heeded only the
+    /// negative ones and those that they must follow.
+    InstancesInheritAll = V2_1_7;
+    /// A colocation that names any member of a group bears on where the whole group goes.
+    MemberColocationsBindGroup = V2_1_7;
+    /// A part with colocations of its own gets the first of its holder's several times, and loses the others.
+    FirstColocationIsRepeated = V2_1_7;
+    /// Colocations take the role of a bundle's replica from its primitive, and its place from its host.
+    ColocationsSeeIntoBundles = V2_1_7;
+    /// A negative colocation that names a role applies to that role. Before, it applied to every other role.
+    AntiColocationHeedsRoles = V2_1_7;
+    /// A primary that is not sticky enough leaves the only node of a resource that must keep apart from it.
+    PrimaryMakesWay = V2_1_7;
+    /// A colocation with a clone or bundle adds no banned nodes to the dependent's scores.
+    ColocationAddsNoNodes = V2_1_7;
+    /// With `container-attribute-target="host"`, the promotion score is read from the host that the container will
+    /// run on. Before, it was read from the present host.
+    PromotionScoreFromNextHost = V2_1_7;
+    /// A group member that a colocation names as its dependent passes on the group's location scores too.
+    MemberCarriesGroupLocations = V2_1_8;
+    /// A colocation of the promoted role counts once, by where its primary is placed. Before, the primary's scores
+    /// were added as well, and a stopped primitive forbade no promotion by itself.
+    PromotionColocationCountsOnce = V2_1_8;
+    /// A colocation of a cloned group's role changes the promotion score of the group, and not just of a member.
+    GroupSharesPromotionColocations = V2_1_8;
+    /// An instance that runs nowhere has a promotion score of -INFINITY. Before, it was printed as 0 on `none`.
+    InactiveInstanceIsBanned = V2_1_8;
+    /// A colocation between the roles of two clones heeds its `node-attribute`. Before, it asked for the same node.
+    PromotedRolesPairByAttribute = V3_0_2;
+
+    // Printing scores
+
+    /// Scores are labelled `pcmk__primitive_assign` and `pcmk__group_assign`, for `pcmk__native_allocate` and
+    /// `pcmk__group_allocate`.
+    PrimitiveAssignLabel = V2_1_5;
+    /// Scores are labelled `pcmk__clone_assign`, for `pcmk__clone_allocate`.
+    CloneAssignLabel = V2_1_6;
+    /// Scores are labelled `pcmk__bundle_assign`, for `pcmk__bundle_allocate`.
+    BundleAssignLabel = V2_1_7;
 
     // Actions and their order
 

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use base::Text;
 use pacemaker_cib::attributes::Attributes;
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{IndexVec, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
@@ -136,9 +137,14 @@ impl Assigner<'_> {
             if !company.insert(id) {
                 continue;
             }
+            let inherit = self.has(Behaviour::ColocationsAreInherited);
             if self.runs_as_one(id) {
                 pending.extend(&resources[id].children);
-                continue;
+                if inherit {
+                    continue;
+                }
+            } else if !inherit && resources[id].as_group().is_some() {
+                pending.extend(resources[id].children.first());
             }
             for side in [Side::Dependent, Side::Primary] {
                 for colocation in
@@ -167,8 +173,7 @@ impl Assigner<'_> {
     fn binds_nodes(&self, colocation: &Colocation, dependent: ResourceId, primary: ResourceId) -> bool {
         colocation.score == Score::INFINITY
             && !(colocation.dependent_role >= Role::Unpromoted && self.is_up_for_promotion(dependent))
-            && colocation.dependent_role.covers(self.next_role_inside(dependent))
-            && colocation.primary_role.covers(self.next_role_inside(primary))
+            && self.roles_fit(colocation, dependent, primary)
     }
 
     /// What is placed already has taken its share. A clone or bundle counts as one of its instances.

@@ -1,5 +1,6 @@
 //! What a placed primary does to the scores of a resource that is colocated with it.
 
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{ColocationId, IndexVec, NodeId, ResourceId, index_vec};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
@@ -51,6 +52,9 @@ impl Assigner<'_> {
     fn on_behalf_of(&mut self, group: ResourceId, member: ResourceId, apply: impl FnOnce(&mut Self)) {
         let before = self.out.priorities[member].steps().len();
         apply(self);
+        if !self.has(Behaviour::GroupSharesPromotionColocations) {
+            return;
+        }
         for index in before..self.out.priorities[member].steps().len() {
             let step = self.out.priorities[member].steps()[index];
             self.out.priorities[group].change(step.change, step.cause);
@@ -96,6 +100,8 @@ impl Assigner<'_> {
             self.follow_role(tie);
         } else if by_role && terms.dependent_role == Role::Promoted {
             self.promote_beside_role(tie);
+        } else if by_role && !self.has(Behaviour::UnpromotedRoleFollowsInstances) {
+            // Once it was placed, only the promoted role took notice.
         } else if self.is_interleaved(terms) {
             self.follow_partner(tie, self.partner_instance(tie));
         } else if terms.score == Score::INFINITY {
@@ -113,7 +119,9 @@ impl Assigner<'_> {
             self.follow_partner(tie, self.partner_container(tie));
         } else if terms.score == Score::INFINITY {
             let has_role = |&container: &ResourceId| {
-                terms.primary_role != Role::Promoted || self.next_role_inside(container) == Role::Promoted
+                let next_role =
+                    self.cluster.instance_inside(container).map(|id| self.out.state.resources[id].next_role);
+                terms.primary_role != Role::Promoted || next_role == Some(Role::Promoted)
             };
             let hosts = bundle.containers().filter(has_role).filter_map(|container| self.usable_node(container));
             self.confine(tie, &hosts.collect::<Vec<NodeId>>());
@@ -147,6 +155,7 @@ impl Assigner<'_> {
             // The dependent takes over the score with which each such instance was placed.
             let scores = self.scores_at_placement(&holders);
             self.change_row(tie, |node| Some(scores[node].map_or(Change::BAN, Change::Add)));
+            self.list_foreign_hosts(tie, self.cluster.node_ids().filter(|&node| scores[node].is_some()));
         }
     }
 
@@ -177,20 +186,21 @@ impl Assigner<'_> {
     /// Follows a primitive.
     fn follow_one(&mut self, tie: Tie) {
         let terms = self.terms(tie);
-        let primary_fits = terms.primary_role.covers(self.next_role_inside(tie.primary));
         if !self.is_placed(tie.primary) {
             return;
         }
         if terms.dependent_role >= Role::Unpromoted && self.is_up_for_promotion(tie.dependent) {
-            if primary_fits || self.own_node(tie.primary).is_none() {
-                self.adjust_promotion(tie);
-            }
-        } else if !self.is_placed(tie.dependent)
-            && primary_fits
-            && terms.dependent_role.covers(self.next_role_inside(tie.dependent))
-        {
+            self.adjust_promotion(tie);
+        } else if !self.is_placed(tie.dependent) && self.roles_fit(terms, tie.dependent, tie.primary) {
             self.adjust_nodes(tie);
         }
+    }
+
+    pub(super) fn roles_fit(&self, terms: &Colocation, dependent: ResourceId, primary: ResourceId) -> bool {
+        let is_inverted = terms.score.is_negative() && !self.has(Behaviour::AntiColocationHeedsRoles);
+        let fits =
+            |named: Role, resource| named == Role::Unknown || (named == self.next_role_inside(resource)) != is_inverted;
+        fits(terms.dependent_role, dependent) && fits(terms.primary_role, primary)
     }
 
     fn adjust_nodes(&mut self, tie: Tie) {
@@ -215,8 +225,17 @@ impl Assigner<'_> {
 
     fn adjust_promotion(&mut self, tie: Tie) {
         let Some(node) = self.own_node(tie.dependent) else { return };
-        let Colocation { score, dependent_role, .. } = *self.terms(tie);
-        let change = match (self.together_with(tie, self.own_node(tie.primary))[node], dependent_role) {
+        let Colocation { score, dependent_role, primary_role, .. } = *self.terms(tie);
+        let host = self.own_node(tie.primary);
+        let is_together = self.together_with(tie, host)[node];
+        let has_role = primary_role.covers(self.next_role_inside(tie.primary));
+        let counts = if self.has(Behaviour::PromotionColocationCountsOnce) {
+            has_role || host.is_none()
+        } else {
+            host.is_some() && (has_role || !is_together)
+        };
+        let change = match (is_together, dependent_role) {
+            _ if !counts => return,
             (true, Role::Promoted) => score,
             // Wanting the unpromoted role here is wanting the promoted one elsewhere.
             (true, _) => -score,
@@ -228,6 +247,20 @@ impl Assigner<'_> {
 
     fn confine(&mut self, tie: Tie, hosts: &[NodeId]) {
         self.change_row(tie, |node| (!hosts.contains(&node)).then_some(Change::BAN));
+        self.list_foreign_hosts(tie, hosts.iter().copied());
+    }
+
+    /// A node of the primary that the dependent is not allowed on used to join its row, banned.
+    fn list_foreign_hosts(&mut self, tie: Tie, hosts: impl Iterator<Item = NodeId>) {
+        if self.has(Behaviour::ColocationAddsNoNodes) {
+            return;
+        }
+        let row = &mut self.out.board[tie.dependent];
+        for host in hosts {
+            if row.get(host).is_none() {
+                row.change(host, Change::BAN, Cause::NotAllowed);
+            }
+        }
     }
 
     fn change_row(&mut self, tie: Tie, change: impl Fn(NodeId) -> Option<Change>) {
@@ -250,14 +283,20 @@ impl Assigner<'_> {
 
     /// Whether this is, or holds, a placed instance of a promotable clone.
     pub(super) fn is_up_for_promotion(&self, resource: ResourceId) -> bool {
-        let (resources, instance) =
-            (&self.cluster.resources, self.cluster.instance_inside(resource).unwrap_or(resource));
+        let (resources, instance) = (&self.cluster.resources, self.bearer_of_role(resource));
         self.is_placed(instance)
             && resources[instance].parent.is_some_and(|parent| resources[parent].settings.promotable)
     }
 
+    fn next_role_inside(&self, resource: ResourceId) -> Role {
+        self.out.state.resources[self.bearer_of_role(resource)].next_role
+    }
+
     /// A container has the role of what runs inside it.
-    pub(super) fn next_role_inside(&self, resource: ResourceId) -> Role {
-        self.out.state.resources[self.cluster.instance_inside(resource).unwrap_or(resource)].next_role
+    fn bearer_of_role(&self, resource: ResourceId) -> ResourceId {
+        match self.cluster.instance_inside(resource) {
+            Some(instance) if self.has(Behaviour::ColocationsSeeIntoBundles) => instance,
+            _ => resource,
+        }
     }
 }

@@ -23,6 +23,7 @@ mod table_order;
 mod turns;
 
 use base::diagnostic::Diagnostic;
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{ColocationId, IndexVec, LocationId, NodeId, ResourceId, index_vec};
 use pacemaker_cib::score::Score;
 use rustc_hash::FxHashMap;
@@ -30,7 +31,7 @@ use rustc_hash::FxHashMap;
 use self::budget::{Budget, Chain};
 use crate::board::{Board, Cause, Change, Stage, Tally};
 use crate::cluster::{Cluster, Kind};
-use crate::constraints::{Constraints, Inheritance, Side};
+use crate::constraints::{Constraints, HandedDown, Inheritance, Side};
 use crate::state::State;
 
 pub use capacity::{Capacities, Shortfall};
@@ -61,6 +62,15 @@ pub struct Assignment {
     priorities: IndexVec<ResourceId, Tally>,
     /// The clones whose instances have been given their own promotion scores.
     in_promotion: IndexVec<ResourceId, bool>,
+    succession: Succession,
+}
+
+/// How the colocations of a group, clone or bundle reach its parts.
+#[derive(Clone, Debug, Default)]
+enum Succession {
+    #[default]
+    Inherited,
+    HandedDown(HandedDown),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,6 +120,11 @@ impl Assignment {
             other_tie_breaks: FxHashMap::default(),
             priorities: cluster.resource_ids().map(priority).collect(),
             in_promotion: index_vec![false; resources],
+            succession: if cluster.cib.has(Behaviour::ColocationsAreInherited) {
+                Succession::Inherited
+            } else {
+                Succession::HandedDown(HandedDown::default())
+            },
         };
         let mut assigner = Assigner {
             cluster,
@@ -139,7 +154,31 @@ impl Assignment {
 
     /// The colocations that count for `resource`, inherited ones included.
     pub fn colocations(&self, cluster: &Cluster, resource: ResourceId, side: Side) -> Vec<ColocationId> {
-        let inheritance = Inheritance {
+        self.with_inheritance(cluster, |inheritance| inheritance.colocations(resource, side))
+    }
+
+    /// Those that the scheduler finds when it asks `resource` now. A group that has handed its own down has none.
+    pub fn held_colocations(&self, cluster: &Cluster, resource: ResourceId, side: Side) -> Vec<ColocationId> {
+        match &self.succession {
+            Succession::Inherited => self.colocations(cluster, resource, side),
+            Succession::HandedDown(lists) => lists.held(&self.constraints.colocations, resource, side).to_vec(),
+        }
+    }
+
+    fn hand_down(&mut self, cluster: &Cluster, hand: impl FnOnce(&mut HandedDown, &Inheritance)) {
+        let mut succession = std::mem::take(&mut self.succession);
+        if let Succession::HandedDown(lists) = &mut succession {
+            self.with_inheritance(cluster, |inheritance| hand(lists, inheritance));
+        }
+        self.succession = succession;
+    }
+
+    fn available_nodes(&self, resource: ResourceId) -> usize {
+        self.board[resource].scores().filter(|&(node, _)| self.state.nodes[node].is_available()).count()
+    }
+
+    fn with_inheritance<T>(&self, cluster: &Cluster, ask: impl FnOnce(&Inheritance) -> T) -> T {
+        ask(&Inheritance {
             cluster,
             state: &self.state,
             colocations: &self.constraints.colocations,
@@ -148,8 +187,8 @@ impl Assignment {
                 Kind::Clone(_) => self.in_promotion[id],
                 _ => self.placements[id].is_some(),
             },
-        };
-        inheritance.colocations(resource, side)
+            fills_its_nodes: &|id| self.available_nodes(id) <= cluster.resources[id].max_instances(),
+        })
     }
 }
 
@@ -205,6 +244,7 @@ impl Assigner<'_> {
         let &first = members.first()?;
         self.placing[group] = true;
         self.out.state.resources[group].role = self.out.state.resources[first].role;
+        self.out.hand_down(self.cluster, |lists, rules| lists.hand_to_members(rules, group));
         self.report(Stage::Group, group);
         let node = members.iter().fold(None, |node, &member| node.or(self.place(member, attempt)));
         self.out.state.resources[group].next_role = self.out.state.resources[first].next_role;
@@ -242,7 +282,11 @@ impl Assigner<'_> {
     }
 
     fn colocations(&self, resource: ResourceId, side: Side) -> Vec<ColocationId> {
-        self.out.colocations(self.cluster, resource, side)
+        self.out.held_colocations(self.cluster, resource, side)
+    }
+
+    fn has(&self, behaviour: Behaviour) -> bool {
+        self.cluster.cib.has(behaviour)
     }
 
     fn is_available(&self, node: NodeId) -> bool {

@@ -1,5 +1,6 @@
 //! Where things are as a colocation sees it, and which instance of a primary an instance pairs with.
 
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{ColocationId, IndexVec, NodeId, ResourceId, index_vec};
 
 use super::Assigner;
@@ -14,9 +15,10 @@ impl Assigner<'_> {
         let places = self.out.constraints.colocations.places(id);
         let is_bundled = cluster.resources[cluster.outermost(resource)].is_part(Part::Clone);
         let goes_by_host = cluster.resources[resource].settings.attribute_target == AttributeTarget::Host;
+        let sees_hosts = self.has(Behaviour::ColocationsSeeIntoBundles);
         move |node| {
             let holder = node.and_then(|node| match cluster.nodes[node].launcher() {
-                Some(launcher) if goes_by_host || (is_bundled && cluster.nodes[node].is_replica()) => {
+                Some(launcher) if sees_hosts && (goes_by_host || (is_bundled && cluster.nodes[node].is_replica())) => {
                     self.own_node(launcher)
                 }
                 _ => Some(node),
@@ -55,7 +57,11 @@ impl Assigner<'_> {
     pub(super) fn partner_container(&self, tie: Tie) -> Option<ResourceId> {
         let by_node = self.instance_by_node(tie.primary);
         let host = |node: NodeId| match self.cluster.nodes[node].launcher() {
-            Some(container) if self.cluster.nodes[node].is_replica() => self.node(container),
+            Some(container)
+                if self.cluster.nodes[node].is_replica() && self.has(Behaviour::ColocationsSeeIntoBundles) =>
+            {
+                self.node(container)
+            }
             _ => Some(node),
         };
         let placed_on = self.node(tie.dependent).filter(|&node| host(node).is_some());
@@ -66,10 +72,13 @@ impl Assigner<'_> {
     pub(super) fn partner_in_role(&self, tie: Tie) -> Option<ResourceId> {
         let mut holders = self.instances(tie.primary);
         holders.retain(|&instance| self.out.state.next_role(self.cluster, instance) == self.terms(tie).primary_role);
+        let by_attribute = self.has(Behaviour::PromotedRolesPairByAttribute);
         let beside = |node: NodeId| {
             holders.iter().copied().find(|&instance| {
                 let place_of = self.place_of(tie.id, instance);
-                self.usable_node(instance).is_some_and(|host| place_of(Some(host)) == place_of(Some(node)))
+                self.usable_node(instance).is_some_and(|host| {
+                    if by_attribute { place_of(Some(host)) == place_of(Some(node)) } else { host == node }
+                })
             })
         };
         self.best_partner(tie.dependent, self.node(tie.dependent), &beside)

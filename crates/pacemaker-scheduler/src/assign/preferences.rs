@@ -1,5 +1,6 @@
 //! The scores that depend on no other resource's placement: locations, stickiness and fail counts.
 
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{IndexVec, LocationId, NodeId, ResourceId, index_vec};
 use pacemaker_cib::score::Score;
 use rustc_hash::FxHashSet;
@@ -84,7 +85,9 @@ impl Assigner<'_> {
     fn apply_stickiness(&mut self, primitive: ResourceId) {
         let (state, stickiness) =
             (&self.out.state.resources[primitive], self.cluster.resources[primitive].settings.stickiness);
-        if let Some(node) = state.only_node().filter(|_| state.is_managed() && stickiness.is_positive())
+        let counts =
+            stickiness.is_positive() || (stickiness.is_negative() && !self.has(Behaviour::NegativeStickinessIsIgnored));
+        if let Some(node) = state.only_node().filter(|_| state.is_managed() && counts)
             && (self.cluster.options.symmetric || self.out.board[primitive].get(node).is_some())
         {
             self.change_throughout(primitive, node, Change::Add(stickiness), Cause::Stickiness);

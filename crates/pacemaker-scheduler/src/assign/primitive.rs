@@ -1,5 +1,6 @@
 //! Placing one primitive.
 
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{ColocationId, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 
@@ -31,6 +32,13 @@ impl Assigner<'_> {
 
     /// Mandatory colocations go first, so that an optional one is judged on the nodes that are really left.
     fn apply_colocations(&mut self, primitive: ResourceId) {
+        if !self.has(Behaviour::MandatoryColocationsFirst) {
+            self.colocations(primitive, Side::Dependent)
+                .into_iter()
+                .for_each(|id| self.place_and_follow(primitive, id));
+            self.colocations(primitive, Side::Primary).into_iter().for_each(|id| self.heed_dependent(primitive, id));
+            return;
+        }
         let (primaries, dependents) =
             (self.colocations(primitive, Side::Dependent), self.colocations(primitive, Side::Primary));
         for mandatory in [true, false] {
@@ -52,7 +60,7 @@ impl Assigner<'_> {
         let (primary, mark) = (colocation.primary, self.out.board[primitive].mark());
         let may_not_stop = colocation.dependent_role == Role::Promoted
             || (colocation.score.is_negative() && !colocation.score.is_ban());
-        if !self.is_placed(primary) {
+        if !self.is_placed(primary) || !self.has(Behaviour::PlacedBundleIsNotRevisited) {
             self.place(primary, Attempt::FINAL);
         }
         self.follow(primitive, primary, id);

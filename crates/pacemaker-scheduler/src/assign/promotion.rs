@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use base::sort::merge_sort;
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{NodeId, ResourceId, TicketRuleId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
@@ -79,7 +80,7 @@ impl Assigner<'_> {
         let opening = match next_role {
             Role::Promoted => None,
             Role::Stopped | Role::Unpromoted => Some((Score::BAN, held_by.unwrap_or(Cause::NotRunning))),
-            Role::Started | Role::Unknown => Some(match self.promotion_score(instance, node, sightings) {
+            Role::Started | Role::Unknown => Some(match self.opening_promotion_score(instance, node, sightings) {
                 Some(score) => (score, Cause::PromotionAttribute),
                 None => (Score::new(-1), Cause::NoPromotionAttribute),
             }),
@@ -120,6 +121,13 @@ impl Assigner<'_> {
                 self.out.board[clone].change(node, Change::Add(score.score()), Cause::InstancePromotion(instance));
             }
         }
+        if !self.has(Behaviour::PromotionColocationCountsOnce) {
+            for id in self.colocations(clone, Side::Dependent) {
+                if self.out.constraints.colocations.all[id].dependent_role == Role::Promoted {
+                    self.heed_primary(clone, id);
+                }
+            }
+        }
         for id in self.colocations(clone, Side::Primary) {
             if self.out.constraints.colocations.all[id].primary_role == Role::Promoted {
                 self.heed_dependent(clone, id);
@@ -133,7 +141,10 @@ impl Assigner<'_> {
                 _ if !state.is_managed() && state.next_role == Role::Promoted => {
                     score.change(Change::Set(Score::INFINITY), Cause::Unmanaged(instance));
                 }
-                None => score.change(Change::Set(Score::BAN), Cause::NotRunning),
+                None if self.has(Behaviour::InactiveInstanceIsBanned) => {
+                    score.change(Change::Set(Score::BAN), Cause::NotRunning)
+                }
+                None => {}
                 Some(_) if score.score().is_negative() => {}
                 Some(node) => {
                     score.change(Change::Add(before.get(node).unwrap_or_default()), Cause::CloneScore);
@@ -165,7 +176,7 @@ impl Assigner<'_> {
         let merit =
             |index: usize| Reverse((scores[index].score(), self.out.state.role(self.cluster, instances[index])));
         let mut ranking: Vec<usize> = (0..instances.len()).collect();
-        merge_sort(&mut ranking, &mut |a, b| merit(a).cmp(&merit(b)).then(claims[a].compare(claims[b])));
+        merge_sort(&mut ranking, &mut |a, b| merit(a).cmp(&merit(b)).then(claims[a].compare(claims[b], self.cluster)));
         ranking
     }
 

@@ -2,6 +2,7 @@
 
 use compact_str::format_compact;
 use pacemaker_cib::attributes::Setting;
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::score::Score;
 use rustc_hash::FxHashMap;
@@ -59,13 +60,38 @@ impl<'a> Assigner<'a> {
     }
 
     /// A group's is the plain sum of its members'. Absent if no attribute applies.
-    pub(super) fn promotion_score(&self, instance: ResourceId, node: NodeId, sightings: &Sightings) -> Option<Score> {
-        let applicable =
-            self.cluster.members(&instance).iter().filter(|&&id| self.attribute_applies(id, node, sightings));
-        let attributes =
-            applicable.filter_map(|&id| promotion_attribute(self.cluster, &self.out.state, id, self.holder(id, node)?));
-        let scores = attributes.map(|attribute| self.cluster.options.score(&attribute.value).unwrap_or_default());
-        scores.map(|score| i64::from(score.value())).reduce(|sum, score| sum + score).map(Score::new)
+    fn promotion_score(&self, instance: ResourceId, node: NodeId, sightings: &Sightings) -> Option<Score> {
+        self.member_scores(instance, node, sightings).flatten().reduce(|sum, score| sum + score).map(Score::new)
+    }
+
+    /// The score that a placed instance starts with. A member with no attribute used to take 1 off those before it.
+    pub(super) fn opening_promotion_score(
+        &self,
+        instance: ResourceId,
+        node: NodeId,
+        sightings: &Sightings,
+    ) -> Option<Score> {
+        let sum = self.promotion_score(instance, node, sightings)?;
+        if self.has(Behaviour::GroupPromotionScoreIsSum) {
+            return Some(sum);
+        }
+        let scores = self.member_scores(instance, node, sightings).map(|score| score.unwrap_or(-1));
+        scores.reduce(|sum, score| if sum == -1 { score } else { sum + score }).map(Score::new)
+    }
+
+    fn member_scores(
+        &self,
+        instance: ResourceId,
+        node: NodeId,
+        sightings: &Sightings,
+    ) -> impl Iterator<Item = Option<i64>> {
+        self.cluster.primitives_in(instance).map(move |member| {
+            if !self.attribute_applies(member, node, sightings) {
+                return None;
+            }
+            let attribute = promotion_attribute(self.cluster, &self.out.state, member, self.holder(member, node)?)?;
+            Some(self.cluster.options.score(&attribute.value).unwrap_or_default().value().into())
+        })
     }
 
     /// An attribute may be stale until the node has been probed. At the cluster's very start, it is all there is.
@@ -81,7 +107,13 @@ impl<'a> Assigner<'a> {
     fn holder(&self, primitive: ResourceId, node: NodeId) -> Option<NodeId> {
         let target = self.cluster.resources[primitive].settings.attribute_target;
         match self.cluster.nodes[node].launcher() {
-            Some(launcher) if target == AttributeTarget::Host && self.is_placed(primitive) => self.own_node(launcher),
+            Some(launcher)
+                if target == AttributeTarget::Host
+                    && self.is_placed(primitive)
+                    && self.has(Behaviour::PromotionScoreFromNextHost) =>
+            {
+                self.own_node(launcher)
+            }
             _ => self.out.state.attribute_holder(self.cluster, node, target),
         }
     }

@@ -10,6 +10,8 @@ pub enum Cause {
     GuestConnection,
     /// What the node brings to a row that it joins late: its `score`, or a ban if it is down or inside a bundle.
     NodeStanding,
+    /// The resource was never allowed on the node. Before 2.1.7, a colocation with a clone lists it all the same.
+    NotAllowed,
     /// A location constraint or node health.
     Location(LocationId),
     Stickiness,
@@ -55,6 +57,11 @@ pub enum Cause {
     CappedInfluence {
         colocation: ColocationId,
         dependent: ResourceId,
+    },
+    /// Before 2.1.8, the scores of what a promoted role follows count towards the promotion.
+    PrimaryScore {
+        colocation: ColocationId,
+        primary: ResourceId,
     },
     /// The node lacks the capacity for this resource.
     Capacity,

@@ -8,6 +8,7 @@ use base::limits;
 use base::span::Span;
 use compact_str::format_compact;
 use pacemaker_cib::attributes::{AttributeSet, Attributes};
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::{Agent, Cib, Definition, DefinitionKind, NodeDef, NodeStatus, ResourceHistory};
 use pacemaker_cib::ids::{IndexVec, NodeId, ResourceId};
 use pacemaker_cib::rules::Context;
@@ -126,7 +127,9 @@ impl Cluster {
     pub(crate) fn add_transient_attributes(&mut self, node: NodeId, status: &NodeStatus) {
         self.add_built_in_attributes(node);
         let (context, next) = (Context::new(&self.clock), &mut NextChange::default());
-        self.nodes[node].capacity.fill(&status.utilization, None, &context, next);
+        if self.cib.has(Behaviour::TransientUtilization) {
+            self.nodes[node].capacity.fill(&status.utilization, None, &context, next);
+        }
         let mut transient = Attributes::default();
         transient.fill(&status.attributes, None, &context, next);
         for setting in transient.iter() {
@@ -231,7 +234,12 @@ impl Cluster {
         for ancestor in parent.iter().flat_map(|&parent| self.lineage(parent)) {
             from_ancestors.fill(&self.resources[ancestor].definition.meta, None, &context, next);
         }
-        inherit(&mut meta, &from_ancestors);
+        match parent {
+            Some(parent) if !self.cib.has(Behaviour::OwnDefaultsBeatParents) => {
+                inherit(&mut meta, &self.resources[parent].settings.meta)
+            }
+            _ => inherit(&mut meta, &from_ancestors),
+        }
         meta.fill(&self.cib.resource_defaults, None, &context, next);
         if let Some(parent) = parent {
             inherit(&mut meta, &self.resources[parent].settings.meta);

@@ -8,6 +8,7 @@ use base::span::Span;
 use base::{Text, limits};
 use compact_str::format_compact;
 use pacemaker_cib::attributes::AttributeSet;
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::{Agent, BundleDef, Definition, DefinitionKind, OperationDef};
 use pacemaker_cib::ids::ResourceId;
 
@@ -129,8 +130,10 @@ impl Cluster {
         self.nodes[node].attributes.set("#kind", "container", Span::NOWHERE);
 
         // The host provides what the primitive needs, so the container asks for it.
-        let utilization = std::mem::take(&mut self.settings_mut(instance).utilization);
-        self.settings_mut(container).utilization = utilization;
+        if self.cib.has(Behaviour::BundleUtilization) {
+            let utilization = std::mem::take(&mut self.settings_mut(instance).utilization);
+            self.settings_mut(container).utilization = utilization;
+        }
         Ok(ReplicaGuest { node, connection, instance })
     }
 

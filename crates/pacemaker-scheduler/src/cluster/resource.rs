@@ -146,6 +146,14 @@ impl Resource {
         self.as_clone().is_some() && !self.settings.unique
     }
 
+    pub fn max_instances(&self) -> usize {
+        match &self.kind {
+            Kind::Primitive | Kind::Group(_) => 1,
+            Kind::Clone(cloning) => cloning.max,
+            Kind::Bundle(bundle) => bundle.replicas.len(),
+        }
+    }
+
     pub fn max_per_node(&self) -> usize {
         match &self.kind {
             Kind::Primitive | Kind::Group(_) => 1,

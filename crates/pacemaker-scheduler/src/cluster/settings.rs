@@ -90,6 +90,7 @@ impl Settings {
         let score = |name: &str| meta.get(name).and_then(|value| cluster.options.score(value));
         let connects_remote_node = agent.is_some_and(Agent::is_remote_connection) && meta.get("container").is_none();
         let several_per_node = meta.get("clone-node-max").and_then(parse_integer).is_some_and(|max| max > 1);
+        let has = |behaviour| cluster.behaviours.has(behaviour);
         Settings {
             utilization: Attributes::default(),
             management: management(&meta, cluster.options),
@@ -98,15 +99,22 @@ impl Settings {
                 (Some(Role::Unpromoted), Position::Cloned { promotable: true, .. }) => Role::Unpromoted,
                 _ => Role::Unknown,
             },
-            priority: score("priority").unwrap_or_default(),
+            priority: match meta.get("priority") {
+                Some(value) if !has(Behaviour::PriorityIsAScore) => Score::new(parse_integer(value).unwrap_or(-1)),
+                _ => score("priority").unwrap_or_default(),
+            },
             stickiness: score("resource-stickiness").unwrap_or_default(),
-            migration_threshold: score("migration-threshold").filter(|n| !n.is_negative()).unwrap_or(Score::INFINITY),
+            migration_threshold: match score("migration-threshold") {
+                Some(threshold) if !threshold.is_negative() => threshold,
+                Some(_) if !has(Behaviour::NegativeThresholdIsIgnored) => Score::new(1),
+                _ => Score::INFINITY,
+            },
             failure_timeout_s: meta.get("failure-timeout").and_then(timeout_seconds),
             waits_to_reconnect: false,
             requires: requires(meta.get("requires"), agent, cluster),
             multiple_active: match lowercase(meta.get("multiple-active")).as_str() {
                 "stop_only" => MultipleActive::StopOnly,
-                "stop_unexpected" => MultipleActive::StopUnexpected,
+                "stop_unexpected" if has(Behaviour::StopUnexpected) => MultipleActive::StopUnexpected,
                 "block" => MultipleActive::Block,
                 _ => MultipleActive::StopStart,
             },
@@ -118,13 +126,12 @@ impl Settings {
                 Position::Alone => true,
                 Position::Cloned { can_be_unique, .. } => {
                     can_be_unique
-                        && flag("globally-unique").unwrap_or(
-                            several_per_node && cluster.behaviours.has(Behaviour::SeveralPerNodeImpliesUnique),
-                        )
+                        && flag("globally-unique")
+                            .unwrap_or(several_per_node && has(Behaviour::SeveralPerNodeImpliesUnique))
                 }
             },
             promotable: position != Position::Alone && flag("promotable").unwrap_or(false),
-            critical: flag("critical").unwrap_or(true),
+            critical: flag("critical").unwrap_or(true) || !has(Behaviour::InfluenceIsOptional),
             allow_migrate: flag("allow-migrate").unwrap_or(connects_remote_node),
             meta,
         }

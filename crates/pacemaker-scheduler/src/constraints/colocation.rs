@@ -4,12 +4,14 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use base::Text;
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{ColocationId, ConstraintId, IndexVec, NodeId, ResourceId, index_vec};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
 use rustc_hash::FxHashMap;
 
-use crate::cluster::{Cluster, Kind};
+use crate::cluster::{Cluster, Kind, Part};
+use crate::state::State;
 
 pub const NODE_NAME: &str = "#uname";
 
@@ -44,7 +46,7 @@ pub enum ColocationSource {
 }
 
 /// The part that a resource plays in a colocation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
     Dependent,
     Primary,
@@ -70,6 +72,16 @@ impl Colocation {
 
     pub fn is_mandatory(&self) -> bool {
         self.score == Score::INFINITY || self.score.is_ban()
+    }
+
+    /// Whether the dependent has a say in where `primary` goes. A stopped primary has nothing to lose by listening.
+    pub fn has_influence(&self, cluster: &Cluster, state: &State, primary: ResourceId) -> bool {
+        let state = &state.resources[primary];
+        let stays_put = cluster.resources[self.dependent].is_part(Part::Connection)
+            && cluster.cib.has(Behaviour::ContainerIgnoresConnection)
+            && !state.has_failed()
+            && state.only_node().is_some();
+        !stays_put && (self.influence || !state.is_active())
     }
 
     /// The resource across from the one on `side`.

@@ -1,5 +1,6 @@
 //! The colocations that count for a resource: its own, and those of the group, clone or bundle around it.
 
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{ColocationId, ResourceId};
 use pacemaker_cib::score::Score;
 
@@ -15,6 +16,8 @@ pub struct Inheritance<'a> {
     pub priority: &'a dyn Fn(ResourceId) -> Score,
     /// Whether a bundle's clone, or one of its instances, has got as far as promotion.
     pub awaits_promotion: &'a dyn Fn(ResourceId) -> bool,
+    /// Whether a clone or bundle has an instance for each of its available nodes.
+    pub fills_its_nodes: &'a dyn Fn(ResourceId) -> bool,
 }
 
 impl Inheritance<'_> {
@@ -25,10 +28,17 @@ impl Inheritance<'_> {
             let resource = &self.cluster.resources[holder];
             match resource.kind {
                 Kind::Group(_) if holder != heir && !self.speaks_for(heir, holder, side) => {
-                    self.add_for_stranded_member(&mut list, heir, holder, side);
+                    for id in self.binding_stranded_member(self.colocations.own(holder, side), heir, holder, side) {
+                        self.ranking().insert(&mut list, id, side);
+                    }
                     return list;
                 }
                 Kind::Bundle(_) if holder != heir && !self.shares_in_bundle(heir) => {}
+                _ if holder != heir && resource.is_collective() && !self.has(Behaviour::InstancesInheritAll) => {
+                    for id in self.passed_to_instance(holder, heir, side) {
+                        self.ranking().insert(&mut list, id, side);
+                    }
+                }
                 _ => self.merge(&mut list, holder, side),
             }
         }
@@ -36,6 +46,7 @@ impl Inheritance<'_> {
         let group = self.cluster.lineage(heir).find(|&id| self.cluster.resources[id].as_group().is_some());
         if let Some(group) = group.map(|id| &self.cluster.resources[id])
             && matches!(group.kind, Kind::Group(Group { colocated: true, .. }))
+            && self.has(Behaviour::MemberColocationsBindGroup)
         {
             let others = group.children.iter().filter(|&&member| member != heir);
             for &id in others.flat_map(|&member| self.colocations.own(member, side)) {
@@ -48,27 +59,53 @@ impl Inheritance<'_> {
     }
 
     /// The first member decides where a group goes, and the last one tells whether all of it runs.
-    fn speaks_for(&self, member: ResourceId, group: ResourceId, side: Side) -> bool {
+    pub(super) fn speaks_for(&self, member: ResourceId, group: ResourceId, side: Side) -> bool {
         let members = &self.cluster.resources[group].children;
         Some(&member) == if side == Side::Dependent { members.first() } else { members.last() }
     }
 
     /// A member that is not managed cannot be moved to meet the group's colocations, so those after it must meet them.
-    fn add_for_stranded_member(&self, list: &mut Vec<ColocationId>, member: ResourceId, group: ResourceId, side: Side) {
+    pub(super) fn binding_stranded_member(
+        &self,
+        of_group: &[ColocationId],
+        member: ResourceId,
+        group: ResourceId,
+        side: Side,
+    ) -> impl Iterator<Item = ColocationId> {
         let mut earlier = self.cluster.resources[group].children.iter().take_while(|&&other| other != member);
-        if side == Side::Dependent && earlier.any(|&other| !self.state.resources[other].is_managed()) {
-            for &id in self.colocations.own(group, side) {
-                if self.colocations.all[id].score == Score::INFINITY {
-                    self.ranking().insert(list, id, side);
-                }
+        let is_stranded = side == Side::Dependent
+            && !of_group.is_empty()
+            && self.has(Behaviour::ColocationsPassUnmanagedMember)
+            && earlier.any(|&other| !self.state.resources[other].is_managed());
+        of_group.iter().copied().filter(move |&id| is_stranded && self.colocations.all[id].score == Score::INFINITY)
+    }
+
+    /// Where there is an instance for every node, only what could keep one off a node used to be passed on.
+    pub(super) fn passed_to_instance(
+        &self,
+        collective: ResourceId,
+        heir: ResourceId,
+        side: Side,
+    ) -> impl Iterator<Item = ColocationId> {
+        let own = self.colocations.own(collective, side);
+        let takes_all =
+            own.is_empty() || self.has(Behaviour::InstancesInheritAll) || !(self.fills_its_nodes)(collective);
+        own.iter().copied().filter(move |&id| {
+            let colocation = &self.colocations.all[id];
+            let counts = takes_all || colocation.score.is_negative();
+            match side {
+                Side::Dependent => counts || colocation.score == Score::INFINITY,
+                Side::Primary => counts && colocation.has_influence(self.cluster, self.state, heir),
             }
-        }
+        })
     }
 
     /// A bundle's colocations place its containers, and then choose which of its instances to promote.
     fn shares_in_bundle(&self, heir: ResourceId) -> bool {
         self.cluster.resources[heir].is_part(Part::Container)
-            || (self.cluster.can_be_promoted(heir) && (self.awaits_promotion)(heir))
+            || (self.has(Behaviour::ColocationsSeeIntoBundles)
+                && self.cluster.can_be_promoted(heir)
+                && (self.awaits_promotion)(heir))
     }
 
     /// Pacemaker has a slip here, on which its scores depend: when the list has entries already, it adds the
@@ -78,13 +115,18 @@ impl Inheritance<'_> {
         if list.is_empty() {
             list.extend(own);
         } else {
-            for _ in own {
-                self.ranking().insert(list, own[0], side);
+            let slips = self.has(Behaviour::FirstColocationIsRepeated);
+            for &id in own {
+                self.ranking().insert(list, if slips { own[0] } else { id }, side);
             }
         }
     }
 
-    fn ranking(&self) -> Ranking<'_> {
+    fn has(&self, behaviour: Behaviour) -> bool {
+        self.cluster.cib.has(behaviour)
+    }
+
+    pub(super) fn ranking(&self) -> Ranking<'_> {
         Ranking { cluster: self.cluster, all: &self.colocations.all, priority: self.priority }
     }
 }

@@ -109,7 +109,8 @@ pub(super) fn health_locations(cluster: &Cluster) -> IndexVec<LocationId, Locati
     let healths = cluster.node_ids().map(|node| (node, node_health(cluster, node)));
     let healths: Vec<(NodeId, Score)> = healths.filter(|&(_, health)| health != Score::ZERO).collect();
     let location = |&resource: &ResourceId| {
-        let tolerant = cluster.resources[resource].settings.is_true("allow-unhealthy-nodes");
+        let tolerant = cluster.cib.has(Behaviour::UnhealthyNodesCanBeAllowed)
+            && cluster.resources[resource].settings.is_true("allow-unhealthy-nodes");
         Location {
             source: LocationSource::NodeHealth,
             resource,

@@ -2,6 +2,7 @@
 
 mod colocation;
 mod fault;
+mod handing_down;
 mod inheritance;
 mod location;
 mod names;
@@ -10,6 +11,7 @@ mod ticket;
 
 pub use colocation::{Colocation, ColocationSource, Colocations, NODE_NAME, Side};
 pub use fault::Fault;
+pub use handing_down::HandedDown;
 pub use inheritance::Inheritance;
 pub use location::{Discovery, Location, LocationSource};
 pub use names::{Names, Target};

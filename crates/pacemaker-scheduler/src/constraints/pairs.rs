@@ -1,5 +1,6 @@
 //! From a colocation constraint to the pairs of resources that it ties.
 
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::{ColocationDef, ResourceSet};
 use pacemaker_cib::ids::ResourceId;
 use pacemaker_cib::role::Role;
@@ -32,7 +33,7 @@ impl Resolver<'_> {
             dependent_role: Role::Unknown,
             primary_role: Role::Unknown,
             attribute: NODE_NAME,
-            influence: definition.influence,
+            influence: definition.influence.filter(|_| self.cluster.cib.has(Behaviour::InfluenceIsOptional)),
         };
         if self.constraint.sets.is_empty() { self.two_names(definition, terms) } else { self.sets(terms) }
     }

@@ -39,9 +39,8 @@ impl FailCount {
 
 pub(super) fn fail_records(cluster: &Cluster, node: NodeId) -> Vec<FailRecord> {
     // Counts are kept for each operation, as in `fail-count-db#start_0`. 2.1 still reads the older, plain form.
-    let is_old = |set: &Text| compare_versions(set, "3.0.13").is_lt();
-    let plain_form =
-        !cluster.cib.has(Behaviour::OnlyOperationFailCounts) && cluster.cib.feature_set.as_ref().is_some_and(is_old);
+    let is_old = cluster.cib.feature_set.as_ref().is_none_or(|set| compare_versions(set, "3.0.13").is_lt());
+    let plain_form = !cluster.cib.has(Behaviour::OnlyOperationFailCounts) && is_old;
     let records = cluster.nodes[node].attributes.iter().filter_map(|setting| {
         let (subject, value) = if let Some(subject) = setting.name.strip_prefix("fail-count-") {
             (subject, FailCount { count: cluster.options.score(&setting.value)?, last: None })

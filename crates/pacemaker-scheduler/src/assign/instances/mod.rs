@@ -1,10 +1,14 @@
 //! Spreading the instances of a clone, or the containers of a bundle, over the nodes.
 
+mod one_try;
+mod setting_aside;
+
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 
 use super::{Assigner, Attempt};
-use crate::board::{Cause, Change, Mark, Stage};
-use crate::cluster::Cloning;
+use crate::board::{Cause, Change, Stage};
+use crate::cluster::{Cloning, Cluster};
 use crate::constraints::Side;
 
 #[derive(Clone, Copy)]
@@ -12,6 +16,19 @@ pub(super) struct Spread {
     pub collective: ResourceId,
     pub max: usize,
     pub node_max: usize,
+}
+
+/// How a running instance gets to stay where it is.
+#[derive(Clone, Copy)]
+enum Keeping {
+    OneTry,
+    SettingAside,
+}
+
+impl Keeping {
+    fn of(cluster: &Cluster) -> Keeping {
+        if cluster.cib.has(Behaviour::InstancesAreNotShuffled) { Keeping::SettingAside } else { Keeping::OneTry }
+    }
 }
 
 impl Assigner<'_> {
@@ -42,7 +59,7 @@ impl Assigner<'_> {
     /// Running instances first get the chance to stay where they are, and then the rest take what is left.
     pub(super) fn spread(&mut self, instances: &[ResourceId], spread: Spread) {
         self.clear_counts(spread.collective);
-        let usable = self.out.board[spread.collective].scores().filter(|&(node, _)| self.is_available(node)).count();
+        let usable = self.out.available_nodes(spread.collective);
         let fair_share = spread.max.checked_div(usable).unwrap_or(0).max(1);
 
         let mut unplaced = spread.max;
@@ -59,6 +76,7 @@ impl Assigner<'_> {
             if unplaced == 0 {
                 self.ban_everywhere(instance, Cause::CloneFull);
             } else {
+                self.hand_to_instance(spread.collective, instance);
                 unplaced -= usize::from(self.place_instance(instance, Attempt::FINAL, spread).is_some());
             }
         }
@@ -66,42 +84,35 @@ impl Assigner<'_> {
 
     fn node_to_keep(&self, instance: ResourceId) -> Option<NodeId> {
         let is_free = !self.is_placed(instance) && !self.out.state.resources[instance].has_failed();
-        self.current_node(instance)
-            .filter(|&node| is_free && self.can_keep(node) && self.out.board[instance].admits(node))
+        self.current_node(instance).filter(|&node| is_free && self.can_keep(node))
     }
 
-    /// An instance may stay on a worse node as long as there are enough others to fill the better ones. So each node
-    /// that it would rather have is set aside for one of those, until its own is the best that is left.
     fn try_to_keep(&mut self, instance: ResourceId, current: NodeId, spread: Spread, unplaced: usize) -> bool {
-        let marks: Vec<(ResourceId, Mark)> =
-            self.cluster.subtree(instance).map(|id| (id, self.out.board[id].mark())).collect();
-        let mut set_aside = Vec::new();
-        let mut kept = false;
-        while set_aside.len() < unplaced && !kept {
-            let snapshots = self.out.board.snapshots().len();
-            let chosen = self.place_instance(instance, Attempt { prefer: Some(current), is_final: false }, spread);
-            kept = chosen == Some(current);
-            if !kept {
-                for &(id, mark) in &marks {
-                    self.out.board.withdraw(id, mark, snapshots);
-                }
-                let Some(better) = chosen else {
-                    self.out.placements[instance] = None;
-                    break;
-                };
-                set_aside.push(better);
-                self.unsettle(instance);
+        self.hand_to_instance(spread.collective, instance);
+        self.out.board[instance].admits(current)
+            && match Keeping::of(self.cluster) {
+                Keeping::OneTry => self.keep_if_best(instance, current, spread),
+                Keeping::SettingAside => self.keep_if_needed(instance, current, spread, unplaced),
             }
+    }
+
+    fn hand_to_instance(&mut self, collective: ResourceId, instance: ResourceId) {
+        if !self.placing[instance] {
+            self.out.hand_down(self.cluster, |lists, rules| lists.hand_to_instance(rules, collective, instance));
         }
-        for node in set_aside {
-            self.instances_on.entry((spread.collective, node)).and_modify(|count| *count = count.saturating_sub(1));
-        }
-        kept
     }
 
     fn place_instance(&mut self, instance: ResourceId, attempt: Attempt, spread: Spread) -> Option<NodeId> {
-        if self.placing[instance] || !self.budget.spend(self.cluster.nodes.len()) {
+        if !self.bar_nodes(instance, spread) {
             return None;
+        }
+        self.place(instance, attempt).inspect(|&chosen| self.count_in(spread.collective, chosen))
+    }
+
+    /// Bans the nodes that can take no further instance, and tells whether to go on and place this one.
+    fn bar_nodes(&mut self, instance: ResourceId, spread: Spread) -> bool {
+        if self.placing[instance] || !self.budget.spend(self.cluster.nodes.len()) {
+            return false;
         }
         for node in self.cluster.node_ids() {
             let Some(cause) = self.out.board[instance].get(node).and_then(|_| self.obstacle(instance, node, spread))
@@ -114,11 +125,13 @@ impl Assigner<'_> {
                 }
             }
         }
-        let chosen = self.place(instance, attempt)?;
-        if self.out.board[spread.collective].get(chosen).is_some() {
-            *self.instances_on.entry((spread.collective, chosen)).or_default() += 1;
+        true
+    }
+
+    fn count_in(&mut self, collective: ResourceId, node: NodeId) {
+        if self.out.board[collective].get(node).is_some() {
+            *self.instances_on.entry((collective, node)).or_default() += 1;
         }
-        Some(chosen)
     }
 
     fn obstacle(&self, instance: ResourceId, node: NodeId, spread: Spread) -> Option<Cause> {

@@ -3,13 +3,15 @@
 //! A primary is placed before its dependents, so it takes their scores into account first: each scaled by its
 //! colocation's share of INFINITY, and so on down the chain.
 
+mod old_groups;
+
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{ColocationId, NodeId, ResourceId};
 use pacemaker_cib::score::Score;
 
 use super::Assigner;
 use super::budget::Chain;
 use crate::board::{Cause, Change, Row};
-use crate::cluster::Part;
 use crate::constraints::{Colocation, Side};
 
 /// One pass along a chain of colocations.
@@ -38,9 +40,21 @@ enum DeadEnd {
     Kept,
 }
 
+/// How a link that leads to a group is followed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum GroupWeighing {
+    /// The first member leads to the others, and to all that is colocated with the group.
+    FirstMember,
+    BothEnds,
+    /// As `BothEnds`, except for the first link of a chain.
+    WithFollowers,
+}
+
 #[derive(Clone, Copy)]
 struct Link {
     id: ColocationId,
+    /// The side that the resource before the link is on.
+    side: Side,
     source: ResourceId,
     factor: f32,
 }
@@ -55,9 +69,22 @@ impl Assigner<'_> {
         }
         let reach = if self.cluster.resources[primary].as_clone().is_some() { Reach::Capped } else { Reach::Full };
         let mut walk = Walk::new(primary, self.out.board[primary].draft(), Side::Primary, reach);
-        self.weigh(&mut walk, self.link(id, Side::Primary, 1.0), DeadEnd::Dropped);
+        self.weigh_first_link(&mut walk, self.link(id, Side::Primary, 1.0), DeadEnd::Dropped);
+        self.adopt(&walk);
+    }
+
+    /// Adds the scores of a colocation's primary, and of all else that follows it, to those of `clone`.
+    pub(super) fn heed_primary(&mut self, clone: ResourceId, id: ColocationId) {
+        let is_required = self.out.constraints.colocations.all[id].score == Score::INFINITY;
+        let dead_end = if is_required { DeadEnd::Kept } else { DeadEnd::Dropped };
+        let mut walk = Walk::new(clone, self.out.board[clone].draft(), Side::Primary, Reach::Full);
+        self.weigh_first_link(&mut walk, self.link(id, Side::Dependent, 1.0), dead_end);
+        self.adopt(&walk);
+    }
+
+    fn adopt(&mut self, walk: &Walk) {
         self.budget.record(walk.draft.step_count());
-        self.out.board[primary].adopt(&walk.draft);
+        self.out.board[walk.target].adopt(&walk.draft);
     }
 
     /// The resource's scores together with those of all that it follows. This only orders the turns.
@@ -69,20 +96,25 @@ impl Assigner<'_> {
         if self.leaves_a_node(&walk) {
             self.go_further(&mut walk, start, 1.0);
         }
-        (self.weighing[resource], self.weighing[start]) = (false, false);
+        self.weighing[start] = false;
+        if is_group && self.group_weighing() != GroupWeighing::FirstMember && self.leaves_a_node(&walk) {
+            self.go_further(&mut walk, resource, 1.0);
+        }
+        self.weighing[resource] = false;
         walk.draft
     }
 
     /// How much all that is colocated with `instance` likes `node`. This only orders instances.
-    pub(super) fn colocated_score(&mut self, instance: ResourceId, node: NodeId) -> Score {
+    pub(super) fn colocated_score(&mut self, instance: ResourceId, parent: ResourceId, node: NodeId) -> Score {
+        let holder = if self.has(Behaviour::InstancesInheritAll) { instance } else { parent };
         let mut draft = Row::new(self.cluster.nodes.len());
         draft.change(node, Change::Set(self.out.state.nodes[node].standing), Cause::NodeStanding);
         let mut walk = Walk::new(instance, draft, Side::Primary, Reach::Full);
-        for id in self.colocations(instance, Side::Dependent) {
+        for id in self.colocations(holder, Side::Dependent) {
             self.weigh(&mut walk, self.link(id, Side::Dependent, 1.0), DeadEnd::Kept);
         }
         walk.reach = Reach::Capped;
-        for id in self.colocations(instance, Side::Primary) {
+        for id in self.colocations(holder, Side::Primary) {
             if self.has_influence(&self.out.constraints.colocations.all[id], instance) {
                 self.weigh(&mut walk, self.link(id, Side::Primary, 1.0), DeadEnd::Kept);
             }
@@ -90,19 +122,33 @@ impl Assigner<'_> {
         walk.draft.get(node).unwrap_or_default()
     }
 
-    /// A stopped primary has nothing to lose by listening. A healthy container is never moved for its connection.
     fn has_influence(&self, colocation: &Colocation, primary: ResourceId) -> bool {
-        let state = &self.out.state.resources[primary];
-        let is_settled = !state.has_failed() && state.only_node().is_some();
-        let is_connection = self.cluster.resources[colocation.dependent].is_part(Part::Connection);
-        !(is_connection && is_settled) && (colocation.influence || !state.is_active())
+        colocation.has_influence(self.cluster, &self.out.state, primary)
+    }
+
+    fn group_weighing(&self) -> GroupWeighing {
+        if self.has(Behaviour::ColocationsAreInherited) {
+            GroupWeighing::FirstMember
+        } else if self.has(Behaviour::GroupsAreWeighedAlike) {
+            GroupWeighing::BothEnds
+        } else {
+            GroupWeighing::WithFollowers
+        }
     }
 
     // Single precision, and this order of operations, give Pacemaker's roundings.
     fn link(&self, id: ColocationId, side: Side, factor: f32) -> Link {
         let colocation = &self.out.constraints.colocations.all[id];
         let factor = factor * colocation.score.value() as f32 / Score::INFINITY.value() as f32;
-        Link { id, source: colocation.partner(side), factor }
+        Link { id, side, source: colocation.partner(side), factor }
+    }
+
+    fn weigh_first_link(&mut self, walk: &mut Walk, link: Link, dead_end: DeadEnd) {
+        let source = &self.cluster.resources[link.source];
+        match (source.as_group().and(source.children.first()), self.group_weighing()) {
+            (Some(&first), GroupWeighing::WithFollowers) => self.weigh_with_followers(walk, link, first, dead_end),
+            _ => self.weigh(walk, link, dead_end),
+        }
     }
 
     fn weigh(&mut self, walk: &mut Walk, link: Link, dead_end: DeadEnd) {
@@ -114,19 +160,28 @@ impl Assigner<'_> {
         self.weighing[link.source] = true;
         let source = &self.cluster.resources[link.source];
         match source.as_group().and(source.children.first()) {
-            // The first member leads to the others, and to all that is colocated with the group.
-            Some(&first) => self.weigh(walk, Link { source: first, ..link }, dead_end),
-            None => self.weigh_one(walk, link, dead_end),
+            Some(&first) if self.group_weighing() == GroupWeighing::FirstMember => {
+                self.weigh(walk, Link { source: first, ..link }, dead_end);
+            }
+            Some(_) => self.weigh_both_ends(walk, link, &source.children, dead_end),
+            None => self.try_link(walk, (link.source, link.factor), dead_end, |it, walk| it.add_share(walk, link)),
         }
         self.weighing[link.source] = false;
         self.budget.ascend(Chain::Dependents);
     }
 
-    fn weigh_one(&mut self, walk: &mut Walk, link: Link, dead_end: DeadEnd) {
+    /// Adds a link's share and, if that leaves a node, goes further from a resource with a factor.
+    fn try_link(
+        &mut self,
+        walk: &mut Walk,
+        (from, factor): (ResourceId, f32),
+        dead_end: DeadEnd,
+        add: impl FnOnce(&mut Self, &mut Walk),
+    ) {
         let (mark, capped) = (walk.draft.mark(), walk.capped.len());
-        self.add_share(walk, link);
+        add(self, walk);
         if self.leaves_a_node(walk) {
-            self.go_further(walk, link.source, link.factor);
+            self.go_further(walk, from, factor);
         } else if dead_end == DeadEnd::Dropped {
             // A dependent that can run nowhere must not take its primary down with it.
             walk.draft.rewind(mark);
@@ -136,6 +191,7 @@ impl Assigner<'_> {
     }
 
     fn go_further(&mut self, walk: &mut Walk, from: ResourceId, factor: f32) {
+        let factor = if self.has(Behaviour::ChainedScoresFade) { factor } else { factor.signum() };
         for id in self.colocations(from, walk.side) {
             let colocation = &self.out.constraints.colocations.all[id];
             if walk.side == Side::Dependent || self.has_influence(colocation, colocation.primary) {
@@ -156,7 +212,11 @@ impl Assigner<'_> {
             }
             let (share, colocation, dependent) = (scale(theirs, link.factor), link.id, link.source);
             if walk.reach == Reach::Full || before.is_negative() || !(before + share).is_negative() {
-                walk.draft.change(node, Change::Add(share), Cause::Influence { colocation, dependent });
+                let cause = match link.side {
+                    Side::Primary => Cause::Influence { colocation, dependent },
+                    Side::Dependent => Cause::PrimaryScore { colocation, primary: link.source },
+                };
+                walk.draft.change(node, Change::Add(share), cause);
             } else if before.is_positive() {
                 walk.draft.change(node, Change::Set(Score::new(1)), Cause::CappedInfluence { colocation, dependent });
                 walk.capped.push(node);
@@ -167,7 +227,8 @@ impl Assigner<'_> {
     /// That a rival dislikes a node is no reason to go there, unless that frees the rival's only node.
     fn should_make_way(&self, colocation: &Colocation, rival_score: Score) -> bool {
         let usable = self.out.board[colocation.dependent].scores().filter(|(_, score)| !score.is_negative());
-        self.cluster.resources[colocation.primary].settings.stickiness < -rival_score
+        self.has(Behaviour::PrimaryMakesWay)
+            && self.cluster.resources[colocation.primary].settings.stickiness < -rival_score
             && self.has_influence(colocation, colocation.primary)
             && usable.take(2).count() == 1
     }
@@ -192,7 +253,11 @@ impl Assigner<'_> {
         let group =
             self.cluster.resources[link.source].parent.filter(|&id| self.cluster.resources[id].as_group().is_some())?;
         let is_first = self.cluster.resources[group].children.first() == Some(&link.source);
-        if is_first || !colocation.is_explicit() || colocation.dependent != link.source {
+        if is_first
+            || !colocation.is_explicit()
+            || colocation.dependent != link.source
+            || !self.has(Behaviour::MemberCarriesGroupLocations)
+        {
             return None;
         }
         let mut row = self.out.board[link.source].draft();
