@@ -8,18 +8,15 @@ use pacemaker_cib::ids::NodeId;
 use pacemaker_cib::role::Role;
 use pacemaker_cib::rules::Context;
 use pacemaker_cib::time::NextChange;
-use pacemaker_cib::values::{compare_versions, parse_integer};
+use pacemaker_cib::values::parse_integer;
 use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_scheduler::constraints::{Location, LocationSource};
 use pacemaker_scheduler::schedule::Schedule;
 
-/// The oldest release whose scores are known to equal ours.
-const OLDEST_EXACT: &str = "2.1.9";
-
 pub fn differences(schedule: &Schedule) -> Vec<Diagnostic> {
     let cluster = &schedule.cluster;
-    let mut found: Vec<Diagnostic> = older_release(cluster).into_iter().collect();
-    found.extend(schedule.assignment.constraints.locations.iter().filter_map(|it| missing_score(schedule, it)));
+    let mut found: Vec<Diagnostic> =
+        schedule.assignment.constraints.locations.iter().filter_map(|it| missing_score(schedule, it)).collect();
     found.dedup_by_key(|diagnostic| diagnostic.span);
     found.extend(cluster.cib.constraints.iter().filter_map(|constraint| invalid_value(cluster, constraint)));
     found.extend(uniqueness(cluster));
@@ -28,17 +25,6 @@ pub fn differences(schedule: &Schedule) -> Vec<Diagnostic> {
 
 fn differs(span: Span, message: String, remedy: &str) -> Diagnostic {
     Diagnostic::notice("releases-differ", span, message).with_remedy(remedy)
-}
-
-fn older_release(cluster: &Cluster) -> Option<Diagnostic> {
-    let setting = cluster.options.setting("dc-version")?;
-    let version = setting.value.split(|c: char| !c.is_ascii_digit() && c != '.').next()?;
-    (!version.is_empty() && compare_versions(version, OLDEST_EXACT).is_lt()).then(|| {
-        let message =
-            format!("the cluster runs Pacemaker {version}, and may decide otherwise than {OLDEST_EXACT} and later do");
-        Diagnostic::notice("older-pacemaker", setting.span, message)
-            .with_remedy("Compare with its own `crm_simulate -sL`, using `whynode verify`.")
-    })
 }
 
 fn missing_score(schedule: &Schedule, location: &Location) -> Option<Diagnostic> {

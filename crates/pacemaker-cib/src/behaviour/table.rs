@@ -77,6 +77,8 @@ behaviours! {
 
     /// Utilization in the status section adds to a node's capacity.
     TransientUtilization = V2_1_6;
+    /// A result whose `rc-code` is not between 0 and 255 is ignored. Before, it counted as an error.
+    InvalidExitCodeIsIgnored = V3_0_0;
     /// Fail counts with no operation in their name are ignored. Before, they counted if the CIB's feature set was old.
     OnlyOperationFailCounts = V3_0_0;
     /// A remote node that asks to shut down always has its connection stopped. Before, a probe on a node that came later
@@ -169,8 +171,10 @@ behaviours! {
     /// A colocation between the roles of two clones heeds its `node-attribute`. Before, it asked for the same node.
     PromotedRolesPairByAttribute = V3_0_2;
 
-    // Printing scores
+    // crm_simulate alone
 
+    /// A failed start or stop from `--op-inject` sets the fail count to INFINITY, as in a cluster. Before, it added 1.
+    InjectedFailureCanBeFatal = V2_1_10;
     /// Scores are labelled `pcmk__primitive_assign` and `pcmk__group_assign`, for `pcmk__native_allocate` and
     /// `pcmk__group_allocate`.
     PrimitiveAssignLabel = V2_1_5;

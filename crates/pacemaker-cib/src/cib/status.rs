@@ -10,6 +10,7 @@ use input::element::Element;
 
 use super::{Agent, Reader, flag, number, text};
 use crate::attributes::AttributeSet;
+use crate::behaviour::{Behaviour, Behaviours};
 use crate::coverage::Coverage;
 use crate::time::Instant;
 use crate::values::parse_integer;
@@ -257,8 +258,12 @@ impl<'a> Reader<'a> {
     }
 
     fn node_status(&mut self, node: &'a Element) -> NodeStatus {
+        let behaviours = self.behaviours;
         let resources = node.child("lrm").and_then(|lrm| lrm.child("lrm_resources"));
-        let history = resources.iter().flat_map(|list| list.children_named("lrm_resource")).filter_map(read_history);
+        let history = resources
+            .iter()
+            .flat_map(|list| list.children_named("lrm_resource"))
+            .filter_map(|resource| read_history(resource, behaviours));
         let transient = node.child("transient_attributes");
         NodeStatus {
             id: text(node, "id"),
@@ -285,19 +290,19 @@ fn read_ticket(ticket: &Element) -> Ticket {
     }
 }
 
-fn read_history(resource: &Element) -> Option<ResourceHistory> {
+fn read_history(resource: &Element, behaviours: Behaviours) -> Option<ResourceHistory> {
     Some(ResourceHistory {
         id: text(resource, "id")?,
         agent: Agent::read(resource),
         container: text(resource, "container"),
         locked_since: number(resource, "shutdown-lock").filter(|&since| since != 0).map(Instant),
-        operations: resource.children_named("lrm_rsc_op").map(read_operation).collect(),
+        operations: resource.children_named("lrm_rsc_op").map(|op| read_operation(op, behaviours)).collect(),
         span: resource.span,
     })
 }
 
 /// These are most of a CIB, so their attributes are read in one pass.
-fn read_operation(element: &Element) -> Operation {
+fn read_operation(element: &Element, behaviours: Behaviours) -> Operation {
     let task = Task::Other(Text::default());
     let mut op = Operation { task, call_id: -1, span: element.span, ..Operation::default() };
     for attribute in &element.attributes {
@@ -325,6 +330,9 @@ fn read_operation(element: &Element) -> Operation {
             "op-secure-params" => op.recorded.private_parameters = Some(value.clone()),
             _ => {}
         }
+    }
+    if !behaviours.has(Behaviour::InvalidExitCodeIsIgnored) {
+        op.exit_code.get_or_insert(exit_code::ERROR);
     }
     op
 }

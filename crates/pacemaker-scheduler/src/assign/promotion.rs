@@ -142,7 +142,7 @@ impl Assigner<'_> {
                     score.change(Change::Set(Score::INFINITY), Cause::Unmanaged(instance));
                 }
                 None if self.has(Behaviour::InactiveInstanceIsBanned) => {
-                    score.change(Change::Set(Score::BAN), Cause::NotRunning)
+                    score.change(Change::Set(Score::BAN), Cause::NotRunning);
                 }
                 None => {}
                 Some(_) if score.score().is_negative() => {}

@@ -236,7 +236,7 @@ impl Cluster {
         }
         match parent {
             Some(parent) if !self.cib.has(Behaviour::OwnDefaultsBeatParents) => {
-                inherit(&mut meta, &self.resources[parent].settings.meta)
+                inherit(&mut meta, &self.resources[parent].settings.meta);
             }
             _ => inherit(&mut meta, &from_ancestors),
         }

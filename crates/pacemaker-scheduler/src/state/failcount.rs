@@ -3,7 +3,7 @@
 use base::Text;
 use base::span::Span;
 use pacemaker_cib::behaviour::Behaviour;
-use pacemaker_cib::cib::Operation;
+use pacemaker_cib::cib::{Operation, Viewpoint};
 use pacemaker_cib::ids::{NodeId, ResourceId, base_name};
 use pacemaker_cib::score::Score;
 use pacemaker_cib::time::Instant;
@@ -38,9 +38,11 @@ impl FailCount {
 }
 
 pub(super) fn fail_records(cluster: &Cluster, node: NodeId) -> Vec<FailRecord> {
-    // Counts are kept for each operation, as in `fail-count-db#start_0`. 2.1 still reads the older, plain form.
+    // Counts are kept for each operation, as in `fail-count-db#start_0`. 2.1 reads the older, plain form in a CIB of
+    // that age, and only that. A live cluster would go on to write the newer form, as our what-ifs do.
     let is_old = cluster.cib.feature_set.as_ref().is_none_or(|set| compare_versions(set, "3.0.13").is_lt());
-    let plain_form = !cluster.cib.has(Behaviour::OnlyOperationFailCounts) && is_old;
+    let reads_plain = is_old && !cluster.cib.has(Behaviour::OnlyOperationFailCounts);
+    let reads_by_operation = !reads_plain || cluster.cib.viewpoint == Viewpoint::Cluster;
     let records = cluster.nodes[node].attributes.iter().filter_map(|setting| {
         let (subject, value) = if let Some(subject) = setting.name.strip_prefix("fail-count-") {
             (subject, FailCount { count: cluster.options.score(&setting.value)?, last: None })
@@ -51,7 +53,11 @@ pub(super) fn fail_records(cluster: &Cluster, node: NodeId) -> Vec<FailRecord> {
                 FailCount { count: Score::ZERO, last: parse_integer(&setting.value).filter(|&at| at > 0).map(Instant) },
             )
         };
-        let resource = if plain_form { subject } else { subject.split_once('#')?.0 };
+        let resource = match subject.split_once('#') {
+            Some((resource, _)) if reads_by_operation => resource,
+            None if reads_plain => subject,
+            _ => return None,
+        };
         Some(FailRecord { attribute: setting.name.clone(), resource: resource.into(), value, span: setting.span })
     });
     records.collect()

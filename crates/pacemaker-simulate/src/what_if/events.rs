@@ -3,6 +3,7 @@
 use base::diagnostic::Diagnostic;
 use base::span::Span;
 use base::{Text, words};
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::{Cib, ConstraintKind, Injection, Recorded, TicketChange, Viewpoint};
 use pacemaker_cib::ids::base_name;
 use pacemaker_scheduler::cluster::Cluster;
@@ -90,7 +91,9 @@ impl Situation {
         let mut configured = cluster.resources.iter().filter(|it| it.definition.id == base_name(&injection.resource));
         let agent = configured.find_map(|resource| resource.agent()).or_else(of_orphan).cloned();
         let agent = agent.ok_or_else(|| unknown_primitive(&cluster, &injection.resource))?;
-        let (is_fatal, now) = (is_fatal(&cluster, &injection.task), self.clock.now);
+        let counts_in_full =
+            self.cib.viewpoint == Viewpoint::Cluster || self.cib.has(Behaviour::InjectedFailureCanBeFatal);
+        let (is_fatal, now) = (counts_in_full && is_fatal(&cluster, &injection.task), self.clock.now);
         // It shares the CIB, which would else be copied.
         drop(cluster);
         self.cib_mut().inject(&injection, &agent, is_fatal, now);

@@ -38,12 +38,6 @@ fn several_instances_to_a_node_imply_uniqueness_only_in_3_0() {
 }
 
 #[test]
-fn a_release_before_2_1_9_gets_a_notice() {
-    assert_eq!(codes(&pair().option("dc-version", "2.1.5-a3f44794f94")), ["older-pacemaker"]);
-    assert!(codes(&pair().option("dc-version", "2.1.10-1")).is_empty());
-}
-
-#[test]
 fn the_new_spelling_of_an_option_outranks_the_old() {
     assert!(pair().option("fencing-enabled", "true").analyse().schedule.cluster.options.fencing);
 }
