@@ -27,7 +27,7 @@ fn wrong_calls_are_refused_with_advice() {
         (format!("place {BAN}"), "this is Pacemaker input"),
         (format!("{BAN} --stack shop"), "--stack is for Swarm"),
         (format!("{BAN} {BAN}"), "whynode diff"),
-        (format!("{BAN} --pacemaker=1.1"), "2.1, 3.0"),
+        (format!("{BAN} --pacemaker=old"), "such as 2.1.5"),
         (format!("{BAN} -t soon"), "soon"),
         (format!("{BAN} -f web11"), "web1"),
         (format!("takeaway {BAN}"), "--standby"),
