@@ -69,6 +69,11 @@ pub const SPREAD_GROUPS: Limit = Limit { most: 250_000, what: "spread groups of 
 pub const SCENARIOS: Limit = Limit { most: 20_100, what: "failures in one sweep" };
 pub const TABLE_CELLS: Limit = Limit { most: 4_000_000, what: "table cells (rows times nodes)" };
 
+/// How many times a value counts towards a limit on copies of it: once, and once more for every 128 bytes.
+pub fn weight(value: &str) -> usize {
+    1 + value.len() / 128
+}
+
 impl Limit {
     /// Refuses a `count` past the limit, pointing at `span`.
     pub fn check(self, count: usize, span: Span) -> Result<(), Diagnostic> {

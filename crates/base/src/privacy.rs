@@ -88,7 +88,11 @@ fn is_ordinary(value: &str) -> bool {
         let is_one_case = letters.chars().skip(1).all(char::is_lowercase) || letters.chars().all(char::is_uppercase);
         word.len() <= 16 && (word.len() <= 4 || is_one_case) && word.chars().all(char::is_alphanumeric)
     };
-    is_number(value) || (value.len() <= 40 && value.split(['-', '_', '.', ':', '/', ' ']).all(is_word))
+    // Quotes around a value are a common slip, and four characters hold no more than a number does.
+    let value = value.trim_matches(['"', '\'']);
+    is_number(value)
+        || value.len() <= 4
+        || (value.len() <= 40 && value.split(['-', '_', '.', ':', '/', ' ']).all(is_word))
 }
 
 /// This only ever hides more: a weak password is an ordinary word.

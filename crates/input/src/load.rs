@@ -197,13 +197,11 @@ impl Found {
 
 /// An answer from the other files would pass off a failed `cibadmin` or `docker` as a cluster with nothing to lose.
 fn refuse_empty(text: &str, file: FileId) -> Result<(), Diagnostic> {
-    let message = match text.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}') {
-        "" => "this file is empty",
-        "[]" => "this file is empty but for `[]`, which docker prints when it fails to inspect",
-        _ => return Ok(()),
-    };
+    if !text.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}').is_empty() {
+        return Ok(());
+    }
     let remedy = format!("If a command was to fill it, see why that failed. {WHAT_TO_GIVE}");
-    Err(Diagnostic::error("empty-input", Span::new(file, 0..0), message).with_remedy(remedy))
+    Err(Diagnostic::error("empty-input", Span::new(file, 0..0), "this file is empty").with_remedy(remedy))
 }
 
 /// The source with the lines that mail has broken joined again.

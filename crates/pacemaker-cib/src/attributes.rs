@@ -126,7 +126,9 @@ impl AttributeSet {
 
     /// Its pairs and the expressions of its rule. An empty set takes some work too.
     pub fn size(&self) -> usize {
-        (self.pairs.len() + self.rule.as_ref().map_or(0, |rule| rule.walk().count())).max(1)
+        (self.pairs.iter().map(|pair| base::limits::weight(&pair.value)).sum::<usize>()
+            + self.rule.as_ref().map_or(0, |rule| rule.walk().count()))
+        .max(1)
     }
 
     /// The set with `first_id`, then higher scores. Among equals the one written last wins, whatever the manual says.

@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell};
 
 use base::diagnostic::Diagnostic;
-use base::limits::REFERENCED_ELEMENTS;
+use base::limits::{REFERENCED_ELEMENTS, weight};
 use base::span::Span;
 use input::element::Element;
 use rustc_hash::FxHashMap;
@@ -33,7 +33,8 @@ impl<'a> References<'a> {
     /// Counts one more use of `target`, at `span`. Past a limit, nothing more is shared.
     pub fn share(&self, target: &'a Element, span: Span) -> Option<&'a Element> {
         if self.refusal.get().is_none() {
-            self.used.set(self.used.get() + target.descendants().count());
+            let heaviest = |element: &Element| element.attributes.iter().map(|it| weight(&it.value)).max().unwrap_or(1);
+            self.used.set(self.used.get() + target.descendants().map(heaviest).sum::<usize>());
             REFERENCED_ELEMENTS.check(self.used.get(), span).unwrap_or_else(|refusal| self.give_up(refusal));
         }
         self.refusal.get().is_none().then_some(target)

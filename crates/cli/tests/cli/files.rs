@@ -56,7 +56,7 @@ fn redact_writes_nothing_if_a_name_is_taken() {
 #[test]
 fn what_a_failed_command_leaves_is_refused_beside_any_other_input() {
     for line in [format!("survive {SWARM} -"), format!("diff {BAN} -"), format!("redact --json - {BAN}")] {
-        for blank in ["", " \r\n\t\n", "\u{feff}", "\x1b[0m\n", "[]\n"] {
+        for blank in ["", " \r\n\t\n", "\u{feff}", "\x1b[0m\n"] {
             let run = piped(&line, blank);
             assert!(
                 run.status == 2 && run.err.starts_with("<stdin>:1:1: error: this file is empty"),
@@ -64,6 +64,16 @@ fn what_a_failed_command_leaves_is_refused_beside_any_other_input() {
             );
         }
     }
+}
+
+#[test]
+fn the_empty_list_of_a_failed_inspection_passes_only_for_no_nodes() {
+    let (nodes, stack) = SWARM.split_once(' ').unwrap();
+    for given in [nodes, SWARM] {
+        let run = piped(&format!("survive {given} -"), "[]\n");
+        assert!(run.status == 2 && run.err.contains("[empty-input]"), "{run:?}");
+    }
+    assert_eq!(piped(&format!("place {stack} - --json"), "[]\n").json()["services"][0]["running"], 0);
 }
 
 #[cfg(unix)]

@@ -74,6 +74,7 @@ fn a_huge_name_is_refused_in_every_form() {
         ("<primitive id='r' class='ocf' provider='x' type='Dummy'/>", "Dummy", None),
         ("services:\n  shop:\n    image: x\n", "shop", Some(NODES)),
         ("docker service create --name shop x\n", "shop", Some(NODES)),
+        ("docker service create --mount type=cluster,dst=/a,src=shop x\n", "shop", Some(NODES)),
     ];
     for (text, name, beside) in cases {
         assert!(text.contains(name), "{name} in {text}");
@@ -84,6 +85,15 @@ fn a_huge_name_is_refused_in_every_form() {
         let refusal = Session::open(files, &Options::default()).unwrap_err();
         assert_eq!(refusal.findings[0].code, limits::CODE, "{name} in {}", &text[..40]);
     }
+}
+
+#[test]
+fn a_huge_default_is_not_copied_to_every_resource() {
+    let ids: Vec<String> = (0..300).map(|number| format!("r{number}")).collect();
+    let cib = TestCib::new(&["a"]).primitives(&ids.iter().map(String::as_str).collect::<Vec<_>>());
+    let file = File::new("", cib.defaults(&format!("note={}", "v".repeat(1 << 20))).xml());
+    let refusal = Session::open([file], &Options::default()).and_then(|session| session.summary()).unwrap_err();
+    assert!(refusal.findings[0].message.ends_with(limits::SETTINGS.what));
 }
 
 #[test]

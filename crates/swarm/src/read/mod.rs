@@ -47,7 +47,21 @@ pub fn read(sources: &[Source], options: &Options) -> Result<Reading, Diagnostic
     let added = sources.iter().try_for_each(|source| pieces.add(source));
     added
         .and_then(|()| assemble::assemble(pieces, options))
+        .and_then(|reading| refuse_failed_inspection(sources, &reading).map(|()| reading))
         .map_err(|refusal| name_all_unset(refusal, sources, options))
+}
+
+/// Docker prints `[]` when it fails to inspect. In place of the nodes that gives an answer which nobody takes for good
+/// news. In place of services it would read as nothing to lose.
+fn refuse_failed_inspection(sources: &[Source], reading: &Reading) -> Result<(), Diagnostic> {
+    let Some(source) = sources.iter().find(|source| source.text.trim() == "[]") else { return Ok(()) };
+    if reading.cluster.nodes.is_empty() && !reading.cluster.services.is_empty() {
+        return Ok(());
+    }
+    let start = source.text.len() - source.text.trim_start().len();
+    let message = "this list is empty, as docker prints it when it fails to inspect";
+    Err(Diagnostic::error("empty-input", Span::new(source.file, start..start + 2), message)
+        .with_remedy("See why the command failed, or leave its output out."))
 }
 
 /// Reading stops at the first variable that is needed, which would make it one run for each.

@@ -2,7 +2,7 @@
 
 use base::Text;
 use base::diagnostic::Diagnostic;
-use base::limits::SWARM_SERVICES;
+use base::limits::{SWARM_NAME, SWARM_SERVICES};
 use base::sort::merge_sort;
 use base::words::prefix;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -32,6 +32,7 @@ struct Live {
 
 /// A service that is known only by its tasks is added, without settings.
 pub(super) fn attach(cluster: &mut Cluster, tasks: &[Task], notes: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
+    tasks.iter().try_for_each(|task| SWARM_NAME.check(task.node.len(), task.span))?;
     let nodes = nodes_by_name(&cluster.nodes);
     let mut services: FxHashMap<Text, usize> = FxHashMap::default();
     for (index, service) in cluster.services.iter().enumerate().rev() {

@@ -2,12 +2,12 @@
 
 use base::diagnostic::Diagnostic;
 use base::limits::{
-    REPLICAS, SPREAD_LEVELS, SWARM_CELLS, SWARM_CHECKS, SWARM_NAME, SWARM_NODES, SWARM_SERVICES, SWARM_SETTING,
+    NAME, REPLICAS, SPREAD_LEVELS, SWARM_CELLS, SWARM_CHECKS, SWARM_NAME, SWARM_NODES, SWARM_SERVICES, SWARM_SETTING,
     SWARM_TASKS,
 };
 
 use crate::model::cluster::Cluster;
-use crate::model::service::Service;
+use crate::model::service::{MountKind, Service};
 use crate::schedule::ledger::Need;
 
 pub(super) fn check(cluster: &Cluster) -> Result<(), Diagnostic> {
@@ -41,6 +41,8 @@ pub(super) fn check(cluster: &Cluster) -> Result<(), Diagnostic> {
 
 fn check_texts(service: &Service) -> Result<(), Diagnostic> {
     SWARM_NAME.check(service.name.len(), service.span)?;
+    let mut volumes = service.mounts.iter().filter(|mount| !matches!(mount.kind, MountKind::Bind | MountKind::Other));
+    volumes.try_for_each(|volume| NAME.check(volume.source.len(), volume.span))?;
     let written = service.constraints.iter().chain(&service.spread).chain(&service.log_driver);
     let kinds = service.generic.iter().map(|request| (&request.kind, request.span));
     let mut texts = written.map(|written| (&written.text, written.span)).chain(service.volume_drivers()).chain(kinds);
