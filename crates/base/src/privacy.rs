@@ -92,7 +92,7 @@ fn is_ordinary(value: &str) -> bool {
     let value = value.trim_matches(['"', '\'']);
     is_number(value)
         || value.len() <= 4
-        || (value.len() <= 40 && value.split(['-', '_', '.', ':', '/', ' ']).all(is_word))
+        || (value.len() <= 40 && value.split(['-', '_', '.', ':', '/', ' ', '|']).all(is_word))
 }
 
 /// This only ever hides more: a weak password is an ordinary word.

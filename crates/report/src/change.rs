@@ -117,7 +117,7 @@ impl Change {
         let mut change = self.clone();
         match &mut change {
             Change::Attribute { name, value: Some(value), .. } => {
-                *value = conceal::value(kind_of(name), name, value).into()
+                *value = conceal::value(kind_of(name), name, value).into();
             }
             Change::Meta { name, value: Some(value), .. } => *value = conceal::value(Setting::Meta, name, value).into(),
             Change::Property { name, value: Some(value) } => {
