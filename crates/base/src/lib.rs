@@ -3,7 +3,6 @@
 //! It never reads a cluster, and knows neither scheduler's rules.
 
 pub mod conceal;
-pub mod decimal;
 pub mod diagnostic;
 pub mod limits;
 pub mod outcome;
@@ -11,7 +10,6 @@ pub mod privacy;
 pub mod release;
 pub mod secret_names;
 pub mod shell;
-pub mod sort;
 pub mod span;
 pub mod words;
 

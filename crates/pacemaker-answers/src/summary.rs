@@ -1,8 +1,8 @@
 //! What to read first, and the names that questions can use.
 
 use base::Text;
-use base::sort::distinct;
 use base::words::{count, list};
+use itertools::Itertools;
 use pacemaker_cib::cib::{ConstraintKind, Preference};
 use pacemaker_cib::ids::NodeId;
 use pacemaker_cib::rules::Rule;
@@ -151,5 +151,5 @@ pub fn inventory(analysis: &Analysis) -> Inventory {
 }
 
 fn each_once<'a>(names: impl Iterator<Item = &'a Text>) -> Vec<String> {
-    distinct(&mut names.map(Text::as_str)).into_iter().map(String::from).collect()
+    names.map(Text::as_str).sorted_unstable().dedup().map(String::from).collect()
 }

@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 
 use base::Text;
 use base::diagnostic::Diagnostic;
-use base::sort::merge_sort;
 use base::span::Span;
 use input::element::Element;
 
@@ -72,7 +71,7 @@ impl Attributes {
         applying.retain(|set| set.rule.as_ref().is_none_or(|rule| rule.holds(context, next)));
         let mut pairs: Vec<&Setting> = applying.iter().flat_map(|set| &set.pairs).collect();
         if pairs.len() > FEW_PAIRS {
-            merge_sort(&mut pairs, &mut |a, b| a.name.cmp(&b.name));
+            pairs.sort_by(|a, b| a.name.cmp(&b.name));
         }
         for pair in pairs {
             if pair.value.eq_ignore_ascii_case("#default") {

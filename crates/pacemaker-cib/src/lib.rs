@@ -15,5 +15,6 @@ pub mod references;
 pub mod role;
 pub mod rules;
 pub mod score;
+pub mod sort;
 pub mod time;
 pub mod values;

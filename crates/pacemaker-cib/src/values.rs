@@ -2,8 +2,6 @@
 
 use std::cmp::Ordering;
 
-use base::decimal;
-
 use crate::score::Score;
 use crate::time::Duration;
 
@@ -32,29 +30,45 @@ pub fn parse_integer(text: &str) -> Option<i64> {
     leading_integer(text).and_then(|(value, _)| value.try_into().ok())
 }
 
-/// The decimal or hexadecimal number that the text starts with.
+/// The number that the text starts with, in any notation of C's `strtod`, if it is neither too large nor too small.
 pub fn parse_number(text: &str) -> Option<f64> {
-    let text = text.trim_ascii_start();
-    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-    if unsigned.get(..3).is_some_and(|word| word.eq_ignore_ascii_case("inf")) {
-        return Some(if text.starts_with('-') { f64::NEG_INFINITY } else { f64::INFINITY });
+    let signed = text.trim_ascii_start();
+    let unsigned = signed.strip_prefix(['+', '-']).unwrap_or(signed).to_ascii_lowercase();
+    let sign = if signed.starts_with('-') { -1.0 } else { 1.0 };
+    if let Some(word @ ("inf" | "nan")) = unsigned.get(..3) {
+        return Some(sign * word.parse::<f64>().ok()?);
     }
-    if let Some(hexadecimal) = unsigned.strip_prefix("0x").or(unsigned.strip_prefix("0X")) {
-        let digits = hexadecimal.chars().map_while(|digit| digit.to_digit(16));
-        let magnitude = digits.fold(0.0, |value, digit| value * 16.0 + f64::from(digit));
-        return Some(if text.starts_with('-') { -magnitude } else { magnitude });
-    }
-    let mut rest = split_digits(unsigned).1;
+    let (magnitude, rest) = leading_hexadecimal(&unsigned).or_else(|| leading_decimal(&unsigned))?;
+    // Pacemaker takes a zero for an underflow if anything else is in it, even a sign.
+    let is_plain_zero = text[..text.len() - rest.len()].bytes().all(|byte| b"0.eE".contains(&byte));
+    (magnitude.is_normal() || is_plain_zero).then_some(sign * magnitude)
+}
+
+fn leading_decimal(text: &str) -> Option<(f64, &str)> {
+    let mut rest = split_digits(text).1;
     if let Some(fraction) = rest.strip_prefix('.') {
         rest = split_digits(fraction).1;
     }
-    if let Some(exponent) = rest.strip_prefix(['e', 'E']) {
-        let (digits, after) = split_digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent));
-        if !digits.is_empty() {
-            rest = after;
-        }
+    rest = split_exponent(rest, 'e').1;
+    Some((text[..text.len() - rest.len()].parse().ok()?, rest))
+}
+
+/// Such as `0x1f` or `0x1.8p3`.
+fn leading_hexadecimal(text: &str) -> Option<(f64, &str)> {
+    fn split(text: &str) -> (&str, &str) {
+        text.split_at(text.bytes().take_while(u8::is_ascii_hexdigit).count())
     }
-    decimal::parse(&text[..text.len() - rest.len()]).filter(|number| number.is_finite())
+    let (whole, rest) = split(text.strip_prefix("0x")?);
+    let (fraction, rest) = rest.strip_prefix('.').map_or(("", rest), split);
+    let (exponent, rest) = split_exponent(rest, 'p');
+    let digits = u128::from_str_radix(&[whole, fraction].concat(), 16).ok()?;
+    Some((digits as f64 * (exponent - 4.0 * fraction.len() as f64).exp2(), rest))
+}
+
+/// The exponent that the text starts with, or 0, and the rest.
+fn split_exponent(text: &str, mark: char) -> (f64, &str) {
+    let signed = text.strip_prefix(mark).filter(|signed| !signed.starts_with(char::is_whitespace));
+    signed.and_then(leading_integer).map_or((0.0, text), |(exponent, rest)| (exponent as f64, rest))
 }
 
 /// A timeout or delay such as `90`, `2min` or `500ms`. Seconds are the default unit, and fractions are dropped.

@@ -3,8 +3,6 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::ops::Range;
 
-use base::sort;
-
 /// From the ranges that are set aside for benchmarks and for documentation.
 const V4_MODEL: Ipv4Addr = Ipv4Addr::new(198, 18, 100, 0);
 const V6_MODEL: Ipv6Addr = Ipv6Addr::new(0x2001, 0xdb8, 0, 0, 0, 0, 0, 0);
@@ -53,8 +51,8 @@ pub(super) fn runs(text: &str, belong: fn(char) -> bool) -> impl Iterator<Item =
 pub(super) struct Disguises(Vec<(IpAddr, IpAddr)>);
 
 impl Disguises {
-    pub(super) fn new(addresses: Vec<IpAddr>) -> Disguises {
-        let mut addresses = sort::sorted(addresses, &IpAddr::cmp);
+    pub(super) fn new(mut addresses: Vec<IpAddr>) -> Disguises {
+        addresses.sort_unstable();
         addresses.dedup();
         let (v4, v6) = addresses.split_at(addresses.partition_point(IpAddr::is_ipv4));
         let mut disguises = Vec::new();

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use base::sort;
 use base::words::is_among;
 use input::shape::Shape;
 use input::split::Parts;
+use itertools::Itertools;
 
 use super::Texts;
 use super::addresses::runs;
@@ -56,7 +56,7 @@ pub(super) fn find(hosts: &Hosts, input: &Texts<'_>) -> Vec<String> {
             }
         }
     }
-    sort::distinct(&mut others.into_iter()).into_iter().map(str::to_owned).collect()
+    others.into_iter().sorted_unstable().dedup().map(str::to_owned).collect()
 }
 
 /// Whether these bytes stand where only a host can: under a key for one, in a prompt, or in a `docker node` command.

@@ -19,6 +19,7 @@ mod stack;
 use base::diagnostic::Diagnostic;
 use base::span::{FileId, Span};
 use input::split::{Parts, split};
+use itertools::Itertools;
 use report::{Document, File, Locator, Options, RedactOptions, Redaction, Scheduler};
 
 use self::edits::Edits;
@@ -80,9 +81,9 @@ pub(crate) fn redact(files: &Locator, options: &RedactOptions) -> Result<Redacti
         let Ok(renamed) = Texts::new(renamed.iter().map(String::as_str).collect()) else { continue };
         let texts = digests::refresh(&cibs, &renamed);
         let is_faithful = answer.as_ref().is_none_or(|answer| {
-            let expected = sorted(answer.iter().map(|line| renaming.rename(line).into_owned()).collect());
+            let expected = answer.iter().map(|line| renaming.rename(line).into_owned()).sorted().collect_vec();
             let actual = self::answer(&texts.iter().map(String::as_str).collect::<Vec<&str>>());
-            actual.map(|lines| sorted(lines.iter().map(|line| renaming.rename_homonyms(line)).collect()))
+            actual.map(|lines| lines.iter().map(|line| renaming.rename_homonyms(line)).sorted().collect_vec())
                 == Some(expected)
         });
         if is_faithful || chosen.is_none() {
@@ -155,9 +156,4 @@ fn answer(texts: &[&str]) -> Option<Vec<String>> {
     let actions =
         actions.map(|action| format!("{} {} {} {}", action.verb.label(), action.name, action.nodes, action.blocked));
     Some(session.scores().ok()?.lines().map(str::to_owned).chain(actions).collect())
-}
-
-fn sorted(mut lines: Vec<String>) -> Vec<String> {
-    lines.sort_unstable();
-    lines
 }

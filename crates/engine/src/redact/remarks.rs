@@ -2,19 +2,19 @@
 
 use std::ops::Range;
 
-use base::sort;
 use input::shape::Shape;
 use input::split::Parts;
+use itertools::Itertools;
 
 use super::stack::is_document;
 
 /// All but XML tags, JSON and YAML, and the comments in those.
 pub(super) fn free_text(text: &str, parts: &Parts) -> Vec<Range<usize>> {
     let documents = parts.stretches.iter().filter(|stretch| is_document(stretch)).map(|stretch| stretch.bytes.clone());
-    let structured = parts.elements.iter().map(|element| element.span.bytes()).chain(documents).collect();
+    let structured = parts.elements.iter().map(|element| element.span.bytes()).chain(documents);
     let mut free = Vec::new();
     let mut at = 0;
-    for bytes in sort::sorted::<Range<usize>>(structured, &|a, b| a.start.cmp(&b.start)) {
+    for bytes in structured.sorted_by_key(|bytes| bytes.start) {
         free.push(at..bytes.start.max(at));
         at = bytes.end;
         add_comments(text, bytes, &mut free);

@@ -1,14 +1,15 @@
 //! Renames hosts, domains and addresses. Pacemaker breaks ties by name, so the new names sort as the old ones do.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use base::sort;
 use base::words::is_among;
 use input::element::Element;
 use input::shape::Shape;
 use input::split::Parts;
+use itertools::Itertools;
 use pacemaker_cib::values::compare_node_names;
 
 use super::addresses::{self, Disguises};
@@ -90,12 +91,18 @@ impl Renaming {
         };
         let is_free = |stem: &&str| !texts.iter().any(|text| has_numbered(text, stem));
         let stem = ["host", "node", "peer"].into_iter().find(is_free).unwrap_or("renamed");
-        let mut names = sort::distinct(&mut hosts.names.iter().map(String::as_str));
-        sort::merge_sort(&mut names, &mut compare_node_names);
-        let domains =
-            sort::distinct(&mut hosts.domains.iter().map(String::as_str).filter(|domain| domain.contains('.')));
+        let mut names = hosts.names.iter().map(String::as_str).sorted_unstable().dedup().collect_vec();
+        names.sort_by(|a, b| compare_node_names(a, b));
+        let domains = hosts
+            .domains
+            .iter()
+            .map(String::as_str)
+            .filter(|domain| domain.contains('.'))
+            .sorted_unstable()
+            .dedup()
+            .collect_vec();
         let mut lengths: Vec<usize> = names.iter().chain(&domains).map(|name| name.len()).collect();
-        sort::merge_sort(&mut lengths, &mut |a, b| b.cmp(&a));
+        lengths.sort_by_key(|&length| Reverse(length));
         lengths.dedup();
         let addresses = Disguises::new(hosts.addresses);
         let renaming = |(likeness, reach): (Likeness, Reach)| {

@@ -1,8 +1,9 @@
 //! What counts as a secret, and which have been found.
 
+use base::Text;
 use base::secret_names::{is_secret_label, is_secret_name};
-use base::{Text, sort};
 use input::element::Element;
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Texts;
@@ -123,11 +124,11 @@ impl Secrets {
             treatment: report::Treatment::Removed,
             count: self.removed[what],
         };
-        sort::distinct(&mut self.removed.keys().map(Text::as_str)).into_iter().map(values).collect()
+        self.removed.keys().map(Text::as_str).sorted_unstable().dedup().map(values).collect()
     }
 
     pub(super) fn kept(&self) -> Vec<String> {
-        let names = sort::distinct(&mut self.kept.iter().map(String::as_str)).into_iter();
+        let names = self.kept.iter().map(String::as_str).sorted_unstable().dedup();
         let kept = names.map(|name| format!("`{name}` may be a secret, but placement depends on it, so it stays."));
         let echo = "A removed secret is also a name or a setting, such as an image or a user, and stays there.";
         kept.chain(self.has_echo_in_setting.then(|| echo.to_owned())).collect()

@@ -42,6 +42,39 @@ fn spec(fields: &str) -> String {
     format!("<date_expression operation='date_spec'><date_spec {fields}/></date_expression>")
 }
 
+/// Each order is the one that crm_simulate 2.0.5, 2.1.5 and 3.0 gave.
+#[test]
+fn numbers_compare_as_doubles_and_out_of_range_as_text() {
+    let cases = [
+        ("0.10000000000000001", "eq", "0.1"),
+        ("0.30000000000000004", "gt", "0.3"),
+        ("9007199254740993.0000000001", "gt", "9007199254740992.0"),
+        ("1.00000000000000011102230246251565404236316680908203126", "gt", "1.0"),
+        ("1.00000000000000011102230246251565404236316680908203125", "eq", "1.0"),
+        ("8.98846567431158e307", "eq", "8988465674311580e292"),
+        ("1e-999", "gt", "0.5"),
+        ("1e-310", "gt", "0.5"),
+        ("-0.0", "lt", "0"),
+        ("+0", "lt", "-1"),
+        ("0e5", "gt", "0.0"),
+        ("0.0", "eq", "0"),
+        ("nan", "eq", "1"),
+        ("0x1.8p1", "eq", "3"),
+        ("0x", "gt", "-1"),
+        ("0x20000000000001", "eq", "0x20000000000000"),
+        ("1e999", "lt", "2"),
+        ("inf", "lt", "z"),
+        ("infinity", "gt", "1e308"),
+        ("0x.8", "eq", "0.5"),
+    ];
+    for (value, order, reference) in cases {
+        for operation in ["lt", "eq", "gt"] {
+            let test = format!("<expression attribute='a' type='number' operation='{operation}' value='{reference}'/>");
+            assert_eq!(holds_on(&rule("and", &test), &node(value)), operation == order, "{value} {test}");
+        }
+    }
+}
+
 #[test]
 fn the_type_of_a_comparison_follows_its_operation_and_values() {
     let cases = [

@@ -1,6 +1,5 @@
 //! The differences between two configurations, any choice of which can be applied to the earlier one.
 
-use base::sort::merge_sort;
 use input::element::Element;
 use pacemaker_cib::compared::Compared;
 use rustc_hash::FxHashMap;
@@ -158,9 +157,9 @@ fn pair_up<'a>(old: &'a [Element], new: &'a [Element]) -> (Vec<Pair<'a>>, Vec<us
             ranked[at].new_rank = (ranked[at - 1].new_rank.0, at);
         }
     }
-    merge_sort(&mut ranked, &mut |a, b| a.old_rank.cmp(&b.old_rank));
+    ranked.sort_by_key(|it| it.old_rank);
     let mut new_order: Vec<usize> = (0..ranked.len()).collect();
-    merge_sort(&mut new_order, &mut |a, b| ranked[a].new_rank.cmp(&ranked[b].new_rank));
+    new_order.sort_by_key(|&it| ranked[it].new_rank);
     (ranked.into_iter().map(|it| (it.old, it.new)).collect(), new_order)
 }
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use base::Text;
-use base::sort::distinct;
 use base::span::Span;
 use base::words::{count, list};
+use itertools::Itertools;
 use pacemaker_cib::attributes::Setting;
 use pacemaker_cib::cib::{Operation, ResourceHistory};
 use pacemaker_cib::ids::base_name;
@@ -54,7 +54,7 @@ pub(super) fn of_histories(earlier: &Side, later: &Side, steady: &Arc<Vec<Text>>
     let (old, new, blank) = (records(earlier, steady), records(later, steady), Record::default());
     let histories = |resources: Vec<Text>| Histories { resources, nodes: Arc::clone(steady) };
     let (mut found, mut quiet) = (Vec::new(), Vec::new());
-    for name in distinct(&mut old.keys().chain(new.keys()).copied()) {
+    for name in old.keys().chain(new.keys()).copied().sorted_unstable().dedup() {
         let (was, is) = (old.get(name).unwrap_or(&blank), new.get(name).unwrap_or(&blank));
         let (trouble, moved) = (was.trouble_until(is), was.movement_until(is));
         let span = is.failures.last().map(|(_, failure)| failure.span).filter(|_| trouble.is_some());
@@ -107,10 +107,10 @@ impl Record<'_> {
         };
         let fresh = later.failures.iter().filter(|(node, failure)| !is_known(node, failure));
         let fresh: Vec<String> = fresh.map(|(node, failure)| format!("{} on {node}", failure.task.name())).collect();
-        let fresh = list(distinct(&mut fresh.iter().map(String::as_str)));
+        let fresh = list(fresh.iter().map(String::as_str).sorted_unstable().dedup());
         let differing = |of: &Record, from: &Record| {
             let counts = of.counts.iter().filter(|(node, pair)| from.count(node, &pair.name) != Some(&pair.value));
-            list(distinct(&mut counts.map(|(node, _)| node.as_str())))
+            list(counts.map(|(node, _)| node.as_str()).sorted_unstable().dedup())
         };
         let (changed, gone) = (differing(later, self), differing(self, later));
         match (fresh.is_empty(), changed.is_empty(), gone.is_empty()) {
@@ -123,7 +123,14 @@ impl Record<'_> {
 
     fn movement_until(&self, later: &Record) -> Option<String> {
         let only_in = |of: &Record, other: &Record| {
-            list(distinct(&mut of.places.iter().filter(|place| !other.places.contains(place)).map(String::as_str)))
+            list(
+                of.places
+                    .iter()
+                    .filter(|place| !other.places.contains(place))
+                    .map(String::as_str)
+                    .sorted_unstable()
+                    .dedup(),
+            )
         };
         let (left, joined) = (only_in(self, later), only_in(later, self));
         match (left.is_empty(), joined.is_empty()) {

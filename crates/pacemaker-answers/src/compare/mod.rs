@@ -12,7 +12,6 @@ mod wording;
 
 use base::Text;
 use base::diagnostic::Diagnostic;
-use base::sort::merge_sort;
 use base::span::Span;
 use pacemaker_cib::values::parse_integer;
 use pacemaker_forms::Document;
@@ -77,7 +76,7 @@ fn in_order(cibs: &[Document]) -> Vec<&Document> {
     let mut series: Vec<&Document> = cibs.iter().collect();
     if cibs.len() > 2 && cibs.iter().all(|cib| number(cib, "execution-date").is_some()) {
         let age = |cib| ["execution-date", "admin_epoch", "epoch", "num_updates"].map(|name| number(cib, name));
-        merge_sort(&mut series, &mut |a, b| age(a).cmp(&age(b)));
+        series.sort_by_key(|&it| age(it));
     }
     series
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use base::sort::{distinct, sorted};
 use base::span::Span;
+use itertools::Itertools;
 use pacemaker_cib::cib::{Cib, NodeStatus, Ticket};
 use pacemaker_cib::compared::Compared;
 use pacemaker_scheduler::state::Standby;
@@ -18,7 +18,9 @@ pub(super) fn differences(earlier: &Side, later: &Side, compared: &Compared<'_>)
     let (old, new) = (&*earlier.situation.cib, &*later.situation.cib);
     let mut found = of_cluster(&earlier.situation, &later.situation);
     let mut steady = Vec::new();
-    for node in distinct(&mut old.status.nodes.iter().chain(&new.status.nodes).filter_map(|it| it.name.as_deref())) {
+    for node in
+        old.status.nodes.iter().chain(&new.status.nodes).filter_map(|it| it.name.as_deref()).sorted_unstable().dedup()
+    {
         let (was, is) = (membership(earlier, node), membership(later, node));
         if was == is {
             found.extend(of_attributes(node, old.status.node(node), new.status.node(node), compared));
@@ -29,7 +31,8 @@ pub(super) fn differences(earlier: &Side, later: &Side, compared: &Compared<'_>)
         }
     }
     found.extend(of_histories(earlier, later, &Arc::new(steady)));
-    sorted(found, &|a, b| a.0.cmp(&b.0))
+    found.sort_by(|a, b| a.0.cmp(&b.0));
+    found
 }
 
 fn of_cluster(earlier: &Situation, later: &Situation) -> Vec<(Patch, Finding)> {
@@ -57,7 +60,9 @@ fn of_cluster(earlier: &Situation, later: &Situation) -> Vec<(Patch, Finding)> {
     ];
     let facts = facts.into_iter().filter(|(differs, ..)| *differs);
     let mut found: Vec<_> = facts.map(|(_, patch, text)| (patch, Finding { text, span: Span::NOWHERE })).collect();
-    for id in distinct(&mut old.status.tickets.iter().chain(&new.status.tickets).map(|ticket| ticket.id.as_str())) {
+    for id in
+        old.status.tickets.iter().chain(&new.status.tickets).map(|ticket| ticket.id.as_str()).sorted_unstable().dedup()
+    {
         let standing = |cib: &Cib| match ticket(cib, id) {
             Some(Ticket { granted: true, standby: false, .. }) => "granted",
             Some(Ticket { granted: true, standby: true, .. }) => "granted but in standby",
@@ -93,7 +98,7 @@ fn of_attributes(
     new: Option<&NodeStatus>,
     compared: &Compared<'_>,
 ) -> Vec<(Patch, Finding)> {
-    let names = distinct(&mut pairs(old).chain(pairs(new)).map(|pair| pair.name.as_str()));
+    let names = pairs(old).chain(pairs(new)).map(|pair| pair.name.as_str()).sorted_unstable().dedup().collect_vec();
     let mut found = Vec::new();
     for name in names.into_iter().filter(|name| counted_resource(name).is_none()) {
         let [was, is] = [old, new].map(|status| status?.attribute(name));

@@ -1,6 +1,7 @@
 //! Working out which question is being asked, and answering it for a primitive or a group.
 
 use base::words;
+use itertools::Itertools;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
@@ -13,7 +14,6 @@ use report::Verb;
 use super::contest::Duel;
 use super::gist::{reason, reason_after};
 use super::inquiry::{Inquiry, Reach};
-use super::lists::distinct;
 use super::obstacle::{Aim, Obstacle};
 use super::{Explainer, Fact};
 
@@ -156,7 +156,12 @@ impl Explainer<'_> {
 
     /// The mandatory colocations that the node does not meet either, and that no fact has named as a cause.
     fn conditions(self, resource: ResourceId, node: NodeId, facts: &[Fact]) -> Vec<Fact> {
-        let colocations = distinct(self.assignment.colocations(self.cluster, self.lead(resource), Side::Dependent));
+        let colocations = self
+            .assignment
+            .colocations(self.cluster, self.lead(resource), Side::Dependent)
+            .into_iter()
+            .unique()
+            .collect_vec();
         let unmet = colocations.into_iter().filter_map(|id| {
             let Colocation { primary, primary_role, dependent_role, score, .. } = *self.colocation(id);
             let (source, partner) = (self.colocation_name(id), self.in_role(primary, primary_role));

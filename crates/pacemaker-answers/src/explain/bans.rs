@@ -1,6 +1,7 @@
 //! Each cause of -INFINITY in words, with the causes behind it.
 
 use base::words;
+use itertools::Itertools;
 use pacemaker_cib::ids::{ColocationId, LocationId, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
@@ -11,7 +12,6 @@ use pacemaker_scheduler::constraints::{ColocationSource, NODE_NAME};
 
 use super::Fact;
 use super::inquiry::{Barrier, Inquiry};
-use super::lists::{distinct, ranked};
 use super::obstacle::{Aim, Bar, Obstacle, aim_for};
 use super::rules::spell;
 use super::terms::{Term, terms};
@@ -80,8 +80,12 @@ impl Inquiry<'_> {
         let (who, named) = (self.who(barrier), ex.name(ex.assignment.constraints.locations[id].resource));
         let Some(constraint) = ex.constraint_of(id) else {
             let strategy = ex.cluster.options.get("node-health-strategy").unwrap_or_default();
-            let attributes =
-                distinct(nodes.iter().flat_map(|&node| ex.health_attributes(node)).map(|it| it.name.as_str()));
+            let attributes = nodes
+                .iter()
+                .flat_map(|&node| ex.health_attributes(node))
+                .map(|it| it.name.as_str())
+                .unique()
+                .collect_vec();
             let values = attributes.into_iter().flat_map(|name| {
                 let holders: Vec<NodeId> = nodes
                     .iter()
@@ -246,8 +250,8 @@ impl Inquiry<'_> {
             .resource_ids()
             .filter(is_there)
             .filter_map(|id| Some((*capacities.needs[id].get(attribute)?, ex.name(id))));
-        let uses: Vec<(i64, &str)> = uses.filter(|&(amount, _)| amount > 0).collect();
-        let uses = ranked(uses, &|&(amount, _)| -amount);
+        let mut uses: Vec<(i64, &str)> = uses.filter(|&(amount, _)| amount > 0).collect();
+        uses.sort_by_key(|&(amount, _)| -amount);
         let users = words::list(uses.iter().map(|(amount, name)| format!("{name} ({amount})")));
         let text = format!(
             "In the end, the {attribute} of {} goes to {users}. A higher priority gets the earlier pick.",

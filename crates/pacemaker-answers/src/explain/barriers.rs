@@ -11,7 +11,6 @@ use report::Change;
 use super::Fact;
 use super::fact::sentence;
 use super::inquiry::{Barrier, Inquiry, Reach};
-use super::lists::ranked;
 use super::obstacle::{Aim, Bar, Obstacle, is_ban, standing, without_bans};
 use super::terms::terms;
 
@@ -62,7 +61,7 @@ impl<'a> Inquiry<'a> {
         let (score, label) = (without_bans(&steps), ex.node_label(node));
         let mut against = terms(&steps);
         against.retain(|term| term.amount.is_negative());
-        let against = ranked(against, &|term| term.amount.value().into());
+        against.sort_by_key(|term| term.amount);
         let causes: Vec<Fact> = against.iter().map(|&term| self.term(resource, node, term)).collect();
         let (it, on) = (self.it(who), self.on(&barrier.nodes));
         let fact = match aim {

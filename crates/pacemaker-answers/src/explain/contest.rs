@@ -1,6 +1,7 @@
 //! Why one node beats another that the resource could also have.
 
 use base::words;
+use itertools::Itertools;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
@@ -10,7 +11,6 @@ use pacemaker_scheduler::constraints::ColocationSource;
 use report::{Contest, ContestTerm, Locator};
 
 use super::inquiry::Inquiry;
-use super::lists::{distinct, ranked};
 use super::obstacle::{Aim, without_bans};
 use super::terms::{MOST_REASONS, Tally, Term};
 use super::{Explainer, Fact};
@@ -55,10 +55,12 @@ impl Entrant {
 impl Duel {
     /// The causes that tell the two apart, with the lead that each gives the winner, largest first.
     fn differences(&self) -> Vec<(Cause, i32)> {
-        let causes = distinct(self.winner.tally.terms.iter().chain(&self.loser.tally.terms).map(|term| term.cause));
+        let causes =
+            self.winner.tally.terms.iter().chain(&self.loser.tally.terms).map(|term| term.cause).unique().collect_vec();
         let lead = |cause: Cause| (cause, self.winner.amount(cause).value() - self.loser.amount(cause).value());
-        let differences: Vec<(Cause, i32)> = causes.into_iter().map(lead).filter(|&(_, lead)| lead != 0).collect();
-        ranked(differences, &|&(_, lead)| -i64::from(lead).abs())
+        let mut differences: Vec<(Cause, i32)> = causes.into_iter().map(lead).filter(|&(_, lead)| lead != 0).collect();
+        differences.sort_by_key(|&(_, lead)| -i64::from(lead).abs());
+        differences
     }
 
     /// Whether there is anything to set side by side.
@@ -108,7 +110,15 @@ impl Explainer<'_> {
             terms.push(ContestTerm { place: locator.place(fact.span), ..row(fact.text, &[cause]) });
         }
         let counts = |term: &&Term| term.amount != Score::ZERO && !shown.contains(&term.cause);
-        let rest = distinct(winner.tally.terms.iter().chain(&loser.tally.terms).filter(counts).map(|term| term.cause));
+        let rest = winner
+            .tally
+            .terms
+            .iter()
+            .chain(&loser.tally.terms)
+            .filter(counts)
+            .map(|term| term.cause)
+            .unique()
+            .collect_vec();
         if !rest.is_empty() {
             let is_even = rest.iter().all(|&cause| winner.amount(cause) == loser.amount(cause));
             terms.push(row(if is_even { "what is the same on both" } else { "smaller causes" }.to_owned(), &rest));
@@ -142,7 +152,7 @@ impl Explainer<'_> {
             let nodes: Vec<NodeId> = scores.iter().filter(|it| it.1 == score).map(|it| it.0).collect();
             format!("{score} {}", self.on(&nodes))
         };
-        words::list(distinct(scores.iter().map(|&(_, score)| score)).into_iter().map(at))
+        words::list(scores.iter().map(|&(_, score)| score).unique().map(at))
     }
 
     /// What settled a tie, as a clause.
@@ -291,6 +301,6 @@ impl Inquiry<'_> {
             let bearer = duel.bearer(cause);
             facts.push((lead, self.term(bearer.resource, bearer.node, Term { cause, amount: bearer.amount(cause) })));
         }
-        ranked(facts, &|&(lead, _)| -i64::from(lead)).into_iter().map(|(_, fact)| fact).collect()
+        facts.into_iter().sorted_by_key(|&(lead, _)| -i64::from(lead)).map(|(_, fact)| fact).collect()
     }
 }

@@ -3,13 +3,13 @@
 use std::collections::hash_map::Entry;
 
 use base::words;
+use itertools::Itertools;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_scheduler::assign::{Promotion, PromotionVerdict};
 use pacemaker_scheduler::board::Cause;
 use pacemaker_scheduler::state::Unavailable;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lists::{distinct, ranked};
 use super::obstacle::{Aim, Bar, Likeness, Obstacle};
 use super::{Explainer, Fact};
 
@@ -170,7 +170,7 @@ impl<'a> Inquiry<'a> {
 
     /// Parts the barriers into a few that account for all the nodes, in the order to tell them in, and the rest.
     fn cover(&self, barriers: Vec<Barrier>) -> (Vec<Barrier>, Vec<Barrier>) {
-        let nodes = distinct(barriers.iter().flat_map(|barrier| barrier.nodes.iter().copied())).len();
+        let nodes = barriers.iter().flat_map(|barrier| barrier.nodes.iter().copied()).unique().count();
         let rank = |barrier: &Barrier| match barrier.bar.obstacle {
             obstacle if obstacle.is_of_node() => 1,
             obstacle if obstacle.is_derived() || obstacle == Obstacle::BelowZero => 3,
@@ -178,14 +178,14 @@ impl<'a> Inquiry<'a> {
             _ => 2,
         };
         let (mut needed, mut spare, mut covered) = (Vec::new(), Vec::new(), FxHashSet::default());
-        for barrier in ranked(barriers, &rank) {
+        for barrier in barriers.into_iter().sorted_by_key(rank) {
             let before = covered.len();
             covered.extend(barrier.nodes.iter().copied());
             let is_needed = (nodes == 1 && self.reach == Reach::Every) || covered.len() > before || rank(&barrier) == 0;
             if is_needed { needed.push(barrier) } else { spare.push(barrier) }
         }
         // What drives a resource from its node is the news. Nodes that are out are seldom the surprise.
-        let needed = ranked(needed, &|barrier| match self.ex.current(barrier.about) {
+        needed.sort_by_key(|barrier| match self.ex.current(barrier.about) {
             Some(current) if nodes > 1 && barrier.nodes.contains(&current) => 0,
             _ if barrier.bar.obstacle == Obstacle::Ban(Cause::NodeFull) => 5,
             _ if barrier.bar.obstacle.is_of_node() && nodes > 1 => 4,

@@ -14,7 +14,6 @@ mod fact;
 mod gist;
 mod graph;
 mod inquiry;
-mod lists;
 mod names;
 pub mod obstacle;
 mod rules;
@@ -23,6 +22,7 @@ pub mod terms;
 mod whereabouts;
 mod wording;
 
+use itertools::Itertools;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::time::Instant;
@@ -87,9 +87,8 @@ impl<'a> Explainer<'a> {
 
     /// What the first lapse of a cause that changes anything will do, found by running the scheduler for that moment.
     fn forecast(self, resource: ResourceId, facts: &[Fact]) -> Option<Fact> {
-        let lapses: Vec<Instant> = facts.iter().flat_map(Fact::walk).filter_map(|fact| fact.lapses).collect();
-        let mut lapses = lists::ranked(lapses, &|at| at.0);
-        lapses.dedup();
+        let lapses = facts.iter().flat_map(Fact::walk).filter_map(|fact| fact.lapses);
+        let lapses: Vec<Instant> = lapses.sorted().dedup().collect();
         let name = &self.cluster.resources[resource].name;
         let fate = |ex: Explainer, id: ResourceId| [Role::Unknown, Role::Promoted].map(|role| ex.whereabouts(id, role));
         let now = fate(self, resource);

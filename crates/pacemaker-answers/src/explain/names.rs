@@ -2,6 +2,7 @@
 
 use base::diagnostic::Diagnostic;
 use base::words;
+use itertools::Itertools;
 use pacemaker_cib::attributes::{AttributeSet, Setting};
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::time::{Instant, describe_seconds};
@@ -9,7 +10,6 @@ use pacemaker_scheduler::cluster::{Origin, Part};
 use pacemaker_simulate::lookup::{node_named, unknown_name};
 
 use super::Explainer;
-use super::lists::distinct;
 
 impl<'a> Explainer<'a> {
     /// What is configured inside a clone or a bundle stands for the whole.
@@ -17,7 +17,10 @@ impl<'a> Explainer<'a> {
         let cluster = self.cluster;
         let inside = || cluster.resource_named(&format!("{name}:0")).map(|first| cluster.root(first));
         let known = cluster.resources.iter().map(|resource| resource.definition.id.as_str());
-        cluster.resource_named(name).or_else(inside).ok_or_else(|| unknown_name("resource", name, distinct(known)))
+        cluster
+            .resource_named(name)
+            .or_else(inside)
+            .ok_or_else(|| unknown_name("resource", name, known.into_iter().unique().collect_vec()))
     }
 
     pub fn find_node(self, name: &str) -> Result<NodeId, Diagnostic> {
@@ -68,7 +71,7 @@ impl<'a> Explainer<'a> {
     pub(super) fn node_list(self, nodes: &[NodeId]) -> String {
         match nodes {
             [node] => self.node_label(*node),
-            _ => words::list(distinct(nodes.iter().map(|&node| self.node_name(self.site(node))))),
+            _ => words::list(nodes.iter().map(|&node| self.node_name(self.site(node))).unique()),
         }
     }
 

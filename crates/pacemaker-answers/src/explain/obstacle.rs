@@ -1,5 +1,6 @@
 //! What keeps a resource off a node, or out of the promoted role there. Each obstacle would be enough alone.
 
+use itertools::Itertools;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
@@ -10,7 +11,6 @@ use pacemaker_scheduler::state::Unavailable;
 use rustc_hash::FxHashSet;
 
 use super::Explainer;
-use super::lists::distinct;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Aim {
@@ -234,7 +234,7 @@ impl<'a> Explainer<'a> {
     pub(super) fn unavailability(self, node: NodeId) -> Vec<Unavailable> {
         let state = &self.assignment.state.nodes[node];
         let held = [state.maintenance.then_some(Unavailable::Maintenance), state.standby.map(Unavailable::Standby)];
-        distinct(state.unavailable().into_iter().chain(held.into_iter().flatten()))
+        state.unavailable().into_iter().chain(held.into_iter().flatten()).unique().collect_vec()
     }
 
     /// The steps that decided whether the resource runs on the node, or is promoted there.

@@ -3,6 +3,7 @@
 use base::shell::option;
 use base::words::nearest;
 use base::{Text, conceal};
+use itertools::Itertools;
 use pacemaker_cib::agents::differ_beyond_digits;
 use pacemaker_cib::cib::{Constraint, ConstraintKind, LocationDef, Preference, Subject};
 use pacemaker_cib::ids::{LocationId, NodeId, ResourceId};
@@ -12,7 +13,6 @@ use pacemaker_cib::score::Score;
 use pacemaker_scheduler::constraints::NODE_NAME;
 
 use super::gist::Gist;
-use super::lists::distinct;
 use super::wording::cite;
 use super::{Explainer, Fact};
 
@@ -131,9 +131,9 @@ impl<'a> Explainer<'a> {
         nodes: &[NodeId],
         holder: &dyn Fn(NodeId) -> NodeId,
     ) -> Vec<(NodeId, Fact)> {
-        let holders = distinct(nodes.iter().map(|&node| holder(node)));
+        let holders = nodes.iter().map(|&node| holder(node)).unique().collect_vec();
         let value = |node: NodeId| self.cluster.nodes[node].attributes.get(name);
-        let facts = distinct(holders.iter().map(|&node| value(node))).into_iter().filter_map(|shared| {
+        let facts = holders.iter().map(|&node| value(node)).unique().filter_map(|shared| {
             let alike: Vec<NodeId> = holders.iter().copied().filter(|&node| value(node) == shared).collect();
             let (node, on) = (&self.cluster.nodes[*alike.first()?], self.on(&alike));
             let on = if shared.is_none() && self.is_everywhere(&alike) { "on any node" } else { &on };

@@ -1,5 +1,6 @@
 //! The finite parts of a score: what each cause adds, and why.
 
+use itertools::Itertools;
 use pacemaker_cib::ids::{ColocationId, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
@@ -10,7 +11,6 @@ use rustc_hash::FxHashMap;
 use super::Fact;
 use super::fact::sentence;
 use super::inquiry::Inquiry;
-use super::lists::{distinct, ranked};
 use super::obstacle::{Aim, aim_for};
 
 /// The most causes of one score that are told in sentences.
@@ -60,7 +60,8 @@ pub fn terms(steps: &[Step]) -> Vec<Term> {
 fn largest_first(steps: &[Step]) -> Vec<Term> {
     let mut terms = terms(steps);
     terms.retain(|term| term.amount != Score::ZERO);
-    ranked(terms, &|term| -i64::from(term.amount.value()).abs())
+    terms.sort_by_key(|term| -i64::from(term.amount.value()).abs());
+    terms
 }
 
 impl Inquiry<'_> {
@@ -203,7 +204,7 @@ impl Inquiry<'_> {
     pub(super) fn unmet_preferences(&mut self, resource: ResourceId, node: NodeId) -> Vec<Fact> {
         let (ex, name) = (self.ex, self.ex.name(resource));
         let mut facts = Vec::new();
-        for id in distinct(ex.assignment.colocations(ex.cluster, ex.lead(resource), Side::Dependent)) {
+        for id in ex.assignment.colocations(ex.cluster, ex.lead(resource), Side::Dependent).into_iter().unique() {
             let colocation = ex.colocation(id);
             let (primary, role, score) = (colocation.primary, colocation.primary_role, colocation.score);
 

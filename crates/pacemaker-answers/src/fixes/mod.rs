@@ -8,8 +8,8 @@ use std::collections::VecDeque;
 
 use base::Text;
 use base::diagnostic::Diagnostic;
-use base::sort::{distinct, sorted};
 use base::words::{count, list};
+use itertools::Itertools;
 use pacemaker_cib::ids::ResourceId;
 use pacemaker_cib::role::Role;
 use pacemaker_scheduler::cluster::Cluster;
@@ -52,7 +52,7 @@ pub fn fixes(given: &Situation, start: &Settled, name: &str, node: &str) -> Resu
     // A move or a ban leaves a constraint behind, so it comes after what takes one away.
     let pins = |fix: &Fix| fix.changes.iter().any(|it| matches!(it, Change::Move { .. } | Change::Ban { .. }));
     let size = |fix: &Fix| (fix.cautions.len(), fix.changes.len(), pins(fix), fix.effects.len());
-    let mut fixes = sorted(search.found, &|a, b| size(a).cmp(&size(b)));
+    let mut fixes = search.found.into_iter().sorted_by_key(size).collect_vec();
     fixes.truncate(MOST_FIXES);
     if !fixes.is_empty() {
         return Ok(Fixes::found(
@@ -97,7 +97,11 @@ impl Goal {
         let some_are_wanted =
             cluster.primitives_in(resource).any(|id| is_wanted(id) && unit_name(cluster, id).is_some());
         let primitives = cluster.primitives_in(resource).filter(|&id| is_wanted(id) || !some_are_wanted);
-        let units = distinct(&mut primitives.filter_map(|id| unit_name(cluster, id).map(Text::as_str)));
+        let units = primitives
+            .filter_map(|id| unit_name(cluster, id).map(Text::as_str))
+            .sorted_unstable()
+            .dedup()
+            .collect_vec();
         let units = units.into_iter().map(Text::from).collect();
         Goal { name: cluster.resources[resource].name.clone(), units, node, is_promotion: false }
     }

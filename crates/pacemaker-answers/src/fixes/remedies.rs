@@ -1,6 +1,5 @@
 //! The single changes that may bring a resource nearer to a node.
 
-use base::sort::sorted;
 use pacemaker_cib::cib::ConstraintKind;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_scheduler::board::Cause;
@@ -46,7 +45,7 @@ pub(super) fn remedies(now: &Settled, goal: &Goal) -> Vec<Change> {
             distinct.push(change);
         }
     }
-    let mut distinct = sorted(distinct, &|a, b| harshness(cluster, a).cmp(&harshness(cluster, b)));
+    distinct.sort_by_key(|it| harshness(cluster, it));
     distinct.truncate(MOST_REMEDIES);
     distinct
 }

@@ -1,8 +1,8 @@
 //! Promotable clones that have no promoted instance, or none to take over from it.
 
 use base::shell::operand;
-use base::sort::distinct;
 use base::words::list;
+use itertools::Itertools;
 use pacemaker_cib::ids::ResourceId;
 use pacemaker_cib::role::Role;
 use pacemaker_scheduler::assign::{Promotion, PromotionVerdict};
@@ -53,7 +53,7 @@ fn no_takeover(linter: &mut Linter<'_>, whole: ResourceId, promotions: &[Promoti
             && is_established(linter, it)
     };
     let standbys = || promotions.iter().filter(|it| it.node.is_some() && it.verdict != PromotionVerdict::Promoted);
-    let nodes = list(distinct(&mut standbys().filter_map(|it| Some(cluster.nodes[it.node?].name.as_str()))));
+    let nodes = list(standbys().filter_map(|it| Some(cluster.nodes[it.node?].name.as_str())).sorted_unstable().dedup());
     let fate = linter.analysis.fate(whole);
     let promoted = || fate.next.iter().filter(|post| post.role == Role::Promoted);
     // With the role on a second node, the loss of one is no outage.

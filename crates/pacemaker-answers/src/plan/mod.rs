@@ -3,7 +3,6 @@
 mod chain;
 mod wording;
 
-use base::sort::sorted;
 use base::span::Span;
 use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::Viewpoint;
@@ -33,8 +32,9 @@ impl PlanWording<'_> {
         let entries = self.plan.entries.iter().map(|entry| self.entry_line(entry));
         let shutdowns = self.plan.shutdowns.iter().map(|shutdown| self.shutdown_line(shutdown));
         let lines = fencings.chain(entries).chain(shutdowns);
-        let actions = lines.map(|(action, span)| Action { place: locator.place(span), ..action }).collect();
-        let actions = sorted(actions, &|a: &Action, b: &Action| a.wave.cmp(&b.wave));
+        let mut actions: Vec<Action> =
+            lines.map(|(action, span)| Action { place: locator.place(span), ..action }).collect();
+        actions.sort_by_key(|it| it.wave);
         let notices =
             [failed_fencing_warning(self.plan, &self.schedule.cluster), self.plan.missing_probes(self.schedule)];
         let findings =

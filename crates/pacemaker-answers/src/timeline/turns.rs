@@ -1,6 +1,5 @@
 //! All that turns with time: date rules, wherever they stand, and failures and locks that expire.
 
-use base::sort::sorted;
 use base::span::Span;
 use pacemaker_cib::attributes::AttributeSet;
 use pacemaker_cib::cib::{Cib, ConstraintKind, Definition, LocationDef, Preference};
@@ -38,7 +37,7 @@ pub(super) fn timed_rules<'a>(cib: &'a Cib, clock: &Clock) -> Vec<TimedRule<'a>>
     cib.resources.iter().for_each(|resource| gather_sets(resource, &mut sets));
     // Several resources can share a template's sets.
     sets.retain(|set| set.rule.is_some());
-    let mut sets = sorted(sets, &|a, b| (a.span, &a.id).cmp(&(b.span, &b.id)));
+    sets.sort_by(|a, b| (a.span, &a.id).cmp(&(b.span, &b.id)));
     sets.dedup();
 
     let of_constraints = cib.constraints.iter().flat_map(|constraint| {
@@ -111,7 +110,7 @@ pub(super) fn expiries(schedule: &Schedule) -> Vec<Turn> {
         turns.push(Turn { at, text: "the wait for a joining node ends".to_owned(), span });
     }
     turns.retain(|turn| turn.at > cluster.clock.now);
-    let mut turns = sorted(turns, &|a, b| a.text.cmp(&b.text));
+    turns.sort_by(|a, b| a.text.cmp(&b.text));
     turns.dedup_by(|a, b| a.text == b.text);
     turns
 }

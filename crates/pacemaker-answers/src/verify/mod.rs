@@ -4,6 +4,7 @@ mod printed;
 mod table;
 
 use base::words::count;
+use itertools::Itertools;
 use pacemaker_cib::score::Score;
 use pacemaker_scheduler::board::Stage;
 use pacemaker_scheduler::cluster::Cluster;
@@ -33,7 +34,7 @@ pub fn compare(schedule: &Schedule, printed: &Printed<'_>, locator: &Locator) ->
                 name: pair.key.name.to_owned(),
                 node: pair.key.node.to_owned(),
                 promotion: pair.key.is_promotion,
-                ours: texts(distinct(&mut computed.iter().map(|(_, score)| *score))),
+                ours: texts(computed.iter().map(|(_, score)| *score).sorted_unstable().dedup().collect_vec()),
                 theirs: texts(pair.distinct()),
                 place: locator.place(pair.span),
             }),
@@ -85,10 +86,16 @@ enum Agreement {
 
 fn judge(pair: &Pair<'_>, ours: &Ours) -> Agreement {
     let theirs = pair.distinct();
-    let all = distinct(&mut ours.iter().map(|(_, score)| *score));
+    let all = ours.iter().map(|(_, score)| *score).sorted_unstable().dedup().collect_vec();
     // People often grep for one label.
     let is_printed = |stage: Option<Stage>| pair.values.iter().any(|value| value.stage == stage);
-    let at_their_stages = distinct(&mut ours.iter().filter(|(stage, _)| is_printed(*stage)).map(|(_, score)| *score));
+    let at_their_stages = ours
+        .iter()
+        .filter(|(stage, _)| is_printed(*stage))
+        .map(|(_, score)| *score)
+        .sorted_unstable()
+        .dedup()
+        .collect_vec();
     if !theirs.is_empty() && (theirs == all || theirs == at_their_stages) {
         return Agreement::Same;
     }
@@ -135,13 +142,6 @@ fn headline(result: &Verification, unprinted: usize) -> String {
         headline += &format!("; its output lacks {} that we compute", count(unprinted, "pair"));
     }
     headline + "."
-}
-
-fn distinct(scores: &mut dyn Iterator<Item = Score>) -> Vec<Score> {
-    let mut scores: Vec<Score> = scores.collect();
-    scores.sort_unstable();
-    scores.dedup();
-    scores
 }
 
 fn texts(scores: Vec<Score>) -> Vec<String> {

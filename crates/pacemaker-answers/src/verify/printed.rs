@@ -4,6 +4,7 @@ use base::diagnostic::Diagnostic;
 use base::limits;
 use base::span::Span;
 use input::Source;
+use itertools::Itertools;
 use pacemaker_cib::score::Score;
 use pacemaker_cib::values::parse_score;
 use pacemaker_scheduler::board::Stage;
@@ -46,7 +47,7 @@ pub(super) struct Value {
 
 impl Pair<'_> {
     pub(super) fn distinct(&self) -> Vec<Score> {
-        super::distinct(&mut self.values.iter().filter_map(|value| value.score))
+        self.values.iter().filter_map(|value| value.score).sorted_unstable().dedup().collect_vec()
     }
 }
 

@@ -4,7 +4,6 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use base::Text;
-use base::sort::merge_sort;
 use base::span::Span;
 use input::element::Element;
 
@@ -12,6 +11,7 @@ use super::{Agent, Reader, flag, number, text};
 use crate::attributes::AttributeSet;
 use crate::behaviour::{Behaviour, Behaviours};
 use crate::coverage::Coverage;
+use crate::sort::merge_sort;
 use crate::time::Instant;
 use crate::values::parse_integer;
 

@@ -2,7 +2,7 @@
 
 use base::diagnostic::Diagnostic;
 use base::span::Span;
-use base::{Text, limits, sort};
+use base::{Text, limits};
 use input::element::Element;
 use input::two_clusters;
 use pacemaker_cib::coverage::Coverage;
@@ -47,14 +47,15 @@ pub(super) fn status(report: &Report, configuration: &Element, records: &Records
 }
 
 /// Anonymous instances are numbered in the order of the status, and their numbers break ties.
-fn in_instance_order(states: Vec<Element>, report: &Report) -> Vec<Element> {
+fn in_instance_order(mut states: Vec<Element>, report: &Report) -> Vec<Element> {
     let Some(order) = report.instance_orders.iter().max_by_key(|order| order.len()).filter(|order| order.len() > 1)
     else {
         return states;
     };
     let ranks: FxHashMap<Text, usize> = order.iter().cloned().zip(0..order.len()).rev().collect();
     let rank = |state: &Element| ranks.get(name_of(state)).copied().unwrap_or(usize::MAX);
-    sort::sorted(states, &|a, b| rank(a).cmp(&rank(b)))
+    states.sort_by_key(rank);
+    states
 }
 
 fn name_of(node: &Element) -> &str {

@@ -2,10 +2,10 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use base::sort::merge_sort;
 use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::ResourceId;
 use pacemaker_cib::score::Score;
+use pacemaker_cib::sort::merge_sort;
 
 use super::Assigner;
 use crate::cluster::Cluster;

@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use base::sort::merge_sort;
 use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{NodeId, ResourceId, TicketRuleId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
+use pacemaker_cib::sort::merge_sort;
 
 use super::Assigner;
 use super::instance_order::Claim;

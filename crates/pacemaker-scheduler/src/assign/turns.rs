@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use base::sort::merge_sort;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::score::Score;
+use pacemaker_cib::sort::merge_sort;
 
 use super::{Assigner, Attempt};
 use crate::cluster::PlacementStrategy;

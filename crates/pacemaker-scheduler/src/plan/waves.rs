@@ -1,6 +1,5 @@
 //! Putting the lines of the plan in an order in which they can finish.
 
-use base::sort::merge_sort;
 use pacemaker_cib::ids::{ActionId, IndexVec, index_vec};
 
 use super::Plan;
@@ -24,7 +23,7 @@ impl Plan {
         for (.., wave) in blocked {
             *wave = after_all;
         }
-        merge_sort(&mut self.entries, &mut |a, b| a.wave.cmp(&b.wave));
+        self.entries.sort_by_key(|it| it.wave);
     }
 
     /// The actions that are carried out, each after all that it waits for.
@@ -34,7 +33,7 @@ impl Plan {
         for &action in &actions {
             _ = depths.of(action);
         }
-        merge_sort(&mut actions, &mut |a, b| depths.depth(a).cmp(&depths.depth(b)));
+        actions.sort_by_key(|&it| depths.depth(it));
         actions
     }
 }

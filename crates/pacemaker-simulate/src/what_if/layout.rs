@@ -4,7 +4,6 @@
 
 use base::Text;
 use base::diagnostic::Diagnostic;
-use base::sort::sorted;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_scheduler::cluster::{Cluster, Origin};
@@ -72,7 +71,7 @@ impl Layout {
                 Some(Spot { node: cluster.nodes[host].name.clone(), is_promoted: role == Role::Promoted })
             }));
         }
-        layout.units.iter_mut().for_each(|unit| unit.spots = sorted(std::mem::take(&mut unit.spots), &Spot::cmp));
+        layout.units.iter_mut().for_each(|unit| unit.spots.sort());
         layout
     }
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use base::diagnostic::Diagnostic;
-use base::sort::distinct;
 use base::{Text, words};
 use compact_str::format_compact;
+use itertools::Itertools;
 use pacemaker_cib::attributes::Setting;
 use pacemaker_cib::cib::ResourceHistory;
 use pacemaker_cib::ids::{NodeId, ResourceId};
@@ -214,7 +214,7 @@ impl Situation {
             peers.filter_map(|peer| self.cib.status.node(&cluster.nodes[peer].name)).flat_map(|it| &it.attributes);
         let of_agents = sets.flat_map(|set| &set.pairs).filter(|it| is_measured(it) || it.name.starts_with("master-"));
         let unknown = of_agents.filter(|setting| !lapsed.contains(&setting.name));
-        let unknown = words::list(distinct(&mut unknown.map(|setting| setting.name.as_str())));
+        let unknown = words::list(unknown.map(|setting| setting.name.as_str()).sorted_unstable().dedup());
         if !lapsed.is_empty() {
             let names = words::list(lapsed);
             let message = format!("{node} is back without {names}; the old values return once the cluster has settled");

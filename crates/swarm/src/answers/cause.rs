@@ -1,7 +1,9 @@
 //! Which requirements keep a service off which nodes, and how to say so in one clause.
 
-use base::sort::{distinct, sorted};
+use std::cmp::Reverse;
+
 use base::words::{alternatives, list};
+use itertools::Itertools;
 
 use crate::answers::placement::Placed;
 use crate::answers::requirement::{Probe, Requirement, When};
@@ -26,7 +28,7 @@ pub(super) fn causes<'a>(
         Cause { requirement, nodes }
     };
     let causes = placed.requirements().into_iter().map(cause).filter(|cause| !cause.nodes.is_empty());
-    sorted(causes.collect(), &|a, b| b.nodes.len().cmp(&a.nodes.len()))
+    causes.sorted_by_key(|it| Reverse(it.nodes.len())).collect_vec()
 }
 
 /// What keeps further tasks off the nodes. If some nodes could be used but for a lack of room, that lack is held
@@ -45,7 +47,8 @@ pub(super) fn obstacles(placed: Placed<'_>) -> Vec<Cause<'_>> {
     // A constraint that leaves some nodes is doing its job, so it comes last.
     let is_last =
         |cause: &Cause<'_>| cause.requirement.filter() == Filter::Constraint && cause.nodes.len() < nodes.len();
-    sorted(causes, &|a, b| is_last(a).cmp(&is_last(b)))
+    causes.sort_by_key(is_last);
+    causes
 }
 
 /// The obstacles in a clause. Those that rule out every node are all named, since each is enough alone.
@@ -85,7 +88,7 @@ impl Cause<'_> {
         match self.requirement {
             Requirement::Ready => {
                 let condition = |&node: &usize| placed.placement.cluster.nodes[node].condition();
-                format!("{is} {}", alternatives(distinct(&mut self.nodes.iter().map(condition))))
+                format!("{is} {}", alternatives(self.nodes.iter().map(condition).sorted_unstable().dedup()))
             }
             Requirement::Resource(..) => format!("{does} not have {asked} free"),
             Requirement::Constraint(..) => format!("{does} not meet {asked}"),

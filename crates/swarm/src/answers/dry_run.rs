@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use base::conceal;
-use base::sort::sorted;
+use itertools::Itertools;
 use report::{DryRun, Finding, GroupRun, NodeRun, PublishedPort, RangeBasis, ServiceRun, Settings};
 
 use crate::answers::placement::{Moment, Placed, Placement, Replay, Scope};
@@ -85,7 +85,7 @@ pub fn settings(service: &Service) -> Settings {
     }
     let texts = |texts: &[Written]| any(texts.iter().map(|written| written.text.to_string()).collect());
     let set = |setting: Setting| Some(setting.value).filter(|&value| value != 0);
-    let ports = sorted(service.published_ports().copied().collect(), &|a, b| a.published.cmp(&b.published));
+    let ports = service.published_ports().copied().sorted_by_key(|it| it.published).collect_vec();
     let published = |port: &Port| PublishedPort {
         published: port.published.number,
         protocol: port.published.protocol.name(),

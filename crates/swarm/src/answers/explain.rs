@@ -1,9 +1,11 @@
 //! Why a service is where it is, and why it is or is not on a node.
 
+use std::cmp::Reverse;
+
 use base::diagnostic::Diagnostic;
-use base::sort::sorted;
 use base::span::Span;
 use base::words::{count, list};
+use itertools::Itertools;
 use report::{Contest, ContestTerm, Evidence, Explanation, Locator, Outcome, Step, StepKind, Steps};
 
 use crate::answers::cause::{self, Cause};
@@ -208,7 +210,7 @@ impl<'a> Explainer<'a> {
         if let Requirement::Resource(need, resource) = requirement
             && resource.filter() == Filter::Resources
         {
-            let holders = sorted(probe.holders(need, node).collect(), &|a, b| b.1.cmp(&a.1));
+            let holders = probe.holders(need, node).sorted_by_key(|it| Reverse(it.1)).collect_vec();
             let held = holders
                 .iter()
                 .map(|(holder, amount)| format!("{} reserves {}", holder.name(), resource.amount(*amount)));

@@ -1,6 +1,5 @@
 //! The smallest sets of changes that put a service on a node. Each is tried before it is offered.
 
-use base::sort::sorted;
 use base::words::{count, list};
 use report::{Change, Fix, Fixes, Highlight, Outcome};
 
@@ -110,9 +109,10 @@ fn search(placed: Placed<'_>, node: usize, obstacles: &[Vec<Remedy>]) -> Vec<Fix
 }
 
 /// Scaling comes last, as it changes what runs and not only where.
-fn mildest_first(remedies: Vec<Remedy>) -> Vec<Remedy> {
+fn mildest_first(mut remedies: Vec<Remedy>) -> Vec<Remedy> {
     let rank = |remedy: &Remedy| (remedy.iter().any(|change| matches!(change, Change::Scale { .. })), remedy.len());
-    sorted(remedies, &|a, b| rank(a).cmp(&rank(b)))
+    remedies.sort_by_key(rank);
+    remedies
 }
 
 fn union(first: &[Change], second: &[Change]) -> Remedy {

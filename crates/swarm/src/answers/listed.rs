@@ -1,8 +1,8 @@
 //! What a task list says of a service, beside what whynode finds.
 
 use base::diagnostic::Diagnostic;
-use base::sort::distinct;
 use base::words::alternatives;
+use itertools::Itertools;
 
 use crate::answers::cause::causes;
 use crate::answers::placement::{Placed, Placement};
@@ -67,7 +67,7 @@ impl<'a> Placed<'a> {
             let cluster = &self.placement.cluster;
             let known = usable.iter().filter_map(|&node| cluster.nodes[node].platform.as_ref());
             let platforms: Vec<String> = known.map(|platform| format!(" ({platform})")).collect();
-            let platforms = distinct(&mut platforms.iter().map(String::as_str));
+            let platforms = platforms.iter().map(String::as_str).sorted_unstable().dedup().collect_vec();
             let (hosts, platform) = (cluster.node_list(usable), if let [only] = platforms[..] { only } else { "" });
             clauses.push(format!("its image is not built for the platform of {hosts}{platform}"));
         }

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use base::sort::merge_sort;
 use base::span::Span;
 use base::words::{alternatives, clip, count, list};
 use report::Change;
@@ -129,7 +128,7 @@ impl<'a> Placed<'a> {
         all.extend((!service.platforms.is_empty()).then_some(Requirement::Platform));
         all.extend((demand.cap < u32::MAX).then_some(Requirement::Cap(demand.cap, service.max_per_node.span)));
         all.extend(service.cluster_volumes().map(Requirement::ClusterVolume));
-        merge_sort(&mut all, &mut |a, b| a.filter().cmp(&b.filter()));
+        all.sort_by_key(|it| it.filter());
         all
     }
 

@@ -1,7 +1,7 @@
 //! The whole cluster in a few lines, and the names that it holds.
 
-use base::sort::{distinct, sorted};
 use base::words::{count, list};
+use itertools::Itertools;
 use report::{Assumption, Highlight, Inventory, InventoryNode, Outcome, Summary, Topic};
 
 use crate::answers::placement::{Placed, Placement, Scope};
@@ -12,8 +12,7 @@ use crate::schedule::survey::{Basis, Ranges};
 
 pub fn summary(placement: &Placement) -> Summary {
     let rank = |highlight: &Highlight| (!highlight.outcome.is_trouble(), highlight.outcome == Outcome::Degraded);
-    let highlights =
-        sorted(placement.services().filter_map(Placed::highlight).collect(), &|a, b| rank(a).cmp(&rank(b)));
+    let highlights = placement.services().filter_map(Placed::highlight).sorted_by_key(rank).collect_vec();
     let (nodes, services) = (placement.nodes().len(), placement.tasks.len());
     Summary {
         title: format!("Docker Swarm: {}, {}", count(nodes, "node"), count(services, "service")),
@@ -113,11 +112,11 @@ pub fn inventory(placement: &Placement) -> Inventory {
     let mut attributes = Vec::new();
     for owner in [LabelOwner::Engine, LabelOwner::Node] {
         let labels = cluster.nodes.iter().filter_map(|node| owner.labels(node)).flat_map(Labels::pairs);
-        let names = distinct(&mut labels.map(|(name, _)| name.as_str()));
+        let names = labels.map(|(name, _)| name.as_str()).sorted_unstable().dedup().collect_vec();
         attributes.extend(names.iter().map(|name| format!("{}{name}", owner.prefix())));
     }
     let constraints = cluster.services.iter().flat_map(|service| &service.constraints);
-    let constraints = distinct(&mut constraints.map(|written| written.text.as_str()));
+    let constraints = constraints.map(|written| written.text.as_str()).sorted_unstable().dedup().collect_vec();
     Inventory {
         nodes: (cluster.nodes.iter())
             .map(|node| InventoryNode { name: node.name.to_string(), state: node.condition().to_owned() })

@@ -1,6 +1,7 @@
 //! The filters that a node must pass, and the words in which Swarm reports them.
 
-use base::sort::merge_sort;
+use std::cmp::Reverse;
+
 use base::words::prefix;
 pub use report::Filter;
 use report::Filters;
@@ -49,7 +50,7 @@ pub fn is_blamed_in(filter: Filter, message: &str) -> bool {
 pub fn no_suitable_node(blamed: impl Iterator<Item = Filter>) -> String {
     let mut counts = Filter::ALL.map(|filter| (filter, 0));
     blamed.for_each(|filter| counts[filter as usize].1 += 1);
-    merge_sort(&mut counts, &mut |a, b| b.1.cmp(&a.1));
+    counts.sort_by_key(|it| Reverse(it.1));
     let failed = counts.iter().filter(|(_, nodes)| *nodes > 0);
     let phrases: Vec<String> = failed.map(|&(filter, nodes)| complaint(filter, nodes)).collect();
     if phrases.is_empty() {

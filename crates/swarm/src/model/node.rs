@@ -1,7 +1,6 @@
 //! A node, as far as the input shows it. `None` always means that the input does not say.
 
 use base::Text;
-use base::sort::sorted;
 use base::span::Span;
 
 #[derive(Clone, Debug, Default)]
@@ -210,7 +209,7 @@ impl Labels {
     /// Of two values for one name, the later counts.
     pub fn new(mut pairs: Vec<(Text, Text)>) -> Labels {
         pairs.reverse();
-        pairs = sorted(pairs, &|a, b| a.0.cmp(&b.0));
+        pairs.sort_by(|a, b| a.0.cmp(&b.0));
         pairs.dedup_by(|a, b| a.0 == b.0);
         Labels(pairs)
     }
@@ -256,8 +255,8 @@ impl PluginKind {
 }
 
 impl Plugins {
-    pub fn new(plugins: Vec<Plugin>) -> Plugins {
-        let mut plugins = sorted(plugins, &|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
+    pub fn new(mut plugins: Vec<Plugin>) -> Plugins {
+        plugins.sort_by(|a, b| (a.kind, &a.name).cmp(&(b.kind, &b.name)));
         plugins.dedup();
         Plugins(plugins)
     }

@@ -1,7 +1,5 @@
 //! CPUs and memory, as the docker client reads them and as people do.
 
-use base::decimal;
-
 pub const NANO: i64 = 1_000_000_000;
 const UNITS: [&str; 6] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"];
 
@@ -32,7 +30,7 @@ fn ratio(text: &str) -> Option<(i128, i128)> {
 pub fn parse_memory(text: &str) -> Result<i64, String> {
     let unit_at = text.rfind(|c: char| c.is_ascii_digit() || c == '.' || c == ' ').map_or(0, |last| last + 1);
     let (number, unit) = text.split_at(unit_at);
-    let number = decimal::parse(number.strip_suffix(' ').unwrap_or(number));
+    let number = number.strip_suffix(' ').unwrap_or(number).parse::<f64>().ok();
     let number = number.filter(|number| *number >= 0.0).ok_or_else(|| format!("'{text}' is not a size"))?;
     let power = match unit.to_ascii_lowercase().as_bytes() {
         [] | [b'b'] => Some(0),

@@ -3,7 +3,6 @@
 use base::Text;
 use base::diagnostic::{Diagnostic, Severity};
 use base::limits::SWARM_NAME;
-use base::sort::{merge_sort, sorted};
 use base::span::Span;
 use input::two_clusters;
 use report::Options;
@@ -115,8 +114,8 @@ fn read_stacks(
 }
 
 /// What exists comes first. A stack file's service, or a later inspection, is a new version of one of the same name.
-fn merge_services(given: Vec<Service>) -> Vec<Service> {
-    let given = sorted(given, &|a, b| (a.origin != Origin::Inspect).cmp(&(b.origin != Origin::Inspect)));
+fn merge_services(mut given: Vec<Service>) -> Vec<Service> {
+    given.sort_by_key(|it| it.origin != Origin::Inspect);
     let mut services: Vec<Service> = Vec::new();
     let mut inspected: FxHashMap<Text, usize> = FxHashMap::default();
     for mut service in given {
@@ -146,7 +145,7 @@ fn merge_services(given: Vec<Service>) -> Vec<Service> {
 
 fn attach_unset(services: &mut [Service], uses: &[Use]) {
     let mut unset: Vec<usize> = (0..uses.len()).filter(|&at| uses[at].lack == Some(Lack::Value)).collect();
-    merge_sort(&mut unset, &mut |a, b| uses[a].span.cmp(&uses[b].span));
+    unset.sort_by_key(|&it| uses[it].span);
     for service in services {
         for Written { span, .. } in &service.constraints {
             let next = unset.get(unset.partition_point(|&at| uses[at].span < *span)).map(|&at| &uses[at]);
@@ -163,7 +162,7 @@ fn unset_variables(cluster: &Cluster, variables: &Variables) -> Vec<Diagnostic> 
             .extend(service.constraints.iter().chain(&service.spread).chain(&service.log_driver).map(|text| text.span));
         bearing.extend(service.ports.iter().map(|port| port.span).chain([service.reserved.nano_cpus.span]));
     }
-    merge_sort(&mut bearing, &mut |a, b| a.cmp(&b));
+    bearing.sort_unstable();
     let bears = |used: Span| {
         let last = bearing[..bearing.partition_point(|span| (span.file, span.start) <= (used.file, used.start))].last();
         last.is_some_and(|span| span.file == used.file && used.end <= span.end)

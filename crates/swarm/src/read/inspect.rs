@@ -2,7 +2,7 @@
 
 use base::Text;
 use base::diagnostic::Diagnostic;
-use base::sort::sorted;
+use itertools::Itertools;
 
 use crate::model::node::{
     Amount, Availability, Labels, Node, Platform, Plugin, PluginKind, Plugins, Raft, Role, State,
@@ -90,7 +90,7 @@ fn generic(value: &Value) -> Result<GenericRequest, Diagnostic> {
 /// A node offers a count of a kind, or lists its members by name.
 fn offered(value: &Value) -> Result<Vec<(Text, i64)>, Diagnostic> {
     let mut counts: Vec<(Text, i64)> = Vec::new();
-    for GenericRequest { kind, count, .. } in sorted(list(value, generic)?, &|a, b| a.kind.cmp(&b.kind)) {
+    for GenericRequest { kind, count, .. } in list(value, generic)?.into_iter().sorted_by(|a, b| a.kind.cmp(&b.kind)) {
         match counts.last_mut() {
             Some((last, total)) if *last == kind => *total = total.saturating_add(count.unwrap_or(1)),
             _ => counts.push((kind, count.unwrap_or(1))),

@@ -1,9 +1,9 @@
 //! JSON with places. serde_json keeps none, so it only decodes the strings that have escapes.
 
+use base::Text;
 use base::diagnostic::Diagnostic;
 use base::limits::{JSON_VALUES, NESTING};
 use base::span::{FileId, Span};
-use base::{Text, decimal};
 use input::{Source, cut_short};
 
 use crate::model::service::Written;
@@ -149,7 +149,10 @@ impl Reader<'_> {
             "null" => Some(Kind::Null),
             "true" => Some(Kind::Bool(true)),
             "false" => Some(Kind::Bool(false)),
-            number => number.parse().map(Kind::Integer).ok().or_else(|| decimal::parse(number).map(Kind::Float)),
+            number => {
+                let float = number.parse().ok().filter(|float: &f64| float.is_finite());
+                number.parse().ok().map(Kind::Integer).or(float.map(Kind::Float))
+            }
         };
         if kind.is_some() || rest[length..].trim().is_empty() {
             self.at += length;

@@ -1,7 +1,7 @@
 //! What becomes of running tasks when their service is deployed again.
 
 use base::diagnostic::Diagnostic;
-use base::sort::distinct;
+use itertools::Itertools;
 
 use crate::answers::dry_run::settings;
 use crate::model::cluster::Cluster;
@@ -41,7 +41,7 @@ pub(super) fn revision(old: &Service, new: &Service) -> Revision {
 /// The targets and drivers of the mounts. Their sources cannot be compared, as deploying rewrites them.
 fn storage(service: &Service) -> Vec<&str> {
     let drivers = service.volume_drivers().map(|(driver, _)| driver.as_str());
-    distinct(&mut service.mounts.iter().map(|mount| mount.target.as_str()).chain(drivers))
+    service.mounts.iter().map(|mount| mount.target.as_str()).chain(drivers).sorted_unstable().dedup().collect_vec()
 }
 
 /// Takes away the running tasks that cannot have their service's settings, so that they are placed anew.

@@ -3,7 +3,6 @@
 use base::Text;
 use base::diagnostic::Diagnostic;
 use base::limits::{SWARM_NAME, SWARM_SERVICES};
-use base::sort::merge_sort;
 use base::words::prefix;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -176,7 +175,7 @@ impl Live {
 
     /// Gives a warning if the service has tasks that wait, and no settings to judge them by.
     fn settle(mut self, service: &mut Service) -> Option<Diagnostic> {
-        merge_sort(&mut self.hosts, &mut |a, b| a.cmp(&b));
+        self.hosts.sort_unstable();
         let tasks = self.hosts.chunk_by(|a, b| a == b).map(|same| (same[0], same.len() as u32)).collect();
         // A stuck task with the new image shows that the file has been deployed.
         if self.outdated > 0 && self.stuck_updates == 0 {

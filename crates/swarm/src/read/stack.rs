@@ -3,7 +3,6 @@
 use base::Text;
 use base::diagnostic::Diagnostic;
 use base::limits::{SWARM_PORTS, SWARM_SERVICES};
-use base::sort::sorted;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::admission::{Policies, Rollout, is_image_reference};
@@ -120,7 +119,7 @@ impl Stack<'_> {
             SWARM_PORTS.check(*port_count, item.span)?;
             ports.extend(more);
         }
-        let ports = sorted(ports, &|a, b| a.published.cmp(&b.published));
+        ports.sort_by_key(|it| it.published);
         let cap = placement.get("max_replicas_per_node");
         let update = deploy.entry("update_config");
         Ok(Service {

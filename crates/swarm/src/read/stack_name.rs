@@ -2,8 +2,8 @@
 
 use base::Text;
 use base::diagnostic::Diagnostic;
-use base::sort::{distinct, sorted};
 use base::words::list;
+use itertools::Itertools;
 
 use crate::model::image::Image;
 use crate::model::service::Service;
@@ -30,7 +30,7 @@ pub(super) fn guess(
         name.match_indices('_').take(8).map(|(at, _)| at).find(|&at| image_of(&own, &name[at + 1..]).is_some())
     };
     let namesakes = || known.iter().filter_map(|&(name, _)| Some((name, &name[..stack_of(name)?])));
-    let candidates = distinct(&mut namesakes().map(|(_, stack)| stack));
+    let candidates = namesakes().map(|(_, stack)| stack).sorted_unstable().dedup().collect_vec();
     let mut plain =
         candidates.iter().filter(|stack| candidates.len() <= MOST_CANDIDATES && is_file(stack, &own, &known));
     match (plain.next(), plain.next()) {
@@ -62,8 +62,8 @@ fn sighting(service: &Service) -> Sighting<'_> {
 }
 
 /// In order of name, and the first of each.
-fn by_name(sightings: Vec<Sighting<'_>>) -> Vec<Sighting<'_>> {
-    let mut sightings = sorted(sightings, &|a, b| a.0.cmp(b.0));
+fn by_name(mut sightings: Vec<Sighting<'_>>) -> Vec<Sighting<'_>> {
+    sightings.sort_by(|a, b| a.0.cmp(b.0));
     sightings.dedup_by_key(|sighting| sighting.0);
     sightings
 }

@@ -1,6 +1,5 @@
 //! Holds a stack file against the schema of its version, as the docker client does.
 
-use base::decimal;
 use base::diagnostic::Diagnostic;
 use base::span::Span;
 use base::words::{alternatives, nearest};
@@ -179,7 +178,7 @@ fn cast(kind: &Kind, shape: &Shape) -> Option<Kind> {
         Shape::Since(_, inner) => cast(kind, inner),
         Shape::Either(shapes) => shapes.iter().find_map(|shape| cast(kind, shape)),
         Shape::Integer => text.parse().ok().map(Kind::Integer),
-        Shape::Number => decimal::parse(text).map(Kind::Float),
+        Shape::Number => text.parse().ok().map(Kind::Float),
         Shape::Bool => match text.to_ascii_lowercase().as_str() {
             "y" | "yes" | "true" | "on" => Some(Kind::Bool(true)),
             "n" | "no" | "false" | "off" => Some(Kind::Bool(false)),
@@ -213,6 +212,6 @@ pub(super) fn is_duration(text: &str) -> bool {
     text == "0"
         || (text.starts_with(numeric)
             && !text.ends_with(numeric)
-            && numbers.all(|number| decimal::parse(number).is_some())
+            && numbers.all(|number| number.parse::<f64>().is_ok())
             && units.all(|unit| matches!(unit, "ns" | "us" | "µs" | "μs" | "ms" | "s" | "m" | "h")))
 }

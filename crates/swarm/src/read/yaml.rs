@@ -1,6 +1,5 @@
 //! YAML as the docker client reads it: anchors, merge keys, and go-yaml's idea of a number.
 
-use base::decimal;
 use base::diagnostic::Diagnostic;
 use base::limits::{self, INPUT_BYTES, NESTING, YAML_VALUES};
 use base::span::{FileId, Span};
@@ -163,7 +162,7 @@ fn resolve(text: &str) -> Kind {
     }
     let numeric = text.trim_start_matches(['+', '-', '.']).starts_with(|c: char| c.is_ascii_digit());
     let digits = if numeric { text.replace('_', "") } else { String::new() };
-    let number = integer(&digits).map(Kind::Integer).or_else(|| decimal::parse(&digits).map(Kind::Float));
+    let number = integer(&digits).map(Kind::Integer).or_else(|| digits.parse().ok().map(Kind::Float));
     number.unwrap_or_else(|| Kind::Text(text.into()))
 }
 

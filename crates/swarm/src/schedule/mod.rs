@@ -9,7 +9,6 @@ mod size;
 pub mod spread;
 pub mod survey;
 
-use base::sort::merge_sort;
 use batch::{Batch, Seat};
 use chance::{Chance, Dice};
 use demand::{Demand, Goal, Problem};
@@ -51,7 +50,7 @@ impl Problem {
     pub fn order(&self, deployed: impl Fn(usize) -> bool) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.demands.len()).collect();
         let rank = |service: usize| if deployed(service) { u8::from(!self.demands[service].is_global()) } else { 2 };
-        merge_sort(&mut order, &mut |a, b| rank(a).cmp(&rank(b)));
+        order.sort_by_key(|&it| rank(it));
         order
     }
 

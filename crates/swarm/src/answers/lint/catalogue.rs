@@ -1,7 +1,6 @@
 //! The labels that the nodes have, for telling what a name that fits none of them was meant to be.
 
 use base::diagnostic::Diagnostic;
-use base::sort::sorted;
 use base::span::Span;
 use base::words::nearest;
 use rustc_hash::FxHashMap;
@@ -43,7 +42,8 @@ impl<'a> Catalogue<'a> {
                     }
                 }
             }
-            sorted(spellings, &|a, b| (&a.lower_case, a.name).cmp(&(&b.lower_case, b.name)))
+            spellings.sort_by(|a, b| (&a.lower_case, a.name).cmp(&(&b.lower_case, b.name)));
+            spellings
         });
         Catalogue { nodes, spellings }
     }

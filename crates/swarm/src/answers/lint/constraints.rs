@@ -1,9 +1,9 @@
 //! Constraints that the manager accepts, and that do not do what their author meant.
 
 use base::diagnostic::Diagnostic;
-use base::sort::distinct;
 use base::span::Span;
 use base::words::{clip, list, nearest};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::answers::lint::catalogue::{Catalogue, MOST_CANDIDATES};
@@ -54,7 +54,7 @@ pub fn slip(catalogue: &Catalogue<'_>, constraint: &Constraint, span: Span) -> O
     if values.iter().any(|actual| constraint.names(actual)) || *key == Key::Ip {
         return None;
     }
-    let present = distinct(&mut values.into_iter().filter(|actual| !actual.is_empty()));
+    let present = values.into_iter().filter(|actual| !actual.is_empty()).sorted_unstable().dedup().collect_vec();
     let alias = present.iter().find(|actual| same_architecture(value, actual)).filter(|_| *key == Key::Architecture);
     if let Some(alias) = alias {
         let message =

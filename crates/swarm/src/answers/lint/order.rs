@@ -1,7 +1,6 @@
 //! `docker stack deploy` creates services in no fixed order, and nothing is moved to make room for a later one.
 
 use base::diagnostic::Diagnostic;
-use base::sort::merge_sort;
 use base::words::{count, list};
 
 use crate::answers::placement::Placement;
@@ -35,8 +34,8 @@ pub(super) fn check(placement: &Placement) -> Option<Diagnostic> {
         match turn {
             0 => {}
             1 => new.reverse(),
-            2 => merge_sort(new, &mut |a, b| appetite(a).cmp(appetite(b))),
-            3 => merge_sort(new, &mut |a, b| appetite(b).cmp(appetite(a))),
+            2 => new.sort_by(|&a, &b| appetite(a).cmp(appetite(b))),
+            3 => new.sort_by(|&a, &b| appetite(b).cmp(appetite(a))),
             _ => dice.shuffle(new),
         }
         let outcomes = (0..(runs / orders).clamp(1, RUNS_PER_ORDER)).map(|_| shortfalls(placement, &order, &mut dice));

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 
 use base::diagnostic::Diagnostic;
-use base::sort::merge_sort;
 use report::{Cell, Detail, Locator, Row, RowKind, Sheet, Table};
 
 use super::{node_columns, refusal, uncertain};
@@ -57,7 +56,7 @@ pub(super) fn task_cells(placed: Placed<'_>, moment: &Moment, detail: Detail) ->
     let mut requirements = placed.requirements();
     // What keeps a service off a node for good says more than a lack of room.
     let is_room = |requirement| matches!(requirement, Requirement::Resource(..));
-    merge_sort(&mut requirements, &mut |a, b| is_room(a).cmp(&is_room(b)));
+    requirements.sort_by_key(|&it| is_room(it));
     let is_idle = placed.placement.cluster.leaderless || (placed.demand.missing() == 0 && !placed.demand.is_global());
     let probe = Probe { placed, when: When::Before(moment) };
     let ranges = &placed.ranges().nodes;

@@ -1,4 +1,4 @@
-//! Sorting that is compiled once, and that bears comparisons which are not total orders.
+//! Sorting that bears comparisons which are not total orders.
 //!
 //! Several of Pacemaker's comparisons can contradict themselves, so the result depends on which pairs get
 //! compared. The standard library may panic on those, and would compare other pairs than GLib's merge sort does.
@@ -26,22 +26,6 @@ pub fn merge_sort<T: Copy>(items: &mut [T], compare: &mut dyn FnMut(T, T) -> Ord
             from_left += 1;
         }
     }
-}
-
-/// Stable. The standard sort is compiled anew for each use, which the page has no room for where speed does not matter.
-pub fn sorted<T>(items: Vec<T>, compare: &dyn Fn(&T, &T) -> Ordering) -> Vec<T> {
-    let mut order: Vec<usize> = (0..items.len()).collect();
-    merge_sort(&mut order, &mut |a, b| compare(&items[a], &items[b]));
-    let mut items: Vec<Option<T>> = items.into_iter().map(Some).collect();
-    order.into_iter().filter_map(|at| items[at].take()).collect()
-}
-
-/// In order, and each once.
-pub fn distinct<'a>(names: &mut dyn Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let mut names: Vec<&str> = names.collect();
-    merge_sort(&mut names, &mut |a, b| a.cmp(b));
-    names.dedup();
-    names
 }
 
 #[cfg(test)]
