@@ -12,16 +12,21 @@ pub fn decode(bytes: impl Into<Vec<u8>>, file: FileId) -> Result<String, Diagnos
     let start = Span::new(file, 0..0);
     let bytes = unpack(bytes.into(), start)?;
     limits::INPUT_BYTES.check(bytes.len(), start)?;
-    let text = characters(bytes);
+    // A byte order mark overrides the encoding.
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     if memchr(0, text.as_bytes()).is_some() {
-        return Err(Diagnostic::error(
-            "not-text",
-            start,
-            "this file holds NUL bytes, so it is not text, nor text packed with bzip2 or gzip",
-        )
-        .with_remedy("If it is an archive, such as a crm_report, unpack it and give a pe-input or cib.xml file."));
+        let message = "this file holds NUL bytes, so it is neither UTF-8 nor UTF-16 with a byte order mark";
+        return Err(Diagnostic::error("not-text", start, message).with_remedy(
+            "If it is an archive, such as a crm_report, unpack it and give a pe-input or cib.xml file. If it is text, \
+             convert it, as with `iconv -f UTF-16LE -t UTF-8`.",
+        ));
     }
-    Ok(retype(without_colours(text)))
+    if is_malformed {
+        let line = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count() + 1;
+        return Err(Diagnostic::error("bad-encoding", start, format!("line {line} is not valid {}", encoding.name()))
+            .with_remedy("Save the file as UTF-8, or convert it, as with `iconv -f LATIN1 -t UTF-8`."));
+    }
+    Ok(retype(without_escapes(text.into_owned())))
 }
 
 /// Undoes what typesetting did to a paste. Each character becomes one other, so lines, columns and UTF-16 offsets
@@ -45,36 +50,53 @@ pub fn retype(mut text: String) -> String {
 
 const NO_BREAK_SPACES: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
 
-fn characters(bytes: Vec<u8>) -> String {
-    match *bytes {
-        [0xff, 0xfe, ..] => utf16(&bytes[2..], u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(&bytes[2..], u16::from_be_bytes),
-        [1..=255, 0, 1..=255, 0, ..] => utf16(&bytes, u16::from_le_bytes),
-        [0, 1..=255, 0, 1..=255, ..] => utf16(&bytes, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, ..] => utf8_or_latin1(bytes[3..].to_vec()),
-        _ => utf8_or_latin1(bytes),
-    }
-}
+const ESCAPE: char = '\u{1b}';
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-    String::from_utf16_lossy(&units)
-}
-
-fn utf8_or_latin1(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes).unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect())
-}
-
-/// Removes the control sequences that a recorded terminal session holds.
-fn without_colours(text: String) -> String {
-    if memchr(0x1b, text.as_bytes()).is_none() {
+/// Removes the escape sequences that a recorded terminal session holds. Each line is parsed by itself, so that one
+/// without an end can neither swallow later lines nor change their numbers.
+fn without_escapes(text: String) -> String {
+    if !text.contains(ESCAPE) {
         return text;
     }
-    let mut pieces = text.split("\u{1b}[");
-    let mut plain = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let rest = piece.trim_start_matches(|c| matches!(c, '0'..='?'));
-        plain.push_str(rest.strip_prefix(|c| matches!(c, '@'..='~')).unwrap_or(rest));
+    let mut printed = Printed(String::with_capacity(text.len()));
+    for line in text.split_inclusive('\n') {
+        let content = line.trim_end_matches(['\r', '\n']);
+        vte::Parser::new().advance(&mut printed, content.as_bytes());
+        printed.0.push_str(&line[content.len()..]);
     }
-    plain
+    printed.0
+}
+
+struct Printed(String);
+
+impl vte::Perform for Printed {
+    fn print(&mut self, character: char) {
+        self.0.push(character);
+    }
+
+    /// A control character, such as a tab.
+    fn execute(&mut self, byte: u8) {
+        self.0.push(byte.into());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_go_and_every_line_stays() {
+        let recorded =
+            "\x1b]0;root@alder\x07\x1b[?2004h$ crm\r\n\x1b[1;33mnode\x1b(B\x1b[m\té\n\x1b]0;no end\nlast\x1b[";
+        assert_eq!(decode(recorded, FileId(0)).unwrap(), "$ crm\r\nnode\té\n\nlast");
+    }
+
+    #[test]
+    fn other_encodings_are_refused() {
+        let refusal = |bytes: &[u8]| decode(bytes, FileId(0)).unwrap_err();
+        let latin1 = refusal(b"<cib>\n<!-- caf\xe9 -->");
+        assert_eq!((latin1.code, &*latin1.message), ("bad-encoding", "line 2 is not valid UTF-8"));
+        assert_eq!(refusal(b"\xff\xfe<\0c").code, "bad-encoding");
+        assert_eq!([b"<\0c\0i\0b\0", b"\xff\xfe\0\0<\0\0\0"].map(|bytes| refusal(bytes).code), ["not-text"; 2]);
+    }
 }

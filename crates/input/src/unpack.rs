@@ -5,11 +5,8 @@ use std::io::{ErrorKind, Read};
 use base::diagnostic::Diagnostic;
 use base::limits::{BZIP2_BYTES, INPUT_BYTES, Limit, STREAMS};
 use base::span::Span;
-use crc::{CRC_32_ISO_HDLC, Crc};
-use miniz_oxide::inflate::stream::{InflateState, inflate};
-use miniz_oxide::{DataFormat, MZError, MZFlush, MZStatus};
 
-const GZIP_MAGIC: [u8; 3] = [0x1f, 0x8b, 8];
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 enum Fault {
     EndsEarly,
@@ -54,83 +51,31 @@ fn bunzip2(mut packed: &[u8]) -> Result<Vec<u8>, Fault> {
     while !packed.is_empty() {
         streams += 1;
         Fault::unless_within(STREAMS, streams)?;
-        let room = INPUT_BYTES.most + 1 - unpacked.len();
-        let outcome = bzip2::bufread::BzDecoder::new(&mut packed).take(room as u64).read_to_end(&mut unpacked);
-        outcome.map_err(
-            |error| if error.kind() == ErrorKind::UnexpectedEof { Fault::EndsEarly } else { Fault::Damaged },
-        )?;
-        Fault::unless_within(INPUT_BYTES, unpacked.len())?;
+        read_stream(bzip2::bufread::BzDecoder::new(&mut packed), &mut unpacked)?;
     }
     Ok(unpacked)
 }
 
-/// The frame of RFC 1952 is read here, because flate2's checksum tables alone would take 2% of the page's size budget.
-fn gunzip(packed: &[u8]) -> Result<Vec<u8>, Fault> {
-    const CHECKSUM: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
-    let (mut rest, mut unpacked) = (Unread(packed), Vec::new());
-    let mut state = InflateState::new_boxed(DataFormat::Raw);
-    let mut streams = 0;
+fn gunzip(mut packed: &[u8]) -> Result<Vec<u8>, Fault> {
+    let (mut unpacked, mut streams) = (Vec::new(), 0);
     // Members may follow one another, and a tape or a tar file pads the last with zeros.
-    while rest.0.iter().any(|&byte| byte != 0) {
+    while packed.iter().any(|&byte| byte != 0) {
         streams += 1;
         Fault::unless_within(STREAMS, streams)?;
-        let start = unpacked.len();
-        rest.skip_header()?;
-        state.reset(DataFormat::Raw);
-        rest.inflate_into(&mut unpacked, &mut state)?;
-        let [checksum, length] = [rest.array()?, rest.array()?].map(u32::from_le_bytes);
-        if checksum != CHECKSUM.checksum(&unpacked[start..]) || length as usize != unpacked.len() - start {
+        if !packed.starts_with(&GZIP_MAGIC) {
             return Err(Fault::Damaged);
         }
+        read_stream(flate2::bufread::GzDecoder::new(&mut packed), &mut unpacked)?;
     }
     Ok(unpacked)
 }
 
-struct Unread<'a>(&'a [u8]);
-
-impl Unread<'_> {
-    fn skip_header(&mut self) -> Result<(), Fault> {
-        let [magic @ .., flags] = self.array::<4>()?;
-        if magic != GZIP_MAGIC {
-            return Err(Fault::Damaged);
-        }
-        let [has_checksum, has_extra, has_name, has_comment] = [2, 4, 8, 16].map(|bit| flags & bit != 0);
-        let _time_and_origin: [u8; 6] = self.array()?;
-        if has_extra {
-            let length = u16::from_le_bytes(self.array()?);
-            self.skip(length.into())?;
-        }
-        for _ in 0..u8::from(has_name) + u8::from(has_comment) {
-            self.skip(memchr::memchr(0, self.0).ok_or(Fault::EndsEarly)? + 1)?;
-        }
-        self.skip(if has_checksum { 2 } else { 0 })
-    }
-
-    fn inflate_into(&mut self, unpacked: &mut Vec<u8>, state: &mut InflateState) -> Result<(), Fault> {
-        let mut buffer = [0; 4096];
-        loop {
-            let step = inflate(state, self.0, &mut buffer, MZFlush::None);
-            self.skip(step.bytes_consumed)?;
-            Fault::unless_within(INPUT_BYTES, unpacked.len() + step.bytes_written)?;
-            unpacked.extend_from_slice(&buffer[..step.bytes_written]);
-            match step.status {
-                Ok(MZStatus::StreamEnd) => return Ok(()),
-                Ok(_) if step.bytes_consumed + step.bytes_written > 0 => {}
-                Ok(_) | Err(MZError::Buf) => return Err(Fault::EndsEarly),
-                Err(_) => return Err(Fault::Damaged),
-            }
-        }
-    }
-
-    fn array<const N: usize>(&mut self) -> Result<[u8; N], Fault> {
-        let (first, rest) = self.0.split_first_chunk().ok_or(Fault::EndsEarly)?;
-        self.0 = rest;
-        Ok(*first)
-    }
-
-    fn skip(&mut self, count: usize) -> Result<(), Fault> {
-        self.0 = self.0.get(count..).ok_or(Fault::EndsEarly)?;
-        Ok(())
+fn read_stream(stream: impl Read, unpacked: &mut Vec<u8>) -> Result<(), Fault> {
+    let room = INPUT_BYTES.most + 1 - unpacked.len();
+    match stream.take(room as u64).read_to_end(unpacked) {
+        Ok(_) => Fault::unless_within(INPUT_BYTES, unpacked.len()),
+        Err(error) if error.kind() == ErrorKind::UnexpectedEof => Err(Fault::EndsEarly),
+        Err(_) => Err(Fault::Damaged),
     }
 }
 

@@ -36,7 +36,6 @@ impl Situation {
             let now = cib.execution_date.unwrap_or(Instant(options.now.unwrap_or_default()));
             Clock { now, zone: zone.unwrap_or_default() }
         };
-        notices.extend(clock.zone.caveat());
         Ok(Situation { cib: Arc::new(cib), clock, notices, journal: Journal::default() })
     }
 

@@ -58,22 +58,45 @@ fn clocks_change_in_both_hemispheres() {
     assert_eq!(next("EST5EDT"), utc("2025-03-09 07:00:00"));
     assert_eq!(next("Australia/Sydney"), utc("2025-04-05 16:00:00"));
     assert_eq!(zone("Australia/Sydney").offset_at(utc("2025-01-01")), 11 * HOUR);
-    assert_eq!(zone("Asia/Kolkata").next_switch(Instant(0)), None);
+    assert_eq!(zone("Asia/Kolkata").next_switch(utc("2025-01-01")), None);
 }
 
 #[test]
-fn every_rule_in_the_table_of_names_can_be_read() {
-    for line in include_str!("../../../pacemaker-cib/src/time/zones.txt").lines() {
-        assert!(TimeZone::parse(line.split(' ').next().unwrap()).is_ok(), "{line}");
+fn a_named_zone_knows_its_history() {
+    let hours = |name, time| zone(name).offset_at(utc(time)) / HOUR;
+    assert_eq!([hours("Europe/Moscow", "2012-01-15"), hours("Europe/Moscow", "2016-01-15")], [4, 3]);
+    assert_eq!([hours("US/Eastern", "2006-03-20"), hours("US/Eastern", "2007-03-20")], [-5, -4]);
+    assert_eq!([hours("Africa/Casablanca", "2024-03-25"), hours("Africa/Casablanca", "2024-06-01")], [0, 1]);
+}
+
+#[test]
+fn a_zone_may_be_a_name_an_offset_or_a_rule() {
+    let cases = [("z", 0), ("utc", 0), ("Etc/Zulu", 0), ("Etc/GMT+2", -2), ("-02", -2), ("+0900", 9), ("JST-9", 9)];
+    for (text, hours) in cases.into_iter().chain([("<+03>-3", 3), ("CET-1CEST", 2), ("GMT0BST,M3.5.0/1,M10.5.0", 1)]) {
+        assert_eq!(zone(text).offset_at(utc("2025-07-01")), hours * HOUR, "{text}");
     }
 }
 
 #[test]
-fn an_ambiguous_or_unknown_zone_is_refused_and_a_named_one_has_a_caveat() {
+fn a_repeated_time_is_the_first_and_a_skipped_one_moves_forward() {
+    let in_berlin = |text| parse_time(text, &zone("Europe/Berlin")).unwrap();
+    assert_eq!(in_berlin("2025-10-26 02:30"), utc("2025-10-26 00:30"));
+    assert_eq!(in_berlin("2025-03-30 02:30"), utc("2025-03-30 01:30"));
+}
+
+#[test]
+fn the_calendar_goes_on_past_the_year_9999() {
+    assert_eq!(utc("10000-01-01"), utc("9999-12-31").plus(DAY));
+    assert_eq!(utc("2147483600-02-29 12:00").to_string(), "2147483600-02-29 12:00:00Z");
+    assert_eq!(parse_time("12000-01-01 01:00", &zone("Europe/Berlin")), Ok(utc("12000-01-01")));
+}
+
+#[test]
+fn an_ambiguous_or_unknown_zone_is_refused() {
     assert!(TimeZone::parse("UTC+2").unwrap_err().to_string().contains("ambiguous"));
-    assert!(TimeZone::parse("Europe/Atlantis").is_err());
-    assert_eq!(zone("Etc/GMT+2"), zone("-02"));
-    assert_eq!([zone("Asia/Tokyo"), zone("+09:00")].map(|zone| zone.caveat().is_some()), [true, false]);
+    for text in ["Europe/Atlantis", "Etc/Unknown", "Europe", "../zoneinfo/UTC", "+25:00", ""] {
+        assert!(TimeZone::parse(text).is_err(), "{text}");
+    }
 }
 
 #[test]
@@ -87,7 +110,7 @@ fn a_rule_takes_a_bare_date_as_utc_and_a_bare_time_at_the_present_offset() {
 
 #[test]
 fn the_offset_of_a_given_time_stands_in_for_the_zone() {
-    let hour = |zone| Clock::parse("2025-01-15 12:00 +05:00", zone).unwrap().local().second_of_day / HOUR;
+    let hour = |zone| Clock::parse("2025-01-15 12:00 +05:00", zone).unwrap().local().second_of_day() / HOUR;
     assert_eq!((hour(None), hour(Some(TimeZone::default()))), (12, 7));
 }
 
@@ -96,6 +119,8 @@ fn months_keep_the_day_if_they_can_and_years_the_day_of_the_year() {
     let after =
         |start, length| Moment::parse(start).unwrap().resolve_plus(Duration::parse(length).unwrap(), &Clock::default());
     assert_eq!(after("2025-01-31", "P1M"), utc("2025-02-28"));
+    assert_eq!(after("2024-02-29", "P13M"), utc("2025-03-29"));
+    assert_eq!(after("2025-01-31", "P-11M"), utc("2024-02-29"));
     assert_eq!(after("2023-03-01", "P1Y"), utc("2024-02-29"));
     assert_eq!(after("2025-01-31", "P1WT1H1M"), utc("2025-02-07 01:01"));
 }

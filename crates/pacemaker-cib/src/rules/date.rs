@@ -67,7 +67,7 @@ impl DateTest {
             self.holds(clock, &mut next);
         }
         if !self.moments().all(Moment::has_date) {
-            next.note(clock.now.plus(DAY - clock.local().second_of_day));
+            next.note(clock.now.plus(DAY - clock.local().second_of_day()));
         }
         // A change of the clocks moves local bounds, even one that has just passed.
         let (from, until) = self.window(clock);

@@ -78,20 +78,20 @@ impl FieldRange {
         let value = self.field.value(time);
         let coming_bound = if self.contains(value) { self.high.map(|high| high.min(most) + 1) } else { self.low };
         let coming_bound = coming_bound.filter(|bound| value < *bound && *bound <= most);
-        let whole = |unit: i64| (coming_bound.unwrap_or(most + 1) - value) * unit - time.second_of_day % unit;
+        let whole = |unit: i64| (coming_bound.unwrap_or(most + 1) - value) * unit - time.second_of_day() % unit;
         let days = match self.field {
             Field::Seconds => return Some(whole(1)),
             Field::Minutes => return Some(whole(MINUTE)),
             Field::Hours => return Some(whole(HOUR)),
             Field::WeekDays => return Some(whole(DAY)),
             Field::YearDays | Field::MonthDays | Field::Moon => 1,
-            Field::Weeks => 8 - time.weekday,
-            Field::Months => time.days_in_month() - time.day + 1,
+            Field::Weeks => 8 - Field::WeekDays.value(time),
+            Field::Months => i64::from(time.in_cycle.days_in_month() - time.in_cycle.day()) + 1,
             Field::Years => time.days_until_year(coming_bound?),
             // An ISO year starts up to three days before the calendar's.
             Field::WeekYears => (time.days_until_year(coming_bound?) - 3).max(1),
         };
-        Some(days * DAY - time.second_of_day)
+        Some(days * DAY - time.second_of_day())
     }
 }
 
@@ -144,15 +144,15 @@ impl Field {
         match self {
             Field::Years => time.year,
             Field::WeekYears => time.iso_week().0,
-            Field::Months => time.month,
+            Field::Months => time.in_cycle.month().into(),
             Field::Weeks => time.iso_week().1,
-            Field::YearDays => time.day_of_year,
-            Field::MonthDays => time.day,
-            Field::WeekDays => time.weekday,
+            Field::YearDays => time.in_cycle.day_of_year().into(),
+            Field::MonthDays => time.in_cycle.day().into(),
+            Field::WeekDays => time.in_cycle.weekday().to_monday_one_offset().into(),
             Field::Moon => moon_phase(time),
-            Field::Hours => time.second_of_day / HOUR,
-            Field::Minutes => time.second_of_day % HOUR / MINUTE,
-            Field::Seconds => time.second_of_day % MINUTE,
+            Field::Hours => time.in_cycle.hour().into(),
+            Field::Minutes => time.in_cycle.minute().into(),
+            Field::Seconds => time.in_cycle.second().into(),
         }
     }
 }
@@ -161,6 +161,6 @@ impl Field {
 fn moon_phase(time: Civil) -> i64 {
     /// The moon's age at New Year, through the 19 years of the Metonic cycle.
     const EPACTS: [i64; 19] = [29, 10, 21, 2, 13, 25, 5, 16, 27, 8, 19, 0, 11, 22, 3, 14, 26, 6, 17];
-    let age = time.day_of_year + EPACTS[time.year.rem_euclid(19) as usize];
+    let age = Field::YearDays.value(time) + EPACTS[time.year.rem_euclid(19) as usize];
     (age * 6 + 11) % 177 / 22 % 8
 }

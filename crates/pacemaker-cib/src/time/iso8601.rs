@@ -1,5 +1,8 @@
 //! Dates and durations as a CIB writes them: ISO 8601, with Pacemaker's liberties.
 
+use jiff::Span;
+use jiff::civil::{Date, ISOWeekDate, Weekday};
+
 use super::calendar::{self, Civil, DAY, HOUR, MINUTE};
 use super::{Clock, Instant, TimeError, TimeZone};
 use crate::values::split_digits;
@@ -82,25 +85,20 @@ impl Moment {
 
 /// `2025-03-01`, `20250301`, `2025-060` or `2025-W09-6`, as days since 1970.
 fn read_date(text: &str) -> Option<i64> {
-    let number = |digits: &str, most: i64| digits.parse::<i64>().ok().filter(|value| (1..=most).contains(value));
     let mut parts: Vec<&str> = text.split('-').take(3).collect();
     if parts.len() == 1 {
         parts = vec![text.get(..4)?, text.get(4..6)?, text.get(6..text.len().min(8))?];
     }
-    let year = number(parts.first()?, i32::MAX.into())?;
-    match parts[1..] {
-        [day] | [day, ""] => Some(calendar::new_year(year) + number(day, calendar::year_length(year))? - 1),
+    let year: i32 = parts.first()?.parse().ok().filter(|year| *year >= 1)?;
+    calendar::day_in(year.into(), |new_year| match parts[1..] {
+        [day] | [day, ""] => new_year.with().day_of_year(day.parse().ok()?).build().ok(),
         [week, day] if week.starts_with('W') => {
-            let monday = calendar::first_iso_monday(year);
-            let week = number(&week[1..], (calendar::first_iso_monday(year + 1) - monday) / 7)?;
-            Some(monday + (week - 1) * 7 + number(day, 7)? - 1)
+            let weekday = Weekday::from_monday_one_offset(day.parse().ok()?).ok()?;
+            ISOWeekDate::new(new_year.year(), week[1..].parse().ok()?, weekday).ok().map(ISOWeekDate::date)
         }
-        [month, day] => {
-            let month = number(month, 12)?;
-            Some(calendar::first_of_month(year, month) + number(day, calendar::month_length(year, month))? - 1)
-        }
+        [month, day] => Date::new(new_year.year(), month.parse().ok()?, day.parse().ok()?).ok(),
         _ => None,
-    }
+    })
 }
 
 /// `09:30:00`, `093000`, or the start of either, as seconds. What follows is ignored.
@@ -178,13 +176,14 @@ impl Duration {
     /// Adds it to a wall-clock time. Years keep the day of the year; months keep the day of the month if they can.
     fn after(self, local: i64) -> i64 {
         let start = Civil::from_seconds(local);
-        let mut date = calendar::new_year((start.year + i64::from(self.years)).max(1)) + start.day_of_year - 1;
-        if self.months != 0 {
-            let from = Civil::from_seconds(date * DAY);
-            let months = from.year * 12 + from.month - 1 + i64::from(self.months);
-            let (year, month) = (months.div_euclid(12), months.rem_euclid(12) + 1);
-            date = calendar::first_of_month(year, month) + from.day.min(calendar::month_length(year, month)) - 1;
-        }
-        (date + self.days) * DAY + start.second_of_day + self.seconds
+        let new_year = calendar::new_year((start.year + i64::from(self.years)).max(1));
+        let date = new_year + i64::from(start.in_cycle.day_of_year()) - 1;
+        let from = Civil::from_seconds(date * DAY);
+        let months_later = calendar::day_in(from.year + i64::from(self.months / 12), |new_year| {
+            let months = i32::from(from.in_cycle.month()) - 1 + self.months % 12;
+            let first = new_year.checked_add(Span::new().months(months)).ok()?;
+            first.with().day(from.in_cycle.day().min(first.days_in_month())).build().ok()
+        });
+        (months_later.unwrap_or(date) + self.days) * DAY + start.second_of_day() + self.seconds
     }
 }

@@ -40,13 +40,13 @@ impl Clock {
     /// in for it, as it does in `crm_simulate`.
     pub fn parse(text: &str, zone: Option<TimeZone>) -> Result<Clock, TimeError> {
         let written = Moment::parse(text.trim())?.offset();
-        let zone = zone.or(written.map(TimeZone::fixed)).unwrap_or_default();
+        let zone = zone.or(written.and_then(TimeZone::fixed)).unwrap_or_default();
         Ok(Clock { now: parse_time(text, &zone)?, zone })
     }
 
     #[must_use]
     pub fn at(&self, now: Instant) -> Clock {
-        Clock { now, zone: self.zone }
+        Clock { now, zone: self.zone.clone() }
     }
 
     /// Seconds east of UTC.

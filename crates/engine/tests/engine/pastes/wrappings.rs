@@ -24,13 +24,12 @@ const WRAPPINGS: [fn(&str) -> String; 8] = [
     |text| text.replace('\n', "\r\n"),
 ];
 
-const ENCODINGS: [fn(&str) -> Vec<u8>; 8] = [
+const ENCODINGS: [fn(&str) -> Vec<u8>; 7] = [
     |text| text.into(),
     |text| format!("\u{feff}{text}").into(),
     |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
     |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
-    |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-    |text| text.chars().map(|c| u8::try_from(c).unwrap()).collect(),
+    |text| text.lines().map(|line| format!("\x1b]0;title\x07\x1b[32m{line}\x1b(B\x1b[m\n")).collect::<String>().into(),
     |text| gzip(text.as_bytes()),
     |text| bzip2(text.as_bytes()),
 ];
