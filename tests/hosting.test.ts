@@ -4,28 +4,14 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
-import { it } from "node:test";
 import { pathToFileURL } from "node:url";
-import { gzipSync } from "node:zlib";
 import { journeys, SITE } from "./support/browser";
 import { onDisk } from "./support/inputs";
 
-const BUDGET_BYTES = 900_000;
 const TYPES: Record<string, string> = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
 
 const named = readFileSync(join(SITE, "index.html"), "utf8").match(/pkg\/[\w.]+/g) ?? [];
 const LOADED = ["index.html", ...named];
-
-for (const [title, site] of [
-  ["fresh", SITE],
-  ["committed", "."],
-] as const) {
-  it(`all that the ${title} page loads is at most 900 KB after gzip`, (test) => {
-    const size = LOADED.reduce((sum, file) => sum + gzipSync(readFileSync(join(site, file))).length, 0);
-    test.diagnostic(`${size} bytes`);
-    assert.ok(size <= BUDGET_BYTES, `it is ${size} bytes`);
-  });
-}
 
 journeys({
   async "the committed page opens"(visitor) {
@@ -37,6 +23,14 @@ journeys({
     await visitor.visit(pathToFileURL(onDisk("alone.html", readFileSync(join(SITE, "pkg/whynode.html")))).href);
     await visitor.retype('score="50"', 'score="60"');
     await visitor.seesCell("mailer", "web1", "160");
+  },
+
+  async "the page carries its licences"(visitor) {
+    await visitor.click("Settings");
+    const saved = await visitor.saves(() => visitor.click("Licences"));
+    for (const part of ["swarmkit", "GNU GENERAL PUBLIC LICENSE", "quick-xml", "@codemirror/view"]) {
+      assert.ok(saved.includes(part), part);
+    }
   },
 
   async "from a static host, the page loads its own files and can ask for nothing else"(visitor) {

@@ -104,12 +104,21 @@ journeys({
 
   async "the editor colours what is in view, and folds by indent"(visitor) {
     await visitor.sees(".tok-comment", "Somebody moved the shop");
+    await visitor.sees(".tok-name", "rsc_location");
+    await visitor.sees(".tok-key", "score");
+    await visitor.sees(".tok-string", '"shop-prefers-web1"');
     await visitor.sees(".tok-word", '"shop-prefers-web1"');
     await visitor.select("<nodes>");
     await visitor.page.keyboard.down("Shift");
     await visitor.pressWithControl("BracketLeft");
     await visitor.page.keyboard.up("Shift");
     await visitor.sees(".cm-content", "<nodes>…</nodes>");
+  },
+
+  async "a terminal's escape sequences in a paste do not reach the editor"(visitor) {
+    await visitor.paste(cib(["alder"], [primitive("web")]).replace("<nodes>", "<no\x1b[0mdes>"));
+    await visitor.seesCell("web", "alder", "chosen");
+    await visitor.sees(".cm-content", "<nodes>");
   },
 
   async "names from the input stay text"(visitor) {

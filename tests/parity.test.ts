@@ -5,15 +5,15 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { it } from "node:test";
+import { gunzipSync } from "node:zlib";
 import type { Calls, Reply, Request } from "../web/src/engine/protocol";
-import { unpackWasm } from "../web/src/packing";
 import { SITE } from "./support/browser";
 
 const PROGRAM = process.env.WHYNODE ?? join(process.env.CARGO_TARGET_DIR ?? "target", "debug/whynode");
 const TIME = "2026-03-11 12:00:00Z";
 
 /** Runs the page's worker in this thread. */
-async function startWorker(): Promise<(method: keyof Calls | "scores" | "check", ...args: unknown[]) => unknown> {
+function startWorker(): (method: keyof Calls | "scores" | "check", ...args: unknown[]) => unknown {
   const engine: typeof whynodeEngine = Function(`${readFileSync(join(SITE, "pkg/engine.js"))}; return whynodeEngine`)();
   const replies: Reply[] = [];
   const self = { onmessage(_: { data: Request }) {}, postMessage: (reply: Reply) => replies.push(reply) };
@@ -24,11 +24,11 @@ async function startWorker(): Promise<(method: keyof Calls | "scores" | "check",
     assert.ok(reply && "value" in reply, `${method}: ${JSON.stringify(reply)}`);
     return reply.value;
   };
-  ask("start", new WebAssembly.Module(await unpackWasm(engine.wasm)));
+  ask("start", new WebAssembly.Module(gunzipSync(Buffer.from(engine.wasm, "base64"))));
   return ask;
 }
 
-const ask = await startWorker();
+const ask = startWorker();
 
 function native(...args: string[]): unknown {
   const { stdout, stderr, status } = spawnSync(PROGRAM, [...args, "--json"], {

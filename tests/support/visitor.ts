@@ -58,7 +58,6 @@ export class Visitor {
 
   async visit(address: string): Promise<void> {
     await this.page.goto(address);
-    // The page draws itself only once its script is unpacked.
     if (address !== "about:blank") await this.page.waitForSelector("header");
   }
 

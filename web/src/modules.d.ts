@@ -17,8 +17,8 @@ declare module "*.json" {
   export default text;
 }
 
-/** From pkg/engine.js: the worker's source, and the wasm, packed by xz, in base64. */
+/** From pkg/engine.js: the worker's source, and the wasm, packed by gzip, in base64. */
 declare const whynodeEngine: { worker: string; wasm: string };
 
-/** From boot.ts. */
-declare var whynodeModule: Promise<WebAssembly.Module>;
+/** The notice, our licence, and those of all that is bundled. */
+declare const LICENCES: string;

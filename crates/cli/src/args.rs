@@ -71,6 +71,9 @@ pub(crate) enum Command {
     },
     /// Print the man page
     Man,
+    /// Print the licences of whynode and of all that it bundles
+    #[command(alias = "licenses")]
+    Licences,
 }
 
 // What every command that reads a cluster takes. A doc comment would replace the help of those commands.

@@ -37,6 +37,7 @@ pub(crate) fn run(command: &Command) -> Status {
         Command::Redact(args) => conclude(redact::run(args), &Files::new(&args.files)),
         Command::Page(args) => conclude(page::run(args.output.as_deref()), &Files::default()),
         Command::Completions { shell } => conclude(manual::completions(*shell), &Files::default()),
+        Command::Licences => conclude(manual::licences(), &Files::default()),
         Command::Man => conclude(manual::man_page(), &Files::default()),
     }
 }

@@ -1,6 +1,7 @@
 //! The `whynode` program: it reads files and flags, asks the engine, and prints the answer.
 
 mod args;
+mod carried;
 mod commands;
 mod console;
 mod dry_run;

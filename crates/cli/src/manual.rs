@@ -1,4 +1,4 @@
-//! The completion scripts and the man page, made from the flags' own help.
+//! The completion scripts and the man page, made from the flags' own help, and the licences.
 
 use std::io;
 
@@ -8,6 +8,7 @@ use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, italic, roman};
 
 use crate::args::Cli;
+use crate::carried::LICENCES;
 use crate::{Failure, Result, Status, console};
 
 pub(crate) fn completions(shell: Shell) -> Result {
@@ -20,6 +21,11 @@ pub(crate) fn man_page() -> Result {
     let mut page = Vec::new();
     write_man_page(&mut page).map_err(|error| Failure::Other(error.to_string()))?;
     console::write(&page).map(|()| Status::Answered)
+}
+
+pub(crate) fn licences() -> Result {
+    console::write(&LICENCES.join(&b'\n'))?;
+    Ok(Status::Answered)
 }
 
 /// One page for all commands, where clap would refer to a page for each.

@@ -4,13 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
+use crate::carried::PAGE;
 use crate::console::setting;
 use crate::line::Style;
 use crate::{Failure, Result, Status, console, input, save};
-
-/// A link to pkg/whynode.html, which `cargo package` follows.
-const PAGE: &[u8] = include_bytes!("../whynode.html");
-const _: () = assert!(PAGE.len() > 1000, "whynode.html is not the page: clone with core.symlinks on");
 
 pub(crate) fn run(output: Option<&Path>) -> Result {
     match output {

@@ -20,10 +20,10 @@ const INPUT_FILE: &str = "export type InputFile = { name: string, content: strin
 
 type Answer<T = JsValue> = Result<T, JsValue>;
 
-/// A panic reaches JavaScript as a bare "unreachable", so its message goes to the console first.
+/// A panic would reach JavaScript as a bare "unreachable", so its message is thrown first.
 #[wasm_bindgen(start)]
 fn report_panics() {
-    std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
 }
 
 /// A cluster, read from its files. Call `free` when done with it.

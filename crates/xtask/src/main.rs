@@ -1,6 +1,7 @@
 //! The project's chores, run as `cargo xtask`.
 
 mod bench;
+mod licences;
 mod package;
 mod page;
 mod record;
@@ -33,7 +34,8 @@ usage: cargo xtask COMMAND
   build --check    tell whether pkg/ is stale (status 1 if so)
   build --quick    build an unoptimised page into target/page/, for development
   test [SUITE]...  install whatever is missing and run the suites: native, wasm, page (default: all)
-  lint             rustfmt, clippy, Biome and tsc
+  lint             rustfmt, clippy, Biome and tsc, and whether THIRD-PARTY-LICENSES is stale
+  licences         write THIRD-PARTY-LICENSES, as `build` does too
   package [FORM]...  make target/dist/, and try each way of installing: npm, crates, git (default: all)
   record [TEXT]... ask crm_simulate about the cases in crates/recorded again; first --simulator PROGRAM, or --show
   bench [CIB]...   time whynode beside crm_simulate; also --growth SMALL LARGE, --patient, --no-wasm";
@@ -60,6 +62,7 @@ fn run(arguments: &[&str]) -> Result {
         ["package", forms @ ..] => package::run(forms),
         ["bench", arguments @ ..] => bench::run(arguments),
         ["record", arguments @ ..] => record::run(arguments),
+        ["licences"] => licences::write(),
         ["lint"] => test::lint(),
         _ => Err(USAGE.into()),
     }

@@ -5,7 +5,7 @@ use std::{env, fs, process};
 
 use crate::shell::{Run, command, root};
 use crate::tools::Tools;
-use crate::{LIBRARIES, Result, page};
+use crate::{LIBRARIES, Result, licences, page};
 
 /// The npm package, unpacked.
 pub(crate) const NPM: &str = "target/npm";
@@ -15,6 +15,10 @@ const NPM_SOURCE: &str = "crates/wasm/npm";
 const PATCHES: &str = "config.toml";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const EXAMPLE: &str = "examples/pacemaker/leftover-ban.xml";
+/// What every package takes from the root of the checkout.
+const NOTICES: [&str; 2] = ["LICENSE", "NOTICE"];
+/// What the program's crate takes besides.
+const CARRIED: [&str; 2] = [licences::FILE, "pkg/whynode.html"];
 
 type Form = fn(&Tools, &Path) -> Result;
 
@@ -42,7 +46,8 @@ pub(crate) fn assemble_npm() -> Result {
     fs::create_dir_all(NPM)?;
     copy(page::BINDINGS, &["whynode.js", "whynode.d.ts", "whynode_bg.wasm"], NPM)?;
     copy(NPM_SOURCE, &["node.js", "README.md"], NPM)?;
-    copy(".", &["LICENSE"], NPM)?;
+    copy(".", &NOTICES, NPM)?;
+    copy(".", &[licences::FILE], NPM)?;
     let manifest = fs::read_to_string(Path::new(NPM_SOURCE).join("package.json"))?;
     Ok(fs::write(Path::new(NPM).join("package.json"), manifest.replace("0.0.0", VERSION))?)
 }
@@ -88,7 +93,7 @@ fn crates(tools: &Tools, outside: &Path) -> Result {
     let libraries = LIBRARIES.map(|folder| format!("whynode-{folder}"));
     let packages: Vec<&str> = libraries.iter().map(String::as_str).chain(["whynode"]).collect();
     let chosen = packages.iter().flat_map(|name| ["--package", name]);
-    tools.command("cargo", ["package", "--no-verify", "--allow-dirty"]).args(chosen).run_within(5)?;
+    with_root_files(|| tools.command("cargo", ["package", "--no-verify", "--allow-dirty"]).args(chosen).run_within(5))?;
     for name in packages {
         let file = format!("{name}-{VERSION}.crate");
         copy("target/package", &[&file], DIST)?;
@@ -100,6 +105,24 @@ fn crates(tools: &Tools, outside: &Path) -> Result {
     fs::create_dir(outside.join(".cargo"))?;
     fs::copy(dist(PATCHES), outside.join(".cargo/config.toml"))?;
     install(tools, outside, &["--path", &format!("whynode-{VERSION}")])
+}
+
+/// Cargo packages only what is in a crate's folder, and a link there would not survive a clone on Windows.
+fn with_root_files(package: impl FnOnce() -> Result) -> Result {
+    let program = Path::new("crates/cli");
+    let folders = LIBRARIES.iter().chain(&["cli"]).map(|name| Path::new("crates").join(name));
+    let notices = folders.flat_map(|folder| NOTICES.map(|name| (name, folder.join(name))));
+    let copies: Vec<_> = notices.chain(CARRIED.map(|name| (name, program.join(name)))).collect();
+    fs::create_dir_all(program.join("pkg"))?;
+    for (original, copy) in &copies {
+        fs::copy(original, copy)?;
+    }
+    let outcome = package();
+    for (_, copy) in &copies {
+        fs::remove_file(copy)?;
+    }
+    fs::remove_dir(program.join("pkg"))?;
+    outcome
 }
 
 fn git(tools: &Tools, outside: &Path) -> Result {
@@ -118,6 +141,7 @@ fn install(tools: &Tools, outside: &Path, source: &[&str]) -> Result {
         Ok(printed.ok_or_else(|| format!("`whynode {arguments}` did not print {wanted}"))? + "\n")
     };
     expect("explain cib.xml shop --node web1", "cli-ban")?;
+    expect("licences", "quick-xml")?;
     for (file, arguments, wanted) in [
         ("whynode.html", "page -", "</html>"),
         ("whynode.1", "man", ".TH whynode"),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::shell::{Run, root};
 use crate::tools::Tools;
-use crate::{LIBRARIES, Result};
+use crate::{LIBRARIES, Result, licences};
 
 /// A whole site, built apart from the committed one.
 pub(crate) const PREVIEW: &str = "target/page";
@@ -15,32 +15,20 @@ pub(crate) const BINDINGS: &str = "target/bindings";
 const FINGERPRINT: &str = "pkg/fingerprint";
 
 /// What decides the contents of pkg/, beside the crates.
-const SOURCES: [&str; 6] = ["Cargo.lock", "Cargo.toml", "examples", "index.html", "package-lock.json", "web"];
+const SOURCES: [&str; 7] = ["Cargo.lock", "Cargo.toml", "NOTICE", "examples", "index.html", "package-lock.json", "web"];
 
-/// The engine fits the page's size budget only if it and the standard library are built for size, and a panic is a
-/// bare trap. Rust 1.92 or later can do that, with options that are not yet stable. A quick build keeps the messages.
-const SMALL_SETTINGS: [(&str, &str); 5] = [
-    ("CARGO_PROFILE_RELEASE_OPT_LEVEL", "z"),
-    ("RUSTC_BOOTSTRAP", "1"),
-    ("CARGO_UNSTABLE_BUILD_STD", "std,panic_abort"),
-    ("CARGO_UNSTABLE_BUILD_STD_FEATURES", "optimize_for_size"),
-    ("CARGO_UNSTABLE_PROFILE_RUSTFLAGS", "true"),
-];
-const SMALL_FLAGS: [&str; 4] =
-    ["-Zunstable-options", "-Cpanic=immediate-abort", "-Zlocation-detail=none", "-Ctarget-feature=+simd128"];
-
-/// Built for size alone, not even `==` on strings is inlined. Inlining at link time buys speed with what is left of the
-/// budget, so lower the threshold when the page outgrows that. docs/speed.md has the rate of exchange.
-const INLINING: &str = "profile.release.package.whynode-wasm.rustflags = ['-Cllvm-args=-inline-threshold=35']";
+/// For speed, as far as the ceiling in web/bundle.ts leaves room.
+const OPTIMISATION: &str = "s";
 
 #[derive(Clone, Copy)]
 pub(crate) enum Profile {
     Release,
-    /// Unoptimised, and far above the size budget.
+    /// Unoptimised, and far above the size ceiling.
     Quick,
 }
 
 pub(crate) fn publish() -> Result {
+    licences::write()?;
     build(Profile::Release, "pkg")?;
     Ok(fs::write(FINGERPRINT, fingerprint()?)?)
 }
@@ -77,10 +65,10 @@ pub(crate) fn build_bindings(tools: &Tools, profile: Profile) -> Result {
         .arg(root().join(BINDINGS));
     match profile {
         Profile::Release => {
-            let flags = format!("{}\x1f{}", remapped_paths(tools)?, SMALL_FLAGS.join("\x1f"));
-            wasm_pack.args(["--release", "--", "--config", INLINING]);
-            wasm_pack.envs(SMALL_SETTINGS).env("CARGO_ENCODED_RUSTFLAGS", flags).run_within(40)?;
-            refuse_home_paths(&Path::new(BINDINGS).join("whynode_bg.wasm"))
+            let flags = format!("{}\x1f-Ctarget-feature=+simd128", remapped_paths(tools)?);
+            wasm_pack.arg("--release").env("CARGO_PROFILE_RELEASE_OPT_LEVEL", OPTIMISATION);
+            wasm_pack.env("CARGO_ENCODED_RUSTFLAGS", flags).run_within(40)?;
+            refuse_machine_paths(&Path::new(BINDINGS).join("whynode_bg.wasm"))
         }
         Profile::Quick => wasm_pack.arg("--dev").run_within(30),
     }
@@ -98,11 +86,12 @@ fn remapped_paths(tools: &Tools) -> Result<String> {
     Ok(flags.collect::<Vec<_>>().join("\x1f"))
 }
 
-fn refuse_home_paths(wasm: &Path) -> Result {
+fn refuse_machine_paths(wasm: &Path) -> Result {
     let bytes = fs::read(wasm)?;
     let text = String::from_utf8_lossy(&bytes);
     let home = env::home_dir().map(|home| format!("{}/.", home.display())).filter(|home| home.len() > "//.".len());
-    match home.into_iter().chain(["registry/src".to_owned()]).find(|path| text.contains(path.as_str())) {
+    let ours = root().join("crates").display().to_string();
+    match home.into_iter().chain([ours, "registry/src".to_owned()]).find(|path| text.contains(path.as_str())) {
         Some(path) => Err(format!("{} holds a path of this machine: {path}", wasm.display()).into()),
         None => Ok(()),
     }

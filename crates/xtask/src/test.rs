@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use crate::Result;
 use crate::page::{self, PREVIEW, Profile};
 use crate::shell::{Run, root};
 use crate::tools::Tools;
+use crate::{Result, licences};
 
 type Suite = fn(&Tools) -> Result;
 
@@ -29,6 +29,7 @@ pub(crate) fn lint() -> Result {
     let tools = Tools::new()?;
     tools.command("cargo", ["fmt", "--all", "--check"]).run_within(5)?;
     tools.command("cargo", ["clippy", "--workspace", "--all-targets", "--", "-D", "warnings"]).run_within(20)?;
+    licences::check()?;
     tools.require_npm_packages()?;
     tools.command("npm", ["run", "--silent", "lint"]).run_within(10)
 }

@@ -13,7 +13,7 @@ use crate::Result;
 use crate::shell::{Run, command, with_retries};
 
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
-const CONDA_RUST: [&str; 3] = ["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0", "rust-src=1.96.0"];
+const CONDA_RUST: [&str; 2] = ["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"];
 
 pub(crate) struct Tools {
     cache: PathBuf,
@@ -59,9 +59,6 @@ impl Tools {
         self.require_wasm_target()?;
         self.require("wasm-pack", "wasm-pack")?;
         self.require("wasm-opt", "binaryen")?;
-        if self.find("xz").is_none() && self.conda_install(&["xz"]).is_err() {
-            self.apt_install(&["xz-utils"])?;
-        }
         self.require_wasm_bindgen()
     }
 
@@ -105,11 +102,8 @@ impl Tools {
             return Ok(());
         }
         self.conda_install(&CONDA_RUST)
-            .or_else(|_| {
-                self.command("rustup", ["target", "add", WASM_TARGET]).run_within(5)?;
-                self.command("rustup", ["component", "add", "rust-src"]).run_within(5)
-            })
-            .map_err(|error| format!("{error}: install Rust's {WASM_TARGET} target and rust-src").into())
+            .or_else(|_| self.command("rustup", ["target", "add", WASM_TARGET]).run_within(5))
+            .map_err(|error| format!("{error}: install Rust's {WASM_TARGET} target").into())
     }
 
     /// The program must be the very release of the crate.
@@ -204,8 +198,7 @@ fn command_on<S: AsRef<OsStr>>(path: &[PathBuf], program: &str, arguments: impl 
 /// With the source of the standard library, which the page builds for size.
 fn has_wasm_target(rustc: &Path) -> bool {
     let sysroot = command(rustc, ["--print", "sysroot"]).read();
-    let holds = |sysroot: &str, part| Path::new(sysroot).join("lib/rustlib").join(part).is_dir();
-    sysroot.is_some_and(|sysroot| holds(&sysroot, WASM_TARGET) && holds(&sysroot, "src/rust/library"))
+    sysroot.is_some_and(|sysroot| Path::new(&sysroot).join("lib/rustlib").join(WASM_TARGET).is_dir())
 }
 
 fn locked_version<'a>(lock: &'a str, package: &str) -> Option<&'a str> {

@@ -9,9 +9,9 @@ import { EditorView, type KeyBinding, keymap, lineNumbers, placeholder } from "@
 import { chooseAt } from "../state/view";
 import { type InputFile, textOf } from "../workspace/files";
 import { HINTS } from "../workspace/hints";
-import { coloursFor } from "./colours";
 import { completion } from "./completion";
 import { foldElements, folding } from "./folds";
+import { languageOf } from "./language";
 import { spotlightField } from "./marks";
 import { type EditorPaste, takeWholePaste } from "./paste";
 import { recordEdits } from "./sync";
@@ -33,7 +33,7 @@ export function createState(file: InputFile, onWholePaste: (paste: EditorPaste) 
     search({ top: true }),
     highlightSelectionMatches({ minSelectionLength: 3 }),
     completion,
-    coloursFor(file),
+    languageOf(file),
     spotlightField,
     wrapping,
     placeholder(`Paste the output of\n\n  ${command}\n\n${others}`),

@@ -1,7 +1,7 @@
 // Wraps long lines under their own indent. A constraint's score comes last on its line, and would be out of sight.
 
 import { type Extension, RangeSetBuilder } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
+import { Decoration, type DecorationSet, EditorView, MatchDecorator } from "@codemirror/view";
 import { decorateView } from "./decorate";
 
 const DEEPEST = 20;
@@ -21,4 +21,14 @@ function hangingIndents({ state, visibleRanges }: EditorView): DecorationSet {
   return lines.finish();
 }
 
-export const wrapping: Extension = [EditorView.lineWrapping, decorateView(hangingIndents)];
+/** Else a line may break between the sign and INFINITY. */
+const shortValues = new MatchDecorator({
+  regexp: /"[^"\s]{0,24}"/g,
+  decoration: Decoration.mark({ class: "tok-word" }),
+});
+
+export const wrapping: Extension = [
+  EditorView.lineWrapping,
+  decorateView(hangingIndents),
+  decorateView((view) => shortValues.createDeco(view)),
+];

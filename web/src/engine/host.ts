@@ -1,16 +1,25 @@
 // Keeps a worker that holds the loaded cluster, and replaces one that has crashed or was given up on.
 
+import { fromBase64 } from "../bytes";
 import type { Calls, Input, Reply, Request } from "./protocol";
 
 const PATIENCE_SECONDS = 120;
 /** A worker holds the old cluster while it reads the new, and never gives memory back. Past this it is not reused. */
 const LARGE_INPUT = 16 * 2 ** 20;
 
+/** Begun at once, so that the engine is compiled while the page is first drawn. */
+const compiled = compile();
+
 let worker: Worker | undefined;
 /** What gives a new worker the cluster that the last one held. */
 let lastLoad: Parameters<Calls["load"]> | undefined;
 let holdsCluster = false;
 let loadMs = 0;
+
+async function compile(): Promise<WebAssembly.Module> {
+  const wasm = new Blob([fromBase64(whynodeEngine.wasm)]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return WebAssembly.compileStreaming(new Response(wasm, { headers: { "content-type": "application/wasm" } }));
+}
 
 function exchange(target: Worker, request: Request, stop: AbortSignal): Promise<Reply> {
   let timer: number;
@@ -50,7 +59,7 @@ function discardWorker(): void {
 async function deliver(request: Request, stop: AbortSignal): Promise<Reply> {
   if (isLargeLoad(request)) discardWorker();
   if (!worker) {
-    const module = await whynodeModule;
+    const module = await compiled;
     const source = URL.createObjectURL(new Blob([whynodeEngine.worker], { type: "text/javascript" }));
     worker = new Worker(source);
     const started = await exchange(worker, { method: "start", args: [module] }, stop);

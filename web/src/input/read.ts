@@ -35,6 +35,12 @@ export async function readFile(file: File): Promise<Incoming> {
   return { name: file.name, text };
 }
 
+/** The engine's places do not count a terminal's escape sequences, so the editor must not hold those. */
+export async function readPaste(text: string): Promise<Incoming> {
+  requireFewLines(text);
+  return { text: text.includes("\x1b") ? await ask("decode", [new TextEncoder().encode(text)]) : text };
+}
+
 export function requireFewLines(text: string): void {
   if (isLonger(text, MOST_LINES)) throw new RangeError(`this passes the page's limit of ${MOST_LINES} lines in a file`);
 }

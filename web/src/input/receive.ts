@@ -9,7 +9,7 @@ import { isLonger } from "../workspace/lines";
 import { markSaved } from "../workspace/saved";
 import { filled, isExample, replaceFile } from "../workspace/workspace";
 import { add, admit, beginCluster, showAnswerTo } from "./admit";
-import { type Incoming, type Judged, judge, readFile, requireFewLines } from "./read";
+import { type Incoming, type Judged, judge, readFile, readPaste, requireFewLines } from "./read";
 
 /** A paste of more lines in an untouched example is the user's own cluster, even if it is only a part of one. */
 const EDIT_LINES = 14;
@@ -76,8 +76,7 @@ function receivePaste(text: string, take: (judged: Judged) => void): void {
     return;
   }
   void inTurn("The paste", async () => {
-    requireFewLines(text);
-    take(await judge([{ text }], ownFiles()));
+    take(await judge([await readPaste(text)], ownFiles()));
   });
 }
 

@@ -6,6 +6,7 @@ import { closeDialog } from "../state/view";
 import { Check, Choice } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { FindingList } from "../ui/findings";
+import { download } from "../ui/output";
 import { Prose } from "../ui/text";
 import { changeSettings, scheduler, settings } from "../workspace/workspace";
 
@@ -60,6 +61,9 @@ export function SettingsDialog() {
         </ul>
       )}
       <div class="actions">
+        <button type="button" class="quiet" onClick={() => download("whynode-licences.txt", LICENCES)}>
+          Licences
+        </button>
         <span class="spring" />
         <button type="button" class="primary" onClick={closeDialog}>
           Done

@@ -131,3 +131,8 @@ fn stack_variables_come_from_the_environment() {
 fn the_program_carries_the_page() {
     assert!(whynode("page -").out == read("pkg/whynode.html"));
 }
+
+#[test]
+fn the_program_carries_its_licences() {
+    assert!(whynode("licences").out == ["NOTICE", "LICENSE", "THIRD-PARTY-LICENSES"].map(read).join("\n"));
+}
