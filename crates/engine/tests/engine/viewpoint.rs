@@ -22,7 +22,7 @@ fn after(cib: &TestCib, what_ifs: &str) -> Session {
 }
 
 fn status(session: &Session, name: &str) -> String {
-    session.table(&TableQuery::whole()).unwrap().rows.iter().find(|row| row.name == name).unwrap().status.to_string()
+    session.table(&TableQuery::whole()).unwrap().rows.iter().find(|row| row.name == name).unwrap().status.clone()
 }
 
 #[test]
