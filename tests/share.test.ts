@@ -193,6 +193,10 @@ ${SWARM_STACK.replace("opensesame", "*password").replace("image: nginx", "image:
     await visitor.click("Done");
     await visitor.seesCell("ip", "Outcome", "→ b");
     assert.equal(JSON.parse(await sharedAlike(visitor)).settings.as_simulator, true);
+    await visitor.click("Settings");
+    await visitor.click("Answer as crm_simulate would");
+    await visitor.click("Done");
+    await visitor.sees(".summary", /ip.*blocked/);
   },
 
   async "a what-if follows the new name of a host, and not that of a service or a role like it"(visitor) {

@@ -52,13 +52,16 @@ function isHeld(wanted: Wanted): boolean {
   return held?.files === wanted.files && held.settings === wanted.settings && held.focus === wanted.focus;
 }
 
+/** The engine takes a missing option for its default, but not every option that is `undefined`. */
+function optionsOf({ settings, focus }: Wanted): Input["options"] {
+  return Object.fromEntries(Object.entries({ ...settings, focus }).filter(([, value]) => value !== undefined));
+}
+
 async function load(): Promise<void> {
   const wanted = { files: filled.value, settings: settings.value, focus: focus.value };
   const asked = generation.value;
   if (wanted.files.length === 0) return forget();
-  const input: Input | null = isHeld(wanted)
-    ? null
-    : { files: sources(wanted.files), options: { ...wanted.settings, focus: wanted.focus } };
+  const input: Input | null = isHeld(wanted) ? null : { files: sources(wanted.files), options: optionsOf(wanted) };
   try {
     const excerptQuery = shownExcerpt.value;
     const loaded = await ask("load", [input, changes.value, excerptQuery]);
