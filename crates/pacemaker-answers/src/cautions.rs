@@ -17,7 +17,7 @@ pub fn of_changes(cluster: &Cluster, changes: &[Change], after: &Cib) -> Vec<Str
             Change::Disable { constraint, .. } | Change::Rescore { constraint, .. } => {
                 of_constraint(cluster, constraint)
             }
-            Change::Attribute { node, name, value: Some(_) } => of_attribute(cluster, node, name, after),
+            Change::Attribute { node, name, value } => of_attribute(cluster, node, name, value.as_deref(), after),
             Change::Ticket { ticket, action: TicketAction::Grant | TicketAction::Activate } => {
                 Some(format!("Make sure first that no other site uses {ticket}."))
             }
@@ -28,17 +28,22 @@ pub fn of_changes(cluster: &Cluster, changes: &[Change], after: &Cib) -> Vec<Str
     cautions
 }
 
-/// Only for an attribute that is an agent's to set.
-fn of_attribute(cluster: &Cluster, node: &str, name: &str, after: &Cib) -> Option<String> {
-    let attribute = cluster.agent_attributes().into_iter().find(|attribute| attribute.name == name)?;
-    let harm = if attribute.measures == Measure::FitnessForPromotion {
+/// Only for an attribute that is an agent's to set. Deleting it overrules the agent as much as setting it does.
+fn of_attribute(cluster: &Cluster, node: &str, name: &str, value: Option<&str>, after: &Cib) -> Option<String> {
+    let mut attributes = cluster.agent_attributes();
+    attributes.retain(|attribute| attribute.name == name);
+    if attributes.is_empty() {
+        return None;
+    }
+    let harm = if attributes.iter().any(|attribute| attribute.measures == Measure::FitnessForPromotion) {
         format!("The resource agent sets {name} by how current each copy of the data is. Overruling it can lose data.")
     } else {
-        format!("A resource agent sets {name} by what it finds. Setting it by hand hides a fault, and mends none.")
+        let doing = if value.is_some() { "Setting" } else { "Deleting" };
+        format!("A resource agent sets {name} by what it finds. {doing} it by hand hides a fault, and mends none.")
     };
     let entry = after.nodes.iter().find(|entry| entry.name.eq_ignore_ascii_case(node));
     let mut permanent = entry.iter().flat_map(|entry| &entry.attributes).flat_map(|set| &set.pairs);
-    if permanent.any(|pair| pair.name == name) {
+    if value.is_some() && permanent.any(|pair| pair.name == name) {
         return Some(format!(
             "{harm} Set this way, it is permanent: it stays on {node} through reboots until you remove it."
         ));
