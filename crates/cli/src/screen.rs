@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use unicode_width::UnicodeWidthStr;
+use anstyle::AnsiColor;
 
 use crate::line::{Line, Style};
 
@@ -43,10 +43,8 @@ impl Screen<'_> {
     pub(crate) fn put(&mut self, line: &Line, bytes: Range<usize>, padding: usize) {
         if self.display.colour {
             for (style, text) in line.runs(bytes) {
-                _ = match escape_code(style) {
-                    Some(code) => write!(self.open, "\x1b[{code}m{text}\x1b[0m"),
-                    None => write!(self.open, "{text}"),
-                };
+                let look = look(style);
+                _ = write!(self.open, "{look}{text}{look:#}");
             }
         } else {
             self.open.extend_from_slice(&line.text().as_bytes()[bytes]);
@@ -82,33 +80,30 @@ impl Screen<'_> {
 
     /// Prose after a `lead`, broken at spaces, with its further lines indented as far.
     pub(crate) fn item(&mut self, lead: &str, body: &Line) {
-        let mut line = Line::new(Style::Faint, lead);
-        let Some(width) = self.display.width.map(|width| width.min(PROSE_WIDTH)) else {
-            self.put(&line, line.all(), 0);
-            return self.line(body);
-        };
-        let indent = line.width();
-        for (style, text) in body.runs(body.all()) {
-            for word in text.split_inclusive(' ') {
-                if line.width() > indent && line.width() + word.trim_end().width() > width {
-                    self.line(&line);
-                    line = Line::plain(" ".repeat(indent));
-                }
-                line.push(style, word);
-            }
+        let lead = Line::new(Style::Faint, lead);
+        self.put(&lead, lead.all(), 0);
+        let Some(width) = self.display.width else { return self.line(body) };
+        let room = textwrap::Options::new(width.min(PROSE_WIDTH).saturating_sub(lead.width())).break_words(false);
+        let mut end = 0;
+        for part in textwrap::wrap(body.text(), room.word_splitter(textwrap::WordSplitter::NoHyphenation)) {
+            let start = end + body.text()[end..].find(&*part).unwrap_or(0);
+            end = start + part.len();
+            // The first part follows the lead.
+            self.open.resize(self.open.len().max(lead.width()), b' ');
+            self.put(body, start..end, 0);
+            self.end_line();
         }
-        self.line(&line);
     }
 }
 
-fn escape_code(style: Style) -> Option<&'static str> {
+fn look(style: Style) -> anstyle::Style {
     match style {
-        Style::Plain => None,
-        Style::Strong => Some("1"),
-        Style::Faint => Some("2"),
-        Style::Good => Some("32"),
-        Style::Changed => Some("33"),
-        Style::Bad => Some("31"),
+        Style::Plain => anstyle::Style::new(),
+        Style::Strong => anstyle::Style::new().bold(),
+        Style::Faint => anstyle::Style::new().dimmed(),
+        Style::Good => AnsiColor::Green.on_default(),
+        Style::Changed => AnsiColor::Yellow.on_default(),
+        Style::Bad => AnsiColor::Red.on_default(),
     }
 }
 

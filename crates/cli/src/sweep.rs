@@ -1,10 +1,11 @@
 //! Runs a failure sweep on every core.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
 use whynode_engine::Session;
 use whynode_engine::report::{Aftermath, Refusal, Scenario, SweepOptions};
 
@@ -21,35 +22,21 @@ pub(crate) fn run(
     scenarios: &[Scenario],
     options: &SweepOptions,
 ) -> Result<Vec<Aftermath>, Refusal> {
-    let started = Instant::now();
-    let next = AtomicUsize::new(0);
-    let (sender, receiver) = mpsc::channel();
-    let work = |sender: mpsc::Sender<_>| {
-        let mut claimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        while let Some((index, scenario)) = claimed.next().and_then(|index| Some((index, scenarios.get(index)?))) {
-            _ = sender.send((index, session.aftermath(scenario, options)));
+    let (started, tried) = (Instant::now(), AtomicUsize::new(0));
+    let try_one = |scenario| {
+        let aftermath = session.aftermath(scenario, options);
+        let tried = tried.fetch_add(1, Ordering::Relaxed) + 1;
+        if started.elapsed() > PATIENCE {
+            console::progress(&format!("{tried} of {} failures tried", scenarios.len()));
         }
+        aftermath
     };
-
-    let mut results = Vec::with_capacity(scenarios.len());
-    thread::scope(|scope| {
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        let spawn = |_: &usize| {
-            let sender = sender.clone();
-            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || work(sender)).is_ok()
-        };
-        match (0..cores.min(scenarios.len())).filter(spawn).count() {
-            0 => work(sender),
-            _ => drop(sender),
-        }
-        for result in receiver {
-            results.push(result);
-            if started.elapsed() > PATIENCE {
-                console::progress(&format!("{} of {} failures tried", results.len(), scenarios.len()));
-            }
-        }
-    });
+    let threads = thread::available_parallelism().map_or(1, usize::from).min(scenarios.len().max(1));
+    // All are tried even after a refusal, so that the same one is told on every run.
+    let results: Vec<_> = match ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build() {
+        Ok(pool) => pool.install(|| scenarios.par_iter().with_max_len(1).map(try_one).collect()),
+        Err(_) => scenarios.iter().map(try_one).collect(),
+    };
     console::progress("");
-    results.sort_by_key(|&(index, _)| index);
-    results.into_iter().map(|(_, aftermath)| aftermath).collect()
+    results.into_iter().collect()
 }

@@ -28,6 +28,18 @@ pub(crate) fn status(fate: &Fate, cluster: &Cluster) -> String {
     }
 }
 
+/// The one place that [`status`] starts from, if it names one.
+pub(crate) fn origin(fate: &Fate, cluster: &Cluster) -> Option<String> {
+    let posts = match fate.outcome {
+        Outcome::Stopped | Outcome::Disabled => return None,
+        Outcome::Degraded if fate.shortfall.is_some() => return None,
+        Outcome::Blocked if fate.next.is_empty() => return None,
+        Outcome::Blocked | Outcome::Unmanaged | Outcome::Restarts | Outcome::Promoted | Outcome::Demoted => &fate.next,
+        _ => &fate.now,
+    };
+    (posts.len() <= 1).then(|| brief(cluster, posts))
+}
+
 /// What follows the resource's name in a sentence: `moves from alder to birch`.
 pub(crate) fn predicate(fate: &Fate, cluster: &Cluster) -> String {
     let on = |posts: &[Post]| nodes(cluster, posts);

@@ -127,6 +127,9 @@ pub struct Row {
     pub outcome: Outcome,
     /// The outcome in a few words, such as `alder → birch` or `3 of 4 running`.
     pub status: String,
+    /// The one place that `status` starts from, as `alder` in `alder → birch` and in `alder, restarts`.
+    #[serde(skip)]
+    pub origin: Option<String>,
     /// The status without the what-ifs, where it differs.
     pub before: Option<String>,
     /// Why this row may be wrong.

@@ -27,8 +27,7 @@ fn has_detail(fact: &Evidence) -> bool {
 }
 
 fn evidence(screen: &mut Screen, fact: &Evidence, level: usize, depth: Depth, files: &Files) {
-    let says_its_line = fact.place.is_some_and(|place| fact.text.contains(&format!("line {}", place.line)));
-    let line = Line::plain(&fact.text).join(files.cite(fact.place.filter(|_| !says_its_line)));
+    let line = Line::plain(&fact.text).join(files.cite(fact.place));
     screen.item(&format!("{}- ", "  ".repeat(level)), &line);
     let detail = fact.detail.iter().filter(|_| depth == Depth::All);
     fact.because.iter().chain(detail).for_each(|cause| evidence(screen, cause, level + 1, depth, files));
@@ -68,7 +67,7 @@ fn effect(step: &Step) -> Line {
         (StepKind::Pass, _) => (Style::Good, "passes".to_owned()),
         (StepKind::Fail, _) => (Style::Bad, "fails".to_owned()),
         (StepKind::Unknown, _) => (Style::Changed, "unknown".to_owned()),
-        _ => (Style::Plain, String::new()),
+        (StepKind::Add, None) | (StepKind::Stage, _) => (Style::Plain, String::new()),
     };
     Line::new(style, format!("{text:>11}"))
 }

@@ -75,7 +75,7 @@ pub(crate) fn cautions(screen: &mut Screen, indent: &str, cautions: &[String]) {
 
 /// A command is never broken across lines, so that it can be copied.
 pub(crate) fn commands(screen: &mut Screen, indent: &str, commands: &[Commands]) {
-    for Commands { tool, lines, .. } in commands {
+    for Commands { tool, lines } in commands {
         screen.line(&Line::new(Style::Faint, format!("{indent}# with {tool}")));
         for line in lines {
             screen.line(&Line::plain(format!("{indent}{line}")));

@@ -101,7 +101,7 @@ impl Body {
 pub(crate) fn overview(screen: &mut Screen, summary: &Summary, tables: Vec<Sketch>) {
     screen.say(Style::Faint, &summary.title);
     if !summary.changes.is_empty() {
-        screen.item("What if ", &Line::new(Style::Changed, what_ifs(&summary.changes)));
+        screen.item("What if ", &Line::new(Style::Changed, summary.changes.join(", ") + "?"));
     }
     screen.say(Style::Strong, &summary.headline);
     list(screen, "  ", summary.highlights.iter().map(highlight), MOST_HIGHLIGHTS, "see the table");
@@ -110,10 +110,6 @@ pub(crate) fn overview(screen: &mut Screen, summary: &Summary, tables: Vec<Sketc
         each.draw(screen, summary.scheduler);
     }
     assumptions(screen, &summary.assumptions);
-}
-
-fn what_ifs(changes: &[String]) -> String {
-    format!("{}?", changes.join(", ").replace("then, ", "then "))
 }
 
 fn with_headings(body: Grid, table: &Table, room: usize) -> Grid {
@@ -165,7 +161,7 @@ fn name(row: &Row) -> Line {
 
 fn status(row: &Row) -> Line {
     // `alder → birch` needs no `(was alder)`.
-    let before = row.before.as_deref().filter(|&before| row.status.split([' ', ',']).all(|word| word != before));
+    let before = row.before.as_deref().filter(|_| row.before != row.origin);
     let mut line = Line::new(outcome_style(row.outcome), &row.status);
     aside(&mut line, Style::Faint, "was", before);
     line

@@ -86,6 +86,7 @@ fn row(analysis: &Analysis, line: Line, locator: &Locator) -> Row {
         subject: Some(resource.name.to_string()),
         outcome: fate.outcome,
         status: fate_words::status(&fate, cluster),
+        origin: fate_words::origin(&fate, cluster),
         doubt: doubt(&cluster.cib)
             .or_else(|| Some(format!("It {}.", analysis.unseen().doubt(cluster, line.resource())?))),
         place: locator.place(resource.definition.span),
