@@ -114,7 +114,8 @@ fn split_line(text: &str, line: Statement) -> Vec<Statement> {
                     span: spanning(word.span, line.span),
                     words: vec![word],
                     is_unfinished: false,
-                    expansion: None,
+                    written: Vec::new(),
+                    substitutions: Vec::new(),
                 });
             }
         }

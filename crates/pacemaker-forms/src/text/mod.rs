@@ -3,14 +3,13 @@
 mod draft;
 mod expression;
 mod ids;
-mod lexer;
 mod words;
 
+pub(crate) use base::shell::{Dialect, Lexer, Statement, Word};
 pub(crate) use draft::Draft;
 pub(crate) use expression::{Values, read_expression, read_expressions};
 pub(crate) use ids::usual_id;
-pub(crate) use lexer::{Dialect, Lexer, Statement};
-pub(crate) use words::{Word, Words};
+pub(crate) use words::Words;
 
 use base::limits;
 use base::span::Span;

@@ -1,49 +1,10 @@
-//! Words, and a cursor over those of one statement.
+//! A cursor over the words of one statement.
 
-use base::Text;
 use base::limits::NAME;
 use base::span::Span;
 use base::words::is_among;
 
-use super::{Read, Unread, spanning};
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Word {
-    /// Without its quotes and escapes.
-    pub text: Text,
-    /// Without its outer quotes.
-    pub span: Span,
-    /// The place of what follows its first `=`, without quotes.
-    pub value_span: Span,
-}
-
-impl Word {
-    /// A word derived from this one. A slice of its text gets its own place, if that can be told.
-    pub(crate) fn part(&self, text: &str) -> Word {
-        let offset = text.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
-        let is_exact = self.span.bytes().len() == self.text.len() && offset <= self.text.len();
-        let start = self.span.bytes().start.wrapping_add(offset);
-        let span = if is_exact { Span::new(self.span.file, start..start + text.len()) } else { self.span };
-        Word { text: text.into(), span, value_span: span }
-    }
-
-    pub(crate) fn pair(&self) -> Option<(&str, Word)> {
-        let (name, value) = self.text.split_once('=').filter(|(name, _)| (1..=NAME.most).contains(&name.len()))?;
-        Some((name, Word { text: value.into(), span: self.value_span, value_span: self.value_span }))
-    }
-
-    /// The parts on either side of the first separator, or the whole and nothing.
-    pub(crate) fn split(&self, separator: char) -> (Word, Option<Word>) {
-        match self.text.split_once(separator) {
-            Some((before, after)) => (self.part(before), Some(self.part(after))),
-            None => (self.clone(), None),
-        }
-    }
-
-    pub(crate) fn is(&self, keyword: &str) -> bool {
-        self.text.eq_ignore_ascii_case(keyword)
-    }
-}
+use super::{Read, Unread, Word, spanning};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Words<'a> {

@@ -167,8 +167,7 @@ impl Pieces {
     }
 
     fn add_commands(&mut self, source: &Source) -> Result<(), Diagnostic> {
-        let mut shell =
-            Shell { source, at: 0, words: &mut self.tally.words, variables: &mut self.variables, first_use: 0 };
+        let mut shell = Shell::new(source, &mut self.tally.words, &mut self.variables);
         while let Some(words) = shell.command()? {
             let find = |noun: &str, verb: &str| {
                 words.windows(2).take(7).position(|pair| pair[0].text == noun && pair[1].text == verb)

@@ -1,28 +1,33 @@
-//! The words of shell commands.
+//! A script's commands, with its variables assigned and replaced.
 
 use base::Text;
 use base::diagnostic::Diagnostic;
 use base::limits::DOCKER_WORDS;
+use base::shell::{Dialect, Lexer, Substitution};
 use base::span::Span;
 use base::words::is_among;
 use input::shape::{DECLARATIONS, is_assignment};
 use input::{Source, cut_short};
 
 use crate::model::service::Written;
-use crate::read::variables::{Lack, Use, Variables, name_length};
+use crate::read::variables::{Lack, Use, Variables};
 
 pub(super) struct Shell<'a> {
-    pub source: &'a Source,
-    /// Where the next word is looked for.
-    pub at: usize,
+    source: &'a Source,
+    lexer: Lexer<'a>,
     /// How many words have been read, of any source.
-    pub words: &'a mut usize,
-    pub variables: &'a mut Variables,
+    words: &'a mut usize,
+    variables: &'a mut Variables,
     /// Where the latest command's uses of variables begin.
-    pub first_use: usize,
+    first_use: usize,
 }
 
-impl Shell<'_> {
+impl<'a> Shell<'a> {
+    pub(super) fn new(source: &'a Source, words: &'a mut usize, variables: &'a mut Variables) -> Shell<'a> {
+        let lexer = Lexer::new(&source.text, 0..source.text.len(), source.file, Dialect::Docker);
+        Shell { source, lexer, words, variables, first_use: 0 }
+    }
+
     /// The next command, which has at least one word. Assignments before it are carried out.
     pub(super) fn command(&mut self) -> Result<Option<Vec<Written>>, Diagnostic> {
         loop {
@@ -58,34 +63,37 @@ impl Shell<'_> {
 
     /// At least one, up to the end of a command.
     fn words(&mut self) -> Result<Option<Vec<Written>>, Diagnostic> {
-        let mut words = Vec::new();
-        loop {
-            let rest = &self.source.text[self.at..];
-            if let Some(length) = continuation(rest) {
-                self.at += length;
-                continue;
-            } else if let Some(length) = redirection(rest) {
-                self.at += length;
-                self.word(&mut Vec::new())?;
-                continue;
+        while let Some(statement) = self.lexer.statement(DOCKER_WORDS)? {
+            if let Some(Substitution { span, lacks: Some(close), .. }) = statement.substitutions.last() {
+                return Err(cut_short(Span { end: span.start + 2, ..*span }, &format!("it lacks a closing {close}")));
+            } else if let (true, Some(&last)) = (statement.is_unfinished, statement.written.last()) {
+                return Err(cut_short(last, "it ends inside quotes"));
             }
-            match rest.chars().next() {
-                None | Some('\n' | ';' | '&' | '|') if !words.is_empty() => return Ok(Some(words)),
-                None => return Ok(None),
-                Some('#') => self.at += rest.find('\n').unwrap_or(rest.len()),
-                Some(gap) if gap.is_whitespace() || ";&|".contains(gap) => self.at += gap.len_utf8(),
-                Some(_) => self.word(&mut words)?,
+            let (mut words, mut later) = (Vec::new(), statement.substitutions.as_slice());
+            for (index, (word, &span)) in statement.words.iter().zip(&statement.written).enumerate() {
+                let own;
+                (own, later) = later.split_at(later.partition_point(|substitution| substitution.word == index));
+                self.expand(&word.text, span, own, &mut words)?;
+            }
+            if !words.is_empty() {
+                return Ok(Some(words));
             }
         }
+        Ok(None)
     }
 
     /// Adds what one word as it is written stands for: with a variable outside quotes, that may be none or several.
-    fn word(&mut self, words: &mut Vec<Written>) -> Result<(), Diagnostic> {
-        let (start, first_use) = (self.at, self.variables.uses.len());
+    fn expand(
+        &mut self,
+        word: &str,
+        span: Span,
+        substitutions: &[Substitution],
+        words: &mut Vec<Written>,
+    ) -> Result<(), Diagnostic> {
+        let first_use = self.variables.uses.len();
         let declares = |first: &Written| is_among(&first.text, DECLARATIONS) || self.is_assignment(first);
-        let assigns = is_assignment(&self.source.text[start..]) && words.first().is_none_or(declares);
-        let (text, breaks) = self.text()?;
-        let span = self.span_from(start);
+        let assigns = is_assignment(&self.source.text[span.bytes()]) && words.first().is_none_or(declares);
+        let (text, breaks) = self.substituted(word, substitutions)?;
         let uses = &mut self.variables.uses[first_use..];
         for used in uses.iter_mut() {
             used.span = span;
@@ -106,90 +114,32 @@ impl Shell<'_> {
     }
 
     /// A word's text, with the offsets of the spaces that variables outside quotes have put in.
-    fn text(&mut self) -> Result<(Text, Vec<usize>), Diagnostic> {
-        let start = self.at;
-        let (mut text, mut breaks) = (Text::default(), Vec::new());
-        let mut quote = None;
-        loop {
-            let rest = &self.source.text[self.at..];
-            let Some(c) = rest.chars().next() else { break };
-            if let Some(length) = continuation(rest).filter(|_| quote != Some('\'')) {
-                self.at += length;
-                continue;
+    fn substituted(&mut self, word: &str, substitutions: &[Substitution]) -> Result<(Text, Vec<usize>), Diagnostic> {
+        let (mut text, mut breaks, mut copied) = (Text::default(), Vec::new(), 0);
+        for &Substitution { offset, span, is_quoted, .. } in substitutions {
+            text += &word[copied..offset];
+            copied = offset + span.bytes().len();
+            let value = self.value(&word[offset..copied], span)?;
+            if !is_quoted {
+                let spaces = value.bytes().zip(text.len()..).filter(|(byte, _)| byte.is_ascii_whitespace());
+                breaks.extend(spaces.map(|(_, at)| at));
+                DOCKER_WORDS.check(breaks.len(), span)?;
             }
-            if quote.is_none() && (c.is_whitespace() || ";&|".contains(c)) {
-                break;
-            }
-            self.at += c.len_utf8();
-            let next = self.source.text[self.at..].chars().next();
-            match (quote, c, next) {
-                (None, '\'' | '"', _) => quote = Some(c),
-                (Some(open), ..) if open == c => quote = None,
-                (None, '\\', Some(next)) | (Some('"'), '\\', Some(next @ ('"' | '\\' | '$' | '`'))) => {
-                    text.push(next);
-                    self.at += next.len_utf8();
-                }
-                (None | Some('"'), '$', _) => {
-                    let value = self.substitution()?;
-                    let spaces = value.bytes().zip(text.len()..).filter(|(byte, _)| byte.is_ascii_whitespace());
-                    breaks.extend(spaces.map(|(_, at)| at).filter(|_| quote.is_none()));
-                    DOCKER_WORDS.check(breaks.len(), self.span_from(start))?;
-                    text += &value;
-                }
-                _ => text.push(c),
-            }
+            text += &value;
         }
-        match quote {
-            Some(_) => Err(cut_short(self.span_from(start), "it ends inside quotes")),
-            None => Ok((text, breaks)),
-        }
+        Ok((text + &word[copied..], breaks))
     }
 
-    /// What follows a `$`. A command in brackets cannot be run, and stays as it is written.
-    fn substitution(&mut self) -> Result<Text, Diagnostic> {
-        let (start, rest) = (self.at - 1, &self.source.text[self.at..]);
-        self.variables.count_signs(1, self.span_from(start))?;
-        let closed = |open: char, close: char| {
-            let mut depth = 0;
-            let is_last = |c: char| {
-                depth += i32::from(c == open) - i32::from(c == close);
-                depth == 0
-            };
-            let unclosed =
-                || cut_short(Span::new(self.source.file, start..start + 2), &format!("it lacks a closing {close}"));
-            rest.find(is_last).ok_or_else(unclosed)
-        };
-        let (reference, length) = match rest.chars().next() {
-            Some('(') => ("", closed('(', ')')? + 1),
-            Some('{') => closed('{', '}').map(|end| (&rest[1..end], end + 1))?,
-            _ => (&rest[..name_length(rest)], name_length(rest)),
-        };
-        self.at += length;
-        let span = self.span_from(start);
-        if rest.starts_with('(') {
+    /// What a `$` and what follows it stand for. A command in brackets cannot be run, and stays as it is written.
+    fn value(&mut self, written: &str, span: Span) -> Result<Text, Diagnostic> {
+        self.variables.count_signs(1, span)?;
+        if written.starts_with("$(") {
             self.variables.uses.push(Use { name: Text::default(), lack: Some(Lack::Output), span });
+            return Ok(written.into());
         }
-        if reference.is_empty() {
-            return Ok(self.source.text[span.bytes()].into());
+        match written.strip_prefix("${").and_then(|braced| braced.strip_suffix('}')).unwrap_or(&written[1..]) {
+            "" => Ok(written.into()),
+            reference => self.variables.look_up(reference, span),
         }
-        self.variables.look_up(reference, span)
     }
-
-    fn span_from(&self, start: usize) -> Span {
-        Span::new(self.source.file, start..self.at)
-    }
-}
-
-/// The length of a mark that continues a command on the next line, in a POSIX shell, PowerShell or cmd.
-fn continuation(text: &str) -> Option<usize> {
-    let rest = text.strip_prefix(['\\', '`', '^'])?.trim_start_matches([' ', '\t', '\r']);
-    let rest = if rest.is_empty() { rest } else { rest.strip_prefix('\n')? };
-    Some(text.len() - rest.len())
-}
-
-/// The length of a mark such as `>` or `2>&`, with the space between it and its target.
-fn redirection(text: &str) -> Option<usize> {
-    let rest = text.strip_prefix(['1', '2', '&']).unwrap_or(text).strip_prefix('>')?;
-    let rest = rest.strip_prefix(['>', '&']).unwrap_or(rest).trim_start_matches([' ', '\t']);
-    Some(text.len() - rest.len())
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use base::Text;
 use base::diagnostic::Diagnostic;
 use base::limits::{DOLLAR_SIGNS, INPUT_BYTES};
+use base::shell::name_length;
 use base::span::Span;
 use rustc_hash::FxHashSet;
 
@@ -157,11 +158,6 @@ impl Variables {
 fn stray_dollar(span: Span) -> Diagnostic {
     Diagnostic::error("swarm-stack-refused", span, "a $ here starts no variable that Docker can read")
         .with_remedy("Write $$ for a dollar sign. Docker knows $V, ${V}, ${V:-x}, ${V-x}, ${V:?x} and ${V?x}.")
-}
-
-pub(super) fn name_length(text: &str) -> usize {
-    let length = text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(text.len());
-    if text.starts_with(|c: char| c.is_ascii_digit()) { 0 } else { length }
 }
 
 /// Splits what follows a `$` into a reference and the rest. Even without braces, `$A-b` gives A a default.

@@ -40,7 +40,7 @@ impl Command<'_> {
 /// A `<cib>` with a configuration and no status, and findings for all that could not be read.
 pub(crate) fn read(text: &str, file: FileId) -> Result<(Element, Vec<Diagnostic>), Diagnostic> {
     let mut draft = Draft::new(super::EXPORT_COMMAND);
-    let statements = Lexer::new(text, 0..text.len(), file, Dialect::Shell).statements(limits::COMMAND_WORDS)?;
+    let statements = Lexer::new(text, 0..text.len(), file, Dialect::Pcs).statements(limits::COMMAND_WORDS)?;
     for (position, statement) in statements.iter().enumerate() {
         let mut words = Words::new(&statement.words);
         while words.take_if(&|word| word == "sudo" || word.starts_with('-')).is_some() {}
@@ -71,7 +71,7 @@ fn run_statement(draft: &mut Draft, statement: &Statement, words: &[Word], text:
         let outcome = run(draft, &command[1..], span);
         draft.record(span, outcome);
     }
-    if let Some(span) = statement.expansion {
+    if let Some(span) = statement.substitutions.first().map(|first| first.span) {
         let message = "a shell would replace the variable or command here, which is read as it stands";
         draft.note(Diagnostic::warning("shell-expansion", span, message).with_remedy("Write the value out."));
     }

@@ -1,4 +1,10 @@
-//! Quoting, so that names from the input stay text in the commands that we print.
+//! The shell's words: splitting the commands that we read, and quoting those that we print.
+
+mod lexer;
+mod word;
+
+pub use self::lexer::{Dialect, Lexer, Statement, Substitution, name_length};
+pub use self::word::Word;
 
 /// One word for a POSIX shell, whatever the text holds.
 pub fn shell_word(text: &str) -> String {
