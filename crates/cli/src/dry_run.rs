@@ -1,5 +1,5 @@
 //! The JSON of a dry run. Nearly all of it is entries for nodes, and a node's entry is the same for most services, so
-//! each is laid out once and then copied.
+//! each is laid out once and then copied. serde_json alone would more than double the work of a large `place --json`.
 
 use std::cell::RefCell;
 
