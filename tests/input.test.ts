@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import { gzipSync } from "node:zlib";
-import { isLonger, MOST_LINES } from "../web/src/workspace/lines";
+import { isLonger, MOST_LINES } from "../web/src/base/lines";
 import { journeys } from "./support/browser";
 import { cib, example, numbered, onDisk, primitive } from "./support/inputs";
 import { eventually } from "./support/visitor";

@@ -1,7 +1,7 @@
 // Starts the page, on a shared link or on the first example.
 //
-// Each folder uses only those before it, which biome.json holds it to: engine, workspace, state, ui, editor, share,
-// whatif, input, details, panels, views. No rule about placement, input forms or secrets lives in any of them.
+// Each folder uses only those before it, which biome.json holds it to: base, engine, workspace, state, ui, editor,
+// share, whatif, input, details, panels, views. No rule about placement or secrets lives in any of them.
 
 import { render } from "preact";
 import { EXAMPLES, openExample } from "./input/examples";

@@ -2,8 +2,8 @@
 
 import type { Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
+import { isLonger, MOST_LINES } from "../base/lines";
 import type { InputFile } from "../workspace/files";
-import { isLonger, MOST_LINES } from "../workspace/lines";
 import { files, isExample } from "../workspace/workspace";
 
 /** A cluster on one line, or a link to one, is longer than this. */

@@ -1,6 +1,6 @@
 // Keeps a worker that holds the loaded cluster, and replaces one that has crashed or was given up on.
 
-import { fromBase64 } from "../bytes";
+import { fromBase64 } from "../base/bytes";
 import type { Calls, Input, Reply, Request } from "./protocol";
 
 const PATIENCE_SECONDS = 120;

@@ -1,10 +1,10 @@
 // Turns a paste, or files from the disk, into texts that the engine has judged.
 
 import type { Finding, Reception } from "whynode-report";
+import { isLonger, MOST_LINES } from "../base/lines";
 import { ask } from "../engine/client";
 import { sources } from "../state/cluster";
 import { type InputFile, newFile, type Slot } from "../workspace/files";
-import { isLonger, MOST_LINES } from "../workspace/lines";
 import { scheduler } from "../workspace/workspace";
 
 /** Above the engine's own limit. A larger file is not even read. */

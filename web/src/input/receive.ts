@@ -1,11 +1,11 @@
 // The ways in for text: a paste on the page or in an editor, files that are opened or dropped, and a shared link.
 // What a text is, and whether it replaces another or adds to it, is for the engine to say.
 
+import { isLonger } from "../base/lines";
 import type { EditorPaste } from "../editor/paste";
 import { isShared, readShared } from "../share/format";
 import { announce, notice } from "../state/view";
 import { type InputFile, isBlank } from "../workspace/files";
-import { isLonger } from "../workspace/lines";
 import { markSaved } from "../workspace/saved";
 import { filled, isExample, replaceFile } from "../workspace/workspace";
 import { add, admit, beginCluster, showAnswerTo } from "./admit";

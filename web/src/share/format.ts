@@ -3,7 +3,7 @@
 // A file is the JSON of `toFile`. A link's fragment is `#whynode=1.` and that JSON's raw deflate, in base64url.
 
 import type { Change, Document } from "whynode-report";
-import { fromBase64, pipe, toBase64Url } from "../bytes";
+import { fromBase64, pipe, toBase64Url } from "../base/bytes";
 import type { Settings } from "../workspace/history";
 
 const FORMAT = 1;

@@ -1,3 +1,5 @@
+// Base64, and compression with a limit on its result.
+
 export type Bytes = Uint8Array<ArrayBuffer>;
 
 export function fromBase64(text: string): Bytes {
