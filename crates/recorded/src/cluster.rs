@@ -67,6 +67,7 @@ struct Node<'a> {
     is_nameless: bool,
     is_ping: bool,
     attributes: Vec<Pair<'a>>,
+    utilization: Vec<Pair<'a>>,
     /// The XML of the operations, by resource.
     history: BTreeMap<&'a str, String>,
     calls: usize,
@@ -205,6 +206,7 @@ impl<'a> Cluster<'a> {
             ["ping", node] => self.node(node).is_ping = true,
             ["lost", node] => self.node(node).state.extend(DOWN),
             ["attribute", node] => self.node(node).attributes.extend(pairs),
+            ["measured", node] => self.node(node).utilization.extend(pairs),
             ["ticket", id] => self.tickets += &element("ticket_state", &[("id", id)], pairs, ""),
             [verb @ ("running" | "promoted"), resources, ref nodes @ ..] => {
                 let task = if verb == "running" { "start" } else { "promote" };
@@ -302,8 +304,8 @@ impl<'a> Cluster<'a> {
             element("lrm_resource", &[("id", resource)], &agent_attributes(self.agent_of(resource)), operations)
         };
         let history = element("lrm_resources", &[], &[], &node.history.iter().map(entry).collect::<String>());
-        let attributes =
-            element("transient_attributes", &[("id", id)], &[], &block("instance_attributes", &node.attributes));
+        let sets = block("instance_attributes", &node.attributes) + &block("utilization", &node.utilization);
+        let attributes = element("transient_attributes", &[("id", id)], &[], &sets);
         let inside = attributes + &element("lrm", &[("id", id)], &[], &history);
         let uname = (!node.is_nameless).then_some(("uname", name));
         element("node_state", &[&[("id", id)], uname.as_slice(), defaults].concat(), &node.state, &inside)

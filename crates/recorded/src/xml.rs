@@ -8,7 +8,8 @@ pub(crate) const ANY_ID: Pair = ("id", "?");
 /// Of two attributes with one name the later counts, so that a case can override a default.
 pub(crate) fn element(tag: &str, defaults: &[Pair], overrides: &[Pair], inside: &str) -> String {
     let kept = defaults.iter().filter(|(name, _)| overrides.iter().all(|(other, _)| other != name));
-    let attributes: String = kept.chain(overrides).map(|(name, value)| format!(r#" {name}="{value}""#)).collect();
+    let written = kept.chain(overrides).filter(|(_, value)| *value != "(none)");
+    let attributes: String = written.map(|(name, value)| format!(r#" {name}="{value}""#)).collect();
     format!("<{tag}{attributes}>{inside}</{tag}>\n")
 }
 

@@ -92,7 +92,7 @@ impl<'a> Explainer<'a> {
 
     /// Cites a cluster option that would not stand in the way if it had the `other` value.
     pub(super) fn switch(self, name: &str, other: &str, text: impl Into<String>) -> Fact {
-        let spelling = self.cluster.options.setting(name).map_or(name, |setting| &setting.name);
+        let spelling = self.cluster.options.spelling(name);
         self.option(name, text).undo(Change::Property { name: spelling.to_owned(), value: Some(other.to_owned()) })
     }
 

@@ -41,6 +41,14 @@ behaviours! {
     OwnDefaultsBeatParents = V2_1_0;
     /// `priority` may be `INFINITY`. Before, anything but a number counted as -1.
     PriorityIsAScore = V2_1_0;
+    /// A rule's `value-source` is always heeded. Before, only under `rsc-pattern`, and an unset name stood for itself.
+    ValueSourceAlwaysApplies = V2_1_0;
+    /// An `rsc_expression` with no `provider` matches any. Before, it matched no OCF agent.
+    OmittedProviderMatchesAny = V2_1_8;
+    /// `no-quorum-policy="fence"` means what `suicide` does. Before, it was invalid and meant `stop`.
+    QuorumPolicyFence = V2_1_9;
+    /// Cluster options are also known by their new names, such as `fencing-enabled` for `stonith-enabled`.
+    RenamedOptions = V3_0_2;
     /// `allow-unhealthy-nodes` is heeded.
     UnhealthyNodesCanBeAllowed = V2_1_3;
     /// `multiple-active="stop_unexpected"` is heeded. Before, it meant `stop_start`.
@@ -55,8 +63,8 @@ behaviours! {
     StrictRules = V3_0_0;
     /// A rule with no expressions holds even if its `boolean-op` is `or`.
     EmptyRuleHolds = V3_0_0;
-    /// An empty `value` in a rule is compared as it is. Before, it counted as unset.
-    EmptyRuleValueIsCompared = V3_0_0;
+    /// An empty `value` in a rule is compared as it is. Otherwise it counts as unset.
+    EmptyRuleValueIsCompared = V2_0_5, V2_1_0, V3_0_0;
     /// A time zone offset written with no space after the time is heeded. Before, the time was taken as local.
     JoinedOffsetIsHeeded = V3_0_2;
     /// `moon` in a `date_spec` is ignored. Before, it was compared with the phase of the moon.
@@ -79,6 +87,8 @@ behaviours! {
     TransientUtilization = V2_1_6;
     /// A result whose `rc-code` is not between 0 and 255 is ignored. Before, it counted as an error.
     InvalidExitCodeIsIgnored = V3_0_0;
+    /// Results are put in order by their `on_node` alone. Before, one without it belonged to the node that held it.
+    ResultsNeedTheirNode = V3_0_0;
     /// Fail counts with no operation in their name are ignored. Before, they counted if the CIB's feature set was old.
     OnlyOperationFailCounts = V3_0_0;
     /// A remote node that asks to shut down always has its connection stopped. Before, a probe on a node that came later
@@ -159,6 +169,9 @@ behaviours! {
     /// With `container-attribute-target="host"`, the promotion score is read from the host that the container will
     /// run on. Before, it was read from the present host.
     PromotionScoreFromNextHost = V2_1_7;
+    /// A location rule with `boolean-op="or"` adds only its score. Before, it added the node's own too, which is
+    /// -INFINITY on a node that is down.
+    OrRuleAddsOnlyItsScore = V2_1_8;
     /// A group member that a colocation names as its dependent passes on the group's location scores too.
     MemberCarriesGroupLocations = V2_1_8;
     /// A colocation of the promoted role counts once, by where its primary is placed. Before, the primary's scores

@@ -263,7 +263,7 @@ impl<'a> Reader<'a> {
         let history = resources
             .iter()
             .flat_map(|list| list.children_named("lrm_resource"))
-            .filter_map(|resource| read_history(resource, behaviours));
+            .filter_map(|resource| read_history(resource, node, behaviours));
         let transient = node.child("transient_attributes");
         NodeStatus {
             id: text(node, "id"),
@@ -290,19 +290,19 @@ fn read_ticket(ticket: &Element) -> Ticket {
     }
 }
 
-fn read_history(resource: &Element, behaviours: Behaviours) -> Option<ResourceHistory> {
+fn read_history(resource: &Element, node: &Element, behaviours: Behaviours) -> Option<ResourceHistory> {
     Some(ResourceHistory {
         id: text(resource, "id")?,
         agent: Agent::read(resource),
         container: text(resource, "container"),
         locked_since: number(resource, "shutdown-lock").filter(|&since| since != 0).map(Instant),
-        operations: resource.children_named("lrm_rsc_op").map(|op| read_operation(op, behaviours)).collect(),
+        operations: resource.children_named("lrm_rsc_op").map(|op| read_operation(op, node, behaviours)).collect(),
         span: resource.span,
     })
 }
 
 /// These are most of a CIB, so their attributes are read in one pass.
-fn read_operation(element: &Element, behaviours: Behaviours) -> Operation {
+fn read_operation(element: &Element, node: &Element, behaviours: Behaviours) -> Operation {
     let task = Task::Other(Text::default());
     let mut op = Operation { task, call_id: -1, span: element.span, ..Operation::default() };
     for attribute in &element.attributes {
@@ -330,6 +330,9 @@ fn read_operation(element: &Element, behaviours: Behaviours) -> Operation {
             "op-secure-params" => op.recorded.private_parameters = Some(value.clone()),
             _ => {}
         }
+    }
+    if op.on_node.is_none() && !behaviours.has(Behaviour::ResultsNeedTheirNode) {
+        op.on_node = node.get("uname").map(|name| name.to_ascii_lowercase().into());
     }
     if !behaviours.has(Behaviour::InvalidExitCodeIsIgnored) {
         op.exit_code.get_or_insert(exit_code::ERROR);

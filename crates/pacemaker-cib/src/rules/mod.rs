@@ -30,11 +30,22 @@ pub struct Context<'a> {
     pub parameters: Option<&'a Attributes>,
     pub meta: Option<&'a Attributes>,
     pub submatches: Option<&'a Submatches>,
+    /// Whether a value that names an unset parameter or meta-attribute stands for itself.
+    pub unset_is_literal: bool,
 }
 
 impl<'a> Context<'a> {
     pub fn new(clock: &'a Clock) -> Context<'a> {
-        Context { clock, node: None, agent: None, operation: None, parameters: None, meta: None, submatches: None }
+        Context {
+            clock,
+            node: None,
+            agent: None,
+            operation: None,
+            parameters: None,
+            meta: None,
+            submatches: None,
+            unset_is_literal: false,
+        }
     }
 }
 
@@ -86,6 +97,8 @@ pub enum Test {
 /// An `rsc_expression`. A part that it leaves out matches anything.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct AgentTest {
+    /// Whether leaving the provider out asks for an agent that has none, as it did before 2.1.8.
+    pub provider_is_exact: bool,
     pub class: Option<Text>,
     pub provider: Option<Text>,
     pub kind: Option<Text>,
@@ -163,6 +176,9 @@ impl AgentTest {
         let fits = |wanted: &Option<Text>, actual: Option<&str>| wanted.is_none() || wanted.as_deref() == actual;
         fits(&self.class, agent.map(|agent| agent.class))
             && fits(&self.provider, agent.and_then(|agent| agent.provider))
+            && !(self.provider_is_exact
+                && self.provider.is_none()
+                && agent.is_some_and(|agent| agent.provider.is_some()))
             && fits(&self.kind, agent.map(|agent| agent.kind))
     }
 }

@@ -102,11 +102,12 @@ impl NodeTest {
     /// What the node's value is compared with.
     pub fn reference<'a>(&'a self, context: &Context<'a>) -> Option<&'a str> {
         let value = self.value.as_deref()?;
-        match self.source {
-            ValueSource::Literal => Some(value),
-            ValueSource::Parameter => context.parameters?.get(value),
-            ValueSource::Meta => context.meta?.get(value),
-        }
+        let settings = match self.source {
+            ValueSource::Literal => return Some(value),
+            ValueSource::Parameter => context.parameters,
+            ValueSource::Meta => context.meta,
+        };
+        settings.and_then(|settings| settings.get(value)).or(context.unset_is_literal.then_some(value))
     }
 
     /// How these values are compared. Where either is not the number that it should be, both are taken as text.

@@ -100,6 +100,7 @@ impl<'a> Reader<'_, 'a> {
             "date_expression" => self.date_test(element).map(Test::Date),
             "op_expression" => operation_test(element).map(Test::Operation),
             "rsc_expression" => Ok(Test::Agent(AgentTest {
+                provider_is_exact: !self.behaviours.has(Behaviour::OmittedProviderMatchesAny),
                 class: text(element, "class"),
                 provider: text(element, "provider"),
                 kind: text(element, "type"),

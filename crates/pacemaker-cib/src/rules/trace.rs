@@ -139,7 +139,7 @@ impl Test {
             Test::Invalid(_) => "an invalid expression holds".into(),
             Test::Node(test) => test.condition(context),
             Test::Date(test) => test.condition(context.clock),
-            Test::Agent(AgentTest { class, provider, kind }) => {
+            Test::Agent(AgentTest { class, provider, kind, .. }) => {
                 format!("the agent is {}", [class, provider, kind].map(|part| part.as_deref().unwrap_or("*")).join(":"))
             }
             Test::Operation(OperationTest { name, interval_ms }) => {

@@ -60,6 +60,13 @@ impl Assigner<'_> {
             for &(node, score) in &location.scores {
                 let score = if share == Share::Score { score } else { Score::ZERO };
                 self.out.board[id].change(node, Change::Add(score), Cause::Location(location_id));
+                if location.adds_standing && share == Share::Score {
+                    self.out.board[id].change(
+                        node,
+                        Change::Add(self.out.state.nodes[node].standing),
+                        Cause::NodeStanding,
+                    );
+                }
                 self.out.discoveries.raise(id, node, location.discovery);
             }
         }

@@ -1,6 +1,7 @@
 //! Cluster options, as they stand at one moment.
 
 use pacemaker_cib::attributes::{Attributes, Setting};
+use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::Cib;
 use pacemaker_cib::rules::Context;
 use pacemaker_cib::score::Score;
@@ -37,6 +38,7 @@ pub struct Options {
     pub shutdown_lock: bool,
     pub shutdown_lock_limit_s: Option<i64>,
     pub node_pending_timeout_s: Option<i64>,
+    knows_new_names: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,6 +81,12 @@ impl Options {
     pub fn read(cib: &Cib, clock: &Clock) -> Options {
         let mut set = Attributes::default();
         set.fill(&cib.properties, Some("cib-bootstrap-options"), &Context::new(clock), &mut NextChange::default());
+        let knows_new_names = cib.has(Behaviour::RenamedOptions);
+        if !knows_new_names {
+            for (new, _) in RENAMED {
+                set.remove(new);
+            }
+        }
         let value = |name: &str| setting(&set, name).map(|setting| setting.value.as_str());
         let flag = |name: &str, default: bool| value(name).and_then(parse_bool).unwrap_or(default);
         let seconds = |name: &str| value(name).and_then(parse_interval_ms).filter(|&ms| ms > 0).map(whole_seconds);
@@ -96,6 +104,7 @@ impl Options {
                 "ignore" => QuorumPolicy::Ignore,
                 "freeze" => QuorumPolicy::Freeze,
                 "demote" => QuorumPolicy::Demote,
+                "fence" if !cib.has(Behaviour::QuorumPolicyFence) => QuorumPolicy::Stop,
                 "fence" | "suicide" if fencing && (cib.have_quorum || cib.had_quorum) => QuorumPolicy::Fence,
                 _ => QuorumPolicy::Stop,
             },
@@ -110,12 +119,22 @@ impl Options {
             shutdown_lock_limit_s: seconds("shutdown-lock-limit"),
             node_pending_timeout_s: seconds("node-pending-timeout"),
             set,
+            knows_new_names,
         }
     }
 
     /// Looks an option up by its newest name, and finds it under either.
     pub fn setting(&self, name: &str) -> Option<&Setting> {
         setting(&self.set, name)
+    }
+
+    /// The name to set an option by, given its newest: the one that is in use, or else one that the release knows.
+    pub fn spelling<'a>(&'a self, name: &'a str) -> &'a str {
+        match (self.setting(name), RENAMED.iter().find(|(new, _)| *new == name)) {
+            (Some(setting), _) => &setting.name,
+            (None, Some((_, old))) if !self.knows_new_names => old,
+            (None, _) => name,
+        }
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {

@@ -8,7 +8,7 @@ use pacemaker_cib::cib::{LocationDef, Preference, Subject};
 use pacemaker_cib::ids::{ConstraintId, IndexVec, LocationId, NodeId, ResourceId};
 use pacemaker_cib::pattern::Submatches;
 use pacemaker_cib::role::Role;
-use pacemaker_cib::rules::{Context, Rule};
+use pacemaker_cib::rules::{BooleanOp, Context, Rule};
 use pacemaker_cib::score::Score;
 use pacemaker_cib::time::NextChange;
 
@@ -27,6 +27,8 @@ pub struct Location {
     pub role: Role,
     pub discovery: Discovery,
     pub scores: Vec<(NodeId, Score)>,
+    /// Whether each node brings its own standing along, as it used to under a rule with `boolean-op="or"`.
+    pub adds_standing: bool,
     /// What the constraint's pattern captured from the resource's name.
     pub submatches: Option<Submatches>,
 }
@@ -53,14 +55,15 @@ impl Location {
 
     /// Calls `judge` with what `rule` is judged against on `node`.
     pub fn in_context<T>(&self, cluster: &Cluster, rule: &Rule, node: NodeId, judge: impl FnOnce(&Context) -> T) -> T {
-        let own = rule
-            .depends_on_resource()
+        let is_strict = cluster.cib.has(Behaviour::ValueSourceAlwaysApplies);
+        let own = (rule.depends_on_resource() && (is_strict || self.submatches.is_some()))
             .then(|| (cluster.parameters(self.resource, Some(node)), meta_with_identity(cluster, self.resource)));
         judge(&Context {
             node: Some(&cluster.nodes[node].attributes),
             parameters: own.as_ref().map(|(parameters, _)| parameters),
             meta: own.as_ref().map(|(_, meta)| meta),
             submatches: self.submatches.as_ref(),
+            unset_is_literal: !is_strict,
             ..Context::new(&cluster.clock)
         })
     }
@@ -117,6 +120,7 @@ pub(super) fn health_locations(cluster: &Cluster) -> IndexVec<LocationId, Locati
             role: Role::Unknown,
             discovery: Discovery::Always,
             scores: healths.iter().copied().filter(|(_, health)| !(tolerant && health.is_negative())).collect(),
+            adds_standing: false,
             submatches: None,
         }
     };
@@ -185,6 +189,8 @@ impl Resolver<'_> {
                 _ => Discovery::Always,
             },
             scores: Vec::new(),
+            adds_standing: !self.cluster.cib.has(Behaviour::OrRuleAddsOnlyItsScore)
+                && matches!(&definition.preference, Preference::Rule(rule) if rule.boolean_op == BooleanOp::Or),
             submatches,
         };
         location.scores = match &definition.preference {

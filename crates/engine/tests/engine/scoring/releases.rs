@@ -38,6 +38,13 @@ fn several_instances_to_a_node_imply_uniqueness_only_in_3_0() {
 }
 
 #[test]
+fn the_heading_names_the_release_and_says_when_the_nearest_stands_in() {
+    let title = |version: &str| pair().option("dc-version", version).session().summary().unwrap().title;
+    assert_eq!(title("2.1.2-4.el8_6.2-ada5c3b36e2"), "Pacemaker 2.1.2: 2 nodes, 0 resources");
+    assert_eq!(title("1.1.23-1.el7"), "Pacemaker 1.1.23 (answered as 2.0.5, the nearest known): 2 nodes, 0 resources");
+}
+
+#[test]
 fn the_new_spelling_of_an_option_outranks_the_old() {
     assert!(pair().option("fencing-enabled", "true").analyse().schedule.cluster.options.fencing);
 }
