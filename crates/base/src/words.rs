@@ -33,6 +33,11 @@ pub fn is_among(word: &str, list: &str) -> bool {
     list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == word.as_bytes())
 }
 
+/// The digits that the text starts with, and the rest.
+pub fn split_digits(text: &str) -> (&str, &str) {
+    text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
+}
+
 /// The whole characters among a text's first bytes.
 pub fn prefix(text: &str, bytes: usize) -> &str {
     (0..=bytes.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()

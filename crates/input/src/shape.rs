@@ -2,7 +2,6 @@
 
 use base::words::{is_among, prefix};
 
-use crate::margin::Line;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
@@ -86,11 +85,9 @@ impl Shape {
         })
     }
 
-    /// Whether a `line` that is not blank plainly carries on this form, whose first line was indented by `margin`.
+    /// Whether a line with these `words`, perhaps `indented` beyond the first line, plainly carries on this form.
     /// `begins` tells which form the line could begin.
-    pub fn is_continued_by(self, line: &Line<'_>, margin: usize, begins: &dyn Fn() -> Option<Shape>) -> bool {
-        let words = line.words();
-        let indented = line.indent() > margin;
+    pub fn is_continued_by(self, words: &str, indented: bool, begins: &dyn Fn() -> Option<Shape>) -> bool {
         let comment = words.starts_with('#');
         match self {
             Shape::DockerCommands if is_script_setting(words) => true,

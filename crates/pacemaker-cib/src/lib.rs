@@ -2,6 +2,7 @@
 //!
 //! It reads XML elements, and never places anything or knows of another notation.
 
+pub mod attribute_set;
 pub mod agents;
 pub mod attributes;
 pub mod behaviour;

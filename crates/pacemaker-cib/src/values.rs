@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use base::words::split_digits;
+
 use crate::score::Score;
 use crate::time::Duration;
 
@@ -138,11 +140,6 @@ fn version_parts(text: &str) -> Vec<i64> {
         parts.pop();
     }
     parts
-}
-
-/// The digits that the text starts with, and the rest.
-pub fn split_digits(text: &str) -> (&str, &str) {
-    text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
 }
 
 /// The value and length of the run of digits at the start.

@@ -6,15 +6,14 @@ use base::words::list;
 use input::element::{Attribute, Element};
 use rustc_hash::FxHashSet;
 
-use crate::status::Report;
 use crate::{meta, set_of};
 
 /// Defines all that is mentioned, and says what was assumed.
-pub(crate) fn define(configuration: &mut Element, report: Option<&Report>) -> Vec<Diagnostic> {
+pub(crate) fn define(configuration: &mut Element, status_lists_nodes: bool) -> Vec<Diagnostic> {
     let (resources, mut nodes) = (mentioned_resources(configuration), mentioned_nodes(configuration));
     let defined = configuration.descendants().filter_map(node_defined_by).count();
     let members = configuration.section("nodes").children.iter().filter(|it| it.get("type") != Some("remote")).count();
-    let may_lack_nodes = members < 2 && !report.is_some_and(Report::lists_nodes);
+    let may_lack_nodes = members < 2 && !status_lists_nodes;
     // A device may know the nodes by other names, so its hosts are a last resort.
     if may_lack_nodes && members + nodes.len() < 2 {
         add_fence_targets(configuration, &mut nodes);

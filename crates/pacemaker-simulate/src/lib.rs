@@ -2,6 +2,7 @@
 //!
 //! A what-if is the same scheduler on an edited CIB. This crate never places a resource itself.
 
+mod edit;
 pub mod analysis;
 pub mod fencer;
 pub mod lookup;

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use pacemaker_cib::attributes::Setting;
+use base::Text;
 use base::diagnostic::Diagnostic;
 use base::span::Span;
 use pacemaker_cib::cib::{Cib, Viewpoint};
@@ -9,10 +11,10 @@ use pacemaker_cib::time::{Clock, Instant, TimeError, TimeZone};
 use pacemaker_forms::Document;
 use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_scheduler::schedule::Schedule;
-use report::Options;
+use report::{FencingRule, Options, QuorumRule};
 
 use crate::analysis::Analysis;
-use crate::what_if::Journal;
+use crate::edit::Edit;
 
 #[derive(Clone, Debug)]
 pub struct Situation {
@@ -21,6 +23,16 @@ pub struct Situation {
     /// What reading the CIB, and changing it, had to say.
     pub notices: Vec<Diagnostic>,
     pub journal: Journal,
+}
+
+/// What the what-ifs so far have to remember, and a CIB has no place for.
+#[derive(Clone, Debug, Default)]
+pub struct Journal {
+    pub quorum_rule: QuorumRule,
+    pub fencing_rule: FencingRule,
+    pub(crate) edits: Vec<Edit>,
+    /// The transient attributes that nodes have lost by going down, and that their agents will set again.
+    pub(crate) lapsed: Vec<(Text, Setting)>,
 }
 
 impl Situation {

@@ -111,7 +111,7 @@ impl<'a> Splitter<'a> {
             let carries_on = match since {
                 Since::Paragraph => self.begun_by(line) == Some(shape),
                 Since::Nothing if is_listed() || wrap::is_tail(shape, last.content, line.content) => true,
-                _ => continued || shape.is_continued_by(&line, margin, &|| self.begun_by(line)),
+                _ => continued || shape.is_continued_by(line.words(), line.indent() > margin, &|| self.begun_by(line)),
             };
             if carries_on {
                 (last, since) = (line, Since::Nothing);

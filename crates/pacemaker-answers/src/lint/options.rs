@@ -2,7 +2,8 @@
 
 use base::span::Span;
 use base::words::{alternatives, is_among, nearest};
-use pacemaker_cib::attributes::{AttributeSet, Setting};
+use pacemaker_cib::attributes::{Setting};
+use pacemaker_cib::attribute_set::{AttributeSet};
 use pacemaker_cib::cib::{Agent, Definition, DefinitionKind};
 use pacemaker_cib::values::parse_bool;
 use pacemaker_scheduler::cluster::{HealthStrategy, RENAMED};

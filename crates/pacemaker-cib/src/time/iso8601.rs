@@ -1,11 +1,11 @@
 //! Dates and durations as a CIB writes them: ISO 8601, with Pacemaker's liberties.
 
+use base::words::{split_digits};
 use jiff::Span;
 use jiff::civil::{Date, ISOWeekDate, Weekday};
 
 use super::calendar::{self, Civil, DAY, HOUR, MINUTE};
 use super::{Clock, Instant, TimeError, TimeZone};
-use crate::values::split_digits;
 
 /// A date and time as written. Which instant it means can depend on the clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,5 +1,6 @@
 //! Constraints, resolved to the resources and nodes that they apply to.
 
+mod ticket_loss;
 mod colocation;
 mod fault;
 mod handing_down;

@@ -13,7 +13,6 @@ mod membership;
 mod migration;
 mod outcome;
 mod replay;
-mod tickets;
 
 pub use demand::{ClearReason, Demand, FenceReason};
 pub use failcount::FailRecord;
@@ -234,7 +233,7 @@ impl ResourceState {
         (self.next_role, self.held_by) = (role, Some(cause));
     }
 
-    fn block(&mut self, why: Blocked) {
+    pub(crate) fn block(&mut self, why: Blocked) {
         self.stop_managing();
         self.blocked = Some(why);
     }
@@ -303,7 +302,7 @@ impl State {
         self.effects.push(Effect { resource, reach, change, cause });
     }
 
-    fn ban_everywhere(&mut self, resource: ResourceId, cause: Cause) {
+    pub(crate) fn ban_everywhere(&mut self, resource: ResourceId, cause: Cause) {
         self.affect(resource, Reach::Everywhere { nodes: self.nodes.len() }, Change::BAN, cause);
     }
 

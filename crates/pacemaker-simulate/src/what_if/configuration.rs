@@ -8,7 +8,7 @@ use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
 use pacemaker_scheduler::cluster::{Cluster, Options, Origin, RENAMED};
 
-use super::edit::{Edit, Owner, Pin, PinKind, is_own};
+use crate::edit::{Edit, Owner, Pin, PinKind, is_own};
 use super::{Situation, refusal};
 use crate::lookup::{resource_named, unknown_name};
 

@@ -9,7 +9,7 @@ use pacemaker_cib::ids::base_name;
 use pacemaker_scheduler::cluster::Cluster;
 use report::TicketAction;
 
-use super::edit::Edit;
+use crate::edit::{Edit};
 use super::history::is_fatal;
 use super::quorum::Votes;
 use super::{Situation, refusal};

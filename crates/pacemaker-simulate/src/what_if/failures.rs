@@ -11,7 +11,7 @@ use pacemaker_scheduler::schedule::Schedule;
 use pacemaker_scheduler::state::State;
 use report::Operation;
 
-use super::edit::Edit;
+use crate::edit::{Edit};
 use super::history::Entry;
 use super::{Situation, refusal};
 use crate::lookup::{node_named, resource_named};

@@ -1,7 +1,6 @@
 //! What-ifs: edits of a CIB and its clock, after which the scheduler runs as always.
 
 mod configuration;
-mod edit;
 mod events;
 mod execution;
 mod failures;
@@ -25,22 +24,12 @@ use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_scheduler::state::State;
 use report::{Change, FencingRule, QuorumRule};
 
-use self::edit::{Edit, Owner};
+use crate::edit::{Edit, Owner};
 use crate::situation::{Situation, bad_time};
 
 pub use quorum::Votes;
 pub use settle::{Settled, affordable_trials};
 pub use takeaway::{commands, notes_on_commands, takeaway};
-
-/// What the what-ifs so far have to remember, and a CIB has no place for.
-#[derive(Clone, Debug, Default)]
-pub struct Journal {
-    pub quorum_rule: QuorumRule,
-    pub fencing_rule: FencingRule,
-    edits: Vec<Edit>,
-    /// The transient attributes that nodes have lost by going down, and that their agents will set again.
-    lapsed: Vec<(Text, Setting)>,
-}
 
 impl Situation {
     pub fn after(&self, changes: &[Change]) -> Result<Situation, Diagnostic> {

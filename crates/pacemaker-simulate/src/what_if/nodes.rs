@@ -16,7 +16,7 @@ use pacemaker_scheduler::state::{Standby, State};
 use report::Operation;
 
 use super::configuration::checked_setting;
-use super::edit::{Edit, Owner};
+use crate::edit::{Edit, Owner};
 use super::quorum::Votes;
 use super::{Situation, refusal};
 use crate::lookup::node_named;

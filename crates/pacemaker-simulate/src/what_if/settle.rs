@@ -8,7 +8,7 @@ use pacemaker_scheduler::plan::{Event, Plan};
 use pacemaker_scheduler::schedule::Schedule;
 use rustc_hash::FxHashSet;
 
-use super::edit::Edit;
+use crate::edit::{Edit};
 use super::layout::{Layout, interruptions};
 use crate::analysis::Analysis;
 use crate::situation::Situation;

@@ -5,7 +5,7 @@ use report::Change;
 use crate::answers::lint::constraints::same_architecture;
 use crate::answers::placement::{Placed, Placement};
 use crate::model::constraint::{Constraint, Key, same_constraint};
-use crate::model::filter::Verdict;
+use crate::model::verdict::{Verdict};
 use crate::model::service::Mode;
 
 /// For changes that lead from `before` to `after`.

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use crate::answers::cause::causes;
 use crate::answers::placement::{Placed, Placement};
 use crate::answers::requirement::When;
-use crate::model::filter::{Filter, Verdict, is_blamed_in};
+use crate::model::filter::{Filter, is_blamed_in};
+use crate::model::verdict::{Verdict};
 use crate::model::service::{Plight, Stuck};
 
 impl<'a> Placed<'a> {

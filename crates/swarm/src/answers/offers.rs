@@ -4,7 +4,7 @@ use report::{Change, Offer};
 
 use crate::answers::placement::Placed;
 use crate::model::constraint::{Constraint, Operator, identifying};
-use crate::model::filter::Verdict;
+use crate::model::verdict::{Verdict};
 use crate::model::service::Mode;
 
 pub fn offers(placed: Placed<'_>, node: Option<usize>) -> Vec<Offer> {

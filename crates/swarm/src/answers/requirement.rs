@@ -9,7 +9,8 @@ use rustc_hash::FxHashSet;
 
 use crate::answers::placement::{Moment, Placed};
 use crate::model::constraint::{Constraint, Key};
-use crate::model::filter::{Filter, Verdict, has_driver, runs_image};
+use crate::model::filter::{Filter, has_driver, runs_image};
+use crate::model::verdict::{Verdict};
 use crate::model::node::{Node, Plugin, PluginKind, Role};
 use crate::model::quantity;
 use crate::model::service::{Mount, Written};

@@ -1,17 +1,8 @@
 //! A series of what-ifs. Each is made once the cluster has settled, so tasks stay where Swarm would leave them.
 
-use base::diagnostic::Diagnostic;
 use report::Change;
 
-use crate::answers::placement::{Placed, Placement, Scope};
 use crate::model::cluster::Cluster;
-use crate::model::filter::Verdict;
-use crate::schedule::chance::Dice;
-use crate::schedule::survey::{Basis, Ranges};
-
-/// In nodes looked at, for telling a story again with other luck.
-const BUDGET: usize = 3_000_000;
-const MOST_TELLINGS: usize = 300;
 
 #[derive(Debug)]
 pub struct Story {
@@ -19,23 +10,9 @@ pub struct Story {
     pub opening: Cluster,
     /// By service, whether the opening has put it on a node that facts missing from the input could rule out.
     pub guessed: Vec<bool>,
-    changes: Vec<Change>,
+    pub changes: Vec<Change>,
     /// By service, whether a step before the last had a choice of nodes for it.
-    lucky: Vec<bool>,
-}
-
-impl Placement {
-    /// The placement after each change in turn.
-    pub fn after(&self, changes: &[Change], scope: Scope) -> Result<Placement, Diagnostic> {
-        let is_guess =
-            |placed: Placed<'_>| placed.arrivals().any(|node| placed.demand.fixed[node].overall() == Verdict::Unknown);
-        let guessed = self.services().map(is_guess).collect();
-        let mut story = Story { opening: self.settled(), guessed, changes: changes.to_vec(), lucky: Vec::new() };
-        let (mut placement, lucky) = story.tell(scope, &mut Dice::new(0))?;
-        story.lucky = lucky;
-        placement.story = Some(story);
-        Ok(placement)
-    }
+    pub lucky: Vec<bool>,
 }
 
 /// The changes in the steps that Swarm takes them in. One command can change several settings of a service at once.
@@ -53,40 +30,3 @@ pub fn steps(changes: &[Change]) -> impl Iterator<Item = &[Change]> {
     changes.chunk_by(|a, b| updated(a).is_some() && updated(a) == updated(b))
 }
 
-impl Story {
-    fn tell(&self, scope: Scope, dice: &mut Dice) -> Result<(Placement, Vec<bool>), Diagnostic> {
-        let mut lucky = vec![false; self.opening.services.len()];
-        let mut cluster = self.opening.clone();
-        for (index, step) in steps(&self.changes).enumerate() {
-            if index > 0 {
-                let between = Placement::drawn(cluster, scope, dice)?;
-                for placed in between.services().filter(|placed| !placed.demand.is_global()) {
-                    lucky[placed.index] |= placed.demand.missing() > 0 && placed.demand.usable.len() > 1;
-                }
-                cluster = between.settled();
-            }
-            step.iter().try_for_each(|change| cluster.apply(change))?;
-        }
-        Ok((Placement::drawn(cluster, scope, dice)?, lucky))
-    }
-
-    /// The ranges of the last step start from one outcome of the steps before. This adds a sample of their others.
-    pub fn cover_earlier_luck(&self, shown: &Placement, ranges: &mut [Ranges]) {
-        if !self.lucky.contains(&true) {
-            return;
-        }
-        let telling_cost = 10 * self.changes.len() * shown.problem.cost();
-        let tellings = (BUDGET / telling_cost).clamp(1, MOST_TELLINGS);
-        let mut dice = Dice::new(5);
-        for (other, _) in (0..tellings).filter_map(|_| self.tell(Scope::OneOutcome, &mut dice).ok()) {
-            for (placed, tasks) in shown.services().zip(&other.tasks) {
-                let is_open = self.lucky[placed.index] || placed.demand.missing() > 0 || tasks != placed.tasks;
-                let ranges = &mut ranges[placed.index];
-                ranges.cover_tasks(placed.demand, tasks);
-                if is_open && ranges.basis == Basis::Exact {
-                    ranges.basis = Basis::Sampled(tellings);
-                }
-            }
-        }
-    }
-}

@@ -8,7 +8,7 @@ use crate::answers::placement::{Placed, Placement, Scope};
 use crate::model::constraint::LabelOwner;
 use crate::model::node::{Labels, image_name};
 use crate::model::service::{Origin, Plight};
-use crate::schedule::survey::{Basis, Ranges};
+use crate::schedule::range::{Basis, Ranges};
 
 pub fn summary(placement: &Placement) -> Summary {
     let rank = |highlight: &Highlight| (!highlight.outcome.is_trouble(), highlight.outcome == Outcome::Degraded);

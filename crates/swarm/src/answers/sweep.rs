@@ -7,7 +7,8 @@ use report::{Aftermath, Assumption, Fate, Impact, QuorumRule, Scenario, Sweep, S
 use crate::answers::placement::{Placed, Placement};
 use crate::answers::status::NO_PROMOTION;
 use crate::model::constraint::{Key, Label};
-use crate::model::filter::{Filter, Verdict, no_suitable_node};
+use crate::model::filter::{Filter, no_suitable_node};
+use crate::model::verdict::{Verdict};
 use crate::model::node::State;
 use crate::schedule::Tasks;
 use crate::schedule::chance::{Chance, Dice};

@@ -7,16 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::constraint::{Constraint, Malformed};
 use crate::model::quantity::{NANO, cpu_number};
-use crate::model::service::{Endpoint, Origin, PortMode, Quota, Revision, Service, Socket, Written};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Rejection {
-    pub words: String,
-    /// The manager's words in full, where `words` leave out a value that is hidden only for its odd characters.
-    pub verbatim: Option<String>,
-    pub remedy: String,
-    pub span: Span,
-}
+use crate::model::service::{Rejection, Endpoint, Origin, PortMode, Quota, Revision, Service, Socket, Written};
 
 const RENAME: &str = "Give it a name of its own, of at most 63 letters, digits, '-' and '_'.";
 const MEND_CONTAINER: &str = "Correct the image or the mount that the manager names.";

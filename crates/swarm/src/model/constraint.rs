@@ -2,7 +2,7 @@
 
 use base::{Text, conceal};
 
-use crate::model::filter::Verdict;
+use crate::model::verdict::{Verdict};
 use crate::model::node::{Labels, Node, Role};
 use crate::model::subnet::Subnet;
 

@@ -6,21 +6,9 @@ use base::words::prefix;
 pub use report::Filter;
 use report::Filters;
 
+use crate::model::verdict::Verdict;
 use crate::model::node::{Node, PluginKind};
 use crate::model::service::Service;
-
-/// From worst to best, so that the verdict of several tests is the least of theirs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
-    Fail,
-    /// The input does not settle it, and the outcome shown takes it as failed.
-    Unlikely,
-    /// The input does not settle it, and the outcome shown takes it as passed.
-    Unknown,
-    /// Only a promotion that is under way would make it fail.
-    Likely,
-    Pass,
-}
 
 /// One node's verdict under each filter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,20 +48,6 @@ pub fn no_suitable_node(blamed: impl Iterator<Item = Filter>) -> String {
     }
 }
 
-impl Verdict {
-    pub fn of(passes: bool) -> Verdict {
-        if passes { Verdict::Pass } else { Verdict::Fail }
-    }
-
-    /// Whether the outcome shown takes it as passed.
-    pub fn admits(self) -> bool {
-        self >= Verdict::Unknown
-    }
-
-    pub fn is_open(self) -> bool {
-        matches!(self, Verdict::Unlikely | Verdict::Unknown | Verdict::Likely)
-    }
-}
 
 impl Verdicts {
     pub const PASS: Verdicts = Verdicts([Verdict::Pass; Filter::ALL.len()]);

@@ -1,5 +1,7 @@
 //! Nodes and services, as a manager holds them.
 
+pub mod verdict;
+pub mod settings;
 pub mod admission;
 pub mod cluster;
 pub mod constraint;

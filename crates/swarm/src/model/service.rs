@@ -6,7 +6,6 @@ use base::Text;
 use base::span::Span;
 use base::words::{count, is_among};
 
-use crate::model::admission::Rejection;
 use crate::model::constraint::{Constraint, Key, Label};
 use crate::model::node::{Platform, PluginKind};
 
@@ -212,6 +211,16 @@ pub struct Stuck {
     pub error: Option<Text>,
     /// One has another error. That is not quoted: a failed mount's, for one, holds its options and so its password.
     pub has_other_error: bool,
+    pub span: Span,
+}
+
+/// Why a manager refuses a service.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rejection {
+    pub words: String,
+    /// The manager's words in full, where `words` leave out a value that is hidden only for its odd characters.
+    pub verbatim: Option<String>,
+    pub remedy: String,
     pub span: Span,
 }
 

@@ -3,9 +3,10 @@
 use base::diagnostic::Diagnostic;
 use itertools::Itertools;
 
-use crate::answers::dry_run::settings;
+use crate::model::settings::{settings};
 use crate::model::cluster::Cluster;
-use crate::model::filter::{Filter, Verdict};
+use crate::model::filter::{Filter};
+use crate::model::verdict::{Verdict};
 use crate::model::image::Image;
 use crate::model::service::{Deployed, Origin, Quota, Revision, Service};
 use crate::schedule::demand::Problem;

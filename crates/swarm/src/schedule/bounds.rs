@@ -1,12 +1,13 @@
 //! Ranges where the input lacks facts. They must hold whatever the missing facts are.
 
 use crate::model::cluster::Cluster;
-use crate::model::filter::{Filter, Verdict};
+use crate::model::filter::{Filter};
+use crate::model::verdict::{Verdict};
 use crate::model::node::Node;
 use crate::model::service::Service;
 use crate::schedule::demand::{Demand, Goal, Problem, gets_global_task};
 use crate::schedule::ledger::Ledger;
-use crate::schedule::survey::{Basis, Range, Ranges};
+use crate::schedule::range::{Basis, Range, Ranges};
 
 /// Replaces the ranges of the first service that depends on a missing fact, and of all after it, by safe bounds.
 pub fn widen(cluster: &Cluster, problem: &Problem, order: &[usize], ranges: &mut [Ranges]) {

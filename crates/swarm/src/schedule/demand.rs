@@ -6,10 +6,12 @@ use base::diagnostic::Diagnostic;
 use base::limits::SPREAD_GROUPS;
 use rustc_hash::FxHashMap;
 
-use crate::model::admission::{Manager, Rejection};
+use crate::model::admission::{Manager};
+use crate::model::service::{Rejection};
 use crate::model::cluster::Cluster;
 use crate::model::constraint::{Constraint, Label};
-use crate::model::filter::{Filter, Verdict, Verdicts, has_driver, runs_image};
+use crate::model::filter::{Filter, Verdicts, has_driver, runs_image};
+use crate::model::verdict::{Verdict};
 use crate::model::node::{Availability, Node, State};
 use crate::model::service::{Mode, Service};
 use crate::schedule::ledger::{Ledger, Need, Resource, Stock};

@@ -3,7 +3,8 @@
 use base::Text;
 use base::span::Span;
 
-use crate::model::filter::{Filter, Verdict};
+use crate::model::filter::{Filter};
+use crate::model::verdict::{Verdict};
 use crate::model::node::{Amount, Node};
 use crate::model::service::{Service, Socket};
 use crate::schedule::chance::mix;

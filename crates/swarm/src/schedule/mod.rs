@@ -1,5 +1,6 @@
 //! The scheduler: one possible outcome, and the range of all of them.
 
+pub mod range;
 mod batch;
 pub mod bounds;
 pub mod chance;
@@ -14,7 +15,8 @@ use chance::{Chance, Dice};
 use demand::{Demand, Goal, Problem};
 use ledger::Ledger;
 
-use crate::model::filter::{Filter, Verdict, Verdicts};
+use crate::model::filter::{Filter, Verdicts};
+use crate::model::verdict::{Verdict};
 
 /// Tasks by service, then by node.
 pub type Tasks = Vec<Vec<u32>>;

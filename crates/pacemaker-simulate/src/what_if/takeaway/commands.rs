@@ -11,7 +11,7 @@ use report::{Commands, TicketAction};
 
 use super::print::opening_tag;
 use crate::situation::Situation;
-use crate::what_if::edit::{Edit, Owner, Pin, PinKind};
+use crate::edit::{Edit, Owner, Pin, PinKind};
 
 /// One edit in the words of `pcs`, and of `crm`.
 type Both = [String; 2];

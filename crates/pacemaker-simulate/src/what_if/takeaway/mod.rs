@@ -17,7 +17,7 @@ use pacemaker_cib::coverage::Coverage;
 use report::{Change, Document, Locator, Options, Takeaway};
 
 use self::tree::Ids;
-use super::edit::{Edit, Owner, PinKind};
+use crate::edit::{Edit, Owner, PinKind};
 use crate::score_lines::score_lines;
 use crate::situation::Situation;
 

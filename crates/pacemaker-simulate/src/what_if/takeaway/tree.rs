@@ -5,7 +5,7 @@ use base::span::Span;
 use input::element::Element;
 use rustc_hash::FxHashSet;
 
-use crate::what_if::edit::{Edit, OPTIONS_SET, Owner};
+use crate::edit::{Edit, OPTIONS_SET, Owner};
 
 /// Makes up ids that nothing in the CIB has yet.
 pub(super) struct Ids(FxHashSet<Text>);

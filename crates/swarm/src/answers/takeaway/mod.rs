@@ -8,7 +8,7 @@ use base::diagnostic::Diagnostic;
 use report::{Change, Document, Locator, Options, Takeaway};
 
 use self::commands::{Script, script};
-use crate::answers::dry_run::settings;
+use crate::model::settings::{settings};
 use crate::model::cluster::Cluster;
 use crate::model::service::Service;
 

@@ -4,7 +4,7 @@ use input::Input;
 use report::{Document, Locator, Options};
 
 use super::nodes::string;
-use crate::answers::dry_run::settings;
+use crate::model::settings::{settings};
 use crate::model::cluster::Cluster;
 use crate::model::quantity::{cpu_number, memory_argument};
 use crate::model::service::{Mode, Origin, Service, Written};

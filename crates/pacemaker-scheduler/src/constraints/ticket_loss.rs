@@ -3,10 +3,10 @@
 use pacemaker_cib::ids::{IndexVec, ResourceId, TicketRuleId};
 use pacemaker_cib::role::Role;
 
-use super::{Blocked, FenceReason, State};
+use crate::state::{Blocked, FenceReason, State};
 use crate::board::Cause;
 use crate::cluster::Cluster;
-use crate::constraints::{LossPolicy, TicketRule, TicketState};
+use super::{LossPolicy, TicketRule, TicketState};
 
 impl State {
     pub fn apply_tickets(&mut self, cluster: &Cluster, rules: &IndexVec<TicketRuleId, TicketRule>) {

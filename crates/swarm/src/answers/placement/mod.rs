@@ -1,17 +1,21 @@
 //! A cluster with one possible outcome, and the facts that every report is made from.
 
+mod retelling;
+
 use std::sync::OnceLock;
 
 use base::diagnostic::Diagnostic;
 
 use crate::answers::story::Story;
 use crate::model::cluster::Cluster;
-use crate::model::filter::{Filter, Verdict, Verdicts, complaint, no_suitable_node};
+use crate::model::filter::{Filter, Verdicts, complaint, no_suitable_node};
+use crate::model::verdict::{Verdict};
 use crate::model::service::{Deployed, Plight, Service};
 use crate::schedule::chance::Dice;
 use crate::schedule::demand::{Demand, Goal, Problem};
 use crate::schedule::ledger::{Ledger, Need};
-use crate::schedule::survey::{Basis, Range, Ranges, survey};
+use crate::schedule::survey::{survey};
+use crate::schedule::range::{Basis, Range, Ranges};
 use crate::schedule::{Tasks, bounds};
 
 #[derive(Debug)]

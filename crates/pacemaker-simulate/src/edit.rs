@@ -7,14 +7,15 @@ use std::sync::Arc;
 use base::Text;
 use base::span::Span;
 use compact_str::format_compact;
-use pacemaker_cib::attributes::{AttributeSet, Setting};
+use pacemaker_cib::attributes::{Setting};
+use pacemaker_cib::attribute_set::{AttributeSet};
 use pacemaker_cib::cib::{
     Cib, Constraint, ConstraintKind, Definition, DefinitionKind, LocationDef, NodeDef, Preference, Subject,
 };
 use report::TicketAction;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Edit {
+pub(crate) enum Edit {
     /// Sets a name and a value, or removes the name.
     Set {
         owner: Owner,
@@ -48,7 +49,7 @@ pub(super) enum Edit {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Owner {
+pub(crate) enum Owner {
     Cluster,
     Node(Text),
     /// A node's transient attributes.
@@ -59,14 +60,14 @@ pub(super) enum Owner {
 
 /// A location constraint such as `crm_resource` leaves behind.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Pin {
+pub(crate) struct Pin {
     pub kind: PinKind,
     pub resource: Text,
     pub node: Text,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum PinKind {
+pub(crate) enum PinKind {
     Move,
     MovePromoted,
     /// A clone cannot be moved, but one of its instances can be drawn to a node.
@@ -75,10 +76,10 @@ pub(super) enum PinKind {
 }
 
 /// The set in which the tools keep cluster options. It outranks all others.
-pub(super) const OPTIONS_SET: &str = "cib-bootstrap-options";
+pub(crate) const OPTIONS_SET: &str = "cib-bootstrap-options";
 
 impl Pin {
-    pub(super) fn id(&self) -> Text {
+    pub(crate) fn id(&self) -> Text {
         let Pin { resource, node, .. } = self;
         match self.kind {
             PinKind::Move | PinKind::MovePromoted => format_compact!("cli-prefer-{resource}"),
@@ -87,16 +88,16 @@ impl Pin {
         }
     }
 
-    pub(super) fn role(&self) -> &'static str {
+    pub(crate) fn role(&self) -> &'static str {
         if self.kind == PinKind::MovePromoted { "Promoted" } else { "Started" }
     }
 
-    pub(super) fn score(&self) -> &'static str {
+    pub(crate) fn score(&self) -> &'static str {
         if self.kind == PinKind::Ban { "-INFINITY" } else { "INFINITY" }
     }
 
     /// The constraints that give way to this one. A move lifts the ban of its destination.
-    pub(super) fn replaces(&self) -> Vec<Text> {
+    pub(crate) fn replaces(&self) -> Vec<Text> {
         let is_move = matches!(self.kind, PinKind::Move | PinKind::MovePromoted);
         let ban = is_move.then(|| Pin { kind: PinKind::Ban, ..self.clone() }.id());
         ban.into_iter().chain([self.id()]).collect()
@@ -116,7 +117,7 @@ impl Pin {
 
 impl Edit {
     /// The node that its command names.
-    pub(super) fn node(&self) -> Option<&Text> {
+    pub(crate) fn node(&self) -> Option<&Text> {
         match self {
             Edit::Set { owner: Owner::Node(node) | Owner::NodeStatus(node), .. }
             | Edit::Pin(Pin { node, .. })
@@ -128,11 +129,11 @@ impl Edit {
         }
     }
 
-    pub(super) fn set(owner: Owner, name: &str, value: Option<&str>) -> Edit {
+    pub(crate) fn set(owner: Owner, name: &str, value: Option<&str>) -> Edit {
         Edit::Set { owner, name: name.into(), value: value.map(Text::from) }
     }
 
-    pub(super) fn apply(&self, cib: &mut Cib) {
+    pub(crate) fn apply(&self, cib: &mut Cib) {
         match self {
             Edit::Set { owner, name, value } => set(cib, owner, name, value.as_deref()),
             Edit::AddNode { name, is_remote } => {
@@ -197,7 +198,7 @@ fn set_meta(definitions: &mut [Arc<Definition>], id: &str, name: &str, value: Op
 }
 
 /// Whether `set` is written inside its owner, and so is neither a template's nor borrowed by `id-ref`.
-pub(super) fn is_own(owner: Span, set: &AttributeSet) -> bool {
+pub(crate) fn is_own(owner: Span, set: &AttributeSet) -> bool {
     let is_inside = set.span.file == owner.file && owner.start <= set.span.start && set.span.end <= owner.end;
     is_inside || set.span.is_nowhere() || owner.is_nowhere()
 }
