@@ -5,7 +5,9 @@
 pub mod conceal;
 pub mod diagnostic;
 pub mod limits;
+pub mod options;
 pub mod outcome;
+pub mod prefixes;
 pub mod privacy;
 pub mod release;
 pub mod secret_names;

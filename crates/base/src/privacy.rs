@@ -2,6 +2,9 @@
 //!
 //! Every way out asks here. Names are always public. A value that nothing below names is private.
 
+use crate::options::Home;
+use crate::prefixes::scored_resource;
+
 /// Where a named value is set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Setting {
@@ -22,8 +25,8 @@ pub enum Setting {
 pub fn is_public(setting: Setting, name: &str, value: &str) -> bool {
     let is_named = match setting {
         Setting::Parameter => is_public_parameter(name, value),
-        Setting::Meta => META.contains(&name),
-        Setting::ClusterOption => CLUSTER_OPTIONS.contains(&name),
+        Setting::Meta => is_public_meta(name),
+        Setting::ClusterOption => Home::of(name) == Some(Home::Cluster) || FORMER_CLUSTER_OPTIONS.contains(&name),
         Setting::NodeAttribute => is_public_node_attribute(name, value),
         Setting::Utilization => is_number(value),
         Setting::Label => matches!(name, "com.docker.stack.namespace" | "com.docker.stack.image"),
@@ -48,7 +51,7 @@ pub fn is_public_attribute(element: &str, attribute: &str) -> bool {
     match attribute {
         "operation" | "type" | "name" | "id" | "id-ref" => true,
         _ if matches!(element, "date_spec" | "duration") => DATE_PARTS.contains(&attribute),
-        _ => STRUCTURE.contains(&attribute) || (element == "op" && META.contains(&attribute)),
+        _ => STRUCTURE.contains(&attribute) || (element == "op" && is_public_meta(attribute)),
     }
 }
 
@@ -75,8 +78,15 @@ fn is_public_parameter(name: &str, value: &str) -> bool {
     }
 }
 
+fn is_public_meta(name: &str) -> bool {
+    let is_meta =
+        matches!(Home::of(name), Some(Home::Resource | Home::ResourceOrAgent | Home::CloneOnly | Home::Operation));
+    is_meta && !matches!(name, "description" | "remote-addr")
+}
+
 fn is_public_node_attribute(name: &str, value: &str) -> bool {
-    let is_count = ["master-", "fail-count-", "last-failure-", "#health"].iter().any(|it| name.starts_with(it));
+    let is_count = scored_resource(name).is_some()
+        || ["fail-count-", "last-failure-", "#health"].iter().any(|it| name.starts_with(it));
     let is_colour = ["red", "yellow", "green"].iter().any(|colour| value.eq_ignore_ascii_case(colour));
     NODE_ATTRIBUTES.contains(&name) || (is_count && (is_number(value) || is_colour))
 }
@@ -107,32 +117,13 @@ const PARAMETERS: &[&str] = &[
     "reconnect_interval", "provides", "stonith-timeout", "OCF_CHECK_LEVEL", "multiplier", "dampen",
 ];
 
-#[rustfmt::skip]
-const META: &[&str] = &[
-    "target-role", "is-managed", "maintenance", "priority", "critical", "resource-stickiness", "migration-threshold",
-    "failure-timeout", "multiple-active", "requires", "provides", "allow-migrate", "allow-unhealthy-nodes",
-    "restart-type", "resource-failure-stickiness", "container", "container-attribute-target", "remote-node",
-    "remote-port", "remote-connect-timeout", "remote-allow-migrate", "ordered", "collocated", "interleave", "notify",
-    "globally-unique", "clone-max", "clone-node-max", "clone-min", "promotable", "promoted-max", "promoted-node-max",
-    "master-max", "master-node-max", "timeout", "interval", "interval-origin", "start-delay", "on-fail", "enabled",
-    "record-pending", "role",
-];
-
-#[rustfmt::skip]
-const CLUSTER_OPTIONS: &[&str] = &[
-    "dc-version", "cluster-infrastructure", "cluster-name", "dc-deadtime", "cluster-recheck-interval",
-    "election-timeout", "shutdown-escalation", "join-integration-timeout", "join-finalization-timeout",
-    "transition-delay", "no-quorum-policy", "shutdown-lock", "shutdown-lock-limit", "enable-acl", "symmetric-cluster",
-    "maintenance-mode", "start-failure-is-fatal", "enable-startup-probes", "fence-remote-without-quorum",
-    "have-watchdog", "concurrent-fencing", "startup-fencing", "priority-fencing-delay", "node-pending-timeout",
-    "cluster-delay", "load-threshold", "node-action-limit", "batch-limit", "migration-limit", "pe-error-series-max",
-    "pe-warn-series-max", "pe-input-series-max", "node-health-strategy", "node-health-base", "node-health-green",
-    "node-health-yellow", "node-health-red", "placement-strategy", "stop-all-resources", "cluster-ipc-limit",
-    "remove-after-stop", "last-lrm-refresh", "fencing-enabled", "stonith-enabled", "fencing-action", "stonith-action",
-    "fencing-timeout", "stonith-timeout", "fencing-watchdog-timeout", "stonith-watchdog-timeout",
-    "fencing-max-attempts", "stonith-max-attempts", "fencing-reaction", "fence-reaction", "stop-removed-resources",
-    "stop-orphan-resources", "cancel-removed-actions", "stop-orphan-actions", "default-resource-stickiness",
-    "is-managed-default", "default-action-timeout", "default-migration-threshold", "expected-quorum-votes",
+/// Cluster options of old schemas, which are read as the defaults that replaced them.
+const FORMER_CLUSTER_OPTIONS: &[&str] = &[
+    "default-resource-stickiness",
+    "is-managed-default",
+    "default-action-timeout",
+    "default-migration-threshold",
+    "expected-quorum-votes",
 ];
 
 #[rustfmt::skip]

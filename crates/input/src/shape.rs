@@ -2,7 +2,6 @@
 
 use base::words::{is_among, prefix};
 
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     Crmsh,

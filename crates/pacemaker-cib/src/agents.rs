@@ -1,6 +1,7 @@
 //! The node attributes that well-known resource agents set.
 
 use base::Text;
+use base::prefixes::promotion_score_name;
 
 /// A node attribute that an agent keeps in the status while its resource runs.
 pub struct AgentAttribute {
@@ -19,7 +20,7 @@ pub enum Measure {
 
 impl AgentAttribute {
     pub fn promotion_score(primitive: &str) -> AgentAttribute {
-        let name = Text::from("master-") + primitive;
+        let name = promotion_score_name(primitive);
         AgentAttribute { name, healthy: "100".into(), measures: Measure::FitnessForPromotion }
     }
 

@@ -2,8 +2,8 @@
 //!
 //! It reads XML elements, and never places anything or knows of another notation.
 
-pub mod attribute_set;
 pub mod agents;
+pub mod attribute_set;
 pub mod attributes;
 pub mod behaviour;
 pub mod cib;

@@ -178,7 +178,8 @@ fn complete(
     diagnostics.extend(root.child("configuration").and_then(fragment::repeated_resource));
     if extent == Extent::Partial {
         report.map(|report| report.lend_definitions(root.section("configuration"))).transpose()?;
-        diagnostics.extend(mentioned::define(root.section("configuration"), report.is_some_and(status::Report::lists_nodes)));
+        diagnostics
+            .extend(mentioned::define(root.section("configuration"), report.is_some_and(status::Report::lists_nodes)));
     }
     diagnostics.extend(status::supply(&mut root, report)?);
     Ok(Document { root, behaviours, diagnostics })

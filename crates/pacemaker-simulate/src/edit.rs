@@ -5,10 +5,11 @@
 use std::sync::Arc;
 
 use base::Text;
+use base::prefixes::{ban_id, move_id};
 use base::span::Span;
 use compact_str::format_compact;
-use pacemaker_cib::attributes::{Setting};
-use pacemaker_cib::attribute_set::{AttributeSet};
+use pacemaker_cib::attribute_set::AttributeSet;
+use pacemaker_cib::attributes::Setting;
 use pacemaker_cib::cib::{
     Cib, Constraint, ConstraintKind, Definition, DefinitionKind, LocationDef, NodeDef, Preference, Subject,
 };
@@ -82,9 +83,9 @@ impl Pin {
     pub(crate) fn id(&self) -> Text {
         let Pin { resource, node, .. } = self;
         match self.kind {
-            PinKind::Move | PinKind::MovePromoted => format_compact!("cli-prefer-{resource}"),
+            PinKind::Move | PinKind::MovePromoted => move_id(resource),
             PinKind::Prefer => format_compact!("location-{resource}-{node}-INFINITY"),
-            PinKind::Ban => format_compact!("cli-ban-{resource}-on-{node}"),
+            PinKind::Ban => ban_id(resource, node),
         }
     }
 

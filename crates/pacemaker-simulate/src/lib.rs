@@ -2,8 +2,8 @@
 //!
 //! A what-if is the same scheduler on an edited CIB. This crate never places a resource itself.
 
-mod edit;
 pub mod analysis;
+mod edit;
 pub mod fencer;
 pub mod lookup;
 pub mod score_lines;

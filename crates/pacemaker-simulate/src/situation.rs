@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use pacemaker_cib::attributes::Setting;
 use base::Text;
 use base::diagnostic::Diagnostic;
 use base::span::Span;
+use pacemaker_cib::attributes::Setting;
 use pacemaker_cib::cib::{Cib, Viewpoint};
 use pacemaker_cib::time::{Clock, Instant, TimeError, TimeZone};
 use pacemaker_forms::Document;

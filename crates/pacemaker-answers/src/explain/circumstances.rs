@@ -1,5 +1,6 @@
 //! What the state of the cluster has to say: nodes that are out, failures, health, and what is not managed.
 
+use base::prefixes::promotion_score_name;
 use base::shell::option;
 use base::words;
 use pacemaker_cib::attributes::Setting;
@@ -228,7 +229,7 @@ impl<'a> Explainer<'a> {
         let settings = self.promotion_settings(instance, node);
         let holder = self.attribute_holder(instance, node);
         let Some(first) = settings.first() else {
-            let name = format!("master-{}", self.name(self.lead(instance)));
+            let name = promotion_score_name(self.name(self.lead(instance)));
             let undo = self.set_attribute(holder, &name, Some("1"));
             return Fact::new(format!("no node attribute {name}")).undo(undo);
         };

@@ -3,8 +3,8 @@
 use base::diagnostic::Diagnostic;
 use base::words;
 use itertools::Itertools;
-use pacemaker_cib::attributes::{Setting};
-use pacemaker_cib::attribute_set::{AttributeSet};
+use pacemaker_cib::attribute_set::AttributeSet;
+use pacemaker_cib::attributes::Setting;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::time::{Instant, describe_seconds};
 use pacemaker_scheduler::cluster::{Origin, Part};

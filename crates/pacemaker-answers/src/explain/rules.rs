@@ -1,5 +1,6 @@
 //! Location constraints in full: their rules, with the values that those met, and when they lapse.
 
+use base::prefixes::LeftBy;
 use base::shell::option;
 use base::words::nearest;
 use base::{Text, conceal};
@@ -198,8 +199,7 @@ impl<'a> Explainer<'a> {
     /// Tools leave constraints behind that their users never wrote.
     fn origin(self, id: LocationId, constraint: &Constraint, lapses: bool) -> Option<Fact> {
         let resource = option("--resource", &self.configured_id(self.assignment.constraints.locations[id].resource));
-        let is_left_by_move =
-            ["cli-ban-", "cli-standby-", "cli-prefer-"].iter().any(|it| constraint.id.starts_with(it));
+        let is_left_by_move = LeftBy::of(&constraint.id).is_some();
         let text = match (is_left_by_move, lapses) {
             (true, true) => "A move or ban command left it behind.".to_owned(),
             (true, false) => format!(

@@ -1,5 +1,6 @@
 //! The finite parts of a score: what each cause adds, and why.
 
+use base::prefixes::promotion_score_name;
 use itertools::Itertools;
 use pacemaker_cib::ids::{ColocationId, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
@@ -169,7 +170,7 @@ impl Inquiry<'_> {
 
     fn no_promotion_attribute(&self, fact: Fact, instance: ResourceId, node: NodeId) -> Fact {
         let ex = self.ex;
-        let (name, label) = (format!("master-{}", ex.name(ex.lead(instance))), ex.node_name(ex.site(node)));
+        let (name, label) = (promotion_score_name(ex.name(ex.lead(instance))), ex.node_name(ex.site(node)));
         if ex.promotion_settings(instance, node).is_empty() {
             if ex.analysis.unseen().hides(&name) {
                 return ex.unseen(

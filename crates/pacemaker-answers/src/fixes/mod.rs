@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 
 use base::Text;
 use base::diagnostic::Diagnostic;
+use base::prefixes::{ban_id, move_id};
 use base::words::{count, list};
 use itertools::Itertools;
 use pacemaker_cib::ids::ResourceId;
@@ -259,12 +260,8 @@ fn is_subset(some: &[Change], all: &[Change]) -> bool {
 /// A fix does not take back what it has done itself.
 fn grow(changes: &[Change], change: Change) -> Option<Vec<Change>> {
     let undoes = |earlier: &Change| match (earlier, &change) {
-        (Change::Move { resource, .. }, Change::Disable { constraint, .. }) => {
-            *constraint == format!("cli-prefer-{resource}")
-        }
-        (Change::Ban { resource, node }, Change::Disable { constraint, .. }) => {
-            *constraint == format!("cli-ban-{resource}-on-{node}")
-        }
+        (Change::Move { resource, .. }, Change::Disable { constraint, .. }) => *constraint == move_id(resource),
+        (Change::Ban { resource, node }, Change::Disable { constraint, .. }) => *constraint == ban_id(resource, node),
         (Change::Move { resource, .. }, Change::Move { resource: other, .. }) => resource == other,
         _ => *earlier == change,
     };

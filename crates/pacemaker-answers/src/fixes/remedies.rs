@@ -1,5 +1,6 @@
 //! The single changes that may bring a resource nearer to a node.
 
+use base::prefixes::{LeftBy, move_id};
 use pacemaker_cib::cib::ConstraintKind;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_scheduler::board::Cause;
@@ -32,7 +33,7 @@ pub(super) fn remedies(now: &Settled, goal: &Goal) -> Vec<Change> {
         found.extend(making_room(now, resource, node).into_iter().take(MOST_CAUSES));
     }
     // Where a move is not enough, as against infinite stickiness, only a ban dislodges it.
-    let was_moved = kind_of(cluster, &format!("cli-prefer-{}", goal.name)).is_some();
+    let was_moved = kind_of(cluster, &move_id(&goal.name)).is_some();
     if obstacles.contains(&Obstacle::Enough) || (was_moved && obstacles.is_empty()) {
         let spots = goal.units.iter().take(1).flat_map(|unit| now.layout.spots(unit)).filter(|spot| !spot.is_promoted);
         found.extend(spots.map(|spot| Change::Ban { resource: goal.name.to_string(), node: spot.node.to_string() }));
@@ -109,7 +110,7 @@ fn may_be_offered(cluster: &Cluster, change: &Change) -> bool {
 /// Taking away what was left behind comes before adding a preference, and that before changing the design.
 fn harshness(cluster: &Cluster, change: &Change) -> u8 {
     match change {
-        Change::Disable { constraint, .. } if constraint.starts_with("cli-") => 0,
+        Change::Disable { constraint, .. } if LeftBy::of(constraint).is_some() => 0,
         Change::Online { .. } | Change::Cleanup { .. } | Change::Start { .. } => 0,
         Change::Property { .. } | Change::Ticket { .. } => 1,
         Change::Move { .. } => 2,

@@ -1,5 +1,6 @@
 //! Constraints that tools left behind, and rules whose time is over or never comes.
 
+use base::prefixes::LeftBy;
 use base::shell::{looks_like_option, option, shell_word};
 use base::words::alternatives;
 use pacemaker_cib::cib::{Constraint, LocationDef, Preference, Subject};
@@ -14,7 +15,7 @@ pub(super) fn check(linter: &mut Linter<'_>) {
         let rule = rule_of(location);
         if rule.is_some_and(|rule| has_expired(rule, clock)) {
             let message = format!("{} has expired, and no longer has any effect", constraint.id);
-            let remedy = if constraint.id.starts_with("cli-") {
+            let remedy = if LeftBy::of(&constraint.id).is_some() {
                 "Remove it: `crm_resource --clear --expired`."
             } else {
                 "Remove it, or renew its dates."
@@ -63,13 +64,13 @@ fn leftover(linter: &mut Linter<'_>, constraint: &Constraint, location: &Locatio
         format!("`pcs resource clear {0}` or `crm resource clear {0}`", shell_word(resource))
     };
     let clear = format!("If it has served its purpose: {commands}.");
-    if id.starts_with("cli-ban-") || id.starts_with("cli-standby-") {
+    if LeftBy::of(id) == Some(LeftBy::Ban) {
         let what = if location.role.as_deref() == Some("Promoted") { "from being promoted on" } else { "off" };
         let message = format!(
             "{id}, left by a ban or a move, keeps {resource} {what} {node} {until}, even if no other node is left"
         );
         linter.warn("leftover-ban", constraint.span, message, &clear);
-    } else if id.starts_with("cli-prefer-") {
+    } else if LeftBy::of(id) == Some(LeftBy::Move) {
         let message = format!("{id}, left by a move, draws {resource} to {node} whenever it can run there, {until}");
         linter.warn("leftover-move", constraint.span, message, &clear);
     } else if constraint.is_drbd_fence() {

@@ -1,7 +1,7 @@
 //! All that turns with time: date rules, wherever they stand, and failures and locks that expire.
 
 use base::span::Span;
-use pacemaker_cib::attribute_set::{AttributeSet};
+use pacemaker_cib::attribute_set::AttributeSet;
 use pacemaker_cib::cib::{Cib, ConstraintKind, Definition, LocationDef, Preference};
 use pacemaker_cib::rules::{Context, DateTest, Rule, Test};
 use pacemaker_cib::time::{Clock, Instant, NextChange};

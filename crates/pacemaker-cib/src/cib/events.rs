@@ -7,8 +7,8 @@ use base::span::Span;
 use compact_str::format_compact;
 
 use super::{Agent, Cib, Execution, NodeStatus, Operation, ResourceHistory, Task, Ticket, Transition, exit_code};
-use crate::attributes::{Setting};
-use crate::attribute_set::{AttributeSet};
+use crate::attribute_set::AttributeSet;
+use crate::attributes::Setting;
 use crate::time::Instant;
 use crate::values::parse_integer;
 

@@ -14,7 +14,7 @@ use base::diagnostic::Diagnostic;
 use base::span::Span;
 use input::element::Element;
 
-use crate::attribute_set::{AttributeSet};
+use crate::attribute_set::AttributeSet;
 use crate::behaviour::{Behaviour, Behaviours};
 use crate::ids::{ConstraintId, IndexVec};
 use crate::references::References;

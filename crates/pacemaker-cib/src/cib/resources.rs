@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Reader, flag, text};
 use crate::agents::AgentAttribute;
-use crate::attributes::{Attributes};
-use crate::attribute_set::{AttributeSet};
+use crate::attribute_set::AttributeSet;
+use crate::attributes::Attributes;
 use crate::role::Role;
 use crate::values::{parse_integer, parse_interval_ms};
 

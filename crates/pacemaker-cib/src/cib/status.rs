@@ -8,7 +8,7 @@ use base::span::Span;
 use input::element::Element;
 
 use super::{Agent, Reader, flag, number, text};
-use crate::attribute_set::{AttributeSet};
+use crate::attribute_set::AttributeSet;
 use crate::behaviour::{Behaviour, Behaviours};
 use crate::coverage::Coverage;
 use crate::sort::merge_sort;

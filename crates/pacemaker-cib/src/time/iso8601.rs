@@ -1,6 +1,6 @@
 //! Dates and durations as a CIB writes them: ISO 8601, with Pacemaker's liberties.
 
-use base::words::{split_digits};
+use base::words::split_digits;
 use jiff::Span;
 use jiff::civil::{Date, ISOWeekDate, Weekday};
 

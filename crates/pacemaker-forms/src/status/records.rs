@@ -1,6 +1,7 @@
 //! Sorts the lines of a report by node, and matches them with the configured resources.
 
 use base::diagnostic::Diagnostic;
+use base::prefixes::scored_resource;
 use base::span::Span;
 use base::{Text, limits};
 use compact_str::format_compact;
@@ -69,7 +70,7 @@ impl<'a> Records<'a> {
         report.nodes.iter().for_each(|line| records.node_mut(&line.name).line = Some(line));
         for attribute in report.attributes.iter().flatten() {
             records.node_mut(&attribute.node).attributes.push(attribute);
-            let instance = attribute.name.strip_prefix("master-").filter(|id| id.contains(':'));
+            let instance = scored_resource(&attribute.name).filter(|id| id.contains(':'));
             instance.inspect(|instance| _ = records.numbered(&attribute.node, instance));
         }
         for count in report.fail_counts.iter().flatten() {

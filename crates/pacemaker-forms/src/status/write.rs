@@ -1,6 +1,7 @@
 //! Writes the `<status>` that would make Pacemaker print a given report.
 
 use base::diagnostic::Diagnostic;
+use base::prefixes::promotion_score_name;
 use base::span::Span;
 use base::{Text, limits};
 use input::element::Element;
@@ -147,7 +148,11 @@ impl Writer<'_> {
                 add(&ping.name, &ping.healthy, activity.span);
             }
             if let Some(activity) = record.activity.filter(|_| self.records.lacks_promotion_score(record)) {
-                add(&format!("master-{}", record.id), if record.state.is_promoted { "10" } else { "5" }, activity.span);
+                add(
+                    &promotion_score_name(&record.id),
+                    if record.state.is_promoted { "10" } else { "5" },
+                    activity.span,
+                );
             }
         }
         set

@@ -1,6 +1,6 @@
 //! The promotion scores that resource agents leave in node attributes.
 
-use compact_str::format_compact;
+use base::prefixes::promotion_score_name;
 use pacemaker_cib::attributes::Setting;
 use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{NodeId, ResourceId};
@@ -20,7 +20,7 @@ pub fn promotion_attribute<'a>(
     holder: NodeId,
 ) -> Option<&'a Setting> {
     let resource = &cluster.resources[primitive];
-    let named = |name: &str| cluster.nodes[holder].attributes.entry(&format_compact!("master-{name}"));
+    let named = |name: &str| cluster.nodes[holder].attributes.entry(&promotion_score_name(name));
     let own = named(state.resources[primitive].history_name.as_ref().unwrap_or(&resource.name));
     own.or_else(|| named(resource.base_name()).filter(|_| !resource.settings.unique))
 }

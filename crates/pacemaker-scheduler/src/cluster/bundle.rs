@@ -7,7 +7,7 @@ use base::diagnostic::Diagnostic;
 use base::span::Span;
 use base::{Text, limits};
 use compact_str::format_compact;
-use pacemaker_cib::attribute_set::{AttributeSet};
+use pacemaker_cib::attribute_set::AttributeSet;
 use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::{Agent, BundleDef, Definition, DefinitionKind, OperationDef};
 use pacemaker_cib::ids::ResourceId;

@@ -1,6 +1,6 @@
 //! The parameters of a bundle's containers. They go into digests, so every space counts.
 
-use pacemaker_cib::attribute_set::{AttributeSet};
+use pacemaker_cib::attribute_set::AttributeSet;
 use pacemaker_cib::cib::{Cib, DefinitionKind, Mount, PortMapping, Runtime};
 
 use super::bundle::Blueprint;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use base::Text;
 use base::diagnostic::Diagnostic;
 use base::span::Span;
-use pacemaker_cib::attributes::{Setting};
-use pacemaker_cib::attribute_set::{AttributeSet};
+use pacemaker_cib::attribute_set::AttributeSet;
+use pacemaker_cib::attributes::Setting;
 use pacemaker_cib::cib::{Agent, Definition, DefinitionKind, OperationDef};
 use pacemaker_cib::values::parse_bool;
 

@@ -25,7 +25,7 @@ use rustc_hash::FxHashMap;
 
 pub use node::{Node, NodeKind};
 pub use operations::OnFail;
-pub use options::{HealthStrategy, Options, PlacementStrategy, QuorumPolicy, RENAMED};
+pub use options::{HealthStrategy, Options, PlacementStrategy, QuorumPolicy};
 pub use parameters::Parameters;
 pub use resource::{Bundle, Cloning, Group, Kind, Origin, Part, Replica, ReplicaGuest, Resource};
 pub use settings::{AttributeTarget, Management, MultipleActive, Requires, Settings};

@@ -1,5 +1,6 @@
 //! Cluster options, as they stand at one moment.
 
+use base::options::KnownOption;
 use pacemaker_cib::attributes::{Attributes, Setting};
 use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::Cib;
@@ -7,18 +8,6 @@ use pacemaker_cib::rules::Context;
 use pacemaker_cib::score::Score;
 use pacemaker_cib::time::{Clock, NextChange};
 use pacemaker_cib::values::{parse_bool, parse_interval_ms, parse_score};
-
-/// Options that 3.0.2 renamed, new name first.
-pub const RENAMED: [(&str, &str); 8] = [
-    ("fencing-enabled", "stonith-enabled"),
-    ("fencing-action", "stonith-action"),
-    ("fencing-timeout", "stonith-timeout"),
-    ("fencing-watchdog-timeout", "stonith-watchdog-timeout"),
-    ("fencing-max-attempts", "stonith-max-attempts"),
-    ("fencing-reaction", "fence-reaction"),
-    ("stop-removed-resources", "stop-orphan-resources"),
-    ("cancel-removed-actions", "stop-orphan-actions"),
-];
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -181,7 +170,7 @@ impl Health {
 }
 
 fn setting<'a>(set: &'a Attributes, name: &str) -> Option<&'a Setting> {
-    set.entry(name).or_else(|| set.entry(RENAMED.iter().find(|(new, _)| *new == name)?.1))
+    set.entry(name).or_else(|| set.entry(KnownOption::named(name)?.former_name?))
 }
 
 pub(super) fn lowercase(value: Option<&str>) -> String {

@@ -1,6 +1,5 @@
 //! Constraints, resolved to the resources and nodes that they apply to.
 
-mod ticket_loss;
 mod colocation;
 mod fault;
 mod handing_down;
@@ -9,6 +8,7 @@ mod location;
 mod names;
 mod pairs;
 mod ticket;
+mod ticket_loss;
 
 pub use colocation::{Colocation, ColocationSource, Colocations, NODE_NAME, Side};
 pub use fault::Fault;

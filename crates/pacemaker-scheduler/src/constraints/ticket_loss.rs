@@ -3,10 +3,10 @@
 use pacemaker_cib::ids::{IndexVec, ResourceId, TicketRuleId};
 use pacemaker_cib::role::Role;
 
-use crate::state::{Blocked, FenceReason, State};
+use super::{LossPolicy, TicketRule, TicketState};
 use crate::board::Cause;
 use crate::cluster::Cluster;
-use super::{LossPolicy, TicketRule, TicketState};
+use crate::state::{Blocked, FenceReason, State};
 
 impl State {
     pub fn apply_tickets(&mut self, cluster: &Cluster, rules: &IndexVec<TicketRuleId, TicketRule>) {

@@ -2,14 +2,15 @@
 
 use base::Text;
 use base::diagnostic::Diagnostic;
+use base::options::KnownOption;
 use pacemaker_cib::cib::{Constraint, ConstraintKind, Definition, LocationDef, Preference};
 use pacemaker_cib::ids::ResourceId;
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
-use pacemaker_scheduler::cluster::{Cluster, Options, Origin, RENAMED};
+use pacemaker_scheduler::cluster::{Cluster, Options, Origin};
 
-use crate::edit::{Edit, Owner, Pin, PinKind, is_own};
 use super::{Situation, refusal};
+use crate::edit::{Edit, Owner, Pin, PinKind, is_own};
 use crate::lookup::{resource_named, unknown_name};
 
 const TARGET_ROLE: &str = "target-role";
@@ -79,7 +80,7 @@ impl Situation {
     pub(super) fn set_option(&mut self, name: &str, value: Option<&str>) -> Result<(), Diagnostic> {
         let value = checked_setting(name, value)?;
         let options = Options::read(&self.cib, &self.clock);
-        let newest = RENAMED.iter().find(|(_, old)| *old == name).map_or(name, |(new, _)| new);
+        let newest = KnownOption::named(name).map_or(name, |option| option.name);
         match (options.setting(newest), value) {
             (None, None) => return Err(refusal(format!("the cluster has no option {name} to remove"))),
             (set, _) => self.edit(Edit::set(Owner::Cluster, set.map_or(name, |set| &set.name), value)),

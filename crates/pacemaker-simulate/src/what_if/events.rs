@@ -9,10 +9,10 @@ use pacemaker_cib::ids::base_name;
 use pacemaker_scheduler::cluster::Cluster;
 use report::TicketAction;
 
-use crate::edit::{Edit};
 use super::history::is_fatal;
 use super::quorum::Votes;
 use super::{Situation, refusal};
+use crate::edit::Edit;
 use crate::lookup::{node_named, unknown_name};
 
 const SIMULATOR_FEATURE_SET: &str = "3.20.0";

@@ -11,9 +11,9 @@ use pacemaker_scheduler::schedule::Schedule;
 use pacemaker_scheduler::state::State;
 use report::Operation;
 
-use crate::edit::{Edit};
 use super::history::Entry;
 use super::{Situation, refusal};
+use crate::edit::Edit;
 use crate::lookup::{node_named, resource_named};
 
 impl Situation {

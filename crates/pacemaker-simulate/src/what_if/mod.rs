@@ -14,15 +14,13 @@ mod takeaway;
 
 use std::sync::Arc;
 
-use base::Text;
 use base::diagnostic::Diagnostic;
 use base::span::Span;
-use pacemaker_cib::attributes::Setting;
 use pacemaker_cib::cib::Cib;
 use pacemaker_cib::time::parse_time;
 use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_scheduler::state::State;
-use report::{Change, FencingRule, QuorumRule};
+use report::Change;
 
 use crate::edit::{Edit, Owner};
 use crate::situation::{Situation, bad_time};

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use base::diagnostic::Diagnostic;
+use base::prefixes::scored_resource;
 use base::{Text, words};
 use compact_str::format_compact;
 use itertools::Itertools;
@@ -16,9 +17,9 @@ use pacemaker_scheduler::state::{Standby, State};
 use report::Operation;
 
 use super::configuration::checked_setting;
-use crate::edit::{Edit, Owner};
 use super::quorum::Votes;
 use super::{Situation, refusal};
+use crate::edit::{Edit, Owner};
 use crate::lookup::node_named;
 
 const BUILT_IN: [&str; 6] = ["#uname", "#id", "#kind", "#is_dc", "#cluster-name", "#site-name"];
@@ -212,7 +213,8 @@ impl Situation {
         let peers = peers.filter(|&peer| cluster.nodes[peer].is_cluster() == cluster.nodes[id].is_cluster());
         let sets =
             peers.filter_map(|peer| self.cib.status.node(&cluster.nodes[peer].name)).flat_map(|it| &it.attributes);
-        let of_agents = sets.flat_map(|set| &set.pairs).filter(|it| is_measured(it) || it.name.starts_with("master-"));
+        let of_agents =
+            sets.flat_map(|set| &set.pairs).filter(|it| is_measured(it) || scored_resource(&it.name).is_some());
         let unknown = of_agents.filter(|setting| !lapsed.contains(&setting.name));
         let unknown = words::list(unknown.map(|setting| setting.name.as_str()).sorted_unstable().dedup());
         if !lapsed.is_empty() {
@@ -231,7 +233,10 @@ impl Situation {
 /// cluster itself notes does not return, and a promotion score depends on what has happened since.
 fn is_measured(setting: &Setting) -> bool {
     const NOTES: [&str; 5] = ["shutdown", "terminate", "standby", "maintenance", "probe_complete"];
-    const PREFIXES: [&str; 4] = ["fail-count-", "last-failure-", "master-", "#"];
+    const PREFIXES: [&str; 3] = ["fail-count-", "last-failure-", "#"];
     let name = setting.name.as_str();
-    name.starts_with("#health") || !(NOTES.contains(&name) || PREFIXES.iter().any(|prefix| name.starts_with(prefix)))
+    name.starts_with("#health")
+        || !(NOTES.contains(&name)
+            || scored_resource(name).is_some()
+            || PREFIXES.iter().any(|prefix| name.starts_with(prefix)))
 }

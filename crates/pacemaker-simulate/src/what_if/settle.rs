@@ -8,9 +8,9 @@ use pacemaker_scheduler::plan::{Event, Plan};
 use pacemaker_scheduler::schedule::Schedule;
 use rustc_hash::FxHashSet;
 
-use crate::edit::{Edit};
 use super::layout::{Layout, interruptions};
 use crate::analysis::Analysis;
+use crate::edit::Edit;
 use crate::situation::Situation;
 
 /// A bundle takes four to start. A cluster that is still busy after this many goes round in circles.

@@ -7,8 +7,8 @@ use itertools::Itertools;
 
 use crate::answers::placement::Placed;
 use crate::answers::requirement::{Probe, Requirement, When};
-use crate::model::filter::{Filter};
-use crate::model::verdict::{Verdict};
+use crate::model::filter::Filter;
+use crate::model::verdict::Verdict;
 
 /// A requirement, with the nodes that it is held against.
 pub(super) struct Cause<'a> {

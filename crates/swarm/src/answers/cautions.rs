@@ -5,8 +5,8 @@ use report::Change;
 use crate::answers::lint::constraints::same_architecture;
 use crate::answers::placement::{Placed, Placement};
 use crate::model::constraint::{Constraint, Key, same_constraint};
-use crate::model::verdict::{Verdict};
 use crate::model::service::Mode;
+use crate::model::verdict::Verdict;
 
 /// For changes that lead from `before` to `after`.
 pub fn cautions(before: &Placement, changes: &[Change], after: &Placement) -> Vec<String> {

@@ -3,13 +3,11 @@
 use std::sync::Arc;
 
 use base::conceal;
-use itertools::Itertools;
-use report::{DryRun, Finding, GroupRun, NodeRun, PublishedPort, RangeBasis, ServiceRun, Settings};
+use report::{DryRun, Finding, GroupRun, NodeRun, RangeBasis, ServiceRun};
 
-use crate::model::settings::settings;
 use crate::answers::placement::{Moment, Placed, Placement, Replay, Scope};
-use crate::model::service::{Mode, Port, Service, Setting, Written};
-use crate::schedule::range::{Basis};
+use crate::model::settings::settings;
+use crate::schedule::range::Basis;
 
 pub fn dry_run(placement: &Placement, findings: Vec<Finding>) -> DryRun {
     let mut replay = Replay::new(placement);
@@ -79,4 +77,3 @@ fn group_runs(placed: Placed<'_>) -> Vec<GroupRun> {
     });
     groups.collect()
 }
-

@@ -14,10 +14,10 @@ use crate::answers::placement::{Moment, Placed};
 use crate::answers::requirement::{Probe, Requirement, When};
 use crate::answers::{lint, listed};
 use crate::model::constraint::Key;
-use crate::model::filter::{Filter};
-use crate::model::verdict::{Verdict};
+use crate::model::filter::Filter;
 use crate::model::service::{Plight, Stuck};
-use crate::schedule::range::{Basis};
+use crate::model::verdict::Verdict;
+use crate::schedule::range::Basis;
 
 /// How many nodes are named under one cause, before the rest become detail.
 const SHOWN: usize = 4;

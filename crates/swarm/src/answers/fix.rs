@@ -10,10 +10,10 @@ use crate::answers::placement::{Placed, Placement, Scope};
 use crate::answers::requirement::{Probe, Requirement, When};
 use crate::answers::takeaway::commands;
 use crate::model::constraint::{Constraint, Key, LabelOwner, Operator, identifying};
-use crate::model::verdict::{Verdict};
 use crate::model::node::{Node, Role};
 use crate::model::quantity::{NANO, cpu_number, memory_argument};
 use crate::model::service::Mode;
+use crate::model::verdict::Verdict;
 use crate::schedule::ledger::{Need, Resource};
 
 const MOST_FIXES: usize = 4;

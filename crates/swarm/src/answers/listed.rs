@@ -8,8 +8,8 @@ use crate::answers::cause::causes;
 use crate::answers::placement::{Placed, Placement};
 use crate::answers::requirement::When;
 use crate::model::filter::{Filter, is_blamed_in};
-use crate::model::verdict::{Verdict};
 use crate::model::service::{Plight, Stuck};
+use crate::model::verdict::Verdict;
 
 impl<'a> Placed<'a> {
     /// The tasks that Swarm has pending, if this outcome finds a node for some of them.

@@ -4,8 +4,8 @@ use report::{Change, Offer};
 
 use crate::answers::placement::Placed;
 use crate::model::constraint::{Constraint, Operator, identifying};
-use crate::model::verdict::{Verdict};
 use crate::model::service::Mode;
+use crate::model::verdict::Verdict;
 
 pub fn offers(placed: Placed<'_>, node: Option<usize>) -> Vec<Offer> {
     let service = || placed.name().to_owned();

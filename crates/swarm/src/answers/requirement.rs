@@ -10,10 +10,10 @@ use rustc_hash::FxHashSet;
 use crate::answers::placement::{Moment, Placed};
 use crate::model::constraint::{Constraint, Key};
 use crate::model::filter::{Filter, has_driver, runs_image};
-use crate::model::verdict::{Verdict};
 use crate::model::node::{Node, Plugin, PluginKind, Role};
 use crate::model::quantity;
 use crate::model::service::{Mount, Written};
+use crate::model::verdict::Verdict;
 use crate::schedule::ledger::{Ledger, Need, Resource};
 
 /// One test under a filter.

@@ -4,9 +4,9 @@ use base::words::{count, list};
 use report::{Highlight, Outcome};
 
 use crate::answers::placement::Placed;
-use crate::model::verdict::{Verdict};
 use crate::model::service::{Plight, Stuck};
-use crate::schedule::range::{Basis};
+use crate::model::verdict::Verdict;
+use crate::schedule::range::Basis;
 
 pub(super) const NO_PROMOTION: &str = "This assumes that no worker is just being promoted.";
 

@@ -29,4 +29,3 @@ pub fn steps(changes: &[Change]) -> impl Iterator<Item = &[Change]> {
     }
     changes.chunk_by(|a, b| updated(a).is_some() && updated(a) == updated(b))
 }
-

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::constraint::{Constraint, Malformed};
 use crate::model::quantity::{NANO, cpu_number};
-use crate::model::service::{Rejection, Endpoint, Origin, PortMode, Quota, Revision, Service, Socket, Written};
+use crate::model::service::{Endpoint, Origin, PortMode, Quota, Rejection, Revision, Service, Socket, Written};
 
 const RENAME: &str = "Give it a name of its own, of at most 63 letters, digits, '-' and '_'.";
 const MEND_CONTAINER: &str = "Correct the image or the mount that the manager names.";

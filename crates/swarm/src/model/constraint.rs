@@ -2,9 +2,9 @@
 
 use base::{Text, conceal};
 
-use crate::model::verdict::{Verdict};
 use crate::model::node::{Labels, Node, Role};
 use crate::model::subnet::Subnet;
+use crate::model::verdict::Verdict;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Constraint {

@@ -6,9 +6,9 @@ use base::words::prefix;
 pub use report::Filter;
 use report::Filters;
 
-use crate::model::verdict::Verdict;
 use crate::model::node::{Node, PluginKind};
 use crate::model::service::Service;
+use crate::model::verdict::Verdict;
 
 /// One node's verdict under each filter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +47,6 @@ pub fn no_suitable_node(blamed: impl Iterator<Item = Filter>) -> String {
         format!("no suitable node ({})", phrases.join("; "))
     }
 }
-
 
 impl Verdicts {
     pub const PASS: Verdicts = Verdicts([Verdict::Pass; Filter::ALL.len()]);

@@ -1,7 +1,5 @@
 //! Nodes and services, as a manager holds them.
 
-pub mod verdict;
-pub mod settings;
 pub mod admission;
 pub mod cluster;
 pub mod constraint;
@@ -10,4 +8,6 @@ pub mod image;
 pub mod node;
 pub mod quantity;
 pub mod service;
+pub mod settings;
 pub mod subnet;
+pub mod verdict;

@@ -3,12 +3,12 @@
 use base::diagnostic::Diagnostic;
 use itertools::Itertools;
 
-use crate::model::settings::{settings};
 use crate::model::cluster::Cluster;
-use crate::model::filter::{Filter};
-use crate::model::verdict::{Verdict};
+use crate::model::filter::Filter;
 use crate::model::image::Image;
 use crate::model::service::{Deployed, Origin, Quota, Revision, Service};
+use crate::model::settings::settings;
+use crate::model::verdict::Verdict;
 use crate::schedule::demand::Problem;
 use crate::schedule::ledger::Ledger;
 

@@ -1,10 +1,10 @@
 //! Ranges where the input lacks facts. They must hold whatever the missing facts are.
 
 use crate::model::cluster::Cluster;
-use crate::model::filter::{Filter};
-use crate::model::verdict::{Verdict};
+use crate::model::filter::Filter;
 use crate::model::node::Node;
 use crate::model::service::Service;
+use crate::model::verdict::Verdict;
 use crate::schedule::demand::{Demand, Goal, Problem, gets_global_task};
 use crate::schedule::ledger::Ledger;
 use crate::schedule::range::{Basis, Range, Ranges};

@@ -6,14 +6,14 @@ use base::diagnostic::Diagnostic;
 use base::limits::SPREAD_GROUPS;
 use rustc_hash::FxHashMap;
 
-use crate::model::admission::{Manager};
-use crate::model::service::{Rejection};
+use crate::model::admission::Manager;
 use crate::model::cluster::Cluster;
 use crate::model::constraint::{Constraint, Label};
 use crate::model::filter::{Filter, Verdicts, has_driver, runs_image};
-use crate::model::verdict::{Verdict};
 use crate::model::node::{Availability, Node, State};
+use crate::model::service::Rejection;
 use crate::model::service::{Mode, Service};
+use crate::model::verdict::Verdict;
 use crate::schedule::ledger::{Ledger, Need, Resource, Stock};
 use crate::schedule::size;
 use crate::schedule::spread::Spread;

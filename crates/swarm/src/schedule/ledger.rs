@@ -3,10 +3,10 @@
 use base::Text;
 use base::span::Span;
 
-use crate::model::filter::{Filter};
-use crate::model::verdict::{Verdict};
+use crate::model::filter::Filter;
 use crate::model::node::{Amount, Node};
 use crate::model::service::{Service, Socket};
+use crate::model::verdict::Verdict;
 use crate::schedule::chance::mix;
 
 /// Anything that tasks use up. A host port is a resource of which every node has one.

@@ -1,11 +1,11 @@
 //! The scheduler: one possible outcome, and the range of all of them.
 
-pub mod range;
 mod batch;
 pub mod bounds;
 pub mod chance;
 pub mod demand;
 pub mod ledger;
+pub mod range;
 mod size;
 pub mod spread;
 pub mod survey;
@@ -16,7 +16,7 @@ use demand::{Demand, Goal, Problem};
 use ledger::Ledger;
 
 use crate::model::filter::{Filter, Verdicts};
-use crate::model::verdict::{Verdict};
+use crate::model::verdict::Verdict;
 
 /// Tasks by service, then by node.
 pub type Tasks = Vec<Vec<u32>>;

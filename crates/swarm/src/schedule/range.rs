@@ -50,4 +50,3 @@ pub struct Ranges {
     /// By spread group. The first is the whole cluster.
     pub groups: Vec<Range>,
 }
-

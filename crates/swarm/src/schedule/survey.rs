@@ -4,12 +4,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::schedule::range::{Basis, Range, Ranges};
 use crate::model::cluster::Cluster;
 use crate::schedule::batch::Seat;
 use crate::schedule::chance::{Chance, Dice, Odometer, mix};
 use crate::schedule::demand::{Demand, Problem};
 use crate::schedule::ledger::Ledger;
+use crate::schedule::range::{Basis, Range, Ranges};
 use crate::schedule::{Assignment, bounds};
 
 /// Budgets count the nodes looked at, so that the answer is the same on every machine.

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use input::Input;
 use swarm::answers::placement::{Placement, Scope};
 use swarm::schedule::chance::Dice;
-use swarm::schedule::range::{Basis};
+use swarm::schedule::range::Basis;
 
 use super::*;
 use crate::testing::Throws;

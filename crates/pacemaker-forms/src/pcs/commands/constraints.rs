@@ -1,6 +1,7 @@
 //! `pcs constraint`, and the commands that leave constraints behind.
 
 use base::limits;
+use base::prefixes::{ban_id, move_id};
 use base::span::Span;
 use base::words::is_among;
 use input::element::Element;
@@ -71,8 +72,8 @@ pub(super) fn steer(draft: &mut Draft, verb: &str, command: &mut Command<'_>) ->
         return Unread::because("its effect depends on when it was run");
     }
     command.words.finish()?;
-    let preference = format!("cli-prefer-{}", resource.text);
-    let ban = format!("cli-ban-{}-on-{}", resource.text, node.map_or("", |node| &node.text));
+    let preference = move_id(&resource.text).into_string();
+    let ban = ban_id(&resource.text, node.map_or("", |node| &node.text)).into_string();
     if verb == "clear" {
         let is_on_node = |constraint: &Element| node.is_none_or(|node| constraint.get("node") == Some(&node.text));
         all(draft).retain(|old| !((old.id() == preference || old.id().starts_with(&ban)) && is_on_node(old)));

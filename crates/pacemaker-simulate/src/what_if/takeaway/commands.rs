@@ -10,8 +10,8 @@ use pacemaker_cib::cib::{Agent, Cib, DefinitionKind};
 use report::{Commands, TicketAction};
 
 use super::print::opening_tag;
-use crate::situation::Situation;
 use crate::edit::{Edit, Owner, Pin, PinKind};
+use crate::situation::Situation;
 
 /// One edit in the words of `pcs`, and of `crm`.
 type Both = [String; 2];

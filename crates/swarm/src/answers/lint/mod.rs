@@ -14,11 +14,11 @@ use report::Outcome;
 use crate::answers::cause;
 use crate::answers::placement::{Placed, Placement, Scope};
 use crate::answers::requirement::{Probe, Requirement, When};
-use crate::model::filter::{Filter};
-use crate::model::verdict::{Verdict};
+use crate::model::filter::Filter;
 use crate::model::service::{Plight, Service, UpdateOrder};
+use crate::model::verdict::Verdict;
 use crate::schedule::ledger::Need;
-use crate::schedule::range::{Basis};
+use crate::schedule::range::Basis;
 
 /// What anyone who looks at the placement should hear: what it cannot know, and what it takes for granted.
 pub fn notices(placement: &Placement) -> Vec<Diagnostic> {

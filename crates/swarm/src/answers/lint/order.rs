@@ -5,7 +5,7 @@ use base::words::{count, list};
 
 use crate::answers::placement::Placement;
 use crate::schedule::chance::Dice;
-use crate::schedule::range::{Basis};
+use crate::schedule::range::Basis;
 
 /// In nodes looked at.
 const BUDGET: usize = 1_500_000;

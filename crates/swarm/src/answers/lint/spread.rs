@@ -9,7 +9,7 @@ use crate::answers::lint::catalogue::Catalogue;
 use crate::answers::placement::Placed;
 use crate::model::constraint::{Key, Label};
 use crate::model::service::Written;
-use crate::schedule::range::{Basis};
+use crate::schedule::range::Basis;
 
 pub fn check(placed: Placed<'_>, catalogue: &Catalogue<'_>) -> Vec<Diagnostic> {
     let mut found = Vec::new();

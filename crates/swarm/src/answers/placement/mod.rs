@@ -9,13 +9,13 @@ use base::diagnostic::Diagnostic;
 use crate::answers::story::Story;
 use crate::model::cluster::Cluster;
 use crate::model::filter::{Filter, Verdicts, complaint, no_suitable_node};
-use crate::model::verdict::{Verdict};
 use crate::model::service::{Deployed, Plight, Service};
+use crate::model::verdict::Verdict;
 use crate::schedule::chance::Dice;
 use crate::schedule::demand::{Demand, Goal, Problem};
 use crate::schedule::ledger::{Ledger, Need};
-use crate::schedule::survey::{survey};
 use crate::schedule::range::{Basis, Range, Ranges};
+use crate::schedule::survey::survey;
 use crate::schedule::{Tasks, bounds};
 
 #[derive(Debug)]

@@ -6,7 +6,7 @@ use super::tasks::{service_row, task_cells};
 use super::{node_columns, refusal};
 use crate::answers::placement::Placed;
 use crate::answers::requirement::{Probe, Requirement, When};
-use crate::model::verdict::{Verdict};
+use crate::model::verdict::Verdict;
 
 pub(super) fn sheet<'a>(placed: Placed<'a>, locator: &Locator) -> Sheet<'a> {
     let placement = placed.placement;

@@ -11,7 +11,7 @@ use report::{Column, Locator, Sheet, Table, TableKind, TableQuery};
 
 use crate::answers::placement::{Placed, Placement};
 use crate::model::filter::Filter;
-use crate::schedule::range::{Range};
+use crate::schedule::range::Range;
 
 pub fn sheet<'a>(placement: &'a Placement, query: &TableQuery, locator: &Locator) -> Result<Sheet<'a>, Diagnostic> {
     let service = |preferred: fn(&Placed<'_>) -> bool| match &query.service {

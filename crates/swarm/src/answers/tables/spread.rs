@@ -5,7 +5,7 @@ use report::{Cell, Column, ColumnKind, Row, RowKind, Sheet, Table};
 
 use super::uncertain;
 use crate::answers::placement::Placed;
-use crate::schedule::range::{Basis};
+use crate::schedule::range::Basis;
 
 pub(super) fn sheet(placed: Placed<'_>) -> Sheet<'_> {
     let spread = &placed.demand.spread;

@@ -9,7 +9,7 @@ use report::{Cell, Detail, Locator, Row, RowKind, Sheet, Table};
 use super::{node_columns, refusal, uncertain};
 use crate::answers::placement::{Moment, Placed, Placement, Replay};
 use crate::answers::requirement::{Probe, Requirement, When};
-use crate::model::verdict::{Verdict};
+use crate::model::verdict::Verdict;
 
 /// The service of a row of this table, by the row's key.
 pub fn service_of_row<'a>(placement: &'a Placement, key: &str) -> Result<Placed<'a>, Diagnostic> {

@@ -8,9 +8,9 @@ use base::diagnostic::Diagnostic;
 use report::{Change, Document, Locator, Options, Takeaway};
 
 use self::commands::{Script, script};
-use crate::model::settings::{settings};
 use crate::model::cluster::Cluster;
 use crate::model::service::Service;
+use crate::model::settings::settings;
 
 pub fn takeaway(
     given: &Cluster,

@@ -4,10 +4,10 @@ use input::Input;
 use report::{Document, Locator, Options};
 
 use super::nodes::string;
-use crate::model::settings::{settings};
 use crate::model::cluster::Cluster;
 use crate::model::quantity::{cpu_number, memory_argument};
 use crate::model::service::{Mode, Origin, Service, Written};
+use crate::model::settings::settings;
 use crate::read;
 
 /// The edit is kept only if reading the files again gives the changed services, which anchors can prevent.
