@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::privacy::{Setting, is_public};
+use crate::privacy::{Setting, is_number, is_public};
 
 /// What stands in a sentence for a private value.
 pub const HIDDEN: &str = "(hidden)";
@@ -15,6 +15,11 @@ pub fn value<'a>(setting: Setting, name: &str, value: &'a str) -> &'a str {
 /// A value that a rule, a constraint or a spread preference compares, or [`HIDDEN`].
 pub fn compared<'a>(name: &str, text: &'a str) -> &'a str {
     if is_public(Setting::Compared, name, text.trim()) { text } else { HIDDEN }
+}
+
+/// The value of an attribute of which a rule asks only whether it is set. That hides all but a count.
+pub fn tested<'a>(name: &str, text: &'a str) -> &'a str {
+    if is_number(text) { compared(name, text) } else { value(Setting::NodeAttribute, name, text) }
 }
 
 /// A Swarm constraint, sound or not, without its value if that is private.

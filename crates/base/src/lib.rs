@@ -10,7 +10,6 @@ pub mod outcome;
 pub mod prefixes;
 pub mod privacy;
 pub mod release;
-pub mod secret_names;
 pub mod shell;
 pub mod span;
 pub mod words;

@@ -6,7 +6,7 @@ use crate::options::Home;
 use crate::prefixes::scored_resource;
 
 /// Where a named value is set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Setting {
     /// What goes to the agent of a resource, an operation or an alert.
     Parameter,
@@ -60,6 +60,17 @@ pub fn is_public_attribute(element: &str, attribute: &str) -> bool {
 pub fn is_public_field(key: &str) -> bool {
     let letters = || key.chars().filter(|c| !matches!(c, '_' | '-')).map(|c| c.to_ascii_lowercase());
     SWARM_FIELDS.iter().any(|field| field.chars().eq(letters()))
+}
+
+/// What can be quoted of a task's error: the messages in which Docker repeats none of the task's private settings.
+pub fn public_task_error(error: &str) -> Option<&str> {
+    if error.starts_with("no suitable node") || error.starts_with("No such image") {
+        Some(error)
+    } else if error.starts_with("task: non-zero exit (") {
+        error.split_inclusive(')').next()
+    } else {
+        None
+    }
 }
 
 /// A whole number, a score, a decimal or a version.
@@ -146,7 +157,7 @@ const STRUCTURE: &[&str] = &[
     "dc-uuid", "cib-last-written", "execution-date", "update-origin", "update-client",
     // Nodes and resources
     "uname", "score", "class", "provider", "template", "replicas", "replicas-per-host", "promoted-max", "masters",
-    "ip-range-start", "control-port", "host-netmask", "add-host", "port", "internal-port", "range",
+    "image", "ip-range-start", "control-port", "host-netmask", "add-host", "port", "internal-port", "range",
     // Constraints, rules and fencing levels
     "rsc", "rsc-pattern", "node", "role", "resource-discovery", "with-rsc", "rsc-role", "with-rsc-role",
     "node-attribute", "influence", "first", "then", "first-action", "then-action", "kind", "symmetrical",
@@ -170,16 +181,17 @@ const SWARM_FIELDS: &[&str] = &[
     "id", "name", "index", "version", "createdat", "updatedat", "type", "mode", "state",
     // Nodes
     "hostname", "role", "availability", "architecture", "os", "nanocpus", "memorybytes", "engineversion", "addr",
-    "leader", "reachability", "status", "managerstatus", "self", "kind", "value",
+    "leader", "reachability", "status", "managerstatus", "self", "kind",
     // Services
     "image", "replicas", "maxreplicas", "maxreplicaspernode", "maxconcurrent", "totalcompletions", "constraints",
     "spread", "spreaddescriptor", "cpus", "memory", "pids", "driver", "platform", "ports", "protocol", "published",
     "publishedport", "target", "targetport", "publishmode", "endpointmode", "networks", "external", "attachable",
-    "runtime", "readonly", "dependson", "restart", "scale",
+    "runtime", "readonly", "dependson", "restart", "scale", "secrets", "configs", "source", "expose",
+    "oomscoreadj", "privileged", "stdinopen", "tty", "disable", "nocopy", "internal",
     // Updates and restarts
     "parallelism", "delay", "failureaction", "monitor", "maxfailureratio", "order", "condition", "maxattempts",
     "window", "forceupdate", "startedat", "completedat", "stopgraceperiod", "interval", "timeout", "retries",
-    "startperiod",
+    "startperiod", "startinterval",
     // Tasks
     "serviceid", "nodeid", "node", "slot", "desiredstate", "currentstate", "timestamp", "runningtasks", "desiredtasks",
 ];

@@ -229,6 +229,9 @@ pub(crate) struct RedactArgs {
     /// Also rename hosts and addresses; the old names go to standard error
     #[arg(long)]
     pub rename: bool,
+    /// Keep the values of this parameter, attribute, label or variable; repeatable
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub keep: Vec<String>,
     /// Write the files into this folder, under their own names
     #[arg(short, long, value_name = "FOLDER", conflicts_with = "json")]
     pub output: Option<PathBuf>,

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use whynode_engine::report::{Document, RedactOptions, Redaction};
+use whynode_engine::report::{Document, RedactOptions, Redaction, Treatment, Values};
 
 use crate::args::RedactArgs;
 use crate::line::Style;
@@ -11,7 +11,7 @@ use crate::screen::Screen;
 use crate::{Failure, Result, Status, console, input, save};
 
 pub(crate) fn run(args: &RedactArgs) -> Result {
-    let options = RedactOptions { rename: args.rename, ..RedactOptions::default() };
+    let options = RedactOptions { rename: args.rename, keep: args.keep.clone(), ..RedactOptions::default() };
     let redaction = whynode_engine::redact(input::read(&args.files)?, &options)?;
     if args.json {
         console::json(&redaction)?;
@@ -22,7 +22,7 @@ pub(crate) fn run(args: &RedactArgs) -> Result {
         (None, [file]) => console::document(&file.text)?,
         (None, _) => return Err(Failure::Other("several files need a folder to go to: give --output".to_owned())),
     }
-    console::remark(|screen| account(screen, &redaction));
+    console::remark(|screen| account(screen, &redaction, &args.keep));
     Ok(Status::Answered)
 }
 
@@ -38,10 +38,27 @@ fn save_all(files: &[Document], folder: &Path) -> Result<()> {
     files.iter().zip(&paths).try_for_each(|(file, path)| save::create(path, file.text.as_bytes()))
 }
 
-fn account(screen: &mut Screen, redaction: &Redaction) {
-    redaction.removed.iter().for_each(|what| screen.say(Style::Plain, format!("removed: {}", what.name)));
+fn account(screen: &mut Screen, redaction: &Redaction, keep: &[String]) {
+    let all = || redaction.removed.iter().chain(&redaction.kept);
+    for (treatment, heading) in [
+        (Treatment::Removed, "removed"),
+        (Treatment::StandIn, "replaced by stand-ins that compare alike"),
+        (Treatment::Read, "kept, as placement reads them"),
+        (Treatment::Requested, "kept, as you asked"),
+    ] {
+        let names: Vec<String> = all().filter(|values| values.treatment == treatment).map(counted).collect();
+        if !names.is_empty() {
+            screen.say(Style::Plain, format!("{heading}: {}", names.join(", ")));
+        }
+    }
     redaction.renamed.iter().for_each(|[old, new]| screen.say(Style::Plain, format!("renamed: {old} → {new}")));
+    for name in keep.iter().filter(|name| !all().any(|values| values.name.eq_ignore_ascii_case(name))) {
+        screen.say(Style::Strong, format!("--keep {name} keeps nothing, as no value has that name."));
+    }
     redaction.caveats.iter().for_each(|caveat| screen.say(Style::Strong, caveat.clone()));
-    let found = if redaction.removed.is_empty() { "No secret was recognised. " } else { "" };
-    screen.say(Style::Strong, format!("{found}Read the result before you share it."));
+    screen.say(Style::Strong, "Ids, names, agents, scores and times stay. `--keep NAME` keeps the values of a name.");
+}
+
+fn counted(Values { name, count, .. }: &Values) -> String {
+    if *count == 1 { name.clone() } else { format!("{name} ({count})") }
 }

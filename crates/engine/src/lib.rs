@@ -62,4 +62,6 @@ mod session;
 pub use pacemaker_cib::score::score_text;
 #[doc(inline)]
 pub use report;
-pub use session::{Session, decode, receive, recognise, redact};
+pub use session::{Session, decode, receive, recognise};
+
+pub use crate::redact::redact;

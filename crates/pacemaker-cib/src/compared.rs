@@ -11,7 +11,7 @@ impl<'a> Compared<'a> {
     pub fn in_cibs(cibs: impl IntoIterator<Item = &'a Element>) -> Compared<'a> {
         let elements = cibs.into_iter().filter_map(|cib| cib.child("configuration")).flat_map(Element::descendants);
         let named = |element: &'a Element| match element.name.as_str() {
-            "expression" => element.get("attribute"),
+            "expression" if element.get("value").is_some() => element.get("attribute"),
             "rule" => element.get("score-attribute"),
             "rsc_colocation" => element.get("node-attribute"),
             "fencing-level" => element.get("target-attribute"),

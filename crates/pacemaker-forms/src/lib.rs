@@ -14,6 +14,7 @@ mod upgrade;
 
 pub use self::mentioned::node_defined_by;
 pub use self::outline::outline;
+pub use self::status::{StatusLine, status_lines};
 pub use self::upgrade::upgrade;
 use base::diagnostic::{Diagnostic, Severity};
 use base::release::Release;
@@ -40,6 +41,19 @@ pub struct Reading {
     pub cibs: Vec<Document>,
     /// The output of `crm_simulate -s`.
     pub scores: Vec<Source>,
+}
+
+/// What crmsh or pcs text says.
+#[derive(Debug)]
+pub struct TextReading {
+    /// A `<cib>` with a configuration and no status.
+    pub root: Element,
+    /// Findings for all that could not be read.
+    pub diagnostics: Vec<Diagnostic>,
+    /// What is read but is not in `root`, mostly because the text says it twice.
+    pub left_out: Vec<Element>,
+    /// The text that has no bearing on placement, with what it is about.
+    pub ignored: Vec<(&'static str, Span)>,
 }
 
 /// What one form in one file says about a cluster, as a `<cib>` that may lack any section.
@@ -126,7 +140,7 @@ fn pieces_of_xml(elements: Vec<Element>, stray: Option<(Span, String)>) -> Resul
 
 /// Reads crmsh or pcs text. `typed` is as in [`Configuration`].
 pub fn piece_of_text(shape: Shape, source: &Source, typed: &[usize]) -> Result<Piece, Diagnostic> {
-    let (root, diagnostics) = read_text(shape, source, typed)?;
+    let TextReading { root, diagnostics, .. } = read_text(shape, source, typed)?;
     let holds = |section: &str| {
         let section = root.child("configuration").and_then(|configuration| configuration.child(section));
         section.is_some_and(|section| !section.children.is_empty())
@@ -136,7 +150,8 @@ pub fn piece_of_text(shape: Shape, source: &Source, typed: &[usize]) -> Result<P
     Ok(Piece { extent: Extent::whole_if(is_whole), root, diagnostics })
 }
 
-fn read_text(shape: Shape, source: &Source, typed: &[usize]) -> Result<(Element, Vec<Diagnostic>), Diagnostic> {
+/// Reads crmsh or pcs text as it stands, with nothing assumed.
+pub fn read_text(shape: Shape, source: &Source, typed: &[usize]) -> Result<TextReading, Diagnostic> {
     match shape {
         Shape::PcsConfig => pcs::listing::read(&source.text, source.file),
         Shape::PcsCommands => pcs::commands::read(&source.text, source.file),

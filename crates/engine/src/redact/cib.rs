@@ -1,50 +1,124 @@
-//! The secrets in XML.
+//! The values in a CIB, from XML or from crmsh and pcs text.
 
+use std::cell::RefCell;
+use std::ops::Range;
+
+use base::privacy::{Setting, is_public, is_public_attribute, setting_in};
 use input::element::{Attribute, Element};
-use quick_xml::escape::escape;
+use pacemaker_cib::agents::AgentAttribute;
+use quick_xml::Reader;
+use quick_xml::events::Event;
 
+use super::digests;
 use super::edits::Edits;
-use super::secrets::{PLACEHOLDER, Secrets};
+use super::judge::{COMMENTS, Judge, MASK, NODE_ATTRIBUTE, PARAMETER, Place, UNREAD_LINES, Use};
 
-/// The attributes that hold free text, as opposed to ids and keywords.
-fn free_attributes(element: &Element) -> impl Iterator<Item = &Attribute> {
-    element.attributes.iter().filter(|attribute| match attribute.name.as_str() {
-        "value" => element.name != "expression",
-        name => matches!(name, "description" | "options" | "run-command" | "exit-reason" | "image" | "path"),
-    })
-}
-
-pub(super) fn remove_secrets(root: &Element, secrets: &mut Secrets, edits: &mut Edits) {
-    for element in root.descendants() {
-        for attribute in free_attributes(element) {
-            let name = element.get("name").filter(|_| attribute.name == "value");
-            if name.is_some_and(|name| secrets.claim(name, &attribute.value)) {
-                edits.replace(attribute.span.bytes(), PLACEHOLDER);
-            } else if let std::borrow::Cow::Owned(clean) = secrets.without_inline(&attribute.value) {
-                edits.replace(attribute.span.bytes(), escaped(&clean));
-            }
+/// Gives each attribute in a tree, with its element and with what takes its place unless it stays.
+pub(super) fn judge_tree(
+    root: &Element,
+    judge: &mut Judge,
+    take: &mut dyn FnMut(&Element, &Attribute, Option<String>),
+) {
+    let mut pending = vec![(root, "", Setting::Parameter)];
+    while let Some((element, parent, outer)) = pending.pop() {
+        note_uses(element, judge);
+        for attribute in &element.attributes {
+            take(element, attribute, replacement(element, attribute, outer, judge));
         }
+        // The oldest schemas wrap the pairs of a set once more.
+        let setting = if element.name == "attributes" { outer } else { setting_in(parent, &element.name) };
+        pending.extend(element.children.iter().rev().map(|child| (child, element.name.as_str(), setting)));
     }
 }
 
-/// Removes the secrets that turn up again in descriptions, exit reasons and command lines.
-pub(super) fn remove_echoes(root: &Element, secrets: &Secrets, edits: &mut Edits) {
-    for attribute in root.descendants().flat_map(free_attributes) {
-        // A value of one word is a setting in its own right, such as a user or a node that shares the password's name.
-        if attribute.name != "image"
-            && attribute.name != "path"
-            && (attribute.name != "value" || is_command(&attribute.value))
-            && let Some(clean) = secrets.without_echoes(&attribute.value)
+fn replacement(element: &Element, attribute: &Attribute, setting: Setting, judge: &mut Judge) -> Option<String> {
+    let named = |key: &str| element.get(key).unwrap_or_default();
+    let (place, name) = match (element.name.as_str(), attribute.name.as_str()) {
+        _ if digests::is_digest(element, attribute) => return None,
+        ("nvpair", "value") => (Place::Setting(setting), named("name")),
+        ("expression", "value") if value_source(element).is_some() => return None,
+        ("expression", "value") => (NODE_ATTRIBUTE, named("attribute")),
+        ("fencing-level", "target-value") => (NODE_ATTRIBUTE, named("target-attribute")),
+        (tag, "value") => (Place::Field, tag),
+        (tag, name) if is_public_attribute(tag, name) => return None,
+        (_, name) => (Place::Field, name),
+    };
+    judge.value(place, name, &attribute.value)
+}
+
+/// Where an expression takes the other side from, if its `value` is only the name of a setting.
+fn value_source(expression: &Element) -> Option<Place> {
+    match expression.get("value-source")? {
+        "param" => Some(PARAMETER),
+        "meta" => Some(Place::Setting(Setting::Meta)),
+        _ => None,
+    }
+}
+
+fn note_uses(element: &Element, judge: &mut Judge) {
+    let mut compare = |key: &str, usage: Use, partner: Option<(Place, &str)>| {
+        if let Some(name) = element.get(key) {
+            judge.note_compared(NODE_ATTRIBUTE, name, usage, partner);
+        }
+    };
+    match element.name.as_str() {
+        "rule" => compare("score-attribute", Use::Quantity, None),
+        "rsc_colocation" => compare("node-attribute", Use::Equality, None),
+        "fencing-level" => compare("target-attribute", Use::Equality, None),
+        "expression" if element.get("value").is_some() => {
+            let is_textual = matches!(element.get("operation"), Some("eq" | "ne"))
+                && element.get("type").is_none_or(|kind| kind == "string");
+            let usage = if is_textual { Use::Equality } else { Use::Quantity };
+            compare("attribute", usage, value_source(element).zip(element.get("value")));
+        }
+        "primitive" | "template" => note_agent(element, judge),
+        _ => {}
+    }
+}
+
+/// Some agents set a node attribute, which their parameters name. What-ifs go by those.
+fn note_agent(primitive: &Element, judge: &mut Judge) {
+    let asked = RefCell::new(Vec::new());
+    let parameter = |name| {
+        asked.borrow_mut().push(name);
+        None
+    };
+    AgentAttribute::set_by(primitive.id(), primitive.get("type").unwrap_or_default(), &parameter);
+    let pairs = primitive.children_named("instance_attributes").flat_map(|set| &set.children);
+    for (name, value) in pairs.filter_map(|pair| pair.get("name").zip(pair.get("value"))) {
+        if name != "host_list"
+            && asked.borrow().contains(&name)
+            && (name != "active_value" || is_public(Setting::Compared, name, value))
         {
-            edits.replace(attribute.span.bytes(), escaped(&clean));
+            judge.note_read_value(PARAMETER, name, value);
         }
     }
 }
 
-fn is_command(value: &str) -> bool {
-    value.starts_with('-') || value.contains(" -")
+/// Replaces the values in an XML element, and what stands between its tags.
+pub(super) fn redact_xml(root: &Element, text: &str, judge: &mut Judge, edits: &mut Edits) {
+    judge_tree(root, judge, &mut |_, attribute, new| edits.offer(attribute.span.bytes(), new));
+    redact_between_tags(text, root.span.bytes(), judge, edits);
 }
 
-fn escaped(value: &str) -> String {
-    escape(value).replace('\n', "&#10;").replace('\t', "&#9;").replace('\r', "&#13;")
+pub(super) fn redact_between_tags(text: &str, bytes: Range<usize>, judge: &mut Judge, edits: &mut Edits) {
+    let mut reader = Reader::from_str(&text[bytes.clone()]);
+    let config = reader.config_mut();
+    (config.check_end_names, config.allow_unmatched_ends, config.allow_dangling_amp) = (false, true, true);
+    let mut start = bytes.start;
+    while start < bytes.end {
+        let event = reader.read_event();
+        let end = if event.is_ok() { bytes.start + reader.buffer_position() as usize } else { bytes.end };
+        let piece = &text[start..end];
+        let words = start + piece.len() - piece.trim_start().len()..start + piece.trim_end().len();
+        match event {
+            Ok(Event::Eof) => break,
+            Ok(Event::Start(_) | Event::Empty(_) | Event::End(_)) => {}
+            Ok(Event::Comment(_)) if judge.removes(COMMENTS) => edits.replace(words, format!("<!-- {MASK} -->")),
+            Ok(Event::Comment(_)) => {}
+            _ if super::remainder::says_something(piece) && judge.removes(UNREAD_LINES) => edits.replace(words, MASK),
+            _ => {}
+        }
+        start = end;
+    }
 }

@@ -3,10 +3,10 @@
 //! A digest left as it was would make Pacemaker restart the resource, and would let a reader test guesses at a password.
 
 use base::span::Span;
-use input::element::Element;
+use input::element::{Attribute, Element};
 use input::split::Parts;
 use pacemaker_cib::cib::{NodeStatus, Operation, ResourceHistory};
-use pacemaker_cib::digest::DIGEST_AS_CONFIGURED;
+use pacemaker_cib::digest::{DIGEST_AS_CONFIGURED, STALE_DIGEST};
 use pacemaker_cib::ids::{NodeId, ResourceId, base_name};
 use pacemaker_forms::Document;
 use pacemaker_scheduler::plan::digests::{self, Digests};
@@ -18,40 +18,51 @@ use rustc_hash::FxHashMap;
 use super::Texts;
 use super::edits::Edits;
 
-/// Stands for a digest that matched nothing before, and matches nothing now.
-const STALE: &str = "00000000000000000000000000000000";
+/// Stands for a digest that covered a value which was masked already, and so told nothing.
+const UNKNOWN_DIGEST: &str = "ffffffffffffffffffffffffffffffff";
+
+/// Whether this is left to [`refresh`].
+pub(super) fn is_digest(element: &Element, attribute: &Attribute) -> bool {
+    match attribute.name.as_str() {
+        "value" => is_unfencing_record(element),
+        name => element.name == "lrm_rsc_op" && matches!(name, "op-digest" | "op-restart-digest" | "op-secure-digest"),
+    }
+}
+
+fn is_unfencing_record(pair: &Element) -> bool {
+    matches!(pair.get("name"), Some("#digests-all" | "#digests-secure"))
+}
 
 /// The CIBs of some texts, each scheduled if it can be.
-pub(super) struct Cibs(Vec<Option<Schedule>>);
-
-impl Cibs {
-    pub(super) fn read(texts: &[&str]) -> Cibs {
-        let schedule = |cib: &Document| Situation::read(cib, &Options::default()).ok()?.schedule().ok();
-        Cibs(pacemaker_forms::cibs_in(texts, None).iter().map(schedule).collect())
-    }
+fn schedules(texts: &[&str]) -> Vec<Option<Schedule>> {
+    let schedule = |cib: &Document| Situation::read(cib, &Options::default()).ok()?.schedule().ok();
+    pacemaker_forms::cibs_in(texts, None).iter().map(schedule).collect()
 }
 
 /// How the digests that the configuration gives have changed.
 #[derive(Default)]
 struct Changes {
     /// By the place of an operation in the edited text: before, and after.
-    operations: FxHashMap<Span, (Digests, Digests)>,
+    operations: FxHashMap<Span, (Computed, Computed)>,
     /// For fence devices, the new digest by the old one.
     unfencing: FxHashMap<String, String>,
 }
 
 /// The `edited` texts, with each digest that matched the parameters `before` matching the new ones.
-pub(super) fn refresh(before: &Cibs, edited: &Texts<'_>) -> Vec<String> {
+pub(super) fn refresh(before: &[&str], edited: &Texts<'_>) -> Vec<String> {
+    if !before.iter().any(|text| text.contains("digest")) {
+        return edited.texts.iter().map(|&text| text.to_owned()).collect();
+    }
     let mut changes = Changes::default();
-    for (old, new) in before.0.iter().zip(&Cibs::read(&edited.texts).0) {
+    for (old, new) in schedules(before).iter().zip(&schedules(&edited.texts)) {
         old.iter().zip(new).for_each(|(old, new)| changes.add(old, new));
     }
-    let rewrite = |(_, text, parts): (_, &str, &Parts)| {
+    let rewrite = |(text, parts): (&str, &Parts)| {
         let mut edits = Edits::default();
         for element in parts.elements.iter().flat_map(Element::descendants) {
             if element.name == "lrm_rsc_op" {
                 changes.rewrite_operation(element, &mut edits);
-            } else if element.get("name").is_some_and(|name| name.starts_with("#digests-")) {
+            } else if is_unfencing_record(element) {
                 element.attribute("value").inspect(|list| changes.rewrite_unfencing(text, list.span, &mut edits));
             }
         }
@@ -90,9 +101,13 @@ impl Changes {
                 continue;
             };
             match self.operations.get(&op.span) {
-                Some((was, is)) if kind(was) == kind(is) => {}
-                Some((was, is)) if recorded.value == kind(was) => edits.replace(recorded.span.bytes(), kind(is)),
-                _ => edits.replace(recorded.span.bytes(), STALE),
+                Some((was, is)) if recorded.value == kind(&was.digests) => {
+                    edits.replace(recorded.span.bytes(), kind(&is.digests));
+                }
+                Some((was, _)) if was.differs_by_masks && name == "op-digest" => {
+                    edits.replace(recorded.span.bytes(), UNKNOWN_DIGEST);
+                }
+                _ => edits.replace(recorded.span.bytes(), STALE_DIGEST),
             }
         }
     }
@@ -103,7 +118,7 @@ impl Changes {
         for entry in text[list.bytes()].split(',') {
             end += entry.len();
             if let Some((_, digest)) = entry.rsplit_once(':') {
-                edits.replace(end - digest.len()..end, self.unfencing.get(digest).map_or(STALE, String::as_str));
+                edits.replace(end - digest.len()..end, self.unfencing.get(digest).map_or(STALE_DIGEST, String::as_str));
             }
             end += ",".len();
         }
@@ -127,13 +142,22 @@ fn history(schedule: &Schedule) -> impl Iterator<Item = Entry<'_>> {
     resources.flat_map(|(node, history)| history.operations.iter().map(move |operation| (node, history, operation)))
 }
 
-/// The digests that the operation would record if it ran now.
-fn computed(schedule: &Schedule, (node, history, operation): Entry<'_>) -> Option<Digests> {
+struct Computed {
+    /// What the operation would record if it ran now.
+    digests: Digests,
+    differs_by_masks: bool,
+}
+
+fn computed(schedule: &Schedule, (node, history, operation): Entry<'_>) -> Option<Computed> {
     let cluster = &schedule.cluster;
     let base = base_name(&history.id);
     let resource = [&*history.id, base, &format!("{base}:0")].into_iter().find_map(|name| cluster.resource_named(name));
     // Nothing tells what the parameters of a removed resource were.
     let resource = resource.filter(|&id| !cluster.resources[id].is_orphan())?;
     let node = cluster.node_named(node.name.as_ref()?)?;
-    Some(digests::operation(schedule, resource, node, operation))
+    let parameters = digests::parameters(schedule, resource, node, &operation.task, operation.interval_ms);
+    Some(Computed {
+        digests: digests::operation(schedule, resource, node, operation),
+        differs_by_masks: cluster.differ_by_masks(resource, node, &parameters, &operation.recorded),
+    })
 }

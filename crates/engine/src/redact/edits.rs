@@ -11,6 +11,11 @@ impl Edits {
         self.0.push((bytes, with.into()));
     }
 
+    /// Replaces the bytes, if there is something to replace them with.
+    pub(super) fn offer(&mut self, bytes: Range<usize>, with: Option<String>) {
+        self.0.extend(with.map(|with| (bytes, with)));
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -27,6 +32,8 @@ impl Edits {
             }
             at = at.max(bytes.end);
         }
-        edited + text.get(at..).unwrap_or_default()
+        edited.push_str(text.get(at..).unwrap_or_default());
+        edited.shrink_to_fit();
+        edited
     }
 }

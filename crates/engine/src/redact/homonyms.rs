@@ -2,17 +2,14 @@
 
 use std::ops::Range;
 
-use base::words::is_among;
+use base::words::{is_among, prefix};
 use input::shape::Shape;
 use input::split::Parts;
 use itertools::Itertools;
 
 use super::Texts;
 use super::addresses::runs;
-use super::hosts::{Hosts, host_cells};
-use super::inline::line_before;
-use super::secrets::is_in_name;
-use super::stack::is_document;
+use super::hosts::{Hosts, host_cells, is_in_name};
 
 /// Docker's words, and the parts of them, that a host could well be called.
 const DOCKER_WORDS: &str = "docker swarm node engine manager worker leader role status state ready down active drain \
@@ -34,7 +31,7 @@ pub(super) fn find(hosts: &Hosts, input: &Texts<'_>) -> Vec<String> {
     let mut others: Vec<&str> = Vec::new();
     let mut add = |word: &str| others.extend(hosts.names.get(&word.to_ascii_lowercase()).map(String::as_str));
     DOCKER_WORDS.split(' ').for_each(&mut add);
-    for (_, text, parts) in input.files() {
+    for (text, parts) in input.files() {
         for stretch in &parts.stretches {
             let text = &text[stretch.bytes.clone()];
             let cells = if stretch.shape == Shape::DockerTable { host_cells(text) } else { Vec::new() };
@@ -42,7 +39,7 @@ pub(super) fn find(hosts: &Hosts, input: &Texts<'_>) -> Vec<String> {
                 let is_other = match stretch.shape {
                     Shape::DockerTable => !is_in(&cells, word.start) && text[word.end..].starts_with([' ', '\t', ':']),
                     _ => {
-                        (is_document(stretch) && is_key(text, word.end))
+                        (matches!(stretch.shape, Shape::Json | Shape::Yaml) && is_key(text, word.end))
                             || is_among(key_before(text, word.start), SERVICE_KEYS)
                     }
                 };
@@ -77,6 +74,12 @@ pub(super) fn is_host_at(text: &str, bytes: &Range<usize>) -> bool {
 /// Whether an offset lies in one of these ranges, which are in order.
 pub(super) fn is_in(cells: &[Range<usize>], at: usize) -> bool {
     cells.get(cells.partition_point(|cell| cell.end <= at)).is_some_and(|cell| cell.contains(&at))
+}
+
+/// What stands before this offset on its line, or the end of that.
+fn line_before(text: &str, at: usize) -> &str {
+    const NEAR: usize = 200;
+    text[prefix(text, at.saturating_sub(NEAR)).len()..at].rsplit('\n').next().unwrap_or_default()
 }
 
 fn is_key(text: &str, end: usize) -> bool {

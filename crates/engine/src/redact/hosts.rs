@@ -3,23 +3,23 @@
 use std::net::IpAddr;
 use std::ops::Range;
 
-use base::words::is_among;
+use base::words::{is_among, prefix};
 use input::Input;
 use input::element::Element;
 use input::shape::{Shape, is_docker_id};
 use pacemaker_forms::node_defined_by;
-use report::{Content, Options};
+use report::{Change, Content, Options, Setup};
 use rustc_hash::FxHashSet;
 
-use super::secrets::is_in_name;
-use super::{Texts, addresses};
+use super::judge::{Judge, Place};
+use super::{Texts, addresses, homonyms};
 
 /// The parameters whose value names a host.
 const HOST_PARAMETERS: &str =
-    "ip ipaddr addr address host hostname server remote-addr pcmk_host_list hostlist host_list node_list";
+    "ip ipaddr addr address host hostname server remote-addr pcmk_host_list hostlist host_list node_list extra_hosts";
 
-/// What stands before the domains that a service is reached by.
-const SITE_MARKS: &str = "Host( HostSNI( HostRegexp( Host: serviceDomain domainname";
+/// What new names can begin with, the best first.
+pub(super) const STEMS: [&str; 3] = ["host", "node", "peer"];
 
 /// A table's headings, and the states that take the place of a host whose cell is blank.
 const NOT_HOSTS: &str = "HOSTNAME NODE Running Ready Accepted Complete Shutdown Remove Pending New Down Unknown";
@@ -30,12 +30,45 @@ pub(super) struct Hosts {
     /// Without their domains.
     pub names: FxHashSet<String>,
     pub domains: FxHashSet<String>,
-    pub addresses: Vec<IpAddr>,
+    pub addresses: FxHashSet<IpAddr>,
+    /// The names that cannot be replaced wherever they stand, in order.
+    pub homonyms: Vec<String>,
+    /// Those of the [`STEMS`] that the input has with a number.
+    pub taken_stems: FxHashSet<&'static str>,
+    /// The hosts in values that are removed. They count if an id or another value still names them.
+    hidden: FxHashSet<String>,
 }
 
 impl Hosts {
-    pub(super) fn find(input: &Texts<'_>) -> Hosts {
+    /// Those in the values that the judge has met, and in the setup.
+    pub(super) fn new(judge: &Judge, setup: &Setup) -> Hosts {
         let mut hosts = Hosts::default();
+        for (place, name, value) in judge.all_values() {
+            if judge.is_kept(name) {
+                hosts_in(name, value).for_each(|host| hosts.add(host));
+                hosts.add_sites(value);
+            } else if matches!(place, Place::Setting(_)) {
+                // A plain word could be anything else too.
+                let telling =
+                    hosts_in(name, value).filter(|host| host.contains(|c: char| c == '.' || c.is_ascii_digit()));
+                hosts.hidden.extend(telling.map(str::to_ascii_lowercase));
+            }
+        }
+        setup.constraints.iter().for_each(|constraint| hosts.add_from_text(constraint));
+        for value in setup.variables.values() {
+            hosts.add_from_text(value);
+            hosts.add_sites(value);
+        }
+        for change in &setup.changes {
+            match change {
+                Change::AddNode { node, .. } | Change::NodeUp { node } => hosts.add(node),
+                _ => hosts.add_from_text(&change.to_string()),
+            }
+        }
+        hosts
+    }
+
+    pub(super) fn add_from(&mut self, input: &Texts<'_>) {
         // A text form has no elements until it is read, and a file that cannot be used alone is not read.
         let cibs = match input::load(&input.texts) {
             Ok(Input::Pacemaker(found)) => {
@@ -44,7 +77,7 @@ impl Hosts {
             Ok(Input::Swarm(mut sources, _)) => {
                 sources.retain(|source| swarm::read::content(source) == Content::Nodes);
                 let reading = swarm::read::read(&sources, &Options::default());
-                reading.iter().flat_map(|reading| &reading.cluster.nodes).for_each(|node| hosts.add(&node.hostname));
+                reading.iter().flat_map(|reading| &reading.cluster.nodes).for_each(|node| self.add(&node.hostname));
                 Vec::new()
             }
             Err(_) => Vec::new(),
@@ -53,19 +86,26 @@ impl Hosts {
         roots
             .flat_map(Element::descendants)
             .filter(|element| !element.span.is_nowhere())
-            .for_each(|element| hosts.add_named_by(element));
-        for (_, text, parts) in input.files() {
+            .for_each(|element| self.add_named_by(element));
+        for (text, parts) in input.files() {
             for table in parts.stretches.iter().filter(|stretch| stretch.shape == Shape::DockerTable) {
                 let table = &text[table.bytes.clone()];
                 for cell in host_cells(table) {
-                    hosts.add(&table[cell]);
+                    self.add(&table[cell]);
                 }
             }
         }
-        input.texts.iter().for_each(|text| hosts.add_from_text(text));
-        input.texts.iter().for_each(|text| hosts.add_extra_hosts(text));
-        input.texts.iter().for_each(|text| hosts.add_domains(text));
-        hosts
+        for text in &input.texts {
+            self.add_from_text(text);
+            let lower = text.to_ascii_lowercase();
+            let is_named = |host: &String| lower.contains(host.split('.').next().unwrap_or(host));
+            self.hidden.extract_if(is_named).collect::<Vec<String>>().iter().for_each(|host| self.add(host));
+            let is_numbered =
+                |stem: &&str| text.split(stem).skip(1).any(|it| it.starts_with(|c: char| c.is_ascii_digit()));
+            self.taken_stems.extend(STEMS.into_iter().filter(is_numbered));
+        }
+        input.texts.iter().for_each(|text| self.add_domains(text));
+        self.homonyms = homonyms::find(self, input);
     }
 
     fn add(&mut self, host: &str) {
@@ -76,6 +116,7 @@ impl Hosts {
             && host.len() <= 253
             && host.starts_with(char::is_alphanumeric)
             && !host.starts_with("localhost")
+            && !host.starts_with(super::judge::MASK)
             && host != "all"
             && !is_node_id(&host)
         {
@@ -91,8 +132,8 @@ impl Hosts {
         let is_replica = |name: &&str| name.contains("-bundle-");
         let named = [node_defined_by(element), member, element.get("update-origin")];
         named.into_iter().flatten().filter(|name| !is_replica(name)).for_each(|name| self.add(name));
-        if element.get("name").is_some_and(|name| is_among(name, HOST_PARAMETERS)) {
-            element.get("value").unwrap_or_default().split([' ', ',', ';']).for_each(|host| self.add(host));
+        if let Some((name, value)) = element.get("name").zip(element.get("value")) {
+            hosts_in(name, value).for_each(|host| self.add(host));
         }
     }
 
@@ -115,28 +156,6 @@ impl Hosts {
         }
     }
 
-    /// Adds what a service's `extra_hosts` name, which `docker service inspect` calls `Hosts`.
-    fn add_extra_hosts(&mut self, text: &str) {
-        let mut key_indent = None;
-        for line in text.lines() {
-            let indent = line.len() - line.trim_start_matches([' ', '-', '#', '>']).len();
-            key_indent = key_indent.filter(|&key| indent > key);
-            let after_key = line.split_once("extra_hosts:").or_else(|| line.split_once("\"Hosts\":"));
-            let below_key = || key_indent.map(|_| value_until("", &line[indent..]));
-            let Some(entries) = after_key.map(|(_, rest)| value_until(",", rest)).or_else(below_key) else { continue };
-            key_indent = key_indent.or(Some(indent));
-            self.add_sites(entries);
-            for name in addresses::runs(entries, is_in_name).filter(|name| entries[name.end..].starts_with([':', '=']))
-            {
-                // A variable, a remark or a group of an IPv6 address may stand before a colon too.
-                let before = entries[..name.start].trim_end_matches([' ', '"', '\'']);
-                if (before.is_empty() || before.ends_with(['-', '[', ','])) && !entries[name.clone()].contains('.') {
-                    self.add(&entries[name]);
-                }
-            }
-        }
-    }
-
     /// Adds the names with a domain in a text. Each goes whole, since its first part is often a word such as `shop`.
     fn add_sites(&mut self, text: &str) {
         for run in addresses::runs(text, is_in_name) {
@@ -146,7 +165,8 @@ impl Hosts {
                 if text[..run.start].ends_with("${") { site.split_once('-').unwrap_or_default().1 } else { site };
             let site = site.trim_matches(['-', '.']).to_ascii_lowercase();
             let Some((name, domain)) = site.split_once('.') else { continue };
-            let is_local = site.ends_with("localhost") || site.ends_with("docker.internal");
+            let is_path = text[..run.start].ends_with('/') && !text[..run.start].ends_with("//");
+            let is_local = is_path || site.ends_with("localhost") || site.ends_with("docker.internal");
             if site.ends_with(char::is_alphabetic) && site.len() <= 253 && !is_local && !is_constraint_key(&site) {
                 self.domains.insert(domain.to_owned());
                 let goes_whole =
@@ -156,15 +176,11 @@ impl Hosts {
         }
     }
 
-    /// Adds the domains that a proxy routes, and those that follow the name of a known host.
+    /// Adds the registries of images, and the domains that follow the name of a known host.
     fn add_domains(&mut self, text: &str) {
-        for mark in SITE_MARKS.split(' ') {
-            let ends = if mark.ends_with('(') { ";" } else { "; \"'" };
-            for after in text.split(mark).skip(1) {
-                // A label's key may go on after the mark, as `serviceDomain.1` does.
-                let after = if mark.ends_with(['(', ':']) { after } else { after.trim_start_matches(is_in_name) };
-                self.add_sites(value_until(ends, after.trim_start_matches([' ', '\t', '"', '\'', ':', '='])));
-            }
+        for run in addresses::runs(text, |c| is_in_name(c) || c == ':' || c == '/') {
+            let registry = text[run].split_once('/').and_then(|(first, _)| first.split(':').next());
+            registry.filter(|host| !host.ends_with("docker.io")).inspect(|host| self.add_sites(host));
         }
         for run in addresses::runs(text, |c| c.is_ascii_alphanumeric() || c == '-' || c == '.') {
             let word = text[run].trim_end_matches('.').to_ascii_lowercase();
@@ -179,16 +195,21 @@ impl Hosts {
     }
 }
 
-/// A value ends with its line, at a comment, at the bracket around it, or at one of `ends` outside its own brackets.
-fn value_until<'a>(ends: &str, text: &'a str) -> &'a str {
-    let mut depth = 0;
-    let end = text.char_indices().find(|&(at, c)| {
-        depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
-        let is_comment = c == '#' && text[..at].ends_with([' ', '\t']);
-        // A list goes on after its comma.
-        depth < 0 || c == '\n' || is_comment || (depth == 0 && ends.contains(c) && !text[..at].ends_with(','))
-    });
-    end.map_or(text, |(at, _)| &text[..at])
+pub(super) fn is_in_name(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.')
+}
+
+/// The hosts in a value: all of it under a name such as `ipaddr`, and otherwise as in `HOST:/export`, `//HOST/share`,
+/// `user@HOST` and `addr=HOST`.
+fn hosts_in<'a>(name: &str, value: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
+    let is_list = is_among(name, HOST_PARAMETERS);
+    let is_host = move |run: &Range<usize>| {
+        let (before, after) = (&value[..run.start], &value[run.end..]);
+        let is_marked = ["//", "\\\\", "@", "addr="].iter().any(|mark| before.ends_with(mark));
+        let is_user = prefix(after, 256).split(['/', ' ']).next().is_some_and(|rest| rest.contains('@'));
+        !is_user && !after.starts_with("://") && (is_list || is_marked || after.starts_with(":/"))
+    };
+    addresses::runs(value, is_in_name).filter(is_host).map(|run| &value[run])
 }
 
 /// Whether this is what a placement constraint compares, and not a host such as `node.example.com`.

@@ -1,159 +1,223 @@
-//! Takes the secrets out of the input, and on request the names of hosts, without changing any answer.
+//! Takes every private value out of the input, and on request the names of hosts, without changing any answer.
 //!
-//! The text is edited in place, so its layout and wrappings stay. The result is then scheduled beside the original:
-//! a renaming that changes an answer is given up for the next, and if none is left the user is told.
+//! [`base::privacy`] says what may stay. The text is edited in place, so its layout and wrappings stay too. The result
+//! is then scheduled beside the original: a renaming that changes an answer is given up for the next, and if none is
+//! left the user is told. Only one CIB is held as a tree at a time, however long the series.
 
 mod addresses;
 mod cib;
-mod commands;
 mod digests;
+mod docker;
+mod documents;
 mod edits;
+mod file;
 mod homonyms;
 mod hosts;
-mod inline;
-mod remarks;
+mod judge;
+mod remainder;
 mod renaming;
-mod secrets;
-mod stack;
+mod setup;
+mod statements;
+mod status;
+mod variables;
+mod words;
 
 use base::diagnostic::Diagnostic;
 use base::span::{FileId, Span};
 use input::split::{Parts, split};
 use itertools::Itertools;
-use report::{Document, File, Locator, Options, RedactOptions, Redaction, Scheduler};
+use report::{Document, File, Locator, Options, RedactOptions, Redaction, Refusal, Scheduler, Setup};
 
-use self::edits::Edits;
 use self::hosts::Hosts;
-use self::remarks::{free_text, remarks};
+use self::judge::Judge;
 use self::renaming::Renaming;
-use self::secrets::Secrets;
 use crate::Session;
+use crate::session::refusal;
 
-/// The decoded files, with the parts found in each.
+/// The files without their private values. With the setup that comes back, they give the same answers as before.
+pub fn redact(files: impl Into<Vec<File>>, options: &RedactOptions) -> Result<Redaction, Refusal> {
+    let mut series = Series::survey(files.into(), options)?;
+    let renaming = if options.rename { series.choose_renaming()? } else { Renaming::default() };
+    let mut redaction = series.finish(&renaming)?;
+    if options.rename && redaction.renamed.is_empty() {
+        redaction.caveats.push("No host or address was recognised, so nothing is renamed.".into());
+    }
+    Ok(redaction)
+}
+
+/// Some decoded files, with the parts found in each.
 struct Texts<'a> {
     texts: Vec<&'a str>,
     parts: Vec<Parts>,
 }
 
 impl<'a> Texts<'a> {
-    fn new(texts: Vec<&'a str>) -> Result<Texts<'a>, Diagnostic> {
-        let parts = (0..).zip(&texts).map(|(file, text)| split(text, FileId(file))).collect::<Result<_, _>>()?;
-        Ok(Texts { texts, parts })
+    fn new(texts: &'a [String]) -> Option<Texts<'a>> {
+        let parts = (0..).zip(texts).map(|(file, text)| split(text, FileId(file)).ok()).collect::<Option<_>>()?;
+        Some(Texts { texts: texts.iter().map(String::as_str).collect(), parts })
     }
 
-    fn files(&self) -> impl Iterator<Item = (FileId, &'a str, &Parts)> {
-        (0..).zip(&self.texts).zip(&self.parts).map(|((file, text), parts)| (FileId(file), *text, parts))
+    fn files(&self) -> impl Iterator<Item = (&'a str, &Parts)> {
+        self.texts.iter().copied().zip(&self.parts)
     }
 }
 
-/// Redacts the files of a locator. A file whose structure is broken is refused, as a secret in it could be missed.
-pub(crate) fn redact(files: &Locator, options: &RedactOptions) -> Result<Redaction, Diagnostic> {
-    let names: Vec<&str> = files.names().collect();
-    let given = Texts::new((0..names.len()).map(|file| files.text(file)).collect())?;
-    if let Err(refusal) = input::load(&given.texts)
-        && matches!(refusal.code, "unrecognised-input" | "empty-input")
-    {
-        return Err(refusal);
-    }
-    let answer = answer(&given.texts);
-    let mut secrets = Secrets::new(&given);
-    let clean = without_secrets(&given, &mut secrets)?;
-    let clean = Texts::new(clean.iter().map(String::as_str).collect())?;
-    // Only now are all secrets known, and can be looked for where no name gives them away.
-    let unechoed = without_echoes(&clean, &mut secrets)?;
-    let clean = match &unechoed {
-        Some(texts) => Texts::new(texts.iter().map(String::as_str).collect())?,
-        None => clean,
-    };
-    let (removed, mut caveats) = (secrets.removed(), secrets.kept());
+struct Series {
+    files: Vec<Document>,
+    /// The files that hold a whole CIB. Each makes one state of the cluster with all the `supplements`.
+    cibs: Vec<usize>,
+    supplements: Vec<usize>,
+    /// The supplements without their private values.
+    clean_supplements: Vec<String>,
+    setup: Setup,
+    clean_setup: Setup,
+    host_variables: Vec<String>,
+    judge: Judge,
+}
 
-    let renamings = if options.rename {
-        let hosts = Hosts::find(&clean);
-        let homonyms = homonyms::find(&hosts, &clean);
-        Renaming::candidates(hosts, &homonyms, &clean.texts)
-    } else {
-        vec![Renaming::default()]
-    };
-    let cibs = digests::Cibs::read(&given.texts);
-    let mut chosen = None;
-    for renaming in renamings {
-        let renamed: Vec<String> = clean.files().map(|(_, text, parts)| renaming.apply(text, parts)).collect();
-        let Ok(renamed) = Texts::new(renamed.iter().map(String::as_str).collect()) else { continue };
-        let texts = digests::refresh(&cibs, &renamed);
-        let is_faithful = answer.as_ref().is_none_or(|answer| {
-            let expected = answer.iter().map(|line| renaming.rename(line).into_owned()).sorted().collect_vec();
-            let actual = self::answer(&texts.iter().map(String::as_str).collect::<Vec<&str>>());
-            actual.map(|lines| lines.iter().map(|line| renaming.rename_homonyms(line)).sorted().collect_vec())
-                == Some(expected)
-        });
-        if is_faithful || chosen.is_none() {
-            chosen = Some((texts, renaming, is_faithful));
+/// One state of the cluster as it will be passed on: the supplements, then any CIB.
+struct Outcome {
+    texts: Vec<String>,
+    is_faithful: bool,
+}
+
+impl Series {
+    fn survey(given: Vec<File>, options: &RedactOptions) -> Result<Series, Refusal> {
+        let (mut files, mut judge) = (Vec::new(), Judge::new(&options.keep));
+        for File { name, bytes } in given {
+            let text = input::decode(bytes, FileId::default()).map_err(|error| refused(&name, "", &error))?;
+            files.push(Document { name, text });
         }
-        if is_faithful {
+        let is_swarm =
+            |file: &Document| !holds_cib(file) && matches!(input::load(&[&file.text]), Ok(input::Input::Swarm(..)));
+        let scheduler = if files.iter().any(is_swarm) { Scheduler::Swarm } else { Scheduler::Pacemaker };
+        let (cibs, supplements): (Vec<usize>, Vec<usize>) = (0..files.len()).partition(|&at| holds_cib(&files[at]));
+        let mut setup = options.setup.clone();
+        setup::drop_unused(&mut setup, files.iter().map(|file| file.text.as_str()));
+        // In Swarm, whether a label's variables matter depends on constraints that may come later.
+        for _ in 0..if scheduler == Scheduler::Swarm { 2 } else { 1 } {
+            setup::redact(&setup, scheduler, &mut judge);
+            files.iter().try_for_each(|file| clean(file, &mut judge).map(drop))?;
+        }
+        judge.decide();
+        let clean_supplements: Vec<String> =
+            supplements.iter().map(|&at| clean(&files[at], &mut judge)).collect::<Result<_, _>>()?;
+        let mut clean_setup = setup::redact(&setup, scheduler, &mut judge);
+        setup::drop_unused(&mut clean_setup, clean_supplements.iter().map(String::as_str));
+        let host_variables =
+            clean_supplements.iter().flat_map(|text| setup::host_variables(text)).map(String::from).collect();
+        Ok(Series { files, cibs, supplements, clean_supplements, setup, clean_setup, host_variables, judge })
+    }
+
+    /// Each state by its CIB, if it has one.
+    fn states(&self) -> Vec<Option<usize>> {
+        if self.cibs.is_empty() { vec![None] } else { self.cibs.iter().copied().map(Some).collect() }
+    }
+
+    fn clean_state(&mut self, cib: Option<usize>) -> Result<Vec<String>, Refusal> {
+        let cib = cib.map(|at| clean(&self.files[at], &mut self.judge)).transpose()?;
+        Ok(self.clean_supplements.iter().cloned().chain(cib).collect())
+    }
+
+    /// The first renaming that changes no answer, or else the one that hides most.
+    fn choose_renaming(&mut self) -> Result<Renaming, Refusal> {
+        let account = self.judge.account.clone();
+        let mut hosts = Hosts::new(&self.judge, &self.clean_setup);
+        for cib in self.states() {
+            Texts::new(&self.clean_state(cib)?).inspect(|texts| hosts.add_from(texts));
+        }
+        let mut candidates = Renaming::candidates(hosts);
+        let mut chosen = 0;
+        'candidates: for (at, renaming) in candidates.iter().enumerate() {
+            for cib in self.states() {
+                if !self.outcome(cib, renaming)?.is_some_and(|outcome| outcome.is_faithful) {
+                    continue 'candidates;
+                }
+            }
+            chosen = at;
             break;
         }
+        self.judge.account = account;
+        Ok(candidates.swap_remove(chosen))
     }
-    let unusable =
-        || Diagnostic::error("cannot-rename", Span::NOWHERE, "renaming the hosts would leave this input unreadable");
-    let (texts, renaming, is_faithful) = chosen.ok_or_else(unusable)?;
-    if options.rename {
-        caveats.extend(renaming.caveats());
-    }
-    if !is_faithful {
-        caveats.push(
-            "The result is not scheduled exactly as the original is. Compare the two before relying on it.".into(),
-        );
-    }
-    let documents =
-        names.iter().zip(texts).map(|(name, text)| Document { name: renaming.rename(name).into_owned(), text });
-    let (setup, kept) = (options.setup.clone(), Vec::new());
-    Ok(Redaction { files: documents.collect(), setup, removed, kept, renamed: renaming.pairs(), caveats })
-}
 
-fn without_secrets(given: &Texts<'_>, secrets: &mut Secrets) -> Result<Vec<String>, Diagnostic> {
-    let mut texts = Vec::new();
-    for (file, text, parts) in given.files() {
-        let mut edits = Edits::default();
-        parts.elements.iter().for_each(|root| cib::remove_secrets(root, secrets, &mut edits));
-        stack::remove_secrets(file, text, parts, secrets, &mut edits)?;
-        commands::remove_secrets(file, text, parts, secrets, &mut edits);
-        for range in free_text(text, parts) {
-            secrets.remove_inline(&text[range.clone()], range.start, &mut edits);
+    /// Nothing if the result cannot be read.
+    fn outcome(&mut self, cib: Option<usize>, renaming: &Renaming) -> Result<Option<Outcome>, Refusal> {
+        let clean = self.clean_state(cib)?;
+        let given: Vec<&str> = self.supplements.iter().chain(&cib).map(|&at| self.files[at].text.as_str()).collect();
+        let renamed =
+            Texts::new(&clean).map(|clean| clean.files().map(|(text, parts)| renaming.apply(text, parts)).collect());
+        let renamed: Vec<String> = renamed.unwrap_or_default();
+        let Some(renamed) = Texts::new(&renamed).filter(|it| it.texts.len() == given.len()) else { return Ok(None) };
+        let texts = digests::refresh(&given, &renamed);
+        let setup = setup::rename(&self.clean_setup, renaming, &self.host_variables);
+        let is_faithful = answer(&given, &self.setup).is_none_or(|before| {
+            let after = answer(&texts.iter().map(String::as_str).collect::<Vec<&str>>(), &setup).unwrap_or_default();
+            let expected = before.iter().map(|line| renaming.rename(line).into_owned()).sorted();
+            expected.eq(after.iter().map(|line| renaming.rename_homonyms(line)).sorted())
+        });
+        Ok(Some(Outcome { texts, is_faithful }))
+    }
+
+    /// Each CIB gives way to its result at once, so that the series is never held twice.
+    fn finish(mut self, renaming: &Renaming) -> Result<Redaction, Refusal> {
+        let (mut supplements, mut is_faithful) = (Vec::new(), true);
+        for cib in self.states() {
+            let unreadable = || Diagnostic::error("cannot-redact", Span::NOWHERE, "the result would be unreadable");
+            let mut outcome = self.outcome(cib, renaming)?.ok_or_else(|| refused("", "", &unreadable()))?;
+            if let Some(at) = cib {
+                self.files[at].text = outcome.texts.pop().unwrap_or_default();
+            }
+            (supplements, is_faithful) = (outcome.texts, is_faithful && outcome.is_faithful);
         }
-        texts.push(edits.apply(text));
-    }
-    Ok(texts)
-}
-
-/// Nothing if no secret turns up again, which spares reading the texts once more.
-fn without_echoes(clean: &Texts<'_>, secrets: &mut Secrets) -> Result<Option<Vec<String>>, Diagnostic> {
-    if !secrets.can_echo() {
-        return Ok(None);
-    }
-    let (mut texts, mut is_changed) = (Vec::new(), false);
-    for (file, text, parts) in clean.files() {
-        let mut edits = Edits::default();
-        parts.elements.iter().for_each(|root| cib::remove_echoes(root, secrets, &mut edits));
-        stack::remove_echoes(file, text, parts, secrets, &mut edits)?;
-        commands::remove_echoes(file, text, parts, secrets, &mut edits);
-        for bytes in remarks(text, parts) {
-            secrets.remove_echoes(&text[bytes.clone()], bytes.start, &mut edits);
+        self.supplements.iter().zip(supplements).for_each(|(&at, text)| self.files[at].text = text);
+        self.files.iter_mut().for_each(|file| file.name = renaming.rename(&file.name).into_owned());
+        let mut caveats = renaming.caveats();
+        if !is_faithful {
+            caveats.push(
+                "The result is not scheduled exactly as the original is. Compare the two before relying on it.".into(),
+            );
         }
-        is_changed |= !edits.is_empty();
-        texts.push(edits.apply(text));
+        let (removed, kept) = self.judge.into_account();
+        let setup = setup::rename(&self.clean_setup, renaming, &self.host_variables);
+        Ok(Redaction { files: self.files, setup, removed, kept, renamed: renaming.pairs(), caveats })
     }
-    Ok(is_changed.then_some(texts))
 }
 
-/// The scores and the plan, or Swarm's placement. Nothing if the input is not enough for an answer.
-fn answer(texts: &[&str]) -> Option<Vec<String>> {
-    let files: Vec<File> = texts.iter().map(|text| File::new("", *text)).collect();
-    let session = Session::open(files, &Options { now: Some(0), ..Options::default() }).ok()?;
+fn holds_cib(file: &Document) -> bool {
+    file.text.contains("<cib") && file.text.contains("<configuration")
+}
+
+fn clean(file: &Document, judge: &mut Judge) -> Result<String, Refusal> {
+    file::redact(&file.text, judge).map_err(|error| refused(&file.name, &file.text, &error))
+}
+
+fn refused(name: &str, text: &str, error: &Diagnostic) -> Refusal {
+    let mut locator = Locator::default();
+    locator.add(name, text.to_owned());
+    refusal(&locator, error)
+}
+
+/// The scores and the plan, or Swarm's placement, before the what-ifs and after. Nothing if the input gives no answer.
+fn answer(texts: &[&str], setup: &Setup) -> Option<Vec<String>> {
+    let Setup { variables, stack, only, constraints, changes } = setup.clone();
+    let options = Options { now: Some(0), no_ranges: true, variables, stack, only, constraints, ..Options::default() };
+    let mut session =
+        Session::open(texts.iter().map(|text| File::new("", *text)).collect::<Vec<File>>(), &options).ok()?;
+    let mut lines = answer_lines(&session)?;
+    if !changes.is_empty() && session.what_if(&changes).is_ok() {
+        lines.extend(answer_lines(&session).unwrap_or_default());
+    }
+    Some(lines)
+}
+
+fn answer_lines(session: &Session) -> Option<Vec<String>> {
     if session.scheduler() == Scheduler::Swarm {
-        return Some(vec![serde_json::to_string(&session.placement().ok()?.services).ok()?]);
+        let services = session.placement().ok()?.services;
+        let line = |it: &report::ServiceRun| serde_json::to_string(&(&it.name, it.running, it.pending, &it.nodes)).ok();
+        return services.iter().map(line).collect();
     }
     let actions = session.plan().map(|plan| plan.actions).unwrap_or_default().into_iter();
-    let actions =
-        actions.map(|action| format!("{} {} {} {}", action.verb.label(), action.name, action.nodes, action.blocked));
+    let actions = actions.map(|it| format!("{} {} {} {}", it.verb.label(), it.name, it.nodes, it.blocked));
     Some(session.scores().ok()?.lines().map(str::to_owned).chain(actions).collect())
 }

@@ -15,9 +15,7 @@ use pacemaker_cib::values::compare_node_names;
 use super::addresses::{self, Disguises};
 use super::edits::Edits;
 use super::homonyms::{is_host_at, is_in};
-use super::hosts::{Hosts, host_cells};
-use super::remarks::free_text;
-use super::stack::is_document;
+use super::hosts::{Hosts, STEMS, host_cells};
 
 /// The attributes that hold only Pacemaker's own words, or numbers that may look like addresses.
 const KEYWORD_ATTRIBUTES: &str = "class provider type operation role rsc-role with-rsc-role kind action first-action then-action \
@@ -85,12 +83,8 @@ impl Likeness {
 
 impl Renaming {
     /// The renamings to try, in order.
-    pub(super) fn candidates(hosts: Hosts, homonyms: &[String], texts: &[&str]) -> Vec<Renaming> {
-        let has_numbered = |text: &str, stem: &str| {
-            text.split(stem).skip(1).any(|after| after.starts_with(|c: char| c.is_ascii_digit()))
-        };
-        let is_free = |stem: &&str| !texts.iter().any(|text| has_numbered(text, stem));
-        let stem = ["host", "node", "peer"].into_iter().find(is_free).unwrap_or("renamed");
+    pub(super) fn candidates(hosts: Hosts) -> Vec<Renaming> {
+        let stem = STEMS.into_iter().find(|stem| !hosts.taken_stems.contains(stem)).unwrap_or("renamed");
         let mut names = hosts.names.iter().map(String::as_str).sorted_unstable().dedup().collect_vec();
         names.sort_by(|a, b| compare_node_names(a, b));
         let domains = hosts
@@ -104,9 +98,9 @@ impl Renaming {
         let mut lengths: Vec<usize> = names.iter().chain(&domains).map(|name| name.len()).collect();
         lengths.sort_by_key(|&length| Reverse(length));
         lengths.dedup();
-        let addresses = Disguises::new(hosts.addresses);
+        let addresses = Disguises::new(hosts.addresses.into_iter().collect());
         let renaming = |(likeness, reach): (Likeness, Reach)| {
-            let (lengths, addresses, homonyms) = (lengths.clone(), addresses.clone(), homonyms.to_vec());
+            let (lengths, addresses, homonyms) = (lengths.clone(), addresses.clone(), hosts.homonyms.clone());
             let mut renaming = Renaming { names: BTreeMap::new(), lengths, addresses, homonyms, reach };
             let new_domains = (1..).map(|rank| format!("domain{rank}.example"));
             for (old, new) in
@@ -129,9 +123,7 @@ impl Renaming {
         let partly = |name| {
             format!("`{name}` also means something else here, so it is renamed only where it is plainly a host.")
         };
-        let nothing = self.names.is_empty() && self.addresses.is_empty();
-        let nothing = nothing.then(|| "No host or address was recognised, so nothing is renamed.".to_owned());
-        self.homonyms.iter().map(partly).chain(nothing).collect()
+        self.homonyms.iter().map(partly).collect()
     }
 
     /// Renames all over a text, whatever a name means there.
@@ -159,14 +151,17 @@ impl Renaming {
     /// Renames in the values of XML, and all over the other forms.
     pub(super) fn apply(&self, text: &str, parts: &Parts) -> String {
         let values = parts.elements.iter().flat_map(Element::descendants).flat_map(naming_values);
-        let documents = parts.stretches.iter().filter(|stretch| is_document(stretch)).map(|it| it.bytes.clone());
+        let starts = parts.elements.iter().map(|root| root.span.bytes().end);
+        let ends = parts.elements.iter().map(|root| root.span.bytes().start).chain([text.len()]);
+        let outside_xml = [0].into_iter().chain(starts).zip(ends).map(|(start, end)| start..end);
+        let comments = text.match_indices("<!--").filter_map(|(at, _)| Some(at..at + text[at..].find("-->")?));
         let mut cells = Vec::new();
         for table in parts.stretches.iter().filter(|it| it.shape == Shape::DockerTable).map(|it| &it.bytes) {
             cells
                 .extend(host_cells(&text[table.clone()]).iter().map(|it| table.start + it.start..table.start + it.end));
         }
         let mut edits = Edits::default();
-        for bytes in values.chain(free_text(text, parts)).chain(documents) {
+        for bytes in values.chain(outside_xml).chain(comments) {
             self.find(&text[bytes.clone()], &mut |found, new| {
                 let (start, end) = (bytes.start + found.start, bytes.start + found.end);
                 if self.is_homonym(&text[start..end])

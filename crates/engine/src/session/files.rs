@@ -3,7 +3,7 @@
 use base::diagnostic::Diagnostic;
 use base::span::FileId;
 use input::Input;
-use report::{File, Locator, Options, RedactOptions, Redaction, Refusal};
+use report::{File, Locator, Options, Refusal};
 
 use super::pacemaker::Pacemaker;
 use super::swarm::Swarm;
@@ -39,11 +39,4 @@ fn decode_all(files: Vec<File>, locator: &mut Locator) -> Result<(), Diagnostic>
 /// A file's text, unpacked and decoded. It is the text that places point into.
 pub fn decode(bytes: impl Into<Vec<u8>>) -> Result<String, Refusal> {
     input::decode(bytes, FileId::default()).map_err(|error| refusal(&Locator::default(), &error))
-}
-
-/// The files without their secrets. They give the same scores and the same plan as before.
-pub fn redact(files: impl Into<Vec<File>>, options: &RedactOptions) -> Result<Redaction, Refusal> {
-    let mut locator = Locator::default();
-    let redaction = decode_all(files.into(), &mut locator).and_then(|()| crate::redact::redact(&locator, options));
-    redaction.map_err(|error| refusal(&locator, &error))
 }

@@ -23,7 +23,7 @@ use rustc_hash::FxHashSet;
 use self::pacemaker::Pacemaker;
 use self::swarm::Swarm;
 
-pub use self::files::{decode, redact};
+pub use self::files::decode;
 pub use self::receive::receive;
 pub use self::recognise::recognise;
 
@@ -60,7 +60,7 @@ macro_rules! either {
     };
 }
 
-fn refusal(locator: &Locator, diagnostic: &Diagnostic) -> Refusal {
+pub(crate) fn refusal(locator: &Locator, diagnostic: &Diagnostic) -> Refusal {
     Refusal { findings: vec![locator.finding(diagnostic)], variables: Vec::new() }
 }
 

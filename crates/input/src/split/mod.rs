@@ -66,7 +66,7 @@ fn split_after(lines_read: usize, text: &str, file: FileId) -> Result<Parts, Dia
 }
 
 /// The text with mail quoting and line numbers blanked.
-fn without_margins<'a>(text: &'a str, lines: Lines<'_>) -> Cow<'a, str> {
+pub fn without_margins<'a>(text: &'a str, lines: Lines<'_>) -> Cow<'a, str> {
     let mut blanked = Cow::Borrowed(text);
     // With more lines than its elements could fill, a text is refused whatever its margins are.
     let most = limits::TEXT_LINES.most + 2 * limits::XML_ELEMENTS.most;

@@ -105,7 +105,8 @@ impl<'a> Explainer<'a> {
         let (name, reference) = location.in_context(self.cluster, rule, first, |context| {
             (test.attribute_name(context), test.reference(context).map(Text::from))
         });
-        let mut facts = self.attribute_values(&name, nodes, &|node| node);
+        let conceal = if test.comparison.takes_value() { conceal::compared } else { conceal::tested };
+        let mut facts = self.concealed_values(&name, nodes, &|node| node, conceal);
         for (node, fact) in &mut facts {
             if test.source != ValueSource::Literal {
                 fact.text +=
@@ -132,6 +133,16 @@ impl<'a> Explainer<'a> {
         nodes: &[NodeId],
         holder: &dyn Fn(NodeId) -> NodeId,
     ) -> Vec<(NodeId, Fact)> {
+        self.concealed_values(name, nodes, holder, conceal::compared)
+    }
+
+    fn concealed_values(
+        self,
+        name: &str,
+        nodes: &[NodeId],
+        holder: &dyn Fn(NodeId) -> NodeId,
+        conceal: for<'v> fn(&str, &'v str) -> &'v str,
+    ) -> Vec<(NodeId, Fact)> {
         let holders = nodes.iter().map(|&node| holder(node)).unique().collect_vec();
         let value = |node: NodeId| self.cluster.nodes[node].attributes.get(name);
         let facts = holders.iter().map(|&node| value(node)).unique().filter_map(|shared| {
@@ -141,7 +152,7 @@ impl<'a> Explainer<'a> {
             if shared.is_none() && self.analysis.unseen().hides(name) {
                 return Some((alike[0], self.unseen(name, alike[0], &self.on(&alike))));
             }
-            let shared = shared.map(|value| conceal::compared(name, value));
+            let shared = shared.map(|value| conceal(name, value));
             let mut fact =
                 Fact::new(format!("The node attribute {name} is {} {on}.", shared.map_or("not set".to_owned(), spell)));
             let extent = if alike.len() == holders.len() { String::new() } else { format!(" {on}") };

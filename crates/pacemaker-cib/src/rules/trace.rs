@@ -182,7 +182,8 @@ impl NodeTest {
 
     /// A value on either side of this test, as far as it may be shown.
     pub fn shown<'a>(&self, value: Option<&'a str>) -> Option<&'a str> {
-        let value = conceal::compared(&self.attribute, value?);
+        let conceal = if self.comparison.takes_value() { conceal::compared } else { conceal::tested };
+        let value = conceal(&self.attribute, value?);
         match (self.source, &self.value) {
             (ValueSource::Parameter | ValueSource::Meta, Some(setting)) => Some(conceal::compared(setting, value)),
             _ => Some(value),

@@ -13,13 +13,14 @@ use input::cut_short;
 use input::element::Element;
 use statements::{KEYWORDS, command};
 
+use crate::TextReading;
 use crate::text::{Draft, Read, Statement, Unread, Word, Words, named, put};
 
 /// Access control and alerts, which have no bearing on placement.
 const IRRELEVANT: &str = "role user acl_target acl_group alert";
 
 /// A `<cib>` with a configuration and no status, and findings for all that could not be read.
-pub(crate) fn read(text: &str, file: FileId, typed: &[usize]) -> Result<(Element, Vec<Diagnostic>), Diagnostic> {
+pub(crate) fn read(text: &str, file: FileId, typed: &[usize]) -> Result<TextReading, Diagnostic> {
     let statements = statements::split(text, file, typed)?;
     let mut draft = Draft::new("`cibadmin -Q` (or `pcs cluster cib`)");
     let mut embedded = xml::Embedded::new(text);
@@ -54,7 +55,11 @@ fn define(draft: &mut Draft, keyword: &str, words: &mut Words<'_>, statement: &S
         "monitor" => return resources::monitor(draft, words),
         "modgroup" => return resources::extend_group(draft, words),
         "fencing_topology" | "fencing-topology" => return fencing_topology(draft, words),
-        _ if is_among(keyword, IRRELEVANT) => return Ok(()),
+        _ if is_among(keyword, IRRELEVANT) => {
+            words.take();
+            draft.ignore(if keyword == "alert" { "alerts" } else { "acls" }, Words::new(words.rest()).span());
+            return Ok(());
+        }
         "location" => ("constraints", constraints::location(words)?),
         "colocation" | "collocation" => ("constraints", constraints::colocation(words)?),
         "order" => ("constraints", constraints::order(words)?),

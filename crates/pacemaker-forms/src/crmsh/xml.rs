@@ -57,7 +57,7 @@ fn place(draft: &mut Draft, element: Element) -> Read<()> {
         "fencing-topology" | "rsc_defaults" | "op_defaults" => {
             draft.section(&element.name).children.extend(element.children);
         }
-        "alert" | "acl_role" | "acl_target" | "acl_group" | "acl_user" => {}
+        "alert" | "acl_role" | "acl_target" | "acl_group" | "acl_user" => draft.left_out.push(element),
         other => return Err(Unread(format!("<{other}> is not a part of a configuration"))),
     }
     Ok(())
@@ -76,7 +76,9 @@ fn add_resource(draft: &mut Draft, mut element: Element) {
     for member in members {
         let span = member.attribute("id").map_or(member.span, |id| id.span);
         names.push(Word { text: member.id().into(), span, value_span: span });
-        if !draft.has_resource(member.id()) {
+        if draft.has_resource(member.id()) {
+            draft.left_out.push(member);
+        } else {
             add_resource(draft, member);
         }
     }

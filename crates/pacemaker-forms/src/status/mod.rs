@@ -6,6 +6,7 @@ mod read;
 mod records;
 mod write;
 
+pub use self::read::{StatusLine, status_lines};
 use base::Text;
 use base::diagnostic::Diagnostic;
 use base::span::Span;

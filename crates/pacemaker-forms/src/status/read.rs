@@ -100,25 +100,65 @@ impl Report {
             let words = source.text.split_ascii_whitespace().take(limits::TEXT_WORDS.most + 1);
             limits::TEXT_WORDS.check(words.count(), Span::new(source.file, 0..0))?;
             reader.section = Section::Main;
-            let mut start = 0;
-            for line in source.text.split_inclusive('\n') {
-                let words = line.trim_start_matches([' ', '\t', '*', '+']);
-                let indent = line.len() - words.len();
-                let words = words.trim_end();
-                reader.span = Span::new(source.file, start + indent..start + indent + words.len());
-                start += line.len();
-                // crm_simulate goes on to what would be.
-                if words.starts_with("Transition Summary") || words.starts_with("Revised ") {
-                    break;
-                }
-                if !words.is_empty() {
-                    reader.line(words, indent)?;
-                }
+            for (words, indent, span) in lines(source).take_while(|(words, ..)| !begins_forecast(words)) {
+                reader.span = span;
+                reader.line(words, indent)?;
             }
         }
         reader.end_output();
         Ok(reader.earlier.filter(|_| !sources.is_empty()))
     }
+}
+
+/// Each line that is not blank, without its bullet, with its indentation and its place.
+fn lines(source: &Source) -> impl Iterator<Item = (&str, usize, Span)> {
+    let mut end = 0;
+    source.text.split_inclusive('\n').filter_map(move |line| {
+        end += line.len();
+        let rest = line.trim_start_matches([' ', '\t', '*', '+']);
+        let (start, words) = (end - rest.len(), rest.trim_end());
+        (!words.is_empty())
+            .then(|| (words, line.len() - rest.len(), Span::new(source.file, start..start + words.len())))
+    })
+}
+
+/// crm_simulate goes on to what would be.
+fn begins_forecast(line: &str) -> bool {
+    line.starts_with("Transition Summary") || line.starts_with("Revised ")
+}
+
+/// What a line of status output is to its reader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StatusLine {
+    /// A heading, or a line about the cluster, a node or a resource.
+    State,
+    Attribute,
+    Failure,
+    Ticket,
+    Unread,
+}
+
+pub fn status_lines(source: &Source) -> Result<Vec<(StatusLine, Span)>, Diagnostic> {
+    let mut reader = Reader::default();
+    let classify = |(words, indent, span)| {
+        reader.span = span;
+        reader.line(words, indent)?;
+        let is_unread = reader.report.unread.pop().is_some();
+        let kind = match reader.section {
+            _ if Section::headed(words).is_some() || (begins_forecast(words) && words.ends_with(':')) => {
+                StatusLine::State
+            }
+            _ if is_unread || words.starts_with("WARNING") => StatusLine::Unread,
+            Section::Attributes if !words.starts_with("Node:") && !words.starts_with("Node ") => StatusLine::Attribute,
+            Section::FailCounts if !words.starts_with("Node") && !words.contains('=') => StatusLine::Unread,
+            Section::Main | Section::Attributes | Section::FailCounts => StatusLine::State,
+            Section::Failures => StatusLine::Failure,
+            Section::Tickets => StatusLine::Ticket,
+            Section::Other => StatusLine::Unread,
+        };
+        Ok((kind, span))
+    };
+    lines(source).map(classify).collect()
 }
 
 impl Reader {

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ids::supply_ids;
 use super::{Read, Unread, Word, named, put, spanning};
+use crate::TextReading;
 use crate::fragment::{defined_twice, refuse_repeats};
 use crate::mentioned::{node_defined_by, stand_in};
 
@@ -29,6 +30,8 @@ pub(crate) struct Draft {
     /// The part of the text that has been understood.
     content: Option<Span>,
     refusal: Option<Diagnostic>,
+    pub left_out: Vec<Element>,
+    ignored: Vec<(&'static str, Span)>,
 }
 
 pub(crate) struct Resource {
@@ -49,6 +52,8 @@ impl Draft {
             diagnostics: Vec::new(),
             content: None,
             refusal: None,
+            left_out: Vec::new(),
+            ignored: Vec::new(),
         }
     }
 
@@ -124,11 +129,18 @@ impl Draft {
         }
     }
 
+    /// Passes over text that has no bearing on placement.
+    pub(crate) fn ignore(&mut self, subject: &'static str, span: Span) {
+        if !span.is_nowhere() {
+            self.ignored.push((subject, span));
+        }
+    }
+
     pub(crate) fn first_unread(&self) -> Option<Span> {
         self.unread.first().map(|finding| finding.span)
     }
 
-    pub(crate) fn finish(mut self) -> Result<(Element, Vec<Diagnostic>), Diagnostic> {
+    pub(crate) fn finish(mut self) -> Result<TextReading, Diagnostic> {
         if let Some(refusal) = self.refusal {
             // Nodes that come twice as well show a second cluster.
             refuse_repeats(&Element::new("cib", Span::NOWHERE).holding(self.configuration))?;
@@ -143,7 +155,8 @@ impl Draft {
         supply_ids(&mut self.configuration);
         self.configuration.span = span;
         self.unread.append(&mut self.diagnostics);
-        Ok((Element::new("cib", span).holding(self.configuration), self.unread))
+        let root = Element::new("cib", span).holding(self.configuration);
+        Ok(TextReading { root, diagnostics: self.unread, left_out: self.left_out, ignored: self.ignored })
     }
 
     fn remedy(&self) -> String {

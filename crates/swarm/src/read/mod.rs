@@ -28,6 +28,7 @@ use base::span::Span;
 use input::Source;
 use input::shape::Shape;
 use pieces::Pieces;
+pub use pieces::shape;
 use report::{Content, Options};
 use variables::{Lack, Variables};
 
@@ -89,7 +90,7 @@ pub fn content(source: &Source) -> Content {
         "REPLICAS" | "TaskTemplate" | "services" | "node" => Some(Content::Services),
         _ => None,
     };
-    match pieces::shape(source) {
+    match shape(source) {
         Shape::Json | Shape::DockerTable | Shape::DockerPretty => words.find_map(telling).unwrap_or(Content::Nodes),
         _ => Content::Services,
     }
@@ -112,7 +113,7 @@ fn gather(sources: &[Source], variables: Variables) -> Variables {
 }
 
 /// Each line that is not blank, without the space around it.
-fn lines(source: &Source) -> impl Iterator<Item = (&str, Span)> {
+pub fn lines(source: &Source) -> impl Iterator<Item = (&str, Span)> {
     let mut end = 0;
     source.text.split_inclusive('\n').filter_map(move |line| {
         end += line.len();

@@ -45,7 +45,8 @@ pub(super) struct Tally {
     node_update_words: usize,
 }
 
-pub(super) fn shape(source: &Source) -> Shape {
+/// The form that a source is read as.
+pub fn shape(source: &Source) -> Shape {
     let text = source.text.trim_start();
     if text.starts_with(['[', '{']) {
         return Shape::Json;

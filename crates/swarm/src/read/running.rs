@@ -116,22 +116,11 @@ fn add<'a>(stuck: &'a mut Option<Stuck>, plight: Plight, task: &Task) -> &'a mut
         span: task.span,
     });
     stuck.tasks += u32::from(stuck.plight == plight);
-    match public_part(&task.error) {
+    match base::privacy::public_task_error(&task.error) {
         Some(error) => _ = stuck.error.get_or_insert_with(|| prefix(error, MOST_ERROR_BYTES).into()),
         None => stuck.has_other_error |= !task.error.is_empty(),
     }
     stuck
-}
-
-/// What can be quoted of a task's error: the messages in which Docker repeats none of the task's private settings.
-fn public_part(error: &str) -> Option<&str> {
-    if error.starts_with("no suitable node") || error.starts_with("No such image") {
-        Some(error)
-    } else if error.starts_with("task: non-zero exit (") {
-        error.split_inclusive(')').next()
-    } else {
-        None
-    }
 }
 
 fn nodes_by_name(nodes: &[Node]) -> FxHashMap<&str, usize> {

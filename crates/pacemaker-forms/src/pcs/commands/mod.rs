@@ -11,6 +11,7 @@ use base::words::is_among;
 use input::cut_short;
 use input::element::Element;
 
+use crate::TextReading;
 use crate::text::{Dialect, Draft, Lexer, Read, Statement, Unread, Word, Words, is_score, named, read_expressions};
 
 /// Subcommands that only report.
@@ -38,7 +39,7 @@ impl Command<'_> {
 }
 
 /// A `<cib>` with a configuration and no status, and findings for all that could not be read.
-pub(crate) fn read(text: &str, file: FileId) -> Result<(Element, Vec<Diagnostic>), Diagnostic> {
+pub(crate) fn read(text: &str, file: FileId) -> Result<TextReading, Diagnostic> {
     let mut draft = Draft::new(super::EXPORT_COMMAND);
     let statements = Lexer::new(text, 0..text.len(), file, Dialect::Pcs).statements(limits::COMMAND_WORDS)?;
     for (position, statement) in statements.iter().enumerate() {
@@ -96,7 +97,9 @@ fn run(draft: &mut Draft, arguments: &[Word], span: Span) -> Read<()> {
     }
     let command = &mut Command { words: Words::new(&plain), flags: &flags, span };
     let topic = command.words.take().map_or("", |word| word.text.as_str());
+    let after_verb = Words::new(command.words.rest().get(1..).unwrap_or_default()).span();
     if command.words.is_empty() || is_among(command.words.peek(), REPORTS) {
+        draft.ignore("arguments", after_verb);
         return Ok(());
     }
     match topic {
@@ -106,7 +109,10 @@ fn run(draft: &mut Draft, arguments: &[Word], span: Span) -> Read<()> {
         "node" => settings::node(draft, command),
         "cluster" => settings::cluster(draft, command),
         "tag" if command.words.eat("create") => tag(draft, command),
-        "status" | "host" | "alert" | "acl" | "pcsd" | "quorum" | "qdevice" => Ok(()),
+        "status" | "host" | "alert" | "acl" | "pcsd" | "quorum" | "qdevice" => {
+            draft.ignore(if topic == "alert" { "alerts" } else { "arguments" }, after_verb);
+            Ok(())
+        }
         _ => unknown(),
     }
 }

@@ -15,6 +15,7 @@ use layout::Layout;
 use outline::{Line, outline};
 use repeats::Repeats;
 
+use crate::TextReading;
 use crate::text::{Draft, Read, Unread, Word, put};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,7 +61,7 @@ fn is_heading(label: &str) -> bool {
 }
 
 /// A `<cib>` with a configuration and no status, and findings for all that could not be read.
-pub(crate) fn read(text: &str, file: FileId) -> Result<(Element, Vec<Diagnostic>), Diagnostic> {
+pub(crate) fn read(text: &str, file: FileId) -> Result<TextReading, Diagnostic> {
     let mut draft = Draft::new(super::EXPORT_COMMAND);
     let (text, layout) = layout::restore(text);
     let sections = outline(&text, file, layout, &mut draft)?;
@@ -73,7 +74,8 @@ pub(crate) fn read(text: &str, file: FileId) -> Result<(Element, Vec<Diagnostic>
             None => outcome = resources::add(&mut draft, &mut repeats, line),
         }
         draft.record(line.extent(), outcome);
-        repeats.end_section(&mut draft.section("constraints").children);
+        let repeated = repeats.end_section(&mut draft.section("constraints").children);
+        draft.left_out.extend(repeated);
     }
     // Without indentation, a line out of place may mean that others are too.
     if let Some(span) = draft.first_unread().filter(|_| layout != Layout::Indented) {
@@ -124,7 +126,8 @@ fn check_whole(draft: &mut Draft, sections: &[Line<'_>]) -> Result<(), Diagnosti
 
 fn read_section(draft: &mut Draft, repeats: &mut Repeats, section: Section, heading: &Line<'_>) {
     match section {
-        Section::ClusterName | Section::Irrelevant => {}
+        Section::ClusterName => leaf(draft, heading),
+        Section::Irrelevant => ignore(draft, if heading.label == "Alerts" { "alerts" } else { "corosync" }, heading),
         Section::Nodes => {
             for name in heading.children.iter().chain([heading]).flat_map(|line| &line.words) {
                 draft.node(name);
@@ -147,6 +150,14 @@ fn each(draft: &mut Draft, parent: &Line<'_>, read: &mut dyn FnMut(&mut Draft, &
             draft.record(line.extent(), Err(unread));
         }
     }
+}
+
+/// Passes over a line and all below it, but for their labels.
+fn ignore(draft: &mut Draft, subject: &'static str, line: &Line<'_>) {
+    if let Some(first) = line.words.first().filter(|_| !says_none(line)) {
+        draft.ignore(subject, Span { start: first.span.start, ..line.span });
+    }
+    line.children.iter().for_each(|child| ignore(draft, subject, child));
 }
 
 /// Names whatever stands under a line that should have nothing under it.

@@ -21,13 +21,14 @@ impl Repeats {
         is_new
     }
 
-    /// Drops the constraints just added that an earlier section had. Within one section, twins are real.
-    pub(super) fn end_section(&mut self, constraints: &mut Vec<Element>) {
+    /// Takes out the constraints just added that an earlier section had. Within one section, twins are real.
+    pub(super) fn end_section(&mut self, constraints: &mut Vec<Element>) -> Vec<Element> {
         let mut added = constraints.split_off(self.constraints_checked);
-        added.retain(|constraint| !self.seen.contains(&fingerprint(constraint)));
+        let repeated = added.extract_if(.., |constraint| self.seen.contains(&fingerprint(constraint))).collect();
         self.seen.extend(added.iter().map(fingerprint));
         constraints.append(&mut added);
         self.constraints_checked = constraints.len();
+        repeated
     }
 }
 

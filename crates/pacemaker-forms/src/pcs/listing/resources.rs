@@ -3,7 +3,7 @@
 use input::element::Element;
 
 use super::sets::attribute_set;
-use super::{Line, Repeats, each, leaf, unexpected};
+use super::{Line, Repeats, each, ignore, leaf, unexpected};
 use crate::text::{Draft, Read, Words, implied_meta, named, put, put_operation_options, put_options};
 
 pub(super) fn is_resource(line: &Line<'_>) -> bool {
@@ -14,6 +14,8 @@ pub(super) fn add(draft: &mut Draft, repeats: &mut Repeats, line: &Line<'_>) -> 
     let resource = resource(draft, line)?;
     if repeats.is_new_resource(&resource) {
         draft.add_resource(resource, Vec::new());
+    } else {
+        draft.left_out.push(resource);
     }
     Ok(())
 }
@@ -42,7 +44,10 @@ fn resource(draft: &mut Draft, line: &Line<'_>) -> Read<Element> {
 
 fn add_part(draft: &mut Draft, owner: &mut Element, line: &Line<'_>) -> Read<()> {
     let part = match (line.label, owner.name.as_str()) {
-        ("Description", _) => return Ok(()),
+        ("Description", _) => {
+            ignore(draft, "description", line);
+            return Ok(());
+        }
         ("Attributes", _) => attribute_set(draft, "instance_attributes", line)?,
         ("Meta Attributes" | "Meta Attrs", _) => attribute_set(draft, "meta_attributes", line)?,
         ("Utilization", _) => attribute_set(draft, "utilization", line)?,

@@ -1,0 +1,255 @@
+//! The values in stack files and in the JSON that docker prints.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use base::diagnostic::Diagnostic;
+use base::privacy::{Setting, is_public_field};
+use input::Source;
+use swarm::read::json::{self, Part};
+use swarm::read::value::{Kind, Value};
+use swarm::read::yaml;
+
+use super::addresses::runs;
+use super::edits::Edits;
+use super::judge::{Judge, Place, UNREAD_LINES};
+use super::variables::{Dollars, SwarmValues};
+use super::words::redact_comment;
+
+/// What the values at some place in a document are. An alias can put one value in several, and the last here wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Context {
+    /// Under a key that begins with `x-`.
+    Extension,
+    /// Under a key that the policy does not name.
+    Private,
+    Command,
+    Options,
+    Labels,
+    Environment,
+    NodeLabels,
+    Error,
+    Source,
+    /// `source:target:options`.
+    Mount,
+    Constraint,
+    /// A section whose keys are the names of services, networks and their kin.
+    Names,
+    /// Numbers under keys of their own.
+    Limits,
+    Public,
+}
+
+impl Context {
+    fn under(self, key: &str, value: &Value, is_node: bool) -> Context {
+        let is_map = matches!(value.kind, Kind::Map(_));
+        match (self, key.to_ascii_lowercase().as_str()) {
+            (Context::Names, _) => Context::Private,
+            (Context::Options, "type") => Context::Public,
+            (
+                Context::Extension
+                | Context::Limits
+                | Context::Options
+                | Context::Labels
+                | Context::Environment
+                | Context::NodeLabels,
+                _,
+            ) => self,
+            (_, key) if key.starts_with("x-") => Context::Extension,
+            (_, "services" | "networks" | "volumes" | "secrets" | "configs") if is_map => Context::Names,
+            (_, "volumes") => Context::Mount,
+            (_, "ulimits") => Context::Limits,
+            (_, "source") => Context::Source,
+            (_, "constraints" | "spread" | "spreaddescriptor") => Context::Constraint,
+            (_, "labels") if is_node => Context::NodeLabels,
+            (_, "labels") => Context::Labels,
+            (_, "environment" | "env") => Context::Environment,
+            (_, "args") if is_map => Context::Environment,
+            (_, "options" | "driver_opts" | "sysctls") => Context::Options,
+            (_, "extra_hosts") if is_map => Context::Options,
+            (_, "command" | "entrypoint" | "args" | "test") => Context::Command,
+            (_, "err" | "error") => Context::Error,
+            // The count of a generic resource.
+            (_, "value") if value.as_text().is_none() => Context::Public,
+            _ if is_public_field(key) => Context::Public,
+            _ => Context::Private,
+        }
+    }
+}
+
+struct Scalar<'a> {
+    value: &'a Value,
+    context: Context,
+    /// Its key, or that of its list.
+    key: &'a str,
+    is_item: bool,
+}
+
+#[derive(Default)]
+struct Scalars<'a> {
+    /// By where they start.
+    values: BTreeMap<u32, Scalar<'a>>,
+    keys: Vec<Range<usize>>,
+}
+
+impl<'a> Scalars<'a> {
+    fn gather(&mut self, scalar: Scalar<'a>, is_node: bool) {
+        match &scalar.value.kind {
+            Kind::Null => self.keys.push(scalar.value.span.bytes()),
+            Kind::List(items) => {
+                for value in items {
+                    self.gather(Scalar { value, is_item: true, ..scalar }, is_node);
+                }
+            }
+            Kind::Map(entries) => {
+                let has = |value: &Value, key: &str| value.entry(key).is_some();
+                let is_node =
+                    is_node || has(scalar.value, "Description") || has(scalar.value.get("Spec"), "Availability");
+                for entry in entries {
+                    let (key, value) = (entry.key.text.as_str(), &entry.value);
+                    self.keys.push(entry.key.span.bytes());
+                    let context = scalar.context.under(key, value, is_node);
+                    self.gather(Scalar { value, context, key, is_item: false }, is_node);
+                }
+            }
+            _ if self.values.get(&scalar.value.span.start).is_some_and(|known| known.context >= scalar.context) => {}
+            _ => _ = self.values.insert(scalar.value.span.start, scalar),
+        }
+    }
+
+    fn of(document: &'a Value) -> Scalars<'a> {
+        let is_constraint = document.as_text().is_some_and(|text| text.contains("==") || text.contains("!="));
+        let context = if is_constraint { Context::Constraint } else { Context::Private };
+        let mut scalars = Scalars::default();
+        scalars.gather(Scalar { value: document, context, key: "words", is_item: false }, false);
+        scalars
+    }
+}
+
+impl Scalar<'_> {
+    /// What takes its place, unless it stays. `written` is how it stands in the source.
+    fn replacement(&self, written: &str, values: &mut SwarmValues<'_>) -> Option<String> {
+        let (key, text) = (self.key, self.value.as_text().unwrap_or(written));
+        let mut setting =
+            |place: Place| if self.is_item { values.pair(place, text) } else { values.value(place, key, text) };
+        match self.context {
+            Context::Environment => setting(Place::Environment),
+            Context::NodeLabels => setting(Place::NodeLabel),
+            Context::Labels => setting(Place::Setting(Setting::Label)),
+            Context::Options => setting(Place::Field),
+            Context::Public | Context::Names | Context::Limits => values.public(text),
+            Context::Constraint => values.constraint(text),
+            Context::Error => values.error(text),
+            Context::Source => values.source(text),
+            Context::Mount => {
+                let drive = if text.get(1..3) == Some(":\\") { 2 } else { 0 };
+                let is_whole = |at: &usize| text[..*at].matches('{').count() == text[..*at].matches('}').count();
+                let colon = text.match_indices(':').map(|(at, _)| at).take(8).find(|at| *at >= drive && is_whole(at));
+                let (source, rest) = text.split_at(colon.unwrap_or(0));
+                values.public(rest);
+                values.source(source).map(|new| new + rest)
+            }
+            Context::Command if matches!(text, "CMD" | "CMD-SHELL" | "NONE") => None,
+            Context::Private if matches!(self.value.kind, Kind::Bool(_)) => None,
+            Context::Command | Context::Private | Context::Extension => values.value(Place::Field, key, text),
+        }
+    }
+
+    /// Docker checks the types of its own keys, so a number there gives way to a number.
+    fn is_typed_number(&self) -> bool {
+        self.context == Context::Private && self.value.as_text().is_none()
+    }
+}
+
+pub(super) fn redact_json(source: &Source, judge: &mut Judge, edits: &mut Edits) -> Result<(), Diagnostic> {
+    json::read_parts(source, &mut |part| {
+        let Part::Value(document) = part else { return Ok(()) };
+        let dollars = if document.entry("services").is_some() { Dollars::Expanded } else { Dollars::Literal };
+        for scalar in Scalars::of(&document).values.values() {
+            let bytes = scalar.value.span.bytes();
+            let new = scalar.replacement(&source.text[bytes.clone()], &mut SwarmValues { judge, dollars });
+            edits.offer(bytes, new.map(|new| if scalar.is_typed_number() { "0".to_owned() } else { quoted(&new) }));
+        }
+        Ok(())
+    })
+}
+
+pub(super) fn redact_yaml(source: &Source, judge: &mut Judge, edits: &mut Edits) -> Result<(), Diagnostic> {
+    let (document, text) = (yaml::read(source)?, source.text.as_str());
+    let Scalars { values, keys } = Scalars::of(&document);
+    let mut read: Vec<Range<usize>> = keys.into_iter().map(|bytes| exact(text, bytes)).collect();
+    for scalar in values.values() {
+        let bytes = exact(text, scalar.value.span.bytes());
+        read.push(bytes.clone());
+        let written = &text[bytes.clone()];
+        let Some(new) = scalar.replacement(written, &mut SwarmValues { judge, dollars: Dollars::Expanded }) else {
+            let header = written.lines().next().filter(|line| line.starts_with(['|', '>']));
+            header.inspect(|header| redact_between(text, bytes.start..bytes.start + header.len(), judge, edits));
+            continue;
+        };
+        let is_plain =
+            !written.starts_with(['"', '\'']) && new.chars().all(|c| c.is_ascii_alphanumeric() || "_-./=:".contains(c));
+        let new = match () {
+            () if scalar.is_typed_number() => "0".to_owned(),
+            () if is_plain => new,
+            () => quoted(&new),
+        };
+        edits.replace(bytes, new);
+    }
+    read.sort_by_key(|bytes| bytes.start);
+    let mut at = 0;
+    for bytes in read.into_iter().chain(std::iter::once(text.len()..text.len())) {
+        redact_between(text, at..bytes.start.max(at), judge, edits);
+        at = at.max(bytes.end);
+    }
+    Ok(())
+}
+
+/// A JSON string, which is a YAML scalar too.
+fn quoted(text: &str) -> String {
+    serde_json::to_string(text).unwrap_or_default()
+}
+
+/// The parser's place of a scalar begins with its anchor and its tag, and after a closing quote runs on over a comment.
+fn exact(text: &str, mut bytes: Range<usize>) -> Range<usize> {
+    let mut written = text.get(bytes.clone()).unwrap_or_default().trim_start();
+    while written.starts_with(['&', '!', '#']) {
+        let is_comment = written.starts_with('#');
+        written = written.trim_start_matches(|c: char| c != '\n' && (is_comment || !c.is_whitespace())).trim_start();
+    }
+    bytes.start = bytes.end - written.len();
+    let written = written.trim_end();
+    let mut characters = written.char_indices().peekable();
+    let quote = characters.next().map(|(_, c)| c).filter(|c| matches!(c, '"' | '\''));
+    while let Some(((at, c), quote)) = characters.next().zip(quote) {
+        if (quote, c) == ('"', '\\')
+            || (quote == '\'' && c == quote && characters.peek().is_some_and(|next| next.1 == quote))
+        {
+            characters.next();
+        } else if c == quote {
+            return bytes.start..bytes.start + at + 1;
+        }
+    }
+    bytes.start..bytes.start + written.len()
+}
+
+/// Between keys and values stand marks, anchors and aliases, which stay. Comments go, and so does what Docker never
+/// reads: a later document, or a merged value that is overridden.
+fn redact_between(text: &str, bytes: Range<usize>, judge: &mut Judge, edits: &mut Edits) {
+    let mut start = bytes.start;
+    for line in text[bytes].split_inclusive('\n') {
+        let is_unquoted = |at: &usize| line[..*at].matches('"').count().is_multiple_of(2);
+        let marks = &line[..line.find('#').filter(is_unquoted).unwrap_or(line.len())];
+        if marks.len() < line.len() {
+            redact_comment(text, start + marks.len()..start + line.trim_end().len(), judge, edits);
+        }
+        for run in runs(marks, |c| !c.is_whitespace() && !"[]{},:\"'".contains(c)) {
+            let word = &marks[run.clone()];
+            let is_mark = word.starts_with(['&', '*', '!']) || (word.starts_with(['|', '>']) && word.len() <= 3);
+            if !is_mark && word.contains(char::is_alphanumeric) && judge.removes(UNREAD_LINES) {
+                edits.replace(start + run.start..start + run.end, judge.mask(word));
+            }
+        }
+        start += line.len();
+    }
+}

@@ -1,0 +1,267 @@
+//! Applies the policy to one value at a time, and keeps the account.
+//!
+//! The input is gone through twice. The first time only gathers what placement compares, since a rule may come after the
+//! attribute that it reads, or in another file. After [`Judge::decide`], each value gets its replacement.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use base::privacy::{Setting, is_number, is_public};
+use report::{Treatment, ValueKind, Values};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::variables::references;
+
+/// Stands for text that has no value to compare. With a number, it stands for a value. It needs no quotes in any form.
+pub(super) const MASK: &str = "redacted";
+pub(super) const COMMENTS: &str = "comments";
+pub(super) const UNREAD_LINES: &str = "unread-lines";
+
+/// Where a value stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Place {
+    Setting(Setting),
+    NodeLabel,
+    /// A variable that a script or a stack file can refer to.
+    Variable,
+    /// A variable inside a container.
+    Environment,
+    /// Any other attribute, key or flag that the policy does not name.
+    Field,
+}
+
+pub(super) const NODE_ATTRIBUTE: Place = Place::Setting(Setting::NodeAttribute);
+pub(super) const PARAMETER: Place = Place::Setting(Setting::Parameter);
+
+/// How placement uses the values of a node attribute or label. Each asks more of a stand-in than the one before.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Use {
+    #[default]
+    Equality,
+    /// The groups of a spread preference, which are taken in order.
+    Order,
+    /// As a score, or by size.
+    Quantity,
+    /// One value is put together from variables, so no other can be made to equal it.
+    Assembled,
+}
+
+/// A setting by its place and its name, which is in lower case for a label.
+type Key = (Place, String);
+
+fn key(place: Place, name: &str) -> Key {
+    (place, if place == Place::NodeLabel { name.to_lowercase() } else { name.to_owned() })
+}
+
+#[derive(Default)]
+struct Comparison {
+    usage: Use,
+    /// The parameters, meta-attributes and variables whose values are on the other side.
+    partners: FxHashSet<Key>,
+}
+
+#[derive(Default)]
+pub(super) struct Judge {
+    keep: FxHashSet<String>,
+    is_decided: bool,
+    values: FxHashMap<Key, BTreeSet<String>>,
+    comparisons: FxHashMap<Key, Comparison>,
+    /// The settings that the policy does not name, but that placement reads in this input.
+    read: FxHashSet<Key>,
+    /// Likewise, single values: other agents have parameters of the same names.
+    read_values: FxHashSet<(Key, String)>,
+    /// The compared values that get stand-ins.
+    hidden: FxHashSet<(Key, String)>,
+    masks: FxHashMap<String, String>,
+    pub account: BTreeMap<(ValueKind, String, Treatment), usize>,
+}
+
+impl Judge {
+    pub(super) fn new(keep: &[String]) -> Judge {
+        Judge { keep: keep.iter().map(|name| name.to_lowercase()).collect(), ..Judge::default() }
+    }
+
+    pub(super) fn note_read(&mut self, place: Place, name: &str) {
+        self.read.insert(key(place, name));
+    }
+
+    pub(super) fn note_read_value(&mut self, place: Place, name: &str, value: &str) {
+        self.read_values.insert((key(place, name), value.to_owned()));
+    }
+
+    pub(super) fn note_value(&mut self, place: Place, name: &str, value: &str) {
+        self.values.entry(key(place, name)).or_default().insert(value.to_owned());
+    }
+
+    pub(super) fn is_compared(&self, place: Place, name: &str) -> bool {
+        self.comparisons.contains_key(&key(place, name))
+    }
+
+    /// Notes that placement compares the values of a node attribute or label, perhaps with those of a `partner`.
+    pub(super) fn note_compared(&mut self, place: Place, name: &str, usage: Use, partner: Option<(Place, &str)>) {
+        let comparison = self.comparisons.entry(key(place, name)).or_default();
+        comparison.usage = comparison.usage.max(usage);
+        comparison.partners.extend(partner.map(|(place, name)| key(place, name)));
+    }
+
+    /// The values met so far of a setting.
+    pub(super) fn values_of(&self, place: Place, name: &str) -> impl Iterator<Item = &str> + use<'_> {
+        self.values.get(&key(place, name)).into_iter().flatten().map(String::as_str)
+    }
+
+    /// Each name with each of its values.
+    pub(super) fn all_values(&self) -> impl Iterator<Item = (Place, &str, &str)> {
+        self.values.iter().flat_map(|((place, name), values)| values.iter().map(move |it| (*place, &**name, &**it)))
+    }
+
+    /// Settles which of the compared values get stand-ins. Where their order counts, all do if one does.
+    pub(super) fn decide(&mut self) {
+        self.follow_variables();
+        let mut stand_ins = BTreeSet::new();
+        for (subject, Comparison { usage, partners }) in &self.comparisons {
+            let mut members: Vec<&Key> = partners.iter().chain([subject]).collect();
+            if subject.1.contains('%') {
+                members.extend(self.values.keys().filter(|it| it.0 == subject.0 && could_expand_to(&subject.1, &it.1)));
+            }
+            self.read.extend(members.iter().copied().cloned());
+            if *usage == Use::Assembled || self.is_kept(&subject.1) {
+                continue;
+            }
+            let values = members
+                .into_iter()
+                .flat_map(|member| self.values.get(member).into_iter().flatten().map(move |value| (member, value)));
+            let values =
+                values.filter(|(_, value)| !(value.is_empty() || (*usage == Use::Quantity && is_number(value))));
+            let is_private = |value: &str| !is_public(Setting::Compared, &subject.1, value) || value.starts_with(MASK);
+            let private: FxHashSet<String> =
+                values.clone().filter(|(_, it)| is_private(it)).map(|(_, it)| it.to_lowercase()).collect();
+            let hides_all = *usage != Use::Equality && !private.is_empty();
+            for (member, value) in values.filter(|(_, value)| hides_all || private.contains(&value.to_lowercase())) {
+                stand_ins.insert((value.to_lowercase(), value.clone()));
+                self.hidden.insert((member.clone(), value.clone()));
+            }
+        }
+        self.number(stand_ins);
+        self.is_decided = true;
+    }
+
+    /// What a variable is put together from is read if it is.
+    fn follow_variables(&mut self) {
+        let is_variable = |key: &&Key| key.0 == Place::Variable;
+        let partners = self.comparisons.values().flat_map(|comparison| &comparison.partners);
+        let mut pending: Vec<Key> = self.read.iter().chain(partners).filter(is_variable).cloned().collect();
+        while let Some(variable) = pending.pop() {
+            for name in self.values.get(&variable).into_iter().flatten().flat_map(|value| references(value)) {
+                if self.read.insert(key(Place::Variable, name)) {
+                    pending.push(key(Place::Variable, name));
+                }
+            }
+        }
+    }
+
+    /// The stand-ins sort as their values do. Some comparisons heed case and some do not, so where two values differ
+    /// only in case, their stand-ins do too.
+    fn number(&mut self, sorted: BTreeSet<(String, String)>) {
+        let width = sorted.len().to_string().len();
+        let (mut number, mut variant, mut previous) = (0, 0_usize, None);
+        for (lower, value) in sorted {
+            (number, variant) = if previous.as_ref() == Some(&lower) { (number, variant + 1) } else { (number + 1, 0) };
+            let letters = MASK.chars().enumerate();
+            let stem: String =
+                letters.map(|(at, c)| if variant >> at & 1 == 1 { c.to_ascii_uppercase() } else { c }).collect();
+            self.masks.insert(value, format!("{stem}-{number:0width$}"));
+            previous = Some(lower);
+        }
+    }
+
+    pub(super) fn is_kept(&self, name: &str) -> bool {
+        !self.keep.is_empty() && self.keep.contains(&name.to_lowercase())
+    }
+
+    /// What takes the place of a value, unless it stays.
+    pub(super) fn value(&mut self, place: Place, name: &str, value: &str) -> Option<String> {
+        if !self.is_decided {
+            self.note_value(place, name, value);
+        }
+        // Stars show that another tool has masked the value, which bears on the plan.
+        if !self.is_decided || value.bytes().all(|byte| byte == b'*') {
+            return None;
+        }
+        let setting = (key(place, name), value.to_owned());
+        let treatment = match place {
+            Place::Setting(setting) if is_public(setting, name, value) => Treatment::Read,
+            _ if self.hidden.contains(&setting) => Treatment::StandIn,
+            _ if self.read.contains(&setting.0) || self.read_values.contains(&setting) => Treatment::Read,
+            _ if self.is_kept(name) => Treatment::Requested,
+            _ => Treatment::Removed,
+        };
+        self.count(place.kind(), name, treatment);
+        match treatment {
+            Treatment::Read | Treatment::Requested => None,
+            // The number of hosts that ping is given decides its score.
+            _ if name == "host_list" => {
+                Some(value.split_whitespace().map(|it| self.mask(it)).collect::<Vec<_>>().join(" "))
+            }
+            _ => Some(self.mask(value)),
+        }
+    }
+
+    /// Whether a piece of text that holds no single value is to go.
+    pub(super) fn removes(&mut self, name: &str) -> bool {
+        let kind = if matches!(name, COMMENTS | UNREAD_LINES) { ValueKind::Text } else { ValueKind::Field };
+        let is_kept = self.is_kept(name);
+        if self.is_decided {
+            self.count(kind, name, if is_kept { Treatment::Requested } else { Treatment::Removed });
+        }
+        self.is_decided && !is_kept
+    }
+
+    /// Equal values get the same mask, and different ones different masks.
+    pub(super) fn mask(&mut self, value: &str) -> String {
+        if !self.is_decided {
+            return MASK.to_owned();
+        }
+        let next = self.masks.len() + 1;
+        self.masks.entry(value.to_owned()).or_insert_with(|| format!("{MASK}-{next}")).clone()
+    }
+
+    /// Masks what was taken for a name, and strikes it from the account.
+    pub(super) fn mask_name(&mut self, name: &str) -> String {
+        self.account.remove(&(ValueKind::Parameter, name.to_owned(), Treatment::Removed));
+        self.removes(UNREAD_LINES);
+        self.mask(name)
+    }
+
+    fn count(&mut self, kind: ValueKind, name: &str, treatment: Treatment) {
+        *self.account.entry((kind, name.to_owned(), treatment)).or_default() += 1;
+    }
+
+    /// What has been removed, and what has stayed.
+    pub(super) fn into_account(self) -> (Vec<Values>, Vec<Values>) {
+        let account = self.account.into_iter();
+        let values = account.map(|((kind, name, treatment), count)| Values { name, kind, treatment, count });
+        values.partition(|values| matches!(values.treatment, Treatment::Removed | Treatment::StandIn))
+    }
+}
+
+impl Place {
+    fn kind(self) -> ValueKind {
+        match self {
+            Place::Setting(Setting::Parameter) => ValueKind::Parameter,
+            Place::Setting(Setting::Meta) => ValueKind::MetaAttribute,
+            Place::Setting(Setting::ClusterOption) => ValueKind::ClusterOption,
+            Place::Setting(Setting::NodeAttribute | Setting::Utilization | Setting::Compared) => {
+                ValueKind::NodeAttribute
+            }
+            Place::Setting(Setting::Label) | Place::NodeLabel => ValueKind::Label,
+            Place::Variable | Place::Environment => ValueKind::Variable,
+            Place::Field => ValueKind::Field,
+        }
+    }
+}
+
+/// Whether a rule's attribute, in which `%1` and its kin stand for parts of a resource's id, could mean this name.
+fn could_expand_to(pattern: &str, name: &str) -> bool {
+    let start = pattern.split('%').next().unwrap_or_default();
+    let end = pattern.rsplit('%').next().and_then(|end| end.get(1..)).unwrap_or_default();
+    name.starts_with(start) && name.ends_with(end)
+}

@@ -1,0 +1,121 @@
+//! What lies around the content of a file: prompts, commands, comments, logs and prose.
+//!
+//! Each line gives way to one that the readers take the same way, so that a warning about an unread line stays.
+
+use std::ops::Range;
+
+use input::margin::{Line, Lines, Role};
+use input::shape::{self, Shape};
+
+use super::edits::Edits;
+use super::judge::{COMMENTS, Judge, MASK, Place, UNREAD_LINES};
+use super::variables::is_usual_name;
+use super::words::redact_comment;
+
+/// The words of the commands whose output whynode reads. They tell where one output ends and the next begins.
+#[rustfmt::skip]
+const TOOL_WORDS: &[&str] = &[
+    "sudo", "cat", "pcs", "crm", "cibadmin", "crm_mon", "crm_simulate", "docker", "configure", "config", "show",
+    "status", "commit", "cluster", "cib", "constraint", "resource", "node", "service", "stack", "ls", "ps", "inspect",
+];
+
+/// Whether a text is more than rules, bullets and dots.
+pub(super) fn says_something(text: &str) -> bool {
+    text.contains(|c: char| !c.is_whitespace() && !"\\-=#*`~^.…_,".contains(c))
+}
+
+/// Replaces all that is not `covered`, which has an entry for each byte.
+pub(super) fn redact(text: &str, covered: &[bool], judge: &mut Judge, edits: &mut Edits) {
+    for line in Lines::new(text).starting_at(0) {
+        let (bytes, words) = (line.bytes(), line.words());
+        if line.role == Role::Typed && !judge.is_kept(UNREAD_LINES) {
+            edits.replace(line.start..line.from, "> ".repeat(line.depth) + "$ ");
+        } else if line.role == Role::Fence {
+            let fence = text[line.start..line.from].trim_start_matches([' ', '>']);
+            if (fence.len() > 16 || fence.contains(' ')) && judge.removes(UNREAD_LINES) {
+                edits.replace(line.from - fence.len()..line.from, "```");
+            }
+        }
+        if covered[bytes.clone()].contains(&true) {
+            redact_beside_content(text, bytes, covered, judge, edits);
+        } else if shape::is_script_setting(words) && redact_assignment(text, bytes.clone(), judge, edits) {
+        } else if words.starts_with('#') && !words.starts_with("#!") && !shape::runs_tool(words[1..].trim_start()) {
+            redact_comment(text, bytes, judge, edits);
+        } else if says_something(words) {
+            let new = stand_in(&line);
+            if new != words && judge.removes(if words.starts_with(['#', '<']) { COMMENTS } else { UNREAD_LINES }) {
+                edits.replace(bytes, new);
+            }
+        }
+    }
+}
+
+fn redact_beside_content(text: &str, line: Range<usize>, covered: &[bool], judge: &mut Judge, edits: &mut Edits) {
+    let mut start = line.start;
+    for run in covered[line].chunk_by(|a, b| a == b) {
+        let bytes = start..start + run.len();
+        start = bytes.end;
+        let piece = text.get(bytes.clone()).filter(|_| !run[0]).unwrap_or_default();
+        if says_something(piece) && !is_declaration(piece.trim()) && judge.removes(UNREAD_LINES) {
+            edits.replace(bytes, "");
+        }
+    }
+}
+
+fn is_declaration(text: &str) -> bool {
+    text.starts_with("<?xml ") && text.ends_with("?>") && text.matches('<').count() == 1
+}
+
+fn stand_in(line: &Line<'_>) -> String {
+    let words = line.words();
+    let command = words.trim_start_matches(['#', ' ']);
+    let is_stack_command =
+        shape::invoked(command).starts_with("docker stack ") && !command.contains(['=', ';', '&', '|', '#', '<']);
+    let is_shell_option =
+        words.starts_with("set ") && words.split(' ').skip(1).all(|it| it.starts_with('-') || it == "pipefail");
+    if is_declaration(words) || is_stack_command || is_shell_option {
+        words.to_owned()
+    } else if words.starts_with("#!") {
+        "#!/bin/sh".to_owned()
+    } else if shape::is_change(command) && command != words {
+        format!("# {MASK}")
+    } else if shape::runs_tool(command) && !shape::is_sentence(command) && !shape::holds_change(command) {
+        let kept: Vec<&str> =
+            shape::invoked(command).split(' ').take_while(|word| TOOL_WORDS.contains(word)).take(4).collect();
+        let tool = kept.join(" ");
+        let tool = if tool.is_empty() || shape::is_change(&tool) { "cat" } else { &tool };
+        format!("{}{tool}", &words[..words.len() - command.len()])
+    } else if let Some(stamp) = log_stamp(words) {
+        format!("{stamp} {MASK}")
+    } else if words.starts_with(['#', '<']) {
+        format!("# {MASK}")
+    } else if line.role == Role::Text && shape::is_chatter(words) {
+        format!("$ {MASK}")
+    } else if line.role == Role::Text && shape::is_sentence(words) {
+        "Redacted.".to_owned()
+    } else {
+        MASK.to_owned()
+    }
+}
+
+/// The time, the host and the daemon that begin a line of a log.
+fn log_stamp(line: &str) -> Option<&str> {
+    let mut openings = line.match_indices(' ').take(9).map(|(at, _)| &line[..at]);
+    openings.find(|opening| Shape::begun_by(opening) == Some(Shape::Log))
+}
+
+/// Replaces the value in a line such as `export NAME=value`, of a script or a `.env` file. False if it is none: the
+/// broken end of a key can begin the same way.
+pub(super) fn redact_assignment(text: &str, bytes: Range<usize>, judge: &mut Judge, edits: &mut Edits) -> bool {
+    let Some((left, written)) = text[bytes.clone()].split_once('=') else { return false };
+    let name = left.rsplit(' ').next().unwrap_or(left);
+    if !is_usual_name(name) || written.starts_with('=') {
+        return false;
+    }
+    let value = written.split(" #").next().unwrap_or(written).trim_end();
+    let new = judge.value(Place::Variable, name, value.trim_matches(['"', '\'']));
+    if new.is_some() || value != written {
+        edits.replace(bytes.end - written.len()..bytes.end, new.unwrap_or_else(|| value.to_owned()));
+    }
+    true
+}

@@ -1,0 +1,556 @@
+//! A unique marker goes into every value position of each form. No way out may show one that the policy does not name.
+
+use base::words::prefix;
+use report::{Change, File, Format, Options, RedactOptions, Refusal, Scheduler, Setup, SweepOptions, TableQuery};
+use serde::Serialize;
+use whynode_engine::Session;
+
+use crate::pastes::{NODE_LS, wrapped};
+
+/// In the samples, `§` is a private word, `¶` one or more of them, and `¤` a key that placement compares, the same
+/// all over, as `£` is not. `©` is a value that the policy names, and `@@` any name of the user's choosing.
+const CIB: &str = r#"<?xml version="1.0"?>
+<!-- ¶ -->
+<cib validate-with="pacemaker-3.9" crm_feature_set="3.19.0" have-quorum="1" dc-uuid="1" update-user="§">
+  <configuration>
+    <crm_config><cluster_property_set id="o"><nvpair id="o1" name="@@" value="¶"/>
+      <nvpair id="o2" name="cluster-name" value="©"/></cluster_property_set></crm_config>
+    <nodes>
+      <node id="1" uname="a" description="¶"><instance_attributes id="n"><nvpair id="n1" name="@@" value="¶"/>
+        <nvpair id="n2" name="seal" value="¤"/><nvpair id="n3" name="site" value="©"/>
+        <nvpair id="n4" name="flag" value="§"/></instance_attributes></node>
+      <node id="2" uname="b"><instance_attributes id="m"><nvpair id="m1" name="seal" value="£"/></instance_attributes></node>
+    </nodes>
+    <resources>
+      <primitive id="fence" class="stonith" type="fence_ipmilan"><instance_attributes id="f">
+        <nvpair id="f1" name="@@" value="¶"/><nvpair id="f2" name="pcmk_host_list" value="a b ©"/></instance_attributes></primitive>
+      <primitive id="r" class="ocf" provider="heartbeat" type="Dummy" description='¶' @@="§">
+        <!-- <nvpair name="old" value="§"/> -->
+        <instance_attributes id="p"><nvpair id="p1" name="@@" value="¶"/><nvpair id="p2" name="name" value="&quot;§&amp;§"/></instance_attributes>
+        <meta_attributes id="q"><nvpair id="q1" name="@@" value="¶"/></meta_attributes>
+        <operations><op id="op" name="monitor" interval="10" @@="§" description="¶">
+          <instance_attributes id="s"><nvpair id="s1" name="@@" value="¶"/></instance_attributes></op></operations>
+        <![CDATA[¶]]> § <?note § ?>
+      </primitive>
+      <bundle id="box"><podman image="i" options="-e A=§" run-command="¶" network="§"/>
+        <storage><storage-mapping id="d" source-dir="/§" target-dir="/§" options="§"/></storage></bundle>
+    </resources>
+    <constraints><rsc_location id="l" rsc="r"><rule id="u" score="50" boolean-op="and">
+      <expression id="e1" attribute="seal" operation="eq" value="¤"/><expression id="e2" attribute="flag" operation="defined"/>
+      <expression id="e3" attribute="site" operation="ne" value="west"/></rule></rsc_location></constraints>
+    <op_defaults><meta_attributes id="od"><nvpair id="od1" name="@@" value="¶"/></meta_attributes></op_defaults>
+    <alerts><alert id="al" path="/§"><recipient id="rc" value="https://h/§"/>
+      <instance_attributes id="ai"><nvpair id="ai1" name="@@" value="¶"/></instance_attributes></alert></alerts>
+    <acls><acl_role id="ro"><acl_permission id="pe" kind="read" xpath="//§"/></acl_role></acls>
+  </configuration>
+  <status>
+    <node_state id="1" uname="a" in_ccm="true" crmd="online" join="member" expected="member">
+      <transient_attributes id="1"><instance_attributes id="t"><nvpair id="t1" name="@@" value="¶"/></instance_attributes></transient_attributes>
+      <lrm id="1"><lrm_resources><lrm_resource id="r" class="ocf" provider="heartbeat" type="Dummy">
+        <lrm_rsc_op id="r_last_0" operation="start" operation_key="r_start_0" interval="0" call-id="2" rc-code="1" op-status="0"
+          transition-key="1:1:0:x" transition-magic="0:1;1:1:0:x" exit-reason="¶" op-digest="§"/>
+      </lrm_resource></lrm_resources></lrm></node_state>
+    <node_state id="2" uname="b" in_ccm="true" crmd="online" join="member" expected="member"/>
+    <tickets><ticket_state id="tk" granted="true" @@="§"/></tickets>
+  </status>
+</cib>
+"#;
+
+const FRAGMENT: &str = r#"<primitive id="r" class="lsb" type="t" description="¶">
+  <instance_attributes id="p"><nvpair id="p1" name="@@" value="¶"/></instance_attributes>
+</primitive>
+"#;
+
+const CRMSH: &str = r#"# ¶
+node 1: a description="¶" \
+	attributes @@="¶" seal=¤ site=©
+node 2: b
+primitive r ocf:heartbeat:Dummy description='¶' \
+	params @@=§ '@@=¶' @@="§"'¶' @@=§\ § @@="§\"§" § \
+	meta @@="¶" \
+	op monitor interval=10 @@=§ op_params @@=§ # ¶
+primitive broken Dummy params a=§ op
+xml <primitive id="x" class="lsb" type="t"><!-- § --><instance_attributes id="i"><nvpair id="j" name="@@" value="¶"/></instance_attributes></primitive>
+xml <alert id="hook" path="/§"/>
+location l r rule 50: seal eq ¤ and site ne west
+alert mail "/§" attributes @@="¶" to "§"
+role reader read xpath:"//§"
+property stonith-enabled=false @@="¶" cluster-name=©
+rsc_defaults @@=§
+"#;
+
+const STATUS: &str = "Cluster Summary:
+  * Current DC: a (version 3.0.0) - partition with quorum
+WARNING: ¶
+
+Node List:
+  * Online: [ a b ]
+
+Full List of Resources:
+  * r\t(ocf:heartbeat:Dummy):\t Started a (unmanaged) (¶)
+  * ¶
+
+Node Attributes:
+  * Node: a:
+    * @@    \t: ¶
+    * seal    \t: ¤
+
+Failed Resource Actions:
+  * r 10s-interval monitor on a returned 'Not running' (¶) at Wed Mar 12 11:46:40 2025
+  * r start on b could not be executed (Timed Out: ¶) at Wed Mar 12 11:46:40 2025 after 20s
+  * r_stop_0 on b 'error' (1): call=5, status='complete', exitreason='¶', last-rc-change='Wed Mar 12 11:46:40 2025', queued=0ms
+
+Failed Fencing Actions:
+  * reboot of b failed (¶): client=§
+";
+
+const PCS_CONFIG: &str = r#"Cluster Name: orchard
+Corosync Nodes:
+ a b
+Resources:
+  Resource: r (class=ocf provider=heartbeat type=Dummy)
+    Description: ¶
+    Attributes: r-attributes
+      @@=§
+      "@@=¶"
+    Meta Attributes: r-meta
+      @@="¶"
+    Operations:
+      monitor: r-monitor
+        interval=10 @@=§
+    ¶
+  Resource: old (class=lsb type=t)
+   Attributes: @@=¶ @@="¶"
+   Operations: monitor interval=30s @@=§ (old-monitor)
+Node Attributes:
+ a: @@=¶ seal=¤ site=©
+Location Constraints:
+  Resource: r
+    Constraint: l
+      Rule: boolean-op=and score=50
+        Expression: seal eq ¤
+        Expression: site ne west
+Alerts:
+ Alert: hook (path=/§)
+  Description: ¶
+  Options: @@=§
+  Recipients:
+   Recipient: to (value=§)
+Resources Defaults:
+ @@: ¶
+Cluster Properties:
+ stonith-enabled: false
+ @@: ¶
+Quorum:
+  Options:
+    @@: §
+"#;
+
+const PCS_COMMANDS: &str = r#"#!/bin/bash
+IPMI=§
+export OTHER="¶"
+echo hacluster:§ | chpasswd
+pcs host auth a b -u § -p '¶'
+pcs cluster auth a b -p §=§ -u§ --secret=§
+pcs cluster setup orchard a addr=§ b transport knet @@=§
+pcs property set stonith-enabled=false gone=§ cluster-name=©
+pcs property set gone=§ # ¶
+pcs resource create r ocf:heartbeat:Dummy twice=§ '@@=¶' @@="§"'§' @@=$IPMI \
+    op monitor interval=10 @@=§ meta @@=§ > /tmp/§
+pcs resource update r twice="¶"; pcs resource create doomed Dummy @@=§ && echo §
+pcs constraint location doomed rule score=5 other eq £
+pcs constraint location doomed rule score=5 "other ne £"
+pcs resource delete doomed
+# pcs resource update r @@=§
+pcs node attribute a @@=§ seal=¤ site=©
+pcs constraint location r rule score=50 "seal eq ¤ and site ne west"
+pcs alert create path=/§ options @@=§
+pcs alert recipient add hook value=§
+pcs resource § §
+fence_ipmilan -p §
+"#;
+
+const NODES: &str = r#"[{"ID": "n1", "Version": {"Index": 3},
+  "Spec": {"Labels": {"@@": "¶", "seal": "¤", "site": "©"}, "Role": "manager", "Availability": "active"},
+  "Description": {"Hostname": "a", "Engine": {"Labels": {"@@": "¶"}}, "TLSInfo": {"TrustRoot": "§\n§", "CertIssuerSubject": "§"},
+    "Resources": {"GenericResources": [{"NamedResourceSpec": {"Kind": "gpu", "Value": "§"}}]}},
+  "Status": {"State": "ready", "Message": "¶"}},
+ {"ID": "n2", "Version": {"Index": 3}, "Spec": {"Labels": {"seal": "£"}, "Role": "worker", "Availability": "active"},
+  "Description": {"Hostname": "b"}, "Status": {"State": "ready"}}]
+"#;
+
+const SERVICES: &str = r#"[{"ID": "s1", "Spec": {"Name": "r", "Labels": {"@@": "¶", "site": "§"},
+  "TaskTemplate": {"ContainerSpec": {"Image": "nginx", "Env": ["A=¶", "B=$§"], "Args": ["-p§", "§"], "Command": ["§"], "User": "§",
+      "Dir": "/§", "Labels": {"name": "§"}, "Healthcheck": {"Test": ["CMD-SHELL", "¶"]}, "Hosts": ["§"],
+      "Mounts": [{"Type": "bind", "Source": "/§", "Target": "/data"},
+        {"Type": "volume", "Source": "v", "Target": "/v", "VolumeOptions": {"DriverConfig": {"Options": {"o": "password=§"}}}}]},
+    "LogDriver": {"Options": {"@@": "§"}}, "Placement": {"Constraints": ["node.labels.seal==¤", "node.labels.site!=west"]}},
+  "Mode": {"Replicated": {"Replicas": 2}}},
+  "PreviousSpec": {"TaskTemplate": {"ContainerSpec": {"Env": ["A=§"]}}}, "UpdateStatus": {"Message": "¶"}}]
+"#;
+
+const TASKS: &str = r#"ID             NAME      IMAGE   NODE   DESIRED STATE   CURRENT STATE          ERROR
+aaaaaaaaaaa1   r.1       nginx   a      Running         Running 2 days ago
+aaaaaaaaaaa2   r.2       nginx   a      Shutdown        Failed 5 seconds ago   "starting container failed: ¶"
+"#;
+
+const PRETTY: &str = "ID:\t\t\tn1
+Labels:
+ - @@=¶
+ - seal=¤
+ - site=©
+Hostname:              \ta
+Status:
+ State:\t\t\tReady
+ Message:\t\t¶
+ Availability:         \tActive
+Engine Version:\t\t28.3.2
+Engine Labels:
+ - @@=§
+TLS Info:
+ TrustRoot:
+-----BEGIN CERTIFICATE-----
+§
+-----END CERTIFICATE-----
+
+ Issuer Subject:\t§
+";
+
+const PRETTY_SERVICE: &str = "ID:\t\ts1
+Name:\t\tr
+Labels:
+ @@=¶
+Service Mode:\tReplicated
+ContainerSpec:
+ Args:\t\t-a §
+ Env:\t\tA=¶ B=§
+";
+
+const STACK: &str = r#"# ¶
+x-env: &env
+  A: §
+x-unused: {name: §, replicas: §}
+x-placed: &placed
+  replicas: 2
+  placement:
+    constraints:
+      - node.labels.seal == ¤ # ¶
+      - node.labels.site != ${SITE:-west}
+services:
+  r:
+    image: "nginx:${TAG}" # ¶
+    environment:
+      <<: [*env, {B: §}]
+      B: &b ¶
+      C: *b
+      D: | # §
+        ¶
+        "§"
+      E: '§''§' # §
+      F: ${PRIVATE:-§}
+      G: db://u:§@${PRIVATE}
+      H: ${TAG}
+      I: "§
+        §"
+    # - OLD=§
+    command: [§, --@@=§]
+    healthcheck: {test: ¶}
+    labels: ["@@=¶", site=§]
+    user: §
+    volumes: ["/§:/data:ro", "v:/v"]
+    logging: {options: {@@: §}}
+    deploy:
+      <<: *placed
+      labels:
+        @@: '{"password": "§"}'
+  env:
+    image: !!str &image ©
+    restart: >- # §
+      always
+    environment: [A=§]
+    entrypoint: ¶
+volumes:
+  v:
+    driver_opts: {type: cifs, o: "password=§", device: //§/share}
+secrets:
+  s: {file: ./§}
+"#;
+
+const SCRIPT: &str = r#"#!/bin/sh
+set -e
+export DB=§ OTHER='¶'
+SEAL=¤
+FLAGS="--replicas 2 -e A=§"
+echo § | docker secret create s -
+docker login -p §
+docker node update --label-add @@=§ --label-add "site=©" b
+A=§ docker -H § service create --name r $FLAGS -e A=$DB -eB=§ -de "C=¶" --env=D='$§' -e E=$(cat § §) \
+  -l @@=§ --log-opt @@=§ --health-cmd '¶' --user § --hostname web \
+  --mount 'type=volume,src=v,dst=/v,"volume-opt=o=a=b,password=§"' --mount type=bind,src=/§,dst=/d \
+  --constraint node.labels.seal==$SEAL --constraint 'node.labels.site != west' nginx:$TAG § --@@=§ > /tmp/§ # ¶
+docker service update --env-add A=§ --args "¶" r
+"#;
+
+const CONSTRAINTS: &str = "node.labels.seal == ¤ # ¶\n# ¶\n- \"node.labels.site != west\"\n";
+const DOT_ENV: &str = "# ¶\nPRIVATE=§\nexport DB=\"¶\" # §\n§==\n";
+
+const INPUTS: [&[&str]; 13] = [
+    &[CIB],
+    &[FRAGMENT],
+    &[CRMSH],
+    &[CRMSH, STATUS],
+    &[PCS_CONFIG],
+    &[PCS_COMMANDS],
+    &[NODES, SERVICES, TASKS],
+    &[NODES, STACK],
+    &[NODES, SCRIPT],
+    &[PRETTY, CONSTRAINTS],
+    &[NODES, PRETTY_SERVICE, CONSTRAINTS],
+    &[NODE_LS, STACK],
+    &[NODES, STACK, DOT_ENV],
+];
+
+/// Every private marker has this in it, in some case.
+const PRIVATE: &str = "zq";
+
+struct Markers {
+    random: fastrand::Rng,
+    count: usize,
+    compared: String,
+    public: Vec<String>,
+}
+
+impl Markers {
+    fn new(seed: u64) -> Markers {
+        Markers {
+            random: fastrand::Rng::with_seed(seed),
+            count: 0,
+            compared: format!("kZq{seed}xK9w"),
+            public: Vec::new(),
+        }
+    }
+
+    /// It looks like a key, or like any word.
+    fn private(&mut self) -> String {
+        self.count += 1;
+        let (start, end) = self.random.choice([("aZq", "xK9w"), ("zq", ""), ("Zq", "-a.b"), ("7zq", "_x")]).unwrap();
+        format!("{start}{}{end}", self.count)
+    }
+
+    fn fill(&mut self, sample: &str) -> String {
+        let mut text = String::new();
+        for c in sample.replace("@@", "µ").chars() {
+            text += &match c {
+                '§' => self.private(),
+                '¶' => (0..self.random.usize(1..4)).map(|_| self.private()).collect::<Vec<String>>().join(" "),
+                '£' => format!("k9X{}", self.private()),
+                '¤' => self.compared.clone(),
+                '©' => {
+                    self.public.push(format!("open{}", self.public.len()));
+                    self.public[self.public.len() - 1].clone()
+                }
+                'µ' => {
+                    self.count += 1;
+                    format!("{}{}", self.random.choice(["opt", "x_", "passwd", "note-"]).unwrap(), self.count)
+                }
+                _ => c.to_string(),
+            };
+        }
+        text
+    }
+
+    /// As it arrives in a mail or from a terminal.
+    fn wrap(&mut self, text: String) -> String {
+        match self.random.usize(..6) {
+            0 => {
+                self.fill("Hello, the password is ¶.\n\n")
+                    + &text.lines().map(|line| format!("> {line}\n")).collect::<String>()
+            }
+            1 => {
+                self.fill("[root@a §]# mysql -p§\n[root@a ~]# cat § # ¶\n")
+                    + &text
+                    + &self.fill("[root@a ~]# login §\n")
+            }
+            2 => text.replace('\n', "\r\n"),
+            3 => text.replace('=', "\u{1b}(B\u{1b}[m=\u{1b}[31m"),
+            _ => text,
+        }
+    }
+
+    fn setup(&mut self, scheduler: Scheduler) -> Setup {
+        let (name, value) = (self.fill("@@"), Some(self.fill("¶")));
+        let mut changes = vec![
+            Change::Attribute { node: "a".into(), name: name.clone(), value: value.clone() },
+            Change::Attribute { node: "a".into(), name: "seal".into(), value: Some(self.compared.clone()) },
+        ];
+        if scheduler == Scheduler::Pacemaker {
+            changes.push(Change::Meta { resource: "r".into(), name: name.clone(), value: value.clone() });
+            changes.push(Change::Property { name, value });
+        }
+        let variables = [("TAG", "stable".to_owned()), ("PRIVATE", self.private()), ("UNUSED", self.private())];
+        Setup { variables: variables.map(|(name, value)| (name.to_owned(), value)).into(), changes, ..Setup::default() }
+    }
+}
+
+fn json<T: Serialize>(answer: Result<T, Refusal>) -> String {
+    answer.map_or_else(|refusal| json(Ok(refusal)), |answer| serde_json::to_string(&answer).unwrap())
+}
+
+fn files(texts: &[String]) -> Vec<File> {
+    texts.iter().map(|text| File::new("input", text.as_str())).collect()
+}
+
+fn open(texts: &[String], setup: &Setup) -> Result<Session, Refusal> {
+    let options = Options { now: Some(0), variables: setup.variables.clone(), ..Options::default() };
+    Session::open(files(texts), &options)
+}
+
+/// Every answer but the takeaway, which is the user's own text.
+fn answers(session: &Session) -> Vec<(&'static str, String)> {
+    let whole = TableQuery::whole();
+    let mut answers = vec![
+        ("summary", json(session.summary())),
+        ("table", json(session.table(&whole))),
+        ("check", json(session.check())),
+        ("plan", json(session.plan())),
+        ("scores", json(session.scores())),
+        ("graph", json(session.graph(None))),
+        ("timeline", json(session.timeline())),
+        ("placement", json(session.placement())),
+        ("sweep", json(session.sweep(&SweepOptions::default()))),
+    ];
+    // The what-ifs behind the page's buttons hold real values, which the program conceals before it prints them.
+    for node in [None, Some("a"), Some("b")] {
+        let mut explanation = session.explain("r", node);
+        explanation.iter_mut().flat_map(|it| &mut it.evidence).for_each(report::Evidence::conceal);
+        let mut fixes = session.fixes("r", node.unwrap_or_default());
+        fixes.iter_mut().flat_map(|it| &mut it.fixes).for_each(report::Fix::conceal);
+        let steps = session.steps("r", node.unwrap_or_default());
+        let steps = steps.map(|it| it.steps.into_iter().map(|step| step.text).collect::<Vec<String>>());
+        answers.extend([("explain", json(explanation)), ("fix", json(fixes)), ("steps", json(steps))]);
+    }
+    let formats = [Format::Csv, Format::Markdown, Format::Json, Format::Html];
+    answers.extend(formats.map(|format| ("export", json(session.export(format, &whole)))));
+    answers
+}
+
+/// The leaks are gathered, so that one run shows them all.
+#[derive(Default)]
+struct Leaks(Vec<String>);
+
+impl Leaks {
+    fn search(&mut self, what: &str, output: &str) {
+        for (at, _) in output.to_ascii_lowercase().match_indices(PRIVATE).take(3) {
+            let (before, after) = (prefix(output, at.saturating_sub(70)), prefix(output, at + 30));
+            self.0.push(format!("{what}: {:?}", &after[before.len()..]));
+        }
+    }
+
+    fn search_answers(&mut self, session: &Session) {
+        for (what, answer) in answers(session) {
+            self.search(what, &answer);
+        }
+    }
+
+    fn deny(&mut self, is_wrong: bool, fault: &str, texts: &[String]) {
+        if is_wrong {
+            self.0.push(format!("{fault} in:\n{}", texts.concat()));
+        }
+    }
+
+    fn assert_none(self) {
+        assert!(self.0.is_empty(), "{} leaks:\n{}", self.0.len(), self.0[..self.0.len().min(40)].join("\n"));
+    }
+}
+
+fn generated(seeds: std::ops::Range<u64>) -> impl Iterator<Item = (Vec<String>, Setup, Markers)> {
+    seeds.flat_map(|seed| {
+        (0..).zip(INPUTS).map(move |(number, samples)| {
+            let mut markers = Markers::new(seed * 100 + number);
+            let texts: Vec<String> = samples.iter().map(|sample| markers.fill(sample)).collect();
+            let texts: Vec<String> =
+                texts.into_iter().map(|text| if seed == 0 { text } else { markers.wrap(text) }).collect();
+            let setup = markers.setup(if samples.len() == 1 || samples[0] == CRMSH {
+                Scheduler::Pacemaker
+            } else {
+                Scheduler::Swarm
+            });
+            (texts, setup, markers)
+        })
+    })
+}
+
+#[test]
+fn redaction_leaves_only_what_the_policy_names_and_keeps_the_answer() {
+    let mut leaks = Leaks::default();
+    for (texts, setup, mut markers) in generated(0..8) {
+        let options = RedactOptions { rename: markers.random.bool(), setup, ..RedactOptions::default() };
+        let redaction =
+            whynode_engine::redact(files(&texts), &options).unwrap_or_else(|it| panic!("{it} in {texts:#?}"));
+        let output = json(Ok(&redaction));
+        leaks.search("redact", &output);
+        let clean: Vec<String> = redaction.files.iter().map(|file| file.text.clone()).collect();
+        leaks.deny(output.contains("not scheduled exactly"), "another answer", &clean);
+        // A .env file is redacted, but not read.
+        let count = texts.iter().take_while(|text| !text.contains("PRIVATE") || text.contains("services:")).count();
+        for (texts, setup) in [(&texts, &options.setup), (&clean, &redaction.setup)] {
+            let refusal = open(&texts[..count], setup).err();
+            leaks.deny(refusal.is_some(), &format!("{refusal:?}"), texts);
+        }
+        let lost = markers.public.iter().find(|marker| !options.rename && !output.contains(*marker));
+        leaks.deny(lost.is_some(), &format!("{lost:?} is lost"), &clean);
+    }
+    leaks.assert_none();
+}
+
+#[test]
+fn no_answer_shows_a_private_value() {
+    let mut leaks = Leaks::default();
+    for (texts, setup, _) in generated(0..2) {
+        match open(&texts, &setup) {
+            Err(refusal) => leaks.search("refusal", &json(Ok(refusal))),
+            Ok(mut session) => {
+                leaks.search_answers(&session);
+                leaks.search("what-if", &json(session.what_if(&setup.changes)));
+                leaks.search_answers(&session);
+            }
+        }
+    }
+    leaks.assert_none();
+}
+
+#[test]
+fn a_comparison_shows_no_private_value() {
+    let mut leaks = Leaks::default();
+    for (seed, sample) in (0..).zip([CIB, CRMSH, PCS_CONFIG]) {
+        let before = Markers::new(seed).fill(sample);
+        // The same names with other values, and other names.
+        for after in [before.replace("zq", "zq0").replace("Zq", "Zq0"), Markers::new(seed + 50).fill(sample)] {
+            let options = Options { now: Some(0), focus: Some(1), ..Options::default() };
+            let history = Session::open(files(&[before.clone(), after]), &options).unwrap().history(None).unwrap();
+            let output = json(Ok(history));
+            assert!(output.contains("parameter"), "{output}");
+            leaks.search("diff", &output);
+        }
+    }
+    leaks.assert_none();
+}
+
+#[test]
+fn damaged_input_shows_no_private_value() {
+    let (mut leaks, mut refusals) = (Leaks::default(), 0);
+    for (mut texts, setup, mut markers) in generated(0..8) {
+        let text = markers.random.choice(&mut texts).unwrap();
+        *text = match markers.random.usize(..2) {
+            0 => prefix(text, markers.random.usize(..text.len())).to_owned(),
+            _ => wrapped(text, markers.random.usize(66..80)),
+        };
+        let options = RedactOptions { setup, ..RedactOptions::default() };
+        leaks.search("redact", &json(whynode_engine::redact(files(&texts), &options)));
+        let session = open(&texts, &options.setup);
+        refusals += usize::from(session.is_err());
+        leaks.search("check", &json(session.and_then(|session| session.check())));
+    }
+    assert!(refusals > 20, "{refusals}");
+    leaks.assert_none();
+}
