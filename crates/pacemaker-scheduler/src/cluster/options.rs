@@ -1,6 +1,6 @@
 //! Cluster options, as they stand at one moment.
 
-use base::options::KnownOption;
+use base::options::{KnownOption, OPTIONS};
 use pacemaker_cib::attributes::{Attributes, Setting};
 use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::Cib;
@@ -72,8 +72,8 @@ impl Options {
         set.fill(&cib.properties, Some("cib-bootstrap-options"), &Context::new(clock), &mut NextChange::default());
         let knows_new_names = cib.has(Behaviour::RenamedOptions);
         if !knows_new_names {
-            for (new, _) in RENAMED {
-                set.remove(new);
+            for option in OPTIONS.iter().filter(|option| option.former_name.is_some()) {
+                set.remove(option.name);
             }
         }
         let value = |name: &str| setting(&set, name).map(|setting| setting.value.as_str());
@@ -119,9 +119,9 @@ impl Options {
 
     /// The name to set an option by, given its newest: the one that is in use, or else one that the release knows.
     pub fn spelling<'a>(&'a self, name: &'a str) -> &'a str {
-        match (self.setting(name), RENAMED.iter().find(|(new, _)| *new == name)) {
+        match (self.setting(name), KnownOption::named(name).and_then(|option| option.former_name)) {
             (Some(setting), _) => &setting.name,
-            (None, Some((_, old))) if !self.knows_new_names => old,
+            (None, Some(former)) if !self.knows_new_names => former,
             (None, _) => name,
         }
     }
