@@ -10,6 +10,13 @@ pub fn list(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     join(items.into_iter().map(|item| item.as_ref().to_owned()).collect(), "and")
 }
 
+/// A [`list`], or nothing if there are no items.
+pub fn list_of_any(items: impl IntoIterator<Item = impl AsRef<str>>) -> Option<String> {
+    let mut items = items.into_iter().peekable();
+    items.peek()?;
+    Some(list(items))
+}
+
 /// Such as `a, b or c`.
 pub fn alternatives(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     join(items.into_iter().map(|item| item.as_ref().to_owned()).collect(), "or")

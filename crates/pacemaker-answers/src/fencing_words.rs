@@ -9,6 +9,8 @@ use pacemaker_scheduler::schedule::Schedule;
 use pacemaker_scheduler::state::FenceReason;
 use pacemaker_simulate::fencer::Gap;
 
+use crate::phrase::{Phrase, about, ours};
+
 pub(crate) const UNBLOCKING: &str =
     "Mend the fence device, or power the node off and run `stonith_admin --confirm NODE`.";
 
@@ -55,23 +57,24 @@ pub(crate) fn why_no_fencing(cluster: &Cluster) -> &'static str {
 }
 
 /// A clause about `node`, which is its name or a pronoun.
-pub(crate) fn why_fenced(schedule: &Schedule, node: &str, reason: FenceReason) -> String {
+pub(crate) fn why_fenced(schedule: &Schedule, node: &str, reason: FenceReason) -> Phrase {
     let name = |resource: ResourceId| &schedule.cluster.resources[resource].name;
     match reason {
-        FenceReason::NeverSeen => format!("{node} has not been seen since the cluster started"),
-        FenceReason::LeftCluster => format!("{node} left the cluster unexpectedly"),
-        FenceReason::ControllerDown => format!("{node} no longer runs Pacemaker, and did not shut down"),
-        FenceReason::JoinRefused => format!("{node} was refused when it tried to join"),
-        FenceReason::JoinTimedOut => format!("{node} did not join within node-pending-timeout"),
-        FenceReason::UnknownState => format!("{node} is in an unknown state"),
-        FenceReason::Requested => format!("{node} has the terminate attribute set"),
-        FenceReason::NoQuorum => "there is no quorum, and no-quorum-policy says to fence".to_owned(),
-        FenceReason::StillActive(id) => format!("{node} is down and {} may still be active there", name(id)),
-        FenceReason::ResourceFailed(id) => format!("{} failed on {node}", name(id)),
-        FenceReason::ConnectionLost => format!("the connection to {node} is lost"),
-        FenceReason::TicketLost(id) => {
-            format!("ticket {} was lost, with loss-policy=fence", schedule.assignment.constraints.tickets[id].ticket)
-        }
+        FenceReason::NeverSeen => about(node, "has not been seen since the cluster started"),
+        FenceReason::LeftCluster => about(node, "left the cluster unexpectedly"),
+        FenceReason::ControllerDown => about(node, "no longer runs Pacemaker, and did not shut down"),
+        FenceReason::JoinRefused => about(node, "was refused when it tried to join"),
+        FenceReason::JoinTimedOut => about(node, "did not join within node-pending-timeout"),
+        FenceReason::UnknownState => about(node, "is in an unknown state"),
+        FenceReason::Requested => about(node, "has the terminate attribute set"),
+        FenceReason::NoQuorum => ours("there is no quorum, and no-quorum-policy says to fence"),
+        FenceReason::StillActive(id) => about(node, format!("is down and {} may still be active there", name(id))),
+        FenceReason::ResourceFailed(id) => about(name(id), format!("failed on {node}")),
+        FenceReason::ConnectionLost => ours(format!("the connection to {node} is lost")),
+        FenceReason::TicketLost(id) => ours(format!(
+            "ticket {} was lost, with loss-policy=fence",
+            schedule.assignment.constraints.tickets[id].ticket
+        )),
     }
 }
 

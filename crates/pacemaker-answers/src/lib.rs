@@ -11,6 +11,7 @@ mod fate_words;
 mod fencing_words;
 pub mod fixes;
 pub mod lint;
+pub mod phrase;
 pub mod plan;
 pub mod summary;
 pub mod sweep;

@@ -3,9 +3,9 @@
 use base::Text;
 use base::words::{count, list};
 use itertools::Itertools;
-use pacemaker_cib::cib::{ConstraintKind, Preference};
+use pacemaker_cib::cib::{ConstraintKind, LocationDef, Preference};
 use pacemaker_cib::ids::NodeId;
-use pacemaker_cib::rules::Rule;
+
 use pacemaker_cib::time::Instant;
 use pacemaker_scheduler::cluster::{Cluster, Origin};
 use pacemaker_scheduler::plan::Plan;
@@ -39,13 +39,9 @@ pub fn summary(analysis: &Analysis, plan: &Plan, options: &Options) -> Summary {
         Some(_) => format!(" Without the {}, that is in doubt.", cluster.cib.status.coverage.lack()),
         None => String::new(),
     };
+    let product = product(cluster.cib.behaviours.release());
     Summary {
-        title: format!(
-            "{}: {}, {}",
-            product(cluster.cib.behaviours.release()),
-            count(nodes, "node"),
-            count(resources, "resource")
-        ),
+        title: format!("{product}: {}, {}", count(nodes, "node"), count(resources, "resource")),
         headline: fencings(cluster, plan) + &headline(&highlights, resources) + &caveat,
         highlights,
         assumptions: assumptions(cluster, options),
@@ -83,7 +79,9 @@ fn headline(highlights: &[Highlight], resources: usize) -> String {
     for (outcome, one, several) in TELLING {
         let number = highlights.iter().filter(|highlight| highlight.outcome == outcome).count();
         let subject = if clauses.is_empty() { count(number, "resource") } else { number.to_string() };
-        clauses.extend((number > 0).then(|| format!("{subject} {}", if number == 1 { one } else { several })));
+        if number > 0 {
+            clauses.push(format!("{subject} {}", if number == 1 { one } else { several }));
+        }
     }
     match resources {
         _ if !clauses.is_empty() => format!("{}.", list(clauses)),
@@ -122,11 +120,10 @@ fn assumptions(cluster: &Cluster, options: &Options) -> Vec<Assumption> {
 
 fn next_turn(cluster: &Cluster) -> Option<Instant> {
     let rules = cluster.cib.constraints.iter().filter_map(|constraint| match &constraint.kind {
-        ConstraintKind::Location(location) => Some(&location.preference),
+        ConstraintKind::Location(LocationDef { preference: Preference::Rule(rule), .. }) => Some(rule),
         _ => None,
     });
-    let dated = rules.filter_map(|preference| if let Preference::Rule(rule) = preference { Some(rule) } else { None });
-    dated.filter(|rule: &&Rule| rule.depends_on_time()).filter_map(|rule| rule.next_change(&cluster.clock)).min()
+    rules.filter(|rule| rule.depends_on_time()).filter_map(|rule| rule.next_change(&cluster.clock)).min()
 }
 
 pub fn inventory(analysis: &Analysis) -> Inventory {

@@ -38,13 +38,11 @@ impl<'a> Explainer<'a> {
             }
             _ => false,
         };
-        // That a lost node cannot stop its instance says less than what is kept from taking over.
+        // A stop that waits for fencing ranks after the start that it holds up, which is what people ask about.
         let is_left_to_fencing = |entry: &Entry| entry.awaits_fencing() && entry.to.is_none();
         let entries = self.cluster.primitives_in(resource).flat_map(|id| plan.entries_of(id));
-        entries
-            .filter(is_there)
-            .filter(is_unforeseen)
-            .min_by_key(|entry| (!entry.is_stuck(), is_left_to_fencing(entry), entry.verb != Verb::Recover))
+        let entries = entries.filter(is_there).filter(is_unforeseen);
+        entries.min_by_key(|entry| (!entry.is_stuck(), is_left_to_fencing(entry), entry.verb != Verb::Recover))
     }
 
     /// Why the node is to be fenced, and what keeps the devices from it.
@@ -67,7 +65,7 @@ impl<'a> Explainer<'a> {
         if is_stuck { "should stop" } else { "stops" }
     }
 
-    /// Such as `db cannot start on alder`. A part is named for itself unless it takes the whole with it.
+    /// Such as `db cannot start on alder`. It names the group or clone only if the entry is that of its first member.
     pub(super) fn happening(self, about: ResourceId, entry: &Entry) -> String {
         let is_whole = self.lead(self.unit_of(entry.resource).unwrap_or(about)) == entry.resource;
         let name = self.name(if is_whole { about } else { entry.resource });
@@ -94,19 +92,14 @@ impl Inquiry<'_> {
     /// The plan's chain of causes, carried on into the scores where it ends in them.
     pub(super) fn behind(&mut self, about: ResourceId, entry: &Entry) -> Vec<Fact> {
         let ex = self.ex;
-        let mut links = ex
-            .analysis
-            .plan()
-            .map(|plan| PlanWording { plan, schedule: &ex.analysis.schedule }.why(entry))
-            .unwrap_or_default();
+        let mut links = PlanWording::of(ex.analysis).map(|plan| plan.why(entry)).unwrap_or_default();
         let Some(root) = links.pop() else { return Vec::new() };
         let next_ones: Vec<Option<ResourceId>> =
             links.iter().skip(1).chain([&root]).map(|link| link.resource).collect();
         self.visiting(about, |inquiry| {
             let steps = links.iter().zip(next_ones).take(LONGEST_CHAIN).rev();
-            vec![
-                steps.fold(inquiry.root(&root), |cause, (link, next)| inquiry.link(entry, link, next).because([cause])),
-            ]
+            let root = inquiry.root(&root);
+            vec![steps.fold(root, |cause, (link, next)| inquiry.link(entry, link, next).because([cause]))]
         })
     }
 
@@ -115,7 +108,7 @@ impl Inquiry<'_> {
         let fact = match link.reason {
             Reason::Ordering(id) => cite(&ex.cluster.cib.constraints[id], link.text.clone()),
             Reason::Colocation(id) => ex.colocation_fact(id, link.text.clone()),
-            _ => Fact::new(&link.text).at(link.span),
+            _ => Fact::new(link.text.clone()).at(link.span),
         };
         let who = link.resource.filter(|&id| id != entry.resource).map_or("it", |id| self.it(ex.name(id)));
         let fact = Fact { subject: next.map(|id| ex.name(id).to_owned()), ..fact.stated() };
@@ -130,12 +123,9 @@ impl Inquiry<'_> {
 
     fn root(&mut self, link: &Link) -> Fact {
         let ex = self.ex;
-        let fact = Fact::new(&link.text).at(link.span).stated();
+        let fact = Fact::new(link.text.clone()).at(link.span).stated();
         match (link.reason, link.resource) {
-            (Reason::Unplaced, Some(id)) => {
-                let causes = self.kept_off(id, &ex.candidates(id), Aim::Run);
-                fact.leading_to(causes)
-            }
+            (Reason::Unplaced, Some(id)) => fact.leading_to(self.kept_off(id, &ex.candidates(id), Aim::Run)),
             (Reason::NotPromoted, Some(id)) => {
                 let nodes = link.node.map_or_else(|| ex.candidates(id), |node| vec![node]);
                 fact.because(self.kept_off(ex.cluster.root(id), &nodes, Aim::Promote))
@@ -151,8 +141,8 @@ impl Inquiry<'_> {
                 fact.and(format!("Its no-quorum-policy is {policy}.")).undo(Change::Quorum { present: true })
             }
             (Reason::NodeLost(node) | Reason::CannotFence(node) | Reason::NodeOffline(node), _) => {
-                let undo = Change::Online { node: ex.node_name(node).to_owned() };
-                fact.undo(undo).because(ex.before.nodes[node].unclean.then(|| ex.fencing(node)))
+                let fact = fact.undo(Change::Online { node: ex.node_name(node).to_owned() });
+                if ex.before.nodes[node].unclean { fact.because([ex.fencing(node)]) } else { fact }
             }
             (Reason::Stall(Stall::Fencing(node, _)), _) => {
                 let fact = fact.because(ex.failed_fencing(node));
@@ -161,11 +151,7 @@ impl Inquiry<'_> {
             }
             (Reason::Stall(stall @ (Stall::Loop(id) | Stall::Wait(id, _))), _) => {
                 let fact = cite(&ex.cluster.cib.constraints[id], link.text.clone());
-                let blockage = ex
-                    .analysis
-                    .plan()
-                    .ok()
-                    .and_then(|plan| PlanWording { plan, schedule: &ex.analysis.schedule }.why_stalled(stall));
+                let blockage = PlanWording::of(ex.analysis).and_then(|plan| plan.why_stalled(stall));
                 let fact = fact.stated().and("Pacemaker lists the actions that wait, and never runs them.");
                 fact.because(blockage.map(|link| self.root(&link)))
             }

@@ -53,7 +53,8 @@ impl Answer {
     /// For a single node, where removing one of several causes changes nothing.
     pub fn each_enough(self) -> Answer {
         let causes = self.facts.iter().filter(|fact| fact.bar.is_some() && fact.gist.is_some()).count();
-        self.with((causes > 1).then(|| Fact::new("Each of these causes would be enough alone, so all must go.")))
+        let remark = Fact::new("Each of these causes would be enough alone, so all must go.");
+        if causes > 1 { self.with([remark]) } else { self }
     }
 
     pub fn or_because(self, reason: &str) -> Answer {
@@ -86,7 +87,7 @@ impl Explainer<'_> {
         upheaval.with([scores])
     }
 
-    /// What the scores have to say.
+    /// The answer by the scores alone, without the plan.
     fn placement(self, resource: ResourceId, node: Option<NodeId>) -> Answer {
         let (cluster, whole) = (self.cluster, self.cluster.root(resource));
         if let Some(guest) = node.filter(|&node| cluster.nodes[node].is_replica()) {
@@ -109,8 +110,10 @@ impl Explainer<'_> {
                 || self.bars(resource, node).iter().all(|bar| bar.obstacle != Obstacle::Ban(Cause::ClusterNodesOnly))
         };
         let is_inside = self.unit_of(resource).is_some_and(|unit| self.cluster.instance_inside(unit) == Some(resource));
-        let own_guest = self.guest_of(resource).filter(|_| is_inside);
-        own_guest.map_or_else(|| self.machines().filter(is_plain).collect(), |guest| vec![guest])
+        match self.guest_of(resource) {
+            Some(guest) if is_inside => vec![guest],
+            _ => self.machines().filter(is_plain).collect(),
+        }
     }
 
     pub(super) fn single(self, resource: ResourceId, asked: Option<NodeId>) -> Answer {
@@ -123,9 +126,8 @@ impl Explainer<'_> {
             (Some(node), _) if placed != Some(node) => self.not_there(resource, node),
             (_, None) => self.stopped(resource),
             (_, Some(node)) => match self.straggler(resource, node) {
-                Some(member) => self
-                    .in_part(resource, node, member)
-                    .with(asked.is_none().then(|| self.no_refuge(member, node)).flatten()),
+                Some(member) if asked.is_some() => self.in_part(resource, node, member),
+                Some(member) => self.in_part(resource, node, member).with(self.no_refuge(member, node)),
                 None => self.here(resource, node),
             },
         }
@@ -136,7 +138,7 @@ impl Explainer<'_> {
         let mut inquiry = Inquiry::new(self, Some(node), Reach::Every);
         let facts = inquiry.kept_off(resource, &[node], Aim::Run);
         let is_there_now = self.is_active_on(resource, node);
-        let Some(chosen) = self.placed(resource).filter(|_| self.bars(resource, node).is_empty()) else {
+        let (Some(chosen), []) = (self.placed(resource), &self.bars(resource, node)[..]) else {
             let verdict = match (is_there_now, self.placed(resource)) {
                 (true, None) => format!("{name} {} on {label}", self.stops(resource)),
                 (true, Some(_)) => format!("{name} must leave {label}"),
@@ -156,20 +158,15 @@ impl Explainer<'_> {
 
     /// The mandatory colocations that the node does not meet either, and that no fact has named as a cause.
     fn conditions(self, resource: ResourceId, node: NodeId, facts: &[Fact]) -> Vec<Fact> {
-        let colocations = self
-            .assignment
-            .colocations(self.cluster, self.lead(resource), Side::Dependent)
-            .into_iter()
-            .unique()
-            .collect_vec();
-        let unmet = colocations.into_iter().filter_map(|id| {
+        let colocations = self.assignment.colocations(self.cluster, self.lead(resource), Side::Dependent);
+        let unmet = colocations.into_iter().unique().filter_map(|id| {
             let Colocation { primary, primary_role, dependent_role, score, .. } = *self.colocation(id);
             let (source, partner) = (self.colocation_name(id), self.in_role(primary, primary_role));
             let text = format!("By colocation {source}, {partner} would have to run there too.");
             let fact = self.colocation_fact(id, text).about(self.name(primary));
             let is_named = || facts.iter().flat_map(Fact::walk).any(|told| told.undo == fact.undo);
             let is_unmet = score == Score::INFINITY && dependent_role != Role::Promoted && !self.is_beside(id, node);
-            (is_unmet && self.colocation(id).is_explicit() && !is_named()).then_some(fact)
+            if is_unmet && self.colocation(id).is_explicit() && !is_named() { Some(fact) } else { None }
         });
         unmet.collect()
     }
@@ -223,10 +220,8 @@ impl Explainer<'_> {
         let verdict = format!("{name} runs on {label} without {absent}");
         // A member that failed and is blocked holds the group here, and all else follows from that.
         let mut earlier = self.cluster.primitives_in(group).take_while(|&id| id != member);
-        match earlier.find(|&id| {
-            self.before.resources[id].blocked == Some(Blocked::Failure)
-                && self.failures(id, Some(node)).next().is_some()
-        }) {
+        let is_blocked = |id: ResourceId| self.before.resources[id].blocked == Some(Blocked::Failure);
+        match earlier.find(|&id| is_blocked(id) && self.failures(id, Some(node)).next().is_some()) {
             Some(stuck) => Answer::denial(verdict, vec![self.unmanaged(stuck).stated()]).with(facts),
             None => Answer::denial(verdict, facts).each_enough(),
         }
@@ -237,19 +232,19 @@ impl Explainer<'_> {
         let mut others = self.candidates(member);
         others.retain(|&other| other != node);
         let mut inquiry = Inquiry::new(self, None, Reach::Enough);
-        // What stands on this node too has been told.
+        // Obstacles that this node has too are told already.
         let here: Vec<Obstacle> = self.own_bars(member, node).iter().map(|bar| bar.obstacle).collect();
         let is_news = |it: Obstacle| matches!(it, Obstacle::Ban(Cause::FailureLimit(_))) || !here.contains(&it);
         others.retain(|&other| self.own_bars(member, other).iter().any(|bar| is_news(bar.obstacle)));
         let facts = inquiry.shunned(member, &others);
-        (!facts.is_empty())
-            .then(|| Fact::new(format!("Nor can {} run {}.", self.name(member), self.on(&others))).because(facts))
+        let text = format!("Nor can {} run {}.", self.name(member), self.on(&others));
+        if facts.is_empty() { None } else { Some(Fact::new(text).because(facts)) }
     }
 
     pub(super) fn left_alone(self, resource: ResourceId, node: NodeId) -> Option<Answer> {
-        let verdict = || format!("{} is left as it is on {}", self.name(resource), self.node_label(node));
-        matches!(self.assignment.placements[self.lead(resource)], Some(Placement::Left(_)))
-            .then(|| Answer::denial(verdict(), vec![self.unmanaged(resource).stated()]))
+        let Some(Placement::Left(_)) = self.assignment.placements[self.lead(resource)] else { return None };
+        let verdict = format!("{} is left as it is on {}", self.name(resource), self.node_label(node));
+        Some(Answer::denial(verdict, vec![self.unmanaged(resource).stated()]))
     }
 
     fn here(self, resource: ResourceId, node: NodeId) -> Answer {
@@ -259,14 +254,13 @@ impl Explainer<'_> {
         let left = self.current(resource).filter(|&from| from != node);
         let mut others = self.candidates(resource);
         others.retain(|&other| other != node && Some(other) != left);
-        let mut inquiry = Inquiry::new(self, left.is_none().then_some(node), Reach::Every);
+        let mut inquiry = Inquiry::new(self, if left.is_none() { Some(node) } else { None }, Reach::Every);
         let leaving = inquiry.kept_off(resource, left.as_slice(), Aim::Run);
         inquiry.reach = Reach::Enough;
         let elsewhere = inquiry.kept_off(resource, &others, Aim::Run);
 
-        let rivals = |nodes: &[NodeId]| {
-            nodes.iter().copied().filter(|&it| self.bars(resource, it).is_empty()).collect::<Vec<_>>()
-        };
+        let is_rival = |&node: &NodeId| self.bars(resource, node).is_empty();
+        let rivals = |nodes: &[NodeId]| nodes.iter().copied().filter(is_rival).collect_vec();
         let duel = self.duel(resource, &rivals(left.as_slice())).or_else(|| self.duel(resource, &rivals(&others)));
         let follows =
             |fact: &Fact| matches!(fact.bar.map(|bar| bar.obstacle), Some(Obstacle::Ban(Cause::Colocation { .. })));

@@ -15,6 +15,7 @@ use super::inquiry::{Barrier, Inquiry};
 use super::obstacle::{Aim, Bar, Obstacle, aim_for};
 use super::rules::spell;
 use super::terms::{Term, terms};
+use crate::phrase::ours;
 
 impl Inquiry<'_> {
     pub(super) fn ban(&mut self, barrier: &Barrier, cause: Cause) -> Fact {
@@ -32,11 +33,8 @@ impl Inquiry<'_> {
                 fact.saying(text).gist(gist).because(ex.passed_by(&locations, nodes))
             }
             Cause::FailureLimit(failed) => {
-                let gist = format!(
-                    "{} has failed {} and reached its migration-threshold",
-                    self.it(ex.name(failed)),
-                    self.on(nodes)
-                );
+                let (it, on) = (self.it(ex.name(failed)), self.on(nodes));
+                let gist = format!("{it} has failed {on} and reached its migration-threshold");
                 ex.too_many_failures(failed, node, fact.gist(gist))
             }
             Cause::Failure(id, ban) => {
@@ -44,8 +42,12 @@ impl Inquiry<'_> {
                 // Agents put whole command lines there, so it is pointed to and not quoted.
                 let said =
                     failure.exit_reason.as_ref().map(|_| Fact::new("The agent gave an exit reason.").at(failure.span));
-                let expiry = (ban != FailureBan::FailedPromotion).then(|| ex.expiry(failure.resource, failure.node));
-                fact.stated().because(said).because(expiry)
+                let fact = fact.stated().because(said);
+                if ban == FailureBan::FailedPromotion {
+                    fact
+                } else {
+                    fact.because([ex.expiry(failure.resource, failure.node)])
+                }
             }
             Cause::Colocation { colocation, primary } => self.colocation_ban(barrier, colocation, primary),
             Cause::Influence { colocation, dependent } => self.influence_ban(barrier, colocation, dependent),
@@ -55,21 +57,15 @@ impl Inquiry<'_> {
             }
             Cause::PromotionAttribute if aim == Aim::Promote => self.promotion_attribute(barrier, fact),
             Cause::NodeFull => {
-                let others =
-                    format!("other instances of {} take {}", ex.name(ex.cluster.root(resource)), ex.node_list(nodes));
-                ex.node_limit(ex.cluster.root(resource), &others).stated()
+                let whole = ex.cluster.root(resource);
+                let text = ours(format!("other instances of {} take {}", ex.name(whole), ex.node_list(nodes)));
+                ex.node_limit(whole, text).stated()
             }
             Cause::ShutdownLock(_) => {
                 let until = ex.before.resources[resource].lock.zip(ex.cluster.options.shutdown_lock_limit_s);
-                let lapses = until.map(|(lock, limit)| lock.since.plus(limit + 1));
-                let expiry = lapses.map(|at| Fact {
-                    lapses,
-                    ..ex.option(
-                        "shutdown-lock-limit",
-                        format!("It lapses at {}, by shutdown-lock-limit.", ex.moment(at)),
-                    )
-                });
-                fact.stated().because(expiry)
+                let Some(at) = until.map(|(lock, limit)| lock.since.plus(limit + 1)) else { return fact.stated() };
+                let text = format!("It lapses at {}, by shutdown-lock-limit.", ex.moment(at));
+                fact.stated().because([ex.option("shutdown-lock-limit", text).lapsing(at)])
             }
             _ => fact.stated(),
         }
@@ -77,22 +73,14 @@ impl Inquiry<'_> {
 
     fn location_ban(&mut self, barrier: &Barrier, id: LocationId, fact: Fact) -> Fact {
         let (ex, nodes) = (self.ex, &barrier.nodes[..]);
-        let (who, named) = (self.who(barrier), ex.name(ex.assignment.constraints.locations[id].resource));
+        let (who, named) = (self.who(barrier), ex.name(ex.location(id).resource));
         let Some(constraint) = ex.constraint_of(id) else {
             let strategy = ex.cluster.options.get("node-health-strategy").unwrap_or_default();
-            let attributes = nodes
-                .iter()
-                .flat_map(|&node| ex.health_attributes(node))
-                .map(|it| it.name.as_str())
-                .unique()
-                .collect_vec();
-            let values = attributes.into_iter().flat_map(|name| {
-                let holders: Vec<NodeId> = nodes
-                    .iter()
-                    .copied()
-                    .filter(|&node| ex.health_attributes(node).iter().any(|it| it.name == name))
-                    .collect();
-                let values = ex.attribute_values(name, &holders, &|node| node);
+            let attributes = nodes.iter().flat_map(|&node| ex.health_attributes(node));
+            let values = attributes.map(|it| it.name.as_str()).unique().flat_map(|name| {
+                let has_it = |&node: &NodeId| ex.health_attributes(node).iter().any(|it| it.name == name);
+                let values =
+                    ex.attribute_values(name, &nodes.iter().copied().filter(has_it).collect_vec(), &|node| node);
                 values.into_iter().map(move |(node, value)| value.undo(ex.set_attribute(node, name, None)))
             });
             let text = format!("node-health-strategy={strategy} bans {named} {}, for the node's health.", ex.on(nodes));
@@ -112,11 +100,8 @@ impl Inquiry<'_> {
                 format!("{id_text} bans {it} from the promoted role {}", self.on(nodes)),
             ),
         };
-        fact.saying(text)
-            .gist(gist)
-            .because(ex.workings(id, nodes))
-            .because(ex.spared(id))
-            .detail(ex.plain_rule(id, nodes))
+        let fact = fact.saying(text).gist(gist);
+        fact.because(ex.workings(id, nodes)).because(ex.spared(id)).detail(ex.plain_rule(id, nodes))
     }
 
     fn colocation_ban(&mut self, barrier: &Barrier, id: ColocationId, counted: ResourceId) -> Fact {
@@ -175,11 +160,10 @@ impl Inquiry<'_> {
         let mut earlier = members.iter().copied().take_while(|&id| id != member).collect::<Vec<ResourceId>>();
         let mut head = member;
         while let Some(previous) = earlier.pop().filter(|&id| is_plain(head) && ex.placed(id) == ex.placed(head)) {
-            // A member's own obstacles reach the first only while some node is left for both.
+            // A member that runs nowhere for an obstacle of its own is the cause itself, not the one before it.
             let is_barred = |node: NodeId| {
-                ex.own_bars(head, node)
-                    .iter()
-                    .any(|bar| ex.own_bars(previous, node).iter().all(|it| it.obstacle != bar.obstacle))
+                let shared = ex.own_bars(previous, node);
+                ex.own_bars(head, node).iter().any(|bar| shared.iter().all(|it| it.obstacle != bar.obstacle))
             };
             if ex.placed(head).is_none() && ex.machines().any(is_barred) {
                 break;
@@ -198,10 +182,8 @@ impl Inquiry<'_> {
             let text = format!(
                 "{who} makes way for {name}, which insists on running {on} and must not run with {followed} ({source})."
             );
-            let causes = self.pulls(dependent, barrier.bar.node);
-            return fact(text)
-                .gist(format!("{it} makes way for {name}, which insists on running {}", self.on(&barrier.nodes)))
-                .because(causes);
+            let gist = format!("{it} makes way for {name}, which insists on running {}", self.on(&barrier.nodes));
+            return fact(text).gist(gist).because(self.pulls(dependent, barrier.bar.node));
         }
         let fact = fact(match colocation.source {
             ColocationSource::Group => {
@@ -212,12 +194,14 @@ impl Inquiry<'_> {
             ),
         });
         let has_own_bars = !ex.own_bars(dependent, ex.site_for(dependent, barrier.bar.node)).is_empty();
-        match self.shunned(dependent, &barrier.nodes) {
-            told if told.is_empty() && has_own_bars => fact,
-            causes if causes.is_empty() => {
-                fact.gist(format!("{name} has to go with {it} and cannot run {}", self.on(&barrier.nodes)))
-            }
-            causes => fact.gist(format!("{name} has to go with {it}")).because(causes),
+        let causes = self.shunned(dependent, &barrier.nodes);
+        if !causes.is_empty() {
+            fact.gist(format!("{name} has to go with {it}")).because(causes)
+        } else if has_own_bars {
+            // They have been told already.
+            fact
+        } else {
+            fact.gist(format!("{name} has to go with {it} and cannot run {}", self.on(&barrier.nodes)))
         }
     }
 
@@ -245,22 +229,16 @@ impl Inquiry<'_> {
         let Shortfall { attribute, needed, .. } = capacities.shortfalls.get(&(resource, node))?;
         parse_integer(ex.cluster.nodes[node].capacity.get(attribute)?).filter(|offered| offered >= needed)?;
         let is_there = |&id: &ResourceId| ex.cluster.resources[id].is_primitive() && ex.placed(id) == Some(node);
-        let uses = ex
-            .cluster
-            .resource_ids()
-            .filter(is_there)
-            .filter_map(|id| Some((*capacities.needs[id].get(attribute)?, ex.name(id))));
+        let residents = ex.cluster.resource_ids().filter(is_there);
+        let uses = residents.filter_map(|id| Some((*capacities.needs[id].get(attribute)?, ex.name(id))));
         let mut uses: Vec<(i64, &str)> = uses.filter(|&(amount, _)| amount > 0).collect();
         uses.sort_by_key(|&(amount, _)| -amount);
         let users = words::list(uses.iter().map(|(amount, name)| format!("{name} ({amount})")));
-        let text = format!(
-            "In the end, the {attribute} of {} goes to {users}. A higher priority gets the earlier pick.",
-            ex.node_name(node)
-        );
-        (!uses.is_empty()).then(|| Fact::new(text))
+        let text = format!("In the end, the {attribute} of {} goes to {users}.", ex.node_name(node));
+        if uses.is_empty() { None } else { Some(Fact::new(text).and("A higher priority gets the earlier pick.")) }
     }
 
-    /// A preference for a node that a ban has made void, since its author expects it to work.
+    /// The preferences for the node that a ban overrules. They are told because whoever wrote them expects them to work.
     pub(super) fn overruled(&self, resource: ResourceId, node: NodeId) -> Vec<Fact> {
         let ex = self.ex;
         let Some(bar) = ex.bars(resource, node).into_iter().find(|bar| matches!(bar.obstacle, Obstacle::Ban(_))) else {
@@ -268,7 +246,7 @@ impl Inquiry<'_> {
         };
         let wish = |term: Term| {
             let Cause::Location(id) = term.cause else { return None };
-            let score = ex.assignment.constraints.locations[id].score_on(bar.node).filter(|it| it.is_positive())?;
+            let score = ex.location(id).score_on(bar.node).filter(|it| it.is_positive())?;
             let (constraint, node) = (ex.constraint_of(id)?, ex.node_name(bar.node));
             let even = if score == Score::INFINITY { ", even +INFINITY" } else { "" };
             let text = format!("{} gives {node} +{score}, but -INFINITY beats any score{even}.", constraint.id);

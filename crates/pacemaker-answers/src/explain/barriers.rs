@@ -9,10 +9,11 @@ use pacemaker_scheduler::state::Unavailable;
 use report::Change;
 
 use super::Fact;
-use super::fact::sentence;
+
 use super::inquiry::{Barrier, Inquiry, Reach};
 use super::obstacle::{Aim, Bar, Obstacle, is_ban, standing, without_bans};
 use super::terms::terms;
+use crate::phrase::ours;
 
 impl<'a> Inquiry<'a> {
     pub(super) fn barrier(&mut self, barrier: &Barrier) -> Fact {
@@ -29,26 +30,28 @@ impl<'a> Inquiry<'a> {
             Obstacle::BelowZero => self.below_zero(barrier),
             Obstacle::Unmanaged => ex.unmanaged(resource).stated(),
             Obstacle::AllStopped => {
-                ex.switch("stop-all-resources", "false", "the cluster option stop-all-resources is set").stated()
+                ex.switch("stop-all-resources", "false", ours("the cluster option stop-all-resources is set")).stated()
             }
             Obstacle::Enough => self.enough(barrier),
             Obstacle::PassedOver(verdict) => self.passed_over(barrier, verdict),
         }
     }
 
-    /// A score of 0 on such a node has misled many.
+    /// A node that is out can still show a score of 0 or more, so the fact says that this does not help.
     fn out_of_use(&self, barrier: &Barrier, why: Unavailable) -> Fact {
         let (ex, fact) = (self.ex, self.ex.unavailable(&barrier.nodes, why).stated());
         let score = ex.assignment.board.deciding_scores(barrier.bar.resource)[barrier.bar.node];
-        match score.filter(|score| !score.is_negative() && self.reach == Reach::Every && barrier.nodes.len() == 1) {
-            Some(score) => {
-                fact.and(format!("It can run nothing, although {} scores {score} there.", self.who(barrier)))
-            }
-            None => fact,
+        if let Some(score) = score
+            && !score.is_negative()
+            && self.reach == Reach::Every
+            && barrier.nodes.len() == 1
+        {
+            return fact.and(format!("It can run nothing, although {} scores {score} there.", self.who(barrier)));
         }
+        fact
     }
 
-    /// A later member of a group is named for itself. The first speaks for the group, as an instance does for its clone.
+    /// The name to use: that of a later member of a group, or else of the resource that was asked about.
     pub(super) fn who(&self, barrier: &Barrier) -> &'a str {
         self.ex.name(if self.ex.is_follower(barrier.bar.resource) { barrier.bar.resource } else { barrier.about })
     }
@@ -64,21 +67,15 @@ impl<'a> Inquiry<'a> {
         against.sort_by_key(|term| term.amount);
         let causes: Vec<Fact> = against.iter().map(|&term| self.term(resource, node, term)).collect();
         let (it, on) = (self.it(who), self.on(&barrier.nodes));
-        let fact = match aim {
-            Aim::Run if ex.is_last_resort(resource, node) => Fact::new(format!(
+        let text = match aim {
+            Aim::Run if ex.is_last_resort(resource, node) => format!(
                 "{who} scores {score} on {label} only for the sake of others, so it can still go there if no other node is left."
-            ))
-            .gist(format!("{it} scores {score} {on}")),
-            Aim::Run => {
-                Fact::new(format!("{who} scores {score} on {label}, and nothing runs where it scores below zero."))
-                    .gist(format!("{it} scores {score} {on}"))
-            }
-            Aim::Promote => {
-                Fact::new(format!("{who} has the promotion score {score} on {label}, and needs 0 or more."))
-                    .gist(format!("{it} has a negative promotion score {on}"))
-            }
+            ),
+            Aim::Run => format!("{who} scores {score} on {label}, and nothing runs where it scores below zero."),
+            Aim::Promote => format!("{who} has the promotion score {score} on {label}, and needs 0 or more."),
         };
-        fact.because(causes)
+        let scores = if aim == Aim::Run { format!("scores {score}") } else { "has a negative promotion score".into() };
+        Fact::new(text).gist(format!("{it} {scores} {on}")).because(causes)
     }
 
     fn not_admitted(&mut self, barrier: &Barrier) -> Fact {
@@ -90,44 +87,40 @@ impl<'a> Inquiry<'a> {
         let (resource, node) =
             (ex.configured_id(ex.cluster.root(barrier.bar.resource)), ex.node_name(barrier.bar.node).to_owned());
         let locations: Vec<LocationId> = ex.locations(barrier.bar.resource).collect();
-        // Moving a promotable clone only moves the promoted role.
-        let undo = (!ex.is_promotable(barrier.about)).then_some(Change::Move { resource, node });
         let fact = ex.switch("symmetric-cluster", "true", text);
-        Fact { undo: undo.or(fact.undo), ..fact }
-            .gist(format!("the cluster is opt-in and no location constraint allows {} {there}", self.it(who)))
+        // Moving a promotable clone only moves the promoted role.
+        let fact = if ex.is_promotable(barrier.about) { fact } else { fact.undo(Change::Move { resource, node }) };
+        fact.gist(format!("the cluster is opt-in and no location constraint allows {} {there}", self.it(who)))
             .because(ex.passed_by(&locations, nodes))
     }
 
     fn disconnected(&mut self, node: NodeId, carrier: ResourceId) -> Fact {
         let ex = self.ex;
-        let (name, part) = (
-            &ex.cluster.resources[carrier].name,
-            if ex.cluster.nodes[node].launcher() == Some(carrier) { "container" } else { "connection" },
-        );
+        let name = &ex.cluster.resources[carrier].name;
+        let part = if ex.cluster.nodes[node].launcher() == Some(carrier) { "container" } else { "connection" };
         let kind = if ex.cluster.nodes[node].is_guest() { "guest" } else { "remote" };
-        let clause = format!("the {kind} node {} is down, as its {part} {name} runs nowhere", ex.node_name(node));
+        let text = format!("The {kind} node {} is down, as its {part} {name} runs nowhere.", ex.node_name(node));
         let hosts: Vec<NodeId> = ex.machines().filter(|&host| ex.cluster.nodes[host].is_cluster()).collect();
         let causes = if self.has_passed(carrier) { Vec::new() } else { self.kept_off(carrier, &hosts, Aim::Run) };
         let gist = format!("the {kind} node {} is down", ex.node_name(node));
-        Fact::new(sentence(&clause)).gist(gist).at(ex.span(carrier)).about(name).because(causes)
+        Fact::new(text).gist(gist).at(ex.span(carrier)).about(name).because(causes)
     }
 
     fn enough(&self, barrier: &Barrier) -> Fact {
         let (ex, whole) = (self.ex, barrier.bar.resource);
         let sites = ex.sites(whole, Role::Unknown);
         let text = match &sites[..] {
-            [] => format!("no instance of {} is wanted", ex.name(whole)),
-            sites => format!("all the instances of {} are {}", ex.name(whole), ex.on(sites)),
+            [] => ours(format!("no instance of {} is wanted", ex.name(whole))),
+            sites => ours(format!("all the instances of {} are {}", ex.name(whole), ex.on(sites))),
         };
-        let fact = ex.total_limit(whole, &text).stated();
+        let fact = ex.total_limit(whole, text).stated();
         let Some(&unit) = ex.units(whole).last() else { return fact };
         let score =
             |node: NodeId| without_bans(&ex.steps(ex.lead(ex.unit_on(whole, node).unwrap_or(unit)), node, Aim::Run));
         let nodes = [sites, barrier.nodes.clone()].concat();
         let scores = ex.score_list(&nodes.iter().map(|&node| (node, score(node))).collect::<Vec<(NodeId, Score)>>());
-        fact.because([Fact::new(format!(
-            "The instances take the best nodes, and among equals stay where they are. They score {scores}."
-        ))])
+        let rule = "The instances take the best nodes, and among equals stay where they are.";
+        fact.because([Fact::new(rule).and(format!("They score {scores}."))])
     }
 
     fn passed_over(&mut self, barrier: &Barrier, verdict: PromotionVerdict) -> Fact {
@@ -138,14 +131,14 @@ impl<'a> Inquiry<'a> {
             PromotionVerdict::NoQuorum => ex.wording(resource, node, Cause::QuorumFrozen).stated(),
             PromotionVerdict::NodeFull => ex
                 .meta(resource, "promoted-node-max")
-                .map_text(|it| format!("{it} allows no further promoted instance {on}"))
+                .followed_by(&format!(" allows no further promoted instance {on}"))
                 .stated(),
             PromotionVerdict::NotRunning => {
                 let causes = self.kept_off(resource, &[node], Aim::Run);
-                Fact::new(format!("only a part of the instance runs {on}")).stated().because(causes)
+                Fact::new(ours(format!("only a part of the instance runs {on}"))).stated().because(causes)
             }
             PromotionVerdict::NodeUnavailable => ex.wording(resource, node, Cause::NodeUnavailable).stated(),
-            _ => Fact::new(format!("a member of the instance {on} has a negative promotion score")).stated(),
+            _ => Fact::new(ours(format!("a member of the instance {on} has a negative promotion score"))).stated(),
         }
     }
 }

@@ -16,6 +16,7 @@ use report::Change;
 use super::names::holds;
 use super::{Explainer, Fact};
 use crate::fencing_words;
+use crate::phrase::ours;
 
 impl<'a> Explainer<'a> {
     /// Such as `alder and birch are in standby`. The place and the what-if are those of the first.
@@ -63,7 +64,7 @@ impl<'a> Explainer<'a> {
         cause.map_text(|cause| format!("It must be fenced because {cause}."))
     }
 
-    /// Those of the resource or, in an anonymous clone, of any of its like.
+    /// The failures of the resource or, in an anonymous clone, of any instance of it.
     pub(super) fn failures(self, resource: ResourceId, node: Option<NodeId>) -> impl Iterator<Item = &'a Failure> {
         let name = self.cluster.resources[resource].base_name();
         self.before.failures.iter().filter(move |failure| {
@@ -75,8 +76,8 @@ impl<'a> Explainer<'a> {
 
     /// The `fail-count-` attributes of the resource, and of what it has launched.
     pub(super) fn fail_counts(self, resource: ResourceId, node: NodeId) -> Vec<&'a FailRecord> {
-        let launched =
-            self.cluster.resources[resource].launched.iter().filter(|_| self.cluster.bundle_of(resource).is_none());
+        let is_bundled = self.cluster.bundle_of(resource).is_some();
+        let launched = if is_bundled { &[] } else { &self.cluster.resources[resource].launched[..] };
         let counted = std::iter::once(&resource)
             .chain(launched)
             .filter(|&&id| !self.before.fail_count(self.cluster, id, node).is_zero());
@@ -88,13 +89,14 @@ impl<'a> Explainer<'a> {
     pub(super) fn too_many_failures(self, failed: ResourceId, node: NodeId, mut fact: Fact) -> Fact {
         let records = self.fail_counts(failed, node);
         let counts = words::list(records.iter().map(|it| format!("{} is {}", it.attribute, it.value.count)));
-        let threshold = match self.cluster.resources[failed].meta("migration-threshold") {
-            Some(_) => self.meta(failed, "migration-threshold").text,
-            None => "the default migration-threshold of INFINITY".to_owned(),
-        };
+        let mut threshold = self.meta(failed, "migration-threshold").text;
+        if self.cluster.resources[failed].meta("migration-threshold").is_none() {
+            threshold.push_str(" of INFINITY");
+        }
         let label = self.node_label(node);
-        fact.text =
-            format!("On {label}, {counts}, which reaches {threshold} and bans the node. No constraint shows this ban.");
+        fact = fact.saying(format!(
+            "On {label}, {counts}, which reaches {threshold} and bans the node. No constraint shows this ban."
+        ));
         if let Some(failure) = self.failures(failed, Some(node)).last() {
             let is_fatal = failure.task == Task::Start && records.iter().any(|it| it.value.count == Score::INFINITY);
             let mut cause = self.failure_in_full(failure);
@@ -103,36 +105,26 @@ impl<'a> Explainer<'a> {
             }
             fact.because.push(cause);
         }
-        let expiry = self.expiry(failed, node);
-        fact.because([expiry])
+        fact.because([self.expiry(failed, node)])
     }
 
     pub(super) fn failure_in_full(self, failure: &Failure) -> Fact {
         let when = failure.at.filter(|at| at.0 > 0).map(|at| format!(" at {}", self.time(at))).unwrap_or_default();
         let reason = if failure.exit_reason.is_some() { ", with an exit reason on record" } else { "" };
-        self.failed_operation(failure).map_text(|it| format!("{it}{when}{reason}")).stated().aside()
+        self.failed_operation(failure).followed_by(&when).followed_by(reason).stated().aside()
     }
 
     /// When the failures of a resource on a node stop counting.
     pub(super) fn expiry(self, failed: ResourceId, node: NodeId) -> Fact {
         let resource = option("--resource", &self.configured_id(failed));
         let command = format!("`crm_resource --cleanup {resource} {}`", option("--node", self.node_name(node)));
-        let timeout = self.meta(failed, "failure-timeout");
+        let (timeout, settings) = (self.meta(failed, "failure-timeout"), &self.cluster.resources[failed].settings);
         match self.before.failures_expire(self.cluster, failed, node).filter(|&at| at > self.cluster.clock.now) {
             Some(at) => {
-                let by = if self.cluster.resources[failed].settings.waits_to_reconnect {
-                    "reconnect_interval"
-                } else {
-                    &timeout.text
-                };
-                Fact {
-                    lapses: Some(at),
-                    ..Fact::new(format!("It lapses at {}, by {by}.", self.moment(at))).at(timeout.span)
-                }
+                let by = if settings.waits_to_reconnect { "reconnect_interval".into() } else { timeout.text };
+                Fact::new(format!("It lapses at {}, by {by}.", self.moment(at))).at(timeout.span).lapsing(at)
             }
-            None if self.cluster.resources[failed].settings.failure_timeout_s.is_some() => {
-                Fact::new(format!("A cleanup ends it: {command}."))
-            }
+            None if settings.failure_timeout_s.is_some() => Fact::new(format!("A cleanup ends it: {command}.")),
             None => Fact::new(format!("With no failure-timeout, it lasts until a cleanup: {command}.")),
         }
     }
@@ -161,35 +153,34 @@ impl<'a> Explainer<'a> {
         let (name, settings, state) =
             (self.name(resource), &self.cluster.resources[resource].settings, &self.before.resources[resource]);
         let resting = state.active_on.iter().copied().find(|&node| self.before.nodes[node].maintenance);
+        let not_managed = |by: &str| {
+            self.meta(resource, by).map_text(|it| ours(format!("the cluster does not manage {name} ({it})")))
+        };
         match (state.blocked, settings.management, resting) {
             _ if self.cluster.options.maintenance => {
-                self.switch("maintenance-mode", "false", "the cluster is in maintenance-mode")
+                self.switch("maintenance-mode", "false", ours("the cluster is in maintenance-mode"))
             }
-            (_, Management::Maintenance, _) => {
-                self.meta(resource, "maintenance").map_text(|it| format!("the cluster does not manage {name} ({it})"))
+            (_, Management::Maintenance, _) => not_managed("maintenance"),
+            (_, Management::Unmanaged, _) => not_managed("is-managed"),
+            (_, _, Some(node)) => {
+                self.unavailable(&[node], Unavailable::Maintenance).followed_by(&format!(", so {name} is left alone"))
             }
-            (_, Management::Unmanaged, _) => {
-                self.meta(resource, "is-managed").map_text(|it| format!("the cluster does not manage {name} ({it})"))
-            }
-            (_, _, Some(node)) => self
-                .unavailable(&[node], Unavailable::Maintenance)
-                .map_text(|it| format!("{it}, so {name} is left alone")),
             (Some(Blocked::Failure), ..) => match self
                 .failures(resource, None)
-                .max_by_key(|failure| failure.on_fail == OnFail::Block)
+                .max_by_key(|it| it.on_fail == OnFail::Block)
             {
                 Some(failure) if failure.task == Task::Stop && !self.before.can_fence(self.cluster, failure.node) => {
                     let why = fencing_words::why_no_fencing(self.cluster);
-                    self.failed_operation(failure).map_text(|it| format!("{it}, which blocks {name}, as {why}"))
+                    self.failed_operation(failure).followed_by(&format!(", which blocks {name}, as {why}"))
                 }
-                Some(failure) => self.failed_operation(failure).map_text(|it| format!("{it}, with on-fail=block")),
-                None => Fact::new(format!("a failure has blocked {name}")),
+                Some(failure) => self.failed_operation(failure).followed_by(", with on-fail=block"),
+                None => Fact::new(ours(format!("a failure has blocked {name}"))),
             },
-            (Some(Blocked::MultipleActive), ..) => self
-                .meta(resource, "multiple-active")
-                .map_text(|it| format!("{it} blocks what is active on several nodes")),
+            (Some(Blocked::MultipleActive), ..) => {
+                self.meta(resource, "multiple-active").followed_by(" blocks what is active on several nodes")
+            }
             (Some(Blocked::Ticket), ..) => {
-                Fact::new(format!("a ticket that {name} needs was lost, with loss-policy=freeze"))
+                Fact::new(ours(format!("a ticket that {name} needs was lost, with loss-policy=freeze")))
             }
             _ if self.cluster.resources[resource].is_orphan() => self.switch(
                 "stop-removed-resources",
@@ -198,9 +189,9 @@ impl<'a> Explainer<'a> {
             ),
             _ if self.cluster.options.fencing && !self.cluster.has_fence_device => self.option(
                 "fencing-enabled",
-                "the cluster has fencing enabled (stonith-enabled) but no fence device, so it manages nothing",
+                ours("the cluster has fencing enabled (stonith-enabled) but no fence device, so it manages nothing"),
             ),
-            _ => Fact::new(format!("the cluster does not manage {name}")),
+            _ => Fact::new(ours(format!("the cluster does not manage {name}"))),
         }
     }
 
@@ -231,13 +222,16 @@ impl<'a> Explainer<'a> {
         let Some(first) = settings.first() else {
             let name = promotion_score_name(self.name(self.lead(instance)));
             let undo = self.set_attribute(holder, &name, Some("1"));
-            return Fact::new(format!("no node attribute {name}")).undo(undo);
+            return Fact::new(ours(format!("no node attribute {name}"))).undo(undo);
         };
-        let is_bar = self.cluster.options.score(&first.value).is_some_and(Score::is_negative);
+        let is_negative = self.cluster.options.score(&first.value).is_some_and(Score::is_negative);
         let assumed = if self.is_score_assumed(instance, node) { "assumed " } else { "" };
-        Fact::new(format!("{assumed}node attribute {}", words::list(settings.iter().map(|setting| &setting.name))))
-            .at(first.span)
-            .undo(self.set_attribute(holder, &first.name, is_bar.then_some("1")))
+        Fact::new(ours(format!(
+            "{assumed}node attribute {}",
+            words::list(settings.iter().map(|setting| &setting.name))
+        )))
+        .at(first.span)
+        .undo(self.set_attribute(holder, &first.name, if is_negative { Some("1") } else { None }))
     }
 
     pub(super) fn promotion_settings(self, instance: ResourceId, node: NodeId) -> Vec<&'a Setting> {
@@ -248,7 +242,7 @@ impl<'a> Explainer<'a> {
 
     pub(super) fn attribute_holder(self, resource: ResourceId, node: NodeId) -> NodeId {
         let goes_by_host = self.cluster.resources[resource].settings.attribute_target == AttributeTarget::Host;
-        self.host(node).filter(|_| goes_by_host).unwrap_or(node)
+        if goes_by_host { self.host(node).unwrap_or(node) } else { node }
     }
 
     /// Whether the attribute stands in the status section, where agents put theirs.

@@ -4,7 +4,7 @@ use base::words;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_scheduler::assign::{Promotion, PromotionVerdict};
-use pacemaker_scheduler::board::{Cause, Step};
+use pacemaker_scheduler::board::Cause;
 use pacemaker_scheduler::cluster::Part;
 use report::Verb;
 
@@ -50,7 +50,7 @@ impl Explainer<'_> {
             let rule = format!("{name} puts instances on all nodes that score 0 or more, up to its limit for each");
             Answer { verdict: runs, ..Answer::default() }
                 .or_because("nothing keeps it off any node")
-                .with([self.node_limit(whole, &rule).map_text(|it| it + ".")])
+                .with([self.node_limit(whole, rule.into()).followed_by(".")])
         } else {
             let missed = match missing.len() {
                 ..=MOST_NAMED => words::alternatives(missing.iter().map(|&node| self.node_name(node))),
@@ -59,22 +59,20 @@ impl Explainer<'_> {
             let verdict = if running.is_empty() { runs } else { format!("{runs} but not on {missed}") };
             Answer::new(verdict, inquiry.kept_off(whole, &missing, Aim::Run))
         };
-        answer
-            .with(self.spare_instances(whole).filter(|_| missing.is_empty()))
-            .with(self.instance_moves(whole))
-            .with(self.replicas(whole))
+        let spare = if missing.is_empty() { self.spare_instances(whole) } else { None };
+        answer.with(spare).with(self.instance_moves(whole)).with(self.replicas(whole))
     }
 
-    /// The nodes that it runs on may stay the same while instances move between them.
+    /// The plan's moves of instances, which the list of nodes that the clone runs on would not show.
     fn instance_moves(self, whole: ResourceId) -> Option<Fact> {
         let plan = self.analysis.plan().ok()?;
         let entries = self.cluster.primitives_in(whole).flat_map(|id| plan.entries_of(id));
         let moves = entries.filter(|entry| matches!(entry.verb, Verb::Move | Verb::Migrate) && !entry.is_stuck());
-        let moves = words::list(moves.filter_map(|entry| {
+        let moves = moves.filter_map(|entry| {
             let (from, to) = (self.node_name(entry.from?), self.node_name(entry.to?));
             Some(format!("{} from {from} to {to}", self.cluster.resources[entry.resource].name))
-        }));
-        (!moves.is_empty()).then(|| Fact::new(format!("To get there, the plan moves {moves}.")))
+        });
+        Some(Fact::new(format!("To get there, the plan moves {}.", words::list_of_any(moves)?)))
     }
 
     /// Why the instances that are promoted are, or why none is. `absences` tell of the nodes without one.
@@ -115,8 +113,7 @@ impl Explainer<'_> {
                 format!("The promotion score on {} is {}, and 0 would do.", self.node_label(node), own.score.score());
             Some(Fact::new(text).because(inquiry.term_facts(own.instance, node, own.score.steps())))
         });
-        let has_several = promoted.len() > 1;
-        let reason = if has_several {
+        let reason = if promoted.len() > 1 {
             "promoted-max leaves room for all that qualify"
         } else {
             "no other instance competes for the role"
@@ -130,20 +127,19 @@ impl Explainer<'_> {
         let is_asked_for = holder.as_bundle().is_some() || holder.meta("clone-max").is_some();
         let spare = self.units(whole).into_iter().filter(|&unit| self.placed(unit).is_none()).count();
         let text = format!("No node is left for {}, as each has its share", words::count(spare, "further instance"));
-        (is_asked_for && spare > 0).then(|| self.node_limit(whole, &text).map_text(|it| it + "."))
+        if is_asked_for && spare > 0 { Some(self.node_limit(whole, text.into()).followed_by(".")) } else { None }
     }
 
-    /// Pacemaker's scores name a bundle's guest nodes, and people think of the hosts.
+    /// The host of each of a bundle's guest nodes, since Pacemaker's scores name only the guests.
     fn replicas(self, whole: ResourceId) -> Option<Fact> {
         let hosted = self.cluster.resources[whole].as_bundle()?.guests().filter_map(|guest| {
             let host = self.placed(self.cluster.nodes[guest.node].launcher()?)?;
             Some(format!("{} is on {}", self.node_name(guest.node), self.node_name(host)))
         });
-        let hosted = words::list(hosted);
-        (!hosted.is_empty()).then(|| Fact::new(format!("Pacemaker's scores name the replicas' guest nodes: {hosted}.")))
+        Some(Fact::new(format!("Pacemaker's scores name the replicas' guest nodes: {}.", words::list_of_any(hosted)?)))
     }
 
-    /// A question about a replica's guest node is one about that replica or, for a stranger, about its host.
+    /// A question about a guest node is about its replica or, for a resource from outside the bundle, about its host.
     pub(super) fn inside_bundle(self, resource: ResourceId, guest: NodeId) -> Answer {
         let container = self.cluster.nodes[guest].launcher().unwrap_or(resource);
         let holder = &self.cluster.resources[resource];
@@ -151,16 +147,13 @@ impl Explainer<'_> {
         if is_own && (holder.is_collective() || self.unit_of(resource).is_some()) {
             return self.instance(container, None);
         }
-        let stranger = self.wording(resource, guest, Cause::ForeignReplica).stated();
-        match self.placed(container).filter(|&host| !self.cluster.nodes[host].is_replica()) {
-            Some(host) => self
-                .answer(resource, Some(host))
-                .with([stranger.and(format!("This answer is for its host, {}.", self.node_name(host)))]),
-            None => Answer::denial(
-                format!("{} cannot run on {}", self.name(resource), self.node_name(guest)),
-                vec![stranger],
-            ),
-        }
+        let foreign = self.wording(resource, guest, Cause::ForeignReplica).stated();
+        let Some(host) = self.placed(container).filter(|&host| !self.cluster.nodes[host].is_replica()) else {
+            let verdict = format!("{} cannot run on {}", self.name(resource), self.node_name(guest));
+            return Answer::denial(verdict, vec![foreign]);
+        };
+        let note = format!("This answer is for its host, {}.", self.node_name(host));
+        self.answer(resource, Some(host)).with([foreign.and(note)])
     }
 
     /// Instances stand in for each other, so what goes for the clone on a node goes for any of them.
@@ -173,7 +166,7 @@ impl Explainer<'_> {
             (Some(node), _) => match self.unit_on(whole, node) {
                 Some(other) => {
                     let [name, other] = [unit, other].map(|id| &self.cluster.resources[id].name);
-                    let taken = self.node_limit(whole, &format!("{other} runs there")).stated();
+                    let taken = self.node_limit(whole, format!("{other} runs there").into()).stated();
                     let own = Fact::new(format!("{name} runs {}.", self.whereabouts(unit, Role::Unknown)));
                     Answer::denial(format!("{name} does not run on {}", self.node_label(node)), vec![taken, own])
                 }
@@ -232,27 +225,23 @@ impl Explainer<'_> {
         let verdict = |what: &str| format!("{} {what} on {}", self.name(whole), self.node_label(node));
         let was_promoted = self.before.role(self.cluster, own.instance) == Role::Promoted;
         if own.verdict == PromotionVerdict::Promoted {
-            return self.promoted(
-                whole,
-                verdict(if was_promoted { "stays promoted" } else { "is promoted" }),
-                Some(node),
-            );
+            let verdict = verdict(if was_promoted { "stays promoted" } else { "is promoted" });
+            return self.promoted(whole, verdict, Some(node));
         }
         let mut inquiry = Inquiry::new(self, Some(node), Reach::Every);
         let facts = inquiry.unpromoted(whole, &[own]);
-        let duel =
-            Some(own).filter(|it| it.verdict == PromotionVerdict::Outranked).and_then(|it| self.promotion_duel(it));
-        let answer = Answer {
-            duel,
-            ..Answer::denial(verdict(if was_promoted { "is demoted" } else { "is not promoted" }), facts)
-        };
-        answer.each_enough().with(self.overruled_agent(own))
+        let duel = if own.verdict == PromotionVerdict::Outranked { self.promotion_duel(own) } else { None };
+        let verdict = verdict(if was_promoted { "is demoted" } else { "is not promoted" });
+        Answer { duel, ..Answer::denial(verdict, facts) }.each_enough().with(self.overruled_agent(own))
     }
 
     /// A good promotion score from the agent that a ban has made void.
     fn overruled_agent(self, own: &Promotion) -> Option<Fact> {
-        let is_agents = |step: &&Step| step.cause == Cause::PromotionAttribute && step.after().is_positive();
-        let step = own.score.steps().iter().find(is_agents).filter(|_| own.score.score().is_ban())?;
+        if !own.score.score().is_ban() {
+            return None;
+        }
+        let step =
+            own.score.steps().iter().find(|it| it.cause == Cause::PromotionAttribute && it.after().is_positive())?;
         let fact = self.promotion_attribute(own.instance, own.node?).undo(None);
         Some(fact.map_text(|it| format!("The {it} is {} there, but -INFINITY beats any score.", step.after())))
     }

@@ -35,12 +35,8 @@ pub(super) struct Duel {
 
 impl Entrant {
     fn new(resource: ResourceId, node: NodeId, steps: &[Step]) -> Entrant {
-        Entrant {
-            resource,
-            node,
-            score: steps.last().map_or(Score::ZERO, |step| step.after()),
-            tally: Tally::of(steps),
-        }
+        let score = steps.last().map_or(Score::ZERO, |step| step.after());
+        Entrant { resource, node, score, tally: Tally::of(steps) }
     }
 
     fn promoting(promotion: &Promotion) -> Option<Entrant> {
@@ -55,12 +51,13 @@ impl Entrant {
 impl Duel {
     /// The causes that tell the two apart, with the lead that each gives the winner, largest first.
     fn differences(&self) -> Vec<(Cause, i32)> {
-        let causes =
-            self.winner.tally.terms.iter().chain(&self.loser.tally.terms).map(|term| term.cause).unique().collect_vec();
         let lead = |cause: Cause| (cause, self.winner.amount(cause).value() - self.loser.amount(cause).value());
-        let mut differences: Vec<(Cause, i32)> = causes.into_iter().map(lead).filter(|&(_, lead)| lead != 0).collect();
-        differences.sort_by_key(|&(_, lead)| -i64::from(lead).abs());
-        differences
+        let differences = self.terms().map(|term| term.cause).unique().map(lead).filter(|&(_, lead)| lead != 0);
+        differences.sorted_by_key(|&(_, lead)| -i64::from(lead).abs()).collect()
+    }
+
+    fn terms(&self) -> impl Iterator<Item = &Term> {
+        self.winner.tally.terms.iter().chain(&self.loser.tally.terms)
     }
 
     /// Whether there is anything to set side by side.
@@ -80,11 +77,8 @@ impl Explainer<'_> {
     pub(super) fn duel(self, resource: ResourceId, rivals: &[NodeId]) -> Option<Duel> {
         let lead = self.lead(resource);
         let entrant = |node: NodeId| Entrant::new(lead, node, &self.steps(lead, node, Aim::Run));
-        let best = rivals
-            .iter()
-            .rev()
-            .map(|&node| entrant(node))
-            .max_by_key(|it| (it.score, Some(it.node) == self.current(lead)));
+        let rivals = rivals.iter().rev().map(|&node| entrant(node));
+        let best = rivals.max_by_key(|it| (it.score, Some(it.node) == self.current(lead)));
         Some(Duel { aim: Aim::Run, winner: entrant(self.placed(lead)?), loser: best? })
     }
 
@@ -107,29 +101,17 @@ impl Explainer<'_> {
         for &cause in &shown {
             let bearer = duel.bearer(cause);
             let fact = self.wording(bearer.resource, bearer.node, cause);
-            terms.push(ContestTerm { place: locator.place(fact.span), ..row(fact.text, &[cause]) });
+            terms.push(ContestTerm { place: locator.place(fact.span), ..row(fact.text.to_string(), &[cause]) });
         }
         let counts = |term: &&Term| term.amount != Score::ZERO && !shown.contains(&term.cause);
-        let rest = winner
-            .tally
-            .terms
-            .iter()
-            .chain(&loser.tally.terms)
-            .filter(counts)
-            .map(|term| term.cause)
-            .unique()
-            .collect_vec();
+        let rest = duel.terms().filter(counts).map(|term| term.cause).unique().collect_vec();
         if !rest.is_empty() {
             let is_even = rest.iter().all(|&cause| winner.amount(cause) == loser.amount(cause));
             terms.push(row(if is_even { "what is the same on both" } else { "smaller causes" }.to_owned(), &rest));
         }
         let total = if duel.aim == Aim::Promote { "promotion score" } else { "total" };
-        terms.push(ContestTerm {
-            text: total.to_owned(),
-            winner: winner.score.to_string(),
-            loser: loser.score.to_string(),
-            place: None,
-        });
+        let [won, lost] = [winner, loser].map(|entrant| entrant.score.to_string());
+        terms.push(ContestTerm { text: total.to_owned(), winner: won, loser: lost, place: None });
 
         let name = |entrant: &Entrant| {
             if self.site(winner.node) == self.site(loser.node) {
@@ -165,23 +147,14 @@ impl Explainer<'_> {
                 _ => format!("the instance on {winner} comes first in Pacemaker's order"),
             };
         }
-        let earlier = self
-            .assignment
-            .other_tie_breaks
-            .get(&resource)
-            .into_iter()
-            .flatten()
-            .find(|(rival, _)| *rival == duel.loser.node);
+        let mut others = self.assignment.other_tie_breaks.get(&resource).into_iter().flatten();
+        let earlier = others.find(|(rival, _)| *rival == duel.loser.node);
         let decisive =
             if let Some(Placement::On(_, decisive)) = self.assignment.placements[resource] { decisive } else { None };
         match earlier.map(|&(_, tie_break)| tie_break).or(decisive) {
             Some(TieBreak::AlreadyThere) => format!("it is on {winner} already"),
-            Some(TieBreak::MostCapacity | TieBreak::Roomiest) => {
-                format!("{winner} has more free capacity")
-            }
-            Some(TieBreak::FewestResources) => {
-                format!("{winner} had been given fewer resources when its turn came")
-            }
+            Some(TieBreak::MostCapacity | TieBreak::Roomiest) => format!("{winner} has more free capacity"),
+            Some(TieBreak::FewestResources) => format!("{winner} had been given fewer resources when its turn came"),
             _ => format!("{winner} comes first by name"),
         }
     }
@@ -196,11 +169,8 @@ impl Inquiry<'_> {
         let others: Vec<(NodeId, Score)> =
             others.map(|&node| (node, without_bans(&ex.steps(lead, node, Aim::Run)))).collect();
         let fact = self.outcome(resource, &duel).because(ex.near_misses(lead, duel.loser.node));
-        vec![if others.is_empty() {
-            fact
-        } else {
-            fact.and(format!("Elsewhere it scores {}.", ex.score_list(&others)))
-        }]
+        let scores = ex.score_list(&others);
+        vec![if others.is_empty() { fact } else { fact.and(format!("Elsewhere it scores {scores}.")) }]
     }
 
     /// Why instances that could be promoted are not. They come best first.
@@ -210,16 +180,12 @@ impl Inquiry<'_> {
             return Vec::new();
         };
         let Some(duel) = ex.promotion_duel(best) else {
-            return vec![
-                ex.meta(best.instance, "promoted-max")
-                    .map_text(|it| format!("{it} allows no promoted instance"))
-                    .stated(),
-            ];
+            return vec![ex.meta(best.instance, "promoted-max").followed_by(" allows no promoted instance").stated()];
         };
-        let others =
-            losers.iter().filter(|it| it.instance != best.instance).filter_map(|it| Some((it.node?, it.score.score())));
-        let (others, fact) = (ex.score_list(&others.collect::<Vec<(NodeId, Score)>>()), self.outcome(resource, &duel));
-        vec![if others.is_empty() { fact } else { fact.and(format!("Elsewhere it has {others}.")) }]
+        let others = losers.iter().filter(|it| it.instance != best.instance);
+        let others = others.filter_map(|it| Some((it.node?, it.score.score()))).collect_vec();
+        let (fact, scores) = (self.outcome(resource, &duel), ex.score_list(&others));
+        vec![if others.is_empty() { fact } else { fact.and(format!("Elsewhere it has {scores}.")) }]
     }
 
     fn outcome(&mut self, resource: ResourceId, duel: &Duel) -> Fact {
@@ -235,23 +201,17 @@ impl Inquiry<'_> {
         let fact = Fact { node: Some(ex.node_name(ex.site(loser.node)).to_owned()), ..Fact::default() };
         if winner.score <= loser.score {
             let (score, why) = (winner.score, ex.tie_break(duel));
-            let gist = format!(
-                "{it} {scores} {score} on both {} and {}, and {why}",
-                ex.node_name(ex.site(winner.node)),
-                ex.node_name(ex.site(loser.node))
-            );
-            let loose = (*aim == Aim::Run && score == Score::ZERO && ex.current(resource) == Some(loser.node))
-                .then(|| Fact::new("Without resource-stickiness, nothing holds it where it runs."));
-            return fact
-                .saying(format!("{name} {scores} {score} on both {won} and {lost}. The tie goes to {won}, as {why}."))
-                .gist(gist)
-                .because(loose);
+            let [first, second] = [winner, loser].map(|entrant| ex.node_name(ex.site(entrant.node)));
+            let text = format!("{name} {scores} {score} on both {won} and {lost}. The tie goes to {won}, as {why}.");
+            let gist = format!("{it} {scores} {score} on both {first} and {second}, and {why}");
+            let mut fact = fact.saying(text).gist(gist);
+            if *aim == Aim::Run && score == Score::ZERO && ex.current(resource) == Some(loser.node) {
+                fact.because.push(Fact::new("Without resource-stickiness, nothing holds it where it runs."));
+            }
+            return fact;
         }
-        let by = if ex.lead(resource) == resource {
-            String::new()
-        } else {
-            format!(", by its first member {},", ex.name(ex.lead(resource)))
-        };
+        let lead = ex.lead(resource);
+        let by = if lead == resource { String::new() } else { format!(", by its first member {},", ex.name(lead)) };
         let text = format!("{name}{by} {scores} {} on {won}, against {} on {lost}.", winner.score, loser.score);
         let gist = format!("{it} {scores} {} {on_won} against {} {on_lost}", winner.score, loser.score);
         fact.saying(text).gist(gist).because(self.advantages(duel))
@@ -262,40 +222,31 @@ impl Inquiry<'_> {
         let (ex, winner) = (self.ex, &duel.winner);
         let mut favouring = duel.differences();
         favouring.retain(|&(_, lead)| lead > 0);
+        let resources = &ex.cluster.resources;
         let sticks = |cause: Cause| match cause {
             Cause::Stickiness => Some(winner.resource),
             Cause::Influence { colocation, dependent }
-                if ex.colocation(colocation).source == ColocationSource::Group =>
+                if ex.colocation(colocation).source == ColocationSource::Group
+                    && resources[dependent].parent == resources[winner.resource].parent
+                    && winner.amount(cause) == resources[dependent].settings.stickiness =>
             {
-                let is_own_group =
-                    ex.cluster.resources[dependent].parent == ex.cluster.resources[winner.resource].parent;
-                (is_own_group && winner.amount(cause) == ex.cluster.resources[dependent].settings.stickiness)
-                    .then_some(dependent)
+                Some(dependent)
             }
             _ => None,
         };
-        let members: Vec<(Cause, ResourceId)> = winner
-            .tally
-            .terms
-            .iter()
-            .filter_map(|term| Some((term.cause, sticks(term.cause)?)))
-            .filter(|&(cause, _)| winner.amount(cause).is_positive())
-            .collect();
+        let positive = winner.tally.terms.iter().filter(|term| term.amount.is_positive());
+        let members = positive.filter_map(|term| Some((term.cause, sticks(term.cause)?))).collect_vec();
         let mut facts: Vec<(i32, Fact)> = Vec::new();
         if members.len() > 1 {
             favouring.retain(|&(cause, _)| sticks(cause).is_none());
             let sum = members.iter().fold(Score::ZERO, |sum, &(cause, _)| sum + winner.amount(cause));
             let names = words::list(members.iter().map(|&(_, member)| ex.name(member)));
-            let fact = ex.wording(winner.resource, winner.node, Cause::Stickiness);
-            let text = format!(
-                "{} counts once for each running member ({names}): {sum} in all on {}.",
-                fact.text,
-                ex.node_name(winner.node)
-            );
-            facts.push((
-                sum.value(),
-                fact.saying(text).ground(format!(", as the stickiness of the group's members adds up to {sum}")),
-            ));
+            let node = ex.node_name(winner.node);
+            let fact = ex
+                .wording(winner.resource, winner.node, Cause::Stickiness)
+                .followed_by(&format!(" counts once for each running member ({names}): {sum} in all on {node}."))
+                .ground(format!(", as the stickiness of the group's members adds up to {sum}"));
+            facts.push((sum.value(), fact));
         }
         for (cause, lead) in favouring.into_iter().take(MOST_REASONS) {
             let bearer = duel.bearer(cause);

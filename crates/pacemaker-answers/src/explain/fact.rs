@@ -9,6 +9,7 @@ use report::{Change, Evidence, Locator};
 
 use super::gist::Gist;
 use super::obstacle::Bar;
+use crate::phrase::Phrase;
 
 /// The width at which a sentence is taken to wrap.
 const WIDTH: usize = 100;
@@ -18,7 +19,7 @@ const LONGEST_CHAIN: usize = 5;
 /// A statement, with the statements that it follows from.
 #[derive(Clone, Debug, Default)]
 pub struct Fact {
-    pub text: String,
+    pub text: Phrase,
     /// The same as a clause for the headline. A mere remark has none.
     pub gist: Option<Gist>,
     pub span: Span,
@@ -34,7 +35,7 @@ pub struct Fact {
 }
 
 impl Fact {
-    pub fn new(text: impl Into<String>) -> Fact {
+    pub fn new(text: impl Into<Phrase>) -> Fact {
         Fact { text: text.into(), ..Fact::default() }
     }
 
@@ -67,24 +68,31 @@ impl Fact {
         Fact { undo: undo.into(), ..self }
     }
 
-    pub fn saying(self, text: impl Into<String>) -> Fact {
+    pub fn lapsing(self, at: Instant) -> Fact {
+        Fact { lapses: Some(at), ..self }
+    }
+
+    pub fn saying(self, text: impl Into<Phrase>) -> Fact {
         Fact { text: text.into(), ..self }
     }
 
-    pub fn map_text(mut self, change: impl FnOnce(String) -> String) -> Fact {
-        self.text = change(self.text);
+    pub fn map_text<T: Into<Phrase>>(self, change: impl FnOnce(Phrase) -> T) -> Fact {
+        Fact { text: change(self.text).into(), ..self }
+    }
+
+    pub fn followed_by(mut self, ending: &str) -> Fact {
+        self.text.push_str(ending);
         self
     }
 
     /// Makes a sentence of a clause, and keeps the clause as the gist.
     pub fn stated(self) -> Fact {
-        Fact { text: sentence(&self.text), gist: Some(Gist::Claim(self.text.clone())), ..self }
+        Fact { text: self.text.sentence().into(), gist: Some(Gist::Claim(self.text.to_string())), ..self }
     }
 
     /// Adds a sentence to the text.
-    pub fn and(mut self, sentence: impl AsRef<str>) -> Fact {
-        self.text.extend([" ", sentence.as_ref()]);
-        self
+    pub fn and(self, sentence: impl AsRef<str>) -> Fact {
+        self.followed_by(" ").followed_by(sentence.as_ref())
     }
 
     pub fn because(mut self, causes: impl IntoIterator<Item = Fact>) -> Fact {
@@ -92,7 +100,7 @@ impl Fact {
         self
     }
 
-    /// Adds causes that, if there are any, say all that a headline needs of this fact.
+    /// Adds causes. If one has a gist, the headline tells that in place of this fact.
     pub fn leading_to(self, causes: Vec<Fact>) -> Fact {
         let is_told = causes.iter().any(|cause| cause.gist.is_some());
         if is_told { self.ground(String::new()) } else { self }.because(causes)
@@ -116,7 +124,7 @@ impl Fact {
     pub fn publish(self, locator: &Locator) -> Evidence {
         let publish = |facts: Vec<Fact>| facts.into_iter().map(|fact| fact.publish(locator)).collect();
         Evidence {
-            text: self.text,
+            text: self.text.to_string(),
             place: locator.place(self.span),
             subject: self.subject,
             node: self.node,
@@ -127,11 +135,11 @@ impl Fact {
     }
 
     fn own_lines(&self) -> usize {
-        lines(&self.text)
+        lines(&self.text.to_string())
     }
 
-    fn lines(&self) -> usize {
-        self.walk().map(Fact::own_lines).sum()
+    fn lines_of_causes(&self) -> usize {
+        self.walk().skip(1).map(Fact::own_lines).sum()
     }
 
     /// Folds the middle of a long, unbranched chain into one link.
@@ -154,18 +162,6 @@ impl Fact {
     }
 }
 
-/// Names and settings keep their case, so only our own opening words take a capital. Where a resource or a node could
-/// well be called as the first word, the second tells them apart.
-pub(super) fn sentence(clause: &str) -> String {
-    const OPENINGS: &str = "the ,it ,its ,each ,only ,too ,a failure,a fence,a guest,a live,a member,a ticket,all the,no further,no instance,\
-        no node,other instances,guest node,fence device";
-    let mut sentence = format!("{clause}.");
-    if OPENINGS.split(',').any(|opening| clause.starts_with(opening)) {
-        sentence[..1].make_ascii_uppercase();
-    }
-    sentence
-}
-
 /// The lines that a text takes, with its bullet and its place.
 pub(super) fn lines(text: &str) -> usize {
     (text.len() + 20).div_ceil(WIDTH)
@@ -184,10 +180,10 @@ fn remainder(folded: Vec<Fact>) -> Fact {
     Fact::new(format!("And {} more.", folded.len())).detail(folded)
 }
 
-/// Keeps as many of `facts` as fit, and returns the others. Then the first has the first call on room for its causes.
+/// Keeps as many of `facts` as fit, and returns the others. The room left goes to their causes, from the first on.
 fn trim(facts: &mut Vec<Fact>, mut room: usize) -> Vec<Fact> {
-    // With more than a few alike, the first one's chain says more than another sibling would.
-    let chain = facts.first().map_or(0, |first| (first.lines() - first.own_lines()).min(room / 2));
+    // After three facts, the causes of the first are worth more room than a fourth fact.
+    let chain = facts.first().map_or(0, |first| first.lines_of_causes().min(room / 2));
     let mut kept = 0;
     while facts.get(kept).is_some_and(|fact| fact.own_lines() + if kept < 3 { 0 } else { chain } < room) {
         room -= facts[kept].own_lines();
@@ -196,16 +192,16 @@ fn trim(facts: &mut Vec<Fact>, mut room: usize) -> Vec<Fact> {
     let folded = facts.split_off(kept);
     room = room.saturating_sub(usize::from(!folded.is_empty()));
 
-    let mut later: usize = facts.iter().map(|fact| (fact.lines() - fact.own_lines()).min(3)).sum();
+    let mut later: usize = facts.iter().map(|fact| fact.lines_of_causes().min(3)).sum();
     for fact in facts {
-        later -= (fact.lines() - fact.own_lines()).min(3);
+        later -= fact.lines_of_causes().min(3);
         let unshown = trim(&mut fact.because, room + 1 - later.min(room / 2));
         if fact.because.is_empty() || unshown.iter().all(|fact| fact.gist.is_none()) {
             fact.detail.splice(0..0, unshown);
         } else {
             fact.because.push(remainder(unshown));
         }
-        room = room.saturating_sub(fact.lines() - fact.own_lines());
+        room = room.saturating_sub(fact.lines_of_causes());
     }
     folded
 }

@@ -6,7 +6,7 @@ use super::Fact;
 
 /// The length that a headline keeps to, unless its names leave no room even for one short cause.
 const LONGEST_HEADLINE: usize = 240;
-/// What it takes to say that the evidence has more.
+/// The room that is kept for saying that the evidence has more.
 const REFERRAL: usize = "; the evidence has 2 more causes".len();
 
 /// What a fact adds to a headline.
@@ -38,6 +38,7 @@ pub(super) fn reason(lead: &str, facts: &[Fact]) -> Option<String> {
         clauses.push(clause);
     }
     let last = clauses.pop()?;
+    // Typography only: a series whose items have commas takes semicolons.
     let has_commas = clauses.iter().chain([&last]).any(|clause| clause.contains(", "));
     let separator = if has_commas { "; " } else { ", " };
     Some(if clauses.is_empty() { last } else { format!("{}{separator}and {last}", clauses.join(separator)) })

@@ -94,18 +94,15 @@ impl Explainer<'_> {
         let opened: FxHashSet<ResourceId> =
             named.filter_map(|id| resources[id].parent).chain(centre.filter(is_lone_group)).collect();
 
-        // A group follows with its first member, and is followed by its last.
+        // An edge from a group leaves its first member, and an edge to a group reaches its last.
         let members = |id: ResourceId| if opened.contains(&id) { &resources[id].children[..] } else { &[] };
         for tie in ties.iter_mut() {
             tie.from = members(tie.from).first().copied().unwrap_or(tie.from);
             tie.to = members(tie.to).last().copied().unwrap_or(tie.to);
         }
         for &group in self.cluster.top_level.iter().filter(|group| opened.contains(group)) {
-            ties.extend(members(group).windows(2).map(|pair| Tie {
-                from: pair[1],
-                to: pair[0],
-                source: Source::Group(group),
-            }));
+            let source = Source::Group(group);
+            ties.extend(members(group).windows(2).map(|pair| Tie { from: pair[1], to: pair[0], source }));
         }
         opened
     }
@@ -128,12 +125,9 @@ impl Explainer<'_> {
                 let kind = if colocation.score.is_negative() { EdgeKind::Apart } else { EdgeKind::With };
                 (kind, cite(id), colocation_label(colocation), colocation.is_mandatory())
             }
-            Source::Ordering(ordering) => (
-                EdgeKind::After,
-                cite(ordering.constraint),
-                ordering_label(ordering),
-                ordering.kind == OrderKind::Mandatory,
-            ),
+            Source::Ordering(it) => {
+                (EdgeKind::After, cite(it.constraint), ordering_label(it), it.kind == OrderKind::Mandatory)
+            }
             Source::Group(group) => (EdgeKind::Group, (self.name(group), self.span(group)), "group".to_owned(), true),
         };
         let [from, to] = [tie.from, tie.to].map(|resource| self.name(resource).to_owned());
@@ -150,7 +144,9 @@ fn by_distance(ties: &[Tie], starts: &[ResourceId]) -> Vec<ResourceId> {
     }
     let (mut found, mut seen, mut next) = (Vec::new(), FxHashSet::default(), 0);
     for &start in starts {
-        found.extend(seen.insert(start).then_some(start));
+        if seen.insert(start) {
+            found.push(start);
+        }
         while let Some(resource) = found.get(next).copied() {
             found.extend(neighbours.get(&resource).into_iter().flatten().copied().filter(|&other| seen.insert(other)));
             next += 1;

@@ -1,7 +1,5 @@
 //! Following obstacles from resource to resource, down to what a person can change.
 
-use std::collections::hash_map::Entry;
-
 use base::words;
 use itertools::Itertools;
 use pacemaker_cib::ids::{NodeId, ResourceId};
@@ -65,7 +63,9 @@ impl<'a> Inquiry<'a> {
         let (mut bars, mut beaten) = (Vec::new(), Vec::new());
         for &node in nodes.iter().filter(is_absent) {
             let own = ex.bars(resource, node);
-            beaten.extend(own.is_empty().then_some(node));
+            if own.is_empty() {
+                beaten.push(node);
+            }
             bars.extend(own);
         }
         let mut facts = self.unpromoted(resource, &present);
@@ -137,13 +137,13 @@ impl<'a> Inquiry<'a> {
     fn tell(&mut self, about: ResourceId, bars: &[Bar]) -> Vec<Fact> {
         let barriers = self.gather(about, bars);
         let (needed, spare) = self.cover(barriers);
-        // What is about to become detail has not been told, and a chain may need it.
+        // A spare obstacle only goes in the detail, so it does not count as told: a chain may still need it.
         for barrier in spare.iter().filter(|barrier| barrier.bar.obstacle.is_derived()) {
             let likeness = self.ex.likeness(barrier.bar);
             barrier.nodes.iter().for_each(|&node| _ = self.told.remove(&(likeness, node)));
         }
         let mut facts: Vec<Fact> = needed.iter().filter_map(|barrier| self.fact(barrier)).collect();
-        // What only echoes another fact is of use where nothing else accounts for the node.
+        // A fact that only repeats another is kept if no other fact explains the node.
         let is_echo = |fact: &Fact| {
             fact.bar.is_some_and(|bar| {
                 (is_influence(bar) && fact.because.is_empty()) || (self.is_implied(bar) && fact.gist.is_none())
@@ -162,13 +162,13 @@ impl<'a> Inquiry<'a> {
             let list = if is_shown { &mut facts } else { &mut further };
             list.extend(self.fact(barrier).filter(|fact| fact.gist.is_some()).map(Fact::aside));
         }
-        if let Some(last) = facts.last_mut().filter(|_| !further.is_empty()) {
+        if let (Some(last), [_, ..]) = (facts.last_mut(), &further[..]) {
             last.detail.push(Fact::new("Further causes stand on the same nodes.").because(further));
         }
         facts
     }
 
-    /// Parts the barriers into a few that account for all the nodes, in the order to tell them in, and the rest.
+    /// Splits the obstacles into a few that account for all the nodes, in the order to tell them in, and the rest.
     fn cover(&self, barriers: Vec<Barrier>) -> (Vec<Barrier>, Vec<Barrier>) {
         let nodes = barriers.iter().flat_map(|barrier| barrier.nodes.iter().copied()).unique().count();
         let rank = |barrier: &Barrier| match barrier.bar.obstacle {
@@ -184,7 +184,7 @@ impl<'a> Inquiry<'a> {
             let is_needed = (nodes == 1 && self.reach == Reach::Every) || covered.len() > before || rank(&barrier) == 0;
             if is_needed { needed.push(barrier) } else { spare.push(barrier) }
         }
-        // What drives a resource from its node is the news. Nodes that are out are seldom the surprise.
+        // What drives the resource from its present node comes first, and nodes that are out or full come last.
         needed.sort_by_key(|barrier| match self.ex.current(barrier.about) {
             Some(current) if nodes > 1 && barrier.nodes.contains(&current) => 0,
             _ if barrier.bar.obstacle == Obstacle::Ban(Cause::NodeFull) => 5,
@@ -200,7 +200,7 @@ impl<'a> Inquiry<'a> {
         let is_out = |&node: &NodeId| !ex.node_obstacles(node).is_empty();
         let is_echo = barrier.bar.obstacle.is_derived() && fact.because.is_empty() && barrier.nodes.iter().all(is_out);
         let node = if let [node] = barrier.nodes[..] { Some(ex.node_name(ex.site(node)).to_owned()) } else { None };
-        (!is_echo).then_some(Fact { bar: Some(barrier.bar), node, ..fact })
+        if is_echo { None } else { Some(Fact { bar: Some(barrier.bar), node, ..fact }) }
     }
 
     fn is_implied(&self, bar: Bar) -> bool {
@@ -215,12 +215,11 @@ impl<'a> Inquiry<'a> {
             if !self.told.insert((likeness, bar.node)) {
                 continue;
             }
-            match positions.entry((likeness, is_local(bar.obstacle).then_some(bar.node))) {
-                Entry::Occupied(position) => barriers[*position.get()].nodes.push(bar.node),
-                Entry::Vacant(position) => {
-                    position.insert(barriers.len());
-                    barriers.push(Barrier { bar, nodes: vec![bar.node], about });
-                }
+            let only_on = if is_local(bar.obstacle) { Some(bar.node) } else { None };
+            let position = *positions.entry((likeness, only_on)).or_insert(barriers.len());
+            match barriers.get_mut(position) {
+                Some(barrier) => barrier.nodes.push(bar.node),
+                None => barriers.push(Barrier { bar, nodes: vec![bar.node], about }),
             }
         }
         barriers
@@ -246,11 +245,7 @@ fn is_influence(bar: Bar) -> bool {
 /// Of many dependents that keep a resource away, the first is told in full and the others by name.
 fn with_dependents_as_one(facts: Vec<Fact>) -> Vec<Fact> {
     let is_dependent = |fact: &Fact| fact.bar.is_some_and(is_influence);
-    let Some(first) =
-        facts.iter().position(is_dependent).filter(|_| facts.iter().filter(|it| is_dependent(it)).count() > 2)
-    else {
-        return facts;
-    };
+    let [first, _, _, ..] = facts.iter().positions(is_dependent).collect_vec()[..] else { return facts };
     let (mut kept, mut others) = (Vec::new(), Vec::new());
     for (index, fact) in facts.into_iter().enumerate() {
         if index > first && is_dependent(&fact) { others.push(fact) } else { kept.push(fact) }

@@ -89,11 +89,14 @@ impl<'a> Explainer<'a> {
     fn forecast(self, resource: ResourceId, facts: &[Fact]) -> Option<Fact> {
         let lapses = facts.iter().flat_map(Fact::walk).filter_map(|fact| fact.lapses);
         let lapses: Vec<Instant> = lapses.sorted().dedup().collect();
+        if lapses.is_empty() {
+            return None;
+        }
         let name = &self.cluster.resources[resource].name;
         let fate = |ex: Explainer, id: ResourceId| [Role::Unknown, Role::Promoted].map(|role| ex.whereabouts(id, role));
         let now = fate(self, resource);
         // By then the present plan is done, and stickiness holds things where it has put them.
-        let settled = lapses.first().and_then(|_| Situation::of(self.cluster).settled().ok())?.situation;
+        let settled = Situation::of(self.cluster).settled().ok()?.situation;
         lapses.into_iter().take(MOST_FORECASTS).find_map(|at| {
             let later = Situation { clock: self.cluster.clock.at(at), ..settled.clone() }.analyse().ok()?;
             let same = later.schedule.cluster.resource_named(name)?;

@@ -6,22 +6,19 @@ use itertools::Itertools;
 use pacemaker_cib::attribute_set::AttributeSet;
 use pacemaker_cib::attributes::Setting;
 use pacemaker_cib::ids::{NodeId, ResourceId};
-use pacemaker_cib::time::{Instant, describe_seconds};
+use pacemaker_cib::time::{Civil, Instant, describe_seconds};
 use pacemaker_scheduler::cluster::{Origin, Part};
 use pacemaker_simulate::lookup::{node_named, unknown_name};
 
 use super::Explainer;
 
 impl<'a> Explainer<'a> {
-    /// What is configured inside a clone or a bundle stands for the whole.
+    /// The name of what a clone or a bundle contains finds that clone or bundle.
     pub fn find(self, name: &str) -> Result<ResourceId, Diagnostic> {
         let cluster = self.cluster;
         let inside = || cluster.resource_named(&format!("{name}:0")).map(|first| cluster.root(first));
         let known = cluster.resources.iter().map(|resource| resource.definition.id.as_str());
-        cluster
-            .resource_named(name)
-            .or_else(inside)
-            .ok_or_else(|| unknown_name("resource", name, known.into_iter().unique().collect_vec()))
+        cluster.resource_named(name).or_else(inside).ok_or_else(|| unknown_name("resource", name, known.unique()))
     }
 
     pub fn find_node(self, name: &str) -> Result<NodeId, Diagnostic> {
@@ -56,7 +53,7 @@ impl<'a> Explainer<'a> {
 
     /// The node that people would say a thing is on. For the inside of a bundle, that is the host.
     pub(super) fn site(self, node: NodeId) -> NodeId {
-        self.host(node).filter(|_| self.cluster.nodes[node].is_replica()).unwrap_or(node)
+        if self.cluster.nodes[node].is_replica() { self.host(node).unwrap_or(node) } else { node }
     }
 
     /// A node's name, with its host if it is a guest.
@@ -95,14 +92,13 @@ impl<'a> Explainer<'a> {
         self.cluster.lineage(resource).find(|&id| holds(&self.cluster.resources[id].definition.meta, setting))
     }
 
-    /// Such as `target-role=Stopped on grp-web`.
-    pub(super) fn cite_meta(self, resource: ResourceId, setting: &Setting) -> String {
-        let source = match self.setter(resource, setting) {
+    /// Such as `on grp-web`.
+    pub(super) fn where_set(self, resource: ResourceId, setting: &Setting) -> String {
+        match self.setter(resource, setting) {
             Some(setter) => format!("on {}", self.configured_id(setter)),
             None if holds(&self.cluster.cib.resource_defaults, setting) => "in the resource defaults".to_owned(),
             None => "by default".to_owned(),
-        };
-        format!("{}={} {source}", setting.name, setting.value)
+        }
     }
 
     /// Such as `2025-03-12 14:30:00 UTC (in 2 hours)`.
@@ -113,7 +109,12 @@ impl<'a> Explainer<'a> {
     }
 
     pub(super) fn time(self, instant: Instant) -> String {
-        self.cluster.clock.zone.format(instant).replace('Z', " UTC")
+        let zone = &self.cluster.clock.zone;
+        if zone.offset_at(instant) == 0 {
+            format!("{} UTC", Civil::from_seconds(instant.0))
+        } else {
+            zone.format(instant)
+        }
     }
 }
 

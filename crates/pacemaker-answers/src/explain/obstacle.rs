@@ -37,7 +37,7 @@ pub enum Obstacle {
     PassedOver(PromotionVerdict),
 }
 
-/// An obstacle, with the primitive or instance that meets it.
+/// What one primitive or instance meets on one node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bar {
     pub resource: ResourceId,
@@ -102,7 +102,7 @@ impl<'a> Explainer<'a> {
         self.without_echoes(bars)
     }
 
-    /// The obstacles among a cell's steps. What the clone or bundle as a whole meets stands in for its ban.
+    /// The obstacles among a cell's steps. A ban by the clone or bundle is replaced by that one's obstacles.
     fn row_bars(self, resource: ResourceId, node: NodeId, steps: &[Step]) -> Vec<Bar> {
         let bar = |obstacle: Obstacle| Bar { resource, node, aim: Aim::Run, obstacle };
         let mut bars = Vec::new();
@@ -128,36 +128,35 @@ impl<'a> Explainer<'a> {
         bars
     }
 
-    /// Whether the node would be in the row for this cause, with all that speaks against it taken away.
+    /// Whether this cause would let the resource onto the node of an opt-in cluster, if all bans were gone.
     fn admits(self, cause: Cause, node: NodeId) -> bool {
         match cause {
-            Cause::Location(id) => {
-                !self.assignment.constraints.locations[id].score_on(node).is_some_and(Score::is_negative)
-            }
+            Cause::Location(id) => !self.location(id).score_on(node).is_some_and(Score::is_negative),
             Cause::SymmetricCluster | Cause::GuestConnection | Cause::OwnReplica | Cause::Unmanaged(_) => true,
             _ => false,
         }
     }
 
-    /// What a dependent brings to its primary's choice: its obstacles from before its own turn.
+    /// The obstacles that a dependent has before it is placed, which are those that can keep its primary off the node.
     pub(super) fn own_bars(self, dependent: ResourceId, node: NodeId) -> Vec<Bar> {
         self.row_bars(dependent, node, &self.own_steps(dependent, node))
     }
 
     pub(super) fn own_steps(self, resource: ResourceId, node: NodeId) -> Vec<Step> {
         let is_own = |step: &Step| {
-            !Obstacle::Ban(step.cause).is_derived()
-                && !matches!(
-                    step.cause,
-                    Cause::CappedInfluence { .. }
-                        | Cause::Capacity
-                        | Cause::SharedCapacity
-                        | Cause::TargetRole
-                        | Cause::NodeUnavailable
-                        | Cause::ParentBarred
-                        | Cause::NodeFull
-                        | Cause::CloneFull
-                )
+            !matches!(
+                step.cause,
+                Cause::Colocation { .. }
+                    | Cause::Influence { .. }
+                    | Cause::CappedInfluence { .. }
+                    | Cause::Capacity
+                    | Cause::SharedCapacity
+                    | Cause::TargetRole
+                    | Cause::NodeUnavailable
+                    | Cause::ParentBarred
+                    | Cause::NodeFull
+                    | Cause::CloneFull
+            )
         };
         self.assignment.board.deciding_steps(resource, node).take_while(is_own).collect()
     }
@@ -214,10 +213,8 @@ impl<'a> Explainer<'a> {
             (verdict, obstacles) if obstacles.is_empty() => vec![Obstacle::PassedOver(verdict)],
             (_, obstacles) => obstacles,
         };
-        obstacles
-            .into_iter()
-            .map(|obstacle| Bar { resource: promotion.instance, node, aim: Aim::Promote, obstacle })
-            .collect()
+        let (resource, aim) = (promotion.instance, Aim::Promote);
+        obstacles.into_iter().map(|obstacle| Bar { resource, node, aim, obstacle }).collect()
     }
 
     pub(super) fn node_obstacles(self, node: NodeId) -> Vec<Obstacle> {
@@ -230,11 +227,12 @@ impl<'a> Explainer<'a> {
         lost.map(Obstacle::Disconnected).into_iter().chain(own).collect()
     }
 
-    /// A node that is offline and in standby must be brought out of both.
+    /// Every reason why the node is out, since each must be undone: it can be both offline and in standby.
     pub(super) fn unavailability(self, node: NodeId) -> Vec<Unavailable> {
         let state = &self.assignment.state.nodes[node];
-        let held = [state.maintenance.then_some(Unavailable::Maintenance), state.standby.map(Unavailable::Standby)];
-        state.unavailable().into_iter().chain(held.into_iter().flatten()).unique().collect_vec()
+        let maintenance = if state.maintenance { Some(Unavailable::Maintenance) } else { None };
+        let reasons = [state.unavailable(), maintenance, state.standby.map(Unavailable::Standby)];
+        reasons.into_iter().flatten().unique().collect()
     }
 
     /// The steps that decided whether the resource runs on the node, or is promoted there.
@@ -307,7 +305,9 @@ pub(super) fn aim_for(role: Role) -> Aim {
 fn obstacles_in(steps: &[Step]) -> Vec<Obstacle> {
     let mut obstacles: Vec<Obstacle> =
         standing(steps).iter().filter(|step| is_ban(step)).map(|step| Obstacle::Ban(step.cause)).collect();
-    obstacles.extend(without_bans(steps).is_negative().then_some(Obstacle::BelowZero));
+    if without_bans(steps).is_negative() {
+        obstacles.push(Obstacle::BelowZero);
+    }
     obstacles
 }
 

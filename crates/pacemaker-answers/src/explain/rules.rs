@@ -27,7 +27,7 @@ impl<'a> Explainer<'a> {
     }
 
     fn trace(self, id: LocationId, rule: &Rule, node: NodeId) -> RuleTrace {
-        self.assignment.constraints.locations[id].in_context(self.cluster, rule, node, |context| rule.trace(context))
+        self.location(id).in_context(self.cluster, rule, node, |context| rule.trace(context))
     }
 
     /// Why a location gives the nodes what it does.
@@ -48,12 +48,10 @@ impl<'a> Explainer<'a> {
         let trace = self.trace(id, rule, node);
         let turn = trace.next_change.map(|at| {
             let turn = if trace.holds { "lapses" } else { "begins to hold" };
-            Fact { lapses: Some(at), ..Fact::new(format!("It {turn} at {}.", self.moment(at))) }
+            Fact::new(format!("It {turn} at {}.", self.moment(at))).lapsing(at)
         });
-        [self.rule(id, rule, &trace, nodes).map_text(|condition| format!("{opening} {condition}"))]
-            .into_iter()
-            .chain(turn)
-            .collect()
+        let fact = self.rule(id, rule, &trace, nodes).map_text(|condition| format!("{opening} {condition}"));
+        [fact].into_iter().chain(turn).collect()
     }
 
     /// A rule that only names nodes says no more than its constraint, so it is detail.
@@ -63,14 +61,14 @@ impl<'a> Explainer<'a> {
 
     /// The few nodes that a rule's ban leaves, if all of them are out.
     pub(super) fn spared(self, id: LocationId) -> Option<Fact> {
-        let location = &self.assignment.constraints.locations[id];
+        let location = self.location(id);
         let spared: Vec<NodeId> = self.machines().filter(|&node| location.score_on(node).is_none()).collect();
         let why = *self.unavailability(*spared.first()?).first()?;
-        let is_all_out = spared.iter().all(|&node| self.unavailability(node).contains(&why));
-        let fact = self
-            .unavailable(&spared, why)
-            .map_text(|it| format!("It spares only {}, and {it}.", self.node_list(&spared)));
-        (is_all_out && self.rule_of(id).is_some()).then_some(fact)
+        if self.rule_of(id).is_none() || !spared.iter().all(|&node| self.unavailability(node).contains(&why)) {
+            return None;
+        }
+        let nodes = self.node_list(&spared);
+        Some(self.unavailable(&spared, why).map_text(|it| format!("It spares only {nodes}, and {it}.")))
     }
 
     fn rule(self, id: LocationId, rule: &Rule, trace: &RuleTrace, nodes: &[NodeId]) -> Fact {
@@ -91,7 +89,7 @@ impl<'a> Explainer<'a> {
                 fact.because.extend(values.into_iter().map(|it| if decides { it } else { it.aside().undo(None) }));
             }
         }
-        // The values are the point of a rule, so the first that decides speaks for it.
+        // The headline gives the first value that decides, in place of the rule.
         fact.gist = take_first_gist(&mut fact.because);
         let node = nodes.first().map_or("", |&node| self.node_name(node));
         fact.detail([Fact::new(format!("On {node}: {}", trace.sentence)).because(trace.expressions.iter().map(traced))])
@@ -99,7 +97,7 @@ impl<'a> Explainer<'a> {
 
     /// What the nodes have for a tested attribute, one fact for each value.
     fn tested_values(self, id: LocationId, rule: &Rule, test: &NodeTest, nodes: &[NodeId], holds: bool) -> Vec<Fact> {
-        let (location, Some(&first)) = (&self.assignment.constraints.locations[id], nodes.first()) else {
+        let (location, Some(&first)) = (self.location(id), nodes.first()) else {
             return Vec::new();
         };
         let (name, reference) = location.in_context(self.cluster, rule, first, |context| {
@@ -109,8 +107,8 @@ impl<'a> Explainer<'a> {
         let mut facts = self.concealed_values(&name, nodes, &|node| node, conceal);
         for (node, fact) in &mut facts {
             if test.source != ValueSource::Literal {
-                fact.text +=
-                    &format!(" The resource's value is {}.", test.shown(reference.as_deref()).unwrap_or("not set"));
+                let value = test.shown(reference.as_deref()).unwrap_or("not set");
+                fact.text.push_str(&format!(" The resource's value is {value}."));
             }
             fact.undo = match (test.comparison, holds) {
                 _ if fact.undo.is_some() => fact.undo.take(),
@@ -157,7 +155,9 @@ impl<'a> Explainer<'a> {
                 Fact::new(format!("The node attribute {name} is {} {on}.", shared.map_or("not set".to_owned(), spell)));
             let extent = if alike.len() == holders.len() { String::new() } else { format!(" {on}") };
             let mut ground = format!(" ({name} is {}{extent}", shared.unwrap_or("not set"));
-            if let Some(near) = shared.is_none().then(|| self.meant_attribute(name, alike[0])).flatten() {
+            if shared.is_none()
+                && let Some(near) = self.meant_attribute(name, alike[0])
+            {
                 fact = fact.and(format!("Did you mean {near}?"));
                 ground += &format!(", and may be a slip for {near}");
             }
@@ -181,7 +181,7 @@ impl<'a> Explainer<'a> {
     }
 
     fn score_attribute(self, id: LocationId, nodes: &[NodeId], subject: &str) -> Option<Fact> {
-        let location = &self.assignment.constraints.locations[id];
+        let location = self.location(id);
         let rule = self.rule_of(id)?;
         let name = location.score_attribute(rule)?;
         let values = self.attribute_values(&name, nodes, &|node| self.attribute_holder(location.resource, node));
@@ -196,20 +196,18 @@ impl<'a> Explainer<'a> {
     }
 
     fn pattern(self, id: LocationId) -> Option<Fact> {
-        let name = self.name(self.assignment.constraints.locations[id].resource);
-        match &self.definition(id)?.subject {
-            Subject::Matching(pattern) => Some(format!("It covers {name} by its rsc-pattern {}.", pattern.source())),
-            Subject::NotMatching(pattern) => {
-                Some(format!("It covers {name} by its inverted rsc-pattern !{}.", pattern.source()))
-            }
-            Subject::Named(_) | Subject::Sets => None,
-        }
-        .map(Fact::new)
+        let name = self.name(self.location(id).resource);
+        let pattern = match &self.definition(id)?.subject {
+            Subject::Matching(pattern) => format!("rsc-pattern {}", pattern.source()),
+            Subject::NotMatching(pattern) => format!("inverted rsc-pattern !{}", pattern.source()),
+            Subject::Named(_) | Subject::Sets => return None,
+        };
+        Some(Fact::new(format!("It covers {name} by its {pattern}.")))
     }
 
-    /// Tools leave constraints behind that their users never wrote.
+    /// The tool that left the constraint behind, if its id shows one.
     fn origin(self, id: LocationId, constraint: &Constraint, lapses: bool) -> Option<Fact> {
-        let resource = option("--resource", &self.configured_id(self.assignment.constraints.locations[id].resource));
+        let resource = option("--resource", &self.configured_id(self.location(id).resource));
         let is_left_by_move = LeftBy::of(&constraint.id).is_some();
         let text = match (is_left_by_move, lapses) {
             (true, true) => "A move or ban command left it behind.".to_owned(),
@@ -225,17 +223,18 @@ impl<'a> Explainer<'a> {
         Some(Fact::new(text))
     }
 
-    /// Those of the locations that could speak for the nodes, and why they do not.
+    /// Why those of the locations that could favour the nodes give them no score.
     pub(super) fn passed_by(self, locations: &[LocationId], nodes: &[NodeId]) -> Vec<Fact> {
         let facts = locations.iter().filter_map(|&id| {
-            let (location, rule, name) =
-                (&self.assignment.constraints.locations[id], self.rule_of(id)?, &self.constraint_of(id)?.id);
+            let (location, rule, name) = (self.location(id), self.rule_of(id)?, &self.constraint_of(id)?.id);
             let missed: Vec<NodeId> = nodes.iter().copied().filter(|&node| location.score_on(node).is_none()).collect();
             let score = rule.score.as_deref().and_then(|score| self.cluster.options.score(score));
-            match self.trace(id, rule, *missed.first()?).holds {
-                _ if score.is_some_and(Score::is_negative) => None,
-                true => Some(Vec::from_iter(self.score_attribute(id, &missed, name))),
-                false => Some(self.judgement(id, &missed, &format!("{name} applies only"))),
+            if score.is_some_and(Score::is_negative) {
+                None
+            } else if self.trace(id, rule, *missed.first()?).holds {
+                Some(Vec::from_iter(self.score_attribute(id, &missed, name)))
+            } else {
+                Some(self.judgement(id, &missed, &format!("{name} applies only")))
             }
         });
         facts.flatten().collect()
@@ -254,19 +253,15 @@ impl<'a> Explainer<'a> {
                 })
             })
         };
-        let is_for_running = |&id: &LocationId| self.assignment.constraints.locations[id].role != Role::Promoted;
+        let is_for_running = |&id: &LocationId| self.location(id).role != Role::Promoted;
         let near: Vec<LocationId> = self.locations(resource).filter(is_for_running).filter(is_near).collect();
         self.passed_by(&near, &[node]).into_iter().map(Fact::aside).collect()
     }
 
     /// Constraints on the resource whose time is over, which a reader of the file might suspect.
     pub(super) fn expired(self, resource: ResourceId) -> Vec<Fact> {
-        let is_over = |&id: &LocationId| {
-            self.assignment.constraints.locations[id].scores.is_empty()
-                && self
-                    .rule_of(id)
-                    .is_some_and(|rule| rule.depends_on_time() && rule.next_change(&self.cluster.clock).is_none())
-        };
+        let has_ended = |rule: &Rule| rule.depends_on_time() && rule.next_change(&self.cluster.clock).is_none();
+        let is_over = |&id: &LocationId| self.location(id).scores.is_empty() && self.rule_of(id).is_some_and(has_ended);
         let constraints = self.locations(resource).filter(is_over).filter_map(|id| self.constraint_of(id));
         constraints.map(|it| cite(it, format!("{} has expired, and plays no part.", it.id)).undo(None)).collect()
     }

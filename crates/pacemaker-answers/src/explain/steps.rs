@@ -1,6 +1,7 @@
 //! How one cell of the table came to be.
 
 use base::diagnostic::Diagnostic;
+use itertools::Itertools;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_scheduler::assign::Promotion;
 use pacemaker_scheduler::board::{self, Change, Mark, Stage};
@@ -8,7 +9,7 @@ use pacemaker_simulate::lookup::unknown_name;
 use pacemaker_simulate::score_lines::label;
 use report::{Locator, Step, StepKind, Steps};
 
-use super::Explainer;
+use super::{Explainer, Fact};
 use crate::table::{Line, Source, source};
 
 impl Explainer<'_> {
@@ -39,28 +40,19 @@ impl Explainer<'_> {
         loop {
             let done = deciding.peek().map_or(usize::MAX, |&(index, _)| index);
             while let Some((_, stage)) = stages.next_if(|&(after, _)| after <= done) {
+                let Some(total) = steps.last().and_then(|step| step.total) else { continue };
                 let text = format!("crm_simulate prints this as {}", label(stage, self.cluster.cib.behaviours));
-                let total = steps.last().and_then(|step| step.total);
-                steps.extend(total.map(|_| Step { kind: StepKind::Stage, text, total, ..Step::default() }));
+                steps.push(Step { kind: StepKind::Stage, text, total: Some(total), ..Step::default() });
             }
             let Some((_, step)) = deciding.next() else { break };
             steps.push(self.step(resource, node, step, locator));
         }
         if steps.is_empty() && !self.cluster.nodes[node].is_replica() {
             let text = "no location constraint allows the node in this opt-in cluster";
-            let place = locator.place(self.option("symmetric-cluster", text).span);
-            steps.push(Step { kind: StepKind::Fail, text: text.to_owned(), place, ..Step::default() });
+            steps.push(publish(StepKind::Fail, self.option("symmetric-cluster", text), locator));
         }
-        steps.extend(self.unavailability(node).into_iter().map(|why| {
-            let fact = self.unavailable(&[node], why);
-            Step {
-                kind: StepKind::Fail,
-                text: fact.text,
-                place: locator.place(fact.span),
-                undo: fact.undo,
-                ..Step::default()
-            }
-        }));
+        let failures = self.unavailability(node).into_iter().map(|why| self.unavailable(&[node], why));
+        steps.extend(failures.map(|fact| publish(StepKind::Fail, fact, locator)));
         steps
     }
 
@@ -79,11 +71,9 @@ impl Explainer<'_> {
         let own = board.snapshots().iter().filter(|snapshot| snapshot.resource == resource);
         let stages = own.filter_map(|snapshot| {
             let before: Vec<board::Step> = board[resource].steps(node, Mark::default(), snapshot.mark?).collect();
-            deciding.starts_with(&before).then_some((before.len(), snapshot.stage))
+            if deciding.starts_with(&before) { Some((before.len(), snapshot.stage)) } else { None }
         });
-        let mut stages: Vec<(usize, Stage)> = stages.collect();
-        stages.dedup();
-        stages
+        stages.dedup().collect()
     }
 
     fn step(self, resource: ResourceId, node: NodeId, step: board::Step, locator: &Locator) -> Step {
@@ -92,14 +82,10 @@ impl Explainer<'_> {
             Change::Add(amount) => (StepKind::Add, Some(amount.value())),
             Change::Set(_) => (StepKind::Set, None),
         };
-        Step {
-            kind,
-            text: fact.text,
-            amount,
-            total: Some(step.after().value()),
-            place: locator.place(fact.span),
-            subject: fact.subject,
-            undo: fact.undo,
-        }
+        Step { amount, total: Some(step.after().value()), ..publish(kind, fact, locator) }
     }
+}
+
+fn publish(kind: StepKind, Fact { text, span, subject, undo, .. }: Fact, locator: &Locator) -> Step {
+    Step { kind, text: text.to_string(), place: locator.place(span), subject, undo, ..Step::default() }
 }

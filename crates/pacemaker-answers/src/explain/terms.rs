@@ -10,9 +10,10 @@ use pacemaker_scheduler::constraints::Side;
 use rustc_hash::FxHashMap;
 
 use super::Fact;
-use super::fact::sentence;
+
 use super::inquiry::Inquiry;
 use super::obstacle::{Aim, aim_for};
+use crate::phrase::{Phrase, ours};
 
 /// The most causes of one score that are told in sentences.
 pub(super) const MOST_REASONS: usize = 3;
@@ -57,7 +58,7 @@ pub fn terms(steps: &[Step]) -> Vec<Term> {
     Tally::of(steps).terms
 }
 
-/// Those that count for something.
+/// Leaves out the terms that come to 0.
 fn largest_first(steps: &[Step]) -> Vec<Term> {
     let mut terms = terms(steps);
     terms.retain(|term| term.amount != Score::ZERO);
@@ -70,20 +71,22 @@ impl Inquiry<'_> {
     pub(super) fn term(&mut self, resource: ResourceId, node: NodeId, Term { cause, amount }: Term) -> Fact {
         let ex = self.ex;
         let (fact, label) = (ex.wording(resource, node, cause), ex.node_name(ex.site(node)));
-        let effect = match amount.is_negative() {
-            true => format!("takes {} off on {label}", -amount),
-            false if matches!(cause, Cause::Unmanaged(_)) => format!("makes the score INFINITY on {label}"),
-            false => format!("adds {amount} on {label}"),
+        let effect = match cause {
+            _ if amount.is_negative() => format!("takes {} off on {label}", -amount),
+            Cause::Unmanaged(_) => format!("makes the score INFINITY on {label}"),
+            _ => format!("adds {amount} on {label}"),
         };
-        let says = |fact: Fact, what: &str| {
-            fact.saying(sentence(&format!("{what} {effect}"))).ground(format!(", owing to {what}"))
+        let says = |fact: Fact, what: Phrase| {
+            let ground = format!(", owing to {what}");
+            fact.saying(what).followed_by(&format!(" {effect}")).stated().ground(ground)
         };
         match cause {
             Cause::Location(id) => match ex.constraint_of(id) {
                 Some(constraint) => {
-                    says(fact, &constraint.id).because(ex.workings(id, &[node])).detail(ex.plain_rule(id, &[node]))
+                    let fact = says(fact, constraint.id.as_str().into());
+                    fact.because(ex.workings(id, &[node])).detail(ex.plain_rule(id, &[node]))
                 }
-                None => says(fact.clone(), &format!("the {}", fact.text)),
+                None => says(fact.clone(), ours(format!("the {}", fact.text))),
             },
             Cause::Stickiness => {
                 let text = format!("{} {effect}, where {} runs now.", fact.text, ex.name(resource));
@@ -91,34 +94,30 @@ impl Inquiry<'_> {
             }
             Cause::Colocation { colocation, primary } => {
                 let (source, wish) = (ex.colocation_name(colocation), ex.wish(colocation, primary));
-                let text = format!(
-                    "{source} {effect}: {} would rather be {wish}.",
-                    ex.name(ex.colocation(colocation).dependent)
-                );
-                let ground = format!(", owing to {source}");
-                fact.saying(text).ground(ground)
+                let dependent = ex.name(ex.colocation(colocation).dependent);
+                let text = format!("{source} {effect}: {dependent} would rather be {wish}.");
+                fact.saying(text).ground(format!(", owing to {source}"))
             }
-            Cause::Influence { colocation, dependent } => self.influence(fact, (colocation, dependent), node, &effect),
+            Cause::Influence { colocation, dependent } => self.influence(fact, colocation, dependent, node, &effect),
             Cause::CappedInfluence { colocation, dependent } => {
-                self.influence(fact, (colocation, dependent), node, &format!("drops the score on {label} to 1"))
+                self.influence(fact, colocation, dependent, node, &format!("drops the score on {label} to 1"))
             }
             Cause::NoPromotionAttribute => self.no_promotion_attribute(fact, resource, node),
-            Cause::PromotionAttribute => says(fact.clone(), &format!("the {}", fact.text)),
+            Cause::PromotionAttribute => says(fact.clone(), ours(format!("the {}", fact.text))),
             Cause::CloneScore => {
                 let clone = ex.cluster.outermost(resource);
-                self.clone_score(says(fact, &format!("the score of {} as a whole", ex.name(clone))), clone, node)
+                self.clone_score(says(fact, ours(format!("the score of {} as a whole", ex.name(clone)))), clone, node)
             }
-            Cause::Priority | Cause::InstancePromotion(_) => says(fact.clone(), &fact.text),
+            Cause::Priority | Cause::InstancePromotion(_) => says(fact.clone(), fact.text),
             // The wording of the other causes is a whole clause.
             _ => {
-                let (text, ground) =
-                    (sentence(&format!("{}, which {effect}", fact.text)), format!(", as {}", fact.text));
-                fact.saying(text).ground(ground)
+                let ground = format!(", as {}", fact.text);
+                fact.followed_by(&format!(", which {effect}")).stated().ground(ground)
             }
         }
     }
 
-    /// A headline names the largest part of a clone's own score. What follows the clone is told beside it, so it is detail.
+    /// The parts of a clone's own score, of which the headline names the largest. Those from dependents go in the detail.
     fn clone_score(&mut self, fact: Fact, clone: ResourceId, node: NodeId) -> Fact {
         let steps = self.ex.steps(clone, node, Aim::Run);
         let is_theirs = |cause: Cause| matches!(cause, Cause::Influence { .. });
@@ -136,13 +135,7 @@ impl Inquiry<'_> {
     }
 
     /// How a dependent's own scores reach the resource that it is colocated with.
-    fn influence(
-        &mut self,
-        fact: Fact,
-        (id, dependent): (ColocationId, ResourceId),
-        node: NodeId,
-        effect: &str,
-    ) -> Fact {
+    fn influence(&mut self, fact: Fact, id: ColocationId, dependent: ResourceId, node: NodeId, effect: &str) -> Fact {
         let (ex, colocation) = (self.ex, self.ex.colocation(id));
         let (name, source, site) = (ex.name(dependent), ex.colocation_name(id), ex.site_for(dependent, node));
         let relation = if colocation.score.is_negative() { "keeps apart from" } else { "follows" };
@@ -173,11 +166,8 @@ impl Inquiry<'_> {
         let (name, label) = (promotion_score_name(ex.name(ex.lead(instance))), ex.node_name(ex.site(node)));
         if ex.promotion_settings(instance, node).is_empty() {
             if ex.analysis.unseen().hides(&name) {
-                return ex.unseen(
-                    &name,
-                    ex.attribute_holder(instance, node),
-                    &format!("on {label}, where it counts as -1"),
-                );
+                let holder = ex.attribute_holder(instance, node);
+                return ex.unseen(&name, holder, &format!("on {label}, where it counts as -1"));
             }
             let text = format!(
                 "The node attribute {name} is not set on {label}, which counts as -1. The resource agent sets it when an instance is fit to be promoted."
@@ -219,20 +209,13 @@ impl Inquiry<'_> {
                 continue;
             }
             let (source, partner) = (ex.colocation_name(id), ex.in_role(primary, role));
-            let (text, causes) = match (is_together, ex.which_runs(primary, role)) {
-                (true, _) => (
-                    format!(
-                        "{source} takes off only {}, so {name} may run beside {partner}. Only -INFINITY would keep them apart.",
-                        -score
-                    ),
-                    Vec::new(),
-                ),
-                (false, state) => {
-                    let text = format!(
-                        "{source} scores only {score}, not INFINITY, so {name} is free to run without {partner}, {state}."
-                    );
-                    (text, self.visiting(resource, |inquiry| inquiry.kept_off(primary, &[node], aim_for(role))))
-                }
+            let (text, causes) = if is_together {
+                let text = format!("{source} takes off only {}, so {name} may run beside {partner}.", -score);
+                (text + " Only -INFINITY would keep them apart.", Vec::new())
+            } else {
+                let free = format!("{name} is free to run without {partner}, {}", ex.which_runs(primary, role));
+                let causes = self.visiting(resource, |inquiry| inquiry.kept_off(primary, &[node], aim_for(role)));
+                (format!("{source} scores only {score}, not INFINITY, so {free}."), causes)
             };
             let insist = if score.is_negative() { Score::BAN } else { Score::INFINITY };
             let undo = report::Change::Rescore { constraint: source, score: insist.to_string() };

@@ -28,10 +28,10 @@ impl<'a> Explainer<'a> {
 
     /// The node of a primitive, or of a group's first member.
     pub(super) fn placed(self, resource: ResourceId) -> Option<NodeId> {
-        self.assignment.placements[self.lead(resource)]?.node().filter(|_| !self.goes_down_with_node(resource))
+        if self.goes_down_with_node(resource) { None } else { self.assignment.placements[self.lead(resource)]?.node() }
     }
 
-    /// The scores leave what is not managed on its node, even if that node is about to be fenced.
+    /// Whether it is not managed, and its node is about to be fenced. The scores still show it on that node.
     pub(super) fn goes_down_with_node(self, resource: ResourceId) -> bool {
         let Some(Placement::Left(Some(node))) = self.assignment.placements[self.lead(resource)] else { return false };
         let mut fencings = self.analysis.plan().into_iter().flat_map(|plan| &plan.fencings);
@@ -67,7 +67,7 @@ impl<'a> Explainer<'a> {
     pub(super) fn runs_on(self, resource: ResourceId, node: NodeId) -> bool {
         let is_bundle = self.cluster.resources[resource].as_bundle().is_some();
         self.units(resource).into_iter().any(|unit| {
-            let inside = self.cluster.instance_inside(unit).filter(|_| is_bundle);
+            let inside = if is_bundle { self.cluster.instance_inside(unit) } else { None };
             self.placed(unit) == Some(node)
                 && self.straggler(unit, node).is_none()
                 && inside.is_none_or(|instance| self.placed(instance).is_some())

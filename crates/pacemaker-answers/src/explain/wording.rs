@@ -1,30 +1,37 @@
 //! The few words, the place and the undoing what-if of every cause of a score.
 
 use base::span::Span;
+use base::words::list;
 use base::{conceal, privacy};
+use pacemaker_cib::attributes::Setting;
 use pacemaker_cib::cib::{Constraint, Execution, Task, exit_code};
 use pacemaker_cib::ids::{ColocationId, FailureId, LocationId, NodeId, ResourceId, TicketRuleId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::values::parse_integer;
 use pacemaker_scheduler::board::{Cause, FailureBan};
 use pacemaker_scheduler::cluster::Kind;
-use pacemaker_scheduler::constraints::{Colocation, ColocationSource, Discovery, LocationSource, TicketState};
+use pacemaker_scheduler::constraints::{
+    Colocation, ColocationSource, Discovery, Location, LocationSource, TicketState,
+};
 use pacemaker_scheduler::state::Failure;
 use report::{Change, TicketAction};
 
 use super::{Explainer, Fact};
+use crate::phrase::{Phrase, ours};
 
 impl<'a> Explainer<'a> {
     /// What `cause` stands for in the score of `resource` on `node`, as a phrase without a capital or a full stop.
     pub fn wording(self, resource: ResourceId, node: NodeId, cause: Cause) -> Fact {
         let (name, node_name) = (self.name(resource), self.node_name(node));
         let whole = self.cluster.root(resource);
-        let on_whole = |text: String| Fact::new(text).at(self.span(whole));
+        let on_whole = |text: Phrase| Fact::new(text).at(self.span(whole));
         match cause {
-            Cause::SymmetricCluster => self.option("symmetric-cluster", "every node is allowed (symmetric-cluster)"),
-            Cause::GuestConnection => on_whole("a guest node's connection is allowed on every node".to_owned()),
+            Cause::SymmetricCluster => {
+                self.option("symmetric-cluster", ours("every node is allowed (symmetric-cluster)"))
+            }
+            Cause::GuestConnection => on_whole(ours("a guest node's connection is allowed on every node")),
             Cause::NodeStanding | Cause::NodeUnavailable => self.standing(node),
-            Cause::Location(id) => self.location(id, node),
+            Cause::Location(id) => self.location_cause(id, node),
             Cause::Stickiness => self.stickiness(resource),
             Cause::ExclusiveDiscovery => self.exclusive_discovery(resource),
             Cause::FailureLimit(failed) => self.failure_limit(failed, node),
@@ -33,7 +40,7 @@ impl<'a> Explainer<'a> {
                 .meta(resource, "multiple-active")
                 .map_text(|it| format!("{name} is active on several nodes, with {it}")),
             Cause::Unmanaged(held) => self.unmanaged(held),
-            Cause::Orphan => on_whole(format!("{name} is no longer in the configuration")),
+            Cause::Orphan => on_whole(format!("{name} is no longer in the configuration").into()),
             Cause::ShutdownLock(home) => {
                 let home = self.node_name(home).to_owned();
                 let text = format!("shutdown-lock keeps {name} for {home}, where it ran at that node's shutdown");
@@ -41,14 +48,12 @@ impl<'a> Explainer<'a> {
             }
             Cause::Ticket(id) => self.ticket(id),
             Cause::TargetRole => self.target_role(resource),
-            Cause::RemoteShutdown => on_whole(format!("the remote node {name} is shutting down")),
-            Cause::ClusterNodesOnly => on_whole(
-                "a fence device, a remote connection or a guest's machine runs on full cluster nodes only".to_owned(),
-            ),
-            Cause::OutsideContainer => {
-                self.meta(resource, "container").map_text(|it| format!("{it} keeps it inside that guest"))
-            }
-            Cause::OwnReplica => on_whole("each instance of a bundle runs in its own replica only".to_owned()),
+            Cause::RemoteShutdown => on_whole(ours(format!("the remote node {name} is shutting down"))),
+            Cause::ClusterNodesOnly => on_whole(ours(
+                "a fence device, a remote connection or a guest's machine runs on full cluster nodes only",
+            )),
+            Cause::OutsideContainer => self.meta(resource, "container").followed_by(" keeps it inside that guest"),
+            Cause::OwnReplica => on_whole(ours("each instance of a bundle runs in its own replica only")),
             Cause::ForeignReplica => {
                 Fact::new(format!("{node_name} is the inside of a bundle, where only its own primitive runs"))
                     .at(self.cluster.nodes[node].span)
@@ -56,42 +61,42 @@ impl<'a> Explainer<'a> {
             Cause::Colocation { colocation, primary } => self.following(colocation, primary),
             Cause::NoPartner(id) => {
                 let primary = self.name(self.colocation(id).primary);
-                self.colocation_fact(id, format!("no instance of {primary} is there to pair with")).about(primary)
+                self.colocation_fact(id, ours(format!("no instance of {primary} is there to pair with"))).about(primary)
             }
             Cause::Influence { colocation, dependent } => self.influence(colocation, dependent, node),
             Cause::CappedInfluence { colocation, dependent } => {
-                self.influence(colocation, dependent, node).map_text(|it| format!("{it}; the score drops to 1"))
+                self.influence(colocation, dependent, node).followed_by("; the score drops to 1")
             }
             Cause::PrimaryScore { colocation, primary } => {
                 let primary = self.name(primary);
-                self.colocation_fact(colocation, format!("the score of {primary} on the node counts too"))
+                self.colocation_fact(colocation, ours(ours(format!("the score of {primary} on the node counts too"))))
                     .about(primary)
             }
-            Cause::NotAllowed => Fact::new(format!("nothing allows {name} on {node_name}")),
+            Cause::NotAllowed => Fact::new(ours(ours(format!("nothing allows {name} on {node_name}")))),
             Cause::Capacity => self.capacity(resource, node, format!("{name} needs")),
             Cause::SharedCapacity => self.capacity(resource, node, format!("{name} and what must run with it need")),
-            Cause::ParentBarred => on_whole(format!("{} as a whole may not run there", self.name(whole))),
-            Cause::NodeFull => self.node_limit(whole, "other instances take the node"),
-            Cause::CloneFull => self.total_limit(whole, "no further instance is wanted"),
+            Cause::ParentBarred => on_whole(format!("{} as a whole may not run there", self.name(whole)).into()),
+            Cause::NodeFull => self.node_limit(whole, ours("other instances take the node")),
+            Cause::CloneFull => self.total_limit(whole, ours("no further instance is wanted")),
             Cause::PromotionAttribute | Cause::NoPromotionAttribute => self.promotion_attribute(resource, node),
             Cause::Priority => self.meta(resource, "priority"),
             Cause::InstancePromotion(instance) => {
-                on_whole(format!("the promotion score of {}", self.cluster.resources[instance].name))
+                on_whole(ours(format!("the promotion score of {}", self.cluster.resources[instance].name)))
             }
-            Cause::CloneScore => on_whole(format!("the score of {} itself on the node", self.name(whole))),
-            Cause::NotRunning => on_whole("the instance runs nowhere".to_owned()),
+            Cause::CloneScore => on_whole(ours(format!("the score of {} itself on the node", self.name(whole)))),
+            Cause::NotRunning => on_whole(ours("the instance runs nowhere")),
             Cause::QuorumFrozen => self
-                .option("no-quorum-policy", "the cluster has no quorum, and no-quorum-policy=freeze")
+                .option("no-quorum-policy", ours("the cluster has no quorum, and no-quorum-policy=freeze"))
                 .undo(Change::Quorum { present: true }),
         }
     }
 
-    pub(super) fn option(self, name: &str, text: impl Into<String>) -> Fact {
+    pub(super) fn option(self, name: &str, text: impl Into<Phrase>) -> Fact {
         Fact::new(text).at(self.cluster.options.setting(name).map_or(Span::NOWHERE, |setting| setting.span))
     }
 
     /// Cites a cluster option that would not stand in the way if it had the `other` value.
-    pub(super) fn switch(self, name: &str, other: &str, text: impl Into<String>) -> Fact {
+    pub(super) fn switch(self, name: &str, other: &str, text: impl Into<Phrase>) -> Fact {
         let spelling = self.cluster.options.spelling(name);
         self.option(name, text).undo(Change::Property { name: spelling.to_owned(), value: Some(other.to_owned()) })
     }
@@ -99,18 +104,18 @@ impl<'a> Explainer<'a> {
     /// Cites a meta-attribute, which a what-if can take off the resource that it is written on.
     pub(super) fn meta(self, resource: ResourceId, name: &str) -> Fact {
         let Some(setting) = self.cluster.resources[resource].settings.meta.entry(name) else {
-            return Fact::new(format!("the default {name}"));
+            return Fact::new(ours(format!("the default {name}")));
         };
         let remove = |setter| Change::Meta { resource: self.configured_id(setter), name: name.to_owned(), value: None };
-        Fact::new(self.cite_meta(resource, setting)).at(setting.span).undo(self.setter(resource, setting).map(remove))
+        let text = format!("{}={} {}", setting.name, setting.value, self.where_set(resource, setting));
+        Fact::new(text).at(setting.span).undo(self.setter(resource, setting).map(remove))
     }
 
     fn standing(self, node: NodeId) -> Fact {
+        let text = ours(format!("the standing of {} itself", self.node_name(node)));
         match self.unavailability(node).first() {
             Some(&why) => self.unavailable(&[node], why),
-            None => {
-                Fact::new(format!("the standing of {} itself", self.node_name(node))).at(self.cluster.nodes[node].span)
-            }
+            None => Fact::new(text).at(self.cluster.nodes[node].span),
         }
     }
 
@@ -127,33 +132,34 @@ impl<'a> Explainer<'a> {
         let held = self.cluster.subtree(resource).find(held).unwrap_or(resource);
         let setting = self.cluster.resources[held].settings.meta.entry("target-role");
         let holder = setting.and_then(|it| self.setter(held, it)).unwrap_or(self.cluster.root(held));
-        let fact = self.meta(held, "target-role").map_text(|it| it.replacen('=', " is ", 1));
+        let text = |it: &Setting| format!("{} is {} {}", it.name, it.value, self.where_set(held, it));
+        let fact = setting.map_or_else(|| self.meta(held, "target-role"), |it| Fact::new(text(it)).at(it.span));
         fact.undo(Change::Start { resource: self.configured_id(holder) })
     }
 
+    pub(super) fn location(self, id: LocationId) -> &'a Location {
+        &self.assignment.constraints.locations[id]
+    }
+
     pub(super) fn constraint_of(self, id: LocationId) -> Option<&'a Constraint> {
-        match self.assignment.constraints.locations[id].source {
+        match self.location(id).source {
             LocationSource::Constraint(constraint) => Some(&self.cluster.cib.constraints[constraint]),
             LocationSource::NodeHealth => None,
         }
     }
 
-    fn location(self, id: LocationId, node: NodeId) -> Fact {
+    fn location_cause(self, id: LocationId, node: NodeId) -> Fact {
         if let Some(constraint) = self.constraint_of(id) {
-            cite(constraint, format!("location {}", constraint.id))
-        } else {
-            let attributes = self.health_attributes(node);
-            let values = attributes.iter().map(|it| {
-                format!("{}={}", it.name, conceal::value(privacy::Setting::NodeAttribute, &it.name, &it.value))
-            });
-            let text = match base::words::list(values) {
-                values if values.is_empty() => "node-health-base".to_owned(),
-                values => format!("node health, {values}"),
-            };
-            match attributes[..] {
-                [only] => Fact::new(text).at(only.span).undo(self.set_attribute(node, &only.name, None)),
-                _ => self.option("node-health-strategy", text),
-            }
+            return cite(constraint, ours(format!("location {}", constraint.id)));
+        }
+        let attributes = self.health_attributes(node);
+        let value = |it: &Setting| conceal::value(privacy::Setting::NodeAttribute, &it.name, &it.value).to_owned();
+        let text =
+            ours(format!("node health, {}", list(attributes.iter().map(|it| format!("{}={}", it.name, value(it))))));
+        match attributes[..] {
+            [] => self.option("node-health-strategy", "node-health-base"),
+            [only] => Fact::new(text).at(only.span).undo(self.set_attribute(node, &only.name, None)),
+            _ => self.option("node-health-strategy", text),
         }
     }
 
@@ -170,15 +176,13 @@ impl<'a> Explainer<'a> {
     }
 
     pub(super) fn exclusive_locations(self, resource: ResourceId) -> Vec<LocationId> {
-        let is_exclusive =
-            |&id: &LocationId| self.assignment.constraints.locations[id].discovery == Discovery::Exclusive;
-        self.locations(resource).filter(is_exclusive).collect()
+        self.locations(resource).filter(|&id| self.location(id).discovery == Discovery::Exclusive).collect()
     }
 
     fn exclusive_discovery(self, resource: ResourceId) -> Fact {
         let locations = self.exclusive_locations(resource);
         let constraints: Vec<&Constraint> = locations.iter().filter_map(|&id| self.constraint_of(id)).collect();
-        let ids = base::words::list(constraints.iter().map(|constraint| &constraint.id));
+        let ids = list(constraints.iter().map(|constraint| &constraint.id));
         let text = format!("resource-discovery=exclusive in {ids}");
         match constraints[..] {
             [] => Fact::new("resource-discovery=exclusive"),
@@ -188,11 +192,9 @@ impl<'a> Explainer<'a> {
     }
 
     fn failure_limit(self, failed: ResourceId, node: NodeId) -> Fact {
-        let counts = self.fail_counts(failed, node);
-        let undo = self.cleanup(failed, node);
-        Fact::new(format!("the fail count of {} has reached its migration-threshold", self.name(failed)))
-            .at(counts.first().map_or(Span::NOWHERE, |record| record.span))
-            .undo(undo)
+        let text = ours(format!("the fail count of {} has reached its migration-threshold", self.name(failed)));
+        let span = self.fail_counts(failed, node).first().map_or(Span::NOWHERE, |record| record.span);
+        Fact::new(text).at(span).undo(self.cleanup(failed, node))
     }
 
     pub(super) fn cleanup(self, resource: ResourceId, node: NodeId) -> Change {
@@ -213,7 +215,7 @@ impl<'a> Explainer<'a> {
             FailureBan::RoleAfterFailure => ", and its role_after_failure holds it back",
             FailureBan::OnFailStop => ", and its on-fail keeps it stopped",
         };
-        self.failed_operation(failure).map_text(|it| it + consequence)
+        self.failed_operation(failure).followed_by(consequence)
     }
 
     /// Such as `the start of db on alder timed out`.
@@ -221,7 +223,7 @@ impl<'a> Explainer<'a> {
         let task =
             if failure.task == Task::Monitor && failure.interval_ms == 0 { "probe" } else { failure.task.name() };
         let (name, node) = (self.name(failure.resource), self.node_label(failure.node));
-        Fact::new(format!("the {task} of {name} on {node} {}", how_it_failed(failure)))
+        Fact::new(ours(format!("the {task} of {name} on {node} {}", how_it_failed(failure))))
             .at(failure.span)
             .undo(self.cleanup(failure.resource, failure.node))
     }
@@ -233,7 +235,7 @@ impl<'a> Explainer<'a> {
             TicketState::Standby => ("in standby", TicketAction::Activate),
             _ => ("not granted", TicketAction::Grant),
         };
-        Fact::new(format!("the ticket {}, which {} requires, is {state}", rule.ticket, constraint.id))
+        Fact::new(ours(format!("the ticket {}, which {} requires, is {state}", rule.ticket, constraint.id)))
             .at(constraint.span)
             .undo(Change::Ticket { ticket: rule.ticket.to_string(), action })
     }
@@ -254,7 +256,7 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    pub(super) fn colocation_fact(self, id: ColocationId, text: String) -> Fact {
+    pub(super) fn colocation_fact(self, id: ColocationId, text: impl Into<Phrase>) -> Fact {
         let colocation = self.colocation(id);
         match colocation.source {
             ColocationSource::Constraint(id) => cite(&self.cluster.cib.constraints[id], text),
@@ -273,12 +275,8 @@ impl<'a> Explainer<'a> {
 
     fn following(self, id: ColocationId, primary: ResourceId) -> Fact {
         let text = format!("{}: {}", self.colocation_name(id), self.wish(id, primary));
-        let colocation = self.colocation(id);
-        self.colocation_fact(id, text).about(self.name(if colocation.is_explicit() {
-            colocation.primary
-        } else {
-            primary
-        }))
+        let partner = if self.colocation(id).is_explicit() { self.colocation(id).primary } else { primary };
+        self.colocation_fact(id, text).about(self.name(partner))
     }
 
     /// Such as `with db, which runs on alder`. `counted` is the part of the primary that made the difference.
@@ -286,15 +284,14 @@ impl<'a> Explainer<'a> {
         let (colocation, part) = (self.colocation(id), &self.cluster.resources[counted]);
         let relation = if colocation.score.is_negative() { "apart from" } else { "with" };
         let (primary, role) = (colocation.primary, colocation.primary_role);
-        match part.is_primitive() && self.placed(counted).is_none() {
-            _ if colocation.source == ColocationSource::Launcher => {
-                format!("with its container, {}", self.which_runs(primary, role))
-            }
-            true if part.number.is_some() => {
-                format!("{relation} {}, of which an instance runs nowhere", self.name(primary))
-            }
-            true => format!("{relation} {}, which runs nowhere", part.name),
-            false => format!("{relation} {}, {}", self.in_role(primary, role), self.which_runs(primary, role)),
+        if colocation.source == ColocationSource::Launcher {
+            format!("with its container, {}", self.which_runs(primary, role))
+        } else if !part.is_primitive() || self.placed(counted).is_some() {
+            format!("{relation} {}, {}", self.in_role(primary, role), self.which_runs(primary, role))
+        } else if part.number.is_some() {
+            format!("{relation} {}, of which an instance runs nowhere", self.name(primary))
+        } else {
+            format!("{relation} {}, which runs nowhere", part.name)
         }
     }
 
@@ -334,7 +331,7 @@ impl<'a> Explainer<'a> {
     }
 
     /// Cites the most instances that a clone or bundle may have.
-    pub(super) fn total_limit(self, whole: ResourceId, text: &str) -> Fact {
+    pub(super) fn total_limit(self, whole: ResourceId, text: Phrase) -> Fact {
         match &self.cluster.resources[whole].kind {
             Kind::Clone(cloning) => self.limit(whole, "clone-max", cloning.max, text),
             _ => self.limit(whole, "replicas", self.units(whole).len(), text),
@@ -342,20 +339,20 @@ impl<'a> Explainer<'a> {
     }
 
     /// Cites the most instances that a clone or bundle may have on one node.
-    pub(super) fn node_limit(self, whole: ResourceId, text: &str) -> Fact {
+    pub(super) fn node_limit(self, whole: ResourceId, text: Phrase) -> Fact {
         let resource = &self.cluster.resources[whole];
         let name = if resource.as_bundle().is_some() { "replicas-per-host" } else { "clone-node-max" };
         self.limit(whole, name, resource.max_per_node(), text)
     }
 
-    fn limit(self, whole: ResourceId, name: &str, value: usize, text: &str) -> Fact {
+    fn limit(self, whole: ResourceId, name: &str, value: usize, text: Phrase) -> Fact {
         let setting = self.cluster.resources[whole].settings.meta.entry(name);
-        Fact::new(format!("{text} ({name}={value})")).at(setting.map_or(self.span(whole), |setting| setting.span))
+        Fact::new(text).followed_by(&format!(" ({name}={value})")).at(setting.map_or(self.span(whole), |it| it.span))
     }
 }
 
 /// A fact that switching the constraint off takes away.
-pub(super) fn cite(constraint: &Constraint, text: String) -> Fact {
+pub(super) fn cite(constraint: &Constraint, text: impl Into<Phrase>) -> Fact {
     Fact::new(text).at(constraint.span).undo(Change::Disable { constraint: constraint.id.to_string(), service: None })
 }
 

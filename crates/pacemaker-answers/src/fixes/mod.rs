@@ -42,7 +42,7 @@ pub fn fixes(given: &Situation, start: &Settled, name: &str, node: &str) -> Resu
         return none(format!("{name} {verb} on {node} with no change."));
     }
 
-    // A search would take apart a sound configuration, to make up for what the input does not show.
+    // If the input lacks what an agent sets, a search would propose to change constraints that are sound.
     let unseen = start.analysis.unseen();
     if let Some((doubt, advice)) = unseen.doubt(cluster, resource).zip(unseen.advice(cluster, resource)) {
         return none(format!("No fix is offered, as {name} {doubt}. {advice}"));
@@ -53,14 +53,10 @@ pub fn fixes(given: &Situation, start: &Settled, name: &str, node: &str) -> Resu
     // A move or a ban leaves a constraint behind, so it comes after what takes one away.
     let pins = |fix: &Fix| fix.changes.iter().any(|it| matches!(it, Change::Move { .. } | Change::Ban { .. }));
     let size = |fix: &Fix| (fix.cautions.len(), fix.changes.len(), pins(fix), fix.effects.len());
-    let mut fixes = search.found.into_iter().sorted_by_key(size).collect_vec();
-    fixes.truncate(MOST_FIXES);
+    let fixes = search.found.into_iter().sorted_by_key(size).take(MOST_FIXES).collect_vec();
     if !fixes.is_empty() {
-        return Ok(Fixes::found(
-            &if goal.is_promotion { format!("the promoted {name}") } else { name.into() },
-            &node,
-            fixes,
-        ));
+        let what = if goal.is_promotion { format!("the promoted {name}") } else { name.into() };
+        return Ok(Fixes::found(&what, &node, fixes));
     }
     let why = Explainer::new(&start.analysis).headline(resource_named(cluster, &name)?, Some(node_id));
     let tried = count(search.trials.len(), "trial");
@@ -98,12 +94,7 @@ impl Goal {
         let some_are_wanted =
             cluster.primitives_in(resource).any(|id| is_wanted(id) && unit_name(cluster, id).is_some());
         let primitives = cluster.primitives_in(resource).filter(|&id| is_wanted(id) || !some_are_wanted);
-        let units = primitives
-            .filter_map(|id| unit_name(cluster, id).map(Text::as_str))
-            .sorted_unstable()
-            .dedup()
-            .collect_vec();
-        let units = units.into_iter().map(Text::from).collect();
+        let units = primitives.filter_map(|id| unit_name(cluster, id)).sorted_unstable().dedup().cloned().collect();
         Goal { name: cluster.resources[resource].name.clone(), units, node, is_promotion: false }
     }
 
@@ -151,7 +142,7 @@ impl Search<'_> {
             } else if self.found.iter().any(|fix| is_subset(&fix.changes, &changes)) {
                 continue;
             }
-            match self.verdict(&changes) {
+            match self.trial(&changes) {
                 Verdict::Works(fix) => self.offer(fix),
                 Verdict::FallsShort(next) => {
                     let grown = next.into_iter().filter_map(|change| grow(&changes, change));
@@ -174,7 +165,7 @@ impl Search<'_> {
             else {
                 return;
             };
-            match self.verdict(&grown) {
+            match self.trial(&grown) {
                 Verdict::Works(fix) => return self.offer(fix),
                 Verdict::FallsShort(more) => (changes, next) = (grown, more),
                 Verdict::Rejected => drop(next.remove(at)),
@@ -186,7 +177,7 @@ impl Search<'_> {
     fn offer(&mut self, mut fix: Fix) {
         let mut at = 0;
         while fix.changes.len() > 1 && at < fix.changes.len() {
-            match self.verdict(&[&fix.changes[..at], &fix.changes[at + 1..]].concat()) {
+            match self.trial(&[&fix.changes[..at], &fix.changes[at + 1..]].concat()) {
                 Verdict::Works(smaller) => (fix, at) = (smaller, 0),
                 _ => at += 1,
             }
@@ -197,14 +188,14 @@ impl Search<'_> {
         }
     }
 
-    fn verdict(&mut self, changes: &[Change]) -> Verdict {
+    fn trial(&mut self, changes: &[Change]) -> Verdict {
         let known = self.trials.iter().find(|(tried, _)| tried.len() == changes.len() && is_subset(tried, changes));
-        if let Some((_, verdict)) = known {
-            return verdict.clone();
+        if let Some((_, result)) = known {
+            return result.clone();
         }
-        let verdict = self.try_out(changes).unwrap_or(Verdict::Rejected);
-        self.trials.push((changes.to_vec(), verdict.clone()));
-        verdict
+        let result = self.try_out(changes).unwrap_or(Verdict::Rejected);
+        self.trials.push((changes.to_vec(), result.clone()));
+        result
     }
 
     fn try_out(&self, changes: &[Change]) -> Result<Verdict, Diagnostic> {
@@ -222,15 +213,8 @@ impl Search<'_> {
         let cluster = &self.start.analysis.schedule.cluster;
         let mut cautions = cautions::of_changes(cluster, changes, &end.situation.cib);
         cautions.extend(cautions::partings(&self.start.analysis, &end.analysis));
-        let text = list(changes.iter().map(Change::to_string));
-        Ok(Verdict::Works(Fix {
-            text,
-            changes: changes.to_vec(),
-            cautions,
-            effects: effects.map(Highlight::from).collect(),
-            commands,
-            notes,
-        }))
+        let (text, effects) = (list(changes.iter().map(Change::to_string)), effects.map(Highlight::from).collect());
+        Ok(Verdict::Works(Fix { text, changes: changes.to_vec(), cautions, effects, commands, notes }))
     }
 
     /// Whether a fence device that would have run does not, or a node is fenced that would not have been.
@@ -257,7 +241,7 @@ fn is_subset(some: &[Change], all: &[Change]) -> bool {
     some.iter().all(|change| all.contains(change))
 }
 
-/// A fix does not take back what it has done itself.
+/// Nothing if there would be too many changes, or if the new one undoes or repeats an earlier one.
 fn grow(changes: &[Change], change: Change) -> Option<Vec<Change>> {
     let undoes = |earlier: &Change| match (earlier, &change) {
         (Change::Move { resource, .. }, Change::Disable { constraint, .. }) => *constraint == move_id(resource),
@@ -265,6 +249,5 @@ fn grow(changes: &[Change], change: Change) -> Option<Vec<Change>> {
         (Change::Move { resource, .. }, Change::Move { resource: other, .. }) => resource == other,
         _ => *earlier == change,
     };
-    (changes.len() < MOST_CHANGES && !changes.iter().any(undoes))
-        .then(|| [changes, std::slice::from_ref(&change)].concat())
+    if changes.len() >= MOST_CHANGES || changes.iter().any(undoes) { None } else { Some([changes, &[change]].concat()) }
 }

@@ -53,15 +53,11 @@ pub(super) fn remedies(now: &Settled, goal: &Goal) -> Vec<Change> {
 
 /// For a resource that has its node, but waits for another.
 fn unblocking(now: &Settled, resource: ResourceId) -> Vec<Change> {
-    let (schedule, explainer) = (&now.analysis.schedule, Explainer::new(&now.analysis));
-    let Ok(plan) = now.analysis.plan() else { return Vec::new() };
+    let Some(wording @ PlanWording { plan, schedule }) = PlanWording::of(&now.analysis) else { return Vec::new() };
     let mut entries = schedule.cluster.primitives_in(resource).flat_map(|id| plan.entries_of(id));
-    let chain = entries
-        .find(|entry| entry.is_stuck())
-        .map(|entry| PlanWording { plan, schedule }.why(entry))
-        .unwrap_or_default();
+    let chain = entries.find(|entry| entry.is_stuck()).map(|entry| wording.why(entry)).unwrap_or_default();
     let awaited = chain.last().and_then(|root| root.resource).into_iter();
-    let of_awaited = awaited.flat_map(|id| explainer.undoings(id, None));
+    let of_awaited = awaited.flat_map(|id| Explainer::new(&now.analysis).undoings(id, None));
     let orderings = chain.iter().filter_map(|link| match link.reason {
         Reason::Ordering(id) => {
             Some(Change::Disable { constraint: schedule.cluster.cib.constraints[id].id.to_string(), service: None })
@@ -82,12 +78,8 @@ fn making_room(now: &Settled, resource: ResourceId, node: NodeId) -> Vec<Change>
     let tenants =
         state.nodes[node].running.iter().filter(|&&id| !cluster.resources[id].settings.utilization.is_empty());
     let others = tenants.map(|&id| cluster.root(id)).filter(|&root| root != cluster.root(resource));
-    others
-        .map(|root| Change::Ban {
-            resource: cluster.resources[root].name.to_string(),
-            node: cluster.nodes[node].name.to_string(),
-        })
-        .collect()
+    let node = &cluster.nodes[node].name;
+    others.map(|id| Change::Ban { resource: cluster.resources[id].name.to_string(), node: node.to_string() }).collect()
 }
 
 /// Only what an administrator can do, and nothing that lifts a guard against split brain: fencing, quorum, a

@@ -4,10 +4,12 @@ use base::span::Span;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_scheduler::plan::graph::Fact;
 use pacemaker_scheduler::plan::{Entry, Fencing, Reason, Stall};
+use pacemaker_simulate::analysis::Analysis;
 
 use super::PlanWording;
+use crate::phrase::Phrase;
 
-/// How far a line of the plan looks for its root. Each of a chain's lines would else walk all of it.
+/// How many links a line of the plan follows to find its root. With no limit, a long chain would take quadratic time.
 const LONGEST_TRACE: usize = 200;
 
 /// One link in a chain of causes.
@@ -20,13 +22,20 @@ pub struct Link {
     /// It tells of something that cannot happen, and not of something that must.
     pub is_wait: bool,
     /// One clause, with no capital and no full stop.
-    pub text: String,
+    pub text: Phrase,
     /// The same in a few words. Empty if there is no more to say than that the scores have it so.
     pub brief: String,
+    /// The name that `brief` ends in, if it tells of waiting for a resource or a node.
+    pub awaited: Option<String>,
     pub span: Span,
 }
 
-impl PlanWording<'_> {
+impl<'a> PlanWording<'a> {
+    /// Nothing if no plan could be made.
+    pub fn of(analysis: &'a Analysis) -> Option<PlanWording<'a>> {
+        Some(PlanWording { plan: analysis.plan().ok()?, schedule: &analysis.schedule })
+    }
+
     /// Why the entry is stuck if it is, or else why it is needed. The last link is the root cause.
     pub fn why(&self, entry: &Entry) -> Vec<Link> {
         entry.cause.into_iter().flat_map(|cause| self.plan.facts(cause)).map(|fact| self.link(fact)).collect()

@@ -16,8 +16,10 @@ use report::{Action, Locator, Verb};
 
 pub use self::chain::Link;
 use crate::fencing_words::failed_fencing_warning;
+use crate::phrase::Phrase;
 
 /// Puts a plan, and the causes behind it, in words.
+#[derive(Clone, Copy)]
 pub struct PlanWording<'a> {
     pub plan: &'a Plan,
     pub schedule: &'a Schedule,
@@ -76,7 +78,7 @@ impl PlanWording<'_> {
                 format!("{}, but {} must be fenced first", why.text, self.schedule.cluster.nodes[failed].name)
             }
             _ if fencing.blocked => format!("{}, but it cannot be stopped", why.text),
-            _ => why.text,
+            _ => why.text.to_string(),
         };
         let action = Action {
             verb: Verb::Fence,
@@ -96,13 +98,13 @@ impl PlanWording<'_> {
     fn shutdown_line(&self, shutdown: &Shutdown) -> (Action, Span) {
         let node = &self.schedule.cluster.nodes[shutdown.node];
         let hindrances = [Fact::Blocked(shutdown.action), Fact::Stalled(shutdown.action)];
-        let obstacle = hindrances.into_iter().find(|&fact| self.plan.graph.why(fact).is_some());
+        let hindrance = hindrances.into_iter().find(|&fact| self.plan.graph.why(fact).is_some());
         let action = Action {
             verb: Verb::Shutdown,
             name: node.name.to_string(),
-            reason: obstacle.and_then(|fact| self.reason(fact)).map(|(reason, _)| reason),
+            reason: hindrance.and_then(|fact| self.reason(fact)).map(|(reason, _)| reason),
             blocked: shutdown.blocked,
-            stalls: obstacle.is_some() && !shutdown.blocked,
+            stalls: hindrance.is_some() && !shutdown.blocked,
             wave: shutdown.wave,
             ..Action::default()
         };
@@ -116,11 +118,11 @@ impl PlanWording<'_> {
         let Some(root) = root.filter(|root| root.reason != Reason::Placement) else {
             return Some((first.brief, first.span));
         };
-        let text = match root.text.split_once(' ') {
-            Some((subject, rest)) if first.brief.rsplit(' ').next() == Some(subject) => {
-                format!("{}, which {rest}", first.brief)
+        let text = match root.text {
+            Phrase::About { subject, predicate } if first.awaited.as_ref() == Some(&subject) => {
+                format!("{}, which {predicate}", first.brief)
             }
-            _ => format!("{}: {}", first.brief, root.text),
+            text => format!("{}: {text}", first.brief),
         };
         Some((text, first.span))
     }

@@ -1,6 +1,7 @@
 //! The causes behind a plan, in words.
 
 use base::span::Span;
+use pacemaker_cib::cib::Task;
 use pacemaker_cib::ids::{ConstraintId, FailureId, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_scheduler::board::Cause;
@@ -10,7 +11,8 @@ use pacemaker_scheduler::plan::{Implied, Reason, Stall};
 use pacemaker_scheduler::state::{Blocked, FenceReason, Unavailable};
 
 use super::{Link, PlanWording};
-use crate::fencing_words;
+use crate::fencing_words::{awaits_fencing, why_fenced, why_no_fencing};
+use crate::phrase::{Phrase, about, ours};
 
 impl PlanWording<'_> {
     pub(super) fn link(&self, (fact, why): (Fact, Why)) -> Link {
@@ -19,6 +21,10 @@ impl PlanWording<'_> {
             Some(source) => self.consequence(fact, source, why.reason),
             None => self.root(action, why.reason),
         };
+        let awaited = match (fact, why.source) {
+            (Fact::Blocked(_), Some(source)) => Some(self.subject(&self.plan.graph[source.action()]).to_owned()),
+            _ => None,
+        };
         Link {
             resource: action.resource,
             node: action.node,
@@ -26,88 +32,81 @@ impl PlanWording<'_> {
             is_wait: matches!(why.source.unwrap_or(fact), Fact::Blocked(_) | Fact::Stalled(_)),
             text,
             brief,
+            awaited,
             span: self.span(action, why.reason),
         }
     }
 
-    fn consequence(&self, fact: Fact, source: Fact, reason: Reason) -> (String, String) {
+    fn consequence(&self, fact: Fact, source: Fact, reason: Reason) -> (Phrase, String) {
         let (action, cause) = (&self.plan.graph[fact.action()], &self.plan.graph[source.action()]);
-        let (name, verb, tie) = (self.subject(action), self.verb(action), self.tie(reason));
-        let (other, done) = (self.subject(cause), self.deed(cause));
-        match (fact, source) {
-            (Fact::Blocked(_), _) => {
-                (format!("{name} cannot {verb} until {other} {done} ({tie})"), format!("waits for {other}"))
-            }
-            _ if !cause.can_run() => {
-                let what = format!("{other} cannot {}", self.verb(cause));
-                (format!("{name} must {verb} because {what} ({tie})"), what)
-            }
-            _ => (format!("{name} must {verb} because {other} {done} ({tie})"), format!("{other} {done}")),
+        let (verb, tie, other, done) = (self.verb(action), self.tie(reason), self.subject(cause), self.forms(cause).1);
+        if let Fact::Blocked(_) = fact {
+            let text = self.about(action, format!("cannot {verb} until {other} {done} ({tie})"));
+            return (text, format!("waits for {other}"));
         }
+        let brief =
+            if cause.can_run() { format!("{other} {done}") } else { format!("{other} cannot {}", self.verb(cause)) };
+        (self.about(action, format!("must {verb} because {brief} ({tie})")), brief)
     }
 
-    fn root(&self, action: &Action, reason: Reason) -> (String, String) {
-        let name = self.subject(action);
-        let node = |id: NodeId| &self.schedule.cluster.nodes[id].name;
-        let resource = |id: ResourceId| &self.schedule.cluster.resources[id].name;
-        let same = |text: String| (text.clone(), text);
+    fn root(&self, action: &Action, reason: Reason) -> (Phrase, String) {
+        let (cluster, name) = (&self.schedule.cluster, self.subject(action));
+        let node = |id: NodeId| &cluster.nodes[id].name;
+        let resource = |id: ResourceId| &cluster.resources[id].name;
+        let same = |text: Phrase| (text.clone(), text.to_string());
         let (text, brief) = match reason {
             Reason::Placement => {
-                let text = format!("the scores call for {name} to {}", self.placed(action));
+                let text = ours(format!("the scores call for {name} to {}", self.placed(action)));
                 return (text, self.eviction(action).unwrap_or_default());
             }
             Reason::Unplaced => return self.unplaced(action),
-            Reason::NotPromoted => (format!("{name} is not chosen for promotion"), "not chosen for promotion"),
+            Reason::NotPromoted => (self.about(action, "is not chosen for promotion"), "not chosen for promotion"),
             Reason::Failure(failure) => return same(self.failure(failure)),
-            Reason::NodeLost(id) if self.schedule.state.nodes[id].online => {
-                return same(format!("{} is fenced", node(id)));
+            Reason::NodeLost(id) if self.schedule.state.nodes[id].online => return same(about(node(id), "is fenced")),
+            Reason::NodeLost(id) => return same(about(node(id), "is lost")),
+            Reason::GuestReset(id) => return same(ours(format!("guest node {} must be reset", node(id)))),
+            Reason::MultipleActive => {
+                (self.about(action, "is active on more than one node"), "active on several nodes")
             }
-            Reason::NodeLost(id) => return same(format!("{} is lost", node(id))),
-            Reason::GuestReset(id) => return same(format!("guest node {} must be reset", node(id))),
-            Reason::MultipleActive => (format!("{name} is active on more than one node"), "active on several nodes"),
             Reason::UnfinishedMigration => {
-                (format!("a live migration of {name} did not finish"), "unfinished migration")
+                (ours(format!("a live migration of {name} did not finish")), "unfinished migration")
             }
-            Reason::DefinitionChanged => (format!("the parameters of {name} have changed"), "parameters changed"),
-            Reason::AgentChanged => (format!("the agent of {name} has changed"), "agent changed"),
+            Reason::DefinitionChanged => (ours(format!("the parameters of {name} have changed")), "parameters changed"),
+            Reason::AgentChanged => (ours(format!("the agent of {name} has changed")), "agent changed"),
             Reason::NoPartner(id) => {
-                let text = format!("{name} is interleaved with {}, which has no instance on its node", resource(id));
-                return (text, format!("no instance of {} there", resource(id)));
+                let predicate = format!("is interleaved with {}, which has no instance on its node", resource(id));
+                return (self.about(action, predicate), format!("no instance of {} there", resource(id)));
             }
-            Reason::NoQuorum => ("the cluster has no quorum".to_owned(), "no quorum"),
+            Reason::NoQuorum => (ours("the cluster has no quorum"), "no quorum"),
             Reason::CannotFence(id) => {
-                let text = format!(
-                    "{} is out of reach and cannot be fenced, as {}",
-                    node(id),
-                    fencing_words::why_no_fencing(&self.schedule.cluster)
-                );
-                return (text, format!("{} cannot be fenced", node(id)));
+                let predicate = format!("is out of reach and cannot be fenced, as {}", why_no_fencing(cluster));
+                return (about(node(id), predicate), format!("{} cannot be fenced", node(id)));
             }
-            Reason::NodeOffline(id) => return same(format!("{} is offline", node(id))),
-            Reason::NodePending(id) => return same(format!("{} is still joining the cluster", node(id))),
+            Reason::NodeOffline(id) => return same(about(node(id), "is offline")),
+            Reason::NodePending(id) => return same(about(node(id), "is still joining the cluster")),
             Reason::Unmanaged => {
-                (format!("the cluster does not manage {name}{}", self.why_unmanaged(action)), "not managed")
+                (ours(format!("the cluster does not manage {name}{}", self.why_unmanaged(action))), "not managed")
             }
-            Reason::Shutdown(id) => return same(format!("{} is shutting down", node(id))),
-            Reason::Fence(why) => return same(fencing_words::why_fenced(self.schedule, name, why)),
-            Reason::NotUnfenced => (format!("{name} has not been unfenced since it joined"), "not unfenced yet"),
+            Reason::Shutdown(id) => return same(about(node(id), "is shutting down")),
+            Reason::Fence(why) => return same(why_fenced(self.schedule, name, why)),
+            Reason::NotUnfenced => (self.about(action, "has not been unfenced since it joined"), "not unfenced yet"),
             Reason::DeviceChanged(id) | Reason::UnfencingOutdated(id) => {
-                return same(format!("fence device {} has changed", resource(id)));
+                return same(ours(format!("fence device {} has changed", resource(id))));
             }
             Reason::Stall(stall) => return self.stall(stall),
             Reason::Ordering(_) | Reason::Implied(_) | Reason::Colocation(_) => {
-                (format!("too few instances can run for {}", self.tie(reason)), "too few instances")
+                (ours(format!("too few instances can run for {}", self.tie(reason))), "too few instances")
             }
         };
         (text, brief.to_owned())
     }
 
-    fn stall(&self, stall: Stall) -> (String, String) {
+    fn stall(&self, stall: Stall) -> (Phrase, String) {
         let id = self.tie(Reason::Stall(stall));
         let text = match stall {
             Stall::Fencing(node, fault) => {
-                let waits = fencing_words::awaits_fencing(&self.schedule.cluster, &[node], fault);
-                return (format!("the cluster {waits}"), waits);
+                let waits = awaits_fencing(&self.schedule.cluster, &[node], fault);
+                return (ours(format!("the cluster {waits}")), waits);
             }
             Stall::Loop(_) => format!("the transition stalls on a loop of orderings through {id}"),
             Stall::Wait(_, blocked) => {
@@ -115,12 +114,12 @@ impl PlanWording<'_> {
                 format!("the transition stalls where {id} waits for {other} to {verb}")
             }
         };
-        (text, format!("never finishes: stalls at {id}"))
+        (ours(text), format!("never finishes: stalls at {id}"))
     }
 
-    /// The plainest causes are named. The rest is a matter of scores.
-    fn unplaced(&self, action: &Action) -> (String, String) {
-        let (cluster, name) = (&self.schedule.cluster, self.subject(action));
+    /// Names the cause only where it is plain without a look at the scores.
+    fn unplaced(&self, action: &Action) -> (Phrase, String) {
+        let cluster = &self.schedule.cluster;
         let resource = action.resource.map(|id| (&cluster.resources[id], &self.schedule.state.resources[id]));
         let (predicate, brief) = match resource {
             Some((resource, _)) if resource.is_orphan() && resource.number.is_some() => {
@@ -133,17 +132,19 @@ impl PlanWording<'_> {
             _ if cluster.options.stop_all => ("is stopped by stop-all-resources", "stop-all-resources is set"),
             _ => {
                 let brief = self.eviction(action).unwrap_or_else(|| "no node to run on".to_owned());
-                return (format!("{name} has no node to run on"), brief);
+                return (self.about(action, "has no node to run on"), brief);
             }
         };
-        (format!("{name} {predicate}"), brief.to_owned())
+        (self.about(action, predicate), brief.to_owned())
     }
 
     /// What is wrong with the node that a resource leaves, if anything.
     fn eviction(&self, action: &Action) -> Option<String> {
         let (cluster, state) = (&self.schedule.cluster, &self.schedule.assignment.state);
-        let leaves = action.node.filter(|_| matches!(action.step, Step::Stop | Step::Demote));
-        let node = leaves.or_else(|| state.current_node(cluster, action.resource?))?;
+        let node = match (action.step, action.node) {
+            (Step::Stop | Step::Demote, Some(node)) => node,
+            _ => state.current_node(cluster, action.resource?)?,
+        };
         let predicate = match state.nodes[node].unavailable()? {
             Unavailable::Unclean | Unavailable::Offline if !self.schedule.state.nodes[node].online => "is lost",
             Unavailable::Unclean | Unavailable::Offline => "is fenced",
@@ -152,6 +153,15 @@ impl PlanWording<'_> {
             Unavailable::Standby(_) => "is in standby",
         };
         Some(format!("{} {predicate}", cluster.nodes[node].name))
+    }
+
+    fn about(&self, action: &Action, predicate: impl Into<String>) -> Phrase {
+        let is_named = action.resource.is_some() || action.node.is_some();
+        if is_named {
+            about(self.subject(action), predicate)
+        } else {
+            ours(format!("the cluster {}", predicate.into()))
+        }
     }
 
     fn subject(&self, action: &Action) -> &str {
@@ -176,10 +186,7 @@ impl PlanWording<'_> {
         self.forms(action).0
     }
 
-    fn deed(&self, action: &Action) -> &'static str {
-        self.forms(action).1
-    }
-
+    /// As it follows `must`, and as it follows the subject.
     fn forms(&self, action: &Action) -> (&'static str, &'static str) {
         match action.step.operation() {
             _ if self.is_restart(action) => ("restart", "restarts"),
@@ -255,18 +262,18 @@ impl PlanWording<'_> {
         }
     }
 
-    fn failure(&self, id: FailureId) -> String {
+    fn failure(&self, id: FailureId) -> Phrase {
         let (cluster, failure) = (&self.schedule.cluster, &self.schedule.state.failures[id]);
         let (resource, node) = (&cluster.resources[failure.resource].name, &cluster.nodes[failure.node].name);
-        let task = match failure.task.name() {
-            "monitor" if failure.interval_ms == 0 => "probe",
-            "asyncmon" => "monitor",
-            "demote" => "demotion",
-            "promote" => "promotion",
-            "migrate_to" | "migrate_from" => "migration",
-            other => other,
+        let task = match &failure.task {
+            Task::Monitor if failure.interval_ms == 0 => "probe",
+            Task::Other(name) if name == "asyncmon" => "monitor",
+            Task::Demote => "demotion",
+            Task::Promote => "promotion",
+            Task::MigrateTo | Task::MigrateFrom => "migration",
+            other => other.name(),
         };
-        format!("the {task} of {resource} failed on {node}")
+        ours(format!("the {task} of {resource} failed on {node}"))
     }
 
     fn why_unmanaged(&self, action: &Action) -> &'static str {

@@ -1,43 +1,41 @@
 //! What a sweep takes for granted, above all about quorum and fencing.
 
-use base::words::{count, list};
+use base::words::{count, list_of_any};
 use pacemaker_scheduler::cluster::{Cluster, QuorumPolicy};
 use pacemaker_simulate::analysis::Analysis;
 use pacemaker_simulate::what_if::{Settled, Votes};
 use report::{Assumption, FencingRule, QuorumRule, SweepOptions, Topic};
 
+const WAITS_FOR_FENCING: &str = "Even without a failure it waits for a fencing that no device can do, which blocks every recovery that needs fencing.";
+const NEVER_SETTLES: &str =
+    "The cluster does not settle even without a failure, so some moves are not the failure's doing.";
+const SIMPLIFICATIONS: &str =
+    "A failed node stays down, every start succeeds, and fence devices and connections are not counted as services.";
+
 pub(super) fn assumptions(start: &Settled, options: &SweepOptions) -> Vec<Assumption> {
     let cluster = &start.analysis.schedule.cluster;
-    let has_work = start.transitions.iter().any(|it| it.plan().is_ok_and(|plan| !plan.entries.is_empty()));
-    let is_promotable = cluster.resources.iter().any(|resource| resource.settings.promotable);
-    let others = [
-        (has_work, Topic::State, "The cluster first finishes what it is about to do."),
-        (
-            start.analysis.plan().is_ok_and(|plan| plan.failed_fencings().next().is_some()),
-            Topic::State,
-            "Even without a failure it waits for a fencing that no device can do, which blocks every recovery that needs fencing.",
-        ),
-        (start.stalls(), Topic::State, "Its plan stalls even without a failure, so some of that is never done."),
-        (
-            start.is_restless,
-            Topic::State,
-            "The cluster does not settle even without a failure, so some moves are not the failure's doing.",
-        ),
-        (
-            is_promotable,
-            Topic::Other,
-            "Promotion scores stay as they are, though an agent may change them after a failure.",
-        ),
-        (
-            true,
-            Topic::Other,
-            "A failed node stays down, every start succeeds, and fence devices and connections are not counted as services.",
-        ),
-    ];
-    let others = others.into_iter().filter(|(applies, ..)| *applies).map(|(_, topic, text)| (topic, text.to_owned()));
-    let chief =
-        [(Topic::Quorum, quorum(cluster, options.quorum)), (Topic::Fencing, fencing(&start.analysis, options.fencing))];
-    chief.into_iter().chain(others).map(|(topic, text)| Assumption { topic, text }).collect()
+
+    let mut assumptions = Vec::new();
+    let mut assume = |topic: Topic, text: &str| assumptions.push(Assumption { topic, text: text.to_owned() });
+    assume(Topic::Quorum, &quorum(cluster, options.quorum));
+    assume(Topic::Fencing, &fencing(&start.analysis, options.fencing));
+    if start.transitions.iter().any(|it| it.plan().is_ok_and(|plan| !plan.entries.is_empty())) {
+        assume(Topic::State, "The cluster first finishes what it is about to do.");
+    }
+    if start.analysis.plan().is_ok_and(|plan| plan.failed_fencings().next().is_some()) {
+        assume(Topic::State, WAITS_FOR_FENCING);
+    }
+    if start.stalls() {
+        assume(Topic::State, "Its plan stalls even without a failure, so some of that is never done.");
+    }
+    if start.is_restless {
+        assume(Topic::State, NEVER_SETTLES);
+    }
+    if cluster.resources.iter().any(|resource| resource.settings.promotable) {
+        assume(Topic::Other, "Promotion scores stay as they are, though an agent may change them after a failure.");
+    }
+    assume(Topic::Other, SIMPLIFICATIONS);
+    assumptions
 }
 
 fn quorum(cluster: &Cluster, asked: QuorumRule) -> String {
@@ -66,13 +64,13 @@ fn quorum(cluster: &Cluster, asked: QuorumRule) -> String {
 fn fencing(analysis: &Analysis, rule: FencingRule) -> String {
     let (cluster, fencer) = (&analysis.schedule.cluster, analysis.fencer());
     let unreached = cluster.node_ids().filter(|&node| fencer.gap(node).is_some());
-    match list(unreached.map(|node| &cluster.nodes[node].name)) {
+    match list_of_any(unreached.map(|node| &cluster.nodes[node].name)) {
         _ if !cluster.options.fencing => {
             "Fencing is off, so a failed node is taken to be really dead. If it is only cut off, its resources run twice.".to_owned()
         }
         _ if !cluster.has_fence_device => "Fencing is on and there is no fence device, so no node can be fenced.".to_owned(),
         _ if rule == FencingRule::Fails => "Fencing is taken to fail.".to_owned(),
-        nodes if nodes.is_empty() => "Fencing is taken to work, even when a node has lost its power.".to_owned(),
-        nodes => format!("Fencing is taken to work, except for {nodes}, which no usable fence device or fencing level covers."),
+        None => "Fencing is taken to work, even when a node has lost its power.".to_owned(),
+        Some(nodes) => format!("Fencing is taken to work, except for {nodes}, which no usable fence device or fencing level covers."),
     }
 }

@@ -22,13 +22,12 @@ impl Failure<'_> {
     /// A group fares as the worst off of its members.
     pub(super) fn impact(&self, service: &[Unit]) -> Option<Impact> {
         let ran = service.iter().filter(|unit| !unit.spots.is_empty());
-        let fared: Vec<(&Unit, Unit, Fate)> = ran
-            .map(|before| {
-                let after = self.afterwards(before);
-                let fate = fate(before, &after);
-                (before, after, fate)
-            })
-            .collect();
+        let fare = |before| {
+            let after = self.afterwards(before);
+            let fate = fate(before, &after);
+            (before, after, fate)
+        };
+        let fared: Vec<(&Unit, Unit, Fate)> = ran.map(fare).collect();
         let by_gravity = [Fate::Lost, Fate::Moves, Fate::Degraded, Fate::Restarts];
         let (before, after, fate) =
             by_gravity.iter().find_map(|worst| fared.iter().find(|(.., fate)| fate == worst))?;
@@ -53,14 +52,19 @@ impl Failure<'_> {
     fn where_to(&self, before: &Unit, after: &Unit) -> String {
         let (leaves, joins) = (surplus(&before.spots, &after.spots), surplus(&after.spots, &before.spots));
         let (was, is) = (promoted(&before.spots), promoted(&after.spots));
-        let left = format!("{} of {} left", after.spots.len(), count(before.spots.len(), "instance"));
-        let clauses = [
-            (was != is && !is.is_empty(), format!("promoted on {} instead of {}", list(&is), list(&was))),
-            (!joins.is_empty(), format!("from {} to {}", list(&leaves), list(&joins))),
-            (after.spots.len() < before.spots.len(), left),
-            (was == is && !after.restarts.is_empty(), format!("restarted on {}", list(&after.restarts))),
-        ];
-        let clauses: Vec<String> = clauses.into_iter().filter_map(|(holds, clause)| holds.then_some(clause)).collect();
+        let mut clauses = Vec::new();
+        if was != is && !is.is_empty() {
+            clauses.push(format!("promoted on {} instead of {}", list(&is), list(&was)));
+        }
+        if !joins.is_empty() {
+            clauses.push(format!("from {} to {}", list(&leaves), list(&joins)));
+        }
+        if after.spots.len() < before.spots.len() {
+            clauses.push(format!("{} of {} left", after.spots.len(), count(before.spots.len(), "instance")));
+        }
+        if was == is && !after.restarts.is_empty() {
+            clauses.push(format!("restarted on {}", list(&after.restarts)));
+        }
         let survivor = leaves.iter().find(|node| !self.failed.contains(node));
         match survivor.and_then(|node| self.why_left(before, node)) {
             Some(why) => format!("{}; {why}", clauses.join(", ")),
@@ -123,7 +127,7 @@ fn fate(before: &Unit, after: &Unit) -> Fate {
 fn subject(analysis: &Analysis, unit: &Unit) -> Option<ResourceId> {
     let cluster = &analysis.schedule.cluster;
     let id = resource_named(cluster, &unit.name).ok()?;
-    Some(Some(cluster.root(id)).filter(|&root| cluster.resources[root].is_collective()).unwrap_or(id))
+    Some(if cluster.resources[cluster.root(id)].is_collective() { cluster.root(id) } else { id })
 }
 
 fn entries<'a>(analysis: &'a Analysis, unit: &'a Unit) -> impl Iterator<Item = &'a Entry> {
@@ -133,11 +137,11 @@ fn entries<'a>(analysis: &'a Analysis, unit: &'a Unit) -> impl Iterator<Item = &
 
 /// The nearest cause and the root, unless it is only that the scores say so.
 fn planned_reason(analysis: &Analysis, entry: &Entry) -> Option<String> {
-    let chain = PlanWording { plan: analysis.plan().ok()?, schedule: &analysis.schedule }.why(entry);
+    let chain = PlanWording::of(analysis)?.why(entry);
     match chain.as_slice() {
         [] => None,
         [first, ..] if matches!(first.reason, Reason::Placement | Reason::Unplaced) => None,
         [first, .., root] if root.reason != Reason::Placement => Some(format!("{}; {}", first.text, root.text)),
-        [first, ..] => Some(first.text.clone()),
+        [first, ..] => Some(first.text.to_string()),
     }
 }

@@ -6,7 +6,7 @@ mod assumptions;
 mod impact;
 
 use base::diagnostic::Diagnostic;
-use base::words::{count, list};
+use base::words::{count, list_of_any};
 use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_simulate::lookup::node_named;
 use pacemaker_simulate::what_if::layout::Unit;
@@ -42,17 +42,14 @@ pub fn aftermath(start: &Settled, scenario: &Scenario, options: &SweepOptions) -
         let reason = "no cluster node is left";
         let lost =
             |units: &[Unit]| Impact { name: units[0].service.to_string(), fate: Fate::Lost, reason: reason.into() };
-        return Ok(Aftermath {
-            scenario: scenario.clone(),
-            note: Some(reason.into()),
-            impacts: services(start).map(lost).collect(),
-        });
+        let impacts = services(start).map(lost).collect();
+        return Ok(Aftermath { scenario: scenario.clone(), note: Some(reason.into()), impacts });
     }
     let end = situation.settled()?;
     let failure = Failure { failed: &failed, end: &end };
     let note = note(start, &failure);
     let impact = |units: &[Unit]| match (failure.impact(units), doubt(start, units)) {
-        // A lost quorum or a failed fencing is no less certain for a missing attribute.
+        // What is lost to quorum or fencing is lost whatever the attribute that the input lacks.
         (Some(impact), Some(_)) if impact.fate == Fate::Lost && note.is_some() => Some(impact),
         (_, Some(doubt)) => {
             Some(Impact { name: units[0].service.to_string(), fate: Fate::Unknown, reason: format!("it {doubt}") })
@@ -85,7 +82,7 @@ fn may_run(start: &Settled, units: &[Unit]) -> bool {
 fn doubt(start: &Settled, units: &[Unit]) -> Option<String> {
     let cluster = &start.analysis.schedule.cluster;
     let id = cluster.resource_named(&units[0].service)?;
-    start.analysis.unseen().doubt(cluster, id).filter(|_| start.analysis.fate(id).outcome != Outcome::Disabled)
+    if start.analysis.fate(id).outcome == Outcome::Disabled { None } else { start.analysis.unseen().doubt(cluster, id) }
 }
 
 fn is_plumbing(cluster: &Cluster, service: &str) -> bool {
@@ -98,23 +95,22 @@ fn note(start: &Settled, failure: &Failure) -> Option<String> {
     let Votes { present, total } = Votes::of(cib);
     let machines = schedule.cluster.node_ids().filter(|&id| !schedule.cluster.nodes[id].is_guest());
     let machines: Vec<_> = machines.map(|id| (&schedule.cluster.nodes[id].name, &schedule.state.nodes[id])).collect();
-    let unclean =
-        list(machines.iter().filter(|(name, state)| state.unclean && failure.failed.contains(name)).map(|it| it.0));
+    let unclean = machines.iter().filter(|(name, state)| state.unclean && failure.failed.contains(name));
     let before = &start.analysis.schedule;
     let was_up = |name: &str| before.cluster.node_named(name).is_some_and(|id| before.state.nodes[id].online);
     let others =
         machines.iter().filter(|(name, state)| !state.online && was_up(name) && !failure.failed.contains(name));
-    let others = list(others.map(|it| it.0));
-    let clauses = [
-        (
-            start.situation.cib.have_quorum && !cib.have_quorum,
-            format!("quorum is lost, with {present} of {} left", count(total, "node")),
-        ),
-        (!unclean.is_empty(), format!("{unclean} cannot be fenced")),
-        (!others.is_empty(), format!("the cluster loses {others} too")),
-        (failure.end.stalls(), "the recovery stalls".to_owned()),
-        (failure.end.is_restless, "the cluster does not settle".to_owned()),
-    ];
-    let clauses: Vec<String> = clauses.into_iter().filter_map(|(holds, clause)| holds.then_some(clause)).collect();
-    (!clauses.is_empty()).then(|| clauses.join("; "))
+    let mut clauses = Vec::new();
+    if start.situation.cib.have_quorum && !cib.have_quorum {
+        clauses.push(format!("quorum is lost, with {present} of {} left", count(total, "node")));
+    }
+    clauses.extend(list_of_any(unclean.map(|it| it.0)).map(|nodes| format!("{nodes} cannot be fenced")));
+    clauses.extend(list_of_any(others.map(|it| it.0)).map(|nodes| format!("the cluster loses {nodes} too")));
+    if failure.end.stalls() {
+        clauses.push("the recovery stalls".to_owned());
+    }
+    if failure.end.is_restless {
+        clauses.push("the cluster does not settle".to_owned());
+    }
+    if clauses.is_empty() { None } else { Some(clauses.join("; ")) }
 }

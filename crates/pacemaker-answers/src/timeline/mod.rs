@@ -6,7 +6,7 @@
 mod turns;
 
 use base::diagnostic::Diagnostic;
-use base::words::{count, list};
+use base::words::list;
 use pacemaker_cib::time::{Clock, Instant};
 use pacemaker_scheduler::schedule::Schedule;
 use pacemaker_simulate::what_if::Settled;
@@ -85,20 +85,17 @@ fn walk(start: &Settled, locator: &Locator) -> Result<Walk, Diagnostic> {
 
 impl Walk {
     fn headline(&self, clock: &Clock) -> String {
-        let time = |at: Instant| clock.zone.format(at);
-        let from = time(clock.now);
+        let from = clock.zone.format(clock.now);
         let found = match self.moments.len() {
             0 => "no placement".to_owned(),
-            found => format!("a placement {}", if found == 1 { "once".to_owned() } else { count(found, "time") }),
+            1 => "a placement once".to_owned(),
+            times => format!("a placement {times} times"),
         };
-        let mut headline = match self.cut_off {
+        let mut headline = match self.cut_off.map(|at| clock.zone.format(at)) {
             None if self.trials == 0 => format!("From {from} on, no date rule turns and no failure or lock expires."),
             None => format!("From {from} on, time alone changes {found}."),
             Some(until) => {
-                format!(
-                    "From {from} until {}, which is as far as whynode looked, time alone changes {found}.",
-                    time(until)
-                )
+                format!("From {from} until {until}, which is as far as whynode looked, time alone changes {found}.")
             }
         };
         if !self.set_aside.is_empty() {

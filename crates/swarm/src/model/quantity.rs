@@ -54,12 +54,18 @@ pub fn cpus(nanos: i64) -> String {
     format!("{} {}", cpu_number(nanos), if nanos > NANO { "CPUs" } else { "CPU" })
 }
 
-/// Such as `3.71 GiB`. It is rounded down, so that a node just short of 8 GiB never seems to have it.
+/// Such as `3.71 GiB`.
 pub fn memory(bytes: i64) -> String {
+    let (number, unit) = memory_number_and_unit(bytes);
+    format!("{number} {unit}")
+}
+
+/// It is rounded down, so that a node just short of 8 GiB never seems to have it.
+pub fn memory_number_and_unit(bytes: i64) -> (String, &'static str) {
     let power = (bytes.unsigned_abs().checked_ilog2().unwrap_or(0) as usize / 10).min(UNITS.len() - 1);
     let hundredths = (i128::from(bytes.unsigned_abs()) * 100) >> (10 * power);
     let number = format!("{}{}.{:02}", if bytes < 0 { "-" } else { "" }, hundredths / 100, hundredths % 100);
-    format!("{} {}", number.trim_end_matches('0').trim_end_matches('.'), UNITS[power])
+    (number.trim_end_matches('0').trim_end_matches('.').to_owned(), UNITS[power])
 }
 
 /// A size that `parse_memory` reads back exactly, such as `512M`.

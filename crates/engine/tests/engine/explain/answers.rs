@@ -273,3 +273,9 @@ fn a_name_keeps_its_case_at_the_start_of_a_sentence() {
         assert_eq!(explain(&cib, name, None).evidence[0].text, format!("{name} is active on more than one node."));
     }
 }
+
+#[test]
+fn a_name_keeps_its_case_even_if_it_is_one_of_our_words() {
+    let cib = TestCib::new(&["each", "birch"]).offline("each").primitives(&["web"]);
+    assert_eq!(explain(&cib, "web", Some("each")).evidence[0].text, "each is offline.");
+}

@@ -34,7 +34,7 @@ struct Root {
 }
 
 fn roots(facts: &[Fact]) -> Vec<Root> {
-    let root = |fact: &Fact| Some(Root { bar: fact.bar, text: fact.text.clone(), undo: fact.undo.clone()? });
+    let root = |fact: &Fact| Some(Root { bar: fact.bar, text: fact.text.to_string(), undo: fact.undo.clone()? });
     facts.iter().flat_map(Fact::walk).filter_map(root).collect()
 }
 

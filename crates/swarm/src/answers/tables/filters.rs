@@ -69,7 +69,7 @@ fn filter_cell(probe: Probe<'_>, requirement: Requirement<'_>, node: usize) -> C
             Verdict::Likely | Verdict::Unknown | Verdict::Unlikely => report::Verdict::Unknown,
         },
         text: probe.observe(requirement, node).brief.into(),
-        note: (verdict != Verdict::Pass).then(|| probe.contrast(requirement, node)),
+        note: if verdict == Verdict::Pass { None } else { Some(probe.contrast(requirement, node)) },
         ..Cell::default()
     }
 }

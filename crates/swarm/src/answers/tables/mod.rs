@@ -36,7 +36,7 @@ pub fn sheet<'a>(placement: &'a Placement, query: &TableQuery, locator: &Locator
 fn node_columns(placement: &Placement, locator: &Locator) -> Vec<Column> {
     let columns = placement.cluster.nodes.iter().map(|node| Column {
         name: node.name.to_string(),
-        unavailable: (!node.takes_tasks()).then(|| node.condition().to_owned()),
+        unavailable: if node.takes_tasks() { None } else { Some(node.condition().to_owned()) },
         place: locator.place(node.span),
         ..Column::default()
     });
@@ -44,7 +44,7 @@ fn node_columns(placement: &Placement, locator: &Locator) -> Vec<Column> {
 }
 
 fn uncertain(range: Range) -> Option<[u64; 2]> {
-    (!range.is_certain()).then(|| range.ends().map(u64::from))
+    if range.is_certain() { None } else { Some(range.ends().map(u64::from)) }
 }
 
 /// What it means for a node to fail a filter.

@@ -5,6 +5,7 @@ use report::{Cell, Fold, Locator, Row, RowKind, Sheet, Table};
 use super::node_columns;
 use super::tasks::service_row;
 use crate::answers::placement::{Placed, Placement};
+use crate::model::quantity::{cpu_number, memory_number_and_unit};
 use crate::schedule::ledger::Resource;
 
 /// A row of the reservations: a resource with its position in the stock, and a service with what each task takes.
@@ -24,14 +25,8 @@ pub(super) fn sheet<'a>(placement: &'a Placement, locator: &Locator) -> Sheet<'a
         let used = total(&|node| stocked.map_or(0, |at| placement.end.used(at, node)));
         let status = format!("{} reserved", resource.amount(used));
         let fold = if placement.tasks.len() > 20 { Fold::Folded } else { Fold::Open };
-        rows.push(Row {
-            key: resource.name(),
-            name: resource.name(),
-            kind: RowKind::Reservation,
-            fold,
-            status,
-            ..Row::default()
-        });
+        let name = resource.name();
+        rows.push(Row { key: name.clone(), name, kind: RowKind::Reservation, fold, status, ..Row::default() });
         holdings.push(Holding { resource: resource.clone(), stocked, holder: None });
         for &(service, need) in stocked.map_or(&[][..], |at| &stock.takers[at]) {
             let placed = placement.service(service);
@@ -50,18 +45,9 @@ pub(super) fn sheet<'a>(placement: &'a Placement, locator: &Locator) -> Sheet<'a
         notes.push("What services that were not given reserve is not counted.".to_owned());
     }
     let columns = node_columns(placement, locator);
-    let table = Table {
-        title: "Reserved on each node".into(),
-        corner: "Resource".into(),
-        columns,
-        rows,
-        notes,
-        ..Table::default()
-    };
-    Sheet {
-        table,
-        cells: Box::new(move |row| placement.nodes().map(|node| holdings[row].cell(placement, node)).collect()),
-    }
+    let (title, corner) = ("Reserved on each node".into(), "Resource".into());
+    let cells = move |row: usize| placement.nodes().map(|node| holdings[row].cell(placement, node)).collect();
+    Sheet { table: Table { title, corner, columns, rows, notes, ..Table::default() }, cells: Box::new(cells) }
 }
 
 impl Holding<'_> {
@@ -78,14 +64,21 @@ impl Holding<'_> {
             (None, Some(total)) => {
                 let free = total.value.saturating_sub(used);
                 let verdict = if free > 0 { report::Verdict::Eligible } else { report::Verdict::NoCapacity };
-                // The unit is named once where both amounts have the same.
-                let (used, total) = (amount(used), amount(total.value));
-                let shares_unit = used.starts_with("0 ")
-                    || self.resource != Resource::Memory
-                    || used.rsplit(' ').next() == total.rsplit(' ').next();
-                let used = if shares_unit { used.split(' ').next().unwrap_or("") } else { &used };
-                cell(verdict, format!("{used} of {total}"), Some(format!("{} free", amount(free))))
+                let text = format!("{} of {}", self.part(used, total.value), amount(total.value));
+                cell(verdict, text, Some(format!("{} free", amount(free))))
             }
+        }
+    }
+
+    /// What comes before `of` and the total. It names its unit only if that is not the total's.
+    fn part(&self, used: i64, total: i64) -> String {
+        match self.resource {
+            Resource::Cpu => cpu_number(used),
+            Resource::Memory => {
+                let (number, unit) = memory_number_and_unit(used);
+                if used == 0 || unit == memory_number_and_unit(total).1 { number } else { format!("{number} {unit}") }
+            }
+            Resource::Generic(_) | Resource::Port(_) => used.to_string(),
         }
     }
 }

@@ -78,7 +78,7 @@ pub(super) fn task_cells(placed: Placed<'_>, moment: &Moment, detail: Detail) ->
             None if range.high > 0 => (report::Verdict::LostTie, "0".into()),
             None => (report::Verdict::Outscored, "0".into()),
         };
-        let note = cause.filter(|_| detail == Detail::Full).map(|cause| probe.contrast(cause, node));
+        let note = if detail == Detail::Full { cause.map(|cause| probe.contrast(cause, node)) } else { None };
         Cell { verdict, text, range: uncertain(range), note, ..Cell::default() }
     };
     let mut cells: Vec<Cell> = placed.placement.nodes().map(cell).collect();
@@ -88,6 +88,7 @@ pub(super) fn task_cells(placed: Placed<'_>, moment: &Moment, detail: Detail) ->
     cells
 }
 
+/// Borrows a single digit, to save an allocation in nearly every cell.
 fn numeral(tasks: u32) -> Cow<'static, str> {
     let at = tasks as usize;
     "0123456789".get(at..=at).map_or_else(|| tasks.to_string().into(), Cow::Borrowed)
