@@ -10,7 +10,7 @@ use report::{
     Aftermath, Assumption, Change, DryRun, Explanation, Finding, Fixes, Inventory, Locator, Offer, Options, Scenario,
     Sheet, Steps, Summary, Sweep, SweepOptions, TableQuery, Takeaway, Topic,
 };
-use swarm::answers::explain::Explainer;
+use swarm::answers::explain::ServiceExplainer;
 use swarm::answers::placement::{Placement, Scope};
 use swarm::answers::sweep::{self, Starts};
 use swarm::answers::{cautions, dry_run, fix, lint, listed, offers, summary, tables, takeaway};
@@ -82,12 +82,12 @@ impl Swarm {
 
     pub(super) fn steps(&self, row: &str, column: &str, locator: &Locator) -> Result<Steps, Diagnostic> {
         let node = self.placement.cluster.find_node(column)?;
-        Ok(Explainer::new(tables::service_of_row(&self.placement, row)?, locator).steps(node))
+        Ok(ServiceExplainer::new(tables::service_of_row(&self.placement, row)?, locator).steps(node))
     }
 
     pub(super) fn explain(&self, name: &str, node: Option<&str>, locator: &Locator) -> Result<Explanation, Diagnostic> {
         let node = node.map(|node| self.placement.cluster.find_node(node)).transpose()?;
-        Ok(Explainer::new(self.placement.find(name)?, locator).explain(node))
+        Ok(ServiceExplainer::new(self.placement.find(name)?, locator).explain(node))
     }
 
     /// What reading and scheduling the input had to say.

@@ -5,19 +5,19 @@ use pacemaker_cib::role::Role;
 use pacemaker_scheduler::plan::{Entry, Reason, Stall};
 use report::{Change, Verb};
 
+use super::cause_wording::cite;
 use super::inquiry::Inquiry;
 use super::obstacle::Aim;
-use super::wording::cite;
 use super::{Explainer, Fact};
 use crate::fencing_words;
-use crate::plan::{Link, PlanWording};
+use crate::plan::{ChainLink, PlanWording};
 
 /// The most links of a chain that are told. Its root is always among them.
 const LONGEST_CHAIN: usize = 40;
 
 impl<'a> Explainer<'a> {
     /// The line of the plan that most needs explaining beyond the scores, if there is one.
-    pub(super) fn upheaval(self, resource: ResourceId, node: Option<NodeId>) -> Option<&'a Entry> {
+    pub(super) fn notable_entry(self, resource: ResourceId, node: Option<NodeId>) -> Option<&'a Entry> {
         let plan = self.analysis.plan().ok()?;
         let is_there = |entry: &&Entry| {
             let mut ends = [entry.from, entry.to].into_iter().flatten();
@@ -57,11 +57,12 @@ impl<'a> Explainer<'a> {
 
     /// Whether the plan keeps the resource from where the scores put it.
     pub(super) fn is_held_up(self, resource: ResourceId) -> bool {
-        self.upheaval(resource, None).is_some_and(|entry| entry.is_stuck() || entry.verb == Verb::Stop)
+        self.notable_entry(resource, None).is_some_and(|entry| entry.is_stuck() || entry.verb == Verb::Stop)
     }
 
     pub(super) fn stops(self, resource: ResourceId) -> &'static str {
-        let is_stuck = self.upheaval(resource, None).is_some_and(|entry| entry.is_stuck() && entry.verb == Verb::Stop);
+        let is_stuck =
+            self.notable_entry(resource, None).is_some_and(|entry| entry.is_stuck() && entry.verb == Verb::Stop);
         if is_stuck { "should stop" } else { "stops" }
     }
 
@@ -103,7 +104,7 @@ impl Inquiry<'_> {
         })
     }
 
-    fn link(&self, entry: &Entry, link: &Link, next: Option<ResourceId>) -> Fact {
+    fn link(&self, entry: &Entry, link: &ChainLink, next: Option<ResourceId>) -> Fact {
         let ex = self.ex;
         let fact = match link.reason {
             Reason::Ordering(id) => cite(&ex.cluster.cib.constraints[id], link.text.clone()),
@@ -121,7 +122,7 @@ impl Inquiry<'_> {
         }
     }
 
-    fn root(&mut self, link: &Link) -> Fact {
+    fn root(&mut self, link: &ChainLink) -> Fact {
         let ex = self.ex;
         let fact = Fact::new(link.text.clone()).at(link.span).stated();
         match (link.reason, link.resource) {

@@ -8,10 +8,10 @@ use pacemaker_scheduler::board::Cause;
 use pacemaker_scheduler::cluster::Part;
 use report::Verb;
 
-use super::answer::Answer;
 use super::gist::reason_after;
-use super::inquiry::{Inquiry, MOST_NAMED, Reach};
+use super::inquiry::{Inquiry, MOST_NAMED, Selection};
 use super::obstacle::Aim;
+use super::reply::Reply;
 use super::{Explainer, Fact};
 
 impl Explainer<'_> {
@@ -31,24 +31,24 @@ impl Explainer<'_> {
         self.promotions(resource).next().is_some()
     }
 
-    pub(super) fn collective(self, whole: ResourceId) -> Answer {
+    pub(super) fn collective(self, whole: ResourceId) -> Reply {
         if self.sites(whole, Role::Unknown).is_empty() {
             return self.stopped(whole);
         }
         let name = self.name(whole);
         let (running, missing): (Vec<NodeId>, Vec<NodeId>) =
             self.candidates(whole).iter().partition(|&&node| self.runs_on(whole, node));
-        let mut inquiry = Inquiry::new(self, None, Reach::Enough);
+        let mut inquiry = Inquiry::new(self, None, Selection::OnePerNode);
         let runs = if running.is_empty() {
             format!("{name} runs in full nowhere")
         } else {
             format!("{name} {} {}", if self.is_held_up(whole) { "belongs" } else { "runs" }, self.on(&running))
         };
-        let answer = if self.is_promotable(whole) && !running.is_empty() {
+        let reply = if self.is_promotable(whole) && !running.is_empty() {
             self.roles(whole, &runs, &running, inquiry.kept_off(whole, &missing, Aim::Run))
         } else if missing.is_empty() {
             let rule = format!("{name} puts instances on all nodes that score 0 or more, up to its limit for each");
-            Answer { verdict: runs, ..Answer::default() }
+            Reply { verdict: runs, ..Reply::default() }
                 .or_because("nothing keeps it off any node")
                 .with([self.node_limit(whole, rule.into()).followed_by(".")])
         } else {
@@ -57,10 +57,10 @@ impl Explainer<'_> {
                 _ => "the other nodes".to_owned(),
             };
             let verdict = if running.is_empty() { runs } else { format!("{runs} but not on {missed}") };
-            Answer::new(verdict, inquiry.kept_off(whole, &missing, Aim::Run))
+            Reply::new(verdict, inquiry.kept_off(whole, &missing, Aim::Run))
         };
         let spare = if missing.is_empty() { self.spare_instances(whole) } else { None };
-        answer.with(spare).with(self.instance_moves(whole)).with(self.replicas(whole))
+        reply.with(spare).with(self.instance_moves(whole)).with(self.replicas(whole))
     }
 
     /// The plan's moves of instances, which the list of nodes that the clone runs on would not show.
@@ -76,33 +76,34 @@ impl Explainer<'_> {
     }
 
     /// Why the instances that are promoted are, or why none is. `absences` tell of the nodes without one.
-    fn roles(self, whole: ResourceId, runs: &str, running: &[NodeId], absences: Vec<Fact>) -> Answer {
+    fn roles(self, whole: ResourceId, runs: &str, running: &[NodeId], absences: Vec<Fact>) -> Reply {
         let promoted = self.sites(whole, Role::Promoted);
         if promoted.is_empty() {
-            let mut facts = Inquiry::new(self, None, Reach::Every).kept_off(whole, running, Aim::Promote);
+            let mut facts = Inquiry::new(self, None, Selection::All).kept_off(whole, running, Aim::Promote);
             // What became of the promoted instance belongs in the headline.
             let posts = &self.analysis.fate(whole).now;
             let was_promoted = |node: NodeId| posts.iter().any(|post| post.node == node && post.role == Role::Promoted);
-            let (losses, others): (Vec<Fact>, Vec<Fact>) =
-                absences.into_iter().partition(|fact| fact.bar.is_some_and(|bar| was_promoted(bar.node)));
+            let (losses, others): (Vec<Fact>, Vec<Fact>) = absences
+                .into_iter()
+                .partition(|fact| fact.obstacle.is_some_and(|obstacle| was_promoted(obstacle.node)));
             facts.extend(losses);
-            return Answer::denial(format!("{runs} but is not promoted"), facts).with(others);
+            return Reply::denial(format!("{runs} but is not promoted"), facts).with(others);
         }
         let on = if promoted.len() == running.len() { "there".to_owned() } else { self.on(&promoted) };
         self.promoted(whole, format!("{runs} and is promoted {on}"), None).with(absences)
     }
 
-    fn promoted(self, whole: ResourceId, verdict: String, there: Option<NodeId>) -> Answer {
-        let mut inquiry = Inquiry::new(self, there, Reach::Enough);
+    fn promoted(self, whole: ResourceId, verdict: String, there: Option<NodeId>) -> Reply {
+        let mut inquiry = Inquiry::new(self, there, Selection::OnePerNode);
         let (promoted, mut others) = (self.sites(whole, Role::Promoted), self.sites(whole, Role::Unpromoted));
         others.retain(|node| !promoted.contains(node));
-        let mut answer = Answer::new(verdict, inquiry.kept_off(whole, &others, Aim::Promote));
+        let mut reply = Reply::new(verdict, inquiry.kept_off(whole, &others, Aim::Promote));
         let runner_up = self.promotions(whole).find(|it| it.verdict == PromotionVerdict::Outranked);
-        answer.duel = runner_up.and_then(|it| self.promotion_duel(it));
+        reply.duel = runner_up.and_then(|it| self.promotion_duel(it));
         if runner_up.is_some() {
-            return answer;
+            return reply;
         }
-        answer.reason = reason_after(&answer.verdict, "no other instance can be: ", &answer.facts);
+        reply.reason = reason_after(&reply.verdict, "no other instance can be: ", &reply.facts);
         let is_asked = |it: &&Promotion| {
             it.verdict == PromotionVerdict::Promoted
                 && there.is_none_or(|there| it.node.is_some_and(|at| self.site(at) == there))
@@ -118,7 +119,7 @@ impl Explainer<'_> {
         } else {
             "no other instance competes for the role"
         };
-        answer.or_because(reason).with(own)
+        reply.or_because(reason).with(own)
     }
 
     /// Instances that stay stopped although every node has its share.
@@ -140,7 +141,7 @@ impl Explainer<'_> {
     }
 
     /// A question about a guest node is about its replica or, for a resource from outside the bundle, about its host.
-    pub(super) fn inside_bundle(self, resource: ResourceId, guest: NodeId) -> Answer {
+    pub(super) fn inside_bundle(self, resource: ResourceId, guest: NodeId) -> Reply {
         let container = self.cluster.nodes[guest].launcher().unwrap_or(resource);
         let holder = &self.cluster.resources[resource];
         let is_own = self.cluster.root(container) == self.cluster.root(resource);
@@ -150,14 +151,14 @@ impl Explainer<'_> {
         let foreign = self.wording(resource, guest, Cause::ForeignReplica).stated();
         let Some(host) = self.placed(container).filter(|&host| !self.cluster.nodes[host].is_replica()) else {
             let verdict = format!("{} cannot run on {}", self.name(resource), self.node_name(guest));
-            return Answer::denial(verdict, vec![foreign]);
+            return Reply::denial(verdict, vec![foreign]);
         };
         let note = format!("This answer is for its host, {}.", self.node_name(host));
-        self.answer(resource, Some(host)).with([foreign.and(note)])
+        self.reply(resource, Some(host)).with([foreign.and(note)])
     }
 
     /// Instances stand in for each other, so what goes for the clone on a node goes for any of them.
-    pub(super) fn instance(self, unit: ResourceId, asked: Option<NodeId>) -> Answer {
+    pub(super) fn instance(self, unit: ResourceId, asked: Option<NodeId>) -> Reply {
         let whole = self.cluster.root(unit);
         match (asked, self.placed(unit)) {
             (None, None) => self.stopped(unit),
@@ -168,14 +169,14 @@ impl Explainer<'_> {
                     let [name, other] = [unit, other].map(|id| &self.cluster.resources[id].name);
                     let taken = self.node_limit(whole, format!("{other} runs there").into()).stated();
                     let own = Fact::new(format!("{name} runs {}.", self.whereabouts(unit, Role::Unknown)));
-                    Answer::denial(format!("{name} does not run on {}", self.node_label(node)), vec![taken, own])
+                    Reply::denial(format!("{name} does not run on {}", self.node_label(node)), vec![taken, own])
                 }
                 None => self.not_there(whole, node),
             },
         }
     }
 
-    pub(super) fn collective_on(self, whole: ResourceId, node: NodeId) -> Answer {
+    pub(super) fn collective_on(self, whole: ResourceId, node: NodeId) -> Reply {
         let best = self.promotions(whole).find(|it| it.node.is_some_and(|at| self.site(at) == node));
         let best = best.and_then(|it| self.unit_of(it.instance)).filter(|&unit| self.placed(unit) == Some(node));
         match best.or_else(|| self.unit_on(whole, node)) {
@@ -185,24 +186,24 @@ impl Explainer<'_> {
     }
 
     /// For an instance or a container, on the node that it has been given.
-    fn unit_there(self, unit: ResourceId, node: NodeId) -> Answer {
+    fn unit_there(self, unit: ResourceId, node: NodeId) -> Reply {
         let whole = self.cluster.root(unit);
         let (name, label, inside) = (self.name(whole), self.node_label(node), self.cluster.instance_inside(unit));
-        if let Some(member) = self.straggler(unit, node) {
+        if let Some(member) = self.first_absent(unit, node) {
             return self.in_part(unit, node, member);
         }
-        let mut inquiry = Inquiry::new(self, Some(node), Reach::Every);
+        let mut inquiry = Inquiry::new(self, Some(node), Selection::All);
         if let Some(idle) = inside.filter(|&instance| self.placed(instance).is_none()) {
             let facts = inquiry.visiting(whole, |it| it.kept_off(idle, self.guest_of(unit).as_slice(), Aim::Run));
-            return Answer::denial(format!("{name} has a container on {label}, but nothing runs inside it"), facts)
+            return Reply::denial(format!("{name} has a container on {label}, but nothing runs inside it"), facts)
                 .each_enough();
         }
         let left = self.current(unit).filter(|&from| from != node);
         let leaving = left.map(|from| {
-            let facts = Inquiry::new(self, None, Reach::Every).kept_off(unit, &[from], Aim::Run);
-            Answer::new(format!("An instance of {name} {}", self.movement(unit, node)), facts)
+            let facts = Inquiry::new(self, None, Selection::All).kept_off(unit, &[from], Aim::Run);
+            Reply::new(format!("An instance of {name} {}", self.movement(unit, node)), facts)
         });
-        let answer = match self.promotions(whole).find(|it| it.instance == inside.unwrap_or(unit)) {
+        let reply = match self.promotions(whole).find(|it| it.instance == inside.unwrap_or(unit)) {
             Some(own) => {
                 self.role_there(own, node).with(leaving.map(|it| Fact::new(it.verdict + ".").because(it.facts)))
             }
@@ -211,16 +212,16 @@ impl Explainer<'_> {
                 let score = steps.last().map(|step| step.after()).unwrap_or_default();
                 let text =
                     format!("It scores {score} there. Instances take the best of the nodes that score 0 or more.");
-                let answer = Answer { verdict: format!("{name} {}", self.movement(unit, node)), ..Answer::default() };
-                answer
+                let reply = Reply { verdict: format!("{name} {}", self.movement(unit, node)), ..Reply::default() };
+                reply
                     .or_because("nothing keeps it off that node, and it has an instance for it")
                     .with([Fact::new(text).because(inquiry.term_facts(self.lead(unit), node, &steps))])
             }),
         };
-        answer.with(self.replicas(whole))
+        reply.with(self.replicas(whole))
     }
 
-    fn role_there(self, own: &Promotion, node: NodeId) -> Answer {
+    fn role_there(self, own: &Promotion, node: NodeId) -> Reply {
         let whole = self.cluster.root(own.instance);
         let verdict = |what: &str| format!("{} {what} on {}", self.name(whole), self.node_label(node));
         let was_promoted = self.before.role(self.cluster, own.instance) == Role::Promoted;
@@ -228,11 +229,11 @@ impl Explainer<'_> {
             let verdict = verdict(if was_promoted { "stays promoted" } else { "is promoted" });
             return self.promoted(whole, verdict, Some(node));
         }
-        let mut inquiry = Inquiry::new(self, Some(node), Reach::Every);
+        let mut inquiry = Inquiry::new(self, Some(node), Selection::All);
         let facts = inquiry.unpromoted(whole, &[own]);
         let duel = if own.verdict == PromotionVerdict::Outranked { self.promotion_duel(own) } else { None };
         let verdict = verdict(if was_promoted { "is demoted" } else { "is not promoted" });
-        Answer { duel, ..Answer::denial(verdict, facts) }.each_enough().with(self.overruled_agent(own))
+        Reply { duel, ..Reply::denial(verdict, facts) }.each_enough().with(self.overruled_agent(own))
     }
 
     /// A good promotion score from the agent that a ban has made void.

@@ -12,7 +12,7 @@ use report::{Contest, ContestTerm, Locator};
 
 use super::inquiry::Inquiry;
 use super::obstacle::{Aim, without_bans};
-use super::terms::{MOST_REASONS, Tally, Term};
+use super::terms::{MOST_REASONS, Term, TermsByCause};
 use super::{Explainer, Fact};
 
 /// The most causes that are set side by side. The smaller ones share a line.
@@ -24,7 +24,7 @@ pub(super) struct Entrant {
     resource: ResourceId,
     pub node: NodeId,
     score: Score,
-    tally: Tally,
+    by_cause: TermsByCause,
 }
 
 pub(super) struct Duel {
@@ -36,7 +36,7 @@ pub(super) struct Duel {
 impl Entrant {
     fn new(resource: ResourceId, node: NodeId, steps: &[Step]) -> Entrant {
         let score = steps.last().map_or(Score::ZERO, |step| step.after());
-        Entrant { resource, node, score, tally: Tally::of(steps) }
+        Entrant { resource, node, score, by_cause: TermsByCause::of(steps) }
     }
 
     fn promoting(promotion: &Promotion) -> Option<Entrant> {
@@ -44,7 +44,7 @@ impl Entrant {
     }
 
     fn amount(&self, cause: Cause) -> Score {
-        self.tally.amount(cause)
+        self.by_cause.amount(cause)
     }
 }
 
@@ -57,7 +57,7 @@ impl Duel {
     }
 
     fn terms(&self) -> impl Iterator<Item = &Term> {
-        self.winner.tally.terms.iter().chain(&self.loser.tally.terms)
+        self.winner.by_cause.terms.iter().chain(&self.loser.by_cause.terms)
     }
 
     /// Whether there is anything to set side by side.
@@ -234,7 +234,7 @@ impl Inquiry<'_> {
             }
             _ => None,
         };
-        let positive = winner.tally.terms.iter().filter(|term| term.amount.is_positive());
+        let positive = winner.by_cause.terms.iter().filter(|term| term.amount.is_positive());
         let members = positive.filter_map(|term| Some((term.cause, sticks(term.cause)?))).collect_vec();
         let mut facts: Vec<(i32, Fact)> = Vec::new();
         if members.len() > 1 {

@@ -8,7 +8,7 @@ use pacemaker_cib::time::Instant;
 use report::{Change, Evidence, Locator};
 
 use super::gist::Gist;
-use super::obstacle::Bar;
+use super::obstacle::Obstacle;
 use crate::phrase::Phrase;
 
 /// The width at which a sentence is taken to wrap.
@@ -27,7 +27,7 @@ pub struct Fact {
     pub node: Option<String>,
     pub undo: Option<Change>,
     /// The obstacle that this tells of.
-    pub bar: Option<Bar>,
+    pub obstacle: Option<Obstacle>,
     /// When it ceases to be true, if only time passes.
     pub lapses: Option<Instant>,
     pub because: Vec<Fact>,

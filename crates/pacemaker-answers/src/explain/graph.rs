@@ -17,7 +17,7 @@ const MOST_VERTICES: usize = 30;
 const MOST_EDGES: usize = 120;
 
 #[derive(Clone, Copy)]
-enum Source<'a> {
+enum EdgeSource<'a> {
     Colocation(&'a Colocation, ConstraintId),
     Ordering(&'a Ordering),
     Group(ResourceId),
@@ -25,10 +25,10 @@ enum Source<'a> {
 
 /// `from` follows, avoids or waits for `to`.
 #[derive(Clone, Copy)]
-struct Tie<'a> {
+struct Relation<'a> {
     from: ResourceId,
     to: ResourceId,
-    source: Source<'a>,
+    source: EdgeSource<'a>,
 }
 
 impl Explainer<'_> {
@@ -36,27 +36,27 @@ impl Explainer<'_> {
     pub fn graph(self, centre: Option<ResourceId>, locator: &Locator) -> Result<Graph, Diagnostic> {
         let orderings = orderings::resolve(&self.analysis.schedule, &mut Vec::new())?;
         let centre = centre.map(|resource| self.vertex_of(resource));
-        let mut ties = self.ties(&orderings);
-        let opened = self.open_groups(&mut ties, centre);
+        let mut relations = self.relations(&orderings);
+        let opened = self.open_groups(&mut relations, centre);
 
         let starts: Vec<ResourceId> = match centre {
             Some(group) if opened.contains(&group) => self.cluster.resources[group].children.clone(),
             Some(centre) => vec![centre],
-            None => ties.iter().flat_map(|tie| [tie.to, tie.from]).collect(),
+            None => relations.iter().flat_map(|relation| [relation.to, relation.from]).collect(),
         };
-        let mut shown = by_distance(&ties, &starts);
+        let mut shown = by_distance(&relations, &starts);
         let omitted = shown.len().saturating_sub(MOST_VERTICES);
         shown.truncate(MOST_VERTICES);
 
         // Where there are too many edges, those that leave from or lead to the nearest resources are kept.
         let mut edges: Vec<Edge> = Vec::new();
-        ties.retain(|tie| shown.contains(&tie.from) && shown.contains(&tie.to));
+        relations.retain(|relation| shown.contains(&relation.from) && shown.contains(&relation.to));
         for (position, vertex) in shown.iter().enumerate() {
-            let is_new = |tie: &&Tie| {
-                [tie.from, tie.to].contains(vertex)
-                    && shown[..position].iter().all(|it| ![tie.from, tie.to].contains(it))
+            let is_new = |relation: &&Relation| {
+                [relation.from, relation.to].contains(vertex)
+                    && shown[..position].iter().all(|it| ![relation.from, relation.to].contains(it))
             };
-            for edge in ties.iter().filter(is_new).map(|tie| self.edge(tie, locator)) {
+            for edge in relations.iter().filter(is_new).map(|relation| self.edge(relation, locator)) {
                 if edges.len() < MOST_EDGES && !edges.contains(&edge) {
                     edges.push(edge);
                 }
@@ -71,38 +71,40 @@ impl Explainer<'_> {
         if self.cluster.resources[whole].is_collective() { whole } else { resource }
     }
 
-    fn ties<'t>(&'t self, orderings: &'t [Ordering]) -> Vec<Tie<'t>> {
-        let tie = |from, to, source| Tie { from: self.vertex_of(from), to: self.vertex_of(to), source };
+    fn relations<'t>(&'t self, orderings: &'t [Ordering]) -> Vec<Relation<'t>> {
+        let relation = |from, to, source| Relation { from: self.vertex_of(from), to: self.vertex_of(to), source };
         let colocations = self.assignment.constraints.colocations.all.iter().filter_map(|it| match it.source {
-            ColocationSource::Constraint(id) => Some(tie(it.dependent, it.primary, Source::Colocation(it, id))),
+            ColocationSource::Constraint(id) => {
+                Some(relation(it.dependent, it.primary, EdgeSource::Colocation(it, id)))
+            }
             _ => None,
         });
         let written = orderings.iter().filter(|ordering| !ordering.is_inverse);
-        let orderings = written.map(|it| tie(it.then.0, it.first.0, Source::Ordering(it)));
-        colocations.chain(orderings).filter(|tie| tie.from != tie.to).collect()
+        let orderings = written.map(|it| relation(it.then.0, it.first.0, EdgeSource::Ordering(it)));
+        colocations.chain(orderings).filter(|relation| relation.from != relation.to).collect()
     }
 
     /// Draws a group by its members if it is the centre, or if one of them is named. Tells which those are.
-    fn open_groups(self, ties: &mut Vec<Tie>, centre: Option<ResourceId>) -> FxHashSet<ResourceId> {
+    fn open_groups(self, relations: &mut Vec<Relation>, centre: Option<ResourceId>) -> FxHashSet<ResourceId> {
         let resources = &self.cluster.resources;
-        let named = ties.iter().flat_map(|tie| [tie.from, tie.to]).chain(centre);
+        let named = relations.iter().flat_map(|relation| [relation.from, relation.to]).chain(centre);
         let is_lone_group = |&id: &ResourceId| {
             resources[id].as_group().is_some()
                 && !resources[id].children.is_empty()
-                && ties.iter().all(|tie| ![tie.from, tie.to].contains(&id))
+                && relations.iter().all(|relation| ![relation.from, relation.to].contains(&id))
         };
         let opened: FxHashSet<ResourceId> =
             named.filter_map(|id| resources[id].parent).chain(centre.filter(is_lone_group)).collect();
 
         // An edge from a group leaves its first member, and an edge to a group reaches its last.
         let members = |id: ResourceId| if opened.contains(&id) { &resources[id].children[..] } else { &[] };
-        for tie in ties.iter_mut() {
-            tie.from = members(tie.from).first().copied().unwrap_or(tie.from);
-            tie.to = members(tie.to).last().copied().unwrap_or(tie.to);
+        for relation in relations.iter_mut() {
+            relation.from = members(relation.from).first().copied().unwrap_or(relation.from);
+            relation.to = members(relation.to).last().copied().unwrap_or(relation.to);
         }
         for &group in self.cluster.top_level.iter().filter(|group| opened.contains(group)) {
-            let source = Source::Group(group);
-            ties.extend(members(group).windows(2).map(|pair| Tie { from: pair[1], to: pair[0], source }));
+            let source = EdgeSource::Group(group);
+            relations.extend(members(group).windows(2).map(|pair| Relation { from: pair[1], to: pair[0], source }));
         }
         opened
     }
@@ -117,30 +119,32 @@ impl Explainer<'_> {
         }
     }
 
-    fn edge(self, tie: &Tie, locator: &Locator) -> Edge {
+    fn edge(self, relation: &Relation, locator: &Locator) -> Edge {
         let cite =
             |id: ConstraintId| (self.cluster.cib.constraints[id].id.as_str(), self.cluster.cib.constraints[id].span);
-        let (kind, (id, span), label, mandatory) = match tie.source {
-            Source::Colocation(colocation, id) => {
+        let (kind, (id, span), label, mandatory) = match relation.source {
+            EdgeSource::Colocation(colocation, id) => {
                 let kind = if colocation.score.is_negative() { EdgeKind::Apart } else { EdgeKind::With };
                 (kind, cite(id), colocation_label(colocation), colocation.is_mandatory())
             }
-            Source::Ordering(it) => {
+            EdgeSource::Ordering(it) => {
                 (EdgeKind::After, cite(it.constraint), ordering_label(it), it.kind == OrderKind::Mandatory)
             }
-            Source::Group(group) => (EdgeKind::Group, (self.name(group), self.span(group)), "group".to_owned(), true),
+            EdgeSource::Group(group) => {
+                (EdgeKind::Group, (self.name(group), self.span(group)), "group".to_owned(), true)
+            }
         };
-        let [from, to] = [tie.from, tie.to].map(|resource| self.name(resource).to_owned());
+        let [from, to] = [relation.from, relation.to].map(|resource| self.name(resource).to_owned());
         Edge { kind, from, to, id: id.to_owned(), label, mandatory, place: locator.place(span) }
     }
 }
 
 /// All that is tied to `starts`, directly or not. Each start is followed by all that it leads to, nearest first.
-fn by_distance(ties: &[Tie], starts: &[ResourceId]) -> Vec<ResourceId> {
+fn by_distance(relations: &[Relation], starts: &[ResourceId]) -> Vec<ResourceId> {
     let mut neighbours: FxHashMap<ResourceId, Vec<ResourceId>> = FxHashMap::default();
-    for tie in ties {
-        neighbours.entry(tie.from).or_default().push(tie.to);
-        neighbours.entry(tie.to).or_default().push(tie.from);
+    for relation in relations {
+        neighbours.entry(relation.from).or_default().push(relation.to);
+        neighbours.entry(relation.to).or_default().push(relation.from);
     }
     let (mut found, mut seen, mut next) = (Vec::new(), FxHashSet::default(), 0);
     for &start in starts {

@@ -1,12 +1,11 @@
 //! Why a resource is where it is.
 //!
 //! The board's steps give typed obstacles (`obstacle`). An `Inquiry` follows those from resource to resource and words
-//! each as a `Fact`. `answer` picks the question and makes the headline from the facts' gists.
+//! each as a `Fact`. `reply` picks the question and makes the headline from the facts' gists.
 
 mod actions;
-mod answer;
-mod bans;
-mod barriers;
+mod ban_wording;
+mod cause_wording;
 mod circumstances;
 mod collective;
 mod contest;
@@ -16,11 +15,12 @@ mod graph;
 mod inquiry;
 mod names;
 pub mod obstacle;
+mod obstacle_wording;
+mod reply;
 mod rules;
 mod steps;
 pub mod terms;
 mod whereabouts;
-mod wording;
 
 use itertools::Itertools;
 use pacemaker_cib::ids::{NodeId, ResourceId};
@@ -35,7 +35,7 @@ use pacemaker_simulate::situation::Situation;
 use report::{Change, Explanation, Locator, Outcome};
 
 pub use fact::Fact;
-pub use obstacle::Obstacle;
+pub use obstacle::ObstacleKind;
 
 /// The lines that an answer may take before its detail is unfolded.
 const SCREEN: usize = 30;
@@ -60,29 +60,29 @@ impl<'a> Explainer<'a> {
 
     /// Why the resource is where it is or, given a node, why it is or is not there.
     pub fn explain(self, resource: ResourceId, node: Option<NodeId>, locator: &Locator) -> Explanation {
-        let mut answer = self.answer(resource, node);
-        let headline = answer.headline();
+        let mut reply = self.reply(resource, node);
+        let headline = reply.headline();
         let contest =
-            answer.duel.as_ref().filter(|duel| duel.is_worth_showing()).map(|duel| self.contest(duel, locator));
-        let forecast = self.forecast(resource, &answer.facts);
+            reply.duel.as_ref().filter(|duel| duel.is_worth_showing()).map(|duel| self.contest(duel, locator));
+        let forecast = self.forecast(resource, &reply.facts);
         let taken = fact::lines(&headline) + contest.as_ref().map_or(0, |contest| contest.terms.len() + 3);
-        fact::fit(&mut answer.facts, SCREEN.saturating_sub(taken));
-        let evidence = answer.facts.into_iter().chain(forecast).map(|fact| fact.publish(locator)).collect();
+        fact::fit(&mut reply.facts, SCREEN.saturating_sub(taken));
+        let evidence = reply.facts.into_iter().chain(forecast).map(|fact| fact.publish(locator)).collect();
         Explanation { headline, evidence, contest }
     }
 
     pub fn headline(self, resource: ResourceId, node: Option<NodeId>) -> String {
-        self.answer(resource, node).headline()
+        self.reply(resource, node).headline()
     }
 
     /// The part of the headline that follows "because".
     pub fn reason(self, resource: ResourceId, node: Option<NodeId>) -> Option<String> {
-        self.answer(resource, node).reason
+        self.reply(resource, node).reason
     }
 
     /// The what-ifs that take the answer's causes away, each before those of the causes behind it.
     pub fn undoings(self, resource: ResourceId, node: Option<NodeId>) -> Vec<Change> {
-        self.answer(resource, node).facts.iter().flat_map(Fact::walk).filter_map(|fact| fact.undo.clone()).collect()
+        self.reply(resource, node).facts.iter().flat_map(Fact::walk).filter_map(|fact| fact.undo.clone()).collect()
     }
 
     /// What the first lapse of a cause that changes anything will do, found by running the scheduler for that moment.

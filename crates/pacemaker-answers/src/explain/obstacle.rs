@@ -1,4 +1,5 @@
 //! What keeps a resource off a node, or out of the promoted role there. Each obstacle would be enough alone.
+//! A ban is one kind of obstacle: a step of -INFINITY in a score.
 
 use itertools::Itertools;
 use pacemaker_cib::ids::{NodeId, ResourceId};
@@ -19,7 +20,7 @@ pub enum Aim {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Obstacle {
+pub enum ObstacleKind {
     Node(Unavailable),
     /// A remote or guest node is lost with this resource, which connects to it or is it.
     Disconnected(ResourceId),
@@ -39,93 +40,97 @@ pub enum Obstacle {
 
 /// What one primitive or instance meets on one node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bar {
+pub struct Obstacle {
     pub resource: ResourceId,
     pub node: NodeId,
     pub aim: Aim,
-    pub obstacle: Obstacle,
+    pub kind: ObstacleKind,
 }
 
-impl Obstacle {
+impl ObstacleKind {
     /// Whether it is all about the node, and stands in the way of every resource.
     pub(super) fn is_of_node(self) -> bool {
-        matches!(self, Obstacle::Node(_) | Obstacle::Disconnected(_))
+        matches!(self, ObstacleKind::Node(_) | ObstacleKind::Disconnected(_))
     }
 
     /// Whether it only passes on what happens to another resource.
     pub fn is_derived(self) -> bool {
-        matches!(self, Obstacle::Ban(Cause::Colocation { .. } | Cause::Influence { .. }))
+        matches!(self, ObstacleKind::Ban(Cause::Colocation { .. } | Cause::Influence { .. }))
     }
 }
 
 impl<'a> Explainer<'a> {
     /// Nothing, if the resource runs there or merely does better elsewhere.
-    pub fn bars(self, resource: ResourceId, node: NodeId) -> Vec<Bar> {
+    pub fn obstacles(self, resource: ResourceId, node: NodeId) -> Vec<Obstacle> {
         match &self.cluster.resources[resource].kind {
             _ if self.runs_on(resource, node) => Vec::new(),
-            Kind::Primitive => self.primitive_bars(resource, node),
-            Kind::Group(_) => self.straggler(resource, node).map_or_else(Vec::new, |it| self.primitive_bars(it, node)),
-            Kind::Clone(_) | Kind::Bundle(_) => self.collective_bars(resource, node),
+            Kind::Primitive => self.primitive_obstacles(resource, node),
+            Kind::Group(_) => {
+                self.first_absent(resource, node).map_or_else(Vec::new, |it| self.primitive_obstacles(it, node))
+            }
+            Kind::Clone(_) | Kind::Bundle(_) => self.collective_obstacles(resource, node),
         }
     }
 
     /// Whether only the scores that dependents pass on keep it off the node. Pacemaker drops those that leave no node.
     pub(super) fn is_last_resort(self, resource: ResourceId, node: NodeId) -> bool {
-        let is_passed_on = |bar: &Bar| {
-            let mut own = self.steps(bar.resource, node, Aim::Run);
+        let is_passed_on = |obstacle: &Obstacle| {
+            let mut own = self.steps(obstacle.resource, node, Aim::Run);
             own.retain(|step| !matches!(step.cause, Cause::Influence { .. }));
-            bar.obstacle == Obstacle::BelowZero && !without_bans(&own).is_negative()
+            obstacle.kind == ObstacleKind::BelowZero && !without_bans(&own).is_negative()
         };
-        matches!(&self.bars(resource, node)[..], [only] if is_passed_on(only))
+        matches!(&self.obstacles(resource, node)[..], [only] if is_passed_on(only))
     }
 
     /// The first member of a group that is not on the node. Those after it only follow.
-    pub(super) fn straggler(self, group: ResourceId, node: NodeId) -> Option<ResourceId> {
+    pub(super) fn first_absent(self, group: ResourceId, node: NodeId) -> Option<ResourceId> {
         self.cluster.primitives_in(group).find(|&member| self.placed(member) != Some(node))
     }
 
-    fn primitive_bars(self, resource: ResourceId, node: NodeId) -> Vec<Bar> {
-        let bar = |obstacle: Obstacle| Bar { resource, node, aim: Aim::Run, obstacle };
-        let mut obstacles = self.node_obstacles(node);
+    fn primitive_obstacles(self, resource: ResourceId, node: NodeId) -> Vec<Obstacle> {
+        let obstacle = |kind: ObstacleKind| Obstacle { resource, node, aim: Aim::Run, kind };
+        let mut kinds = self.node_obstacles(node);
         match self.assignment.placements[resource] {
             Some(Placement::Left(left)) if left == Some(node) && self.goes_down_with_node(resource) => {
-                return obstacles.into_iter().map(bar).collect();
+                return kinds.into_iter().map(obstacle).collect();
             }
-            Some(Placement::Left(_)) => obstacles.push(Obstacle::Unmanaged),
-            Some(Placement::AllStopped) => obstacles.push(Obstacle::AllStopped),
-            Some(Placement::NoPartner(colocation)) => obstacles
-                .push(Obstacle::Ban(Cause::Colocation { colocation, primary: self.colocation(colocation).primary })),
+            Some(Placement::Left(_)) => kinds.push(ObstacleKind::Unmanaged),
+            Some(Placement::AllStopped) => kinds.push(ObstacleKind::AllStopped),
+            Some(Placement::NoPartner(colocation)) => kinds.push(ObstacleKind::Ban(Cause::Colocation {
+                colocation,
+                primary: self.colocation(colocation).primary,
+            })),
             _ => {}
         }
-        let mut bars: Vec<Bar> = obstacles.into_iter().map(bar).collect();
-        bars.extend(self.row_bars(resource, node, &self.steps(resource, node, Aim::Run)));
-        self.without_echoes(bars)
+        let mut obstacles: Vec<Obstacle> = kinds.into_iter().map(obstacle).collect();
+        obstacles.extend(self.row_obstacles(resource, node, &self.steps(resource, node, Aim::Run)));
+        self.without_echoes(obstacles)
     }
 
     /// The obstacles among a cell's steps. A ban by the clone or bundle is replaced by that one's obstacles.
-    fn row_bars(self, resource: ResourceId, node: NodeId, steps: &[Step]) -> Vec<Bar> {
-        let bar = |obstacle: Obstacle| Bar { resource, node, aim: Aim::Run, obstacle };
-        let mut bars = Vec::new();
-        for obstacle in obstacles_in(steps) {
-            match obstacle {
-                Obstacle::Ban(Cause::NoPartner(_)) => {}
-                Obstacle::Ban(Cause::NodeStanding | Cause::NodeUnavailable)
+    fn row_obstacles(self, resource: ResourceId, node: NodeId, steps: &[Step]) -> Vec<Obstacle> {
+        let obstacle = |kind: ObstacleKind| Obstacle { resource, node, aim: Aim::Run, kind };
+        let mut obstacles = Vec::new();
+        for kind in kinds_in(steps) {
+            match kind {
+                ObstacleKind::Ban(Cause::NoPartner(_)) => {}
+                ObstacleKind::Ban(Cause::NodeStanding | Cause::NodeUnavailable)
                     if !self.node_obstacles(node).is_empty() => {}
-                Obstacle::Ban(Cause::ParentBarred) => {
+                ObstacleKind::Ban(Cause::ParentBarred) => {
                     let whole = self.cluster.root(resource);
-                    bars.extend(self.row_bars(whole, node, &self.steps(whole, node, Aim::Run)));
+                    obstacles.extend(self.row_obstacles(whole, node, &self.steps(whole, node, Aim::Run)));
                 }
-                _ => bars.push(bar(obstacle)),
+                _ => obstacles.push(obstacle(kind)),
             }
         }
         if !steps.iter().any(|step| self.admits(step.cause, node)) {
             if self.cluster.nodes[node].is_replica() {
-                bars.push(bar(Obstacle::Ban(Cause::ForeignReplica)));
+                obstacles.push(obstacle(ObstacleKind::Ban(Cause::ForeignReplica)));
             } else if !self.cluster.options.symmetric {
-                bars.push(bar(Obstacle::NotAdmitted));
+                obstacles.push(obstacle(ObstacleKind::NotAdmitted));
             }
         }
-        bars
+        obstacles
     }
 
     /// Whether this cause would let the resource onto the node of an opt-in cluster, if all bans were gone.
@@ -138,8 +143,8 @@ impl<'a> Explainer<'a> {
     }
 
     /// The obstacles that a dependent has before it is placed, which are those that can keep its primary off the node.
-    pub(super) fn own_bars(self, dependent: ResourceId, node: NodeId) -> Vec<Bar> {
-        self.row_bars(dependent, node, &self.own_steps(dependent, node))
+    pub(super) fn own_obstacles(self, dependent: ResourceId, node: NodeId) -> Vec<Obstacle> {
+        self.row_obstacles(dependent, node, &self.own_steps(dependent, node))
     }
 
     pub(super) fn own_steps(self, resource: ResourceId, node: NodeId) -> Vec<Step> {
@@ -162,69 +167,70 @@ impl<'a> Explainer<'a> {
     }
 
     /// Drops repeats, and dependents that are only kept off by what keeps their primary off too.
-    fn without_echoes(self, mut bars: Vec<Bar>) -> Vec<Bar> {
+    fn without_echoes(self, mut obstacles: Vec<Obstacle>) -> Vec<Obstacle> {
         let mut known = FxHashSet::default();
-        bars.retain(|&bar| known.insert(self.likeness(bar)));
-        let is_out = bars.iter().any(|bar| bar.obstacle.is_of_node());
-        bars.retain(|bar| {
-            let Obstacle::Ban(Cause::Influence { dependent, .. }) = bar.obstacle else { return true };
-            let theirs = self.own_bars(dependent, self.site_for(dependent, bar.node));
+        obstacles.retain(|&obstacle| known.insert(self.obstacle_key(obstacle)));
+        let is_out = obstacles.iter().any(|obstacle| obstacle.kind.is_of_node());
+        obstacles.retain(|obstacle| {
+            let ObstacleKind::Ban(Cause::Influence { dependent, .. }) = obstacle.kind else { return true };
+            let theirs = self.own_obstacles(dependent, self.site_for(dependent, obstacle.node));
             let is_explained = is_out || !theirs.is_empty();
-            !(is_explained && theirs.iter().all(|&bar| known.contains(&self.likeness(bar))))
+            !(is_explained && theirs.iter().all(|&obstacle| known.contains(&self.obstacle_key(obstacle))))
         });
-        bars
+        obstacles
     }
 
     /// The obstacles of the instance that comes nearest to running on the node.
-    fn collective_bars(self, collective: ResourceId, node: NodeId) -> Vec<Bar> {
+    fn collective_obstacles(self, collective: ResourceId, node: NodeId) -> Vec<Obstacle> {
         if let Some(unit) = self.unit_on(collective, node) {
             let inside = self.cluster.instance_inside(unit).zip(self.guest_of(unit));
-            return inside.map_or_else(|| self.bars(unit, node), |(instance, guest)| self.bars(instance, guest));
+            return inside
+                .map_or_else(|| self.obstacles(unit, node), |(instance, guest)| self.obstacles(instance, guest));
         }
         let units = self.units(collective);
         let is_spare = |&&unit: &&ResourceId| self.placed(unit).is_none();
         let nearest = units.iter().filter(is_spare).min_by_key(|&&unit| self.current(unit) != Some(node));
-        let enough = Bar { resource: collective, node, aim: Aim::Run, obstacle: Obstacle::Enough };
+        let enough = Obstacle { resource: collective, node, aim: Aim::Run, kind: ObstacleKind::Enough };
         let Some(&unit) = nearest.or(units.last()) else { return vec![enough] };
 
         // An instance that is paired with another is kept from all other nodes, which says nothing of the clone.
-        let all = self.bars(unit, node);
-        let is_particular = |bar: &Bar| match bar.obstacle {
-            Obstacle::Ban(Cause::NodeFull | Cause::CloneFull) => true,
-            Obstacle::Ban(Cause::Colocation { colocation, .. }) => {
+        let all = self.obstacles(unit, node);
+        let is_particular = |obstacle: &Obstacle| match obstacle.kind {
+            ObstacleKind::Ban(Cause::NodeFull | Cause::CloneFull) => true,
+            ObstacleKind::Ban(Cause::Colocation { colocation, .. }) => {
                 let terms = self.colocation(colocation);
                 terms.score.is_positive() && self.sites(terms.primary, terms.primary_role).contains(&node)
             }
             _ => false,
         };
-        let general: Vec<Bar> = all.iter().copied().filter(|bar| !is_particular(bar)).collect();
+        let general: Vec<Obstacle> = all.iter().copied().filter(|obstacle| !is_particular(obstacle)).collect();
         match (general.is_empty(), nearest) {
             (false, _) => general,
-            (true, Some(_)) if all.iter().any(|bar| bar.obstacle.is_derived()) => all,
+            (true, Some(_)) if all.iter().any(|obstacle| obstacle.kind.is_derived()) => all,
             (true, _) => vec![enough],
         }
     }
 
     /// Nothing, if the instance is promoted or merely outranked.
-    pub(super) fn promotion_bars(promotion: &Promotion) -> Vec<Bar> {
+    pub(super) fn promotion_obstacles(promotion: &Promotion) -> Vec<Obstacle> {
         let Some(node) = promotion.node else { return Vec::new() };
-        let obstacles = match (promotion.verdict, obstacles_in(promotion.score.steps())) {
+        let kinds = match (promotion.verdict, kinds_in(promotion.score.steps())) {
             (PromotionVerdict::Promoted | PromotionVerdict::Outranked, _) => Vec::new(),
-            (verdict, obstacles) if obstacles.is_empty() => vec![Obstacle::PassedOver(verdict)],
-            (_, obstacles) => obstacles,
+            (verdict, kinds) if kinds.is_empty() => vec![ObstacleKind::PassedOver(verdict)],
+            (_, kinds) => kinds,
         };
         let (resource, aim) = (promotion.instance, Aim::Promote);
-        obstacles.into_iter().map(|obstacle| Bar { resource, node, aim, obstacle }).collect()
+        kinds.into_iter().map(|kind| Obstacle { resource, node, aim, kind }).collect()
     }
 
-    pub(super) fn node_obstacles(self, node: NodeId) -> Vec<Obstacle> {
+    pub(super) fn node_obstacles(self, node: NodeId) -> Vec<ObstacleKind> {
         let carriers = [self.cluster.nodes[node].launcher(), self.cluster.nodes[node].connection()];
         let lost = carriers.into_iter().flatten().find(|&carrier| self.placed(carrier).is_none());
         let lost = lost.filter(|&carrier| self.before.resources[carrier].held_by != Some(Cause::RemoteShutdown));
         let is_effect =
             |why: &Unavailable| lost.is_some() && matches!(why, Unavailable::Offline | Unavailable::ShuttingDown);
-        let own = self.unavailability(node).into_iter().filter(|why| !is_effect(why)).map(Obstacle::Node);
-        lost.map(Obstacle::Disconnected).into_iter().chain(own).collect()
+        let own = self.unavailability(node).into_iter().filter(|why| !is_effect(why)).map(ObstacleKind::Node);
+        lost.map(ObstacleKind::Disconnected).into_iter().chain(own).collect()
     }
 
     /// Every reason why the node is out, since each must be undone: it can be both offline and in standby.
@@ -252,47 +258,51 @@ impl<'a> Explainer<'a> {
     }
 
     /// Equal for obstacles that are one and the same to a person, whichever instance or member meets them where.
-    pub(super) fn likeness(self, bar: Bar) -> Likeness<'a> {
-        let whole = Some(self.cluster.root(bar.resource));
-        let (obstacle, resource, name) = match bar.obstacle {
-            Obstacle::Node(_) | Obstacle::Disconnected(_) | Obstacle::AllStopped => (bar.obstacle, None, ""),
-            Obstacle::Ban(Cause::FailureLimit(failed)) => {
-                (Obstacle::Ban(Cause::FailureLimit(self.cluster.root(failed))), whole, self.name(failed))
+    pub(super) fn obstacle_key(self, obstacle: Obstacle) -> ObstacleKey<'a> {
+        let whole = Some(self.cluster.root(obstacle.resource));
+        let (kind, resource, name) = match obstacle.kind {
+            ObstacleKind::Node(_) | ObstacleKind::Disconnected(_) | ObstacleKind::AllStopped => {
+                (obstacle.kind, None, "")
+            }
+            ObstacleKind::Ban(Cause::FailureLimit(failed)) => {
+                (ObstacleKind::Ban(Cause::FailureLimit(self.cluster.root(failed))), whole, self.name(failed))
             }
             // The history can hold one failure twice: as the last operation, and as the last failure.
-            Obstacle::Ban(Cause::Failure(id, ban)) => {
+            ObstacleKind::Ban(Cause::Failure(id, ban)) => {
                 let failure = &self.before.failures[id];
                 let (resource, name) = (Some(failure.resource), self.node_name(failure.node));
-                return Likeness { aim: bar.aim, nature: Nature::Failure(ban), resource, name };
+                return ObstacleKey { aim: obstacle.aim, key_kind: KeyKind::Failure(ban), resource, name };
             }
-            Obstacle::Ban(Cause::Colocation { colocation, .. }) => {
-                (Obstacle::Ban(Cause::NoPartner(colocation)), whole, "")
+            ObstacleKind::Ban(Cause::Colocation { colocation, .. }) => {
+                (ObstacleKind::Ban(Cause::NoPartner(colocation)), whole, "")
             }
-            Obstacle::Ban(Cause::TargetRole) => {
-                let setting = self.cluster.resources[bar.resource].settings.meta.entry("target-role");
-                let setter = setting.and_then(|setting| self.setter(bar.resource, setting));
-                (bar.obstacle, whole, setter.map_or("", |setter| self.name(setter)))
+            ObstacleKind::Ban(Cause::TargetRole) => {
+                let setting = self.cluster.resources[obstacle.resource].settings.meta.entry("target-role");
+                let setter = setting.and_then(|setting| self.setter(obstacle.resource, setting));
+                (obstacle.kind, whole, setter.map_or("", |setter| self.name(setter)))
             }
-            Obstacle::BelowZero | Obstacle::Ban(Cause::Capacity | Cause::SharedCapacity) => {
-                (bar.obstacle, whole, if self.is_follower(bar.resource) { self.name(bar.resource) } else { "" })
-            }
-            _ => (bar.obstacle, whole, ""),
+            ObstacleKind::BelowZero | ObstacleKind::Ban(Cause::Capacity | Cause::SharedCapacity) => (
+                obstacle.kind,
+                whole,
+                if self.is_follower(obstacle.resource) { self.name(obstacle.resource) } else { "" },
+            ),
+            _ => (obstacle.kind, whole, ""),
         };
-        Likeness { aim: bar.aim, nature: Nature::Obstacle(obstacle), resource, name }
+        ObstacleKey { aim: obstacle.aim, key_kind: KeyKind::Plain(kind), resource, name }
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Likeness<'a> {
+pub(super) struct ObstacleKey<'a> {
     aim: Aim,
-    nature: Nature,
+    key_kind: KeyKind,
     resource: Option<ResourceId>,
     name: &'a str,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Nature {
-    Obstacle(Obstacle),
+enum KeyKind {
+    Plain(ObstacleKind),
     /// Whichever entry of the history records it.
     Failure(FailureBan),
 }
@@ -302,13 +312,13 @@ pub(super) fn aim_for(role: Role) -> Aim {
 }
 
 /// The bans that stand, and the finite steps if they would bar the node without them.
-fn obstacles_in(steps: &[Step]) -> Vec<Obstacle> {
-    let mut obstacles: Vec<Obstacle> =
-        standing(steps).iter().filter(|step| is_ban(step)).map(|step| Obstacle::Ban(step.cause)).collect();
+fn kinds_in(steps: &[Step]) -> Vec<ObstacleKind> {
+    let mut kinds: Vec<ObstacleKind> =
+        standing(steps).iter().filter(|step| is_ban(step)).map(|step| ObstacleKind::Ban(step.cause)).collect();
     if without_bans(steps).is_negative() {
-        obstacles.push(Obstacle::BelowZero);
+        kinds.push(ObstacleKind::BelowZero);
     }
-    obstacles
+    kinds
 }
 
 /// The steps since the score was last replaced by anything but a ban.

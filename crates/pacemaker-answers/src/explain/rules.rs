@@ -13,8 +13,8 @@ use pacemaker_cib::rules::{Comparison, Expression, ExpressionTrace, NodeTest, Ru
 use pacemaker_cib::score::Score;
 use pacemaker_scheduler::constraints::NODE_NAME;
 
+use super::cause_wording::cite;
 use super::gist::Gist;
-use super::wording::cite;
 use super::{Explainer, Fact};
 
 impl<'a> Explainer<'a> {

@@ -10,20 +10,22 @@ use pacemaker_simulate::score_lines::label;
 use report::{Locator, Step, StepKind, Steps};
 
 use super::{Explainer, Fact};
-use crate::table::{Line, Source, source};
+use crate::table::{CellSource, RowId, cell_source};
 
 impl Explainer<'_> {
     /// By a row's key and a column's name.
     pub fn cell_steps(self, row: &str, column: &str, locator: &Locator) -> Result<Steps, Diagnostic> {
         let node = self.find_node(column)?;
-        if Line::from_key(self.cluster, row).is_none() {
+        if RowId::from_key(self.cluster, row).is_none() {
             return Err(unknown_name("row", row, self.cluster.resources.iter().map(|resource| resource.name.as_str())));
         }
-        let (whose, steps) = match source(&self.analysis.schedule, row, column) {
-            Some(Source::Score { primitive, node }) => {
+        let (whose, steps) = match cell_source(&self.analysis.schedule, row, column) {
+            Some(CellSource::Score { primitive, node }) => {
                 (Some(primitive), self.placement_steps(primitive, node, locator))
             }
-            Some(Source::Promotion(promotion)) => (Some(promotion.instance), self.promotion_steps(promotion, locator)),
+            Some(CellSource::Promotion(promotion)) => {
+                (Some(promotion.instance), self.promotion_steps(promotion, locator))
+            }
             None => (None, Vec::new()),
         };
         let speaker = whose.map(|id| &self.cluster.resources[id].name).filter(|name| *name != row);

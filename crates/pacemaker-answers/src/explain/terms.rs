@@ -27,26 +27,26 @@ pub struct Term {
 
 /// The terms of a cell, by cause. A resource can have thousands of constraints.
 #[derive(Clone, Default)]
-pub(super) struct Tally {
+pub(super) struct TermsByCause {
     /// In the order of their first steps.
     pub terms: Vec<Term>,
     positions: FxHashMap<Cause, usize>,
 }
 
-impl Tally {
-    pub(super) fn of(steps: &[Step]) -> Tally {
-        let mut tally = Tally::default();
+impl TermsByCause {
+    pub(super) fn of(steps: &[Step]) -> TermsByCause {
+        let mut by_cause = TermsByCause::default();
         for step in steps {
-            let position = *tally.positions.entry(step.cause).or_insert(tally.terms.len());
-            if position == tally.terms.len() {
-                tally.terms.push(Term { cause: step.cause, amount: Score::ZERO });
+            let position = *by_cause.positions.entry(step.cause).or_insert(by_cause.terms.len());
+            if position == by_cause.terms.len() {
+                by_cause.terms.push(Term { cause: step.cause, amount: Score::ZERO });
             }
-            tally.terms[position].amount += match step.change {
+            by_cause.terms[position].amount += match step.change {
                 Change::Add(amount) => amount,
                 Change::Set(score) => Score::new(i64::from(score.value() - step.before.unwrap_or_default().value())),
             };
         }
-        tally
+        by_cause
     }
 
     pub(super) fn amount(&self, cause: Cause) -> Score {
@@ -55,7 +55,7 @@ impl Tally {
 }
 
 pub fn terms(steps: &[Step]) -> Vec<Term> {
-    Tally::of(steps).terms
+    TermsByCause::of(steps).terms
 }
 
 /// Leaves out the terms that come to 0.
@@ -140,12 +140,15 @@ impl Inquiry<'_> {
         let (name, source, site) = (ex.name(dependent), ex.colocation_name(id), ex.site_for(dependent, node));
         let relation = if colocation.score.is_negative() { "keeps apart from" } else { "follows" };
         let tie = format!("{relation} {}", ex.in_role(colocation.primary, colocation.primary_role));
-        if !ex.own_bars(dependent, site).is_empty()
+        if !ex.own_obstacles(dependent, site).is_empty()
             && ex.own_steps(dependent, site).last().is_none_or(|step| step.after().is_ban())
         {
             let text =
                 format!("{name} {tie} and cannot run {}; {source} carries that back, which {effect}.", ex.on(&[site]));
-            return fact.saying(text).ground(format!(", as {name} {tie}")).because(self.shunned(dependent, &[node]));
+            return fact
+                .saying(text)
+                .ground(format!(", as {name} {tie}"))
+                .because(self.kept_off_alone(dependent, &[node]));
         }
         let pulls: Vec<Fact> = self.pulls(dependent, node).into_iter().map(Fact::aside).collect();
         let counting = largest_first(&ex.own_steps(dependent, site));

@@ -69,7 +69,7 @@ impl<'a> Explainer<'a> {
         self.units(resource).into_iter().any(|unit| {
             let inside = if is_bundle { self.cluster.instance_inside(unit) } else { None };
             self.placed(unit) == Some(node)
-                && self.straggler(unit, node).is_none()
+                && self.first_absent(unit, node).is_none()
                 && inside.is_none_or(|instance| self.placed(instance).is_some())
         })
     }

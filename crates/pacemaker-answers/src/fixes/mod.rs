@@ -32,7 +32,7 @@ const MOST_CHANGES: usize = 10;
 pub fn fixes(given: &Situation, start: &Settled, name: &str, node: &str) -> Result<Fixes, Diagnostic> {
     let cluster = &start.analysis.schedule.cluster;
     let (resource, node_id) = (resource_named(cluster, name)?, node_named(cluster, node)?);
-    let mut goal = Goal::new(cluster, resource, cluster.nodes[node_id].name.clone());
+    let mut goal = FixGoal::new(cluster, resource, cluster.nodes[node_id].name.clone());
     let (name, node) = (goal.name.clone(), goal.node.clone());
     let none = |headline: String| Ok(Fixes { headline, fixes: Vec::new() });
     goal.is_promotion = goal.is_met(&start.layout)
@@ -71,7 +71,7 @@ pub fn fixes(given: &Situation, start: &Settled, name: &str, node: &str) -> Resu
     })
 }
 
-struct Goal {
+struct FixGoal {
     /// As a constraint would name it.
     name: Text,
     /// All of these must run there.
@@ -81,9 +81,9 @@ struct Goal {
     is_promotion: bool,
 }
 
-impl Goal {
+impl FixGoal {
     /// A group's members that were stopped on purpose are left out, unless all were.
-    fn new(cluster: &Cluster, asked: ResourceId, node: Text) -> Goal {
+    fn new(cluster: &Cluster, asked: ResourceId, node: Text) -> FixGoal {
         let root = cluster.root(asked);
         let resource = if cluster.resources[root].is_collective() {
             root
@@ -95,7 +95,7 @@ impl Goal {
             cluster.primitives_in(resource).any(|id| is_wanted(id) && unit_name(cluster, id).is_some());
         let primitives = cluster.primitives_in(resource).filter(|&id| is_wanted(id) || !some_are_wanted);
         let units = primitives.filter_map(|id| unit_name(cluster, id)).sorted_unstable().dedup().cloned().collect();
-        Goal { name: cluster.resources[resource].name.clone(), units, node, is_promotion: false }
+        FixGoal { name: cluster.resources[resource].name.clone(), units, node, is_promotion: false }
     }
 
     fn is_met(&self, layout: &Layout) -> bool {
@@ -107,13 +107,13 @@ impl Goal {
 struct Search<'a> {
     given: &'a Situation,
     start: &'a Settled,
-    goal: &'a Goal,
-    trials: Vec<(Vec<Change>, Verdict)>,
+    goal: &'a FixGoal,
+    trials: Vec<(Vec<Change>, TrialResult)>,
     found: Vec<Fix>,
 }
 
 #[derive(Clone)]
-enum Verdict {
+enum TrialResult {
     Works(Fix),
     /// With the remedies for what is still in the way.
     FallsShort(Vec<Change>),
@@ -143,14 +143,14 @@ impl Search<'_> {
                 continue;
             }
             match self.trial(&changes) {
-                Verdict::Works(fix) => self.offer(fix),
-                Verdict::FallsShort(next) => {
+                TrialResult::Works(fix) => self.offer(fix),
+                TrialResult::FallsShort(next) => {
                     let grown = next.into_iter().filter_map(|change| grow(&changes, change));
                     let is_new = |grown: &Vec<Change>| !queue.iter().any(|known| is_subset(grown, known));
                     let grown: Vec<_> = grown.filter(is_new).collect();
                     queue.extend(grown.into_iter().take((4 * budget).saturating_sub(queue.len())));
                 }
-                Verdict::Rejected => {}
+                TrialResult::Rejected => {}
             }
         }
         Ending::Complete
@@ -166,9 +166,9 @@ impl Search<'_> {
                 return;
             };
             match self.trial(&grown) {
-                Verdict::Works(fix) => return self.offer(fix),
-                Verdict::FallsShort(more) => (changes, next) = (grown, more),
-                Verdict::Rejected => drop(next.remove(at)),
+                TrialResult::Works(fix) => return self.offer(fix),
+                TrialResult::FallsShort(more) => (changes, next) = (grown, more),
+                TrialResult::Rejected => drop(next.remove(at)),
             }
         }
     }
@@ -178,7 +178,7 @@ impl Search<'_> {
         let mut at = 0;
         while fix.changes.len() > 1 && at < fix.changes.len() {
             match self.trial(&[&fix.changes[..at], &fix.changes[at + 1..]].concat()) {
-                Verdict::Works(smaller) => (fix, at) = (smaller, 0),
+                TrialResult::Works(smaller) => (fix, at) = (smaller, 0),
                 _ => at += 1,
             }
         }
@@ -188,25 +188,25 @@ impl Search<'_> {
         }
     }
 
-    fn trial(&mut self, changes: &[Change]) -> Verdict {
+    fn trial(&mut self, changes: &[Change]) -> TrialResult {
         let known = self.trials.iter().find(|(tried, _)| tried.len() == changes.len() && is_subset(tried, changes));
         if let Some((_, result)) = known {
             return result.clone();
         }
-        let result = self.try_out(changes).unwrap_or(Verdict::Rejected);
+        let result = self.try_out(changes).unwrap_or(TrialResult::Rejected);
         self.trials.push((changes.to_vec(), result.clone()));
         result
     }
 
-    fn try_out(&self, changes: &[Change]) -> Result<Verdict, Diagnostic> {
+    fn try_out(&self, changes: &[Change]) -> Result<TrialResult, Diagnostic> {
         let changed = self.given.after(changes)?;
         let commands = commands(self.given, &changed);
         let notes = notes_on_commands(changes, self.given, &changed);
         let end = changed.settled()?;
         if self.weakens_fencing(&end) || (end.is_restless && !self.start.is_restless) {
-            return Ok(Verdict::Rejected);
+            return Ok(TrialResult::Rejected);
         } else if !self.goal.is_met(&end.layout) {
-            return Ok(Verdict::FallsShort(remedies(&end, self.goal)));
+            return Ok(TrialResult::FallsShort(remedies(&end, self.goal)));
         }
         let shifts = self.start.layout.shifts_to(&end.layout).into_iter();
         let effects = shifts.filter(|shift| !shift.units.iter().all(|unit| self.goal.units.contains(unit)));
@@ -214,7 +214,7 @@ impl Search<'_> {
         let mut cautions = cautions::of_changes(cluster, changes, &end.situation.cib);
         cautions.extend(cautions::partings(&self.start.analysis, &end.analysis));
         let (text, effects) = (list(changes.iter().map(Change::to_string)), effects.map(Highlight::from).collect());
-        Ok(Verdict::Works(Fix { text, changes: changes.to_vec(), cautions, effects, commands, notes }))
+        Ok(TrialResult::Works(Fix { text, changes: changes.to_vec(), cautions, effects, commands, notes }))
     }
 
     /// Whether a fence device that would have run does not, or a node is fenced that would not have been.

@@ -9,8 +9,8 @@ use pacemaker_scheduler::plan::Reason;
 use pacemaker_simulate::what_if::Settled;
 use report::{Change, TicketAction};
 
-use super::Goal;
-use crate::explain::{Explainer, Obstacle};
+use super::FixGoal;
+use crate::explain::{Explainer, ObstacleKind};
 use crate::plan::PlanWording;
 
 const MOST_REMEDIES: usize = 16;
@@ -18,7 +18,7 @@ const MOST_REMEDIES: usize = 16;
 const MOST_CAUSES: usize = 100;
 
 /// The mildest first.
-pub(super) fn remedies(now: &Settled, goal: &Goal) -> Vec<Change> {
+pub(super) fn remedies(now: &Settled, goal: &FixGoal) -> Vec<Change> {
     let cluster = &now.analysis.schedule.cluster;
     let Some((resource, node)) = cluster.resource_named(&goal.name).zip(cluster.node_named(&goal.node)) else {
         return Vec::new();
@@ -28,13 +28,13 @@ pub(super) fn remedies(now: &Settled, goal: &Goal) -> Vec<Change> {
     found.extend(unblocking(now, resource));
     found.truncate(MOST_CAUSES);
     found.extend(of_cluster(cluster));
-    let obstacles: Vec<Obstacle> = explainer.bars(resource, node).iter().map(|bar| bar.obstacle).collect();
-    if obstacles.iter().any(|it| matches!(it, Obstacle::Ban(Cause::Capacity | Cause::SharedCapacity))) {
+    let kinds: Vec<ObstacleKind> = explainer.obstacles(resource, node).iter().map(|obstacle| obstacle.kind).collect();
+    if kinds.iter().any(|it| matches!(it, ObstacleKind::Ban(Cause::Capacity | Cause::SharedCapacity))) {
         found.extend(making_room(now, resource, node).into_iter().take(MOST_CAUSES));
     }
     // Where a move is not enough, as against infinite stickiness, only a ban dislodges it.
     let was_moved = kind_of(cluster, &move_id(&goal.name)).is_some();
-    if obstacles.contains(&Obstacle::Enough) || (was_moved && obstacles.is_empty()) {
+    if kinds.contains(&ObstacleKind::Enough) || (was_moved && kinds.is_empty()) {
         let spots = goal.units.iter().take(1).flat_map(|unit| now.layout.spots(unit)).filter(|spot| !spot.is_promoted);
         found.extend(spots.map(|spot| Change::Ban { resource: goal.name.to_string(), node: spot.node.to_string() }));
     }

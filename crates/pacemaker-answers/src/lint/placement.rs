@@ -13,7 +13,7 @@ use report::Outcome;
 use rustc_hash::FxHashMap;
 
 use super::Linter;
-use crate::explain::{Explainer, Obstacle};
+use crate::explain::{Explainer, ObstacleKind};
 
 pub(super) fn check(linter: &mut Linter<'_>) {
     let cluster = linter.cluster;
@@ -60,12 +60,12 @@ fn nowhere_to_run(linter: &mut Linter<'_>, resource: ResourceId) {
     let Some(stranded) = stranded.filter(|_| is_wanted) else { return };
     let explainer = Explainer::new(analysis);
     let (unseen, locations) = (analysis.unseen(), &assignment.constraints.locations);
-    let is_own = |obstacle: Obstacle| match obstacle {
-        Obstacle::Ban(Cause::Colocation { .. } | Cause::Influence { .. } | Cause::Ticket(_) | Cause::TargetRole) => {
-            false
-        }
-        Obstacle::Ban(Cause::Location(id)) => unseen.lacked_by(&analysis.schedule, &locations[id]).is_none(),
-        Obstacle::NotAdmitted | Obstacle::BelowZero => unseen.doubt(cluster, resource).is_none(),
+    let is_own = |kind: ObstacleKind| match kind {
+        ObstacleKind::Ban(
+            Cause::Colocation { .. } | Cause::Influence { .. } | Cause::Ticket(_) | Cause::TargetRole,
+        ) => false,
+        ObstacleKind::Ban(Cause::Location(id)) => unseen.lacked_by(&analysis.schedule, &locations[id]).is_none(),
+        ObstacleKind::NotAdmitted | ObstacleKind::BelowZero => unseen.doubt(cluster, resource).is_none(),
         _ => true,
     };
     let mut usable = cluster
@@ -73,7 +73,7 @@ fn nowhere_to_run(linter: &mut Linter<'_>, resource: ResourceId) {
         .filter(|&node| !cluster.nodes[node].is_replica() && assignment.state.nodes[node].unavailable().is_none())
         .peekable();
     if usable.peek().is_some()
-        && usable.all(|node| explainer.bars(stranded, node).iter().any(|bar| is_own(bar.obstacle)))
+        && usable.all(|node| explainer.obstacles(stranded, node).iter().any(|obstacle| is_own(obstacle.kind)))
     {
         let name = &cluster.resources[stranded].name;
         let reason = if linter.has_enough("nowhere-to-run") { None } else { explainer.reason(stranded, None) };

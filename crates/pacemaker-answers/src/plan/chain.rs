@@ -14,7 +14,7 @@ const LONGEST_TRACE: usize = 200;
 
 /// One link in a chain of causes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Link {
+pub struct ChainLink {
     /// What the link speaks of.
     pub resource: Option<ResourceId>,
     pub node: Option<NodeId>,
@@ -37,22 +37,22 @@ impl<'a> PlanWording<'a> {
     }
 
     /// Why the entry is stuck if it is, or else why it is needed. The last link is the root cause.
-    pub fn why(&self, entry: &Entry) -> Vec<Link> {
+    pub fn why(&self, entry: &Entry) -> Vec<ChainLink> {
         entry.cause.into_iter().flat_map(|cause| self.plan.facts(cause)).map(|fact| self.link(fact)).collect()
     }
 
     /// The root cause of the blockage that a stall waits on.
-    pub fn why_stalled(&self, stall: Stall) -> Option<Link> {
+    pub fn why_stalled(&self, stall: Stall) -> Option<ChainLink> {
         let Stall::Wait(_, blocked) = stall else { return None };
         self.plan.facts(Fact::Blocked(blocked)).last().map(|root| self.link(root))
     }
 
-    pub(super) fn why_fenced(&self, fencing: &Fencing) -> Link {
+    pub(super) fn why_fenced(&self, fencing: &Fencing) -> ChainLink {
         self.link((Fact::Needed(fencing.action), fencing.reason.into()))
     }
 
     /// The first link and the root, which are all that a line of the plan has room for.
-    pub(super) fn ends(&self, start: Fact) -> (Option<Link>, Option<Link>) {
+    pub(super) fn ends(&self, start: Fact) -> (Option<ChainLink>, Option<ChainLink>) {
         let mut facts = self.plan.facts(start);
         (facts.next().map(|it| self.link(it)), facts.take(LONGEST_TRACE).last().map(|it| self.link(it)))
     }

@@ -14,7 +14,7 @@ use pacemaker_scheduler::plan::{Entry, Fencing, Plan, Reason, Shutdown, Stall};
 use pacemaker_scheduler::schedule::Schedule;
 use report::{Action, Locator, Verb};
 
-pub use self::chain::Link;
+pub use self::chain::ChainLink;
 use crate::fencing_words::failed_fencing_warning;
 use crate::phrase::Phrase;
 

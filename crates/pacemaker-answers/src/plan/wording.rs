@@ -10,12 +10,12 @@ use pacemaker_scheduler::plan::graph::{Action, Fact, Method, Step, Why};
 use pacemaker_scheduler::plan::{Implied, Reason, Stall};
 use pacemaker_scheduler::state::{Blocked, FenceReason, Unavailable};
 
-use super::{Link, PlanWording};
+use super::{ChainLink, PlanWording};
 use crate::fencing_words::{awaits_fencing, why_fenced, why_no_fencing};
 use crate::phrase::{Phrase, about, ours};
 
 impl PlanWording<'_> {
-    pub(super) fn link(&self, (fact, why): (Fact, Why)) -> Link {
+    pub(super) fn link(&self, (fact, why): (Fact, Why)) -> ChainLink {
         let action = &self.plan.graph[fact.action()];
         let (text, brief) = match why.source {
             Some(source) => self.consequence(fact, source, why.reason),
@@ -25,7 +25,7 @@ impl PlanWording<'_> {
             (Fact::Blocked(_), Some(source)) => Some(self.subject(&self.plan.graph[source.action()]).to_owned()),
             _ => None,
         };
-        Link {
+        ChainLink {
             resource: action.resource,
             node: action.node,
             reason: why.reason,

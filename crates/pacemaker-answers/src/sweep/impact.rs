@@ -13,12 +13,12 @@ use report::{Fate, Impact};
 use crate::explain::Explainer;
 use crate::plan::PlanWording;
 
-pub(super) struct Failure<'a> {
+pub(super) struct Outage<'a> {
     pub failed: &'a [Text],
     pub end: &'a Settled,
 }
 
-impl Failure<'_> {
+impl Outage<'_> {
     /// A group fares as the worst off of its members.
     pub(super) fn impact(&self, service: &[Unit]) -> Option<Impact> {
         let ran = service.iter().filter(|unit| !unit.spots.is_empty());

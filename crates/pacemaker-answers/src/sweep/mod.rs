@@ -14,7 +14,7 @@ use pacemaker_simulate::what_if::{Settled, Votes};
 use report::{Aftermath, Fate, Impact, Outcome, Scenario, Sweep, SweepOptions, scenarios};
 
 use self::assumptions::assumptions;
-use self::impact::Failure;
+use self::impact::Outage;
 
 /// A guest node is no machine of its own, and fails with its host.
 pub fn sweep(start: &Settled, options: &SweepOptions) -> Result<Sweep, Diagnostic> {
@@ -46,9 +46,9 @@ pub fn aftermath(start: &Settled, scenario: &Scenario, options: &SweepOptions) -
         return Ok(Aftermath { scenario: scenario.clone(), note: Some(reason.into()), impacts });
     }
     let end = situation.settled()?;
-    let failure = Failure { failed: &failed, end: &end };
-    let note = note(start, &failure);
-    let impact = |units: &[Unit]| match (failure.impact(units), doubt(start, units)) {
+    let outage = Outage { failed: &failed, end: &end };
+    let note = note(start, &outage);
+    let impact = |units: &[Unit]| match (outage.impact(units), doubt(start, units)) {
         // What is lost to quorum or fencing is lost whatever the attribute that the input lacks.
         (Some(impact), Some(_)) if impact.fate == Fate::Lost && note.is_some() => Some(impact),
         (_, Some(doubt)) => {
@@ -90,26 +90,25 @@ fn is_plumbing(cluster: &Cluster, service: &str) -> bool {
     primitives.all(|id| cluster.resources[id].is_fence_device() || cluster.resources[id].is_connection())
 }
 
-fn note(start: &Settled, failure: &Failure) -> Option<String> {
-    let (cib, schedule) = (&failure.end.situation.cib, &failure.end.analysis.schedule);
+fn note(start: &Settled, outage: &Outage) -> Option<String> {
+    let (cib, schedule) = (&outage.end.situation.cib, &outage.end.analysis.schedule);
     let Votes { present, total } = Votes::of(cib);
     let machines = schedule.cluster.node_ids().filter(|&id| !schedule.cluster.nodes[id].is_guest());
     let machines: Vec<_> = machines.map(|id| (&schedule.cluster.nodes[id].name, &schedule.state.nodes[id])).collect();
-    let unclean = machines.iter().filter(|(name, state)| state.unclean && failure.failed.contains(name));
+    let unclean = machines.iter().filter(|(name, state)| state.unclean && outage.failed.contains(name));
     let before = &start.analysis.schedule;
     let was_up = |name: &str| before.cluster.node_named(name).is_some_and(|id| before.state.nodes[id].online);
-    let others =
-        machines.iter().filter(|(name, state)| !state.online && was_up(name) && !failure.failed.contains(name));
+    let others = machines.iter().filter(|(name, state)| !state.online && was_up(name) && !outage.failed.contains(name));
     let mut clauses = Vec::new();
     if start.situation.cib.have_quorum && !cib.have_quorum {
         clauses.push(format!("quorum is lost, with {present} of {} left", count(total, "node")));
     }
     clauses.extend(list_of_any(unclean.map(|it| it.0)).map(|nodes| format!("{nodes} cannot be fenced")));
     clauses.extend(list_of_any(others.map(|it| it.0)).map(|nodes| format!("the cluster loses {nodes} too")));
-    if failure.end.stalls() {
+    if outage.end.stalls() {
         clauses.push("the recovery stalls".to_owned());
     }
-    if failure.end.is_restless {
+    if outage.end.is_restless {
         clauses.push("the cluster does not settle".to_owned());
     }
     if clauses.is_empty() { None } else { Some(clauses.join("; ")) }

@@ -11,11 +11,11 @@ use pacemaker_simulate::analysis::Analysis;
 use report::{Cell, Outcome, Verdict};
 use rustc_hash::FxHashMap;
 
-use super::{Line, unavailable_word};
+use super::{RowId, unavailable_word};
 
 /// Whose score a cell shows.
 #[derive(Clone, Copy, Debug)]
-pub enum Source<'a> {
+pub enum CellSource<'a> {
     /// A group's row shows its first member's scores, and a clone's those of its instances, since those decide.
     Score {
         primitive: ResourceId,
@@ -25,25 +25,25 @@ pub enum Source<'a> {
 }
 
 /// By a row's key and a column's name. A promotion row has nothing to show where no instance runs.
-pub fn source<'a>(schedule: &'a Schedule, key: &str, column: &str) -> Option<Source<'a>> {
+pub fn cell_source<'a>(schedule: &'a Schedule, key: &str, column: &str) -> Option<CellSource<'a>> {
     let node = schedule.cluster.node_named(column)?;
-    match Line::from_key(&schedule.cluster, key)? {
-        Line::Promotion(id) => promotions(schedule, id).get(&node).map(|promotion| Source::Promotion(promotion)),
-        line => Some(Source::Score { primitive: Speakers::of(schedule, line)?.on(node), node }),
+    match RowId::from_key(&schedule.cluster, key)? {
+        RowId::Promotion(id) => promotions(schedule, id).get(&node).map(|promotion| CellSource::Promotion(promotion)),
+        row_id => Some(CellSource::Score { primitive: RowPrimitives::of(schedule, row_id)?.on(node), node }),
     }
 }
 
-pub(super) fn cells(analysis: &Analysis, line: Line, nodes: &[NodeId]) -> Vec<Cell> {
+pub(super) fn cells(analysis: &Analysis, row_id: RowId, nodes: &[NodeId]) -> Vec<Cell> {
     let schedule = &analysis.schedule;
-    let fate = line.fate(analysis);
-    if let Line::Promotion(id) = line {
+    let fate = row_id.fate(analysis);
+    if let RowId::Promotion(id) = row_id {
         let promotions = promotions(schedule, id);
         return nodes.iter().map(|&node| promotion_cell(promotions.get(&node).copied(), &fate, node)).collect();
     }
-    let Some(speakers) = Speakers::of(schedule, line) else { return vec![Cell::default(); nodes.len()] };
+    let Some(primitives) = RowPrimitives::of(schedule, row_id) else { return vec![Cell::default(); nodes.len()] };
     let mut rows: FxHashMap<ResourceId, IndexVec<NodeId, Option<Score>>> = FxHashMap::default();
     let cell = |&node: &NodeId| {
-        let primitive = speakers.on(node);
+        let primitive = primitives.on(node);
         let scores = rows.entry(primitive).or_insert_with(|| schedule.assignment.board.deciding_scores(primitive));
         let mut cell = Cell { current: fate.runs_on(node), ..score_cell(analysis, primitive, scores, node) };
         if cell.verdict == Verdict::Chosen && fate.will_run_on(node) == Some(Role::Promoted) {
@@ -55,26 +55,26 @@ pub(super) fn cells(analysis: &Analysis, line: Line, nodes: &[NodeId]) -> Vec<Ce
 }
 
 /// The primitives whose scores stand for a row.
-struct Speakers {
+struct RowPrimitives {
     placed: FxHashMap<NodeId, ResourceId>,
     /// For the other nodes: an instance that found no node, or else the one that picked last.
     other: ResourceId,
 }
 
-impl Speakers {
-    fn of(schedule: &Schedule, line: Line) -> Option<Speakers> {
+impl RowPrimitives {
+    fn of(schedule: &Schedule, row_id: RowId) -> Option<RowPrimitives> {
         let (cluster, assignment) = (&schedule.cluster, &schedule.assignment);
-        let resource = &cluster.resources[line.resource()];
-        let instances: Vec<ResourceId> = match (line, resource.as_bundle()) {
-            (Line::Replica(_, number), Some(bundle)) => vec![bundle.replicas.get(number)?.container],
+        let resource = &cluster.resources[row_id.resource()];
+        let instances: Vec<ResourceId> = match (row_id, resource.as_bundle()) {
+            (RowId::Replica(_, number), Some(bundle)) => vec![bundle.replicas.get(number)?.container],
             (_, Some(bundle)) => bundle.containers().collect(),
-            _ => assignment.instance_order.get(&line.resource()).cloned().unwrap_or(vec![line.resource()]),
+            _ => assignment.instance_order.get(&row_id.resource()).cloned().unwrap_or(vec![row_id.resource()]),
         };
         let leaders: Vec<ResourceId> = instances.iter().map(|instance| cluster.members(instance)[0]).collect();
         let placed = leaders.iter().rev().filter_map(|&id| Some((assignment.node(cluster, id)?, id))).collect();
         let wanted = || leaders.iter().copied().filter(|&id| !cluster.resources[id].is_orphan());
         let idle = wanted().find(|&id| assignment.node(cluster, id).is_none());
-        Some(Speakers { placed, other: idle.or(wanted().next_back()).or(leaders.first().copied())? })
+        Some(RowPrimitives { placed, other: idle.or(wanted().next_back()).or(leaders.first().copied())? })
     }
 
     fn on(&self, node: NodeId) -> ResourceId {

@@ -1,10 +1,10 @@
 //! The placement table: a tree of resources, by nodes.
 
 mod cells;
-mod lines;
+mod row_ids;
 
-pub use cells::{Source, source};
-pub use lines::Line;
+pub use cells::{CellSource, cell_source};
+pub use row_ids::RowId;
 
 use base::words;
 use pacemaker_cib::cib::Cib;
@@ -23,9 +23,10 @@ const SCREENFUL: usize = 30;
 
 pub fn sheet<'a>(analysis: &'a Analysis, locator: &Locator) -> Sheet<'a> {
     let schedule = &analysis.schedule;
-    let lines = lines::lines(analysis);
+    let row_ids = row_ids::row_ids(analysis);
     let nodes = columns_in_order(schedule);
-    let mut rows: Vec<Row> = lines.iter().map(|&(line, depth)| Row { depth, ..row(analysis, line, locator) }).collect();
+    let mut rows: Vec<Row> =
+        row_ids.iter().map(|&(row_id, depth)| Row { depth, ..row(analysis, row_id, locator) }).collect();
     fold(&mut rows);
     let table = Table {
         title: "Placement".to_owned(),
@@ -34,8 +35,9 @@ pub fn sheet<'a>(analysis: &'a Analysis, locator: &Locator) -> Sheet<'a> {
         rows,
         ..Table::default()
     };
-    let cells =
-        move |index: usize| lines.get(index).map_or(Vec::new(), |&(line, _)| cells::cells(analysis, line, &nodes));
+    let cells = move |index: usize| {
+        row_ids.get(index).map_or(Vec::new(), |&(row_id, _)| cells::cells(analysis, row_id, &nodes))
+    };
     Sheet { table, cells: Box::new(cells) }
 }
 
@@ -76,25 +78,25 @@ pub fn unavailable_word(why: Unavailable) -> &'static str {
     }
 }
 
-fn row(analysis: &Analysis, line: Line, locator: &Locator) -> Row {
+fn row(analysis: &Analysis, row_id: RowId, locator: &Locator) -> Row {
     let cluster = &analysis.schedule.cluster;
-    let resource = &cluster.resources[line.resource()];
-    let fate = line.fate(analysis);
+    let resource = &cluster.resources[row_id.resource()];
+    let fate = row_id.fate(analysis);
     let row = Row {
-        key: line.key(cluster),
+        key: row_id.key(cluster),
         name: resource.name.to_string(),
         subject: Some(resource.name.to_string()),
         outcome: fate.outcome,
         status: fate_words::status(&fate, cluster),
         origin: fate_words::origin(&fate, cluster),
         doubt: doubt(&cluster.cib)
-            .or_else(|| Some(format!("It {}.", analysis.unseen().doubt(cluster, line.resource())?))),
+            .or_else(|| Some(format!("It {}.", analysis.unseen().doubt(cluster, row_id.resource())?))),
         place: locator.place(resource.definition.span),
         ..Row::default()
     };
-    match (line, &resource.kind) {
-        (Line::Replica(_, number), _) => Row { name: format!("replica {number}"), kind: RowKind::Replica, ..row },
-        (Line::Promotion(_), _) => {
+    match (row_id, &resource.kind) {
+        (RowId::Replica(_, number), _) => Row { name: format!("replica {number}"), kind: RowKind::Replica, ..row },
+        (RowId::Promotion(_), _) => {
             let promoted = fate.next.iter().filter(|post| post.role == Role::Promoted);
             let nodes: Vec<&str> = promoted.map(|post| cluster.nodes[post.node].name.as_str()).collect();
             let is_about_roles = matches!(fate.outcome, Outcome::Promoted | Outcome::Demoted)

@@ -21,7 +21,7 @@ const MOST_IDLE_TURNS: usize = 16;
 
 /// What came of going forward in time.
 #[derive(Default)]
-struct Walk {
+struct Lookahead {
     moments: Vec<Moment>,
     trials: usize,
     /// The first turn that was not tried.
@@ -37,25 +37,26 @@ pub fn timeline<'a>(
     settled: &dyn Fn() -> Result<&'a Settled, Diagnostic>,
     locator: &Locator,
 ) -> Result<Timeline, Diagnostic> {
-    let walk = if can_turn(given) { walk(settled()?, locator)? } else { Walk::default() };
-    Ok(Timeline { headline: walk.headline(&given.cluster.clock), moments: walk.moments })
+    let ahead = if can_turn(given) { look_ahead(settled()?, locator)? } else { Lookahead::default() };
+    Ok(Timeline { headline: ahead.headline(&given.cluster.clock), moments: ahead.moments })
 }
 
-fn walk(start: &Settled, locator: &Locator) -> Result<Walk, Diagnostic> {
+fn look_ahead(start: &Settled, locator: &Locator) -> Result<Lookahead, Diagnostic> {
     let clock = start.situation.clock.clone();
     let mut rules = timed_rules(&start.situation.cib, &clock);
-    let (mut latest, mut walk) = (None::<Settled>, Walk { is_restless: start.is_restless, ..Walk::default() });
-    walk.cut_off = loop {
+    let (mut latest, mut ahead) =
+        (None::<Settled>, Lookahead { is_restless: start.is_restless, ..Lookahead::default() });
+    ahead.cut_off = loop {
         let before = latest.as_ref().unwrap_or(start);
         let expiring = expiries(&before.analysis.schedule);
         let Some(at) = rules.iter().filter_map(|rule| rule.next).chain(expiring.iter().map(|turn| turn.at)).min()
         else {
             break None;
         };
-        if walk.moments.len() == MOST_MOMENTS || walk.trials == start.affordable_trials(MOST_TRIALS) {
+        if ahead.moments.len() == MOST_MOMENTS || ahead.trials == start.affordable_trials(MOST_TRIALS) {
             break Some(at);
         }
-        walk.trials += 1;
+        ahead.trials += 1;
         let mut situation = before.situation.clone();
         situation.clock.now = at;
         let after = situation.settled()?;
@@ -66,11 +67,11 @@ fn walk(start: &Settled, locator: &Locator) -> Result<Walk, Diagnostic> {
             turns.push(rule.turn(&after.analysis.schedule.cluster));
             rule.idle_turns = if shifts.is_empty() { rule.idle_turns + 1 } else { 0 };
             if rule.idle_turns == MOST_IDLE_TURNS && rule.next.take().is_some() {
-                walk.set_aside.push(rule.owner.clone());
+                ahead.set_aside.push(rule.owner.clone());
             }
         }
         if !shifts.is_empty() {
-            walk.moments.push(Moment {
+            ahead.moments.push(Moment {
                 time: clock.zone.format(at),
                 unix_time: at.0,
                 cause: list(turns.iter().map(|turn| &turn.text)),
@@ -80,10 +81,10 @@ fn walk(start: &Settled, locator: &Locator) -> Result<Walk, Diagnostic> {
         }
         latest = Some(after);
     };
-    Ok(walk)
+    Ok(ahead)
 }
 
-impl Walk {
+impl Lookahead {
     fn headline(&self, clock: &Clock) -> String {
         let from = clock.zone.format(clock.now);
         let found = match self.moments.len() {

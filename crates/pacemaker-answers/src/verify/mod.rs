@@ -13,7 +13,7 @@ use printed::{Key, NO_NODE, Pair};
 use report::{Cell, Locator, Mismatch, Sheet, Verification};
 use rustc_hash::FxHashMap;
 
-use crate::table::Line;
+use crate::table::RowId;
 
 pub use printed::Printed;
 pub use table::{sheet, summary};
@@ -55,12 +55,12 @@ pub fn mark<'a>(sheet: Sheet<'a>, cluster: &Cluster, verification: &Verification
         };
         let figures = mismatch.theirs.join(", ");
         if mismatch.promotion {
-            marks.entry(Line::Promotion(cluster.root(resource)).key(cluster)).or_default().push((column, figures));
+            marks.entry(RowId::Promotion(cluster.root(resource)).key(cluster)).or_default().push((column, figures));
             continue;
         }
         for holder in cluster.lineage(resource) {
             let text = if holder == resource { figures.clone() } else { format!("{figures} for {}", mismatch.name) };
-            marks.entry(Line::Resource(holder).key(cluster)).or_default().push((column, text));
+            marks.entry(RowId::Resource(holder).key(cluster)).or_default().push((column, text));
         }
     }
     let by_row: Vec<Vec<(usize, String)>> =

@@ -24,7 +24,7 @@ const SHOWN: usize = 4;
 const MOST_DETAIL: usize = 200;
 const MOST_CAUSES: usize = 12;
 
-pub struct Explainer<'a> {
+pub struct ServiceExplainer<'a> {
     placed: Placed<'a>,
     moment: Moment,
     requirements: Vec<Requirement<'a>>,
@@ -39,9 +39,9 @@ fn tasks(number: u32) -> String {
     count(number as usize, "task")
 }
 
-impl<'a> Explainer<'a> {
-    pub fn new(placed: Placed<'a>, locator: &'a Locator) -> Explainer<'a> {
-        Explainer { placed, moment: placed.moment(), requirements: placed.requirements(), locator }
+impl<'a> ServiceExplainer<'a> {
+    pub fn new(placed: Placed<'a>, locator: &'a Locator) -> ServiceExplainer<'a> {
+        ServiceExplainer { placed, moment: placed.moment(), requirements: placed.requirements(), locator }
     }
 
     fn before(&self) -> Probe<'_> {
@@ -57,7 +57,7 @@ impl<'a> Explainer<'a> {
     }
 
     pub fn explain(&self, node: Option<usize>) -> Explanation {
-        let Explainer { placed, .. } = self;
+        let ServiceExplainer { placed, .. } = self;
         if let Some(rejection) = &placed.demand.rejection {
             let cause = self.at(rejection.span, rejection.remedy.clone());
             let headline = format!("The manager refuses to create {}: {}.", placed.name(), rejection.words);

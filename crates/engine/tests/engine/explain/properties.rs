@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use pacemaker_answers::explain::obstacle::{Aim, Bar};
+use pacemaker_answers::explain::obstacle::{Aim, Obstacle};
 use pacemaker_answers::explain::terms::terms;
-use pacemaker_answers::explain::{Explainer, Fact, Obstacle};
+use pacemaker_answers::explain::{Explainer, Fact, ObstacleKind};
 use pacemaker_scheduler::board::Cause;
 use pacemaker_scheduler::state::Unavailable;
 use pacemaker_simulate::situation::Situation;
@@ -21,20 +21,21 @@ struct Ban {
     situation: Situation,
     resource: String,
     node: String,
-    obstacles: Vec<Obstacle>,
+    kinds: Vec<ObstacleKind>,
     roots: Vec<Root>,
     was_stuck: bool,
 }
 
 /// A fact of the answer that a what-if takes away.
 struct Root {
-    bar: Option<Bar>,
+    obstacle: Option<Obstacle>,
     text: String,
     undo: Change,
 }
 
 fn roots(facts: &[Fact]) -> Vec<Root> {
-    let root = |fact: &Fact| Some(Root { bar: fact.bar, text: fact.text.to_string(), undo: fact.undo.clone()? });
+    let root =
+        |fact: &Fact| Some(Root { obstacle: fact.obstacle, text: fact.text.to_string(), undo: fact.undo.clone()? });
     facts.iter().flat_map(Fact::walk).filter_map(root).collect()
 }
 
@@ -45,7 +46,7 @@ enum Remnant {
     Room,
     /// The resource at the other end of this colocation has been placed anew.
     Partner(String),
-    Own(Obstacle),
+    Own(ObstacleKind),
 }
 
 impl Ban {
@@ -60,8 +61,8 @@ impl Ban {
         }
         let analysis = self.situation.after(&changes).unwrap().analyse().unwrap();
         let ex = Explainer::new(&analysis);
-        let bars = ex.bars(analysis.id(&self.resource), ex.find_node(&self.node).unwrap());
-        bars.into_iter().map(|bar| remnant(ex, bar)).collect()
+        let obstacles = ex.obstacles(analysis.id(&self.resource), ex.find_node(&self.node).unwrap());
+        obstacles.into_iter().map(|obstacle| remnant(ex, obstacle)).collect()
     }
 
     fn names(&self, constraint: &str) -> bool {
@@ -69,19 +70,19 @@ impl Ban {
     }
 }
 
-fn remnant(ex: Explainer, bar: Bar) -> Remnant {
+fn remnant(ex: Explainer, obstacle: Obstacle) -> Remnant {
     let partner = |cause: Cause| match cause {
         Cause::Colocation { colocation, .. } | Cause::Influence { colocation, .. } => {
             Some(Remnant::Partner(ex.colocation_name(colocation)))
         }
         _ => None,
     };
-    let own = Remnant::Own(bar.obstacle);
-    match bar.obstacle {
-        Obstacle::Enough | Obstacle::Ban(Cause::Capacity | Cause::SharedCapacity) => Remnant::Room,
-        Obstacle::Ban(cause) => partner(cause).unwrap_or(own),
-        Obstacle::BelowZero => {
-            let against = terms(&ex.steps(bar.resource, bar.node, bar.aim))
+    let own = Remnant::Own(obstacle.kind);
+    match obstacle.kind {
+        ObstacleKind::Enough | ObstacleKind::Ban(Cause::Capacity | Cause::SharedCapacity) => Remnant::Room,
+        ObstacleKind::Ban(cause) => partner(cause).unwrap_or(own),
+        ObstacleKind::BelowZero => {
+            let against = terms(&ex.steps(obstacle.resource, obstacle.node, obstacle.aim))
                 .into_iter()
                 .filter(|term| term.amount.is_negative() && !term.amount.is_ban());
             against
@@ -103,14 +104,14 @@ fn bans() -> Vec<Ban> {
         let analysis = situation.analyse().unwrap();
         let (ex, cluster) = (Explainer::new(&analysis), &analysis.schedule.cluster);
         for (&id, node) in cluster.top_level.iter().flat_map(|id| ex.machines().map(move |node| (id, node))) {
-            let obstacles: Vec<Obstacle> = ex.bars(id, node).into_iter().map(|bar| bar.obstacle).collect();
-            if !obstacles.is_empty() {
-                let (roots, situation) = (roots(&ex.answer(id, Some(node)).facts), situation.clone());
+            let kinds: Vec<ObstacleKind> = ex.obstacles(id, node).into_iter().map(|obstacle| obstacle.kind).collect();
+            if !kinds.is_empty() {
+                let (roots, situation) = (roots(&ex.reply(id, Some(node)).facts), situation.clone());
                 let is_cleaned = roots.iter().any(|root| matches!(root.undo, Change::Cleanup { .. }));
                 let was_stuck =
                     is_cleaned && ex.steps(id, node, Aim::Run).iter().any(|step| step.cause == Cause::Stickiness);
                 let (resource, node) = (ex.name(id).to_owned(), ex.node_name(node).to_owned());
-                bans.push(Ban { seed, situation, resource, node, obstacles, roots, was_stuck });
+                bans.push(Ban { seed, situation, resource, node, kinds, roots, was_stuck });
             }
         }
     }
@@ -128,7 +129,7 @@ fn with_its_named_causes_removed_a_ban_is_gone() {
                 Remnant::Room => true,
                 Remnant::Partner(colocation) => !ban.names(colocation),
                 // A cleanup takes the stickiness too, which may have made up for a negative score.
-                Remnant::Own(obstacle) => *obstacle == Obstacle::BelowZero && ban.was_stuck,
+                Remnant::Own(kind) => *kind == ObstacleKind::BelowZero && ban.was_stuck,
             };
             assert!(is_new, "seed {}: {} on {} still meets {remnant:?}", ban.seed, ban.resource, ban.node);
         }
@@ -140,11 +141,11 @@ fn with_its_named_causes_removed_a_ban_is_gone() {
 #[test]
 fn each_named_cause_is_enough_alone() {
     // A node that comes back from being offline has lost its transient attributes, and the causes among them.
-    for ban in BANS.iter().filter(|ban| !ban.obstacles.contains(&Obstacle::Node(Unavailable::Offline))) {
-        let is_own = |bar: Bar| ban.obstacles.contains(&bar.obstacle) && !bar.obstacle.is_derived();
-        for kept in ban.roots.iter().filter(|root| root.bar.is_some_and(is_own) && ban.obstacles.len() > 1) {
+    for ban in BANS.iter().filter(|ban| !ban.kinds.contains(&ObstacleKind::Node(Unavailable::Offline))) {
+        let is_own = |obstacle: Obstacle| ban.kinds.contains(&obstacle.kind) && !obstacle.kind.is_derived();
+        for kept in ban.roots.iter().filter(|root| root.obstacle.is_some_and(is_own) && ban.kinds.len() > 1) {
             // Letting a partner in may end the opt-in for all.
-            if kept.bar.unwrap().obstacle != Obstacle::NotAdmitted {
+            if kept.obstacle.unwrap().kind != ObstacleKind::NotAdmitted {
                 assert!(!ban.remnants(Some(&kept.undo)).is_empty(), "seed {}: {}", ban.seed, kept.text);
             }
         }

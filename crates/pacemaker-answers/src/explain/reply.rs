@@ -13,12 +13,13 @@ use report::Verb;
 
 use super::contest::Duel;
 use super::gist::{reason, reason_after};
-use super::inquiry::{Inquiry, Reach};
-use super::obstacle::{Aim, Obstacle};
+use super::inquiry::{Inquiry, Selection};
+use super::obstacle::{Aim, ObstacleKind};
 use super::{Explainer, Fact};
 
+/// An explanation, before it is fitted to a screen and published.
 #[derive(Default)]
-pub struct Answer {
+pub struct Reply {
     /// What happens, as `db stops on alder`.
     pub verdict: String,
     /// What follows "because".
@@ -29,13 +30,13 @@ pub struct Answer {
     pub is_denial: bool,
 }
 
-impl Answer {
-    pub fn new(verdict: String, facts: Vec<Fact>) -> Answer {
-        Answer { reason: reason(&verdict, &facts), verdict, facts, ..Answer::default() }
+impl Reply {
+    pub fn new(verdict: String, facts: Vec<Fact>) -> Reply {
+        Reply { reason: reason(&verdict, &facts), verdict, facts, ..Reply::default() }
     }
 
-    pub fn denial(verdict: String, facts: Vec<Fact>) -> Answer {
-        Answer { is_denial: true, ..Answer::new(verdict, facts) }
+    pub fn denial(verdict: String, facts: Vec<Fact>) -> Reply {
+        Reply { is_denial: true, ..Reply::new(verdict, facts) }
     }
 
     pub fn headline(&self) -> String {
@@ -45,24 +46,24 @@ impl Answer {
         }
     }
 
-    pub fn with(mut self, facts: impl IntoIterator<Item = Fact>) -> Answer {
+    pub fn with(mut self, facts: impl IntoIterator<Item = Fact>) -> Reply {
         self.facts.extend(facts);
         self
     }
 
     /// For a single node, where removing one of several causes changes nothing.
-    pub fn each_enough(self) -> Answer {
-        let causes = self.facts.iter().filter(|fact| fact.bar.is_some() && fact.gist.is_some()).count();
+    pub fn each_enough(self) -> Reply {
+        let causes = self.facts.iter().filter(|fact| fact.obstacle.is_some() && fact.gist.is_some()).count();
         let remark = Fact::new("Each of these causes would be enough alone, so all must go.");
         if causes > 1 { self.with([remark]) } else { self }
     }
 
-    pub fn or_because(self, reason: &str) -> Answer {
-        Answer { reason: self.reason.or_else(|| Some(reason.to_owned())), ..self }
+    pub fn or_because(self, reason: &str) -> Reply {
+        Reply { reason: self.reason.or_else(|| Some(reason.to_owned())), ..self }
     }
 
     /// Puts remarks into the detail of the last fact.
-    fn noting(mut self, remarks: Vec<Fact>) -> Answer {
+    fn noting(mut self, remarks: Vec<Fact>) -> Reply {
         if let Some(last) = self.facts.last_mut() {
             last.detail.extend(remarks);
         }
@@ -71,24 +72,24 @@ impl Answer {
 }
 
 impl Explainer<'_> {
-    pub fn answer(self, resource: ResourceId, node: Option<NodeId>) -> Answer {
-        let answer = self.placement(resource, node).noting(self.expired(self.lead(resource)));
-        let Some(entry) = self.upheaval(resource, node) else { return answer };
-        let behind = Inquiry::new(self, None, Reach::Every).behind(resource, entry);
-        let upheaval = Answer::new(self.happening(resource, entry), behind);
+    pub fn reply(self, resource: ResourceId, node: Option<NodeId>) -> Reply {
+        let reply = self.placement(resource, node).noting(self.expired(self.lead(resource)));
+        let Some(entry) = self.notable_entry(resource, node) else { return reply };
+        let behind = Inquiry::new(self, None, Selection::All).behind(resource, entry);
+        let planned = Reply::new(self.happening(resource, entry), behind);
         let is_moving = entry.from.is_some() && entry.to.is_some() && entry.from != entry.to;
         let cannot_start = entry.is_stuck() && entry.verb == Verb::Start;
-        if (answer.is_denial && !cannot_start) || (is_moving && !entry.is_stuck()) {
-            return answer.with([Fact::new(format!("Besides, {}.", upheaval.verdict)).because(upheaval.facts)]);
+        if (reply.is_denial && !cannot_start) || (is_moving && !entry.is_stuck()) {
+            return reply.with([Fact::new(format!("Besides, {}.", planned.verdict)).because(planned.facts)]);
         }
-        let scores = Fact::new(format!("By the scores alone, {}", answer.headline()));
+        let scores = Fact::new(format!("By the scores alone, {}", reply.headline()));
         let scores =
-            if is_moving || answer.is_denial { scores.because(answer.facts) } else { scores.detail(answer.facts) };
-        upheaval.with([scores])
+            if is_moving || reply.is_denial { scores.because(reply.facts) } else { scores.detail(reply.facts) };
+        planned.with([scores])
     }
 
     /// The answer by the scores alone, without the plan.
-    fn placement(self, resource: ResourceId, node: Option<NodeId>) -> Answer {
+    fn placement(self, resource: ResourceId, node: Option<NodeId>) -> Reply {
         let (cluster, whole) = (self.cluster, self.cluster.root(resource));
         if let Some(guest) = node.filter(|&node| cluster.nodes[node].is_replica()) {
             return self.inside_bundle(resource, guest);
@@ -107,7 +108,10 @@ impl Explainer<'_> {
     pub(super) fn candidates(self, resource: ResourceId) -> Vec<NodeId> {
         let is_plain = |&node: &NodeId| {
             self.cluster.nodes[node].is_cluster()
-                || self.bars(resource, node).iter().all(|bar| bar.obstacle != Obstacle::Ban(Cause::ClusterNodesOnly))
+                || self
+                    .obstacles(resource, node)
+                    .iter()
+                    .all(|obstacle| obstacle.kind != ObstacleKind::Ban(Cause::ClusterNodesOnly))
         };
         let is_inside = self.unit_of(resource).is_some_and(|unit| self.cluster.instance_inside(unit) == Some(resource));
         match self.guest_of(resource) {
@@ -116,44 +120,44 @@ impl Explainer<'_> {
         }
     }
 
-    pub(super) fn single(self, resource: ResourceId, asked: Option<NodeId>) -> Answer {
+    pub(super) fn single(self, resource: ResourceId, asked: Option<NodeId>) -> Reply {
         if self.cluster.primitives_in(resource).next().is_none() {
-            return Answer::denial(format!("{} runs nowhere", self.name(resource)), Vec::new())
+            return Reply::denial(format!("{} runs nowhere", self.name(resource)), Vec::new())
                 .or_because("it has no members");
         }
         let placed = self.placed(resource);
         match (asked, placed) {
             (Some(node), _) if placed != Some(node) => self.not_there(resource, node),
             (_, None) => self.stopped(resource),
-            (_, Some(node)) => match self.straggler(resource, node) {
+            (_, Some(node)) => match self.first_absent(resource, node) {
                 Some(member) if asked.is_some() => self.in_part(resource, node, member),
-                Some(member) => self.in_part(resource, node, member).with(self.no_refuge(member, node)),
+                Some(member) => self.in_part(resource, node, member).with(self.why_not_elsewhere(member, node)),
                 None => self.here(resource, node),
             },
         }
     }
 
-    pub(super) fn not_there(self, resource: ResourceId, node: NodeId) -> Answer {
+    pub(super) fn not_there(self, resource: ResourceId, node: NodeId) -> Reply {
         let (name, label) = (self.name(resource), self.node_label(node));
-        let mut inquiry = Inquiry::new(self, Some(node), Reach::Every);
+        let mut inquiry = Inquiry::new(self, Some(node), Selection::All);
         let facts = inquiry.kept_off(resource, &[node], Aim::Run);
         let is_there_now = self.is_active_on(resource, node);
-        let (Some(chosen), []) = (self.placed(resource), &self.bars(resource, node)[..]) else {
+        let (Some(chosen), []) = (self.placed(resource), &self.obstacles(resource, node)[..]) else {
             let verdict = match (is_there_now, self.placed(resource)) {
                 (true, None) => format!("{name} {} on {label}", self.stops(resource)),
                 (true, Some(_)) => format!("{name} must leave {label}"),
                 (false, _) => format!("{name} cannot run on {label}"),
             };
-            let answer = Answer::denial(verdict, facts).each_enough().with(inquiry.overruled(resource, node));
-            let conditions = self.conditions(resource, node, &answer.facts);
-            return answer.with(conditions).with([self.instead(resource)]);
+            let reply = Reply::denial(verdict, facts).each_enough().with(inquiry.overruled(resource, node));
+            let conditions = self.conditions(resource, node, &reply.facts);
+            return reply.with(conditions).with([self.instead(resource)]);
         };
         let verdict = match self.movement(resource, chosen) {
             movement if is_there_now => format!("{name} {movement}"),
             movement => format!("{name} {movement} rather than {label}"),
         };
-        let answer = Answer { duel: self.duel(resource, &[node]), ..Answer::denial(verdict, facts) };
-        answer.with(inquiry.unmet_preferences(resource, chosen))
+        let reply = Reply { duel: self.duel(resource, &[node]), ..Reply::denial(verdict, facts) };
+        reply.with(inquiry.unmet_preferences(resource, chosen))
     }
 
     /// The mandatory colocations that the node does not meet either, and that no fact has named as a cause.
@@ -198,22 +202,22 @@ impl Explainer<'_> {
         }
     }
 
-    pub(super) fn stopped(self, resource: ResourceId) -> Answer {
+    pub(super) fn stopped(self, resource: ResourceId) -> Reply {
         let (name, nodes) = (&self.cluster.resources[resource].name, self.candidates(resource));
         let active: Vec<NodeId> = self.machines().filter(|&node| self.is_active_on(resource, node)).collect();
         let verdict = match &active[..] {
             [] => format!("{name} is stopped"),
             _ => format!("{name} {} {}", self.stops(resource), self.on(&active)),
         };
-        let mut inquiry = Inquiry::new(self, None, Reach::Every);
-        let answer =
-            Answer::denial(verdict, inquiry.kept_off(resource, &nodes, Aim::Run)).or_because("no node can take it");
-        answer.with(nodes.iter().flat_map(|&node| inquiry.overruled(resource, node)).take(2))
+        let mut inquiry = Inquiry::new(self, None, Selection::All);
+        let reply =
+            Reply::denial(verdict, inquiry.kept_off(resource, &nodes, Aim::Run)).or_because("no node can take it");
+        reply.with(nodes.iter().flat_map(|&node| inquiry.overruled(resource, node)).take(2))
     }
 
-    pub(super) fn in_part(self, group: ResourceId, node: NodeId, member: ResourceId) -> Answer {
+    pub(super) fn in_part(self, group: ResourceId, node: NodeId, member: ResourceId) -> Reply {
         let (name, label) = (self.name(group), self.node_label(node));
-        let mut inquiry = Inquiry::new(self, Some(node), Reach::Every);
+        let mut inquiry = Inquiry::new(self, Some(node), Selection::All);
         let facts = inquiry.visiting(group, |inquiry| inquiry.kept_off(member, &[node], Aim::Run));
         let absent = self.cluster.primitives_in(group).filter(|&id| self.placed(id) != Some(node));
         let absent = words::list(absent.map(|id| self.name(id)));
@@ -222,48 +226,49 @@ impl Explainer<'_> {
         let mut earlier = self.cluster.primitives_in(group).take_while(|&id| id != member);
         let is_blocked = |id: ResourceId| self.before.resources[id].blocked == Some(Blocked::Failure);
         match earlier.find(|&id| is_blocked(id) && self.failures(id, Some(node)).next().is_some()) {
-            Some(stuck) => Answer::denial(verdict, vec![self.unmanaged(stuck).stated()]).with(facts),
-            None => Answer::denial(verdict, facts).each_enough(),
+            Some(stuck) => Reply::denial(verdict, vec![self.unmanaged(stuck).stated()]).with(facts),
+            None => Reply::denial(verdict, facts).each_enough(),
         }
     }
 
     /// Why a group does not take a member that cannot run on its node to another.
-    fn no_refuge(self, member: ResourceId, node: NodeId) -> Option<Fact> {
+    fn why_not_elsewhere(self, member: ResourceId, node: NodeId) -> Option<Fact> {
         let mut others = self.candidates(member);
         others.retain(|&other| other != node);
-        let mut inquiry = Inquiry::new(self, None, Reach::Enough);
+        let mut inquiry = Inquiry::new(self, None, Selection::OnePerNode);
         // Obstacles that this node has too are told already.
-        let here: Vec<Obstacle> = self.own_bars(member, node).iter().map(|bar| bar.obstacle).collect();
-        let is_news = |it: Obstacle| matches!(it, Obstacle::Ban(Cause::FailureLimit(_))) || !here.contains(&it);
-        others.retain(|&other| self.own_bars(member, other).iter().any(|bar| is_news(bar.obstacle)));
-        let facts = inquiry.shunned(member, &others);
+        let here: Vec<ObstacleKind> = self.own_obstacles(member, node).iter().map(|obstacle| obstacle.kind).collect();
+        let is_news = |it: ObstacleKind| matches!(it, ObstacleKind::Ban(Cause::FailureLimit(_))) || !here.contains(&it);
+        others.retain(|&other| self.own_obstacles(member, other).iter().any(|obstacle| is_news(obstacle.kind)));
+        let facts = inquiry.kept_off_alone(member, &others);
         let text = format!("Nor can {} run {}.", self.name(member), self.on(&others));
         if facts.is_empty() { None } else { Some(Fact::new(text).because(facts)) }
     }
 
-    pub(super) fn left_alone(self, resource: ResourceId, node: NodeId) -> Option<Answer> {
+    pub(super) fn left_alone(self, resource: ResourceId, node: NodeId) -> Option<Reply> {
         let Some(Placement::Left(_)) = self.assignment.placements[self.lead(resource)] else { return None };
         let verdict = format!("{} is left as it is on {}", self.name(resource), self.node_label(node));
-        Some(Answer::denial(verdict, vec![self.unmanaged(resource).stated()]))
+        Some(Reply::denial(verdict, vec![self.unmanaged(resource).stated()]))
     }
 
-    fn here(self, resource: ResourceId, node: NodeId) -> Answer {
-        if let Some(answer) = self.left_alone(resource, node) {
-            return answer;
+    fn here(self, resource: ResourceId, node: NodeId) -> Reply {
+        if let Some(reply) = self.left_alone(resource, node) {
+            return reply;
         }
         let left = self.current(resource).filter(|&from| from != node);
         let mut others = self.candidates(resource);
         others.retain(|&other| other != node && Some(other) != left);
-        let mut inquiry = Inquiry::new(self, if left.is_none() { Some(node) } else { None }, Reach::Every);
+        let mut inquiry = Inquiry::new(self, if left.is_none() { Some(node) } else { None }, Selection::All);
         let leaving = inquiry.kept_off(resource, left.as_slice(), Aim::Run);
-        inquiry.reach = Reach::Enough;
+        inquiry.selection = Selection::OnePerNode;
         let elsewhere = inquiry.kept_off(resource, &others, Aim::Run);
 
-        let is_rival = |&node: &NodeId| self.bars(resource, node).is_empty();
+        let is_rival = |&node: &NodeId| self.obstacles(resource, node).is_empty();
         let rivals = |nodes: &[NodeId]| nodes.iter().copied().filter(is_rival).collect_vec();
         let duel = self.duel(resource, &rivals(left.as_slice())).or_else(|| self.duel(resource, &rivals(&others)));
-        let follows =
-            |fact: &Fact| matches!(fact.bar.map(|bar| bar.obstacle), Some(Obstacle::Ban(Cause::Colocation { .. })));
+        let follows = |fact: &Fact| {
+            matches!(fact.obstacle.map(|obstacle| obstacle.kind), Some(ObstacleKind::Ban(Cause::Colocation { .. })))
+        };
         let verdict = format!("{} {}", self.name(resource), self.movement(resource, node));
         let reason = match (left, elsewhere.first()) {
             (Some(_), _) => reason(&verdict, &leaving),
@@ -274,7 +279,7 @@ impl Explainer<'_> {
             }
             (None, Some(_)) => reason_after(&verdict, "no other node can take it: ", &elsewhere),
         };
-        Answer { verdict, reason, facts: leaving, duel, is_denial: false }
+        Reply { verdict, reason, facts: leaving, duel, is_denial: false }
             .with(elsewhere)
             .with(inquiry.unmet_preferences(resource, node))
             .with(others.iter().chain(&left).flat_map(|&other| inquiry.overruled(resource, other)).take(2))

@@ -11,19 +11,19 @@ use pacemaker_scheduler::board::{Cause, FailureBan};
 use pacemaker_scheduler::constraints::{ColocationSource, NODE_NAME};
 
 use super::Fact;
-use super::inquiry::{Barrier, Inquiry};
-use super::obstacle::{Aim, Bar, Obstacle, aim_for};
+use super::inquiry::{Inquiry, SharedObstacle};
+use super::obstacle::{Aim, Obstacle, ObstacleKind, aim_for};
 use super::rules::spell;
 use super::terms::{Term, terms};
 use crate::phrase::ours;
 
 impl Inquiry<'_> {
-    pub(super) fn ban(&mut self, barrier: &Barrier, cause: Cause) -> Fact {
+    pub(super) fn ban(&mut self, shared: &SharedObstacle, cause: Cause) -> Fact {
         let ex = self.ex;
-        let (Bar { resource, node, aim, .. }, nodes, who) = (barrier.bar, &barrier.nodes[..], self.who(barrier));
+        let (Obstacle { resource, node, aim, .. }, nodes, who) = (shared.obstacle, &shared.nodes[..], self.who(shared));
         let fact = ex.wording(resource, node, cause);
         match cause {
-            Cause::Location(id) => self.location_ban(barrier, id, fact),
+            Cause::Location(id) => self.location_ban(shared, id, fact),
             Cause::ExclusiveDiscovery => {
                 let locations = ex.exclusive_locations(resource);
                 let ids = words::list(locations.iter().filter_map(|&id| Some(&ex.constraint_of(id)?.id)));
@@ -49,13 +49,13 @@ impl Inquiry<'_> {
                     fact.because([ex.expiry(failure.resource, failure.node)])
                 }
             }
-            Cause::Colocation { colocation, primary } => self.colocation_ban(barrier, colocation, primary),
-            Cause::Influence { colocation, dependent } => self.influence_ban(barrier, colocation, dependent),
+            Cause::Colocation { colocation, primary } => self.colocation_ban(shared, colocation, primary),
+            Cause::Influence { colocation, dependent } => self.influence_ban(shared, colocation, dependent),
             Cause::Capacity | Cause::SharedCapacity => {
                 let gist = format!("{} has no room for {}", ex.node_name(node), self.it(who));
                 fact.stated().gist(gist).because(self.occupants(resource, node))
             }
-            Cause::PromotionAttribute if aim == Aim::Promote => self.promotion_attribute(barrier, fact),
+            Cause::PromotionAttribute if aim == Aim::Promote => self.promotion_attribute(shared, fact),
             Cause::NodeFull => {
                 let whole = ex.cluster.root(resource);
                 let text = ours(format!("other instances of {} take {}", ex.name(whole), ex.node_list(nodes)));
@@ -71,9 +71,9 @@ impl Inquiry<'_> {
         }
     }
 
-    fn location_ban(&mut self, barrier: &Barrier, id: LocationId, fact: Fact) -> Fact {
-        let (ex, nodes) = (self.ex, &barrier.nodes[..]);
-        let (who, named) = (self.who(barrier), ex.name(ex.location(id).resource));
+    fn location_ban(&mut self, shared: &SharedObstacle, id: LocationId, fact: Fact) -> Fact {
+        let (ex, nodes) = (self.ex, &shared.nodes[..]);
+        let (who, named) = (self.who(shared), ex.name(ex.location(id).resource));
         let Some(constraint) = ex.constraint_of(id) else {
             let strategy = ex.cluster.options.get("node-health-strategy").unwrap_or_default();
             let attributes = nodes.iter().flat_map(|&node| ex.health_attributes(node));
@@ -87,10 +87,10 @@ impl Inquiry<'_> {
             return Fact { undo: fact.undo, ..ex.option("node-health-strategy", text) }
                 .gist(format!("node-health-strategy={strategy} bans {} {}", self.it(who), self.on(nodes)))
                 .because(values)
-                .because(ex.misplaced_tolerance(barrier.bar.resource));
+                .because(ex.misplaced_tolerance(shared.obstacle.resource));
         };
         let (id_text, it) = (&constraint.id, self.it(who));
-        let (text, gist) = match barrier.bar.aim {
+        let (text, gist) = match shared.obstacle.aim {
             Aim::Run => (
                 format!("Location constraint {id_text} bans {named} {}.", ex.on(nodes)),
                 format!("{id_text} bans {it} {}", self.on(nodes)),
@@ -104,8 +104,8 @@ impl Inquiry<'_> {
         fact.because(ex.workings(id, nodes)).because(ex.spared(id)).detail(ex.plain_rule(id, nodes))
     }
 
-    fn colocation_ban(&mut self, barrier: &Barrier, id: ColocationId, counted: ResourceId) -> Fact {
-        let (ex, colocation, who) = (self.ex, self.ex.colocation(id), self.who(barrier));
+    fn colocation_ban(&mut self, shared: &SharedObstacle, id: ColocationId, counted: ResourceId) -> Fact {
+        let (ex, colocation, who) = (self.ex, self.ex.colocation(id), self.who(shared));
         let primary = match colocation.source {
             ColocationSource::Group => self.head_of_group(counted),
             _ if ex.cluster.resources[colocation.primary].is_collective() => colocation.primary,
@@ -114,7 +114,7 @@ impl Inquiry<'_> {
         };
         let role = colocation.primary_role;
         let (partner, state) = (ex.in_role(primary, role), ex.which_runs(primary, role));
-        let must = match (barrier.bar.aim, colocation.score.is_negative()) {
+        let must = match (shared.obstacle.aim, colocation.score.is_negative()) {
             (Aim::Run, false) => "must run",
             (Aim::Run, true) => "must not run",
             (Aim::Promote, false) => "can be promoted only",
@@ -127,12 +127,12 @@ impl Inquiry<'_> {
 
         let source = if colocation.is_explicit() { "By colocation" } else { "In" };
         let fact = ex.colocation_fact(id, format!("{source} {}, {who} {relation}, {state}.", ex.colocation_name(id)));
-        let fact = fact.about(ex.name(primary)).because(self.places(id, primary, &barrier.nodes));
+        let fact = fact.about(ex.name(primary)).because(self.places(id, primary, &shared.nodes));
         let claim = format!("{} {relation}", self.it(who));
         if colocation.score.is_negative() {
             return fact.gist(format!("{claim}, which runs {}", self.on(&ex.sites(primary, role))));
         }
-        let sites: Vec<NodeId> = barrier.nodes.iter().map(|&node| ex.site_for(primary, node)).collect();
+        let sites: Vec<NodeId> = shared.nodes.iter().map(|&node| ex.site_for(primary, node)).collect();
         let causes = if self.has_passed(primary) { Vec::new() } else { self.kept_off(primary, &sites, aim_for(role)) };
         match (causes.iter().any(|cause| cause.gist.is_some()), self.has_heard(primary, &sites)) {
             (true, _) => fact.link(claim, format!(" and so with {partner}")).because(causes),
@@ -161,11 +161,11 @@ impl Inquiry<'_> {
         let mut head = member;
         while let Some(previous) = earlier.pop().filter(|&id| is_plain(head) && ex.placed(id) == ex.placed(head)) {
             // A member that runs nowhere for an obstacle of its own is the cause itself, not the one before it.
-            let is_barred = |node: NodeId| {
-                let shared = ex.own_bars(previous, node);
-                ex.own_bars(head, node).iter().any(|bar| shared.iter().all(|it| it.obstacle != bar.obstacle))
+            let has_own_obstacle = |node: NodeId| {
+                let theirs = ex.own_obstacles(previous, node);
+                ex.own_obstacles(head, node).iter().any(|obstacle| theirs.iter().all(|it| it.kind != obstacle.kind))
             };
-            if ex.placed(head).is_none() && ex.machines().any(is_barred) {
+            if ex.placed(head).is_none() && ex.machines().any(has_own_obstacle) {
                 break;
             }
             head = previous;
@@ -173,17 +173,17 @@ impl Inquiry<'_> {
         head
     }
 
-    fn influence_ban(&mut self, barrier: &Barrier, id: ColocationId, dependent: ResourceId) -> Fact {
-        let (ex, colocation, who) = (self.ex, self.ex.colocation(id), self.who(barrier));
-        let (name, followed, on) = (ex.name(dependent), ex.name(colocation.primary), ex.on(&barrier.nodes));
+    fn influence_ban(&mut self, shared: &SharedObstacle, id: ColocationId, dependent: ResourceId) -> Fact {
+        let (ex, colocation, who) = (self.ex, self.ex.colocation(id), self.who(shared));
+        let (name, followed, on) = (ex.name(dependent), ex.name(colocation.primary), ex.on(&shared.nodes));
         let (source, it) = (ex.colocation_name(id), self.it(who));
         let fact = |text: String| ex.colocation_fact(id, text).about(name);
         if colocation.score.is_negative() {
             let text = format!(
                 "{who} makes way for {name}, which insists on running {on} and must not run with {followed} ({source})."
             );
-            let gist = format!("{it} makes way for {name}, which insists on running {}", self.on(&barrier.nodes));
-            return fact(text).gist(gist).because(self.pulls(dependent, barrier.bar.node));
+            let gist = format!("{it} makes way for {name}, which insists on running {}", self.on(&shared.nodes));
+            return fact(text).gist(gist).because(self.pulls(dependent, shared.obstacle.node));
         }
         let fact = fact(match colocation.source {
             ColocationSource::Group => {
@@ -193,21 +193,21 @@ impl Inquiry<'_> {
                 "{who} keeps away for the sake of {name}, which cannot run {on} and must run with {followed} ({source})."
             ),
         });
-        let has_own_bars = !ex.own_bars(dependent, ex.site_for(dependent, barrier.bar.node)).is_empty();
-        let causes = self.shunned(dependent, &barrier.nodes);
+        let has_own_obstacles = !ex.own_obstacles(dependent, ex.site_for(dependent, shared.obstacle.node)).is_empty();
+        let causes = self.kept_off_alone(dependent, &shared.nodes);
         if !causes.is_empty() {
             fact.gist(format!("{name} has to go with {it}")).because(causes)
-        } else if has_own_bars {
+        } else if has_own_obstacles {
             // They have been told already.
             fact
         } else {
-            fact.gist(format!("{name} has to go with {it} and cannot run {}", self.on(&barrier.nodes)))
+            fact.gist(format!("{name} has to go with {it} and cannot run {}", self.on(&shared.nodes)))
         }
     }
 
-    fn promotion_attribute(&self, barrier: &Barrier, fact: Fact) -> Fact {
+    fn promotion_attribute(&self, shared: &SharedObstacle, fact: Fact) -> Fact {
         let ex = self.ex;
-        let Bar { resource, node, .. } = barrier.bar;
+        let Obstacle { resource, node, .. } = shared.obstacle;
         let (holder, settings) = (ex.attribute_holder(resource, node), ex.promotion_settings(resource, node));
         let values = words::list(
             settings.iter().map(|it| format!("{} is {}", it.name, spell(base::conceal::compared(&it.name, &it.value)))),
@@ -241,17 +241,19 @@ impl Inquiry<'_> {
     /// The preferences for the node that a ban overrules. They are told because whoever wrote them expects them to work.
     pub(super) fn overruled(&self, resource: ResourceId, node: NodeId) -> Vec<Fact> {
         let ex = self.ex;
-        let Some(bar) = ex.bars(resource, node).into_iter().find(|bar| matches!(bar.obstacle, Obstacle::Ban(_))) else {
+        let Some(obstacle) =
+            ex.obstacles(resource, node).into_iter().find(|obstacle| matches!(obstacle.kind, ObstacleKind::Ban(_)))
+        else {
             return Vec::new();
         };
         let wish = |term: Term| {
             let Cause::Location(id) = term.cause else { return None };
-            let score = ex.location(id).score_on(bar.node).filter(|it| it.is_positive())?;
-            let (constraint, node) = (ex.constraint_of(id)?, ex.node_name(bar.node));
+            let score = ex.location(id).score_on(obstacle.node).filter(|it| it.is_positive())?;
+            let (constraint, node) = (ex.constraint_of(id)?, ex.node_name(obstacle.node));
             let even = if score == Score::INFINITY { ", even +INFINITY" } else { "" };
             let text = format!("{} gives {node} +{score}, but -INFINITY beats any score{even}.", constraint.id);
             Some(Fact::new(text).at(constraint.span))
         };
-        terms(&ex.steps(bar.resource, bar.node, Aim::Run)).into_iter().filter_map(wish).collect()
+        terms(&ex.steps(obstacle.resource, obstacle.node, Aim::Run)).into_iter().filter_map(wish).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! Each kind of obstacle in words, with the causes behind it. Those of the score -INFINITY are in `bans`.
+//! Each kind of obstacle in words, with the causes behind it. Those of the score -INFINITY are in `ban_wording`.
 
 use pacemaker_cib::ids::{LocationId, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
@@ -10,55 +10,59 @@ use report::Change;
 
 use super::Fact;
 
-use super::inquiry::{Barrier, Inquiry, Reach};
-use super::obstacle::{Aim, Bar, Obstacle, is_ban, standing, without_bans};
+use super::inquiry::{Inquiry, Selection, SharedObstacle};
+use super::obstacle::{Aim, Obstacle, ObstacleKind, is_ban, standing, without_bans};
 use super::terms::terms;
 use crate::phrase::ours;
 
 impl<'a> Inquiry<'a> {
-    pub(super) fn barrier(&mut self, barrier: &Barrier) -> Fact {
+    pub(super) fn obstacle_fact(&mut self, shared: &SharedObstacle) -> Fact {
         let ex = self.ex;
-        let (Bar { resource, node, .. }, nodes) = (barrier.bar, &barrier.nodes[..]);
-        match barrier.bar.obstacle {
-            Obstacle::Node(Unavailable::Unclean) => {
+        let (Obstacle { resource, node, .. }, nodes) = (shared.obstacle, &shared.nodes[..]);
+        match shared.obstacle.kind {
+            ObstacleKind::Node(Unavailable::Unclean) => {
                 ex.unavailable(nodes, Unavailable::Unclean).stated().because([ex.fencing(node)])
             }
-            Obstacle::Node(why) => self.out_of_use(barrier, why),
-            Obstacle::Disconnected(carrier) => self.disconnected(node, carrier),
-            Obstacle::NotAdmitted => self.not_admitted(barrier),
-            Obstacle::Ban(cause) => self.ban(barrier, cause),
-            Obstacle::BelowZero => self.below_zero(barrier),
-            Obstacle::Unmanaged => ex.unmanaged(resource).stated(),
-            Obstacle::AllStopped => {
+            ObstacleKind::Node(why) => self.out_of_use(shared, why),
+            ObstacleKind::Disconnected(carrier) => self.disconnected(node, carrier),
+            ObstacleKind::NotAdmitted => self.not_admitted(shared),
+            ObstacleKind::Ban(cause) => self.ban(shared, cause),
+            ObstacleKind::BelowZero => self.below_zero(shared),
+            ObstacleKind::Unmanaged => ex.unmanaged(resource).stated(),
+            ObstacleKind::AllStopped => {
                 ex.switch("stop-all-resources", "false", ours("the cluster option stop-all-resources is set")).stated()
             }
-            Obstacle::Enough => self.enough(barrier),
-            Obstacle::PassedOver(verdict) => self.passed_over(barrier, verdict),
+            ObstacleKind::Enough => self.enough(shared),
+            ObstacleKind::PassedOver(verdict) => self.passed_over(shared, verdict),
         }
     }
 
     /// A node that is out can still show a score of 0 or more, so the fact says that this does not help.
-    fn out_of_use(&self, barrier: &Barrier, why: Unavailable) -> Fact {
-        let (ex, fact) = (self.ex, self.ex.unavailable(&barrier.nodes, why).stated());
-        let score = ex.assignment.board.deciding_scores(barrier.bar.resource)[barrier.bar.node];
+    fn out_of_use(&self, shared: &SharedObstacle, why: Unavailable) -> Fact {
+        let (ex, fact) = (self.ex, self.ex.unavailable(&shared.nodes, why).stated());
+        let score = ex.assignment.board.deciding_scores(shared.obstacle.resource)[shared.obstacle.node];
         if let Some(score) = score
             && !score.is_negative()
-            && self.reach == Reach::Every
-            && barrier.nodes.len() == 1
+            && self.selection == Selection::All
+            && shared.nodes.len() == 1
         {
-            return fact.and(format!("It can run nothing, although {} scores {score} there.", self.who(barrier)));
+            return fact.and(format!("It can run nothing, although {} scores {score} there.", self.who(shared)));
         }
         fact
     }
 
     /// The name to use: that of a later member of a group, or else of the resource that was asked about.
-    pub(super) fn who(&self, barrier: &Barrier) -> &'a str {
-        self.ex.name(if self.ex.is_follower(barrier.bar.resource) { barrier.bar.resource } else { barrier.about })
+    pub(super) fn who(&self, shared: &SharedObstacle) -> &'a str {
+        self.ex.name(if self.ex.is_follower(shared.obstacle.resource) {
+            shared.obstacle.resource
+        } else {
+            shared.about
+        })
     }
 
-    fn below_zero(&mut self, barrier: &Barrier) -> Fact {
+    fn below_zero(&mut self, shared: &SharedObstacle) -> Fact {
         let ex = self.ex;
-        let (Bar { resource, node, aim, .. }, who) = (barrier.bar, self.who(barrier));
+        let (Obstacle { resource, node, aim, .. }, who) = (shared.obstacle, self.who(shared));
         let mut steps = standing(&ex.steps(resource, node, aim)).to_vec();
         steps.retain(|step| !is_ban(step));
         let (score, label) = (without_bans(&steps), ex.node_label(node));
@@ -66,7 +70,7 @@ impl<'a> Inquiry<'a> {
         against.retain(|term| term.amount.is_negative());
         against.sort_by_key(|term| term.amount);
         let causes: Vec<Fact> = against.iter().map(|&term| self.term(resource, node, term)).collect();
-        let (it, on) = (self.it(who), self.on(&barrier.nodes));
+        let (it, on) = (self.it(who), self.on(&shared.nodes));
         let text = match aim {
             Aim::Run if ex.is_last_resort(resource, node) => format!(
                 "{who} scores {score} on {label} only for the sake of others, so it can still go there if no other node is left."
@@ -78,18 +82,20 @@ impl<'a> Inquiry<'a> {
         Fact::new(text).gist(format!("{it} {scores} {on}")).because(causes)
     }
 
-    fn not_admitted(&mut self, barrier: &Barrier) -> Fact {
-        let (ex, nodes, who) = (self.ex, &barrier.nodes[..], self.who(barrier));
+    fn not_admitted(&mut self, shared: &SharedObstacle) -> Fact {
+        let (ex, nodes, who) = (self.ex, &shared.nodes[..], self.who(shared));
         let [on, there] =
             if ex.is_everywhere(nodes) { ["anywhere"; 2].map(String::from) } else { [ex.on(nodes), self.on(nodes)] };
         let text =
             format!("The cluster is opt-in (symmetric-cluster=false), and no location constraint allows {who} {on}.");
-        let (resource, node) =
-            (ex.configured_id(ex.cluster.root(barrier.bar.resource)), ex.node_name(barrier.bar.node).to_owned());
-        let locations: Vec<LocationId> = ex.locations(barrier.bar.resource).collect();
+        let (resource, node) = (
+            ex.configured_id(ex.cluster.root(shared.obstacle.resource)),
+            ex.node_name(shared.obstacle.node).to_owned(),
+        );
+        let locations: Vec<LocationId> = ex.locations(shared.obstacle.resource).collect();
         let fact = ex.switch("symmetric-cluster", "true", text);
         // Moving a promotable clone only moves the promoted role.
-        let fact = if ex.is_promotable(barrier.about) { fact } else { fact.undo(Change::Move { resource, node }) };
+        let fact = if ex.is_promotable(shared.about) { fact } else { fact.undo(Change::Move { resource, node }) };
         fact.gist(format!("the cluster is opt-in and no location constraint allows {} {there}", self.it(who)))
             .because(ex.passed_by(&locations, nodes))
     }
@@ -106,8 +112,8 @@ impl<'a> Inquiry<'a> {
         Fact::new(text).gist(gist).at(ex.span(carrier)).about(name).because(causes)
     }
 
-    fn enough(&self, barrier: &Barrier) -> Fact {
-        let (ex, whole) = (self.ex, barrier.bar.resource);
+    fn enough(&self, shared: &SharedObstacle) -> Fact {
+        let (ex, whole) = (self.ex, shared.obstacle.resource);
         let sites = ex.sites(whole, Role::Unknown);
         let text = match &sites[..] {
             [] => ours(format!("no instance of {} is wanted", ex.name(whole))),
@@ -117,15 +123,15 @@ impl<'a> Inquiry<'a> {
         let Some(&unit) = ex.units(whole).last() else { return fact };
         let score =
             |node: NodeId| without_bans(&ex.steps(ex.lead(ex.unit_on(whole, node).unwrap_or(unit)), node, Aim::Run));
-        let nodes = [sites, barrier.nodes.clone()].concat();
+        let nodes = [sites, shared.nodes.clone()].concat();
         let scores = ex.score_list(&nodes.iter().map(|&node| (node, score(node))).collect::<Vec<(NodeId, Score)>>());
         let rule = "The instances take the best nodes, and among equals stay where they are.";
         fact.because([Fact::new(rule).and(format!("They score {scores}."))])
     }
 
-    fn passed_over(&mut self, barrier: &Barrier, verdict: PromotionVerdict) -> Fact {
+    fn passed_over(&mut self, shared: &SharedObstacle, verdict: PromotionVerdict) -> Fact {
         let ex = self.ex;
-        let (Bar { resource, node, .. }, on) = (barrier.bar, ex.on(&barrier.nodes));
+        let (Obstacle { resource, node, .. }, on) = (shared.obstacle, ex.on(&shared.nodes));
         match verdict {
             PromotionVerdict::Unmanaged => ex.unmanaged(resource).stated(),
             PromotionVerdict::NoQuorum => ex.wording(resource, node, Cause::QuorumFrozen).stated(),
