@@ -117,7 +117,7 @@ fn read_pair<'a>(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Setting> {
     let target = references.follow(nvpair, diagnostics)?;
-    let own_name = nvpair.get("name").filter(|_| !behaviours.has(Behaviour::ReferenceTakesName));
+    let own_name = if behaviours.has(Behaviour::ReferenceTakesName) { None } else { nvpair.get("name") };
     Some(Setting {
         name: own_name.or(target.get("name"))?.into(),
         value: target.get("value")?.into(),

@@ -37,7 +37,7 @@ impl<'a> References<'a> {
             self.used.set(self.used.get() + target.descendants().map(heaviest).sum::<usize>());
             REFERENCED_ELEMENTS.check(self.used.get(), span).unwrap_or_else(|refusal| self.give_up(refusal));
         }
-        self.refusal.get().is_none().then_some(target)
+        if self.refusal.get().is_some() { None } else { Some(target) }
     }
 
     /// As `resolve`, and reports a dangling reference.

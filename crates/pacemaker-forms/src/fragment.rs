@@ -39,9 +39,9 @@ pub(crate) fn gather(elements: Vec<Element>) -> Result<Vec<Piece>, Diagnostic> {
             ("configuration", _) => pieces.push(whole(Element::new("cib", element.span).holding(element))?),
             (_, Some(path)) => {
                 let parent = path.iter().fold(&mut rest, |parent, name| parent.section(name));
-                match is_section(&element.name).then(|| parent.child_mut(&element.name)).flatten() {
-                    Some(section) => section.children.extend(element.children),
-                    None => parent.children.push(element),
+                match parent.child_mut(&element.name) {
+                    Some(section) if is_section(&element.name) => section.children.extend(element.children),
+                    _ => parent.children.push(element),
                 }
             }
             (name, None) => {

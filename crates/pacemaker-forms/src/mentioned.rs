@@ -33,7 +33,7 @@ pub(crate) fn define(configuration: &mut Element, status_lists_nodes: bool) -> V
         nodes = ["node1", "node2"].map(|name| node(name, Span::NOWHERE)).into();
         assume(&nodes, "no node is named, so two stand in");
     } else if is_alone && defined == 0 {
-        // With one node, a ban would leave a resource nowhere to run, which the fragment hardly means.
+        // With one node, a ban would leave a resource nowhere to run, which is unlikely to be meant.
         nodes.push(node(if nodes[0].id() == "other-node" { "another-node" } else { "other-node" }, Span::NOWHERE));
         assume(&nodes[1..], "only one node is named and the others are not known, so one stands in for them");
     } else if is_alone {
@@ -103,7 +103,7 @@ fn mentioned_nodes(configuration: &Element) -> Vec<Element> {
             if element.get("attribute") == Some("#uname")
                 && element.get("value-source").is_none_or(|source| source == "literal") =>
         {
-            element.attribute("value").filter(|_| matches!(element.get("operation"), Some("eq" | "ne")))
+            if matches!(element.get("operation"), Some("eq" | "ne")) { element.attribute("value") } else { None }
         }
         _ => None,
     });
@@ -126,7 +126,9 @@ fn add_fence_targets(configuration: &Element, nodes: &mut Vec<Element>) {
         // A script may have a variable or a command here.
         for host in hosts.filter(|host| host.starts_with(char::is_alphabetic) && !value.contains(['$', '`', '<', '{']))
         {
-            nodes.extend(known.insert(short(host)).then(|| node(host, *span)));
+            if known.insert(short(host)) {
+                nodes.push(node(host, *span));
+            }
         }
     }
 }

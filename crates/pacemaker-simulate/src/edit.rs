@@ -100,8 +100,7 @@ impl Pin {
     /// The constraints that give way to this one. A move lifts the ban of its destination.
     pub(crate) fn replaces(&self) -> Vec<Text> {
         let is_move = matches!(self.kind, PinKind::Move | PinKind::MovePromoted);
-        let ban = is_move.then(|| Pin { kind: PinKind::Ban, ..self.clone() }.id());
-        ban.into_iter().chain([self.id()]).collect()
+        if is_move { vec![Pin { kind: PinKind::Ban, ..self.clone() }.id(), self.id()] } else { vec![self.id()] }
     }
 
     fn constraint(&self) -> Constraint {

@@ -104,15 +104,16 @@ pub fn gaps(schedule: &Schedule) -> Vec<(NodeId, Gap)> {
             own if own.is_empty() && listing.count() == 0 => {
                 Some(covering.clone().next().map_or(Gap::Unlisted, |device| Gap::Disabled(device.resource)))
             }
-            own if own.is_empty() => able.is_empty().then_some(Gap::Banned),
-            own => (!some_level_works(&own, &able)).then_some(Gap::Levels),
+            own if own.is_empty() && able.is_empty() => Some(Gap::Banned),
+            own if !own.is_empty() && !some_level_works(&own, &able) => Some(Gap::Levels),
+            _ => None,
         };
         gaps.extend(gap.map(|gap| (node, gap)));
     }
     gaps
 }
 
-/// Levels that name the node hide those that take it in by a pattern or a permanent attribute.
+/// If any level names the node, those that match it by a pattern or a permanent attribute do not count.
 fn levels_of<'a>(cluster: &'a Cluster, node: &str, patterns: &[Option<Pattern>]) -> Vec<&'a FencingLevel> {
     let entry = cluster.cib.nodes.iter().find(|entry| entry.name == node);
     let has = |(name, value): &(Text, Text)| {
@@ -177,7 +178,7 @@ fn targets(cluster: &Cluster, device: ResourceId) -> Option<Vec<Text>> {
     let listed = listed.unwrap_or_default().split([' ', '\t', '\n', ',', ';']);
     let mapped =
         mapped.unwrap_or_default().split([' ', '\t', '\n', ';']).filter_map(|pair| pair.split([':', '=']).next());
-    (is_static && !depends_on_node).then(|| listed.chain(mapped).map(Text::from).collect())
+    if is_static && !depends_on_node { Some(listed.chain(mapped).map(Text::from).collect()) } else { None }
 }
 
 impl Device<'_> {

@@ -46,7 +46,10 @@ impl Unseen {
             let name =
                 AgentAttribute::promotion_score(if lead.settings.unique { &lead.name } else { lead.base_name() }).name;
             let is_unset = promotion.score.steps().iter().any(|it| it.cause == Cause::NoPromotionAttribute);
-            if let Some(node) = promotion.node.filter(|_| is_unset && unseen.hides(&name)) {
+            if let Some(node) = promotion.node
+                && is_unset
+                && unseen.hides(&name)
+            {
                 unseen.lacks[cluster.root(promotion.instance)].get_or_insert((name, node));
             }
         }

@@ -81,7 +81,7 @@ impl Translator<'_> {
                 }
                 '.' => self.out.regex.push(c),
                 '[' => self.bracket()?,
-                '\\' => atom = self.escape()?.then_some(start),
+                '\\' => atom = if self.escape()? { Some(start) } else { None },
                 _ => self.literal(c),
             }
         }

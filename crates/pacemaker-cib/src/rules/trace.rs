@@ -87,7 +87,9 @@ impl RuleTrace {
         let mut pending: Vec<&ExpressionTrace> = self.expressions.iter().rev().collect();
         while let Some(part) = pending.pop() {
             if part.holds == self.holds {
-                deciding.extend(part.nested.is_empty().then_some(part));
+                if part.nested.is_empty() {
+                    deciding.push(part);
+                }
                 pending.extend(part.nested.iter().rev());
             }
         }

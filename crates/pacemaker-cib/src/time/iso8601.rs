@@ -47,7 +47,7 @@ impl Moment {
     pub fn joined_offset(text: &str) -> Option<usize> {
         let time = text.find(['T', ' ']).or(text.find(':'))? + 1;
         let at = time + text[time..].find([' ', '+', '-'])?;
-        (!text[at..].starts_with(' ') && !text.contains('Z')).then_some(at)
+        if text[at..].starts_with(' ') || text.contains('Z') { None } else { Some(at) }
     }
 
     /// The offset from UTC that the text named.

@@ -47,9 +47,9 @@ impl Record<'_> {
         resource.children.push(operation("last", 2, last, span));
         let failure =
             self.failure.map(|failure| ((&*failure.action, failure.interval_ms, failure.exit_code), failure.span));
-        let unexplained =
-            || self.state.is_failed.then(|| (("monitor", self.monitor_interval(), exit_code::ERROR), span));
-        if let Some((result, span)) = failure.or_else(unexplained) {
+        if failure.is_some() || self.state.is_failed {
+            let (result, span) =
+                failure.unwrap_or_else(|| (("monitor", self.monitor_interval(), exit_code::ERROR), span));
             resource.children.push(operation("last_failure", if self.state.is_failed { 3 } else { 1 }, result, span));
         }
         Some(resource)

@@ -121,13 +121,9 @@ impl Report {
             configuration.descendants().filter_map(mentioned::node_defined_by).map(Text::from).collect();
         let listed = self.nodes.iter().filter(|node| !node.is_remote).map(|node| (&node.name, node.span));
         // `pcs resource status` lists no nodes, but says where things run.
-        let in_use = self
-            .replaced
-            .iter()
-            .chain(&self.activities)
-            .filter(|_| self.nodes.is_empty())
-            .map(|it| (&it.node, it.span));
-        let new = listed.chain(in_use).filter(|(name, _)| nodes.insert(Text::clone(name)));
+        let in_use = self.replaced.iter().chain(&self.activities).map(|it| (&it.node, it.span));
+        let shown: Vec<_> = if self.nodes.is_empty() { in_use.collect() } else { listed.collect() };
+        let new = shown.into_iter().filter(|(name, _)| nodes.insert(Text::clone(name)));
         configuration.section("nodes").children.extend(new.map(|(name, span)| mentioned::node(name, span)));
 
         let resources = configuration.section("resources");

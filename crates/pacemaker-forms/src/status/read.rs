@@ -78,7 +78,7 @@ struct Reader {
 }
 
 struct Holder {
-    /// For a clone, that of the resource inside. A bundle's line does not name that.
+    /// For a clone, the id of the resource inside it. A bundle's line does not give one.
     id: Option<Text>,
     indent: usize,
     /// How far its first line is indented. If no further than itself, the text has lost its indentation.
@@ -106,7 +106,7 @@ impl Report {
             }
         }
         reader.end_output();
-        Ok(reader.earlier.filter(|_| !sources.is_empty()))
+        Ok(if sources.is_empty() { None } else { reader.earlier })
     }
 }
 
@@ -282,7 +282,7 @@ impl Reader {
     fn resource_line(&mut self, line: &str, indent: usize) -> Option<()> {
         let is_primitive = |(before, state): &(&str, &str)| !before.contains(": ") && !state.starts_with(" [");
         if let Some((before, state)) = line.split_once("):").filter(is_primitive) {
-            return before.contains('(').then(|| self.primitive(before, state)).flatten();
+            return if before.contains('(') { self.primitive(before, state) } else { None };
         }
         let (label, rest) = line.split_once(':')?;
         let id = rest.split_whitespace().next().unwrap_or_default().trim_end_matches(':');
@@ -334,11 +334,11 @@ impl Reader {
         self.outline_primitive(id, agent);
         if self.holder.is_none() {
             // The instances of a clone share an id, and stand at the top level if grouped by node or orphaned.
-            self.enter((self.node.is_empty() && !state.contains("ORPHANED")).then_some(id));
+            self.enter(if self.node.is_empty() && !state.contains("ORPHANED") { Some(id) } else { None });
         }
 
         // Remarks in parentheses follow a single node, but come before a list of several.
-        let several = bracketed(state).filter(|_| state.contains("[ ") || state.ends_with(']'));
+        let several = if state.contains("[ ") || state.ends_with(']') { bracketed(state) } else { None };
         let state = state.split(['(', '[']).next().unwrap_or_default();
         let (states, mut nodes): (Vec<&str>, Vec<&str>) =
             state.split_whitespace().partition(|word| is_among(word, STATES));
@@ -373,7 +373,9 @@ impl Reader {
     fn note_instance(&mut self, id: &str, node: &str) {
         let is_in_clone = self.holder.as_ref().is_some_and(|holder| holder.id.is_some())
             && self.report.outline.last().is_some_and(|resource| resource.name == "clone");
-        if let Some(order) = self.report.instance_orders.last_mut().filter(|_| is_in_clone && !id.contains(':'))
+        if is_in_clone
+            && !id.contains(':')
+            && let Some(order) = self.report.instance_orders.last_mut()
             && order.last().is_none_or(|last| last != node)
         {
             order.push(node.into());
@@ -501,6 +503,6 @@ fn exit_code(outcome: &str) -> u8 {
         ("master (failed)", 9),
     ];
     let outcome = outcome.to_ascii_lowercase();
-    let said = outcome.split('\'').nth(1).filter(|_| !outcome.starts_with("could not")).unwrap_or(&outcome);
+    let said = if outcome.starts_with("could not") { &outcome } else { outcome.split('\'').nth(1).unwrap_or(&outcome) };
     MEANINGS.iter().find(|(meaning, _)| said.contains(meaning)).map_or(1, |&(_, code)| code)
 }

@@ -30,7 +30,10 @@ pub(super) struct Record<'a> {
 impl Record<'_> {
     /// The node attribute that a running ping sets.
     pub(super) fn connectivity(&self) -> Option<AgentAttribute> {
-        let primitive = self.primitive.filter(|_| self.activity.is_some() && !self.state.is_failed)?;
+        if self.activity.is_none() || self.state.is_failed {
+            return None;
+        }
+        let primitive = self.primitive?;
         let parameter = |name| setting(primitive, "instance_attributes", name);
         let attribute = AgentAttribute::set_by(primitive.id(), primitive.get("type")?, &parameter);
         attribute.filter(|it| it.measures == Measure::Connectivity)

@@ -138,7 +138,8 @@ impl Writer<'_> {
         for record in &node.resources {
             let (action, interval) = record.failure.map_or(("monitor", 0), |it| (&*it.action, it.interval_ms));
             let assumed = if matches!(action, "start" | "stop") { "INFINITY" } else { "1" };
-            let assumed = record.failure.filter(|_| self.report.fail_counts.is_none()).map(|it| (assumed, it.span));
+            let assumed =
+                if self.report.fail_counts.is_some() { None } else { record.failure.map(|it| (assumed, it.span)) };
             if let Some((count, span)) = record.fail_count.map(|count| (&*count.value, count.span)).or(assumed) {
                 add(&format!("fail-count-{}#{action}_{interval}", record.id), count, span);
             }
@@ -147,12 +148,11 @@ impl Writer<'_> {
             {
                 add(&ping.name, &ping.healthy, activity.span);
             }
-            if let Some(activity) = record.activity.filter(|_| self.records.lacks_promotion_score(record)) {
-                add(
-                    &promotion_score_name(&record.id),
-                    if record.state.is_promoted { "10" } else { "5" },
-                    activity.span,
-                );
+            if let Some(activity) = record.activity
+                && self.records.lacks_promotion_score(record)
+            {
+                let score = if record.state.is_promoted { "10" } else { "5" };
+                add(&promotion_score_name(&record.id), score, activity.span);
             }
         }
         set

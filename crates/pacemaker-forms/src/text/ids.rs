@@ -44,7 +44,7 @@ impl Ids {
             let id = self.unused(valid(&stem(element, owner)));
             element.set("id", &id);
         }
-        let own = element.get("id").filter(|_| element.name != "operations");
+        let own = if element.name == "operations" { None } else { element.get("id") };
         let owner = shorten(own.unwrap_or(owner));
         for child in &mut element.children {
             self.supply(child, &owner);

@@ -47,14 +47,15 @@ pub(super) fn remove(configuration: &mut Element, behaviours: Behaviours, diagno
 fn removed_setting(within: (&str, &str), item: &Element) -> Option<String> {
     let names: &[&str] = match within {
         (_, "fencing-topology") => {
-            return (item.get("index")?.parse::<u64>().ok()? > 9).then(|| "a fencing level above 9".into());
+            let index: u64 = item.get("index")?.parse().ok()?;
+            return if index > 9 { Some("a fencing level above 9".into()) } else { None };
         }
         (_, "cluster_property_set") => &["remove-after-stop"],
         ("op" | "op_defaults", "meta_attributes") => &["can_fail", "role_after_failure"],
         (_, "meta_attributes") => &["restart-type"],
         _ => return None,
     };
-    names.contains(&name(item)).then(|| format!("`{}`", name(item)))
+    if names.contains(&name(item)) { Some(format!("`{}`", name(item))) } else { None }
 }
 
 /// The ids of the resources and templates of a removed kind, and of the groups and clones that hold nothing else.

@@ -19,7 +19,7 @@ const OPERATION_OPTIONS: [&str; 7] =
 
 pub(super) fn upgrade(configuration: &mut Element, diagnostics: &mut Vec<Diagnostic>) {
     let has_stickiness = configuration.descendants().any(is_failure_stickiness);
-    let before = has_stickiness.then(|| configuration.clone());
+    let before = if has_stickiness { Some(configuration.clone()) } else { None };
     move_defaults(configuration, diagnostics);
     let shared = shared_requirements(configuration);
     configuration.walk_mut(&mut |element| match element.name.as_str() {
@@ -242,5 +242,5 @@ fn upgrade_operation(op: &mut Element, shared: &Shared) -> Option<Element> {
         add_meta(op, option);
     }
     op.children.append(&mut conditional);
-    requires.filter(|_| matches!(op.get("name"), Some("start" | "promote")))
+    if matches!(op.get("name"), Some("start" | "promote")) { requires } else { None }
 }

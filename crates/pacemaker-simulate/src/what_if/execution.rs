@@ -82,9 +82,9 @@ impl Situation {
         }
     }
 
-    /// Of all that went before, only a failure still matters.
+    /// Records a success. Of the earlier history, only a failure is kept.
     fn succeed(&mut self, schedule: &Schedule, entry: &Entry, task: Task) {
-        let agent = entry.cluster.resources[entry.resource].agent().filter(|_| task == Task::Start);
+        let agent = if task == Task::Start { entry.cluster.resources[entry.resource].agent() } else { None };
         self.drop_leftovers(entry, &task);
         let history = self.history_mut(entry);
         history.operations.retain(|op| op.is_last_failure() && is_failure(op));

@@ -88,10 +88,8 @@ impl Situation {
         let (cluster, state) = self.state()?;
         let named = resource_named(&cluster, name)?;
         let only_on = only_on.map(|node| node_named(&cluster, node)).transpose()?;
-        let is_asked = |&node: &NodeId| {
-            let host = cluster.nodes[node].is_replica().then(|| host_of(&cluster, &state, node));
-            only_on.is_none_or(|only| only == node || Some(only) == host)
-        };
+        let is_asked =
+            |&node: &NodeId| only_on.is_none_or(|only| only == node || only == host_of(&cluster, &state, node));
         let mut found_any = false;
         for node in cluster.node_ids().filter(is_asked) {
             for resource in cluster.primitives_in(cluster.root(named)) {
@@ -109,7 +107,7 @@ impl Situation {
         Ok(())
     }
 
-    /// Tells whether there were any. Where the last word was a failure, a probe finds out how things stand.
+    /// Tells whether there were any. If the last operation failed, a probe is recorded in its place.
     fn forget_failures(&mut self, entry: &Entry, state: &State) -> bool {
         let Entry { cluster, resource, node, .. } = *entry;
         let counted = self.forget_fail_counts(cluster, state, resource, node);
@@ -190,7 +188,7 @@ impl Victim {
 
 /// The node itself, or the one on which its container runs.
 fn host_of(cluster: &Cluster, state: &State, node: NodeId) -> NodeId {
-    let container = cluster.nodes[node].launcher().filter(|_| cluster.nodes[node].is_replica());
+    let container = if cluster.nodes[node].is_replica() { cluster.nodes[node].launcher() } else { None };
     container.and_then(|container| state.resources[container].active_on.first().copied()).unwrap_or(node)
 }
 
@@ -209,7 +207,7 @@ fn monitor_interval(cluster: &Cluster, resource: ResourceId, role: Role) -> Opti
     monitors.filter(watches).map(|op| op.interval_ms).min()
 }
 
-/// A probe that finds a resource running is filed as a failure, and is none.
+/// A probe that finds a resource running is recorded as a last failure, but does not count as one.
 pub(super) fn is_failure(op: &cib::Operation) -> bool {
     use exit_code::{DEGRADED, DEGRADED_PROMOTED, NOT_RUNNING, OK, PROMOTED};
     let is_sound = match op.exit_code {

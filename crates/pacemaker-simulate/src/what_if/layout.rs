@@ -115,7 +115,7 @@ impl Unit {
     }
 }
 
-/// The unit that a primitive counts for. What a bundle or a guest node needs around it counts for none.
+/// The unit that a primitive counts for. The helpers of a bundle or a guest node belong to none.
 pub fn unit_name(cluster: &Cluster, primitive: ResourceId) -> Option<&Text> {
     let (resource, root) = (&cluster.resources[primitive], &cluster.resources[cluster.root(primitive)]);
     match (resource.origin, root.as_bundle()) {
@@ -128,7 +128,7 @@ pub fn unit_name(cluster: &Cluster, primitive: ResourceId) -> Option<&Text> {
 }
 
 fn container(cluster: &Cluster, node: NodeId) -> Option<ResourceId> {
-    cluster.nodes[node].launcher().filter(|_| cluster.nodes[node].is_replica())
+    if cluster.nodes[node].is_replica() { cluster.nodes[node].launcher() } else { None }
 }
 
 /// The units that the plan interrupts, each with its node.

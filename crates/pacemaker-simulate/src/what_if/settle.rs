@@ -13,7 +13,7 @@ use crate::analysis::Analysis;
 use crate::edit::Edit;
 use crate::situation::Situation;
 
-/// A bundle takes four to start. A cluster that is still busy after this many goes round in circles.
+/// Starting a bundle takes four transitions. A cluster that is still busy after this many is taken never to settle.
 const MOST_TRANSITIONS: usize = 12;
 
 /// A cluster that has come to rest, and how it got there.
@@ -29,7 +29,7 @@ pub struct Settled {
 }
 
 impl Settled {
-    /// Whether it rests only because the actions that are left never get their turn.
+    /// Whether it has stopped changing only because its remaining actions can never run.
     pub fn stalls(&self) -> bool {
         self.analysis.plan().is_ok_and(Plan::stalls)
     }

@@ -2,6 +2,7 @@
 
 use base::Text;
 use base::words::list;
+use base::words::list_of_any;
 use report::{Highlight, Outcome};
 
 use super::layout::{Layout, Unit, promoted, surplus};
@@ -65,8 +66,8 @@ fn describe(before: Option<&Unit>, after: Option<&Unit>) -> Option<(Outcome, Str
         (true, _) => Some((Outcome::Promoted, format!("is promoted on {}", list(is)))),
         _ => Some((Outcome::Promoted, format!("is promoted on {} instead of {}", list(is), list(was)))),
     };
-    let restarts = list(after.restarts.iter().filter(|node| !before.restarts.contains(node)));
-    let restart = (!restarts.is_empty()).then(|| (Outcome::Restarts, format!("restarts on {restarts}")));
+    let restarts = list_of_any(after.restarts.iter().filter(|node| !before.restarts.contains(node)));
+    let restart = restarts.map(|nodes| (Outcome::Restarts, format!("restarts on {nodes}")));
     match (place, role.or(restart)) {
         (Some((outcome, place)), Some((other, more))) => {
             Some((if other == Outcome::Restarts { outcome } else { other }, format!("{place}, and {more}")))

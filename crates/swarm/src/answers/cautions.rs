@@ -46,20 +46,20 @@ fn foreign_platform(placed: Placed<'_>, dropped: &str, after: &Placement) -> Opt
         after.service(placed.index).may_use(node) && constraint.judge(host) == Verdict::Fail && !is_meant
     };
     let hosts = after.cluster.node_list(after.nodes().filter(is_foreign));
-    (!hosts.is_empty()).then(|| format!("The image of {} may not be built for the platform of {hosts}.", placed.name()))
+    let caution = format!("The image of {} may not be built for the platform of {hosts}.", placed.name());
+    if hosts.is_empty() { None } else { Some(caution) }
 }
 
 fn even_managers(after: &Placement) -> Option<String> {
     let managers = after.cluster.quorum(&[]).managers;
-    managers
-        .is_multiple_of(2)
-        .then(|| format!("Losing {} of {managers} managers loses quorum: keep an odd number.", managers / 2))
+    let caution = format!("Losing {} of {managers} managers loses quorum: keep an odd number.", managers / 2);
+    if managers.is_multiple_of(2) { Some(caution) } else { None }
 }
 
 fn more_tasks(placed: Placed<'_>, wanted: u64) -> Option<String> {
     let Mode::Replicated { replicas } = placed.service.mode else { return None };
-    (wanted > replicas.unwrap_or(1).max(1))
-        .then(|| format!("It must be safe for {} to run more tasks at once.", placed.name()))
+    let caution = format!("It must be safe for {} to run more tasks at once.", placed.name());
+    if wanted > replicas.unwrap_or(1).max(1) { Some(caution) } else { None }
 }
 
 fn data_left_behind(placed: Placed<'_>) -> Option<String> {

@@ -76,14 +76,16 @@ impl<'a> ServiceExplainer<'a> {
         explanation
             .evidence
             .extend(placed.service.setback().map(|stuck| self.at(stuck.span, stuck.clause(placed.name()))));
-        if let Some(cause) = placed.hidden_cause().filter(|_| node.is_none_or(|node| placed.may_use(node))) {
+        if node.is_none_or(|node| placed.may_use(node))
+            && let Some(cause) = placed.hidden_cause()
+        {
             explanation.headline = format!("{} {cause}.", placed.name());
         }
         explanation
     }
 
     fn why_stuck(&self, stuck: &Stuck) -> Explanation {
-        let cause = lint::stalled_update(self.placed).filter(|_| stuck.plight == Plight::Stalled);
+        let cause = if stuck.plight == Plight::Stalled { lint::stalled_update(self.placed) } else { None };
         let evidence =
             cause.map_or_else(|| self.at(stuck.span, listed::remedy(stuck).to_owned()), |cause| self.finding(&cause));
         Explanation {
@@ -110,7 +112,7 @@ impl<'a> ServiceExplainer<'a> {
                 },
                 text: probe.contrast(requirement, node),
                 place: self.locator.place(requirement.span()),
-                undo: placed.undo(requirement, Some(node)).filter(|_| verdict == Verdict::Fail),
+                undo: if verdict == Verdict::Fail { placed.undo(requirement, Some(node)) } else { None },
                 ..Step::default()
             }
         };
@@ -156,7 +158,7 @@ impl<'a> ServiceExplainer<'a> {
         if placed.pending() > 0 && !cluster.leaderless || asked == 0 {
             evidence.extend(self.evidence(Probe { placed, when: When::After }, &causes));
         }
-        // Without nodes there are no causes for the slips to stand under.
+        // Slips in constraints are shown under their causes. Without nodes there are no causes, so they stand alone.
         let slips = if cluster.nodes.is_empty() {
             lint::constraints::check(placed, &Catalogue::new(&[]))
         } else {
@@ -178,7 +180,7 @@ impl<'a> ServiceExplainer<'a> {
     }
 
     fn cause_evidence(&self, probe: Probe<'_>, cause: &Cause<'_>, catalogue: &Catalogue<'_>) -> Evidence {
-        let only = cause.nodes.first().copied().filter(|_| cause.nodes.len() == 1);
+        let only = if let [node] = cause.nodes[..] { Some(node) } else { None };
         let mut because = diagnosis(cause.requirement, catalogue);
         let mut facts: Vec<Evidence> =
             cause.nodes.iter().take(MOST_DETAIL).map(|&node| self.fact(probe, cause.requirement, node)).collect();
@@ -220,7 +222,7 @@ impl<'a> ServiceExplainer<'a> {
             }
             fact.subject = holders.first().map(|(holder, _)| holder.name().to_owned());
         }
-        let undo = self.placed.undo(requirement, Some(node)).filter(|_| matches!(requirement, Requirement::Ready));
+        let undo = if let Requirement::Ready = requirement { self.placed.undo(requirement, Some(node)) } else { None };
         Evidence { node: Some(self.node_name(node).to_owned()), undo, ..fact }
     }
 
@@ -328,7 +330,10 @@ impl<'a> ServiceExplainer<'a> {
 
     fn spread(&self) -> Option<Evidence> {
         let (placed, spread) = (self.placed, &self.placed.demand.spread);
-        let first = spread.labels.first().filter(|_| spread.is_known)?;
+        if !spread.is_known {
+            return None;
+        }
+        let first = spread.labels.first()?;
         let share = |&group: &usize| {
             let range = placed.ranges().groups[group];
             let luck = if range.is_certain() { String::new() } else { format!(" ({range} are possible)") };
@@ -377,9 +382,10 @@ impl<'a> ServiceExplainer<'a> {
                     .message_on(node)
                     .map(|message| plain(format!("Its task there waits, and Swarm would say: {message}"))),
             );
-            evidence.extend((range.high > 0).then(|| {
-                plain(format!("In other outcomes of the services before it, {host} takes up to {}", tasks(range.high)))
-            }));
+            if range.high > 0 {
+                let most = tasks(range.high);
+                evidence.push(plain(format!("In other outcomes of the services before it, {host} takes up to {most}")));
+            }
             let each = if failed.len() > 1 { " Each of these is enough alone." } else { "" };
             let reasons = list(failed.iter().map(|cause| cause.predicate(placed)));
             return Explanation {
@@ -409,7 +415,9 @@ impl<'a> ServiceExplainer<'a> {
             format!("{name} could run on {host}, but other nodes come first and take all of its tasks.")
         };
         evidence.extend(self.spread());
-        evidence.extend(placed.doubt().filter(|_| placed.doubts_only_roles()).map(plain));
+        if placed.doubts_only_roles() {
+            evidence.extend(placed.doubt().map(plain));
+        }
         Explanation { headline, evidence, contest }
     }
 

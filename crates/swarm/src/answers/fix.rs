@@ -79,12 +79,11 @@ fn search(placed: Placed<'_>, node: usize, obstacles: &[Vec<Remedy>]) -> Vec<Fix
         if found.iter().any(|fix| fix.changes.iter().all(|change| changes.contains(change))) {
             continue;
         }
-        let Some(rest) =
-            budget.checked_sub(trial_cost * changes.len()).filter(|_| found.len() < MOST_FIXES && surveys > 0)
-        else {
+        let cost = trial_cost * changes.len();
+        if cost > budget || found.len() >= MOST_FIXES || surveys == 0 {
             break;
-        };
-        budget = rest;
+        }
+        budget -= cost;
         let Some(trials) =
             trials(placed, &changes).filter(|trials| trials.iter().all(|trial| trial.tasks[placed.index][node] > 0))
         else {
@@ -173,16 +172,14 @@ fn remedies(probe: Probe<'_>, requirement: Requirement<'_>, index: usize) -> Vec
         }
         Requirement::Resource(need, resource) => {
             let evict = |(holder, _): (Placed<'_>, i64)| {
-                let constraint = identifying(node, Operator::NotEqual).filter(|_| holder.index != placed.index)?;
+                let constraint = identifying(node, Operator::NotEqual)?;
                 Some(Change::Constrain { service: holder.name().to_owned(), constraint })
             };
-            let evictions: Vec<Change> = probe.holders(need, index).filter_map(evict).take(4).collect();
-            let together = (evictions.len() > 1).then(|| evictions.clone());
-            let singly = smaller_reservation(probe, need, resource, index)
-                .into_iter()
-                .chain(evictions)
-                .map(|change| vec![change]);
-            singly.chain(together).collect()
+            let others = probe.holders(need, index).filter(|(holder, _)| holder.index != placed.index);
+            let evictions: Vec<Change> = others.filter_map(evict).take(4).collect();
+            let together = if evictions.len() > 1 { Some(evictions.clone()) } else { None };
+            let singly = smaller_reservation(probe, need, resource, index).into_iter().chain(evictions);
+            singly.map(|change| vec![change]).chain(together).collect()
         }
         Requirement::Cap(..) | Requirement::Platform | Requirement::Unlisted | Requirement::ClusterVolume(_) => {
             Vec::new()
@@ -195,7 +192,7 @@ fn suit_node(constraint: &Constraint, host: &Node) -> Option<Change> {
     let node = host.name.to_string();
     match &constraint.key {
         Key::Label(label) if label.owner == LabelOwner::Node => {
-            let value = (constraint.operator == Operator::Equal).then(|| constraint.value.to_string());
+            let value = if constraint.operator == Operator::Equal { Some(constraint.value.to_string()) } else { None };
             Some(Change::Attribute { node, name: label.name.to_string(), value })
         }
         Key::Role if host.role != Role::Manager => Some(Change::Promote { node }),
@@ -214,8 +211,8 @@ fn reworded(placed: Placed<'_>, constraint: &Constraint, node: &Node) -> Option<
         }
         None => return None,
     };
-    (meant.judge(node) == Verdict::Pass)
-        .then(|| Change::Constrain { service: placed.name().to_owned(), constraint: meant.to_string() })
+    let change = Change::Constrain { service: placed.name().to_owned(), constraint: meant.to_string() };
+    if meant.judge(node) == Verdict::Pass { Some(change) } else { None }
 }
 
 /// The largest round reservation that fits beside the other services.
@@ -245,10 +242,13 @@ fn nudges(placed: Placed<'_>, node: usize) -> Vec<Remedy> {
         // A second task would work on the same data, or on a copy of its own.
         let is_single = replicas <= 1 && placed.service.keeps_data();
         let enough = if is_single { 1 } else { usable.max(replicas.saturating_add(1)) };
-        nudges.extend((enough > replicas).then(|| vec![Change::Scale { service: service(), replicas: enough }]));
+        if enough > replicas {
+            nudges.push(vec![Change::Scale { service: service(), replicas: enough }]);
+        }
     }
-    let pin =
-        identifying(&placed.placement.cluster.nodes[node], Operator::Equal).filter(|_| !placed.demand.is_global());
-    nudges.extend(pin.map(|constraint| vec![Change::Constrain { service: service(), constraint }]));
+    if !placed.demand.is_global() {
+        let pin = identifying(&placed.placement.cluster.nodes[node], Operator::Equal);
+        nudges.extend(pin.map(|constraint| vec![Change::Constrain { service: service(), constraint }]));
+    }
     nudges
 }

@@ -20,7 +20,9 @@ pub fn offers(placed: Placed<'_>, node: Option<usize>) -> Vec<Offer> {
         }
     }
     let host = node.map(|node| &placed.placement.cluster.nodes[node]);
-    if let Some(host) = host.filter(|_| placed.service.is_defined()) {
+    if let Some(host) = host
+        && placed.service.is_defined()
+    {
         for (verb, operator) in [("Tie it to", Operator::Equal), ("Keep it off", Operator::NotEqual)] {
             if let Some(constraint) = identifying(host, operator) {
                 offer(format!("{verb} {}", host.name), Change::Constrain { service: service(), constraint });

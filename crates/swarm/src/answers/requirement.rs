@@ -125,9 +125,15 @@ impl<'a> Placed<'a> {
         let constraints =
             self.constraints().zip(&demand.matches).filter(|((_, written), _)| seen.insert(written.text.as_str()));
         all.extend(constraints.map(|((parsed, written), matches)| Requirement::Constraint(parsed, written, matches)));
-        all.extend((!service.is_defined()).then_some(Requirement::Unlisted));
-        all.extend((!service.platforms.is_empty()).then_some(Requirement::Platform));
-        all.extend((demand.cap < u32::MAX).then_some(Requirement::Cap(demand.cap, service.max_per_node.span)));
+        if !service.is_defined() {
+            all.push(Requirement::Unlisted);
+        }
+        if !service.platforms.is_empty() {
+            all.push(Requirement::Platform);
+        }
+        if demand.cap < u32::MAX {
+            all.push(Requirement::Cap(demand.cap, service.max_per_node.span));
+        }
         all.extend(service.cluster_volumes().map(Requirement::ClusterVolume));
         all.sort_by_key(|it| it.filter());
         all
@@ -306,7 +312,7 @@ impl<'a> Probe<'a> {
                 When::Before(_) if placement.turns[index] > placement.turns[own] => other.demand.kept[node],
                 _ => other.tasks[node],
             };
-            (tasks > 0).then(|| (other, need.takes.saturating_mul(tasks.into())))
+            if tasks > 0 { Some((other, need.takes.saturating_mul(tasks.into()))) } else { None }
         })
     }
 }
@@ -324,7 +330,7 @@ fn observe_drivers(node: &Node, kind: PluginKind, driver: &str) -> Observation {
 /// As `list` would, without making a text of each name that it leaves out.
 fn some_names(plugins: &[Plugin]) -> String {
     let (named, rest) = plugins.split_at(if plugins.len() > 6 { 5 } else { plugins.len() });
-    let more = (!rest.is_empty()).then(|| format!("{} more", rest.len()).into());
+    let more = if rest.is_empty() { None } else { Some(format!("{} more", rest.len()).into()) };
     list(named.iter().map(|plugin| clip(&plugin.name)).chain(more))
 }
 

@@ -44,7 +44,7 @@ impl Placed<'_> {
         self.ranges().basis == Basis::Bounded
     }
 
-    /// Whether all that the input lacks for this service is the assurance that no worker is just being promoted.
+    /// Whether the only doubt about this service is that a listed worker might just have been promoted.
     pub fn doubts_only_roles(self) -> bool {
         let verdicts = || self.demand.fixed.iter().map(|verdicts| verdicts.overall());
         let is_known = self.demand.needs.is_empty() && self.demand.spread.is_known;

@@ -74,15 +74,18 @@ fn assumptions(placement: &Placement) -> Vec<Assumption> {
     let empty = "The nodes start empty; add `docker stack ps` output to count what runs already.";
     let lacks_platforms = any(|placed| matches!(placed.service.origin, Origin::Stack | Origin::Command));
     let anywhere = "Each image is taken to run on every node's platform; only `docker service inspect` shows that.";
-    let texts = [
-        (Topic::State, is_dry_run.then(|| empty.to_owned())),
-        (
-            Topic::Other,
-            luck(placement).map(|shown| format!("Swarm breaks ties at random. One outcome is shown{shown}.")),
-        ),
-        (Topic::Other, (lacks_platforms && has_mixed_platforms(placement)).then(|| anywhere.to_owned())),
-    ];
-    texts.into_iter().filter_map(|(topic, text)| Some(Assumption { topic, text: text? })).collect()
+    let mut assumptions = Vec::new();
+    let mut assume = |topic: Topic, text: &str| assumptions.push(Assumption { topic, text: text.to_owned() });
+    if is_dry_run {
+        assume(Topic::State, empty);
+    }
+    if let Some(shown) = luck(placement) {
+        assume(Topic::Other, &format!("Swarm breaks ties at random. One outcome is shown{shown}."));
+    }
+    if lacks_platforms && has_mixed_platforms(placement) {
+        assume(Topic::Other, anywhere);
+    }
+    assumptions
 }
 
 /// What is shown of the other outcomes, if there may be any.

@@ -1,7 +1,8 @@
 //! What each failure of nodes would take down.
 
 use base::diagnostic::Diagnostic;
-use base::words::{count, list};
+
+use base::words::{count, list_of_any};
 use report::{Aftermath, Assumption, Fate, Impact, QuorumRule, Scenario, Sweep, SweepOptions, Topic, scenarios};
 
 use crate::answers::placement::{Placed, Placement};
@@ -60,7 +61,8 @@ pub fn sweep(placement: &Placement, starts: &Starts, options: &SweepOptions) -> 
     );
     let mut assumptions = vec![Assumption { topic: Topic::Quorum, text: quorum }];
     let presumes = placement.services().any(|placed| placed.presumes_workers());
-    let others = [data_left_behind(placement), presumes.then(|| NO_PROMOTION.to_owned()), Some(luck)];
+    let promotion = if presumes { Some(NO_PROMOTION.to_owned()) } else { None };
+    let others = [data_left_behind(placement), promotion, Some(luck)];
     assumptions.extend(others.into_iter().flatten().map(|text| Assumption { topic: Topic::Other, text }));
     Ok(Sweep {
         assumptions,
@@ -83,8 +85,8 @@ fn data_left_behind(placement: &Placement) -> Option<String> {
     let may_move =
         |placed: &Placed<'_>| placed.sound() > 0 && !placed.demand.is_global() && placed.demand.usable.len() > 1;
     let loss = |placed: Placed<'_>| Some(format!("{} leaves {}", placed.name(), placed.service.local_data()?));
-    let losses = list(placement.services().filter(may_move).filter_map(loss));
-    (!losses.is_empty()).then(|| format!("Data does not move with a task, unless the storage is shared: {losses}."))
+    let losses = list_of_any(placement.services().filter(may_move).filter_map(loss))?;
+    Some(format!("Data does not move with a task, unless the storage is shared: {losses}."))
 }
 
 pub fn aftermath(
@@ -123,10 +125,11 @@ pub fn aftermath(
             }
         });
     }
-    let note = leaderless.then(|| match quorum.managers {
-        1 => "quorum is lost with the only manager".to_owned(),
-        managers => format!("quorum is lost, with {} of {managers} managers left", quorum.reachable),
-    });
+    let note = match quorum.managers {
+        _ if !leaderless => None,
+        1 => Some("quorum is lost with the only manager".to_owned()),
+        managers => Some(format!("quorum is lost, with {} of {managers} managers left", quorum.reachable)),
+    };
     Ok(Aftermath { scenario: scenario.clone(), note, impacts: worst.into_iter().flatten().collect() })
 }
 

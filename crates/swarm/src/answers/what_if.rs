@@ -54,7 +54,7 @@ impl Cluster {
                 )));
             }
         }
-        // An input that shows too few managers is only a part of the cluster, since Docker answered.
+        // Docker answers only with quorum, so an input with too few managers shows only a part of the cluster.
         self.leaderless = (self.leaderless || had_quorum) && !self.quorum(&[]).holds();
         Ok(())
     }

@@ -37,7 +37,9 @@ impl<'a> Manager<'a> {
             .map(|written| parse_constraint(written, &service.unset))
             .collect::<Result<_, _>>()?;
         check_container(service)?;
-        if let Some(update) = service.update.filter(|_| service.mode.is_job()) {
+        if let Some(update) = service.update
+            && service.mode.is_job()
+        {
             return reject(update.span, "Jobs may not have an update config", "Remove `update_config` from the job.");
         }
         check_endpoint(service)?;

@@ -4,6 +4,7 @@ use base::Text;
 use base::diagnostic::Diagnostic;
 use base::span::Span;
 use base::words::{alternatives, list, nearest};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::model::node::{Node, Raft, Role, State};
@@ -42,8 +43,8 @@ impl Cluster {
     pub fn find_service(&self, name: &str) -> Result<usize, Diagnostic> {
         let found = self.services.iter().position(|service| service.name == name).or_else(|| {
             let suffix = format!("_{name}");
-            let mut fitting = (0..self.services.len()).filter(|&index| self.services[index].name.ends_with(&suffix));
-            fitting.next().filter(|_| fitting.next().is_none())
+            let fitting = (0..self.services.len()).filter(|&index| self.services[index].name.ends_with(&suffix));
+            fitting.exactly_one().ok()
         });
         found.ok_or_else(|| no_such("service", name, self.services.iter().map(|each| each.name.as_str()).collect()))
     }

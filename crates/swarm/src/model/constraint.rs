@@ -191,7 +191,8 @@ impl Label {
     pub fn value_on<'a>(&self, node: &'a Node) -> Option<&'a str> {
         match self.owner.labels(node) {
             Some(labels) => labels.get(&self.name).or(Some("")),
-            None => node.assigned_labels.get(&self.name).filter(|_| self.owner == LabelOwner::Node),
+            None if self.owner == LabelOwner::Node => node.assigned_labels.get(&self.name),
+            None => None,
         }
     }
 }
@@ -244,7 +245,7 @@ pub fn identifying(node: &Node, operator: Operator) -> Option<String> {
     } else {
         (Key::Id, &node.id)
     };
-    is_value(value).then(|| format!("{key}{}{value}", operator.symbol()))
+    if is_value(value) { Some(format!("{key}{}{value}", operator.symbol())) } else { None }
 }
 
 pub fn is_key(text: &str) -> bool {

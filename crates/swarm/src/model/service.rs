@@ -239,7 +239,7 @@ impl Service {
 
     /// The pending tasks of a service without settings. Nothing says where they could go, so they are not placed.
     pub fn stranded(&self) -> Option<&Stuck> {
-        self.waiting().filter(|_| !self.is_defined())
+        if self.is_defined() { None } else { self.waiting() }
     }
 
     pub fn reserves(&self) -> bool {

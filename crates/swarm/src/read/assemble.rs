@@ -122,7 +122,9 @@ fn merge_services(mut given: Vec<Service>) -> Vec<Service> {
         if service.name.is_empty() {
             service.name = format!("unnamed-{}", services.len() + 1).into();
         }
-        if let Some(&index) = inspected.get(&service.name).filter(|_| service.origin != Origin::Command) {
+        if service.origin != Origin::Command
+            && let Some(&index) = inspected.get(&service.name)
+        {
             let old = std::mem::take(&mut services[index]);
             if service.origin == Origin::Stack {
                 service.revision = redeploy::revision(&old, &service);
@@ -154,7 +156,7 @@ fn attach_unset(services: &mut [Service], uses: &[Use]) {
     }
 }
 
-/// Only variables that bear on placement are worth a word. A password need not be given.
+/// Names only the unset variables that bear on placement, so that nobody is asked for a password.
 fn unset_variables(cluster: &Cluster, variables: &Variables) -> Vec<Diagnostic> {
     let mut bearing: Vec<Span> = Vec::new();
     for service in &cluster.services {

@@ -54,7 +54,9 @@ pub fn read(words: &[Written], span: Span, uses: &[Use], notes: &mut Vec<Diagnos
         let word = words.next().ok_or_else(|| refused(span, "it names no image"))?;
         if word.text == "--" {
             break words.next().ok_or_else(|| refused(span, "it names no image"))?;
-        } else if let Some(unknown) = unknown_flags(word, uses).filter(|_| words.len() > 0) {
+        } else if words.len() > 0
+            && let Some(unknown) = unknown_flags(word, uses)
+        {
             return Err(unknown);
         } else if word.text == "-" || !word.text.starts_with('-') {
             break word;
@@ -63,7 +65,10 @@ pub fn read(words: &[Written], span: Span, uses: &[Use], notes: &mut Vec<Diagnos
         let value = attached.map(|text| Written::new(text, word.span)).or_else(|| words.next().cloned());
         let value = value.ok_or_else(|| refused(word.span, &format!("--{flag} needs a value")))?;
         let decides = is_among(flag, "constraint placement-pref log-driver restart-condition");
-        if let Some(unknown) = (decides && value.text.contains("$(")).then(|| unknown_at(uses, value.span)).flatten() {
+        if decides
+            && value.text.contains("$(")
+            && let Some(unknown) = unknown_at(uses, value.span)
+        {
             return Err(unknown);
         }
         if flag == "name" {
@@ -81,7 +86,7 @@ pub fn read(words: &[Written], span: Span, uses: &[Use], notes: &mut Vec<Diagnos
         );
     }
     // Placement needs neither, so one that is not known is left out rather than refused.
-    draft.service.image = unknown_at(uses, image.span).is_none().then(|| image.text.clone());
+    draft.service.image = if unknown_at(uses, image.span).is_some() { None } else { Some(image.text.clone()) };
     if unknown_at(uses, name).is_some() {
         draft.service.name.clear();
     }
@@ -90,7 +95,7 @@ pub fn read(words: &[Written], span: Span, uses: &[Use], notes: &mut Vec<Diagnos
 
 /// The refusal of a word that is wholly unknown, and so could be flags as well as the image.
 fn unknown_flags(word: &Written, uses: &[Use]) -> Option<Diagnostic> {
-    (word.text.is_empty() || word.text.starts_with("$(")).then(|| unknown_at(uses, word.span)).flatten()
+    if word.text.is_empty() || word.text.starts_with("$(") { unknown_at(uses, word.span) } else { None }
 }
 
 /// The flag in a word that takes a value, with that value if it is attached. `None` for switches alone.
@@ -116,7 +121,7 @@ fn split_flag(word: &Written) -> Result<Option<(&str, Option<&str>)>, Diagnostic
         };
         let rest = &word.text[at + 1..];
         if !is_among(flag, SWITCHES) {
-            return Ok(Some((flag, (!rest.is_empty()).then(|| rest.strip_prefix('=').unwrap_or(rest)))));
+            return Ok(Some((flag, if rest.is_empty() { None } else { Some(rest.strip_prefix('=').unwrap_or(rest)) })));
         } else if rest.starts_with('=') {
             break;
         }
@@ -164,7 +169,7 @@ impl Draft {
             "publish" => service.ports.extend(ports(text, span)?),
             "endpoint-mode" => service.endpoint = Endpoint::parse(text).ok_or("it must be vip or dnsrr")?,
             "mount" => service.mounts.push(mount(text, span)?),
-            "log-driver" => service.log_driver = (!text.is_empty()).then(|| value.clone()),
+            "log-driver" => service.log_driver = if text.is_empty() { None } else { Some(value.clone()) },
             "update-order" => {
                 service.update = Some(Update::new(text, span));
                 self.policies.update.order = value.clone();

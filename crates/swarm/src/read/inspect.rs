@@ -108,7 +108,7 @@ pub(super) fn service(value: &Value) -> Result<Service, Diagnostic> {
     let update = spec.entry("UpdateConfig").filter(|entry| entry.value.is_set());
     let mode = mode(spec.get("Mode"))?;
     // `docker service inspect` fills in defaults, which gives even a job an update config that it never had.
-    let update = update.filter(|_| !(mode.is_job() && value.get("JobStatus").is_set()));
+    let update = if mode.is_job() && value.get("JobStatus").is_set() { None } else { update };
     Ok(Service {
         name: spec.get("Name").text()?.into(),
         id: value.get("ID").as_text().map(Text::from),

@@ -246,7 +246,8 @@ fn task_row(row: &str, span: Span) -> Option<Task> {
     let is_capitalised = |word: &str| word.starts_with(|c: char| c.is_ascii_uppercase());
     let states = rest.windows(2).take(3).enumerate().filter(|(_, pair)| is_capitalised(pair[0]));
     let (at, phase) = states.filter_map(|(at, pair)| Some((at, Phase::parse(pair[0], pair[1])?))).next_back()?;
-    listed_task([id, name, rest[0], if at == 2 { rest[1] } else { "" }, row], phase, span).filter(|_| at > 0)
+    let node = if at == 2 { rest[1] } else { "" };
+    if at == 0 { None } else { listed_task([id, name, rest[0], node, row], phase, span) }
 }
 
 pub(super) fn task_object(value: &Value) -> Result<Task, Diagnostic> {
@@ -281,7 +282,7 @@ fn listed_task([id, name, image, node, remark]: [&str; 5], phase: Phase, span: S
     let mut parts = name.split('.');
     let (service, place) = (parts.next()?, parts.next()?);
     let tie = if place.parse::<u32>().is_ok() { Tie::Slot } else { Tie::Node };
-    let quoted = remark.split_once('"').filter(|_| matches!(phase, Phase::Waiting | Phase::Failed));
+    let quoted = if matches!(phase, Phase::Waiting | Phase::Failed) { remark.split_once('"') } else { None };
     let error = quoted.map_or("", |(_, rest)| rest.rsplit_once('"').map_or(rest, |(error, _)| error));
     Some(Task {
         id: id.into(),

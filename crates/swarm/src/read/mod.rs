@@ -65,7 +65,7 @@ fn refuse_failed_inspection(sources: &[Source], reading: &Reading) -> Result<(),
         .with_remedy("See why the command failed, or leave its output out."))
 }
 
-/// Reading stops at the first variable that is needed, which would make it one run for each.
+/// Reading stops at the first unset variable. Naming all of them saves the user a run for each.
 fn name_all_unset(mut refusal: Diagnostic, sources: &[Source], options: &Options) -> Diagnostic {
     if let (variables::REQUIRED, Some(remedy)) = (refusal.code, &mut refusal.remedy) {
         let mut variables = gather(sources, Variables::new(&options.variables));

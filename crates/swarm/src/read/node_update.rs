@@ -19,9 +19,9 @@ impl NodeUpdate {
     /// A notice, if the script has created a service already.
     pub(super) fn follows(&self, service: &Service) -> Option<Diagnostic> {
         let message = "this is applied before any service is placed, though it comes later";
-        let notice = Diagnostic::notice("swarm-node-updated-first", self.span, message);
-        (service.origin == Origin::Command)
-            .then(|| notice.with_remedy("To see tasks move, make the change as a what-if."))
+        let remedy = "To see tasks move, make the change as a what-if.";
+        let notice = Diagnostic::notice("swarm-node-updated-first", self.span, message).with_remedy(remedy);
+        if service.origin == Origin::Command { Some(notice) } else { None }
     }
 
     /// Changes the node, or warns that the command is not used.

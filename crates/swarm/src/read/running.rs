@@ -43,7 +43,7 @@ pub(super) fn attach(cluster: &mut Cluster, tasks: &[Task], notes: &mut Vec<Diag
     let living = tasks.iter().filter(|task| !matches!(task.phase, Phase::Failed | Phase::Over));
     let living = living.filter(|task| task.id.is_empty() || seen.insert(task.id.get(..12).unwrap_or(&task.id)));
     for (task, failure) in living.map(|task| (task, None)).chain(failures(tasks)) {
-        let node = nodes.get(task.node.as_str()).copied().filter(|_| !task.node.is_empty());
+        let node = if task.node.is_empty() { None } else { nodes.get(task.node.as_str()).copied() };
         let is_dead = task.phase == Phase::Failed;
         // A global service's history outlives the node that it is about.
         if is_dead && task.tie == Tie::Node && !node.is_some_and(|node| cluster.nodes[node].keeps_tasks()) {

@@ -21,8 +21,10 @@ const FRAGMENT: &str = "service";
 /// Puts a lone `deploy`, `placement` or `constraints` block into a service. `None` if the document is anything else.
 pub(super) fn complete_fragment(document: &Value) -> Option<Value> {
     const PATH: [&str; 5] = ["services", FRAGMENT, "deploy", "placement", "constraints"];
-    let depth = (2..PATH.len()).find(|&depth| document.entry(PATH[depth]).is_some());
-    let depth = depth.filter(|_| document.entry("services").is_none())?;
+    if document.entry("services").is_some() {
+        return None;
+    }
+    let depth = (2..PATH.len()).find(|&depth| document.entry(PATH[depth]).is_some())?;
     let span = document.entries().first()?.key.span;
     let entry = |key: &str, value: Value| Entry { key: Written::new(key, span), value };
     let mut value = document.clone();
@@ -88,7 +90,9 @@ pub(super) fn services(document: &Value) -> Result<Vec<Service>, Diagnostic> {
     };
     for Entry { key, value } in document.get("volumes").entries() {
         let clash = ["driver", "driver_opts", "labels"].into_iter().find_map(|key| value.entry(key));
-        if let Some(clash) = clash.filter(|_| is_external(value)) {
+        if let Some(clash) = clash
+            && is_external(value)
+        {
             let cause = format!("the volume {} is external, so it cannot have `{}`", key.text, clash.key.text);
             return Err(refused(clash.key.span, cause));
         }

@@ -54,7 +54,7 @@ pub(super) fn unknown_at(uses: &[Use], span: Span) -> Option<Diagnostic> {
     Some(Diagnostic::error(REQUIRED, span, message).with_remedy(remedy))
 }
 
-/// Where a text is refused and is not known, the fault is in what is missing.
+/// If the refused text holds a variable without a value, the refusal blames that variable.
 pub(super) fn blame(uses: &[Use], refusal: Diagnostic) -> Diagnostic {
     match uses.iter().find(|used| used.span == refusal.span && used.lack.is_some()) {
         // Docker would refuse this too, and a value may not be all that it takes.

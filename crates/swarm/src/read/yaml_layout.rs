@@ -36,10 +36,14 @@ fn value_offset(line: &str) -> usize {
         rest = item.trim_start_matches(blank);
     }
     let colon = rest.match_indices(':').map(|(at, _)| at + 1).find(|&after| rest[after..].starts_with(blank));
-    if let Some(after) = colon.filter(|_| !rest.starts_with(['[', '{', '"', '\'', '#'])) {
+    if let Some(after) = colon
+        && !rest.starts_with(['[', '{', '"', '\'', '#'])
+    {
         rest = rest[after..].trim_start_matches(blank);
     }
-    while let Some((_, value)) = rest.split_once(blank).filter(|_| rest.starts_with(['&', '!'])) {
+    while rest.starts_with(['&', '!'])
+        && let Some((_, value)) = rest.split_once(blank)
+    {
         rest = value.trim_start_matches(blank);
     }
     line.len() - rest.len()

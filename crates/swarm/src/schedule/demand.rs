@@ -199,8 +199,8 @@ impl<'a> Builder<'a> {
     }
 
     fn spread(&mut self, service: &Service) -> Result<Arc<Spread>, Diagnostic> {
-        let descriptors = service.spread.iter().filter(|_| !service.mode.is_global());
-        let labels: Vec<Label> = descriptors.filter_map(|descriptor| Label::parse(&descriptor.text)).collect();
+        let descriptors = if service.mode.is_global() { &[] } else { &service.spread[..] };
+        let labels: Vec<Label> = descriptors.iter().filter_map(|descriptor| Label::parse(&descriptor.text)).collect();
         let spread = match self.spreads.get(&labels) {
             Some(known) => known.clone(),
             None => Arc::new(Spread::new(labels.clone(), self.nodes)?),

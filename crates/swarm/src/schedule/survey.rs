@@ -61,7 +61,7 @@ impl Ranges {
         self.groups.iter_mut().zip(totals).for_each(|(range, tasks)| range.cover(Range::exactly(tasks)));
     }
 
-    /// What one node can get, so can any that no service tells from it.
+    /// Nodes that no service can tell apart get the same range.
     fn share_among(&mut self, classes: &Classes) {
         let mut merged = vec![Range::NOTHING; self.nodes.len()];
         self.nodes.iter().zip(&classes.first).for_each(|(&range, &first)| merged[first].cover(range));

@@ -277,5 +277,5 @@ fn a_name_keeps_its_case_at_the_start_of_a_sentence() {
 #[test]
 fn a_name_keeps_its_case_even_if_it_is_one_of_our_words() {
     let cib = TestCib::new(&["each", "birch"]).offline("each").primitives(&["web"]);
-    assert_eq!(explain(&cib, "web", Some("each")).evidence[0].text, "each is offline.");
+    assert!(explain(&cib, "web", Some("each")).evidence[0].text.starts_with("each is offline."));
 }

@@ -138,7 +138,7 @@ fn add_part(draft: &mut Draft, constraint: &mut Element, line: &Line<'_>) -> Rea
     Ok(())
 }
 
-/// A list that is not in alphabetical order must be in the real one.
+/// A list that is not in alphabetical order was not sorted by pcs, and so shows the real order.
 fn depends_on_member_order(constraint: &Element) -> bool {
     let is_sequential = |set: &Element| set.get("sequential").and_then(parse_bool) != Some(false);
     let is_doubtful =

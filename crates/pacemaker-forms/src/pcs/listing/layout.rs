@@ -178,7 +178,7 @@ impl Layout {
         }
         let Some(at) = (0..open.len()).rfind(|&at| holds(open, at, line)) else {
             let is_tag = section == Some(Section::Tags) && !super::says_none(line);
-            return (!is_tag).then_some(usize::from(section.is_some()));
+            return if is_tag { None } else { Some(usize::from(section.is_some())) };
         };
         let is_in_doubt = match (open[at].label, line.label) {
             ("Rule", "Rule") => true,
@@ -188,7 +188,7 @@ impl Layout {
             ("Resource Sets", _) => line.words.last().is_none_or(|word| !word.text.starts_with("id=")),
             _ => false,
         };
-        (!is_in_doubt).then_some(at + 1)
+        if is_in_doubt { None } else { Some(at + 1) }
     }
 }
 

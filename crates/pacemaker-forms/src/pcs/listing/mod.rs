@@ -78,7 +78,9 @@ pub(crate) fn read(text: &str, file: FileId) -> Result<TextReading, Diagnostic> 
         draft.left_out.extend(repeated);
     }
     // Without indentation, a line out of place may mean that others are too.
-    if let Some(span) = draft.first_unread().filter(|_| layout != Layout::Indented) {
+    if layout != Layout::Indented
+        && let Some(span) = draft.first_unread()
+    {
         return Err(indentation_lost(span));
     }
     let span = sections.first().map_or(Span::NOWHERE, |first| first.span);

@@ -93,7 +93,8 @@ impl Tree<'_> {
     fn depth_by_indentation(&self, line: &Line<'_>) -> Option<usize> {
         let is_heading = super::is_heading(line.label);
         match self.open.iter().take_while(|outer| outer.indent < line.indent).count() {
-            0 => (is_heading || is_resource(line)).then_some(0),
+            0 if is_heading || is_resource(line) => Some(0),
+            0 => None,
             _ if is_heading && line.words.is_empty() => Some(0),
             depth => Some(depth),
         }

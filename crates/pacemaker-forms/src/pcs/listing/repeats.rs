@@ -21,7 +21,7 @@ impl Repeats {
         is_new
     }
 
-    /// Takes out the constraints just added that an earlier section had. Within one section, twins are real.
+    /// Takes out the constraints just added that an earlier section had. Two alike within one section both stay.
     pub(super) fn end_section(&mut self, constraints: &mut Vec<Element>) -> Vec<Element> {
         let mut added = constraints.split_off(self.constraints_checked);
         let repeated = added.extract_if(.., |constraint| self.seen.contains(&fingerprint(constraint))).collect();

@@ -31,7 +31,7 @@ pub fn commands(before: &Situation, after: &Situation) -> Vec<Commands> {
         tool: tool.into(),
         lines: lines.iter().map(|both| both[at].clone()).collect(),
     };
-    ["pcs", "crm"].into_iter().enumerate().filter(|_| !lines.is_empty()).map(of_tool).collect()
+    if lines.is_empty() { Vec::new() } else { ["pcs", "crm"].into_iter().enumerate().map(of_tool).collect() }
 }
 
 fn command(edit: &Edit, cib: &Cib) -> Option<Both> {

@@ -132,7 +132,9 @@ fn spell_out_references(configuration: &mut Element, is_affected: &dyn Fn(&Eleme
     configuration.walk_mut(&mut |reference| {
         let is_meant =
             |target: &&Element| target.name == reference.name && reference.get("id-ref") == Some(target.id());
-        if let Some(target) = targets.iter().find(is_meant).filter(|_| reference.get("name").is_none()) {
+        if reference.get("name").is_none()
+            && let Some(target) = targets.iter().find(is_meant)
+        {
             let mut copy = target.clone();
             copy.walk_mut(&mut |part| {
                 part.span = Span::NOWHERE;

@@ -69,7 +69,7 @@ impl<'a> Catalogue<'a> {
                 (None, LabelOwner::Engine) => "Set it under `labels` in the node's daemon.json.".to_owned(),
             };
             let missing = Diagnostic::warning("swarm-label-missing", span, format!("no node has the label {label}"));
-            return (!self.nodes.is_empty()).then(|| missing.with_remedy(remedy));
+            return if self.nodes.is_empty() { None } else { Some(missing.with_remedy(remedy)) };
         }
         let lacks = |node: &&&Node| label.owner.labels(node).is_some_and(|labels| labels.get(&label.name).is_none());
         let others = spellings.iter().filter(|other| other.name != label.name);

@@ -41,22 +41,25 @@ pub fn slip(catalogue: &Catalogue<'_>, constraint: &Constraint, span: Span) -> O
             Diagnostic::error(code, span, format!("{message}, so no node matches, under == or !=")).with_remedy(remedy),
         );
     }
+    if nodes.is_empty() {
+        return None;
+    }
     // Nothing can be said of values that the input does not show.
-    let values: Vec<&str> =
-        nodes.iter().map(|node| key.value_on(node)).collect::<Option<_>>().filter(|_| !nodes.is_empty())?;
+    let values: Vec<&str> = nodes.iter().map(|node| key.value_on(node)).collect::<Option<_>>()?;
     if let Key::Label(label) = key
         && let Some(finding) = catalogue.label_slip(label, span)
     {
         // `!=` on a label that nobody has yet is a common way to keep an exclusion ready.
         let is_typo = finding.code == "swarm-label-case" || catalogue.intended_label(label).is_some();
-        return (constraint.operator == Operator::Equal || is_typo).then_some(finding);
+        return if constraint.operator == Operator::Equal || is_typo { Some(finding) } else { None };
     }
     if values.iter().any(|actual| constraint.names(actual)) || *key == Key::Ip {
         return None;
     }
     let present = values.into_iter().filter(|actual| !actual.is_empty()).sorted_unstable().dedup().collect_vec();
-    let alias = present.iter().find(|actual| same_architecture(value, actual)).filter(|_| *key == Key::Architecture);
-    if let Some(alias) = alias {
+    if *key == Key::Architecture
+        && let Some(alias) = present.iter().find(|actual| same_architecture(value, actual))
+    {
         let message =
             format!("nodes report this architecture as {alias}, and a constraint knows no aliases such as {value}");
         return warning(

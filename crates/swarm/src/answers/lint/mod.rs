@@ -7,6 +7,7 @@ pub mod spread;
 
 use base::diagnostic::Diagnostic;
 use base::span::Span;
+use base::words::list_of_any;
 use base::words::{count, list};
 use catalogue::Catalogue;
 use report::Outcome;
@@ -48,22 +49,26 @@ pub fn notices(placement: &Placement) -> Vec<Diagnostic> {
                 .with_remedy("`docker volume inspect` shows where it can be reached.")
         }));
     }
-    found.extend((placement.scope == Scope::AllOutcomes).then(|| order::check(placement)).flatten());
+    if placement.scope == Scope::AllOutcomes {
+        found.extend(order::check(placement));
+    }
     found
 }
 
 const INSPECT_NODES: &str = "Give the output of `docker node inspect $(docker node ls -q)`.";
 
-/// Every swarm has a manager. That the list is partial matters once a service is said to find no node.
+/// Every swarm has a manager. A list without one is incomplete, which matters only if a service finds no node.
 fn missing_managers(placement: &Placement) -> Option<Diagnostic> {
-    let first = placement.cluster.nodes.first().filter(|_| placement.cluster.quorum(&[]).managers == 0)?;
+    let first = placement.cluster.nodes.first()?;
     let is_short = |placed: Placed<'_>| {
         let is_idle = placed.demand.is_global() && placed.asked() == 0;
         placed.service.is_defined() && placed.demand.rejection.is_none() && (placed.pending() > 0 || is_idle)
     };
+    if placement.cluster.quorum(&[]).managers > 0 || !placement.services().any(is_short) {
+        return None;
+    }
     let message = "no node is shown as a manager, so the list of nodes seems incomplete";
-    (placement.services().any(is_short))
-        .then(|| Diagnostic::warning("swarm-no-manager", first.span, message).with_remedy(INSPECT_NODES))
+    Some(Diagnostic::warning("swarm-no-manager", first.span, message).with_remedy(INSPECT_NODES))
 }
 
 /// Facts about nodes that some service depends on, and that the form of the input does not hold.
@@ -83,13 +88,10 @@ fn missing_facts(placement: &Placement) -> Option<Diagnostic> {
             && !placed.doubts_only_roles()
             && (!placed.demand.spread.is_known || placement.nodes().any(|node| lacks(*placed, node)))
     };
-    let names: Vec<&str> = placement.services().filter(affected).map(Placed::name).collect();
-    let message = format!(
-        "the nodes are listed without facts that decide the placement of {}, so some answers are unknown",
-        list(&names)
-    );
-    (!names.is_empty())
-        .then(|| Diagnostic::notice("swarm-facts-missing", cluster.nodes[0].span, message).with_remedy(INSPECT_NODES))
+    let names = list_of_any(placement.services().filter(affected).map(Placed::name))?;
+    let message =
+        format!("the nodes are listed without facts that decide the placement of {names}, so some answers are unknown");
+    Some(Diagnostic::notice("swarm-facts-missing", cluster.nodes[0].span, message).with_remedy(INSPECT_NODES))
 }
 
 const MOST_CHECKED: usize = 10_000;

@@ -49,6 +49,9 @@ pub(super) fn check(placement: &Placement) -> Option<Diagnostic> {
         let names: Vec<&str> = order[first_new..].iter().filter(|service| competes(service)).map(name).collect();
         names[..names.len().min(8)].join(", ") + if names.len() > 8 { ", ..." } else { "" }
     };
+    if sequence(good) == sequence(bad) {
+        return None;
+    }
     let pending =
         list(short.iter().map(|(service, tasks)| format!("{} of {}", count(*tasks as usize, "task"), name(service))));
     let message = format!(
@@ -56,10 +59,12 @@ pub(super) fn check(placement: &Placement) -> Option<Diagnostic> {
         sequence(good),
         sequence(bad)
     );
-    (sequence(good) != sequence(bad)).then(|| {
-        Diagnostic::warning("swarm-order-matters", placement.service(short[0].0).service.span, message)
-            .with_remedy("Deploy the most demanding service first, or keep the others off its nodes with a constraint.")
-    })
+    let warning = Diagnostic::warning("swarm-order-matters", placement.service(short[0].0).service.span, message);
+    Some(
+        warning.with_remedy(
+            "Deploy the most demanding service first, or keep the others off its nodes with a constraint.",
+        ),
+    )
 }
 
 /// The services that one run leaves short, with the number of tasks. Those that fit in no order are left out.

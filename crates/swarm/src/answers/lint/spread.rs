@@ -65,15 +65,13 @@ fn unlabelled(placed: Placed<'_>, label: &Label, span: Span) -> Option<Diagnosti
     let cluster = &placed.placement.cluster;
     let takes_share = |&node: &usize| placed.may_use(node) && label.value_on(&cluster.nodes[node]) == Some("");
     let nodes: Vec<usize> = placed.placement.nodes().filter(takes_share).collect();
-    let message = format!(
-        "the nodes without {label} form a group with a full share of {}: {}",
-        placed.name(),
-        cluster.node_list(nodes.iter().copied())
-    );
-    (!nodes.is_empty()).then(|| {
-        Diagnostic::warning("swarm-spread-unlabelled", span, message)
-            .with_remedy("Give them the label, or keep the service off them.")
-    })
+    if nodes.is_empty() {
+        return None;
+    }
+    let (name, nodes) = (placed.name(), cluster.node_list(nodes.iter().copied()));
+    let message = format!("the nodes without {label} form a group with a full share of {name}: {nodes}");
+    let warning = Diagnostic::warning("swarm-spread-unlabelled", span, message);
+    Some(warning.with_remedy("Give them the label, or keep the service off them."))
 }
 
 /// Among the children of groups at `depth`: one that can get more than an even share, because another falls short.

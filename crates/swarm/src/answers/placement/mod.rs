@@ -8,7 +8,7 @@ use base::diagnostic::Diagnostic;
 
 use crate::answers::story::Story;
 use crate::model::cluster::Cluster;
-use crate::model::filter::{Filter, Verdicts, complaint, no_suitable_node};
+use crate::model::filter::{Verdicts, complaint, no_suitable_node};
 use crate::model::service::{Deployed, Plight, Service};
 use crate::model::verdict::Verdict;
 use crate::schedule::chance::Dice;
@@ -287,13 +287,14 @@ impl<'a> Placed<'a> {
         if let Some(waiting) = self.service.stranded() {
             return waiting.error.as_ref().map(|error| error.to_string());
         }
-        let waits = !self.demand.is_global() && self.pending() > 0 && !self.placement.cluster.leaderless;
-        waits.then(|| no_suitable_node(self.placement.nodes().filter_map(|node| self.final_verdicts(node).blamed())))
+        if self.demand.is_global() || self.pending() == 0 || self.placement.cluster.leaderless {
+            return None;
+        }
+        Some(no_suitable_node(self.placement.nodes().filter_map(|node| self.final_verdicts(node).blamed())))
     }
 
     /// What Swarm would say of a global service's pending task.
     pub fn message_on(self, node: usize) -> Option<String> {
-        let blamed: Filter = self.waits_on(node).then(|| self.final_verdicts(node).blamed())??;
-        Some(complaint(blamed, 1))
+        if self.waits_on(node) { Some(complaint(self.final_verdicts(node).blamed()?, 1)) } else { None }
     }
 }

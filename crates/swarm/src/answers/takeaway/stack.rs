@@ -23,8 +23,10 @@ pub(super) fn edited(
     let mut outline = Outline { lines: original.lines().map(str::to_owned).collect() };
     // From the bottom up, so that the lines above keep their numbers.
     for &(old, new) in altered.iter().rev() {
-        let is_here = old.origin == Origin::Stack && old.span.file == file;
-        let line = original.get(..old.span.bytes().start).filter(|_| is_here)?.matches('\n').count();
+        if old.origin != Origin::Stack || old.span.file != file {
+            return None;
+        }
+        let line = original.get(..old.span.bytes().start)?.matches('\n').count();
         let pairs = deploy_settings(old, original).into_iter().zip(deploy_settings(new, original));
         for (_, (path, value)) in pairs.filter(|(old, new)| old != new) {
             outline.set(line, path, &value)?;
@@ -38,13 +40,13 @@ pub(super) fn edited(
     let Ok(Input::Swarm(sources, _)) = input::load(&texts) else { return None };
     let reread = read::read(&sources, options).ok()?.cluster;
     let is_faithful = reread.services.iter().map(settings).eq(changed.services.iter().map(settings));
-    is_faithful.then(|| Document { name: locator.name(position).to_owned(), text })
+    if is_faithful { Some(Document { name: locator.name(position).to_owned(), text }) } else { None }
 }
 
 /// Each setting that a what-if can change, with its path below the service and its lines of YAML.
 fn deploy_settings(service: &Service, file: &str) -> [(&'static [&'static str], Vec<String>); 5] {
     let item = |written: &Written| {
-        let source = file.get(written.span.bytes()).filter(|_| written.span.file == service.span.file);
+        let source = if written.span.file == service.span.file { file.get(written.span.bytes()) } else { None };
         let text = source.map(str::to_owned).or_else(|| string(&written.text.replace('$', "$$")));
         format!("- {}", text.unwrap_or_default())
     };
@@ -106,7 +108,7 @@ impl Outline {
     fn indent(&self, line: usize) -> Option<usize> {
         let text = self.lines.get(line)?;
         let content = text.trim_start();
-        (!content.is_empty() && !content.starts_with('#')).then_some(text.len() - content.len())
+        if content.is_empty() || content.starts_with('#') { None } else { Some(text.len() - content.len()) }
     }
 
     /// The lines below a key that belong to it. A list's items may stand level with their key.
