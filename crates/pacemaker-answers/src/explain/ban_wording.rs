@@ -79,8 +79,7 @@ impl Inquiry<'_> {
             let attributes = nodes.iter().flat_map(|&node| ex.health_attributes(node));
             let values = attributes.map(|it| it.name.as_str()).unique().flat_map(|name| {
                 let has_it = |&node: &NodeId| ex.health_attributes(node).iter().any(|it| it.name == name);
-                let values =
-                    ex.attribute_values(name, &nodes.iter().copied().filter(has_it).collect_vec(), &|node| node);
+                let values = ex.attribute_values(name, &nodes.iter().copied().filter(has_it).collect_vec());
                 values.into_iter().map(move |(node, value)| value.undo(ex.set_attribute(node, name, None)))
             });
             let text = format!("node-health-strategy={strategy} bans {named} {}, for the node's health.", ex.on(nodes));
@@ -148,7 +147,7 @@ impl Inquiry<'_> {
             return Vec::new();
         }
         let nodes = [&ex.sites(primary, colocation.primary_role), nodes].concat();
-        ex.attribute_values(&colocation.attribute, &nodes, &|node| node).into_iter().map(|(_, it)| it.aside()).collect()
+        ex.attribute_values(&colocation.attribute, &nodes).into_iter().map(|(_, it)| it.aside()).collect()
     }
 
     /// The earliest member that shares the fate of this one. Those between only pass it on.

@@ -69,10 +69,10 @@ impl<'a> Explainer<'a> {
             }
             Cause::PrimaryScore { colocation, primary } => {
                 let primary = self.name(primary);
-                self.colocation_fact(colocation, ours(ours(format!("the score of {primary} on the node counts too"))))
+                self.colocation_fact(colocation, ours(format!("the score of {primary} on the node counts too")))
                     .about(primary)
             }
-            Cause::NotAllowed => Fact::new(ours(ours(format!("nothing allows {name} on {node_name}")))),
+            Cause::NotAllowed => Fact::new(ours(format!("nothing allows {name} on {node_name}"))),
             Cause::Capacity => self.capacity(resource, node, format!("{name} needs")),
             Cause::SharedCapacity => self.capacity(resource, node, format!("{name} and what must run with it need")),
             Cause::ParentBarred => on_whole(format!("{} as a whole may not run there", self.name(whole)).into()),

@@ -80,8 +80,7 @@ impl<'a> Inquiry<'a> {
         if instances.is_empty() {
             return Vec::new();
         }
-        let obstacles: Vec<Obstacle> =
-            instances.iter().flat_map(|instance| Explainer::promotion_obstacles(instance)).collect();
+        let obstacles = instances.iter().copied().flat_map(Explainer::promotion_obstacles).collect_vec();
         let outranked = instances.iter().copied().filter(|instance| instance.verdict == PromotionVerdict::Outranked);
         let outranked: Vec<&Promotion> = outranked.collect();
         self.visiting(resource, |inquiry| {
@@ -93,13 +92,8 @@ impl<'a> Inquiry<'a> {
     pub(super) fn kept_off_alone(&mut self, dependent: ResourceId, nodes: &[NodeId]) -> Vec<Fact> {
         let ex = self.ex;
         let obstacles = nodes.iter().flat_map(|&node| ex.own_obstacles(dependent, ex.site_for(dependent, node)));
-        let obstacles: Vec<Obstacle> =
-            obstacles.filter(|&obstacle| !self.told.contains(&(ex.obstacle_key(obstacle), obstacle.node))).collect();
-        if obstacles.is_empty() {
-            Vec::new()
-        } else {
-            self.visiting(dependent, |inquiry| inquiry.tell(dependent, &obstacles))
-        }
+        let untold = obstacles.filter(|&it| !self.told.contains(&(ex.obstacle_key(it), it.node))).collect_vec();
+        if untold.is_empty() { Vec::new() } else { self.visiting(dependent, |it| it.tell(dependent, &untold)) }
     }
 
     pub(super) fn visiting(&mut self, resource: ResourceId, visit: impl FnOnce(&mut Self) -> Vec<Fact>) -> Vec<Fact> {
@@ -151,10 +145,8 @@ impl<'a> Inquiry<'a> {
         let mut facts: Vec<Fact> = needed.iter().filter_map(|shared| self.fact(shared)).collect();
         // A fact that only repeats another is kept if no other fact explains the node.
         let is_echo = |fact: &Fact| {
-            fact.obstacle.is_some_and(|obstacle| {
-                (is_influence(obstacle) && fact.because.is_empty())
-                    || (self.is_implied(obstacle) && fact.gist.is_none())
-            })
+            let Some(obstacle) = fact.obstacle else { return false };
+            (is_influence(obstacle) && fact.because.is_empty()) || (self.is_implied(obstacle) && fact.gist.is_none())
         };
         let mut further = Vec::new();
         if facts.iter().any(|fact| fact.gist.is_some() && !is_echo(fact)) {
@@ -236,14 +228,11 @@ impl<'a> Inquiry<'a> {
 
 /// Whether the figures behind an obstacle differ from node to node.
 fn is_local(kind: ObstacleKind) -> bool {
-    matches!(
-        kind,
-        ObstacleKind::BelowZero
-            | ObstacleKind::Node(Unavailable::Unclean)
-            | ObstacleKind::Ban(
-                Cause::FailureLimit(_) | Cause::Capacity | Cause::SharedCapacity | Cause::PromotionAttribute
-            )
-    )
+    match kind {
+        ObstacleKind::Ban(Cause::Capacity | Cause::SharedCapacity) => true,
+        ObstacleKind::Ban(Cause::FailureLimit(_) | Cause::PromotionAttribute) => true,
+        _ => matches!(kind, ObstacleKind::BelowZero | ObstacleKind::Node(Unavailable::Unclean)),
+    }
 }
 
 fn is_influence(obstacle: Obstacle) -> bool {

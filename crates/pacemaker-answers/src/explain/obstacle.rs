@@ -65,9 +65,7 @@ impl<'a> Explainer<'a> {
         match &self.cluster.resources[resource].kind {
             _ if self.runs_on(resource, node) => Vec::new(),
             Kind::Primitive => self.primitive_obstacles(resource, node),
-            Kind::Group(_) => {
-                self.first_absent(resource, node).map_or_else(Vec::new, |it| self.primitive_obstacles(it, node))
-            }
+            Kind::Group(_) => self.first_absent(resource, node).map_or(vec![], |it| self.primitive_obstacles(it, node)),
             Kind::Clone(_) | Kind::Bundle(_) => self.collective_obstacles(resource, node),
         }
     }

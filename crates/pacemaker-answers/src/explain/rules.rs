@@ -104,7 +104,7 @@ impl<'a> Explainer<'a> {
             (test.attribute_name(context), test.reference(context).map(Text::from))
         });
         let conceal = if test.comparison.takes_value() { conceal::compared } else { conceal::tested };
-        let mut facts = self.concealed_values(&name, nodes, &|node| node, conceal);
+        let mut facts = self.concealed_values(&name, nodes, conceal);
         for (node, fact) in &mut facts {
             if test.source != ValueSource::Literal {
                 let value = test.shown(reference.as_deref()).unwrap_or("not set");
@@ -125,23 +125,18 @@ impl<'a> Explainer<'a> {
     }
 
     /// One fact for each value that the nodes have, with the first node that holds it.
-    pub(super) fn attribute_values(
-        self,
-        name: &str,
-        nodes: &[NodeId],
-        holder: &dyn Fn(NodeId) -> NodeId,
-    ) -> Vec<(NodeId, Fact)> {
-        self.concealed_values(name, nodes, holder, conceal::compared)
+    pub(super) fn attribute_values(self, name: &str, nodes: &[NodeId]) -> Vec<(NodeId, Fact)> {
+        self.concealed_values(name, nodes, conceal::compared)
     }
 
     fn concealed_values(
         self,
         name: &str,
         nodes: &[NodeId],
-        holder: &dyn Fn(NodeId) -> NodeId,
+
         conceal: for<'v> fn(&str, &'v str) -> &'v str,
     ) -> Vec<(NodeId, Fact)> {
-        let holders = nodes.iter().map(|&node| holder(node)).unique().collect_vec();
+        let holders = nodes.iter().copied().unique().collect_vec();
         let value = |node: NodeId| self.cluster.nodes[node].attributes.get(name);
         let facts = holders.iter().map(|&node| value(node)).unique().filter_map(|shared| {
             let alike: Vec<NodeId> = holders.iter().copied().filter(|&node| value(node) == shared).collect();
@@ -184,7 +179,8 @@ impl<'a> Explainer<'a> {
         let location = self.location(id);
         let rule = self.rule_of(id)?;
         let name = location.score_attribute(rule)?;
-        let values = self.attribute_values(&name, nodes, &|node| self.attribute_holder(location.resource, node));
+        let holders = nodes.iter().map(|&node| self.attribute_holder(location.resource, node)).collect_vec();
+        let values = self.attribute_values(&name, &holders);
         let is_missing = |node: NodeId| self.cluster.nodes[node].attributes.get(&name).is_none();
         let mut fact = Fact::new(format!("{subject} takes its score from {name} (score-attribute).")).at(rule.span);
         if values.iter().any(|&(node, _)| is_missing(node) && location.score_on(node).is_some()) {
