@@ -121,8 +121,7 @@ fn row(analysis: &Analysis, row_id: RowId, locator: &Locator) -> Row {
 
 /// A pattern that cannot be read could match any resource.
 fn doubt(cib: &Cib) -> Option<String> {
-    let ids = &cib.unsupported;
-    (!ids.is_empty()).then(|| format!("Pacemaker may apply {}, which whynode cannot read.", words::list(ids)))
+    Some(format!("Pacemaker may apply {}, which whynode cannot read.", words::list_of_any(&cib.unsupported)?))
 }
 
 /// Opens as much as fits a screen: first groups, then clones and bundles. Replicas and cloned groups stay folded.
