@@ -26,7 +26,7 @@ pub enum Dialect {
 #[derive(Debug, Default)]
 pub struct Statement {
     pub words: Vec<Word>,
-    /// For [`Dialect::Docker`], the place of each word with its quotes.
+    /// The place of each word with its quotes.
     pub written: Vec<Span>,
     pub span: Span,
     /// It ends inside quotes, or the text ends after its backslash.
@@ -168,9 +168,8 @@ impl<'a> Lexer<'a> {
             self.open.substitutions.truncate(substitutions);
             return Ok(());
         }
-        if is_script {
-            self.open.written.push(Span::new(self.file, start..self.at));
-        } else if word.text.len() > NAME.most {
+        self.open.written.push(Span::new(self.file, start..self.at));
+        if !is_script && word.text.len() > NAME.most {
             // A value may be long, and so may a rule or XML in quotes.
             NAME.check(word.text.find(['=', ' ']).unwrap_or(word.text.len()), word.span)?;
         }

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
+use base::diagnostic::Diagnostic;
 use base::privacy::{Setting, is_public_field};
+use base::shell::Dialect;
 use base::words::is_among;
 use input::Source;
 use input::shape::{DECLARATIONS, Shape, is_assignment, is_caption};
@@ -15,16 +17,18 @@ use super::judge::{Judge, MASK, Place, UNREAD_LINES};
 use super::variables::{Dollars, SwarmValues, references};
 use super::words::{Word, commands, extent, is_redirection, redact_comment, written};
 
-pub(super) fn redact_commands(text: &str, judge: &mut Judge, edits: &mut Edits) {
-    for words in commands(text, Shape::DockerCommands, judge, edits) {
+pub(super) fn redact_commands(text: &str, judge: &mut Judge, edits: &mut Edits) -> Result<(), Diagnostic> {
+    for words in commands(text, Dialect::Docker, judge, edits)? {
         Command { text, values: SwarmValues { judge, dollars: Dollars::Expanded }, edits }.redact(&words);
     }
+    Ok(())
 }
 
 /// What takes the place of the flags that a variable holds.
 pub(super) fn redact_flags(text: &str, judge: &mut Judge) -> Option<String> {
     let mut edits = Edits::default();
-    for words in commands(text, Shape::DockerCommands, judge, &mut edits) {
+    let Ok(commands) = commands(text, Dialect::Docker, judge, &mut edits) else { return Some(MASK.to_owned()) };
+    for words in commands {
         Command { text, values: SwarmValues { judge, dollars: Dollars::Expanded }, edits: &mut edits }
             .arguments(&words);
     }

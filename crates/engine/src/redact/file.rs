@@ -82,7 +82,7 @@ impl File<'_> {
             Shape::Json => documents::redact_json(source, judge, edits)?,
             Shape::DockerTable => docker::redact_table(source, judge, edits),
             Shape::DockerPretty => docker::redact_pretty(source, judge, edits),
-            Shape::DockerCommands => docker::redact_commands(&source.text, judge, edits),
+            Shape::DockerCommands => docker::redact_commands(&source.text, judge, edits)?,
             Shape::Constraints => docker::redact_constraints(source, judge, edits),
             _ => documents::redact_yaml(source, judge, edits)?,
         }

@@ -189,9 +189,9 @@ impl Judge {
         let setting = (key(place, name), value.to_owned());
         let treatment = match place {
             Place::Setting(setting) if is_public(setting, name, value) => Treatment::Read,
+            _ if self.is_kept(name) => Treatment::Requested,
             _ if self.hidden.contains(&setting) => Treatment::StandIn,
             _ if self.read.contains(&setting.0) || self.read_values.contains(&setting) => Treatment::Read,
-            _ if self.is_kept(name) => Treatment::Requested,
             _ => Treatment::Removed,
         };
         self.count(place.kind(), name, treatment);

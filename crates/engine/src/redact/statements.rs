@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use base::diagnostic::Diagnostic;
 use base::privacy::{Setting, is_public, is_public_attribute};
+use base::shell::Dialect;
 use input::Source;
 use input::element::Element;
 use input::shape::{Shape, begins_crmsh_line, invoked, is_script_setting};
@@ -37,7 +38,8 @@ pub(super) fn redact(
     passed.sort_by_key(|(bytes, _)| bytes.start);
     let mut statements = Statements { text: &source.text, line_starts, taken, passed, judge, edits };
     if shape != Shape::PcsConfig {
-        let mut commands = commands(&source.text, shape, statements.judge, statements.edits).into_iter().peekable();
+        let dialect = if shape == Shape::Crmsh { Dialect::Crmsh } else { Dialect::Pcs };
+        let mut commands = commands(&source.text, dialect, statements.judge, statements.edits)?.into_iter().peekable();
         while let Some(mut words) = commands.next() {
             let Some(keyword) = words
                 .iter()

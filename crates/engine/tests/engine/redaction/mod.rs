@@ -200,6 +200,17 @@ fn stand_ins_keep_order_and_case() {
 }
 
 #[test]
+fn only_the_label_that_looks_secret_gets_a_stand_in() {
+    let script = |key: &str| {
+        format!(
+            "docker node update --label-add zone={key} quince\ndocker node update --label-add zone=west damson\n\
+             docker service create --constraint node.labels.zone=={key} nginx 2>&1\n"
+        )
+    };
+    assert_eq!(redacted(&[&script("k9Xa7Qb2"), NODES], false).files[0].text, script("redacted-1"));
+}
+
+#[test]
 fn a_parameter_that_a_rule_compares_goes_with_its_attribute() {
     let cluster = |value: &str| {
         format!(
