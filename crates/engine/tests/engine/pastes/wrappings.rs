@@ -131,7 +131,7 @@ fn lines_that_mail_has_wrapped_are_joined_and_that_is_said() {
                 meaning(&[form.as_bytes(), other.as_bytes()]),
                 "{text}"
             );
-            let Ok(Input::Pacemaker(input)) = load(&[&text, other]) else { panic!() };
+            let Ok(Input::Pacemaker(input)) = super::read(&[text.as_bytes(), other.as_bytes()]) else { panic!() };
             let codes: Vec<&str> = input.cibs[0].diagnostics.iter().map(|finding| finding.code).collect();
             assert!(codes.contains(&"wrapped-line") && !codes.contains(&"unread-line"), "{text}");
         }

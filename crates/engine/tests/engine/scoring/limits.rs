@@ -124,9 +124,13 @@ fn patterns_are_limited_singly_and_together() {
 
 #[test]
 fn matching_is_limited() {
-    let with = |bytes: usize| pair().primitives(&[&"r".repeat(bytes)]).constraint(matching("^x{3999}"));
-    assert_eq!(refusal(&with(limits::MATCHING_WORK.most / 4000)), None);
-    assert_refused(&with(limits::MATCHING_WORK.most / 4000 + 1), limits::MATCHING_WORK);
+    let with = |count: usize| {
+        let ids: Vec<String> = (0..count).map(|number| format!("r{number:0999}")).collect();
+        pair().primitives(&refs(&ids)).constraint(matching("^x{3999}"))
+    };
+    let most = limits::MATCHING_WORK.most / (4000 * 1000);
+    assert_eq!(refusal(&with(most)), None);
+    assert_refused(&with(most + 1), limits::MATCHING_WORK);
 }
 
 #[test]
