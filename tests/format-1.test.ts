@@ -20,7 +20,9 @@ async function holdsAllOf(visitor: Visitor, { files, focus, settings, changes }:
   for (const { name, text } of files) assert.equal(await visitor.exported(`Save ${name}`), text);
 
   const { variables = {}, ...others } = settings;
-  for (const [name, value] of Object.entries(variables)) assert.equal(await visitor.value(name), value);
+  // Only a variable that a text still uses has a field.
+  const used = Object.entries(variables).filter(([name]) => files.some(({ text }) => text.includes(`\${${name}`)));
+  for (const [name, value] of used) assert.equal(await visitor.value(name), value);
   await visitor.click("Settings");
   for (const [name, value] of Object.entries(others)) {
     assert.equal(await visitor.value(FIELDS[name as keyof typeof FIELDS]), value);

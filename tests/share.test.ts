@@ -121,7 +121,7 @@ journeys({
     const { address, payload } = await visitor.link();
     assert.doesNotMatch(payload, /hush|10\.77|\bwest\b/);
     await visitor.follow(address);
-    await visitor.seesCell("app", await visitor.value("HOST"), /2 chosen/);
+    await visitor.seesCell("tasks of app", await visitor.value("HOST"), /2 chosen/);
   },
 
   async "a secret in a what-if stays out of the link and the exports, and is the user's in Take away"(visitor) {
