@@ -113,8 +113,6 @@ behaviours! {
     NamelessNodeIsJoining = V2_1_7;
     /// A group or clone counts as active wherever an unmanaged part of it is. Before, only on nodes that are online.
     UnmanagedParentIsActiveOffline = V2_1_10, V3_0_0, V3_0_1;
-    /// A result with no valid `rc-code` is ignored. Before, it counted as an error, or as pending if its status said so.
-    MalformedResultsAreIgnored = V3_0_0;
     /// The results of custom operations are ignored. Before, they could show a resource as running or failed.
     CustomOperationsAreIgnored = V3_0_0;
     /// A node of type `ping` is a member from which all resources are banned. Before, it was never online or fenced.

@@ -2,8 +2,8 @@
 
 use pacemaker_cib::behaviour::{Behaviour, Behaviours};
 use pacemaker_cib::cib::exit_code::{
-    DEGRADED, DEGRADED_PROMOTED, ERROR, INVALID_PARAMETER, NO_PERMISSION, NOT_CONFIGURED, NOT_INSTALLED, NOT_RUNNING,
-    OK, PROMOTED, UNIMPLEMENTED,
+    DEGRADED, DEGRADED_PROMOTED, INVALID_PARAMETER, NO_PERMISSION, NOT_CONFIGURED, NOT_INSTALLED, NOT_RUNNING, OK,
+    PROMOTED, UNIMPLEMENTED,
 };
 use pacemaker_cib::cib::{Execution, Operation, Task};
 
@@ -23,8 +23,7 @@ impl Outcome {
     /// An unmanaged resource that is found stopped has not failed: it is not the cluster's to keep running.
     pub(super) fn of(op: &Operation, is_managed: bool, behaviours: Behaviours) -> Option<Outcome> {
         let may_be_degraded = op.task == Task::Monitor || behaviours.has(Behaviour::AnyOperationMayBeDegraded);
-        let stand_in = (!behaviours.has(Behaviour::MalformedResultsAreIgnored)).then_some(ERROR);
-        let exit_code = match op.exit_code.or(stand_in)? {
+        let exit_code = match op.exit_code? {
             DEGRADED if may_be_degraded => OK,
             DEGRADED_PROMOTED if may_be_degraded => PROMOTED,
             other => other,
