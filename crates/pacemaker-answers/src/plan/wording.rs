@@ -42,7 +42,8 @@ impl PlanWording<'_> {
         let (verb, tie, other, done) = (self.verb(action), self.tie(reason), self.subject(cause), self.forms(cause).1);
         if let Fact::Blocked(_) = fact {
             let text = self.about(action, format!("cannot {verb} until {other} {done} ({tie})"));
-            return (text, format!("waits for {other}"));
+            let awaited = if cause.step == Step::Probe { "a probe of " } else { "" };
+            return (text, format!("waits for {awaited}{other}"));
         }
         let brief =
             if cause.can_run() { format!("{other} {done}") } else { format!("{other} cannot {}", self.verb(cause)) };

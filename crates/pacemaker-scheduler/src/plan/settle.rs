@@ -54,7 +54,11 @@ impl Progress {
 impl Planner<'_> {
     pub(super) fn settle(&mut self) -> Result<(), Diagnostic> {
         let newest_first = || self.graph.ids().rev();
-        for job in newest_first().map(Job::BlockDependents).chain(newest_first().map(Job::Review)) {
+        // Pacemaker makes the moments that count others as it reads the constraints, so it comes to them last.
+        let (gates, actions): (Vec<ActionId>, Vec<ActionId>) =
+            newest_first().partition(|&id| matches!(self.graph[id].step, Step::Enough(_)));
+        let reviews = actions.into_iter().chain(gates).map(Job::Review);
+        for job in newest_first().map(Job::BlockDependents).chain(reviews) {
             self.run(job);
             while let Some(job) = self.progress.waiting.pop() {
                 self.run(job);
