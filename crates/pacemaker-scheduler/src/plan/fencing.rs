@@ -2,6 +2,7 @@
 
 use base::diagnostic::Diagnostic;
 use pacemaker_cib::behaviour::Behaviour;
+use pacemaker_cib::cib::Viewpoint;
 use pacemaker_cib::ids::{ActionId, IndexVec, NodeId, ResourceId, index_vec};
 use rustc_hash::FxHashMap;
 
@@ -39,7 +40,7 @@ impl Planner<'_> {
             fencings.push((node, fencing));
         }
         self.start_after(&fencings);
-        self.warn_of_spared_remote_node();
+        self.spare_remote_nodes(&on_node);
     }
 
     pub(super) fn can_fence(&self, node: NodeId) -> bool {
@@ -59,11 +60,19 @@ impl Planner<'_> {
         self.schedule.assignment.board[connection].scores().any(|(host, _)| !self.state.nodes[host].online)
     }
 
-    fn warn_of_spared_remote_node(&mut self) {
+    /// Nothing is done on a node that waits to be fenced, though crm_simulate lists it all the same.
+    fn spare_remote_nodes(&mut self, on_node: &IndexVec<NodeId, Vec<ActionId>>) {
+        let cluster = self.cluster;
         let is_spared = |&node: &NodeId| {
-            self.state.nodes[node].unclean && self.state.can_fence(self.cluster, node) && self.is_left_to_quorum(node)
+            self.state.nodes[node].unclean && self.state.can_fence(cluster, node) && self.is_left_to_quorum(node)
         };
-        if let Some(node) = self.cluster.node_ids().find(is_spared).map(|node| &self.cluster.nodes[node]) {
+        let spared: Vec<NodeId> = cluster.node_ids().filter(is_spared).collect();
+        if cluster.cib.viewpoint == Viewpoint::Cluster {
+            for &node in &spared {
+                on_node[node].iter().for_each(|&action| self.graph.block(action, Reason::CannotFence(node)));
+            }
+        }
+        if let Some(node) = spared.first().map(|&node| &cluster.nodes[node]) {
             let message = format!(
                 "{} must be fenced, but not without quorum, as a node that is offline may have connected to it",
                 node.name

@@ -62,6 +62,7 @@ fn a_partition_without_quorum_leaves_a_remote_node_that_others_may_hold() {
     let cib = cib.offline("b").without_quorum();
     let fences = |cib: &TestCib| lines(cib).contains(&"Fence far (reboot)".to_owned());
     assert!(!fences(&cib) && codes(&cib).contains(&"remote-not-fenced".to_owned()));
+    assert!(lines(&cib).iter().any(|line| line.starts_with("Stop db (far)") && line.contains("blocked")));
     for (release, by_default, if_allowed, if_forbidden) in [
         (Release::V2_1_9, true, true, true),
         (Release::V2_1_10, true, true, false),
