@@ -34,6 +34,19 @@ interrupts: boolean,
 wave: number, place: Place | null, };
 
 /**
+ * A line of the Transition Summary that only one side has.
+ */
+export type ActionMismatch = {
+/**
+ * Such as `Move db ( alder -> birch )`.
+ */
+action: string,
+/**
+ * We plan it and the cluster does not, rather than the other way round.
+ */
+is_ours: boolean, place: Place | null, };
+
+/**
  * What one failure does.
  */
 export type Aftermath = { scenario: Scenario,
@@ -64,6 +77,15 @@ export type Assumption = {
  * The setting that changes it.
  */
 topic: Topic, text: string, };
+
+/**
+ * A row of the manual's table of differences between releases.
+ */
+export type BehaviourChange = { name: string,
+/**
+ * What differs, and since which release.
+ */
+text: string, };
 
 export type Cell = { verdict: Verdict,
 /**
@@ -137,6 +159,21 @@ export type Completion = { label: string,
  * What it is, such as `node` or `resource`.
  */
 kind: string, };
+
+/**
+ * One thing that the other release treats otherwise.
+ */
+export type Concern = { kind: ConcernKind, text: string, place: Place | null,
+/**
+ * Several if they only have the effects together.
+ */
+behaviours: Array<BehaviourChange>, effects: Array<UpgradeEffect>, rewrite: Rewrite | null,
+/**
+ * What to do about it, which was not tested.
+ */
+advice: string | null, };
+
+export type ConcernKind = "refused" | "dropped" | "read-otherwise" | "scheduled-otherwise" | "note";
 
 /**
  * What the failures of a sweep come to.
@@ -335,7 +372,15 @@ reason: string, };
 /**
  * The names in a cluster, for menus and completion.
  */
-export type Inventory = { nodes: Array<InventoryNode>,
+export type Inventory = {
+/**
+ * Pacemaker: the releases that whynode knows, oldest first.
+ */
+releases: Array<Release>,
+/**
+ * Pacemaker: the one that the input names, whichever the answers follow.
+ */
+own_release: Release | null, nodes: Array<InventoryNode>,
 /**
  * Resources or services, as configured.
  */
@@ -615,6 +660,15 @@ variables: Array<string>, };
  * A Pacemaker release such as `2.1.5`, or a series such as `2.1`, which stands for its newest release.
  */
 export type Release = string;
+
+/**
+ * An edit to make before the upgrade. With the other rewrites, it was tested to keep today's placement.
+ */
+export type Rewrite = { text: string,
+/**
+ * For the tools of today's release. Empty if the edit is one to make by hand.
+ */
+commands: Array<Commands>, };
 
 export type Row = {
 /**
@@ -939,6 +993,37 @@ headline: string | null, differences: Array<Difference>, shifts: Array<Shift>, }
 
 export type Treatment = "removed" | "stand-in" | "read" | "requested";
 
+export type Upgrade = { from: Release, to: Release,
+/**
+ * What changes, counted.
+ */
+headline: string,
+/**
+ * Whether there is anything but notes without effects.
+ */
+changes_anything: boolean,
+/**
+ * The gravest first.
+ */
+concerns: Array<Concern>,
+/**
+ * What was tried, and what was not.
+ */
+scope: Array<string>, };
+
+/**
+ * A resource that ends up otherwise than under today's release, or a node that only one of the two fences.
+ */
+export type UpgradeEffect = {
+/**
+ * The node after whose loss it happens. With none, it happens at once.
+ */
+without: string | null, name: string, outcome: Outcome,
+/**
+ * What follows the name.
+ */
+text: string, place: Place | null, };
+
 export type ValueKind = "parameter" | "meta-attribute" | "cluster-option" | "node-attribute" | "label" | "variable" | "field" | "text";
 
 /**
@@ -961,7 +1046,7 @@ export type Verb = "start" | "stop" | "move" | "migrate" | "restart" | "recover"
 export type Verdict = "blank" | "chosen" | "promoted" | "eligible" | "outscored" | "lost-tie" | "banned" | "unavailable" | "no-capacity" | "blocked" | "unknown";
 
 /**
- * Our scores against those that a cluster's own `crm_simulate -s` printed.
+ * Our scores and our plan against those that a cluster's own `crm_simulate` printed.
  */
 export type Verification = {
 /**
@@ -975,6 +1060,18 @@ agreed: number,
 /**
  * How many could not be compared, having been cut off.
  */
-unknown: number, mismatches: Array<Mismatch>, };
+unknown: number, mismatches: Array<Mismatch>,
+/**
+ * How many lines of the Transition Summary agree, if the output has one.
+ */
+agreed_actions: number | null, action_mismatches: Array<ActionMismatch>,
+/**
+ * If anything differs: whether another release explains it.
+ */
+explanation: string | null,
+/**
+ * The nearest release under which nothing differs.
+ */
+fitting_release: Release | null, };
 
 export type Vertex = { name: string, outcome: Outcome, status: string, place: Place | null, };

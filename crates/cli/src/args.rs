@@ -12,7 +12,7 @@ To get the input:
   Pacemaker   cibadmin -Q > cib.xml
   Swarm       docker node inspect $(docker node ls -q) > nodes.json   (and your stack file)
 
-Exit status: 0 answered; 1 check, survive, diff or verify found something; 2 refused.";
+Exit status: 0 answered; 1 check, survive, diff, verify or upgrade found something; 2 refused.";
 
 /// See where Pacemaker and Docker Swarm place things, and why.
 ///
@@ -55,8 +55,10 @@ pub(crate) enum Command {
     Graph(GraphArgs),
     /// Pacemaker: show what changed from each CIB to the next, and what that moved
     Diff(DiffArgs),
-    /// Pacemaker: compare our scores with a cluster's own `crm_simulate -s` output
+    /// Pacemaker: compare our scores and plan with a cluster's own `crm_simulate -s` output
     Verify(Input),
+    /// Pacemaker: show what another release would refuse, drop, move or restart
+    Upgrade(UpgradeArgs),
     /// Swarm: place the services on the nodes, as a dry run
     Place(PlaceArgs),
     /// Print a file without its secrets
@@ -215,6 +217,18 @@ pub(crate) struct DiffArgs {
     #[arg(long, value_name = "NAME")]
     pub resource: Option<String>,
     /// List every difference, however many
+    #[arg(short, long)]
+    pub all: bool,
+    #[command(flatten)]
+    pub input: Input,
+}
+
+#[derive(Args)]
+pub(crate) struct UpgradeArgs {
+    /// The release to go to, such as 3.0 or 2.1.9
+    #[arg(long, value_name = "RELEASE")]
+    pub to: Release,
+    /// List every effect, however many
     #[arg(short, long)]
     pub all: bool,
     #[command(flatten)]

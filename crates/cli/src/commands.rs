@@ -12,7 +12,7 @@ use whynode_engine::report::{
 
 use crate::args::{
     Command, DiffArgs, ExplainArgs, FixArgs, FormatArg, GraphArgs, Input, PlaceArgs, QuorumArg, SurviveArgs, TableArg,
-    TableArgs, TakeawayArgs,
+    TableArgs, TakeawayArgs, UpgradeArgs,
 };
 use crate::line::Style;
 use crate::screen::Screen;
@@ -33,6 +33,7 @@ pub(crate) fn run(command: &Command) -> Status {
         Command::Graph(args) => ask(&args.input, |cluster| graph(cluster, args)),
         Command::Diff(args) => ask_of_series(&args.input, |cluster| diff(cluster, args)),
         Command::Verify(input) => ask_as_simulator(input, verify),
+        Command::Upgrade(args) => ask(&args.input, |cluster| upgrade(cluster, args)),
         Command::Place(args) => ask(&args.input, |cluster| place(cluster, args)),
         Command::Redact(args) => conclude(redact::run(args), &Files::new(&args.files)),
         Command::Page(args) => conclude(page::run(args.output.as_deref()), &Files::default()),
@@ -352,5 +353,12 @@ fn verify(cluster: &Cluster) -> Result {
         outcome => outcome?,
     };
     cluster.print(&verification, |screen, verification| show::verification(screen, verification, cluster.files))?;
-    Ok(Status::found_if(!verification.mismatches.is_empty()))
+    Ok(Status::found_if(verification.differences() > 0))
+}
+
+fn upgrade(cluster: &Cluster, args: &UpgradeArgs) -> Result {
+    let upgrade = cluster.session.upgrade(args.to)?;
+    cluster
+        .print(&upgrade, |screen, upgrade| show::upgrade(screen, upgrade, show::Depth::of(args.all), cluster.files))?;
+    Ok(Status::found_if(upgrade.changes_anything))
 }

@@ -7,6 +7,7 @@ use pacemaker_cib::cib::{Constraint, ConstraintKind, LocationDef, Preference};
 use pacemaker_cib::ids::NodeId;
 use pacemaker_cib::role::Role;
 use pacemaker_cib::rules::Context;
+use pacemaker_cib::score::Score;
 use pacemaker_cib::time::NextChange;
 use pacemaker_cib::values::parse_integer;
 use pacemaker_scheduler::cluster::Cluster;
@@ -27,7 +28,7 @@ fn differs(span: Span, message: String, remedy: &str) -> Diagnostic {
     Diagnostic::notice("releases-differ", span, message).with_remedy(remedy)
 }
 
-fn missing_score(schedule: &Schedule, location: &Location) -> Option<Diagnostic> {
+pub(crate) fn missing_score(schedule: &Schedule, location: &Location) -> Option<Diagnostic> {
     let cluster = &schedule.cluster;
     let LocationSource::Constraint(id) = location.source else { return None };
     let constraint = &cluster.cib.constraints[id];
@@ -42,7 +43,13 @@ fn missing_score(schedule: &Schedule, location: &Location) -> Option<Diagnostic>
             && location
                 .in_context(cluster, rule, node, |context: &Context| rule.holds(context, &mut NextChange::default()))
     };
-    let nodes: Vec<&str> = cluster.node_ids().filter(lacks_it).map(|node| cluster.nodes[node].name.as_str()).collect();
+    let is_banned_anyway = |node: NodeId| {
+        let others = schedule.assignment.constraints.locations.iter().filter(|it| !std::ptr::eq(*it, location));
+        let mut alike = others.filter(|it| it.resource == location.resource && it.role == location.role);
+        alike.any(|it| it.scores.contains(&(node, Score::BAN)))
+    };
+    let lacking = cluster.node_ids().filter(lacks_it).filter(|&node| !is_banned_anyway(node));
+    let nodes: Vec<&str> = lacking.map(|node| cluster.nodes[node].name.as_str()).collect();
     let (resource, id) = (&cluster.resources[location.resource].name, &constraint.id);
     (!nodes.is_empty()).then(|| {
         let message = format!(

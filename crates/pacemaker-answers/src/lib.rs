@@ -17,4 +17,5 @@ pub mod summary;
 pub mod sweep;
 pub mod table;
 pub mod timeline;
+pub mod upgrade;
 pub mod verify;

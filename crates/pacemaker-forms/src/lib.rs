@@ -15,6 +15,7 @@ mod upgrade;
 pub use self::mentioned::node_defined_by;
 pub use self::outline::outline;
 pub use self::status::{StatusLine, status_lines};
+pub use self::upgrade::legacy::{Legacy, LegacyKind, names_in};
 pub use self::upgrade::upgrade;
 use base::diagnostic::{Diagnostic, Severity};
 use base::release::Release;
@@ -30,6 +31,10 @@ use pacemaker_cib::behaviour::Behaviours;
 pub struct Document {
     pub root: Element,
     pub behaviours: Behaviours,
+    /// The release that the input names, whichever it was read as.
+    pub own_release: Option<Release>,
+    /// What was written that schema 4.0 has no place for.
+    pub legacy: Vec<Legacy>,
     /// What was assumed, changed or left unread on the way.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -184,7 +189,12 @@ fn complete(
         fragment::merge(&mut root, fragment.root.clone());
         diagnostics.extend_from_slice(&fragment.diagnostics);
     }
-    let behaviours = behaviours.unwrap_or_else(|| Behaviours::of(release_of(&root, report).unwrap_or_default()));
+    let version = version_of(&root, report);
+    let own_release = version.and_then(|version| version.parse().ok());
+    let behaviours = behaviours.unwrap_or_else(|| Behaviours::of(own_release.unwrap_or_default()));
+    let shell = behaviours.pcs(version);
+    diagnostics.extend(pcs::commands::settle_moves(&mut root, shell));
+    let legacy = upgrade::legacy::find(&root);
     diagnostics.extend(upgrade(&mut root, behaviours));
     if let Some(refusal) = diagnostics.iter().find(|diagnostic| diagnostic.code == base::limits::CODE) {
         return Err(Diagnostic { severity: Severity::Error, ..refusal.clone() });
@@ -197,14 +207,15 @@ fn complete(
             .extend(mentioned::define(root.section("configuration"), report.is_some_and(status::Report::lists_nodes)));
     }
     diagnostics.extend(status::supply(&mut root, report)?);
-    Ok(Document { root, behaviours, diagnostics })
+    Ok(Document { root, behaviours, own_release, legacy, diagnostics })
 }
 
-/// The release of the cluster's DC, if the input tells it.
-fn release_of(cib: &Element, report: Option<&status::Report>) -> Option<Release> {
+/// The version of the cluster's DC as its vendor spells it, if the input tells it.
+fn version_of<'a>(cib: &'a Element, report: Option<&'a status::Report>) -> Option<&'a str> {
     let options = cib.child("configuration").and_then(|configuration| configuration.child("crm_config"));
     let option = options.into_iter().flat_map(Element::descendants).find(|pair| pair.get("name") == Some("dc-version"));
-    option.and_then(|option| option.get("value")?.parse().ok()).or_else(|| report?.version()?.parse().ok())
+    let is_version = |text: &&str| text.parse::<Release>().is_ok();
+    option.and_then(|option| option.get("value")).filter(is_version).or_else(|| report?.version())
 }
 
 /// The meta-attribute of that name in the resource's own sets, whatever their rules.

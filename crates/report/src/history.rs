@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Outcome, Place};
+use crate::{Outcome, Place, Release};
 
 /// What changed from each CIB to the next.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -59,7 +59,7 @@ pub struct Shift {
     pub causes: Vec<usize>,
 }
 
-/// Our scores against those that a cluster's own `crm_simulate -s` printed.
+/// Our scores and our plan against those that a cluster's own `crm_simulate` printed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Verification {
@@ -70,6 +70,30 @@ pub struct Verification {
     /// How many could not be compared, having been cut off.
     pub unknown: usize,
     pub mismatches: Vec<Mismatch>,
+    /// How many lines of the Transition Summary agree, if the output has one.
+    pub agreed_actions: Option<usize>,
+    pub action_mismatches: Vec<ActionMismatch>,
+    /// If anything differs: whether another release explains it.
+    pub explanation: Option<String>,
+    /// The nearest release under which nothing differs.
+    pub fitting_release: Option<Release>,
+}
+
+impl Verification {
+    pub fn differences(&self) -> usize {
+        self.mismatches.len() + self.action_mismatches.len()
+    }
+}
+
+/// A line of the Transition Summary that only one side has.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ActionMismatch {
+    /// Such as `Move db ( alder -> birch )`.
+    pub action: String,
+    /// We plan it and the cluster does not, rather than the other way round.
+    pub is_ours: bool,
+    pub place: Option<Place>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]

@@ -6,6 +6,10 @@ use serde::Serialize;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Inventory {
+    /// Pacemaker: the releases that whynode knows, oldest first.
+    pub releases: Vec<crate::Release>,
+    /// Pacemaker: the one that the input names, whichever the answers follow.
+    pub own_release: Option<crate::Release>,
     pub nodes: Vec<InventoryNode>,
     /// Resources or services, as configured.
     pub resources: Vec<String>,

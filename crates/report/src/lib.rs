@@ -28,6 +28,7 @@ mod table;
 mod text;
 #[cfg(feature = "typescript")]
 mod typescript;
+mod upgrade;
 mod view;
 
 pub use base::release::Release;
@@ -50,6 +51,7 @@ pub use text::*;
 #[cfg(feature = "typescript")]
 #[doc(hidden)]
 pub use typescript::typescript;
+pub use upgrade::*;
 
 #[doc(hidden)]
 pub use {place::Locator, view::Sheet};

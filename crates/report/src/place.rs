@@ -120,6 +120,10 @@ impl Locator {
         self.files.iter().map(|file| file.name.as_str())
     }
 
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|file| file.text.as_str())
+    }
+
     pub fn name(&self, file: usize) -> &str {
         self.files.get(file).map_or("", |file| &file.name)
     }

@@ -8,7 +8,7 @@ use ts_rs::{Config, TS, TypeVisitor};
 use crate::{
     Aftermath, Completion, Conclusion, Content, DryRun, Explanation, Fixes, Format, Graph, History, Inventory, Offer,
     Options, Plan, Problems, Reception, RedactOptions, Redaction, Refusal, Steps, Summary, Sweep, SweepOptions, Table,
-    TableQuery, Takeaway, Target, Timeline, Verification,
+    TableQuery, Takeaway, Target, Timeline, Upgrade, Verification,
 };
 
 /// Collects the declaration of each type that it meets, and of those they use.
@@ -37,7 +37,7 @@ pub fn typescript() -> String {
     declare!(Options, TableQuery, SweepOptions, RedactOptions, Format, Refusal, Summary, Inventory, Completion);
     declare!(Table, Steps, Explanation, Graph, Plan, Timeline, Takeaway, Fixes, Sweep, Aftermath);
     declare!(History, Verification, Redaction, Offer, Content, Reception, Target, DryRun);
-    declare!(Conclusion, Problems);
+    declare!(Conclusion, Problems, Upgrade);
     let declarations: Vec<String> = all.by_name.into_values().collect();
     declarations.join("\n").lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
 }

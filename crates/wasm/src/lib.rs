@@ -179,10 +179,16 @@ impl Session {
         answer(self.0.history(resource.as_deref()))
     }
 
-    /// Pacemaker: our scores against the `crm_simulate -s` output among the files.
+    /// Pacemaker: our scores and our plan against the `crm_simulate -s` output among the files.
     #[wasm_bindgen(unchecked_return_type = "Verification")]
     pub fn verify(&self) -> Answer {
         answer(self.0.verify())
+    }
+
+    /// Pacemaker: what another release would refuse, drop or read otherwise, and what that would move.
+    #[wasm_bindgen(unchecked_return_type = "Upgrade")]
+    pub fn upgrade(&self, #[wasm_bindgen(unchecked_param_type = "Release")] to: JsValue) -> Answer {
+        answer(self.0.upgrade(request(to)?))
     }
 
     /// Swarm: the placement of every service, as the JSON of `whynode place`.

@@ -47,9 +47,27 @@ fn transition(screen: &mut Screen, transition: &Transition, depth: Depth, files:
 
 pub(crate) fn verification(screen: &mut Screen, verification: &Verification, files: &Files) {
     screen.say(Style::Strong, &verification.headline);
-    if verification.mismatches.is_empty() {
-        return;
+    if !verification.mismatches.is_empty() {
+        scores(screen, verification, files);
     }
+    for (is_ours, heading) in [(false, "Only the cluster plans:"), (true, "Only whynode plans:")] {
+        let mut actions = verification.action_mismatches.iter().filter(|it| it.is_ours == is_ours).peekable();
+        if actions.peek().is_some() {
+            screen.gap();
+            screen.say(Style::Faint, heading);
+        }
+        actions.for_each(|it| screen.item("  * ", &Line::plain(&it.action).join(files.cite(it.place))));
+    }
+    if let Some(explanation) = &verification.explanation {
+        screen.gap();
+        screen.say(Style::Plain, explanation);
+    }
+    if let Some(release) = verification.fitting_release {
+        screen.say(Style::Faint, format!("`--pacemaker={release}` answers as that release does."));
+    }
+}
+
+fn scores(screen: &mut Screen, verification: &Verification, files: &Files) {
     screen.gap();
     let values = |values: &[String]| Line::plain(if values.is_empty() { "none".to_owned() } else { values.join(", ") });
     let mut grid = Grid::default();

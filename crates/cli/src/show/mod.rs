@@ -6,6 +6,7 @@ mod history;
 mod plan;
 mod survival;
 mod table;
+mod upgrade;
 
 use std::path::PathBuf;
 
@@ -17,6 +18,7 @@ pub(crate) use self::history::{history, verification};
 pub(crate) use self::plan::{cautions, commands, fixes, plan, timeline};
 pub(crate) use self::survival::{Survival, survival};
 pub(crate) use self::table::{Sketch, overview};
+pub(crate) use self::upgrade::upgrade;
 use crate::input;
 use crate::line::{Line, Style};
 use crate::screen::Screen;

@@ -56,6 +56,12 @@ fn fixes_and_commands() {
 }
 
 #[test]
+fn upgrades() {
+    let old = "examples/pacemaker/before-upgrade.xml";
+    check("upgrades", &[format!("upgrade {old} --to 3.0"), format!("upgrade {old} --to 2.1.9")]);
+}
+
+#[test]
 fn swarm() {
     let calls =
         [format!("place {SWARM}"), format!("place {SWARM} --show filters --service db"), format!("explain {SWARM} db")];

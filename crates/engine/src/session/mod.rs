@@ -15,8 +15,8 @@ use base::span::Span;
 use report::export::{self, Contents};
 use report::{
     Aftermath, Change, Column, Completion, DryRun, Explanation, File, Finding, Fixes, Format, Graph, History,
-    Inventory, Locator, Offer, Options, Plan, Refusal, Row, Scenario, Scheduler, Sheet, Steps, Summary, Sweep,
-    SweepOptions, Table, TableQuery, Takeaway, Target, Timeline, Verification,
+    Inventory, Locator, Offer, Options, Plan, Refusal, Release, Row, Scenario, Scheduler, Sheet, Steps, Summary, Sweep,
+    SweepOptions, Table, TableQuery, Takeaway, Target, Timeline, Upgrade, Verification,
 };
 use rustc_hash::FxHashSet;
 
@@ -243,9 +243,14 @@ impl Session {
         self.answer(self.given.pacemaker("Comparisons").and_then(|cluster| cluster.history(resource, &self.locator)))
     }
 
-    /// Pacemaker: our scores against the `crm_simulate -s` output among the files.
+    /// Pacemaker: our scores and our plan against the `crm_simulate -s` output among the files.
     pub fn verify(&self) -> Result<Verification, Refusal> {
         self.answer(self.cluster().pacemaker("Scores").and_then(|cluster| cluster.verify(&self.locator)))
+    }
+
+    /// Pacemaker: what another release would refuse, drop or read otherwise, and what that would move.
+    pub fn upgrade(&self, to: Release) -> Result<Upgrade, Refusal> {
+        self.answer(self.cluster().pacemaker("Upgrades").and_then(|cluster| cluster.upgrade(to, &self.locator)))
     }
 
     /// Swarm: the placement of every service, as the JSON of `whynode place`.

@@ -13,6 +13,7 @@ use pacemaker_answers::fixes::fixes;
 use pacemaker_answers::plan::PlanWording;
 use pacemaker_answers::sweep::{aftermath, sweep};
 use pacemaker_answers::timeline::timeline;
+use pacemaker_answers::upgrade::upgrade;
 use pacemaker_answers::verify::{self, Printed};
 use pacemaker_answers::{cautions, lint, summary, table};
 use pacemaker_cib::behaviour::Behaviours;
@@ -20,14 +21,13 @@ use pacemaker_cib::cib::Constraint;
 use pacemaker_cib::compared::Compared;
 use pacemaker_forms::{Document, Reading};
 use pacemaker_scheduler::plan::orderings;
-use pacemaker_scheduler::schedule::Schedule;
 use pacemaker_simulate::analysis::Analysis;
 use pacemaker_simulate::score_lines::score_lines;
 use pacemaker_simulate::situation::Situation;
 use pacemaker_simulate::what_if::{Settled, takeaway};
 use report::{
-    Aftermath, Change, Explanation, Fixes, Graph, History, Inventory, Locator, Options, Plan, Scenario, Sheet, Steps,
-    Summary, Sweep, SweepOptions, TableQuery, Takeaway, Timeline, Verification,
+    Aftermath, Change, Explanation, Fixes, Graph, History, Inventory, Locator, Options, Plan, Release, Scenario, Sheet,
+    Steps, Summary, Sweep, SweepOptions, TableQuery, Takeaway, Timeline, Upgrade, Verification,
 };
 
 /// A cluster that has been read. What it costs to answer a question is paid on first asking, in a `OnceLock`.
@@ -40,7 +40,7 @@ pub(super) struct Pacemaker {
     changes: Vec<Change>,
     analysis: OnceLock<Result<Analysis, Diagnostic>>,
     settled: OnceLock<Result<Settled, Diagnostic>>,
-    simulated: OnceLock<Result<Schedule, Diagnostic>>,
+    simulated: OnceLock<Result<Analysis, Diagnostic>>,
 }
 
 /// The CIB that questions are about.
@@ -105,16 +105,18 @@ impl Pacemaker {
         self.analysis.get_or_init(|| self.subject()?.situation.analyse()).as_ref().map_err(Diagnostic::clone)
     }
 
-    /// The schedule that crm_simulate would make of the same input and what-ifs.
-    fn simulated(&self) -> Result<&Schedule, Diagnostic> {
+    /// What crm_simulate would make of the same input and what-ifs.
+    fn simulated(&self) -> Result<&Analysis, Diagnostic> {
         if self.options.as_simulator {
-            return Ok(&self.analysis()?.schedule);
+            return self.analysis();
         }
-        let simulate = || {
-            let options = Options { as_simulator: true, ..self.options.clone() };
-            Situation::read(&self.input.cibs[self.subject()?.index], &options)?.after(&self.changes)?.schedule()
-        };
+        let simulate = || self.simulate(&self.input.cibs[self.subject()?.index]);
         self.simulated.get_or_init(simulate).as_ref().map_err(Diagnostic::clone)
+    }
+
+    fn simulate(&self, document: &Document) -> Result<Analysis, Diagnostic> {
+        let options = Options { as_simulator: true, ..self.options.clone() };
+        Situation::read(document, &options)?.after(&self.changes)?.analyse()
     }
 
     pub(super) fn sheet<'a>(&'a self, _query: &TableQuery, locator: &'a Locator) -> Result<Sheet<'a>, Diagnostic> {
@@ -126,7 +128,8 @@ impl Pacemaker {
         if !self.changes.is_empty() || self.input.scores.is_empty() {
             return Ok(sheet);
         }
-        Ok(verify::mark(sheet, &self.analysis()?.schedule.cluster, &self.verify(locator)?))
+        let scores = verify::compare(&self.simulated()?.schedule, &Printed::read(&self.input.scores)?, locator);
+        Ok(verify::mark(sheet, &self.analysis()?.schedule.cluster, &scores))
     }
 
     pub(super) fn steps(&self, row: &str, column: &str, locator: &Locator) -> Result<Steps, Diagnostic> {
@@ -158,7 +161,10 @@ impl Pacemaker {
     }
 
     pub(super) fn inventory(&self) -> Result<Inventory, Diagnostic> {
-        if self.subject.is_none() { Ok(Inventory::default()) } else { Ok(summary::inventory(self.analysis()?)) }
+        let releases = Release::KNOWN.to_vec();
+        let Some(subject) = &self.subject else { return Ok(Inventory { releases, ..Inventory::default() }) };
+        let own_release = self.input.cibs[subject.index].own_release;
+        Ok(Inventory { releases, own_release, ..summary::inventory(self.analysis()?) })
     }
 
     pub(super) fn summary(&self, locator: &Locator) -> Result<Summary, Diagnostic> {
@@ -196,7 +202,7 @@ impl Pacemaker {
     }
 
     pub(super) fn scores(&self) -> Result<String, Diagnostic> {
-        Ok(score_lines(self.simulated()?))
+        Ok(score_lines(&self.simulated()?.schedule))
     }
 
     pub(super) fn plan(&self, locator: &Locator) -> Result<Plan, Diagnostic> {
@@ -218,13 +224,13 @@ impl Pacemaker {
     }
 
     pub(super) fn verify(&self, locator: &Locator) -> Result<Verification, Diagnostic> {
-        if self.input.scores.is_empty() {
-            let error = Diagnostic::error("needs-scores", Span::NOWHERE, "there are no scores to compare with");
-            return Err(
-                error.with_remedy("Add the output of `crm_simulate -sx FILE`, made on the cluster from the same CIB.")
-            );
-        }
-        Ok(verify::compare(self.simulated()?, &Printed::read(&self.input.scores)?, locator))
+        let (index, texts) = (self.subject()?.index, locator.texts().collect::<Vec<&str>>());
+        let simulate = |behaviours| self.simulate(pacemaker_forms::cibs_in(&texts, Some(behaviours)).get(index)?).ok();
+        verify::verify(self.simulated()?, &Printed::read(&self.input.scores)?, &simulate, locator)
+    }
+
+    pub(super) fn upgrade(&self, to: Release, locator: &Locator) -> Result<Upgrade, Diagnostic> {
+        upgrade(&self.input.cibs[self.subject()?.index], &self.options, &self.changes, self.settled()?, to, locator)
     }
 }
 

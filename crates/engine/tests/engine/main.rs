@@ -25,6 +25,8 @@ mod testing;
 mod text_forms;
 mod time;
 mod timeline;
+mod tools;
+mod upgrade;
 mod verify;
 mod viewpoint;
 mod what_if;

@@ -75,3 +75,46 @@ fn the_table_of_printed_scores_is_limited() {
     assert!(summary(side).unwrap().title.contains(&format!("{side} resources")));
     assert!(summary(side + 1).unwrap_err().findings[0].message.contains(base::limits::TABLE_CELLS.what));
 }
+
+fn with_summary(summary: &str) -> report::Verification {
+    let cib = TestCib::new(&["a", "b"]).with_fencing().resource(clone("db", "promotable=true clone-max=1"));
+    let cib = cib.attributes("a", "master-db=5").lost("b");
+    let output = format!("{}\n{summary}", cib.session().scores().unwrap());
+    Session::open([File::new("cib", cib.xml()), File::new("output", output)], &Options::default())
+        .unwrap()
+        .verify()
+        .unwrap()
+}
+
+#[test]
+fn the_transition_summary_is_read_as_each_release_prints_it() {
+    let bare =
+        "Fence (reboot) b 'peer is gone'\nStart      fence   (     a )\nPromote    db:0    ( Stopped -> Promoted a )\n";
+    let listed =
+        |bullet: &str| bare.lines().fold("Transition Summary:\n".to_owned(), |all, it| all + bullet + it + "\n");
+    for text in [bare.to_owned(), listed("  * "), listed(" * ").replace("Promoted", "Master")] {
+        let verification = with_summary(&text);
+        assert_eq!((verification.agreed_actions, verification.differences()), (Some(3), 0), "{text}");
+    }
+    assert_eq!(with_summary("").agreed_actions, None);
+    assert_eq!(with_summary("Transition Summary:\n").action_mismatches.len(), 3);
+
+    let blocked = with_summary(&bare.replace("(     a )", "( a ) due to no quorum (blocked)"));
+    let sides: Vec<_> = blocked.action_mismatches.iter().map(|it| (it.action.as_str(), it.is_ours)).collect();
+    assert_eq!(sides, [("Start fence ( a ) (blocked)", false), ("Start fence ( a )", true)]);
+    assert_eq!(blocked.explanation.unwrap(), "No other release of Pacemaker explains this.");
+}
+
+#[test]
+fn a_backport_is_named() {
+    let cib = TestCib::new(&["a", "b"]).option("dc-version", "2.1.5").primitives(&["db", "web", "cache"]);
+    let cib = cib
+        .colocation("web", "db", "500000", "")
+        .colocation("cache", "web", "500000", "")
+        .location("cache", "b", "100");
+    let newer = cib.clone().release(report::Release::V2_1_7).session().scores().unwrap();
+    let session = Session::open([File::new("cib", cib.xml()), File::new("scores", newer)], &Options::default());
+    let verification = session.unwrap().verify().unwrap();
+    assert_eq!(verification.fitting_release, Some(report::Release::V2_1_6));
+    crate::testing::check(&[&verification.headline, &verification.explanation]);
+}

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 /// Differences are numbers, the likelier causes first. One trial serves every effect that is asked about.
-pub(super) struct Causes<'a, T> {
+pub(crate) struct Causes<'a, T> {
     /// Gives the result of applying some differences, which are in order.
     run: &'a dyn Fn(&[usize]) -> Option<T>,
     total: usize,
@@ -15,17 +15,17 @@ pub(super) struct Causes<'a, T> {
 }
 
 /// Past this many, halving finds a single cause sooner.
-const MOST_SINGLES: usize = 12;
+pub(crate) const MOST_SINGLES: usize = 12;
 
 type Effect<'a, T> = &'a dyn Fn(&T) -> bool;
 
 impl<'a, T> Causes<'a, T> {
-    pub(super) fn new(run: &'a dyn Fn(&[usize]) -> Option<T>, total: usize, likely: usize, most_trials: usize) -> Self {
+    pub(crate) fn new(run: &'a dyn Fn(&[usize]) -> Option<T>, total: usize, likely: usize, most_trials: usize) -> Self {
         Causes { run, total, likely, most_trials, trials: FxHashMap::default(), found: Vec::new() }
     }
 
     /// A set that was tried and has the effect. Empty if none was found.
-    pub(super) fn find(&mut self, effect: Effect<T>) -> Vec<usize> {
+    pub(crate) fn find(&mut self, effect: Effect<T>) -> Vec<usize> {
         let singles = (0..self.likely).filter(|_| self.likely <= MOST_SINGLES).map(|index| vec![index]);
         let guesses: Vec<Vec<usize>> = singles.chain(self.found.clone()).chain([(0..self.total).collect()]).collect();
         for guess in guesses {

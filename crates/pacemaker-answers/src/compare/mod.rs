@@ -2,7 +2,7 @@
 //!
 //! A cause is found by trying: some of the differences are applied to the earlier CIB, and the scheduler is run.
 
-mod causes;
+pub(crate) mod causes;
 mod configuration;
 mod histories;
 mod patch;

@@ -1,25 +1,80 @@
-//! A cluster's own `crm_simulate -s` output: as a table, or compared with our scores.
+//! A cluster's own `crm_simulate -s` output: as a table, or compared with our scores and our plan.
 
+mod actions;
 mod printed;
+mod releases;
 mod table;
 
+use base::diagnostic::Diagnostic;
+use base::span::Span;
 use base::words::count;
 use itertools::Itertools;
+use pacemaker_cib::behaviour::Behaviours;
 use pacemaker_cib::score::Score;
 use pacemaker_scheduler::board::Stage;
 use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_scheduler::schedule::Schedule;
+use pacemaker_simulate::analysis::Analysis;
+use pacemaker_simulate::what_if::affordable_trials;
 use printed::{Key, NO_NODE, Pair};
 use report::{Cell, Locator, Mismatch, Sheet, Verification};
 use rustc_hash::FxHashMap;
 
+use crate::plan::PlanWording;
 use crate::table::RowId;
 
 pub use printed::Printed;
 pub use table::{sheet, summary};
 
+/// For the search for one backported change.
+const MOST_TRIALS: usize = 200;
+
 /// Our scores for one pair, each with the stage that reports it.
 type Ours = Vec<(Option<Stage>, Score)>;
+
+/// Compares the scores and the Transition Summary, whichever the input has. `simulate` gives what crm_simulate would
+/// make of the same input with other behaviours.
+pub fn verify(
+    ours: &Analysis,
+    printed: &Printed<'_>,
+    simulate: &dyn Fn(Behaviours) -> Option<Analysis>,
+    locator: &Locator,
+) -> Result<Verification, Diagnostic> {
+    let summary = actions::Summary::find(locator);
+    let has_scores = !printed.pairs.is_empty() || printed.nameless > 0;
+    if !has_scores && summary.is_none() {
+        let error = Diagnostic::error("needs-scores", Span::NOWHERE, "there are no scores to compare with");
+        return Err(
+            error.with_remedy("Add the output of `crm_simulate -sx FILE`, made on the cluster from the same CIB.")
+        );
+    }
+    let compare_all = |analysis: &Analysis| {
+        let mut result =
+            if has_scores { compare(&analysis.schedule, printed, locator) } else { Verification::default() };
+        if let Some(summary) = &summary {
+            let plan = PlanWording { plan: analysis.plan()?, schedule: &analysis.schedule }.report(locator);
+            let (agreed, mismatches) = summary.compare(&plan.actions, locator);
+            let subject = if has_scores { " Its" } else { "The cluster's" };
+            result.headline += &match (agreed, mismatches.len()) {
+                (0, 0) => format!("{subject} Transition Summary is empty, as our plan is."),
+                (_, 0) => format!("{subject} Transition Summary agrees with our plan, in {}.", count(agreed, "action")),
+                (_, differing) => {
+                    format!("{subject} Transition Summary differs from our plan in {}.", count(differing, "line"))
+                }
+            };
+            (result.agreed_actions, result.action_mismatches) = (Some(agreed), mismatches);
+        }
+        Ok::<_, Diagnostic>(result)
+    };
+    let mut result = compare_all(ours)?;
+    if result.differences() > 0 {
+        let differences = |behaviours| Some(compare_all(&simulate(behaviours)?).ok()?.differences());
+        let (own, trials) = (ours.schedule.cluster.cib.behaviours, affordable_trials(ours, MOST_TRIALS));
+        let (explanation, release) = releases::explain(own, result.differences(), trials, &differences);
+        (result.explanation, result.fitting_release) = (Some(explanation), release);
+    }
+    Ok(result)
+}
 
 /// Releases repeat their lines differently, so only distinct values count.
 pub fn compare(schedule: &Schedule, printed: &Printed<'_>, locator: &Locator) -> Verification {

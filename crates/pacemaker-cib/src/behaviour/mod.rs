@@ -1,11 +1,15 @@
 //! How the releases of Pacemaker differ. One table turns a version into named behaviours, and nothing else compares
 //! versions.
 
+mod formats;
 mod table;
+mod tools;
 
 use base::release::Release;
 
+pub use formats::Format;
 pub use table::Behaviour;
+pub use tools::Pcs;
 
 impl Behaviour {
     /// Whether that release behaves so. Each of [`Behaviour::changes`] turns it on or off in turn.

@@ -74,6 +74,16 @@ behaviours! {
     /// Nagios, Upstart and rkt resources, fencing levels above 9, `restart-type`, `can_fail`, `role_after_failure` and
     /// `remove-after-stop` are dropped from the configuration.
     LegacyFeaturesAreDropped = V3_0_0;
+    /// A `<lifetime>` is dropped: a colocation or ordering then always applies, and a location never does.
+    LifetimeIsDropped = V3_0_0;
+    /// `validate-with` must be `none` or a schema from `pacemaker-1.0` on, in lower case, and not `pacemaker-1.1`.
+    /// Before, it could be missing or `pacemaker-next`.
+    SchemaMustBeNumbered = V3_0_0;
+    /// Old spellings are converted when the CIB is upgraded, with the same meaning, and can no longer be written.
+    OldSpellingsAreConverted = V3_0_0;
+    /// Where a rule has no node, as for options and meta-attributes, every node attribute counts as unset, so `ne` and
+    /// `not_defined` hold. Before, no test of a node attribute held there.
+    NodeTestsNeedNoNode = V2_1_8;
     /// A clone with `clone-node-max` above 1 is globally unique by default. Before, it ran one instance to a node.
     SeveralPerNodeImpliesUnique = V3_0_0;
     /// A constraint with an invalid score or role is ignored. Before, the score counted as 0 and the role as any.

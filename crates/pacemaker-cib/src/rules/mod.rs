@@ -10,6 +10,7 @@ mod trace;
 pub use date::{DateTest, End};
 pub use date_spec::{DateSpec, Field};
 pub use node::{Comparison, NodeTest, ValueSource, ValueType};
+pub use read::OVERLOOKED_FAULT;
 pub use trace::{ExpressionTrace, RuleTrace};
 
 use base::Text;

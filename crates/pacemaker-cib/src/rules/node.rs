@@ -15,6 +15,8 @@ pub struct NodeTest {
     pub value: Option<Text>,
     pub source: ValueSource,
     pub value_type: Option<ValueType>,
+    /// It fails where there is no node, whatever it compares.
+    pub needs_node: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +74,9 @@ impl ValueType {
 
 impl NodeTest {
     pub fn holds(&self, context: &Context<'_>) -> bool {
+        if self.needs_node && context.node.is_none() {
+            return false;
+        }
         let (actual, reference) = (self.actual(context), self.reference(context));
         let order = actual.zip(reference).map(|(actual, reference)| self.compare(actual, reference));
         let equal = order.map_or(actual == reference, Ordering::is_eq);

@@ -16,6 +16,9 @@ use crate::references::References;
 use crate::time::{Duration, Moment};
 use crate::values::{parse_integer, parse_interval_ms};
 
+/// The code of the warning about an invalid part that this release carries on without.
+pub const OVERLOOKED_FAULT: &str = "rule-fails-in-3";
+
 const BOOLEAN_OPS: &[(&str, BooleanOp)] = &[("and", BooleanOp::And), ("or", BooleanOp::Or)];
 const COMPARISONS: &[(&str, Comparison)] = &[
     ("defined", Comparison::Defined),
@@ -123,7 +126,8 @@ impl<'a> Reader<'_, 'a> {
         };
         let keeps_empty = self.behaviours.has(Behaviour::EmptyRuleValueIsCompared);
         let value = self.tolerate(value, None)?.filter(|value| !value.is_empty() || keeps_empty);
-        Ok(NodeTest { attribute, comparison, value, source, value_type })
+        let needs_node = !self.behaviours.has(Behaviour::NodeTestsNeedNoNode);
+        Ok(NodeTest { attribute, comparison, value, source, value_type, needs_node })
     }
 
     fn date_test(&mut self, element: &Element) -> Result<DateTest, Fault> {
@@ -200,7 +204,7 @@ impl<'a> Reader<'_, 'a> {
         }
         let message = format!("Pacemaker 2.1 overlooks a fault in this rule that will fail it under 3.0: {}", fault.0);
         self.diagnostics
-            .push(Diagnostic::warning("rule-fails-in-3", fault.1, message).with_remedy("Correct it before upgrading."));
+            .push(Diagnostic::warning(OVERLOOKED_FAULT, fault.1, message).with_remedy("Correct it before upgrading."));
         Ok(())
     }
 

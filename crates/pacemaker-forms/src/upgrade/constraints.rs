@@ -42,6 +42,13 @@ pub(super) fn upgrade(configuration: &mut Element, behaviours: Behaviours, diagn
     for mut constraint in std::mem::take(&mut constraints.children) {
         if let Some(lifetime) = constraint.child("lifetime") {
             diagnostics.push(lifetime_warning(&constraint, lifetime));
+            if behaviours.has(Behaviour::LifetimeIsDropped) {
+                // The upgrade wraps a location's rules in one that has no score, which the scheduler then ignores.
+                if constraint.name == "rsc_location" {
+                    continue;
+                }
+                constraint.children.retain(|child| child.name != "lifetime");
+            }
         }
         if constraint.name != "rsc_location" {
             constraints.children.push(constraint);
@@ -87,10 +94,8 @@ fn lifetime_warning(constraint: &Element, lifetime: &Element) -> Diagnostic {
         "rsc_location" => ("loses the whole constraint", "Put the dates in the constraint's own rule."),
         _ => ("keeps the constraint for ever", "Remove the constraint when its time is up."),
     };
-    let message = format!(
-        "{} has a <lifetime>, which whynode and Pacemaker 2.1 honour; the upgrade in Pacemaker 3.0.0 {loss}",
-        constraint.id()
-    );
+    let message =
+        format!("{} has a <lifetime>, which Pacemaker 2.1 honours; the upgrade to 3.0 {loss}", constraint.id());
     Diagnostic::warning("lifetime-lost", lifetime.span, message).with_remedy(remedy)
 }
 

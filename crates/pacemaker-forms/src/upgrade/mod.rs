@@ -4,6 +4,7 @@
 //! holds. Constraints keep their ids, as those are what people search for.
 
 mod constraints;
+pub(crate) mod legacy;
 mod removed;
 mod schema_2;
 
@@ -16,7 +17,7 @@ use crate::{pair, set_of};
 
 /// Upgrades a `<cib>` in place, and tells where releases 2.1 and 3.0 would read it differently.
 ///
-/// A `<lifetime>` stays in a colocation or an ordering, which has no other way to hold a rule.
+/// Where it is honoured, a `<lifetime>` stays in a colocation or an ordering, which has no other way to hold a rule.
 pub fn upgrade(cib: &mut Element, behaviours: Behaviours) -> Vec<Diagnostic> {
     // From schema 3.0 on, the names that Pacemaker 1.1 knew are names like any other, and mean nothing.
     let is_old = cib.get("validate-with").is_none_or(|schema| schema != "none" && version(schema).first() < Some(&3));

@@ -18,7 +18,7 @@ pub(super) fn remove(configuration: &mut Element, behaviours: Behaviours, diagno
         } else {
             format!("{what} works in Pacemaker 2.1, and the upgrade to 3.0 will remove it")
         };
-        let remedy = "Replace it before upgrading. `--pacemaker=2.1` and `--pacemaker=3.0` show the two readings.";
+        let remedy = "Replace it before upgrading. `whynode upgrade --to 3.0` shows what its loss would do.";
         diagnostics.push(Diagnostic::warning("removed-in-3-0", span, message).with_remedy(remedy));
     };
     let resources = configuration.child("resources").map(|all| doomed_resources(all, &mut warn)).unwrap_or_default();
@@ -44,7 +44,7 @@ pub(super) fn remove(configuration: &mut Element, behaviours: Behaviours, diagno
 }
 
 /// Describes an item that 3.0 lacks. `within` has the names of its grandparent and its parent.
-fn removed_setting(within: (&str, &str), item: &Element) -> Option<String> {
+pub(super) fn removed_setting(within: (&str, &str), item: &Element) -> Option<String> {
     let names: &[&str] = match within {
         (_, "fencing-topology") => {
             let index: u64 = item.get("index")?.parse().ok()?;
@@ -58,18 +58,22 @@ fn removed_setting(within: (&str, &str), item: &Element) -> Option<String> {
     if names.contains(&name(item)) { Some(format!("`{}`", name(item))) } else { None }
 }
 
+/// The class or container runtime of a resource or template, if 3.0 lacks it.
+pub(super) fn removed_kind(resource: &Element) -> Option<&str> {
+    match resource.name.as_str() {
+        "primitive" | "template" => resource
+            .get("class")
+            .filter(|class| ["nagios", "upstart"].iter().any(|old| class.eq_ignore_ascii_case(old))),
+        "bundle" => resource.child("rkt").map(|_| "rkt"),
+        _ => None,
+    }
+}
+
 /// The ids of the resources and templates of a removed kind, and of the groups and clones that hold nothing else.
 fn doomed_resources(resources: &Element, warn: &mut dyn FnMut(Span, String)) -> FxHashSet<Text> {
     let mut doomed = FxHashSet::default();
     for resource in resources.descendants() {
-        let kind = match resource.name.as_str() {
-            "primitive" | "template" => resource
-                .get("class")
-                .filter(|class| ["nagios", "upstart"].iter().any(|old| class.eq_ignore_ascii_case(old))),
-            "bundle" => resource.child("rkt").map(|_| "rkt"),
-            _ => None,
-        };
-        if let Some(kind) = kind {
+        if let Some(kind) = removed_kind(resource) {
             warn(resource.span, format!("the {kind} resource {}", resource.id()));
             doomed.insert(Text::from(resource.id()));
         }

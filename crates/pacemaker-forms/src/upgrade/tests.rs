@@ -96,11 +96,12 @@ fn each_rule_of_a_location_stands_alone() {
 }
 
 #[test]
-fn a_lifetime_keeps_the_score_that_pacemaker_loses() {
+fn a_location_with_a_lifetime_is_one_rule_until_release_3_loses_it() {
     let old = "<constraints><rsc_location id='l' rsc='r' node='a' score='-INFINITY'>
         <lifetime><rule id='t'><date_expression id='d' operation='lt' end='2030-01-01'/></rule></lifetime>
         </rsc_location></constraints>";
-    let (constraints, codes) = upgraded(old, "constraints", Release::V3_0);
+    assert_eq!(current(old, "constraints"), "");
+    let (constraints, codes) = upgraded(old, "constraints", Release::V2_1);
     assert_eq!(
         constraints,
         "(rsc_location rsc=r(rule score=-INFINITY(expression value=a attribute=#uname operation=eq)\

@@ -27,7 +27,7 @@ use crate::situation::{Situation, bad_time};
 
 pub use quorum::Votes;
 pub use settle::{Settled, affordable_trials};
-pub use takeaway::{commands, notes_on_commands, takeaway};
+pub use takeaway::{commands, location_commands, notes_on_commands, takeaway};
 
 impl Situation {
     pub fn after(&self, changes: &[Change]) -> Result<Situation, Diagnostic> {

@@ -182,6 +182,24 @@ impl Wording for Fix {
     }
 }
 
+impl Wording for report::Upgrade {
+    fn lines(&self) -> Vec<String> {
+        under(&self.headline, &[&self.concerns, &self.scope])
+    }
+}
+
+impl Wording for report::Concern {
+    fn lines(&self) -> Vec<String> {
+        let behaviours: Vec<String> = self.behaviours.iter().map(|it| format!("[{}]", it.name)).collect();
+        let effect =
+            |it: &report::UpgradeEffect| format!("{} {}{}", it.name, it.text, aside("without", it.without.as_ref()));
+        let effects: Vec<String> = self.effects.iter().map(effect).collect();
+        let rewrite = self.rewrite.iter().flat_map(|it| under(format!("rewrite: {}", it.text), &[&it.commands]));
+        let head = format!("{}: {}{}", self.kind.label(), self.text, at(self.place));
+        under(head, &[&behaviours, &effects, &rewrite.collect::<Vec<_>>(), &self.advice])
+    }
+}
+
 impl Wording for Takeaway {
     fn lines(&self) -> Vec<String> {
         under("takeaway:", &[&self.commands, &("notes", &self.notes)])

@@ -1,10 +1,12 @@
 //! `pcs constraint`, and the commands that leave constraints behind.
 
+use base::diagnostic::Diagnostic;
 use base::limits;
 use base::prefixes::{ban_id, move_id};
 use base::span::Span;
 use base::words::is_among;
 use input::element::Element;
+use pacemaker_cib::behaviour::Pcs;
 use rustc_hash::FxHashSet;
 
 use super::{Command, REPORTS, rule_expressions, unknown};
@@ -65,10 +67,30 @@ fn remove_between(draft: &mut Draft, kind: &str, words: &mut Words<'_>) -> Read<
     }
 }
 
-/// `ban`, `move-with-constraint` and `clear`.
+/// Our own attribute of a constraint from `resource move`, until the release of pcs is known.
+const PLAIN_MOVE: &str = "whynode-plain-move";
+
+/// Only pcs 0.10 leaves the constraint of a `resource move` behind.
+pub(crate) fn settle_moves(cib: &mut Element, pcs: Pcs) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    if let Some(constraints) = cib.child_mut("configuration").and_then(|all| all.child_mut("constraints")) {
+        constraints.children.retain_mut(|constraint| {
+            let is_passing = constraint.remove(PLAIN_MOVE).is_some() && pcs == Pcs::V0_11;
+            if is_passing {
+                let message = "this is left out: since pcs 0.11, a move leaves no constraint behind";
+                let remedy = "Write `move-with-constraint` if it did, or name a release that came with pcs 0.10.";
+                warnings.push(Diagnostic::warning("unread-line", constraint.span, message).with_remedy(remedy));
+            }
+            !is_passing
+        });
+    }
+    warnings
+}
+
+/// `ban`, `move`, `move-with-constraint` and `clear`.
 pub(super) fn steer(draft: &mut Draft, verb: &str, command: &mut Command<'_>) -> Read<()> {
     let (resource, node) = (command.words.name("a resource")?, command.words.name_except(""));
-    if command.words.peek().starts_with("lifetime=") || command.has("--expired") {
+    if command.words.peek().starts_with("lifetime=") || command.has("--expired") || command.has("--autodelete") {
         return Unread::because("its effect depends on when it was run");
     }
     command.words.finish()?;
@@ -87,6 +109,9 @@ pub(super) fn steer(draft: &mut Draft, verb: &str, command: &mut Command<'_>) ->
         Element::new("rsc_location", command.span).with("id", id).with("role", role).with("score", score);
     put(&mut location, "rsc", resource);
     put(&mut location, "node", node);
+    if verb == "move" {
+        location.set(PLAIN_MOVE, "");
+    }
     add(draft, location);
     Ok(())
 }

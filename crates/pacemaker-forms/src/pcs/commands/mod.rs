@@ -11,6 +11,7 @@ use base::words::is_among;
 use input::cut_short;
 use input::element::Element;
 
+pub(crate) use self::constraints::settle_moves;
 use crate::TextReading;
 use crate::text::{Dialect, Draft, Lexer, Read, Statement, Unread, Word, Words, is_score, named, read_expressions};
 

@@ -50,10 +50,16 @@ pub(super) fn run(draft: &mut Draft, topic: &str, command: &mut Command<'_>) -> 
         }
         "clone" | "promotable" | "master" => clone_command(draft, verb, command),
         "bundle" if command.words.eat("create") => bundle(draft, command),
+        "bundle" if command.words.eat("update") => {
+            let id = command.words.name("a bundle")?;
+            command.words.expect("meta")?;
+            let pairs = closing_pairs(command)?;
+            update(&mut draft.resource(&id.text)?.element, META, pairs);
+            Ok(())
+        }
         "delete" | "remove" => command.words.take_rest().iter().try_for_each(|id| delete(draft, &id.text)),
         "level" if command.words.eat("add") => level(draft, command),
-        "ban" | "move-with-constraint" | "clear" => constraints::steer(draft, verb, command),
-        "move" => Unread::because("whether it leaves a constraint behind depends on the release of pcs"),
+        "ban" | "move" | "move-with-constraint" | "clear" => constraints::steer(draft, verb, command),
         "cleanup" | "refresh" | "restart" | "failcount" => Ok(()),
         _ => unknown(),
     }

@@ -1,4 +1,5 @@
-//! Edits as `pcs` and `crm` commands. Where a shell has no command for one, Pacemaker's own tools stand in.
+//! Edits as `pcs` and `crm` commands, in the words of the shells that come with the cluster's release. Where a shell has
+//! no command for one, Pacemaker's own tools stand in.
 //!
 //! They also stand in for a name that begins with a dash. `--` would not do: both shells hand the name on to those
 //! tools as a word by itself, where it is read as options.
@@ -6,7 +7,9 @@
 use base::shell::{looks_like_option, operand, option, shell_word};
 use base::span::Span;
 use input::element::Element;
+use pacemaker_cib::behaviour::{Behaviour, Pcs};
 use pacemaker_cib::cib::{Agent, Cib, DefinitionKind};
+use pacemaker_cib::role::Role;
 use report::{Commands, TicketAction};
 
 use super::print::opening_tag;
@@ -27,6 +30,30 @@ pub fn commands(before: &Situation, after: &Situation) -> Vec<Commands> {
     if lines.first() == wait.as_ref() && !lines.is_empty() {
         lines.remove(0);
     }
+    by_tool(&lines)
+}
+
+/// The commands that add location constraints, each of which names a resource and a node.
+pub fn location_commands(locations: &[&Element]) -> Vec<Commands> {
+    let add = |location: &&Element| {
+        let [id, resource, node, score] = ["id", "rsc", "node", "score"].map(|it| location.get(it).unwrap_or_default());
+        if location.get("role").is_some() || [resource, node].into_iter().any(looks_like_option) {
+            return alike(create_constraint(location));
+        }
+        [
+            line("pcs constraint location add", &[id, resource, node, score]),
+            line("crm configure location", &[id, resource, &format!("{score}:"), node]),
+        ]
+    };
+    by_tool(&locations.iter().map(add).collect::<Vec<Both>>())
+}
+
+pub(super) fn pcs_of(cib: &Cib) -> Pcs {
+    let version = cib.properties.iter().flat_map(|set| &set.pairs).find(|pair| pair.name == "dc-version");
+    cib.behaviours.pcs(version.map(|pair| pair.value.as_str()))
+}
+
+fn by_tool(lines: &[Both]) -> Vec<Commands> {
     let of_tool = |(at, tool): (usize, &str)| Commands {
         tool: tool.into(),
         lines: lines.iter().map(|both| both[at].clone()).collect(),
@@ -37,9 +64,15 @@ pub fn commands(before: &Situation, after: &Situation) -> Vec<Commands> {
 fn command(edit: &Edit, cib: &Cib) -> Option<Both> {
     Some(match edit {
         Edit::Set { owner: Owner::Cluster, name, .. } if name == "have-watchdog" => return None,
+        Edit::Set { owner: owner @ Owner::Resource(_), name, value: Some(value) } if name == "target-role" => {
+            let role = Role::parse(value).map_or(value.as_str(), |role| role.name(cib.behaviours));
+            setting(owner, name, Some(role), cib)
+        }
         Edit::Set { owner, name, value } => setting(owner, name, value.as_deref(), cib),
         Edit::AddNode { .. } => return None,
-        Edit::Pin(pin) if looks_like_option(&pin.resource) || looks_like_option(&pin.node) => alike(plain_pinning(pin)),
+        Edit::Pin(pin) if looks_like_option(&pin.resource) || looks_like_option(&pin.node) => {
+            alike(plain_pinning(pin, cib))
+        }
         Edit::Pin(pin) => pinning(pin, cib),
         Edit::RemoveConstraint(id) if looks_like_option(id) => {
             alike(line("cibadmin --delete --xpath", &[&format!("//constraints/*[@id={}]", xpath_string(id))]))
@@ -52,8 +85,8 @@ fn command(edit: &Edit, cib: &Cib) -> Option<Both> {
         Edit::Cleanup { resource, node } => cleanup(resource, node.as_deref(), cib),
         Edit::StartNode(node) if looks_like_option(node) => alike(on_node(node, "systemctl start pacemaker")),
         Edit::StopNode(node) if looks_like_option(node) => alike(on_node(node, "systemctl stop pacemaker corosync")),
-        Edit::StartNode(node) => [line("pcs cluster start", &[node]), line("crm cluster start", &[node])],
-        Edit::StopNode(node) => [line("pcs cluster stop", &[node]), line("crm cluster stop", &[node])],
+        Edit::StartNode(node) => cluster_service("start", node, cib),
+        Edit::StopNode(node) => cluster_service("stop", node, cib),
         Edit::StopRemote(node) => alike(on_node(node, "systemctl stop pacemaker_remote")),
         Edit::Ticket(ticket, TicketAction::Grant) => booth("grant", ticket),
         Edit::Ticket(ticket, TicketAction::Revoke) => booth("revoke", ticket),
@@ -61,6 +94,13 @@ fn command(edit: &Edit, cib: &Cib) -> Option<Both> {
         Edit::Ticket(ticket, TicketAction::Activate) => alike(tool("crm_ticket --activate", &[("--ticket", ticket)])),
         Edit::Wait => alike(line("crm_resource --wait", &[])),
     })
+}
+
+/// crmsh takes a node here from 4.4 on, which is newer than Pacemaker 2.0.
+fn cluster_service(verb: &str, node: &str, cib: &Cib) -> Both {
+    let crm = format!("crm cluster {verb}");
+    let crm = if cib.has(Behaviour::PromotedRoleNames) { line(&crm, &[node]) } else { on_node(node, &crm) };
+    [line("pcs cluster", &[verb, node]), crm]
 }
 
 fn cleanup(resource: &str, node: Option<&str>, cib: &Cib) -> Both {
@@ -120,6 +160,7 @@ fn pcs_setting(owner: &Owner, name: &str, value: Option<&str>, cib: &Cib) -> Str
         Owner::Node(node) => line("pcs node attribute", &[node, &assignment]),
         Owner::NodeStatus(_) => plain_setting(owner, name, value),
         Owner::Resource(id) if is_bundle(cib, id) => line("pcs resource bundle update", &[id, "meta", &assignment]),
+        Owner::Resource(id) if pcs_of(cib) == Pcs::V0_10 => line("pcs resource meta", &[id, &assignment]),
         Owner::Resource(id) => line(&format!("pcs {} meta", family(cib, id)), &[id, &assignment]),
     }
 }
@@ -156,14 +197,14 @@ fn plain_setting(owner: &Owner, name: &str, value: Option<&str>) -> String {
 /// `pcs resource move` takes its constraint away again, since pcs 0.11, and no pcs command moves every bundle.
 fn pinning(pin: &Pin, cib: &Cib) -> Both {
     let Pin { resource, node, .. } = pin;
+    let (moving, promoted) = match pcs_of(cib) {
+        Pcs::V0_10 => ("pcs resource move", "--master"),
+        Pcs::V0_11 => ("pcs resource move-with-constraint", "--promoted"),
+    };
     match pin.kind {
-        PinKind::Move | PinKind::MovePromoted if is_bundle(cib, resource) => alike(plain_pinning(pin)),
-        PinKind::Move => {
-            [line("pcs resource move-with-constraint", &[resource, node]), line("crm resource move", &[resource, node])]
-        }
-        PinKind::MovePromoted => {
-            [line("pcs resource move-with-constraint", &[resource, node, "--promoted"]), plain_pinning(pin)]
-        }
+        PinKind::Move | PinKind::MovePromoted if is_bundle(cib, resource) => alike(plain_pinning(pin, cib)),
+        PinKind::Move => [line(moving, &[resource, node]), line("crm resource move", &[resource, node])],
+        PinKind::MovePromoted => [line(moving, &[resource, node, promoted]), plain_pinning(pin, cib)],
         PinKind::Prefer => [
             line("pcs constraint location", &[resource, "prefers", node]),
             line("crm configure location", &[&pin.id(), resource, "inf:", node]),
@@ -172,22 +213,24 @@ fn pinning(pin: &Pin, cib: &Cib) -> Both {
     }
 }
 
-fn plain_pinning(pin: &Pin) -> String {
+fn plain_pinning(pin: &Pin, cib: &Cib) -> String {
     let Pin { resource, node, .. } = pin;
     let command = match pin.kind {
         PinKind::Move => "crm_resource --move",
-        PinKind::MovePromoted => "crm_resource --move --promoted",
+        PinKind::MovePromoted if cib.has(Behaviour::PromotedRoleNames) => "crm_resource --move --promoted",
+        PinKind::MovePromoted => "crm_resource --move --master",
         PinKind::Ban => "crm_resource --ban",
         PinKind::Prefer => {
             let location = Element::new("rsc_location", Span::NOWHERE).with("id", &pin.id());
             let location = location.with("rsc", resource).with("node", node).with("score", pin.score());
-            return line(
-                "cibadmin --create --scope constraints --xml-text",
-                &[&format!("{}/>", opening_tag(&location))],
-            );
+            return create_constraint(&location);
         }
     };
     tool(command, &[("--resource", resource), ("--node", node)])
+}
+
+fn create_constraint(constraint: &Element) -> String {
+    line("cibadmin --create --scope constraints --xml-text", &[&format!("{}/>", opening_tag(constraint))])
 }
 
 /// XPath has no escapes, so an apostrophe is joined in.

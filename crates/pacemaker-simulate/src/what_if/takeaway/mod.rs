@@ -5,15 +5,16 @@ mod print;
 mod status;
 mod tree;
 
-pub use commands::commands;
+pub use commands::{commands, location_commands};
 
 use base::diagnostic::Diagnostic;
 use base::span::FileId;
 use base::words;
 use input::element::Element;
 use input::xml;
-use pacemaker_cib::behaviour::Behaviour;
+use pacemaker_cib::behaviour::{Behaviour, Pcs};
 use pacemaker_cib::coverage::Coverage;
+use pacemaker_cib::role::Role;
 use report::{Change, Document, Locator, Options, Takeaway};
 
 use self::tree::Ids;
@@ -74,6 +75,12 @@ pub fn notes_on_commands(changes: &[Change], before: &Situation, after: &Situati
     };
     let made_up = after.cib.nodes.iter().filter(|node| node.stands_in).map(|node| &node.name);
     let made_up = words::list(made_up.filter(|&name| edits.iter().any(|edit| edit.node() == Some(name))));
+    let other_pcs = match commands::pcs_of(&after.cib) {
+        Pcs::V0_10 => "From pcs 0.11 on, write `move-with-constraint` for `move`, and `--promoted` for `--master`.",
+        Pcs::V0_11 => "Before pcs 0.11, write `move` for `move-with-constraint`, and `--master` for `--promoted`.",
+    };
+    // Only Pacemaker 2.1 comes with either, depending on the vendor.
+    let may_differ = after.cib.has(Behaviour::PromotedRoleNames) && !after.cib.has(Behaviour::LegacyFeaturesAreDropped);
     let notes = [
         (!made_up.is_empty(), format!("Write a real node's name for {made_up}, which whynode made up as a stand-in.")),
         (
@@ -83,10 +90,7 @@ pub fn notes_on_commands(changes: &[Change], before: &Situation, after: &Situati
         ),
         (!events.is_empty(), format!("There is no command for an event: {events}.")),
         (edits.iter().any(pins), "A move or a ban lasts until `pcs resource clear` or `crm resource clear`.".into()),
-        (
-            edits.iter().any(moves),
-            "Before pcs 0.11, write `move` for `move-with-constraint`, and `--master` for `--promoted`.".into(),
-        ),
+        (may_differ && edits.iter().any(moves), other_pcs.into()),
         (edits.iter().any(is_permanent), "A node attribute set this way is permanent, and outlives a reboot.".into()),
         (edits.iter().any(is_transient), "An agent may set a transient attribute back at its next monitor.".into()),
     ];
@@ -116,14 +120,12 @@ impl Editor<'_> {
 
     fn afresh(&self) -> String {
         let mut root = self.document.root.clone();
-        root.set(
-            "validate-with",
-            if self.document.behaviours.has(Behaviour::LegacyFeaturesAreDropped) {
-                "pacemaker-3.10"
-            } else {
-                "pacemaker-3.7"
-            },
-        );
+        let schema = match self.document.behaviours {
+            it if it.has(Behaviour::LegacyFeaturesAreDropped) => "pacemaker-3.10",
+            it if it.has(Behaviour::PromotedRoleNames) => "pacemaker-3.7",
+            _ => "pacemaker-3.5",
+        };
+        root.set("validate-with", schema);
         for version in ["admin_epoch", "epoch", "num_updates"] {
             let value = root.get(version).unwrap_or("0").to_owned();
             root.set(version, &value);
@@ -138,6 +140,9 @@ impl Editor<'_> {
     fn edit(&self, root: &mut Element) {
         let (cib, ids) = (&self.after.cib, &mut Ids::of(root));
         self.after.journal.edits.iter().for_each(|edit| tree::apply(edit, root.section("configuration"), ids));
+        if !cib.has(Behaviour::PromotedRoleNames) {
+            root.section("configuration").walk_mut(&mut |element| self.respell_roles(element));
+        }
         let Some(section) = root.child_mut("status") else { return self.set_clock(root) };
         // The mark is ours, and no part of a CIB.
         Coverage::Full.mark(section);
@@ -150,6 +155,17 @@ impl Editor<'_> {
         }
         cib.dc_id.iter().for_each(|id| root.set("dc-uuid", id));
         self.set_clock(root);
+    }
+
+    fn respell_roles(&self, element: &mut Element) {
+        let is_role_pair = matches!(element.get("name"), Some("target-role" | "role"));
+        for attribute in &mut element.attributes {
+            if (attribute.name.ends_with("role") || (is_role_pair && attribute.name == "value"))
+                && let Some(role) = Role::parse(&attribute.value).filter(|role| attribute.value == role.to_string())
+            {
+                attribute.value = role.name(self.document.behaviours).into();
+            }
+        }
     }
 
     fn set_clock(&self, root: &mut Element) {
