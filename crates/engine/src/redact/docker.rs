@@ -184,7 +184,11 @@ fn mount(values: &mut SwarmValues<'_>, text: &str) -> Option<String> {
         let new = match key {
             "source" | "src" => values.source(value),
             "volume-opt" | "volume-label" if !value.starts_with("type=") => values.pair(Place::Field, value),
-            _ => values.public(value),
+            "" if is_among(value, "ro readonly volume-nocopy") || value.starts_with('$') => values.public(value),
+            "type" | "target" | "dst" | "destination" | "ro" | "readonly" | "volume-driver" | "volume-opt"
+            | "volume-nocopy" => values.public(value),
+            // Such as the rest of a driver's option, where the quotes around it were forgotten.
+            _ => values.value(Place::Field, if key.is_empty() { "words" } else { key }, value),
         };
         new.map_or(field.to_owned(), |new| if key.is_empty() { new } else { format!("{key}={new}") })
     };

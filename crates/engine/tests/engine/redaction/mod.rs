@@ -258,6 +258,14 @@ fn the_rest_of_a_line_that_a_terminal_broke_goes() {
 }
 
 #[test]
+fn a_mount_keeps_only_what_placement_reads() {
+    let command = |[a, b, c]: [&str; 3]| {
+        format!("docker service create --mount type=volume,dst=/a,ro,volume-opt=o={a},password={b},{c} nginx\n")
+    };
+    assert_eq!(clean(&command(["user=pat", "sword", "fish"])), command(["redacted-1", "redacted-2", "redacted-3"]));
+}
+
+#[test]
 fn an_unread_line_is_still_warned_of() {
     let text = clean("node a\nprimitive r Dummy\nlocation l r hunter2\nprimitive s Dummy\n");
     assert_eq!(text, "node a\nprimitive r Dummy\nredacted\nprimitive s Dummy\n");
