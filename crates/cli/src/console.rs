@@ -11,8 +11,6 @@ use crate::line::harmless;
 use crate::screen::{Display, Screen};
 use crate::{Failure, Result, json};
 
-pub(crate) const BUFFER_BYTES: usize = 64 << 10;
-
 /// A variable of the environment, unless it is empty.
 pub(crate) fn setting(name: &str) -> Option<OsString> {
     env::var_os(name).filter(|value| !value.is_empty())
@@ -28,7 +26,7 @@ fn display(stream: &impl IsTerminal) -> Display {
 
 /// A reader that has had enough, as `head` does, is no error and leaves the exit status alone.
 fn output(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let mut stdout = BufWriter::with_capacity(BUFFER_BYTES / 2, io::stdout().lock());
+    let mut stdout = BufWriter::with_capacity(json::BUFFER_BYTES / 2, io::stdout().lock());
     match write(&mut stdout).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Failure::Other(format!("cannot write the answer: {error}")))

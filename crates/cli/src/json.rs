@@ -3,15 +3,15 @@
 use std::io::{self, BufWriter, Write};
 
 use serde::Serialize;
-use serde_json::ser::{Formatter, Serializer};
 use serde_json::value::RawValue;
 
-use crate::console::BUFFER_BYTES;
 use crate::line::steers_terminal;
+
+pub(crate) const BUFFER_BYTES: usize = 64 << 10;
 
 pub(crate) fn write(stream: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     let mut buffer = BufWriter::with_capacity(BUFFER_BYTES, Harmless(stream));
-    value.serialize(&mut Serializer::with_formatter(&mut buffer, Indented::default()))?;
+    serde_json::to_writer_pretty(&mut buffer, value)?;
     buffer.write_all(b"\n")?;
     buffer.flush()
 }
@@ -53,75 +53,6 @@ impl Write for Harmless<'_> {
     }
 }
 
-/// The layout of serde_json's pretty printer, which is slow because it writes each level of indentation by itself.
-struct Indented {
-    /// A comma, a line end, and the present indentation.
-    separator: Vec<u8>,
-    is_empty: bool,
-}
-
-impl Default for Indented {
-    fn default() -> Indented {
-        Indented { separator: b",\n".to_vec(), is_empty: true }
-    }
-}
-
-impl Indented {
-    const STEP: &[u8; 2] = b"  ";
-
-    #[inline]
-    fn open<W: Write + ?Sized>(&mut self, writer: &mut W, bracket: u8) -> io::Result<()> {
-        self.separator.extend_from_slice(Indented::STEP);
-        self.is_empty = true;
-        writer.write_all(&[bracket])
-    }
-
-    #[inline]
-    fn next<W: Write + ?Sized>(&mut self, writer: &mut W, first: bool) -> io::Result<()> {
-        self.is_empty = false;
-        writer.write_all(&self.separator[usize::from(first)..])
-    }
-
-    #[inline]
-    fn close<W: Write + ?Sized>(&mut self, writer: &mut W, bracket: u8) -> io::Result<()> {
-        self.separator.truncate(self.separator.len() - Indented::STEP.len());
-        if !std::mem::take(&mut self.is_empty) {
-            writer.write_all(&self.separator[1..])?;
-        }
-        writer.write_all(&[bracket])
-    }
-}
-
-impl Formatter for Indented {
-    fn begin_array<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
-        self.open(writer, b'[')
-    }
-
-    fn begin_array_value<W: Write + ?Sized>(&mut self, writer: &mut W, first: bool) -> io::Result<()> {
-        self.next(writer, first)
-    }
-
-    fn end_array<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
-        self.close(writer, b']')
-    }
-
-    fn begin_object<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
-        self.open(writer, b'{')
-    }
-
-    fn begin_object_key<W: Write + ?Sized>(&mut self, writer: &mut W, first: bool) -> io::Result<()> {
-        self.next(writer, first)
-    }
-
-    fn begin_object_value<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
-        writer.write_all(b": ")
-    }
-
-    fn end_object<W: Write + ?Sized>(&mut self, writer: &mut W) -> io::Result<()> {
-        self.close(writer, b'}')
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::{Value, json};
@@ -132,12 +63,6 @@ mod tests {
         let mut bytes = Vec::new();
         write(&mut bytes, value).unwrap();
         String::from_utf8(bytes).unwrap()
-    }
-
-    #[test]
-    fn the_layout_is_serde_jsons() {
-        let value = json!({"a": [], "b": [[], {}, [1, {"c": null}]], "d": {"e": {}}, "f": "é\n"});
-        assert_eq!(written(&value), format!("{value:#}\n"));
     }
 
     #[test]
