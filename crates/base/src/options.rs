@@ -96,13 +96,8 @@ pub const OPTIONS: &[KnownOption] = &[
     option("pe-error-series-max", Cluster),
     option("pe-warn-series-max", Cluster),
     option("pe-input-series-max", Cluster),
-    option("node-health-strategy", Cluster).taking(OneOf(&[
-        "none",
-        "migrate-on-red",
-        "only-green",
-        "progressive",
-        "custom",
-    ])),
+    option("node-health-strategy", Cluster)
+        .taking(OneOf(&["none", "migrate-on-red", "only-green", "progressive", "custom"])),
     option("node-health-base", Cluster),
     option("node-health-green", Cluster),
     option("node-health-yellow", Cluster),

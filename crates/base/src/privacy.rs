@@ -123,34 +123,26 @@ pub fn suggests_secret(name: &str) -> bool {
 }
 
 /// What Pacemaker reads among an agent's parameters, and what tells which node attribute an agent sets.
-#[rustfmt::skip]
-const PARAMETERS: &[&str] = &[
-    "reconnect_interval", "provides", "stonith-timeout", "OCF_CHECK_LEVEL", "multiplier", "dampen",
-];
+const PARAMETERS: &[&str] =
+    &["reconnect_interval", "provides", "stonith-timeout", "OCF_CHECK_LEVEL", "multiplier", "dampen"];
 
 /// Cluster options of old schemas, which are read as the defaults that replaced them.
 const FORMER_CLUSTER_OPTIONS: &[&str] = &[
-    "default-resource-stickiness",
-    "is-managed-default",
-    "default-action-timeout",
-    "default-migration-threshold",
+    "default-resource-stickiness", "is-managed-default", "default-action-timeout", "default-migration-threshold",
     "expected-quorum-votes",
 ];
 
-#[rustfmt::skip]
 const NODE_ATTRIBUTES: &[&str] = &[
     "standby", "maintenance", "shutdown", "terminate", "probe_complete", "resource-discovery-enabled", "site-name",
     "#uname", "#id", "#kind", "#is_dc", "#cluster-name", "#site-name", "#feature-set", "#node-unfenced",
 ];
 
-#[rustfmt::skip]
 const DATE_PARTS: &[&str] = &[
     "years", "months", "monthdays", "weeks", "weekdays", "weekyears", "yeardays", "days", "hours", "minutes",
     "seconds", "moon",
 ];
 
 /// The XML attributes that hold an id, a name, an agent, a keyword, a score or a time.
-#[rustfmt::skip]
 const STRUCTURE: &[&str] = &[
     // The CIB's own
     "validate-with", "crm_feature_set", "epoch", "num_updates", "admin_epoch", "have-quorum", "no-quorum-panic",
@@ -165,8 +157,7 @@ const STRUCTURE: &[&str] = &[
     "attribute", "value-source", "start", "end", "interval", "index", "devices", "target", "target-pattern",
     "target-attribute", "rsc-instance", "with-rsc-instance", "first-instance", "then-instance",
     // Access control
-    "reference", "object-type",
-    // The status
+    "reference", "object-type", // The status
     "in_ccm", "crmd", "join", "expected", "ha", "shutdown", "remote_node", "node_fenced", "node_in_maintenance",
     "connection_host", "container", "crm-debug-origin", "operation_key", "transition-key", "transition-magic",
     "on_node", "call-id", "rc-code", "op-status", "last-run", "last-rc-change", "exec-time", "queue-time",
@@ -175,24 +166,19 @@ const STRUCTURE: &[&str] = &[
 ];
 
 /// In lower case, and without the marks between words.
-#[rustfmt::skip]
 const SWARM_FIELDS: &[&str] = &[
     // Any object
-    "id", "name", "index", "version", "createdat", "updatedat", "type", "mode", "state",
-    // Nodes
+    "id", "name", "index", "version", "createdat", "updatedat", "type", "mode", "state", // Nodes
     "hostname", "role", "availability", "architecture", "os", "nanocpus", "memorybytes", "engineversion", "addr",
-    "leader", "reachability", "status", "managerstatus", "self", "kind",
-    // Services
+    "leader", "reachability", "status", "managerstatus", "self", "kind", // Services
     "image", "replicas", "maxreplicas", "maxreplicaspernode", "maxconcurrent", "totalcompletions", "constraints",
     "spread", "spreaddescriptor", "cpus", "memory", "pids", "driver", "platform", "ports", "protocol", "published",
     "publishedport", "target", "targetport", "publishmode", "endpointmode", "networks", "external", "attachable",
-    "runtime", "readonly", "dependson", "restart", "scale", "secrets", "configs", "source", "expose",
-    "oomscoreadj", "privileged", "stdinopen", "tty", "disable", "nocopy", "internal",
-    // Updates and restarts
+    "runtime", "readonly", "dependson", "restart", "scale", "secrets", "configs", "source", "expose", "oomscoreadj",
+    "privileged", "stdinopen", "tty", "disable", "nocopy", "internal", // Updates and restarts
     "parallelism", "delay", "failureaction", "monitor", "maxfailureratio", "order", "condition", "maxattempts",
     "window", "forceupdate", "startedat", "completedat", "stopgraceperiod", "interval", "timeout", "retries",
-    "startperiod", "startinterval",
-    // Tasks
+    "startperiod", "startinterval", // Tasks
     "serviceid", "nodeid", "node", "slot", "desiredstate", "currentstate", "timestamp", "runningtasks", "desiredtasks",
 ];
 

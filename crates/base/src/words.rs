@@ -35,9 +35,9 @@ fn join(mut items: Vec<String>, conjunction: &str) -> String {
     }
 }
 
-/// Whether the word is in a list separated by spaces.
-pub fn is_among(word: &str, list: &str) -> bool {
-    list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == word.as_bytes())
+/// Unlike `contains`, this takes any kind of text.
+pub fn is_among(word: &str, list: &[&str]) -> bool {
+    list.contains(&word)
 }
 
 /// The digits that the text starts with, and the rest.

@@ -22,17 +22,23 @@ pub enum Shape {
     Constraints,
 }
 
-const CRMSH: &str = "node primitive group clone ms master bundle location colocation collocation order property \
-    rsc_defaults op_defaults rsc_template rsc_ticket fencing_topology tag alert role acl_target user xml monitor \
-    modgroup";
+const CRMSH: &[&str] = &[
+    "node", "primitive", "group", "clone", "ms", "master", "bundle", "location", "colocation", "collocation", "order",
+    "property", "rsc_defaults", "op_defaults", "rsc_template", "rsc_ticket", "fencing_topology", "tag", "alert",
+    "role", "acl_target", "user", "xml", "monitor", "modgroup",
+];
 
 /// What `crm node` and `crm resource` can do that changes the configuration.
-const CRMSH_CHANGES: &str =
-    "standby online maintenance ready ban move migrate clear unmove unmigrate start stop manage unmanage";
+const CRMSH_CHANGES: &[&str] = &[
+    "standby", "online", "maintenance", "ready", "ban", "move", "migrate", "clear", "unmove", "unmigrate", "start",
+    "stop", "manage", "unmanage",
+];
 
 /// Words that mark a sentence which happens to begin with one of crmsh's keywords.
-const PROSE: &str =
-    "the is are was were has have had of to it its my our we I when which that this will should does went";
+const PROSE: &[&str] = &[
+    "the", "is", "are", "was", "were", "has", "have", "had", "of", "to", "it", "its", "my", "our", "we", "I", "when",
+    "which", "that", "this", "will", "should", "does", "went",
+];
 
 const PCS_CONFIG: &str = "Cluster Name:|Corosync Nodes:|Pacemaker Nodes:|Resources:|Stonith Devices:|Fencing Levels:|\
     Location Constraints:|Ordering Constraints:|Order Constraints:|Order Set Constraints:|Colocation Constraints:|\
@@ -44,10 +50,15 @@ const STATUS: &str = "Cluster name:|Cluster Summary:|Status of pacemakerd|Last u
     Node Attributes:|Migration Summary:|Migration summary:|Failed Resource Actions:|Failed Actions:|Failed actions:|\
     Cluster Status:|Clone Set: |Master/Slave Set: |Resource Group: ";
 
-const DAEMONS: &str = "pacemaker-schedulerd pacemaker-controld pacemaker-execd pacemaker-fenced pacemaker-attrd \
-    pacemaker-based pacemakerd pengine crmd lrmd stonith-ng corosync";
+const DAEMONS: &[&str] = &[
+    "pacemaker-schedulerd", "pacemaker-controld", "pacemaker-execd", "pacemaker-fenced", "pacemaker-attrd",
+    "pacemaker-based", "pacemakerd", "pengine", "crmd", "lrmd", "stonith-ng", "corosync",
+];
 
-const STACK_KEYS: &str = "version services networks volumes configs secrets name include deploy placement constraints";
+const STACK_KEYS: &[&str] = &[
+    "version", "services", "networks", "volumes", "configs", "secrets", "name", "include", "deploy", "placement",
+    "constraints",
+];
 
 /// How much of a line is looked at. A whole file may be one line.
 const TELLING_BYTES: usize = 4096;
@@ -156,7 +167,8 @@ pub fn invoked(line: &str) -> &str {
 /// Whether this runs a program that changes or shows a cluster.
 pub fn runs_tool(line: &str) -> bool {
     let program = invoked(prefix(line, 60)).split(' ').next().unwrap_or_default();
-    is_among(program, "pcs crm cibadmin docker cat") || (program.starts_with("crm_") && !program.contains([':', '=']))
+    is_among(program, &["pcs", "crm", "cibadmin", "docker", "cat"])
+        || (program.starts_with("crm_") && !program.contains([':', '=']))
 }
 
 /// Whether this runs one of the cluster's tools, as opposed to a sentence or a caption that begins with its name.
@@ -178,7 +190,8 @@ pub fn holds_change(line: &str) -> bool {
 
 /// Whether this is a command that changes nothing, or what a tool prints as it works.
 pub fn is_chatter(line: &str) -> bool {
-    const MOVES: &str = "crm configure commit verify show status cd .. up end exit quit bye";
+    const MOVES: &[&str] =
+        &["crm", "configure", "commit", "verify", "show", "status", "cd", "..", "up", "end", "exit", "quit", "bye"];
     let command = invoked(prefix(line, TELLING_BYTES));
     let (label, said) = command.split_once(": ").unwrap_or((command, ""));
     let is_slot = label.contains('/') && label.bytes().all(|byte| byte.is_ascii_digit() || byte == b'/');
@@ -187,7 +200,7 @@ pub fn is_chatter(line: &str) -> bool {
             && label.contains(|c: char| c.is_ascii_digit())
             && (said.is_empty() || said.ends_with(']')))
         || matches!(label, "overall progress" | "verify")
-        || (is_among(said, "Success Succeeded Authorized") && !label.contains(' '))
+        || (is_among(said, &["Success", "Succeeded", "Authorized"]) && !label.contains(' '))
         || command.split(' ').all(|word| is_among(word, MOVES))
         || (command.starts_with("pcs ") && !is_pcs_change(command) && !holds_change(command))
         || is_docker_chore(command)
@@ -195,13 +208,16 @@ pub fn is_chatter(line: &str) -> bool {
 
 /// Whether all that this line has docker do bears on no placement. A stack is read from its file.
 fn is_docker_chore(line: &str) -> bool {
-    const CHORES: &str = "network volume config secret image images build buildx pull push tag login logout info \
-        version ps logs inspect";
+    const CHORES: &[&str] = &[
+        "network", "volume", "config", "secret", "image", "images", "build", "buildx", "pull", "push", "tag", "login",
+        "logout", "info", "version", "ps", "logs", "inspect",
+    ];
     let is_chore = |command: &str| {
         let mut words = command.split_whitespace();
         let [program, topic, verb] = [(); 3].map(|()| words.next().unwrap_or_default());
         program == "docker"
-            && (is_among(topic, CHORES) || is_among(verb, "ls ps logs inspect services deploy init join-token"))
+            && (is_among(topic, CHORES)
+                || is_among(verb, &["ls", "ps", "logs", "inspect", "services", "deploy", "init", "join-token"]))
     };
     chain(line).any(is_chore)
         && chain(line).all(|command| is_chore(command) || !(command.contains("docker") || is_script_setting(command)))
@@ -226,7 +242,11 @@ pub fn is_sentence(words: &str) -> bool {
 
 /// Whether a statement or a command of crmsh can begin with this word.
 pub fn begins_crmsh_line(word: &str) -> bool {
-    is_among(word, CRMSH) || is_among(word, "crm sudo configure commit verify show edit cd up end exit quit bye")
+    is_among(word, CRMSH)
+        || is_among(
+            word,
+            &["crm", "sudo", "configure", "commit", "verify", "show", "edit", "cd", "up", "end", "exit", "quit", "bye"],
+        )
 }
 
 fn is_crmsh(command: &str) -> bool {
@@ -251,7 +271,7 @@ fn is_pcs_change(line: &str) -> bool {
 
 /// Whether this is a pcs command that changes the configuration, and not one that shows it.
 fn pcs_changes(command: &str) -> bool {
-    const SHOWS: &str = "status config show list cib ref relations describe full all";
+    const SHOWS: &[&str] = &["status", "config", "show", "list", "cib", "ref", "relations", "describe", "full", "all"];
     let Some(arguments) = command.strip_prefix("pcs ") else { return false };
     let arguments = arguments.split('>').next().unwrap_or_default();
     let mut after_file = false;
@@ -274,7 +294,7 @@ fn is_docker_change(command: &str) -> bool {
 }
 
 /// The words of a shell that stand before assignments.
-pub const DECLARATIONS: &str = "export readonly local declare";
+pub const DECLARATIONS: &[&str] = &["export", "readonly", "local", "declare"];
 
 /// Whether this begins as `NAME=value` does, and not as a constraint.
 pub fn is_assignment(words: &str) -> bool {

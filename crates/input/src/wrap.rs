@@ -10,8 +10,11 @@ const NARROWEST: usize = 66;
 const WIDEST: usize = 80;
 
 /// The words that neither begin nor end a shell command.
-const CONNECTIVES: &str = "op meta with then prefers avoids rule and or set setoptions eq ne lt gt lte gte defined \
-    not_defined promote demote INFINITY -INFINITY --group --constraint";
+const CONNECTIVES: &[&str] = &[
+    "op", "meta", "with", "then", "prefers", "avoids", "rule", "and", "or", "set", "setoptions", "eq", "ne", "lt",
+    "gt", "lte", "gte", "defined", "not_defined", "promote", "demote", "INFINITY", "-INFINITY", "--group",
+    "--constraint",
+];
 
 /// Whether `next` could be the rest of the line before it, `previous`, in a text that was wrapped at `width` or later.
 fn continues(shape: Shape, previous: &str, next: &str, width: usize) -> bool {
@@ -21,7 +24,7 @@ fn continues(shape: Shape, previous: &str, next: &str, width: usize) -> bool {
     if !did_not_fit || first.is_empty() || first.starts_with(['\t', '#']) || shape.is_left_open(previous) {
         return false;
     }
-    let is_operation = is_among(first, "monitor start stop") && second.contains('=');
+    let is_operation = is_among(first, &["monitor", "start", "stop"]) && second.contains('=');
     match shape {
         Shape::Crmsh => is_operation || !(shape::begins_crmsh_line(first) || shape::is_sentence(next)),
         Shape::PcsCommands | Shape::DockerCommands => {

@@ -15,16 +15,8 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// The folders in crates/ that make up the engine. Each is published as `whynode-FOLDER`.
 const LIBRARIES: [&str; 10] = [
-    "base",
-    "report",
-    "input",
-    "pacemaker-cib",
-    "pacemaker-forms",
-    "pacemaker-scheduler",
-    "pacemaker-simulate",
-    "pacemaker-answers",
-    "swarm",
-    "engine",
+    "base", "report", "input", "pacemaker-cib", "pacemaker-forms", "pacemaker-scheduler", "pacemaker-simulate",
+    "pacemaker-answers", "swarm", "engine",
 ];
 
 const USAGE: &str = "\

@@ -52,11 +52,12 @@ impl Command<'_> {
                 self.edits.offer(word.bytes.clone(), new.map(|new| format!("{name}={}", written(&new))));
             }
         }
-        let is_verb =
-            |pair: &[Word]| is_among(&pair[0].text, "service node") && is_among(&pair[1].text, "create update scale");
+        let is_verb = |pair: &[Word]| {
+            is_among(&pair[0].text, &["service", "node"]) && is_among(&pair[1].text, &["create", "update", "scale"])
+        };
         let Some(at) = words.windows(2).take(7).position(is_verb) else {
             let is_shell_option =
-                |word: &Word| word.text.starts_with(['-', '+']) || is_among(&word.text, "set pipefail");
+                |word: &Word| word.text.starts_with(['-', '+']) || is_among(&word.text, &["set", "pipefail"]);
             if !words.iter().all(is_shell_option) && self.values.judge.removes(UNREAD_LINES) {
                 self.edits.replace(extent(words), MASK);
             }
@@ -95,7 +96,9 @@ impl Command<'_> {
             }
         });
         // A flag that comes too late is worth a warning.
-        for word in arguments.iter().filter(|word| !is_among(&word.text, "--constraint --placement-pref --replicas")) {
+        for word in
+            arguments.iter().filter(|word| !is_among(&word.text, &["--constraint", "--placement-pref", "--replicas"]))
+        {
             self.replace(word, |values, text| values.value(Place::Field, "command", text));
         }
     }
@@ -152,7 +155,10 @@ fn split_flag(word: &str) -> Option<(&str, Option<&str>)> {
 }
 
 fn flag_value(values: &mut SwarmValues<'_>, flag: &str, text: &str) -> Option<String> {
-    const READ: &str = "p publish network secret config replicas-max-per-node generic-resource log-driver label-rm";
+    const READ: &[&str] = &[
+        "p", "publish", "network", "secret", "config", "replicas-max-per-node", "generic-resource", "log-driver",
+        "label-rm",
+    ];
     const FAMILIES: [&str; 6] = ["reserve-", "limit-", "restart-", "update-", "rollback-", "health-"];
     let base = flag.trim_end_matches("-add").trim_end_matches("-rm");
     match base {
@@ -184,7 +190,9 @@ fn mount(values: &mut SwarmValues<'_>, text: &str) -> Option<String> {
         let new = match key {
             "source" | "src" => values.source(value),
             "volume-opt" | "volume-label" if !value.starts_with("type=") => values.pair(Place::Field, value),
-            "" if is_among(value, "ro readonly volume-nocopy") || value.starts_with('$') => values.public(value),
+            "" if is_among(value, &["ro", "readonly", "volume-nocopy"]) || value.starts_with('$') => {
+                values.public(value)
+            }
             "type" | "target" | "dst" | "destination" | "ro" | "readonly" | "volume-driver" | "volume-opt"
             | "volume-nocopy" => values.public(value),
             // Such as the rest of a driver's option, where the quotes around it were forgotten.
@@ -214,13 +222,15 @@ pub(super) fn redact_constraints(source: &Source, judge: &mut Judge, edits: &mut
 
 /// In a table, only the errors of tasks are free text.
 pub(super) fn redact_table(source: &Source, judge: &mut Judge, edits: &mut Edits) {
-    const STATES: &str = "STATUS STATE REPLICAS Active Pause Drain Running Ready Shutdown Accepted Complete Remove Pending \
-        New Allocated Assigned Preparing Starting Failed Rejected Orphaned replicated global";
+    const STATES: &[&str] = &[
+        "STATUS", "STATE", "REPLICAS", "Active", "Pause", "Drain", "Running", "Ready", "Shutdown", "Accepted",
+        "Complete", "Remove", "Pending", "New", "Allocated", "Assigned", "Preparing", "Starting", "Failed", "Rejected",
+        "Orphaned", "replicated", "global",
+    ];
     for (row, span) in lines(source) {
         let (cells, rest) = row.split_once('"').unwrap_or((row, ""));
         let error = rest.rsplit_once('"').map_or(rest, |(error, _)| error);
-        if !cells.split_whitespace().any(|cell| STATES.split_whitespace().any(|state| state.eq_ignore_ascii_case(cell)))
-        {
+        if !cells.split_whitespace().any(|cell| STATES.iter().any(|state| state.eq_ignore_ascii_case(cell))) {
             edits.offer(span.bytes(), judge.removes(UNREAD_LINES).then(|| MASK.to_owned()));
         } else if let Some(new) = (SwarmValues { judge, dollars: Dollars::Literal }).error(error) {
             let start = span.bytes().end - rest.len();
@@ -232,16 +242,8 @@ pub(super) fn redact_table(source: &Source, judge: &mut Judge, edits: &mut Edits
 /// What `docker node inspect --pretty` and `docker service inspect --pretty` print.
 pub(super) fn redact_pretty(source: &Source, judge: &mut Judge, edits: &mut Edits) {
     const READ: [&str; 10] = [
-        "Joined at",
-        "Address",
-        "Raft Status",
-        "Operating System",
-        "Log",
-        "Network",
-        "Volume",
-        "Authorization",
-        "Service Mode",
-        "CPU",
+        "Joined at", "Address", "Raft Status", "Operating System", "Log", "Network", "Volume", "Authorization",
+        "Service Mode", "CPU",
     ];
     for (line, span) in lines(source) {
         let (value, new) = match (line.strip_prefix("- "), line.split_once(':')) {

@@ -12,13 +12,17 @@ use super::addresses::runs;
 use super::hosts::{Hosts, host_cells, is_in_name};
 
 /// Docker's words, and the parts of them, that a host could well be called.
-const DOCKER_WORDS: &str = "docker swarm node engine manager worker leader role status state ready down active drain \
-    pause running shutdown failed pending linux windows amd64 arm64 arm x86 host hostname id ip name image labels \
-    service services stack global replicated job ingress vip local overlay bridge network volume bind cluster log \
-    syslog json file config dns mac update rollback restart stop start max memory cpus platform os driver version none";
+const DOCKER_WORDS: &[&str] = &[
+    "docker", "swarm", "node", "engine", "manager", "worker", "leader", "role", "status", "state", "ready", "down",
+    "active", "drain", "pause", "running", "shutdown", "failed", "pending", "linux", "windows", "amd64", "arm64",
+    "arm", "x86", "host", "hostname", "id", "ip", "name", "image", "labels", "service", "services", "stack", "global",
+    "replicated", "job", "ingress", "vip", "local", "overlay", "bridge", "network", "volume", "bind", "cluster", "log",
+    "syslog", "json", "file", "config", "dns", "mac", "update", "rollback", "restart", "stop", "start", "max",
+    "memory", "cpus", "platform", "os", "driver", "version", "none",
+];
 
 /// What stands before the name of a service or an image.
-const SERVICE_KEYS: &str = "Name --name Image image com.docker.stack.namespace";
+const SERVICE_KEYS: &[&str] = &["Name", "--name", "Image", "image", "com.docker.stack.namespace"];
 
 /// The names that cannot be replaced wherever they stand, in order.
 pub(super) fn find(hosts: &Hosts, input: &Texts<'_>) -> Vec<String> {
@@ -30,7 +34,7 @@ pub(super) fn find(hosts: &Hosts, input: &Texts<'_>) -> Vec<String> {
     }
     let mut others: Vec<&str> = Vec::new();
     let mut add = |word: &str| others.extend(hosts.names.get(&word.to_ascii_lowercase()).map(String::as_str));
-    DOCKER_WORDS.split(' ').for_each(&mut add);
+    DOCKER_WORDS.iter().copied().for_each(&mut add);
     for (text, parts) in input.files() {
         for stretch in &parts.stretches {
             let text = &text[stretch.bytes.clone()];
@@ -67,7 +71,7 @@ pub(super) fn is_host_at(text: &str, bytes: &Range<usize>) -> bool {
     let is_whole = !rest.starts_with(|c: char| c != '.' && (is_in_name(c) || c == '=')) && !is_key(text, bytes.end);
     let key = key_before(text, bytes.start);
     let is_value =
-        is_among(key, "Node ssh") || key.to_ascii_lowercase().ends_with("hostname") || line.ends_with("node=");
+        is_among(key, &["Node", "ssh"]) || key.to_ascii_lowercase().ends_with("hostname") || line.ends_with("node=");
     is_whole && (is_argument || is_value || line.ends_with('@'))
 }
 

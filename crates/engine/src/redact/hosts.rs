@@ -15,14 +15,19 @@ use super::judge::{Judge, Place};
 use super::{Texts, addresses, homonyms};
 
 /// The parameters whose value names a host.
-const HOST_PARAMETERS: &str =
-    "ip ipaddr addr address host hostname server remote-addr pcmk_host_list hostlist host_list node_list extra_hosts";
+const HOST_PARAMETERS: &[&str] = &[
+    "ip", "ipaddr", "addr", "address", "host", "hostname", "server", "remote-addr", "pcmk_host_list", "hostlist",
+    "host_list", "node_list", "extra_hosts",
+];
 
 /// What new names can begin with, the best first.
 pub(super) const STEMS: [&str; 3] = ["host", "node", "peer"];
 
 /// A table's headings, and the states that take the place of a host whose cell is blank.
-const NOT_HOSTS: &str = "HOSTNAME NODE Running Ready Accepted Complete Shutdown Remove Pending New Down Unknown";
+const NOT_HOSTS: &[&str] = &[
+    "HOSTNAME", "NODE", "Running", "Ready", "Accepted", "Complete", "Shutdown", "Remove", "Pending", "New", "Down",
+    "Unknown",
+];
 
 /// The names found in the input, in lower case.
 #[derive(Default)]
@@ -170,7 +175,7 @@ impl Hosts {
             if site.ends_with(char::is_alphabetic) && site.len() <= 253 && !is_local && !is_constraint_key(&site) {
                 self.domains.insert(domain.to_owned());
                 let goes_whole =
-                    !is_among(name, "node engine") && (!self.names.contains(name) || !domain.contains('.'));
+                    !is_among(name, &["node", "engine"]) && (!self.names.contains(name) || !domain.contains('.'));
                 self.domains.extend(goes_whole.then(|| site.clone()));
             }
         }
@@ -215,8 +220,8 @@ fn hosts_in<'a>(name: &str, value: &'a str) -> impl Iterator<Item = &'a str> + u
 /// Whether this is what a placement constraint compares, and not a host such as `node.example.com`.
 fn is_constraint_key(word: &str) -> bool {
     let mut parts = word.split('.');
-    parts.next().is_some_and(|first| is_among(first, "node engine"))
-        && parts.next().is_some_and(|field| is_among(field, "labels id hostname ip role platform"))
+    parts.next().is_some_and(|first| is_among(first, &["node", "engine"]))
+        && parts.next().is_some_and(|field| is_among(field, &["labels", "id", "hostname", "ip", "role", "platform"]))
 }
 
 /// Docker shows a node's ID where it no longer knows the name.
@@ -231,7 +236,7 @@ pub(super) fn host_cells(table: &str) -> Vec<Range<usize>> {
     let earlier: Vec<&str> = heading.split_whitespace().take_while(|word| !is_heading(word)).collect();
     let column = heading.split_whitespace().find(is_heading).and_then(|word| heading.find(word));
     // Pasting often changes the spacing, so words are counted unless an earlier cell can hold several or none.
-    let is_countable = earlier.iter().all(|word| is_among(word, "ID NAME IMAGE"));
+    let is_countable = earlier.iter().all(|word| is_among(word, &["ID", "NAME", "IMAGE"]));
     let (mut cells, mut start) = (Vec::new(), 0);
     for row in table.split_inclusive('\n') {
         let mut words = addresses::runs(row, |c| !c.is_whitespace());

@@ -18,8 +18,11 @@ use super::homonyms::{is_host_at, is_in};
 use super::hosts::{Hosts, STEMS, host_cells};
 
 /// The attributes that hold only Pacemaker's own words, or numbers that may look like addresses.
-const KEYWORD_ATTRIBUTES: &str = "class provider type operation role rsc-role with-rsc-role kind action first-action then-action \
-    in_ccm crmd join expected validate-with crm_feature_set score boolean-op on-fail resource-discovery loss-policy";
+const KEYWORD_ATTRIBUTES: &[&str] = &[
+    "class", "provider", "type", "operation", "role", "rsc-role", "with-rsc-role", "kind", "action", "first-action",
+    "then-action", "in_ccm", "crmd", "join", "expected", "validate-with", "crm_feature_set", "score", "boolean-op",
+    "on-fail", "resource-discovery", "loss-policy",
+];
 
 #[derive(Clone, Default)]
 pub(super) struct Renaming {

@@ -315,9 +315,7 @@ fn a_remark_on_a_state_does_not_hide_its_nodes() {
     assert_eq!(
         history("Online: [ damson quince ]\n address (ocf:heartbeat:IPaddr2): FAILED (blocked) [ damson quince ]\n"),
         [
-            "address_start_0@quince",
-            "address_monitor_10000@quince",
-            "address_start_0@damson",
+            "address_start_0@quince", "address_monitor_10000@quince", "address_start_0@damson",
             "address_monitor_10000@damson"
         ]
     );

@@ -71,13 +71,8 @@ fn a_comparison_names_what_changed_and_shows_only_public_values() {
     };
     let said = format!("{:?}", open(&[&cib("east", 1), &cib("west", 2)]).unwrap().history(None).unwrap());
     let wanted = [
-        "db's parameter options changes\"",
-        "new1 is removed",
-        "new2 is set\"",
-        "bmc changes\"",
-        "value changes\"",
-        "priority changes from 1 to 2",
-        "site changes from east to west",
+        "db's parameter options changes\"", "new1 is removed", "new2 is set\"", "bmc changes\"", "value changes\"",
+        "priority changes from 1 to 2", "site changes from east to west",
     ];
     assert_discreet(&said, &wanted);
 }

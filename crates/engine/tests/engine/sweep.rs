@@ -96,11 +96,10 @@ fn a_promotion_waits_for_fencing_too() {
 #[test]
 fn a_group_is_lost_with_any_member_and_names_it() {
     let last = crate::testing::meta("critical=false");
-    let cib = TestCib::new(&["a", "b"]).resource(group("g", &["x", "y"], &last)).location("g", "a", "10").location(
-        "y",
-        "b",
-        "-INFINITY",
-    );
+    let cib = TestCib::new(&["a", "b"])
+        .resource(group("g", &["x", "y"], &last))
+        .location("g", "a", "10")
+        .location("y", "b", "-INFINITY");
     assert_eq!(grid(&cib, &SweepOptions::default())[0], "a: g lost");
     check(&[&told(&cib, &SweepOptions::default())]);
 }

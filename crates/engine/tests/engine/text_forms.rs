@@ -29,7 +29,10 @@ fn read(text: &str) -> Document {
 
 /// An element without what no form keeps: most ids, the order of options, and how pairs are spread over sets.
 fn meaning(element: &Element) -> Vec<String> {
-    let keeps_id = is_among(&element.name, "primitive template group clone bundle tag resource_ref obj_ref");
+    let keeps_id = is_among(
+        &element.name,
+        &["primitive", "template", "group", "clone", "bundle", "tag", "resource_ref", "obj_ref"],
+    );
     let mut attributes: Vec<String> = (element.attributes.iter())
         .filter(|attribute| (keeps_id || attribute.name != "id") && attribute.value != "and")
         .map(|attribute| format!(" {}={}", attribute.name, attribute.value))
@@ -38,7 +41,7 @@ fn meaning(element: &Element) -> Vec<String> {
     let mut children: Vec<String> = element.children.iter().flat_map(meaning).collect();
     children.sort_by_key(|child| {
         Some(child.clone())
-            .filter(|_| !is_among(&element.name, "resource_set rsc_order rsc_colocation"))
+            .filter(|_| !is_among(&element.name, &["resource_set", "rsc_order", "rsc_colocation"]))
             .filter(|child| element.name != "group" || !child.starts_with("primitive"))
     });
     match element.name.as_str() {
@@ -157,7 +160,9 @@ fn a_value_has_its_own_place_without_its_quotes() {
 fn ids_are_supplied_and_unique() {
     for text in FORMS {
         let document = read(text);
-        let named = |element: &&Element| is_among(&element.name, "nvpair op rule expression rsc_location resource_set");
+        let named = |element: &&Element| {
+            is_among(&element.name, &["nvpair", "op", "rule", "expression", "rsc_location", "resource_set"])
+        };
         let mut ids: Vec<&str> = document.root.descendants().filter(named).map(Element::id).collect();
         ids.sort_unstable();
         assert!(ids.windows(2).all(|pair| !pair[0].is_empty() && pair[0] != pair[1]), "{ids:?}");

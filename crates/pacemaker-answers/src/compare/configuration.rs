@@ -27,21 +27,8 @@ pub(super) struct Inside<'a> {
 
 /// These only hold other things, so one that is absent is the same as one that is empty.
 const HOLDERS: [&str; 15] = [
-    "crm_config",
-    "nodes",
-    "resources",
-    "constraints",
-    "rsc_defaults",
-    "op_defaults",
-    "tags",
-    "fencing-topology",
-    "alerts",
-    "acls",
-    "operations",
-    "cluster_property_set",
-    "instance_attributes",
-    "meta_attributes",
-    "utilization",
+    "crm_config", "nodes", "resources", "constraints", "rsc_defaults", "op_defaults", "tags", "fencing-topology",
+    "alerts", "acls", "operations", "cluster_property_set", "instance_attributes", "meta_attributes", "utilization",
 ];
 /// A part of one of these means nothing without the rest.
 const WHOLES: [&str; 7] = ["rsc_location", "rsc_colocation", "rsc_order", "rsc_ticket", "rule", "nvpair", "tag"];

@@ -94,6 +94,17 @@ pub struct Recorded {
     pub private_parameters: Option<Text>,
 }
 
+impl Recorded {
+    /// With no list on record, a change of any parameter needs a restart.
+    pub fn restarts_for(&self, parameter: &str) -> bool {
+        self.restart_parameters.as_ref().is_none_or(|list| list.split(' ').any(|name| name == parameter))
+    }
+
+    pub fn calls_private(&self, parameter: &str) -> bool {
+        self.private_parameters.as_ref().is_some_and(|list| list.split(' ').any(|name| name == parameter))
+    }
+}
+
 /// The transition that asked for an operation. Numbers can be compared only under one controller.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Transition {

@@ -17,7 +17,7 @@ use crate::TextReading;
 use crate::text::{Draft, Read, Statement, Unread, Word, Words, named, put};
 
 /// Access control and alerts, which have no bearing on placement.
-const IRRELEVANT: &str = "role user acl_target acl_group alert";
+const IRRELEVANT: &[&str] = &["role", "user", "acl_target", "acl_group", "alert"];
 
 /// A `<cib>` with a configuration and no status, and findings for all that could not be read.
 pub(crate) fn read(text: &str, file: FileId, typed: &[usize]) -> Result<TextReading, Diagnostic> {
@@ -28,7 +28,7 @@ pub(crate) fn read(text: &str, file: FileId, typed: &[usize]) -> Result<TextRead
         let mut words = Words::new(command(&statement.words));
         let keyword = words.take().map(|word| word.text.to_ascii_lowercase()).unwrap_or_default();
         let is_last = position + 1 == statements.len();
-        if is_among(&keyword, "crm sudo") {
+        if is_among(&keyword, &["crm", "sudo"]) {
             draft.record(statement.span, Unread::because("of crmsh's commands, only `crm configure` is followed"));
         } else if !is_among(&keyword, KEYWORDS) {
             draft.record(statement.span, Unread::because("no crmsh statement starts like this"));
@@ -93,7 +93,7 @@ fn node(words: &mut Words<'_>) -> Read<Element> {
 fn tag(words: &mut Words<'_>) -> Read<Element> {
     let mut tag = named("tag", &words.name("an id")?.split(':').0, words.span());
     tag.children
-        .extend(std::iter::from_fn(|| words.name_except("")).map(|member| named("obj_ref", member, member.span)));
+        .extend(std::iter::from_fn(|| words.name_except(&[])).map(|member| named("obj_ref", member, member.span)));
     Ok(tag)
 }
 

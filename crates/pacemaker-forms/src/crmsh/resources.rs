@@ -20,7 +20,7 @@ pub(super) fn define(draft: &mut Draft, keyword: &str, words: &mut Words<'_>, sp
     let mut resource = named(tag, words.name("an id")?, span);
     let mut members = Vec::new();
     match tag {
-        "group" => members.extend(std::iter::from_fn(|| words.name_except("params meta").cloned())),
+        "group" => members.extend(std::iter::from_fn(|| words.name_except(&["params", "meta"]).cloned())),
         "clone" => members.push(words.name("the resource to clone")?.clone()),
         "bundle" => {}
         _ => agent(&mut resource, words.name("an agent")?),
@@ -102,12 +102,13 @@ fn bundle_part(bundle: &mut Element, members: &mut Vec<Word>, words: &mut Words<
         members.push(words.name("a primitive")?.clone());
         return Ok(true);
     }
-    let Some(keyword) = words.take_if(&|word| is_among(word, "docker podman rkt network storage")) else {
+    let Some(keyword) = words.take_if(&|word| is_among(word, &["docker", "podman", "rkt", "network", "storage"]))
+    else {
         return Ok(false);
     };
     let part = bundle.section(&keyword.text);
     put_options(part, words)?;
-    while let Some(keyword) = words.take_if(&|word| is_among(word, "port-mapping storage-mapping")) {
+    while let Some(keyword) = words.take_if(&|word| is_among(word, &["port-mapping", "storage-mapping"])) {
         let mut mapping = Element::new(&keyword.text, keyword.span);
         put_options(&mut mapping, words)?;
         part.children.push(mapping);

@@ -6,8 +6,10 @@ use input::element::Element;
 use crate::text::{Draft, Read, Word, Words, is_score, nvpair, put, read_expressions, spanning};
 
 /// The words that end a list, where any other bare word is a name without a value.
-const LIST_ENDS: &str =
-    "params meta utilization attributes operations op op_params op_meta rule network storage primitive";
+const LIST_ENDS: &[&str] = &[
+    "params", "meta", "utilization", "attributes", "operations", "op", "op_params", "op_meta", "rule", "network",
+    "storage", "primitive",
+];
 
 pub(super) fn description(element: &mut Element, words: &mut Words<'_>) {
     words.option("description").inspect(|description| put(element, "description", description));

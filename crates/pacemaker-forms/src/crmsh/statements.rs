@@ -8,12 +8,16 @@ use rustc_hash::FxHashSet;
 
 use crate::text::{Dialect, Lexer, Statement, Word, spanning};
 
-pub(super) const KEYWORDS: &str = "node primitive rsc_template group clone ms master bundle monitor location colocation \
-                            collocation order rsc_ticket tag property rsc_defaults op_defaults fencing_topology \
-                            fencing-topology xml role user acl_target acl_group alert modgroup";
+pub(super) const KEYWORDS: &[&str] = &[
+    "node", "primitive", "rsc_template", "group", "clone", "ms", "master", "bundle", "monitor", "location",
+    "colocation", "collocation", "order", "rsc_ticket", "tag", "property", "rsc_defaults", "op_defaults",
+    "fencing_topology", "fencing-topology", "xml", "role", "user", "acl_target", "acl_group", "alert", "modgroup",
+];
 /// What can only start a line in the middle of a statement.
-const CONTINUATIONS: &str = "params meta utilization attributes operations op op_params op_meta rule docker podman \
-                             network storage";
+const CONTINUATIONS: &[&str] = &[
+    "params", "meta", "utilization", "attributes", "operations", "op", "op_params", "op_meta", "rule", "docker",
+    "podman", "network", "storage",
+];
 
 pub(super) fn split(text: &str, file: FileId, typed: &[usize]) -> Result<Vec<Statement>, Diagnostic> {
     let lines = Lexer::new(text, 0..text.len(), file, Dialect::Crmsh).statements(limits::TEXT_WORDS)?;
@@ -48,7 +52,7 @@ fn drop_listed_commands(statements: &mut Vec<Statement>, typed: &[usize]) {
             return !listed.contains(&subject);
         }
         // These add to what is defined elsewhere, or have no id.
-        if !is_among(&keyword.text, "monitor modgroup xml") {
+        if !is_among(&keyword.text, &["monitor", "modgroup", "xml"]) {
             listed.insert(subject);
         }
         true
@@ -69,7 +73,7 @@ fn kind(keyword: &str) -> &str {
 
 /// The words from the statement's keyword on.
 pub(super) fn command(words: &[Word]) -> &[Word] {
-    let is_preamble = |word: &&Word| is_among(&word.text, "sudo crm") || word.text.starts_with('-');
+    let is_preamble = |word: &&Word| is_among(&word.text, &["sudo", "crm"]) || word.text.starts_with('-');
     match words.split_at(words.iter().take_while(is_preamble).count()) {
         (_, [level, rest @ ..]) if level.is("configure") => rest,
         _ => words,
@@ -99,7 +103,7 @@ fn split_line(text: &str, line: Statement) -> Vec<Statement> {
     for word in line.words {
         let before = text.get(..word.span.bytes().start).unwrap_or_default();
         let is_keyword = is_among(&word.text, KEYWORDS)
-            && !is_among(&word.text, "monitor master role user")
+            && !is_among(&word.text, &["monitor", "master", "role", "user"])
             && !before.trim_end().ends_with('\\')
             && !before.ends_with(['"', '\'']);
         match statements.last_mut() {

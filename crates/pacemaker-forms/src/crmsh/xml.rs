@@ -9,7 +9,8 @@ use input::xml::Parser;
 
 use crate::text::{Draft, Read, Unread, Word, implied_meta};
 
-const OPERATION_OPTIONS: &str = "timeout interval record-pending on-fail start-delay interval-origin enabled";
+const OPERATION_OPTIONS: &[&str] =
+    &["timeout", "interval", "record-pending", "on-fail", "start-delay", "interval-origin", "enabled"];
 
 pub(super) struct Embedded<'a> {
     text: &'a str,
@@ -69,8 +70,9 @@ fn add_resource(draft: &mut Draft, mut element: Element) {
         element.name = "clone".into();
         element.children.push(implied_meta("promotable", "true", element.span));
     }
-    let (members, own): (Vec<Element>, Vec<Element>) =
-        std::mem::take(&mut element.children).into_iter().partition(|child| is_among(&child.name, "primitive group"));
+    let (members, own): (Vec<Element>, Vec<Element>) = std::mem::take(&mut element.children)
+        .into_iter()
+        .partition(|child| is_among(&child.name, &["primitive", "group"]));
     element.children = own;
     let mut names = Vec::new();
     for member in members {

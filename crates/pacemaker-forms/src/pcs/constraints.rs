@@ -31,7 +31,7 @@ pub(super) fn sets(constraint: &mut Element, words: &mut Words<'_>) -> Read<()> 
     while words.eat("set") {
         let mut set = Element::new("resource_set", words.last_span());
         put_options(&mut set, words)?;
-        while let Some(member) = words.name_except("set setoptions") {
+        while let Some(member) = words.name_except(&["set", "setoptions"]) {
             set.children.push(named("resource_ref", member, member.span));
             put_options(&mut set, words)?;
         }
@@ -81,7 +81,7 @@ fn party(
     let is_followed_by_name = |words: &Words<'_>| {
         let mut ahead = *words;
         ahead.take();
-        !is_score(ahead.peek()) && ahead.name_except("then with depends").is_some()
+        !is_score(ahead.peek()) && ahead.name_except(&["then", "with", "depends"]).is_some()
     };
     if is_followed_by_name(words) {
         words.keyword(spelling).inspect(|qualifier| put(constraint, qualifier_attribute, qualifier));

@@ -13,8 +13,10 @@ use rustc_hash::FxHashMap;
 use super::{Activity, Failure, NodeLine, NodeValue, Presence, Report, Running};
 use crate::{mentioned, set_of};
 
-const STATES: &str = "Started Stopped Starting Stopping Promoted Promoting Unpromoted Demoting Master Slave FAILED \
-    ORPHANED Monitoring Migrating Reloading";
+const STATES: &[&str] = &[
+    "Started", "Stopped", "Starting", "Stopping", "Promoted", "Promoting", "Unpromoted", "Demoting", "Master", "Slave",
+    "FAILED", "ORPHANED", "Monitoring", "Migrating", "Reloading",
+];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Section {

@@ -174,7 +174,9 @@ impl Draft {
 
     /// Groups take their members first, since a clone may then take the group.
     fn nest_members(&mut self) {
-        for (containers, allowed) in [("group bundle", "primitive"), ("clone", "primitive group")] {
+        let nestings: [(&[&str], &[&str]); 2] =
+            [(&["group", "bundle"], &["primitive"]), (&["clone"], &["primitive", "group"])];
+        for (containers, allowed) in nestings {
             for position in 0..self.resources.len() {
                 let slot = &mut self.resources[position];
                 let Some(mut container) = slot.take_if(|resource| is_among(&resource.element.name, containers)) else {
@@ -188,7 +190,7 @@ impl Draft {
         }
     }
 
-    fn take_member(&mut self, member: &Word, allowed: &str) -> Option<Element> {
+    fn take_member(&mut self, member: &Word, allowed: &[&str]) -> Option<Element> {
         let id = &member.text;
         let Some(position) = self.resource_positions.get(id) else {
             let message = format!("{id} is only mentioned, and is taken to exist with no options of its own");

@@ -6,8 +6,11 @@ use input::element::Element;
 
 use super::{Read, Unread, Word, Words, put, put_options, spanning};
 
-const TYPES: &str = "string integer number version";
-const DATE_FIELDS: &str = "years weekyears months weeks days yeardays monthdays weekdays hours minutes seconds moon";
+const TYPES: &[&str] = &["string", "integer", "number", "version"];
+const DATE_FIELDS: &[&str] = &[
+    "years", "weekyears", "months", "weeks", "days", "yeardays", "monthdays", "weekdays", "hours", "minutes",
+    "seconds", "moon",
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Values {
@@ -67,7 +70,7 @@ pub(crate) fn read_expression(words: &mut Words<'_>, values: Values) -> Read<Ele
     let names_attribute = comparison(words.peek()).is_some();
     let mut expression = Element::new("expression", first.span);
     match first.text.to_ascii_lowercase().as_str() {
-        "date" if !is_among(words.peek(), "eq ne") => date(&mut expression, words, values)?,
+        "date" if !is_among(words.peek(), &["eq", "ne"]) => date(&mut expression, words, values)?,
         _ if names_attribute => compare(&mut expression, first, words, values)?,
         operation @ ("defined" | "not_defined") => {
             put(&mut expression, "attribute", words.name("an attribute")?);
@@ -90,7 +93,7 @@ pub(crate) fn read_expression(words: &mut Words<'_>, values: Values) -> Read<Ele
 fn comparison(word: &str) -> Option<(String, String)> {
     let (kind, operation) = word.split_once(':').unwrap_or(("", word));
     let (kind, operation) = (kind.to_ascii_lowercase(), operation.to_ascii_lowercase());
-    (is_among(&operation, "eq ne lt lte gt gte") && (kind.is_empty() || is_among(&kind, TYPES)))
+    (is_among(&operation, &["eq", "ne", "lt", "lte", "gt", "gte"]) && (kind.is_empty() || is_among(&kind, TYPES)))
         .then_some((kind, operation))
 }
 
@@ -98,7 +101,9 @@ fn compare(expression: &mut Element, attribute: &Word, words: &mut Words<'_>, va
     let (mut kind, operation) = comparison(&words.any("a comparison")?.text).unwrap_or_default();
     put(expression, "attribute", attribute);
     expression.set("operation", &operation);
-    if words.rest().get(1).is_some_and(|next| !is_among(&next.text, "and or rule )")) && is_among(words.peek(), TYPES) {
+    if words.rest().get(1).is_some_and(|next| !is_among(&next.text, &["and", "or", "rule", ")"]))
+        && is_among(words.peek(), TYPES)
+    {
         kind = words.any("a type")?.text.to_string();
     }
     if !kind.is_empty() {
@@ -106,7 +111,7 @@ fn compare(expression: &mut Element, attribute: &Word, words: &mut Words<'_>, va
     }
     let mut value = value(words, values, "")?;
     let sourced = value.text.strip_suffix('}').and_then(|text| text.split_once('{'));
-    if let Some((source, name)) = sourced.filter(|(source, _)| is_among(source, "literal param meta")) {
+    if let Some((source, name)) = sourced.filter(|(source, _)| is_among(source, &["literal", "param", "meta"])) {
         expression.set("value-source", source);
         value = value.part(name);
     }

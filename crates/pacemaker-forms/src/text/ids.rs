@@ -6,8 +6,10 @@ use compact_str::format_compact;
 use input::element::Element;
 use rustc_hash::FxHashMap;
 
-const WITHOUT_ID: &str = "configuration crm_config nodes resources constraints tags fencing-topology rsc_defaults \
-                          op_defaults alerts acls lifetime docker podman rkt network storage attributes";
+const WITHOUT_ID: &[&str] = &[
+    "configuration", "crm_config", "nodes", "resources", "constraints", "tags", "fencing-topology", "rsc_defaults",
+    "op_defaults", "alerts", "acls", "lifetime", "docker", "podman", "rkt", "network", "storage", "attributes",
+];
 const MAX_STEM_CHARS: usize = 100;
 
 pub(super) fn supply_ids(configuration: &mut Element) {

@@ -64,8 +64,10 @@ pub(crate) fn nvpairs(words: &mut Words<'_>) -> Vec<Element> {
 
 /// Takes `name=value` words as an operation's settings. Those that an `op` has no attribute for go to the agent.
 pub(crate) fn put_operation_options(operation: &mut Element, words: &mut Words<'_>) {
-    const OWN: &str = "id description interval timeout start-delay interval-origin enabled record-pending role \
-                       requires on-fail";
+    const OWN: &[&str] = &[
+        "id", "description", "interval", "timeout", "start-delay", "interval-origin", "enabled", "record-pending",
+        "role", "requires", "on-fail",
+    ];
     while let Some((name, value)) = words.pair() {
         if is_among(name, OWN) {
             put(operation, name, &value);
@@ -78,8 +80,10 @@ pub(crate) fn put_operation_options(operation: &mut Element, words: &mut Words<'
 /// Sets the class, provider and type from `[class:[provider:]]type`. The tools look a bare type up among the installed
 /// agents; we go by where the well-known ones live.
 pub(crate) fn put_agent(primitive: &mut Element, agent: &Word) {
-    const PACEMAKERS_OWN: &str =
-        "attribute ClusterMon controld HealthCPU HealthIOWait HealthSMART ifspeed ping remote Stateful SysInfo";
+    const PACEMAKERS_OWN: &[&str] = &[
+        "attribute", "ClusterMon", "controld", "HealthCPU", "HealthIOWait", "HealthSMART", "ifspeed", "ping", "remote",
+        "Stateful", "SysInfo",
+    ];
     let bare_class = if agent.text.starts_with("fence_") { "stonith" } else { "ocf" };
     let (class, mut kind) = agent.text.split_once(':').unwrap_or((bare_class, &agent.text));
     put(primitive, "class", &agent.part(class));

@@ -75,12 +75,12 @@ impl<'a> Words<'a> {
     }
 
     /// Takes a word that can be an id and is not among the keywords, which spaces separate.
-    pub(crate) fn name_except(&mut self, keywords: &str) -> Option<&'a Word> {
+    pub(crate) fn name_except(&mut self, keywords: &[&str]) -> Option<&'a Word> {
         self.take_if(&|word| (1..=NAME.most).contains(&word.len()) && !word.contains('=') && !is_among(word, keywords))
     }
 
     pub(crate) fn name(&mut self, what: &str) -> Read<&'a Word> {
-        self.name_except("").ok_or_else(|| self.expected(what))
+        self.name_except(&[]).ok_or_else(|| self.expected(what))
     }
 
     pub(crate) fn any(&mut self, what: &str) -> Read<&'a Word> {

@@ -8,10 +8,25 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{extract, name, pair};
 
 /// Options that were once spelt with underscores.
-const UNDERSCORED: &str = "cluster-recheck-interval dc-deadtime default-action-timeout default-migration-threshold \
-    default-resource-failure-stickiness default-resource-stickiness election-timeout is-managed-default \
-    no-quorum-policy remove-after-stop shutdown-escalation startup-fencing stonith-action stonith-enabled \
-    stop-orphan-actions stop-orphan-resources symmetric-cluster";
+const UNDERSCORED: &[&str] = &[
+    "cluster-recheck-interval",
+    "dc-deadtime",
+    "default-action-timeout",
+    "default-migration-threshold",
+    "default-resource-failure-stickiness",
+    "default-resource-stickiness",
+    "election-timeout",
+    "is-managed-default",
+    "no-quorum-policy",
+    "remove-after-stop",
+    "shutdown-escalation",
+    "startup-fencing",
+    "stonith-action",
+    "stonith-enabled",
+    "stop-orphan-actions",
+    "stop-orphan-resources",
+    "symmetric-cluster",
+];
 
 /// Options of an operation that could also stand among its parameters.
 const OPERATION_OPTIONS: [&str; 7] =
@@ -85,7 +100,7 @@ fn hyphenate(option: &mut Element) {
         option.set("name", "cluster-delay");
     } else if name(option).contains('_') && !name(option).contains('-') {
         let hyphenated = name(option).replace('_', "-");
-        if UNDERSCORED.split(' ').any(|known| known == hyphenated) {
+        if UNDERSCORED.iter().copied().any(|known| known == hyphenated) {
             option.set("name", &hyphenated);
         }
     }

@@ -70,10 +70,10 @@ impl Parameters {
 
     /// Whether a parameter has changed that the agent cannot reload.
     pub fn need_restart(&self, recorded: &Recorded) -> bool {
-        let listed = |name: &str| {
-            recorded.restart_parameters.as_ref().is_none_or(|list| list.split(' ').any(|entry| entry == name))
-        };
-        recorded.restart_digest.as_ref().is_some_and(|digest| *digest != self.digest(&listed))
+        recorded
+            .restart_digest
+            .as_ref()
+            .is_some_and(|digest| *digest != self.digest(&|name| recorded.restarts_for(name)))
     }
 
     /// Whether any parameter is known to have changed.

@@ -1,7 +1,6 @@
 //! Private parameters, and the masks that report tools put in their place.
 
 use base::Text;
-use base::words::is_among;
 use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::{Recorded, Viewpoint};
 use pacemaker_cib::digest::{STALE_DIGEST, is_mask};
@@ -66,15 +65,15 @@ impl Cluster {
         }
         // A digest that covers a masked value tells nothing.
         let public_tells = recorded.public_digest.is_some() && masked.iter().all(|name| is_private(name, recorded));
-        let restart_tells = recorded.restart_parameters.as_deref().is_some_and(|listed| {
-            !masked.iter().any(|name| is_among(name, listed)) && parameters.need_restart(recorded)
-        });
+        let restart_tells = recorded.restart_parameters.is_some()
+            && !masked.iter().any(|name| recorded.restarts_for(name))
+            && parameters.need_restart(recorded);
         recorded.digest.is_some() && !public_tells && !restart_tells
     }
 }
 
 fn is_private(name: &str, recorded: &Recorded) -> bool {
-    is_among(name, recorded.private_parameters.as_deref().unwrap_or_default())
+    recorded.calls_private(name)
 }
 
 /// Whether Pacemaker's fencer reads this parameter of a fence device, instead of the agent.

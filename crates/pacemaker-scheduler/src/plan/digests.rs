@@ -1,7 +1,6 @@
 //! The digests that the present configuration gives, to compare with those on record.
 
 use base::span::Span;
-use base::words::is_among;
 use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::{Operation, Recorded, Task};
 use pacemaker_cib::ids::{NodeId, ResourceId};
@@ -27,10 +26,9 @@ pub struct Digests {
 /// What `op` would record if it were run now.
 pub fn operation(schedule: &Schedule, resource: ResourceId, node: NodeId, op: &Operation) -> Digests {
     let parameters = parameters(schedule, resource, node, &op.task, op.interval_ms);
-    let listed = op.recorded.restart_parameters.as_deref();
     Digests {
         all: parameters.digest(&|_| true),
-        restart: parameters.digest(&|name| listed.is_none_or(|list| is_among(name, list))),
+        restart: parameters.digest(&|name| op.recorded.restarts_for(name)),
         public: schedule.cluster.public_digest(resource, node, &parameters, &op.recorded),
     }
 }

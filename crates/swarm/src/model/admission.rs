@@ -95,20 +95,20 @@ pub struct Rollout {
 
 impl Policies {
     pub fn fault(&self) -> Option<Box<Rejection>> {
-        let is_unknown = |word: &Written, known: &str| !word.text.is_empty() && !is_among(&word.text, known);
+        let is_unknown = |word: &Written, known: &[&str]| !word.text.is_empty() && !is_among(&word.text, known);
         let fault = |word: &Written, words, remedy: &str| {
             Some(Box::new(Rejection { words, verbatim: None, remedy: remedy.into(), span: word.span }))
         };
         let condition = &self.restart_condition;
-        if is_unknown(condition, "none on-failure any") {
+        if is_unknown(condition, &["none", "on-failure", "any"]) {
             let words = format!("invalid RestartCondition: \"{}\"", condition.text);
             return fault(condition, words, "Write any, on-failure or none. `any` is Swarm's word for `always`.");
         }
         for Rollout { failure_action, order } in [&self.update, &self.rollback] {
-            if is_unknown(failure_action, "pause continue rollback") {
+            if is_unknown(failure_action, &["pause", "continue", "rollback"]) {
                 let words = format!("unrecognized update failure action {}", failure_action.text);
                 return fault(failure_action, words, "Write pause, continue or rollback.");
-            } else if is_unknown(order, "stop-first start-first") {
+            } else if is_unknown(order, &["stop-first", "start-first"]) {
                 let words = format!("unrecognized update order {}", order.text);
                 return fault(order, words, "Write stop-first or start-first.");
             }

@@ -375,8 +375,8 @@ impl Mount {
     fn holds_data(&self) -> bool {
         let is_system = |path: &str| {
             let top = path.strip_prefix("/var").unwrap_or(path).split('/').nth(1).unwrap_or("");
-            (path.starts_with('/') && is_among(top, "run proc sys dev"))
-                || is_among(path, "/ /etc/localtime /etc/timezone")
+            (path.starts_with('/') && is_among(top, &["run", "proc", "sys", "dev"]))
+                || is_among(path, &["/", "/etc/localtime", "/etc/timezone"])
         };
         self.kind != MountKind::Other && !(self.kind == MountKind::Bind && is_system(&self.source))
     }
@@ -386,7 +386,9 @@ impl MountKind {
     /// The kind of a `type=volume` mount. `file_system` is the driver's option `type`.
     pub fn volume(driver: &str, file_system: &str) -> MountKind {
         match driver {
-            "" | "local" if is_among(file_system, "nfs nfs4 cifs smb3 ceph glusterfs") => MountKind::NetworkVolume,
+            "" | "local" if is_among(file_system, &["nfs", "nfs4", "cifs", "smb3", "ceph", "glusterfs"]) => {
+                MountKind::NetworkVolume
+            }
             "" | "local" => MountKind::LocalVolume,
             plugin => MountKind::PluginVolume(plugin.into()),
         }

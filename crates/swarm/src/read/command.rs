@@ -17,16 +17,23 @@ use crate::read::variables::{Use, unknown_at};
 use crate::read::yaml::integer;
 
 /// Every flag must be known, since the first word that belongs to none is the image.
-pub const SWITCHES: &str = "detach help init no-healthcheck no-resolve-image quiet read-only tty with-registry-auth";
-const DURATIONS: &str = "health-interval health-start-interval health-start-period health-timeout restart-delay \
-    restart-window rollback-delay rollback-monitor stop-grace-period update-delay update-monitor";
-const OTHER_FLAGS: &str = "cap-add cap-drop config constraint container-label credential-spec dns dns-option dns-search \
-    endpoint-mode entrypoint env env-file generic-resource group health-cmd health-retries host hostname isolation \
-    label limit-cpu limit-memory limit-pids log-driver log-opt max-concurrent memory-swap memory-swappiness mode mount \
-    name network oom-score-adj placement-pref publish replicas replicas-max-per-node reserve-cpu reserve-memory \
-    restart-condition restart-max-attempts rollback-failure-action rollback-max-failure-ratio rollback-order \
-    rollback-parallelism secret stop-signal sysctl ulimit update-failure-action update-max-failure-ratio update-order \
-    update-parallelism user workdir";
+pub const SWITCHES: &[&str] = &[
+    "detach", "help", "init", "no-healthcheck", "no-resolve-image", "quiet", "read-only", "tty", "with-registry-auth",
+];
+const DURATIONS: &[&str] = &[
+    "health-interval", "health-start-interval", "health-start-period", "health-timeout", "restart-delay",
+    "restart-window", "rollback-delay", "rollback-monitor", "stop-grace-period", "update-delay", "update-monitor",
+];
+const OTHER_FLAGS: &[&str] = &[
+    "cap-add", "cap-drop", "config", "constraint", "container-label", "credential-spec", "dns", "dns-option",
+    "dns-search", "endpoint-mode", "entrypoint", "env", "env-file", "generic-resource", "group", "health-cmd",
+    "health-retries", "host", "hostname", "isolation", "label", "limit-cpu", "limit-memory", "limit-pids",
+    "log-driver", "log-opt", "max-concurrent", "memory-swap", "memory-swappiness", "mode", "mount", "name", "network",
+    "oom-score-adj", "placement-pref", "publish", "replicas", "replicas-max-per-node", "reserve-cpu", "reserve-memory",
+    "restart-condition", "restart-max-attempts", "rollback-failure-action", "rollback-max-failure-ratio",
+    "rollback-order", "rollback-parallelism", "secret", "stop-signal", "sysctl", "ulimit", "update-failure-action",
+    "update-max-failure-ratio", "update-order", "update-parallelism", "user", "workdir",
+];
 const SHORT_FLAGS: [(char, &str); 8] = [
     ('d', "detach"),
     ('e', "env"),
@@ -37,8 +44,10 @@ const SHORT_FLAGS: [(char, &str); 8] = [
     ('u', "user"),
     ('w', "workdir"),
 ];
-const OTHER_MOUNT_OPTIONS: &str = "bind-create-src bind-propagation bind-recursive consistency image-subpath readonly \
-    ro tmpfs-mode tmpfs-size volume-label volume-nocopy volume-subpath";
+const OTHER_MOUNT_OPTIONS: &[&str] = &[
+    "bind-create-src", "bind-propagation", "bind-recursive", "consistency", "image-subpath", "readonly", "ro",
+    "tmpfs-mode", "tmpfs-size", "volume-label", "volume-nocopy", "volume-subpath",
+];
 
 fn refused(span: Span, cause: &str) -> Diagnostic {
     Diagnostic::error("swarm-command-refused", span, format!("docker would refuse this command: {cause}"))
@@ -64,7 +73,7 @@ pub fn read(words: &[Written], span: Span, uses: &[Use], notes: &mut Vec<Diagnos
         let Some((flag, attached)) = split_flag(word)? else { continue };
         let value = attached.map(|text| Written::new(text, word.span)).or_else(|| words.next().cloned());
         let value = value.ok_or_else(|| refused(word.span, &format!("--{flag} needs a value")))?;
-        let decides = is_among(flag, "constraint placement-pref log-driver restart-condition");
+        let decides = is_among(flag, &["constraint", "placement-pref", "log-driver", "restart-condition"]);
         if decides
             && value.text.contains("$(")
             && let Some(unknown) = unknown_at(uses, value.span)
@@ -108,12 +117,10 @@ fn split_flag(word: &Written) -> Result<Option<(&str, Option<&str>)>, Diagnostic
             return Ok(Some((flag, value)));
         }
         let refusal = refused(word.span, &format!("there is no flag --{flag}"));
-        return Err(
-            match nearest(flag, [OTHER_FLAGS, DURATIONS, SWITCHES].into_iter().flat_map(|list| list.split(' '))) {
-                Some(near) => refusal.with_remedy(format!("Did you mean --{near}?")),
-                None => refusal,
-            },
-        );
+        return Err(match nearest(flag, [OTHER_FLAGS, DURATIONS, SWITCHES].concat()) {
+            Some(near) => refusal.with_remedy(format!("Did you mean --{near}?")),
+            None => refusal,
+        });
     }
     for (at, letter) in word.text.char_indices().skip(1) {
         let Some(&(_, flag)) = SHORT_FLAGS.iter().find(|(short, _)| *short == letter) else {

@@ -45,11 +45,9 @@ fn every_ban_is_named_and_a_preference_is_not_blamed() {
 #[test]
 fn a_lapse_is_dated_and_what_has_expired_is_not_blamed() {
     let cib = pair().primitives(&["web"]).attributes("birch", "standby=on");
-    let cib = cib.constraint(ban_until("brief", "alder", "2026-03-02 15:00:00Z")).constraint(ban_until(
-        "old",
-        "birch",
-        "2026-03-01",
-    ));
+    let cib = cib
+        .constraint(ban_until("brief", "alder", "2026-03-02 15:00:00Z"))
+        .constraint(ban_until("old", "birch", "2026-03-01"));
     check(&[&explain(&cib, "web", None)]);
 }
 
@@ -84,12 +82,10 @@ fn a_rule_shows_the_value_that_it_met() {
 fn a_preference_that_waits_for_its_hour_is_mentioned() {
     let evening = r##"<expression id="?" attribute="#uname" operation="eq" value="birch"/>
         <date_expression id="?" operation="date_spec"><date_spec id="?" hours="18-23"/></date_expression>"##;
-    let cib = pair().primitives(&["web"]).location("web", "alder", "5").constraint(ruled(
-        "evening",
-        "web",
-        r#"score="50""#,
-        evening,
-    ));
+    let cib = pair()
+        .primitives(&["web"])
+        .location("web", "alder", "5")
+        .constraint(ruled("evening", "web", r#"score="50""#, evening));
     check(&[&explain(&cib, "web", Some("birch"))]);
 }
 

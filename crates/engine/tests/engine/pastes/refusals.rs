@@ -93,22 +93,8 @@ fn the_parts_of_a_file_are_limited() {
 
 fn mutated(seed: &str, dice: &mut Rng) -> Vec<u8> {
     const SHARDS: [&str; 16] = [
-        "<",
-        ">",
-        "\"",
-        "'",
-        "&",
-        "\n",
-        "\\\n",
-        ":",
-        "[",
-        "}",
-        "é",
-        "\u{a0}",
-        "> ",
-        "-INFINITY",
-        "99999999999999999999",
-        "\u{1b}[",
+        "<", ">", "\"", "'", "&", "\n", "\\\n", ":", "[", "}", "é", "\u{a0}", "> ", "-INFINITY",
+        "99999999999999999999", "\u{1b}[",
     ];
     let mut bytes = seed.as_bytes().to_vec();
     for _ in 0..=dice.usize(..4) {

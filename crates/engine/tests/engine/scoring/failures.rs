@@ -98,13 +98,10 @@ fn multiple_active_decides_what_is_done_with_a_resource_in_two_places() {
 #[test]
 fn a_half_finished_migration_is_active_on_both_ends() {
     let ends = r#"migrate_source="a" migrate_target="b""#;
-    let cib = database("").operation("db", "b", "probe", 7, "").running("db", "a").operation(
-        "db",
-        "a",
-        "migrate_to",
-        0,
-        ends,
-    );
+    let cib = database("")
+        .operation("db", "b", "probe", 7, "")
+        .running("db", "a")
+        .operation("db", "a", "migrate_to", 0, ends);
     let analysis = cib.analyse();
     let state = &analysis.schedule.state.resources[analysis.id("db")];
     assert_eq!((state.active_on.len(), state.migration.is_some()), (2, true));

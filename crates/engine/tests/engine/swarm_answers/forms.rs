@@ -206,10 +206,7 @@ fn a_command_is_split_as_a_shell_would() {
 fn a_command_that_the_client_refuses_is_refused() {
     assert_eq!(refusal(&[&commands(&["s --constraints a"])]).remedy.unwrap(), "Did you mean --constraint?");
     for flags in [
-        "--mode global --replicas 1",
-        "--max-concurrent 2",
-        "--placement-pref zone",
-        "--replicas -1",
+        "--mode global --replicas 1", "--max-concurrent 2", "--placement-pref zone", "--replicas -1",
         "-p 10.0.0.1:80:80",
     ] {
         assert_eq!(refusal(&[&commands(&[format!("s {flags}")])]).code, "swarm-command-refused", "{flags}");

@@ -204,26 +204,8 @@ fn the_sweep_is_never_kinder_than_the_what_if() {
 fn damaged_input_is_answered_or_refused_with_a_message() {
     let stack = include_str!("../../../../../examples/swarm/crowded-out/stack.yml");
     let scraps = [
-        "-1",
-        "9223372036854775807",
-        "1e99",
-        "0",
-        "é",
-        "\"",
-        "'",
-        "[",
-        "}",
-        "$",
-        "${",
-        "\\",
-        "&a ",
-        "*a",
-        "<<: ",
-        "\n",
-        "\t",
-        ":",
-        "  ",
-        "==",
+        "-1", "9223372036854775807", "1e99", "0", "é", "\"", "'", "[", "}", "$", "${", "\\", "&a ", "*a", "<<: ", "\n",
+        "\t", ":", "  ", "==",
     ];
     let (mut answered, mut refused) = (0, 0);
     for seed in 0..250 {

@@ -19,7 +19,7 @@ pub(super) fn run(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
     if words.is_empty() || is_among(words.peek(), REPORTS) {
         return Ok(());
     }
-    if is_among(kind, "delete remove") || (kind == "location" && (words.eat("delete") || words.eat("remove"))) {
+    if is_among(kind, &["delete", "remove"]) || (kind == "location" && (words.eat("delete") || words.eat("remove"))) {
         return words.take_rest().iter().try_for_each(|id| position(draft, id).map(|at| _ = all(draft).remove(at)));
     }
     let mut constraint = Element::new(&format!("rsc_{kind}"), command.span);
@@ -89,7 +89,7 @@ pub(crate) fn settle_moves(cib: &mut Element, pcs: Pcs) -> Vec<Diagnostic> {
 
 /// `ban`, `move`, `move-with-constraint` and `clear`.
 pub(super) fn steer(draft: &mut Draft, verb: &str, command: &mut Command<'_>) -> Read<()> {
-    let (resource, node) = (command.words.name("a resource")?, command.words.name_except(""));
+    let (resource, node) = (command.words.name("a resource")?, command.words.name_except(&[]));
     if command.words.peek().starts_with("lifetime=") || command.has("--expired") || command.has("--autodelete") {
         return Unread::because("its effect depends on when it was run");
     }

@@ -16,8 +16,11 @@ use crate::TextReading;
 use crate::text::{Dialect, Draft, Lexer, Read, Statement, Unread, Word, Words, is_score, named, read_expressions};
 
 /// Subcommands that only report.
-const REPORTS: &str = "config show status list describe ref relations standards providers agents history";
-const FLAGS_WITH_VALUE: &str = "-f -u -p --group --before --after --name --node --corosync_conf --request-timeout";
+const REPORTS: &[&str] = &[
+    "config", "show", "status", "list", "describe", "ref", "relations", "standards", "providers", "agents", "history",
+];
+const FLAGS_WITH_VALUE: &[&str] =
+    &["-f", "-u", "-p", "--group", "--before", "--after", "--name", "--node", "--corosync_conf", "--request-timeout"];
 
 /// A quoted rule counts as one of the words of its command, so it needs a bound of its own.
 const RULE_WORDS: Limit = Limit { most: 200, what: "words in a quoted rule" };
@@ -86,7 +89,7 @@ fn run(draft: &mut Draft, arguments: &[Word], span: Span) -> Read<()> {
     while let Some(word) = arguments.take_if(&|word| !is_redirection(word)) {
         match word.pair() {
             // Before 0.10, these flags did what the bare words now do.
-            _ if is_among(&word.text, "--clone --master")
+            _ if is_among(&word.text, &["--clone", "--master"])
                 && plain.get(1).is_some_and(|verb: &Word| verb.is("create")) =>
             {
                 plain.push(word.part(&word.text[2..]));

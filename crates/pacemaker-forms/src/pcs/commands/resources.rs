@@ -13,7 +13,7 @@ use crate::text::{
 };
 
 const META: &str = "meta_attributes";
-const CLAUSES: &str = "op meta clone promotable master bundle group before after";
+const CLAUSES: &[&str] = &["op", "meta", "clone", "promotable", "master", "bundle", "group", "before", "after"];
 
 pub(super) fn run(draft: &mut Draft, topic: &str, command: &mut Command<'_>) -> Read<()> {
     let verb = command.words.name("a subcommand")?.text.as_str();
@@ -256,7 +256,7 @@ fn ungroup(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
 
 /// `clone RESOURCE [ID] ...`, `promotable RESOURCE [ID] ...` or, before 0.10, `master [ID] RESOURCE ...`.
 fn clone_command(draft: &mut Draft, kind: &str, command: &mut Command<'_>) -> Read<()> {
-    let (member, id) = match (command.words.name("a resource")?, command.words.name_except("meta")) {
+    let (member, id) = match (command.words.name("a resource")?, command.words.name_except(&["meta"])) {
         (id, Some(member)) if kind == "master" => (member, Some(id)),
         names => names,
     };
@@ -289,7 +289,7 @@ fn bundle(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
                 continue;
             }
             "container" => bundle.section(
-                words.take_if(&|word| is_among(word, "docker podman rkt")).map_or("docker", |kind| &kind.text),
+                words.take_if(&|word| is_among(word, &["docker", "podman", "rkt"])).map_or("docker", |kind| &kind.text),
             ),
             "network" => bundle.section("network"),
             "port-map" => push(bundle.section("network"), "port-mapping"),
@@ -334,7 +334,7 @@ fn delete(draft: &mut Draft, id: &str) -> Read<()> {
 fn level(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
     let (index, target) = (command.words.name("a level")?, command.words.any("a target")?);
     let (kind, name) = target.text.split_once('%').unwrap_or(("node", &target.text));
-    let devices: Vec<&Word> = std::iter::from_fn(|| command.words.name_except("")).collect();
+    let devices: Vec<&Word> = std::iter::from_fn(|| command.words.name_except(&[])).collect();
     let mut level = fencing_level(kind, &target.part(name), &index.text, &devices, command.span)?;
     put_options(&mut level, &mut command.words)?;
     draft.add("fencing-topology", level);

@@ -10,7 +10,10 @@ use super::{Command, REPORTS, resources, rule_expressions, unknown};
 use crate::text::{Draft, Read, Unread, Word, nvpairs, put_options};
 
 /// What `pcs cluster` does outside the CIB, or to the whole of it.
-const CLUSTER_CHORES: &str = "auth cib cib-push cib-upgrade start enable disable sync verify pcsd-status reload report";
+const CLUSTER_CHORES: &[&str] = &[
+    "auth", "cib", "cib-push", "cib-upgrade", "start", "enable", "disable", "sync", "verify", "pcsd-status", "reload",
+    "report",
+];
 
 /// Adds the pairs to the owner's first set with this tag. `settle` later lets them replace earlier ones.
 pub(super) fn update(owner: &mut Element, tag: &str, pairs: Vec<Element>) {
@@ -92,7 +95,7 @@ pub(super) fn node(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
     let verb = command.words.name("a subcommand")?.text.as_str();
     match verb {
         "attribute" | "utilization" => {
-            let Some(name) = command.words.name_except("") else { return command.words.finish() };
+            let Some(name) = command.words.name_except(&[]) else { return command.words.finish() };
             let pairs = closing_pairs(command)?;
             update(draft.node(name), if verb == "attribute" { "instance_attributes" } else { verb }, pairs);
         }
@@ -138,7 +141,7 @@ fn setup(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
     if !command.has("--name") {
         command.words.name("the cluster's name")?;
     }
-    while let Some(name) = command.words.name_except("transport totem quorum") {
+    while let Some(name) = command.words.name_except(&["transport", "totem", "quorum"]) {
         draft.node(&name.split(',').0);
         while command.words.pair().is_some() {}
     }

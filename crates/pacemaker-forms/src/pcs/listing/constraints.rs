@@ -26,7 +26,7 @@ fn constraint(draft: &mut Draft, tag: &str, line: &Line<'_>) -> Read<()> {
     let mut constraint = Element::new(tag, line.extent());
     let mut words = line.words();
     match tag {
-        _ if !line.label.is_empty() => _ = words.name_except("").inspect(|id| put(&mut constraint, "id", id)),
+        _ if !line.label.is_empty() => _ = words.name_except(&[]).inspect(|id| put(&mut constraint, "id", id)),
         _ if words.peek() == "set" => phrase::sets(&mut constraint, &mut words)?,
         "rsc_order" => phrase::order(&mut constraint, &mut words)?,
         "rsc_colocation" => phrase::colocation(&mut constraint, &mut words)?,
@@ -125,7 +125,7 @@ fn add_part(draft: &mut Draft, constraint: &mut Element, line: &Line<'_>) -> Rea
         }
         "Resource Set" => {
             let mut set = Element::new("resource_set", line.extent());
-            line.words().name_except("").inspect(|id| put(&mut set, "id", id));
+            line.words().name_except(&[]).inspect(|id| put(&mut set, "id", id));
             line.children.iter().try_for_each(|inner| add_part(draft, &mut set, inner))?;
             constraint.children.push(set);
         }

@@ -149,7 +149,7 @@ impl Seen {
             _ if label == "Resource Sets" => true,
             _ if line.starts_with("set ") => next == "set" && self.has_set_options,
             _ if last.ends_with(')') => true,
-            _ if begins_constraint(rest) => !is_among(last, "with then") && !is_qualifier(last),
+            _ if begins_constraint(rest) => !is_among(last, &["with", "then"]) && !is_qualifier(last),
             _ if !next.contains('=') => false,
             _ if label.is_empty() => {
                 line.split(' ').next().is_some_and(|it| it.contains('=')) || begins_constraint(line)

@@ -207,7 +207,7 @@ fn fencing_levels(draft: &mut Draft, line: &Line<'_>) -> Read<()> {
             None => words.expect("Level").and_then(|()| words.name("a level"))?.text.as_str(),
         };
         words.eat("-");
-        let devices: Vec<&Word> = std::iter::from_fn(|| words.name_except("")).collect();
+        let devices: Vec<&Word> = std::iter::from_fn(|| words.name_except(&[])).collect();
         draft.add("fencing-topology", super::fencing_level(kind, target, index, &devices, level.span)?);
         Ok(())
     });

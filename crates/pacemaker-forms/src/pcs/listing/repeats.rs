@@ -6,7 +6,7 @@ use base::words::is_among;
 use input::element::Element;
 use rustc_hash::FxHashSet;
 
-const RESOURCES: &str = "primitive group clone bundle";
+const RESOURCES: &[&str] = &["primitive", "group", "clone", "bundle"];
 
 #[derive(Default)]
 pub(super) struct Repeats {

@@ -12,7 +12,7 @@ use crate::text::{Draft, Read, Values, Word, Words, nvpair, put, put_options, re
 pub(super) fn attribute_set(draft: &mut Draft, tag: &str, line: &Line<'_>) -> Read<Element> {
     let mut set = Element::new(tag, line.extent());
     let mut words = line.words();
-    if let Some(id) = words.name_except("") {
+    if let Some(id) = words.name_except(&[]) {
         put(&mut set, "id", id);
         put_options(&mut set, &mut words)?;
     }
@@ -37,7 +37,7 @@ pub(super) fn defaults(draft: &mut Draft, section: &str, heading: &Line<'_>) {
 pub(super) fn properties(draft: &mut Draft, heading: &Line<'_>) {
     let mut set = Element::new("cluster_property_set", heading.extent()).with("id", "cib-bootstrap-options");
     let mut words = heading.words();
-    words.name_except("").inspect(|id| put(&mut set, "id", id));
+    words.name_except(&[]).inspect(|id| put(&mut set, "id", id));
     words.option("score").inspect(|score| put(&mut set, "score", score));
     each(draft, heading, &mut |draft, line| add_setting(draft, &mut set, line));
     draft.add("crm_config", set);
