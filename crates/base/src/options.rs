@@ -1,7 +1,7 @@
 //! The one table of Pacemaker's options: their names, where they count, and the values that they take.
 
 use self::Home::{CloneOnly, Cluster, FenceDevice, Operation, Resource, ResourceOrAgent};
-use self::Values::{Boolean, OneOf, Score};
+use self::OptionValues::{Boolean, OneOf, Score};
 
 #[derive(Clone, Copy, Debug)]
 pub struct KnownOption {
@@ -9,7 +9,7 @@ pub struct KnownOption {
     /// Its name before 3.0.2, which still works.
     pub former_name: Option<&'static str>,
     pub home: Home,
-    pub values: Values,
+    pub values: OptionValues,
 }
 
 /// Where an option has an effect.
@@ -27,7 +27,7 @@ pub enum Home {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Values {
+pub enum OptionValues {
     Unchecked,
     Boolean,
     Score,
@@ -48,7 +48,7 @@ impl KnownOption {
         KnownOption { former_name: Some(name), ..self }
     }
 
-    const fn taking(self, values: Values) -> KnownOption {
+    const fn taking(self, values: OptionValues) -> KnownOption {
         KnownOption { values, ..self }
     }
 }
@@ -60,7 +60,7 @@ impl Home {
 }
 
 const fn option(name: &'static str, home: Home) -> KnownOption {
-    KnownOption { name, former_name: None, home, values: Values::Unchecked }
+    KnownOption { name, former_name: None, home, values: OptionValues::Unchecked }
 }
 
 pub const OPTIONS: &[KnownOption] = &[

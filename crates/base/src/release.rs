@@ -9,11 +9,11 @@ use std::str::FromStr;
 pub struct Release {
     major: u16,
     minor: u16,
-    patch: Patch,
+    patch: PatchLevel,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Patch {
+enum PatchLevel {
     Number(u16),
     Newest,
 }
@@ -21,7 +21,7 @@ enum Patch {
 macro_rules! known {
     ($($name:ident = $major:literal, $minor:literal, $patch:literal;)*) => {
         impl Release {
-            $(pub const $name: Release = Release { major: $major, minor: $minor, patch: Patch::Number($patch) };)*
+            $(pub const $name: Release = Release { major: $major, minor: $minor, patch: PatchLevel::Number($patch) };)*
             /// The releases whose behaviour is known, oldest first.
             pub const KNOWN: &[Release] = &[$(Release::$name),*];
         }
@@ -48,8 +48,8 @@ known! {
 }
 
 impl Release {
-    pub const V2_1: Release = Release { major: 2, minor: 1, patch: Patch::Newest };
-    pub const V3_0: Release = Release { major: 3, minor: 0, patch: Patch::Newest };
+    pub const V2_1: Release = Release { major: 2, minor: 1, patch: PatchLevel::Newest };
+    pub const V3_0: Release = Release { major: 3, minor: 0, patch: PatchLevel::Newest };
 
     /// The known release that answers for this one: the newest that is no newer, or else the oldest.
     pub fn nearest(self) -> Release {
@@ -58,7 +58,7 @@ impl Release {
 
     pub fn is_known(self) -> bool {
         let nearest = self.nearest();
-        self == nearest || self == Release { patch: Patch::Newest, ..nearest }
+        self == nearest || self == Release { patch: PatchLevel::Newest, ..nearest }
     }
 }
 
@@ -89,7 +89,7 @@ impl FromStr for Release {
         let mut numbers = version.split('.').map(|number| number.parse().or(Err(NotARelease)));
         let major = numbers.next().ok_or(NotARelease)??;
         let minor = numbers.next().ok_or(NotARelease)??;
-        let patch = numbers.next().transpose()?.map_or(Patch::Newest, Patch::Number);
+        let patch = numbers.next().transpose()?.map_or(PatchLevel::Newest, PatchLevel::Number);
         Ok(Release { major, minor, patch })
     }
 }
@@ -97,8 +97,8 @@ impl FromStr for Release {
 impl fmt::Display for Release {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.patch {
-            Patch::Number(patch) => write!(f, "{}.{}.{patch}", self.major, self.minor),
-            Patch::Newest => write!(f, "{}.{}", self.major, self.minor),
+            PatchLevel::Number(patch) => write!(f, "{}.{}.{patch}", self.major, self.minor),
+            PatchLevel::Newest => write!(f, "{}.{}", self.major, self.minor),
         }
     }
 }

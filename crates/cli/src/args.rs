@@ -37,7 +37,7 @@ pub(crate) enum Command {
     #[command(override_usage = "whynode explain [OPTIONS] <FILE>... <NAME>")]
     Explain(ExplainArgs),
     /// List the problems in a configuration
-    Check(Input),
+    Check(InputArgs),
     /// Show what the failure of each node would take down
     Survive(SurviveArgs),
     /// Find the smallest changes that put a resource or service on a node, and test each
@@ -46,17 +46,17 @@ pub(crate) enum Command {
     /// Print the what-ifs as commands for the real cluster, or as an edited file
     Takeaway(TakeawayArgs),
     /// Pacemaker: list the actions that the cluster will take
-    Plan(Input),
+    Plan(InputArgs),
     /// Pacemaker: print the score lines of `crm_simulate -sSQ`
-    Scores(Input),
+    Scores(InputArgs),
     /// Pacemaker: list the coming moments at which time alone changes a placement
-    Timeline(Input),
+    Timeline(InputArgs),
     /// Pacemaker: list the colocations and orderings, or those around one resource
     Graph(GraphArgs),
     /// Pacemaker: show what changed from each CIB to the next, and what that moved
     Diff(DiffArgs),
     /// Pacemaker: compare our scores and plan with a cluster's own `crm_simulate -s` output
-    Verify(Input),
+    Verify(InputArgs),
     /// Pacemaker: show what another release would refuse, drop, move or restart
     Upgrade(UpgradeArgs),
     /// Swarm: place the services on the nodes, as a dry run
@@ -80,7 +80,7 @@ pub(crate) enum Command {
 
 // What every command that reads a cluster takes. A doc comment would replace the help of those commands.
 #[derive(Args)]
-pub(crate) struct Input {
+pub(crate) struct InputArgs {
     /// A CIB in any form, or Swarm nodes, services and tasks; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
@@ -136,7 +136,7 @@ pub(crate) struct TableArgs {
     #[arg(long, value_name = "NAME")]
     pub service: Option<String>,
     #[command(flatten)]
-    pub input: Input,
+    pub input: InputArgs,
 }
 
 #[derive(Args)]
@@ -148,7 +148,7 @@ pub(crate) struct PlaceArgs {
     #[arg(long, value_name = "NAME", requires = "show", conflicts_with = "json")]
     pub service: Option<String>,
     #[command(flatten)]
-    pub input: Input,
+    pub input: InputArgs,
 }
 
 #[derive(Args)]
@@ -160,7 +160,7 @@ pub(crate) struct ExplainArgs {
     #[arg(short, long)]
     pub all: bool,
     #[command(flatten)]
-    pub input: Input,
+    pub input: InputArgs,
 }
 
 #[derive(Args)]
@@ -181,7 +181,7 @@ pub(crate) struct SurviveArgs {
     #[arg(short, long)]
     pub all: bool,
     #[command(flatten)]
-    pub input: Input,
+    pub input: InputArgs,
 }
 
 #[derive(Args)]
@@ -190,7 +190,7 @@ pub(crate) struct FixArgs {
     #[arg(short, long)]
     pub node: String,
     #[command(flatten)]
-    pub input: Input,
+    pub input: InputArgs,
 }
 
 #[derive(Args)]
@@ -199,7 +199,7 @@ pub(crate) struct TakeawayArgs {
     #[arg(long, conflicts_with = "json")]
     pub edited: bool,
     #[command(flatten)]
-    pub input: Input,
+    pub input: InputArgs,
 }
 
 #[derive(Args)]
@@ -208,7 +208,7 @@ pub(crate) struct GraphArgs {
     #[arg(long, value_name = "NAME")]
     pub resource: Option<String>,
     #[command(flatten)]
-    pub input: Input,
+    pub input: InputArgs,
 }
 
 #[derive(Args)]
@@ -220,7 +220,7 @@ pub(crate) struct DiffArgs {
     #[arg(short, long)]
     pub all: bool,
     #[command(flatten)]
-    pub input: Input,
+    pub input: InputArgs,
 }
 
 #[derive(Args)]
@@ -232,7 +232,7 @@ pub(crate) struct UpgradeArgs {
     #[arg(short, long)]
     pub all: bool,
     #[command(flatten)]
-    pub input: Input,
+    pub input: InputArgs,
 }
 
 #[derive(Args)]

@@ -11,15 +11,15 @@ use whynode_engine::report::{
 };
 
 use crate::args::{
-    Command, DiffArgs, ExplainArgs, FixArgs, FormatArg, GraphArgs, Input, PlaceArgs, QuorumArg, SurviveArgs, TableArg,
-    TableArgs, TakeawayArgs, UpgradeArgs,
+    Command, DiffArgs, ExplainArgs, FixArgs, FormatArg, GraphArgs, InputArgs, PlaceArgs, QuorumArg, SurviveArgs,
+    TableArg, TableArgs, TakeawayArgs, UpgradeArgs,
 };
 use crate::line::Style;
 use crate::screen::Screen;
 use crate::show::{self, Files, Sketch};
-use crate::{Failure, Result, Status, console, dry_run, input, manual, page, redact, sweep};
+use crate::{CommandFailure, ExitStatus, Result, console, dry_run, input, manual, page, redact, sweep};
 
-pub(crate) fn run(command: &Command) -> Status {
+pub(crate) fn run(command: &Command) -> ExitStatus {
     match command {
         Command::Table(args) => ask(&args.input, |cluster| table(cluster, args)),
         Command::Explain(args) => ask_about(&args.input, |cluster, name| explain(cluster, name, args)),
@@ -43,18 +43,18 @@ pub(crate) fn run(command: &Command) -> Status {
     }
 }
 
-fn conclude(result: Result, files: &Files) -> Status {
+fn conclude(result: Result, files: &Files) -> ExitStatus {
     result.unwrap_or_else(|failure| {
         console::remark(|screen| match &failure {
-            Failure::Refused(refusal) => show::findings(screen, &refusal.findings, files),
-            Failure::Other(message) => show::error(screen, message),
+            CommandFailure::Refused(refusal) => show::findings(screen, &refusal.findings, files),
+            CommandFailure::Other(message) => show::error(screen, message),
         });
-        Status::Refused
+        ExitStatus::Refused
     })
 }
 
 /// A cluster that has been read, with the form that answers about it take.
-struct Cluster<'a> {
+struct OpenCluster<'a> {
     session: &'a Session,
     files: &'a Files,
     json: bool,
@@ -68,7 +68,7 @@ struct WithNotices<'a, T> {
     notices: &'a [Finding],
 }
 
-impl Cluster<'_> {
+impl OpenCluster<'_> {
     /// Prints an answer, with what reading the input had to say.
     fn print<T: Serialize>(&self, answer: &T, draw: impl FnOnce(&mut Screen, &T)) -> Result {
         let notices = self.session.notices()?;
@@ -84,7 +84,7 @@ impl Cluster<'_> {
 
     fn print_alone<T: Serialize>(&self, answer: &T, draw: impl FnOnce(&mut Screen, &T)) -> Result {
         if self.json { console::json(answer) } else { console::answer(|screen| draw(screen, answer)) }?;
-        Ok(Status::Answered)
+        Ok(ExitStatus::Answered)
     }
 
     fn must_be(&self, owner: Scheduler, flag: &str) -> Result<()> {
@@ -96,45 +96,51 @@ impl Cluster<'_> {
     }
 }
 
-fn ask(input: &Input, question: impl FnOnce(&Cluster) -> Result) -> Status {
+fn ask(input: &InputArgs, question: impl FnOnce(&OpenCluster) -> Result) -> ExitStatus {
     ask_of(&input.files, input, &input::options(input), question)
 }
 
 /// For a command that always imitates crm_simulate, so that its notices do too.
-fn ask_as_simulator(input: &Input, question: impl FnOnce(&Cluster) -> Result) -> Status {
+fn ask_as_simulator(input: &InputArgs, question: impl FnOnce(&OpenCluster) -> Result) -> ExitStatus {
     ask_of(&input.files, input, &Options { as_simulator: true, ..input::options(input) }, question)
 }
 
 /// For a command whose last word is not a file but a name.
-fn ask_about(input: &Input, question: impl FnOnce(&Cluster, &str) -> Result) -> Status {
+fn ask_about(input: &InputArgs, question: impl FnOnce(&OpenCluster, &str) -> Result) -> ExitStatus {
     if let Some((name, paths @ [_, ..])) = input.files.split_last() {
         ask_of(paths, input, &input::options(input), |cluster| question(cluster, &name.to_string_lossy()))
     } else {
         let message = "give the files, and then the name of a resource or service";
-        conclude(Err(Failure::Other(message.to_owned())), &Files::default())
+        conclude(Err(CommandFailure::Other(message.to_owned())), &Files::default())
     }
 }
 
 /// For a command that takes several CIBs.
-fn ask_of_series(input: &Input, question: impl FnOnce(&Cluster) -> Result) -> Status {
+fn ask_of_series(input: &InputArgs, question: impl FnOnce(&OpenCluster) -> Result) -> ExitStatus {
     let mut options = input::options(input);
     options.focus = input.files.len().checked_sub(1);
     ask_of(&input.files, input, &options, question)
 }
 
-fn ask_of(paths: &[PathBuf], input: &Input, options: &Options, question: impl FnOnce(&Cluster) -> Result) -> Status {
+fn ask_of(
+    paths: &[PathBuf],
+    input: &InputArgs,
+    options: &Options,
+    question: impl FnOnce(&OpenCluster) -> Result,
+) -> ExitStatus {
     let files = Files::new(paths);
     // The process is about to end, which frees a large cluster faster than dropping it would.
     let session = input::open(paths, input, options).map(ManuallyDrop::new);
-    let result = session.and_then(|session| question(&Cluster { session: &session, files: &files, json: input.json }));
-    if let (Err(Failure::Refused(refusal)), true) = (&result, input.json) {
+    let result =
+        session.and_then(|session| question(&OpenCluster { session: &session, files: &files, json: input.json }));
+    if let (Err(CommandFailure::Refused(refusal)), true) = (&result, input.json) {
         // The refusal is told on standard error too.
         _ = console::json(refusal);
     }
     conclude(result, &files)
 }
 
-fn table(cluster: &Cluster, args: &TableArgs) -> Result {
+fn table(cluster: &OpenCluster, args: &TableArgs) -> Result {
     let is_whole = args.all || cluster.json || args.export.is_some();
     let mut query = if is_whole { TableQuery::whole() } else { TableQuery::default() };
     choose_table(cluster, &mut query, args.show, args.service.as_deref())?;
@@ -144,19 +150,19 @@ fn table(cluster: &Cluster, args: &TableArgs) -> Result {
         let report = cluster.session.export(format.into(), &query)?;
         cluster.remark(&cluster.session.notices()?);
         if matches!(format, FormatArg::Json) { console::json_text(&report) } else { console::document(&report) }?;
-        return Ok(Status::Answered);
+        return Ok(ExitStatus::Answered);
     }
     overview(cluster, &query)
 }
 
-fn choose_table(cluster: &Cluster, query: &mut TableQuery, table: TableArg, service: Option<&str>) -> Result<()> {
+fn choose_table(cluster: &OpenCluster, query: &mut TableQuery, table: TableArg, service: Option<&str>) -> Result<()> {
     query.kind = table.into();
     if query.kind != TableKind::Placement {
         cluster.must_be(Scheduler::Swarm, "--show")?;
     }
     if service.is_some() && !matches!(query.kind, TableKind::Filters | TableKind::Spread) {
         let advice = "--service goes with --show filters or --show spread; --search keeps only some rows";
-        return Err(Failure::Other(advice.to_owned()));
+        return Err(CommandFailure::Other(advice.to_owned()));
     }
     query.service = service.map(str::to_owned);
     Ok(())
@@ -168,7 +174,7 @@ struct Overview {
     table: Table,
 }
 
-fn overview(cluster: &Cluster, query: &TableQuery) -> Result {
+fn overview(cluster: &OpenCluster, query: &TableQuery) -> Result {
     if cluster.json {
         let overview = Overview { summary: cluster.session.summary()?, table: cluster.session.table(query)? };
         return cluster.print_json(&overview);
@@ -176,19 +182,19 @@ fn overview(cluster: &Cluster, query: &TableQuery) -> Result {
     draw_tables(cluster, vec![sketch(cluster, query.clone())?])
 }
 
-fn sketch(cluster: &Cluster, mut query: TableQuery) -> Result<Sketch> {
+fn sketch(cluster: &OpenCluster, mut query: TableQuery) -> Result<Sketch> {
     query.detail = Detail::Bare;
     Ok(Sketch::new(cluster.session, &query)?)
 }
 
-fn draw_tables(cluster: &Cluster, tables: Vec<Sketch>) -> Result {
+fn draw_tables(cluster: &OpenCluster, tables: Vec<Sketch>) -> Result {
     let summary = cluster.session.summary()?;
     let status = cluster.print(&summary, |screen, summary| show::overview(screen, summary, tables))?;
     console::remark(|screen| show::cautions(screen, "", &summary.cautions));
     Ok(status)
 }
 
-fn place(cluster: &Cluster, args: &PlaceArgs) -> Result {
+fn place(cluster: &OpenCluster, args: &PlaceArgs) -> Result {
     // The engine words the refusal of Pacemaker input.
     if cluster.json || cluster.session.scheduler() != Scheduler::Swarm {
         let placement = ManuallyDrop::new(cluster.session.placement()?);
@@ -212,17 +218,17 @@ struct ScoreLines<'a> {
     lines: Vec<&'a str>,
 }
 
-fn scores(cluster: &Cluster) -> Result {
+fn scores(cluster: &OpenCluster) -> Result {
     let scores = cluster.session.scores()?;
     if cluster.json {
         return cluster.print(&ScoreLines { lines: scores.lines().collect() }, |_, _| ());
     }
     cluster.remark(&cluster.session.notices()?);
     console::document(&scores)?;
-    Ok(Status::Answered)
+    Ok(ExitStatus::Answered)
 }
 
-fn explain(cluster: &Cluster, name: &str, args: &ExplainArgs) -> Result {
+fn explain(cluster: &OpenCluster, name: &str, args: &ExplainArgs) -> Result {
     let mut explanation = cluster.session.explain(name, args.node.as_deref())?;
     explanation.evidence.iter_mut().for_each(Evidence::conceal);
     let steps = match &args.node {
@@ -252,14 +258,14 @@ struct Findings<'a> {
     findings: &'a [Finding],
 }
 
-fn check(cluster: &Cluster) -> Result {
+fn check(cluster: &OpenCluster) -> Result {
     let findings = cluster.session.check()?;
     cluster
         .print_alone(&Findings { findings: &findings }, |screen, _| show::check(screen, &findings, cluster.files))?;
-    Ok(Status::found_if(findings.iter().any(|finding| finding.severity != Severity::Notice)))
+    Ok(ExitStatus::found_if(findings.iter().any(|finding| finding.severity != Severity::Notice)))
 }
 
-fn survive(cluster: &Cluster, args: &SurviveArgs) -> Result {
+fn survive(cluster: &OpenCluster, args: &SurviveArgs) -> Result {
     let mut options = SweepOptions {
         pairs: args.pairs,
         by: args.by.clone(),
@@ -284,19 +290,19 @@ fn survive(cluster: &Cluster, args: &SurviveArgs) -> Result {
     };
     let depth = show::Depth::of(args.all);
     cluster.print(&answer, |screen, answer| show::survival(screen, answer, depth))?;
-    Ok(Status::found_if(!answer.is_reassuring()))
+    Ok(ExitStatus::found_if(!answer.is_reassuring()))
 }
 
-fn fix(cluster: &Cluster, name: &str, args: &FixArgs) -> Result {
+fn fix(cluster: &OpenCluster, name: &str, args: &FixArgs) -> Result {
     let mut fixes = cluster.session.fixes(name, &args.node)?;
     fixes.fixes.iter_mut().for_each(Fix::conceal);
     cluster.print(&fixes, show::fixes)
 }
 
-fn takeaway(cluster: &Cluster, args: &TakeawayArgs) -> Result {
+fn takeaway(cluster: &OpenCluster, args: &TakeawayArgs) -> Result {
     if args.input.what_ifs.changes.is_empty() {
         let example = if cluster.session.scheduler() == Scheduler::Swarm { "--drain NODE" } else { "--standby NODE" };
-        return Err(Failure::Other(format!("there is nothing to take away: give a what-if, such as {example}")));
+        return Err(CommandFailure::Other(format!("there is nothing to take away: give a what-if, such as {example}")));
     }
     let takeaway = cluster.session.takeaway()?;
     console::remark(|screen| takeaway.notes.iter().for_each(|note| screen.say(Style::Changed, note)));
@@ -310,42 +316,44 @@ fn takeaway(cluster: &Cluster, args: &TakeawayArgs) -> Result {
     }
     match (args.edited, takeaway.files.as_slice()) {
         (false, _) => cluster.print(&takeaway, |screen, takeaway| show::commands(screen, "", &takeaway.commands)),
-        (true, [file]) => console::document(&file.text).map(|()| Status::Answered),
-        (true, []) => Err(Failure::Other("these what-ifs edit no file".to_owned())),
-        (true, _) => Err(Failure::Other("these what-ifs edit several files: --json gives them all".to_owned())),
+        (true, [file]) => console::document(&file.text).map(|()| ExitStatus::Answered),
+        (true, []) => Err(CommandFailure::Other("these what-ifs edit no file".to_owned())),
+        (true, _) => Err(CommandFailure::Other("these what-ifs edit several files: --json gives them all".to_owned())),
     }
 }
 
-fn plan(cluster: &Cluster) -> Result {
+fn plan(cluster: &OpenCluster) -> Result {
     let plan = cluster.session.plan()?;
     let status = cluster.print(&plan, show::plan)?;
     cluster.remark(&plan.findings);
     Ok(status)
 }
 
-fn timeline(cluster: &Cluster) -> Result {
+fn timeline(cluster: &OpenCluster) -> Result {
     cluster.print(&cluster.session.timeline()?, |screen, timeline| show::timeline(screen, timeline, cluster.files))
 }
 
-fn graph(cluster: &Cluster, args: &GraphArgs) -> Result {
+fn graph(cluster: &OpenCluster, args: &GraphArgs) -> Result {
     let graph = cluster.session.graph(args.resource.as_deref())?;
     cluster.print(&graph, |screen, graph| show::graph(screen, graph, cluster.files))
 }
 
-fn diff(cluster: &Cluster, args: &DiffArgs) -> Result {
+fn diff(cluster: &OpenCluster, args: &DiffArgs) -> Result {
     if !args.input.what_ifs.changes.is_empty() {
         let advice = "diff compares the files as they are: `whynode takeaway --edited` writes one with the what-ifs";
-        return Err(Failure::Other(advice.to_owned()));
+        return Err(CommandFailure::Other(advice.to_owned()));
     }
     let history = cluster.session.history(args.resource.as_deref())?;
     let depth = show::Depth::of(args.all);
     cluster.print(&history, |screen, history| {
         show::history(screen, history, args.resource.as_deref(), depth, cluster.files);
     })?;
-    Ok(Status::found_if(history.transitions.iter().any(|step| !step.differences.is_empty() || !step.shifts.is_empty())))
+    Ok(ExitStatus::found_if(
+        history.transitions.iter().any(|step| !step.differences.is_empty() || !step.shifts.is_empty()),
+    ))
 }
 
-fn verify(cluster: &Cluster) -> Result {
+fn verify(cluster: &OpenCluster) -> Result {
     let verification = match cluster.session.verify() {
         Err(refusal) if refusal.findings.iter().any(|finding| finding.code == "needs-cib") => {
             return overview(cluster, &TableQuery::default());
@@ -353,12 +361,12 @@ fn verify(cluster: &Cluster) -> Result {
         outcome => outcome?,
     };
     cluster.print(&verification, |screen, verification| show::verification(screen, verification, cluster.files))?;
-    Ok(Status::found_if(verification.differences() > 0))
+    Ok(ExitStatus::found_if(verification.differences() > 0))
 }
 
-fn upgrade(cluster: &Cluster, args: &UpgradeArgs) -> Result {
+fn upgrade(cluster: &OpenCluster, args: &UpgradeArgs) -> Result {
     let upgrade = cluster.session.upgrade(args.to)?;
     cluster
         .print(&upgrade, |screen, upgrade| show::upgrade(screen, upgrade, show::Depth::of(args.all), cluster.files))?;
-    Ok(Status::found_if(upgrade.changes_anything))
+    Ok(ExitStatus::found_if(upgrade.changes_anything))
 }

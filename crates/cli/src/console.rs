@@ -9,7 +9,7 @@ use terminal_size::terminal_size;
 
 use crate::line::harmless;
 use crate::screen::{Display, Screen};
-use crate::{Failure, Result, json};
+use crate::{CommandFailure, Result, json};
 
 /// A variable of the environment, unless it is empty.
 pub(crate) fn setting(name: &str) -> Option<OsString> {
@@ -29,7 +29,7 @@ fn output(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut stdout = BufWriter::with_capacity(json::BUFFER_BYTES / 2, io::stdout().lock());
     match write(&mut stdout).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::Other(format!("cannot write the answer: {error}")))
+            Err(CommandFailure::Other(format!("cannot write the answer: {error}")))
         }
         _ => Ok(()),
     }

@@ -24,12 +24,12 @@ type Entry<'a> = (&'a NodeRun, Box<RawValue>);
 #[derive(Serialize)]
 pub(crate) struct Answer<'a, 'e> {
     stack: &'a Option<String>,
-    services: Vec<Service<'a, 'e>>,
+    services: Vec<ServiceJson<'a, 'e>>,
     findings: &'a [Finding],
 }
 
 #[derive(Serialize)]
-struct Service<'a, 'e> {
+struct ServiceJson<'a, 'e> {
     name: &'a str,
     mode: &'a str,
     error: &'a Option<String>,
@@ -46,7 +46,7 @@ struct Service<'a, 'e> {
 struct Nodes<'a, 'e>(&'a [NodeRun], &'e Entries<'a>);
 
 pub(crate) fn answer<'a, 'e>(dry_run: &'a DryRun, entries: &'e Entries<'a>) -> Answer<'a, 'e> {
-    let service = |run: &'a ServiceRun| Service {
+    let service = |run: &'a ServiceRun| ServiceJson {
         name: &run.name,
         mode: run.mode,
         error: &run.error,

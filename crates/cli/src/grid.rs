@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::line::Line;
+use crate::line::StyledLine;
 use crate::screen::Screen;
 
 const GUTTER: usize = 2;
@@ -17,23 +17,23 @@ pub(crate) struct Grid {
 /// Cells laid end to end, so that a row of thousands takes little room.
 #[derive(Default)]
 pub(crate) struct GridRow {
-    line: Line,
-    cells: Vec<Extent>,
+    line: StyledLine,
+    cells: Vec<CellExtent>,
 }
 
 #[derive(Clone, Copy)]
-struct Extent {
+struct CellExtent {
     end: u32,
     width: u32,
 }
 
 impl GridRow {
     /// Makes a cell of whatever `write` adds to the line.
-    pub(crate) fn cell(&mut self, write: impl FnOnce(&mut Line)) {
+    pub(crate) fn cell(&mut self, write: impl FnOnce(&mut StyledLine)) {
         let before = self.line.width();
         write(&mut self.line);
         if let (Ok(end), Ok(width)) = (self.line.text().len().try_into(), (self.line.width() - before).try_into()) {
-            self.cells.push(Extent { end, width });
+            self.cells.push(CellExtent { end, width });
         }
     }
 
@@ -45,8 +45,8 @@ impl GridRow {
     }
 }
 
-impl FromIterator<Line> for GridRow {
-    fn from_iter<T: IntoIterator<Item = Line>>(cells: T) -> GridRow {
+impl FromIterator<StyledLine> for GridRow {
+    fn from_iter<T: IntoIterator<Item = StyledLine>>(cells: T) -> GridRow {
         let mut row = GridRow::default();
         cells.into_iter().for_each(|cell| row.cell(|line| line.append(&cell)));
         row
@@ -54,14 +54,14 @@ impl FromIterator<Line> for GridRow {
 }
 
 impl Grid {
-    pub(crate) fn row(&mut self, cells: impl IntoIterator<Item = Line>) {
+    pub(crate) fn row(&mut self, cells: impl IntoIterator<Item = StyledLine>) {
         self.push(cells.into_iter().collect());
     }
 
     /// An empty row, with room for as much as the last one holds.
     pub(crate) fn next_row(&self) -> GridRow {
         let bytes = self.rows.last().map_or(0, |last| last.line.text().len());
-        GridRow { line: Line::with_capacity(bytes + bytes / 16), cells: Vec::with_capacity(self.widths.len()) }
+        GridRow { line: StyledLine::with_capacity(bytes + bytes / 16), cells: Vec::with_capacity(self.widths.len()) }
     }
 
     /// Adds a row, unless it has nothing to show.
@@ -139,8 +139,8 @@ mod tests {
 
     fn drawn(width: Option<usize>) -> String {
         let mut grid = Grid::default();
-        grid.row(["", "alder", "birch"].map(Line::plain));
-        grid.row(["東京", "1", "2"].map(Line::plain));
+        grid.row(["", "alder", "birch"].map(StyledLine::plain));
+        grid.row(["東京", "1", "2"].map(StyledLine::plain));
         screen::tests::drawn(Display { colour: false, width }, |screen| grid.draw(screen))
     }
 

@@ -9,8 +9,8 @@ use clap::CommandFactory;
 use whynode_engine::Session;
 use whynode_engine::report::{File, Options, Scheduler};
 
-use crate::args::{Cli, Input};
-use crate::{Failure, Result};
+use crate::args::{Cli, InputArgs};
+use crate::{CommandFailure, Result};
 
 pub(crate) fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
@@ -22,7 +22,7 @@ pub(crate) fn name(path: &Path) -> String {
 
 pub(crate) fn read(paths: &[PathBuf]) -> Result<Vec<File>> {
     if paths.iter().filter(|path| is_standard_stream(path)).count() > 1 {
-        return Err(Failure::Other("standard input can be read only once".to_owned()));
+        return Err(CommandFailure::Other("standard input can be read only once".to_owned()));
     }
     let file = |path: &PathBuf| Ok(File::new(name(path), bytes(path).map_err(|error| unreadable(path, &error))?));
     paths.iter().map(file).collect()
@@ -42,10 +42,10 @@ fn bytes(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn unreadable(path: &Path, error: &io::Error) -> Failure {
+fn unreadable(path: &Path, error: &io::Error) -> CommandFailure {
     let name = name(path);
     let is_bare_word = name.chars().all(|letter| letter.is_ascii_lowercase());
-    Failure::Other(match error.kind() {
+    CommandFailure::Other(match error.kind() {
         io::ErrorKind::NotFound if Cli::command().find_subcommand(&name).is_some() => {
             format!("the command must come first: whynode {name} FILE...")
         }
@@ -56,7 +56,7 @@ fn unreadable(path: &Path, error: &io::Error) -> Failure {
     })
 }
 
-pub(crate) fn open(paths: &[PathBuf], input: &Input, options: &Options) -> Result<Session> {
+pub(crate) fn open(paths: &[PathBuf], input: &InputArgs, options: &Options) -> Result<Session> {
     let mut session = Session::open(read(paths)?, options)?;
     refuse_foreign_flags(input, session.scheduler())?;
     session.what_if(&input.what_ifs.changes)?;
@@ -64,7 +64,7 @@ pub(crate) fn open(paths: &[PathBuf], input: &Input, options: &Options) -> Resul
 }
 
 /// The engine ignores the other scheduler's options, but someone who typed one expects it to count.
-fn refuse_foreign_flags(input: &Input, scheduler: Scheduler) -> Result<()> {
+fn refuse_foreign_flags(input: &InputArgs, scheduler: Scheduler) -> Result<()> {
     let flags = [
         (Scheduler::Pacemaker, "--pacemaker", input.pacemaker.is_some()),
         (Scheduler::Pacemaker, "--time-zone", input.time_zone.is_some()),
@@ -83,10 +83,10 @@ pub(crate) fn only_for(owner: Scheduler, flag: &str, scheduler: Scheduler) -> Re
     if owner == scheduler {
         return Ok(());
     }
-    Err(Failure::Other(format!("{flag} is for {owner:?}, and this is {scheduler:?} input")))
+    Err(CommandFailure::Other(format!("{flag} is for {owner:?}, and this is {scheduler:?} input")))
 }
 
-pub(crate) fn options(input: &Input) -> Options {
+pub(crate) fn options(input: &InputArgs) -> Options {
     Options {
         now: SystemTime::now().duration_since(UNIX_EPOCH).ok().and_then(|since| since.as_secs().try_into().ok()),
         release: input.pacemaker,

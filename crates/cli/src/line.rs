@@ -1,4 +1,4 @@
-//! Styled text. All input passes through [`Line::push`] or [`harmless`], so none can send an escape code.
+//! Styled text. All input passes through [`StyledLine::push`] or [`harmless`], so none can send an escape code.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -17,24 +17,24 @@ pub(crate) enum Style {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Line {
+pub(crate) struct StyledLine {
     text: String,
     /// Each change of style, with its offset in the text.
     changes: Vec<(u32, Style)>,
     width: usize,
 }
 
-impl Line {
-    pub(crate) fn new(style: Style, text: impl AsRef<str>) -> Line {
-        Line::default().add(style, text)
+impl StyledLine {
+    pub(crate) fn new(style: Style, text: impl AsRef<str>) -> StyledLine {
+        StyledLine::default().add(style, text)
     }
 
-    pub(crate) fn with_capacity(bytes: usize) -> Line {
-        Line { text: String::with_capacity(bytes), ..Line::default() }
+    pub(crate) fn with_capacity(bytes: usize) -> StyledLine {
+        StyledLine { text: String::with_capacity(bytes), ..StyledLine::default() }
     }
 
-    pub(crate) fn plain(text: impl AsRef<str>) -> Line {
-        Line::new(Style::Plain, text)
+    pub(crate) fn plain(text: impl AsRef<str>) -> StyledLine {
+        StyledLine::new(Style::Plain, text)
     }
 
     pub(crate) fn push(&mut self, style: Style, text: &str) {
@@ -68,7 +68,7 @@ impl Line {
         }
     }
 
-    pub(crate) fn append(&mut self, other: &Line) {
+    pub(crate) fn append(&mut self, other: &StyledLine) {
         for (style, text) in other.runs(other.all()) {
             self.switch_to(style);
             self.text.push_str(text);
@@ -77,13 +77,13 @@ impl Line {
     }
 
     #[must_use]
-    pub(crate) fn add(mut self, style: Style, text: impl AsRef<str>) -> Line {
+    pub(crate) fn add(mut self, style: Style, text: impl AsRef<str>) -> StyledLine {
         self.push(style, text.as_ref());
         self
     }
 
     #[must_use]
-    pub(crate) fn join(mut self, other: Line) -> Line {
+    pub(crate) fn join(mut self, other: StyledLine) -> StyledLine {
         self.append(&other);
         self
     }
@@ -146,7 +146,7 @@ mod tests {
 
     #[test]
     fn escape_codes_are_shown_and_not_obeyed() {
-        let line = Line::plain("a\x1b[2J\u{9b}b\u{202e}\nc");
+        let line = StyledLine::plain("a\x1b[2J\u{9b}b\u{202e}\nc");
         assert_eq!((line.text(), line.width()), ("a\\u{1b}[2J\\u{9b}b\\u{202e}\\nc", 28));
         assert_eq!(harmless("a\r\n\tb\rc\x07"), "a\r\n\tb\\rc\\u{7}");
     }

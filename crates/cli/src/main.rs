@@ -31,33 +31,33 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// How a command ended, as its exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Status {
+enum ExitStatus {
     Answered = 0,
     Found = 1,
     Refused = 2,
 }
 
-impl Status {
-    fn found_if(found: bool) -> Status {
-        if found { Status::Found } else { Status::Answered }
+impl ExitStatus {
+    fn found_if(found: bool) -> ExitStatus {
+        if found { ExitStatus::Found } else { ExitStatus::Answered }
     }
 }
 
 /// Why a command gave no answer.
-enum Failure {
+enum CommandFailure {
     /// The engine refused the input or the question.
     Refused(Refusal),
     /// The call was wrong, or the system let us down.
     Other(String),
 }
 
-impl From<Refusal> for Failure {
-    fn from(refusal: Refusal) -> Failure {
-        Failure::Refused(refusal)
+impl From<Refusal> for CommandFailure {
+    fn from(refusal: Refusal) -> CommandFailure {
+        CommandFailure::Refused(refusal)
     }
 }
 
-type Result<T = Status> = std::result::Result<T, Failure>;
+type Result<T = ExitStatus> = std::result::Result<T, CommandFailure>;
 
 fn main() -> ExitCode {
     let cli = Cli::parse();

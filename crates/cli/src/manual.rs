@@ -9,23 +9,23 @@ use clap_mangen::roff::{Roff, bold, italic, roman};
 
 use crate::args::Cli;
 use crate::carried::LICENCES;
-use crate::{Failure, Result, Status, console};
+use crate::{CommandFailure, ExitStatus, Result, console};
 
 pub(crate) fn completions(shell: Shell) -> Result {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "whynode", &mut script);
-    console::write(&script).map(|()| Status::Answered)
+    console::write(&script).map(|()| ExitStatus::Answered)
 }
 
 pub(crate) fn man_page() -> Result {
     let mut page = Vec::new();
-    write_man_page(&mut page).map_err(|error| Failure::Other(error.to_string()))?;
-    console::write(&page).map(|()| Status::Answered)
+    write_man_page(&mut page).map_err(|error| CommandFailure::Other(error.to_string()))?;
+    console::write(&page).map(|()| ExitStatus::Answered)
 }
 
 pub(crate) fn licences() -> Result {
     console::write(&LICENCES.join(&b'\n'))?;
-    Ok(Status::Answered)
+    Ok(ExitStatus::Answered)
 }
 
 /// One page for all commands, where clap would refer to a page for each.

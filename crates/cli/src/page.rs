@@ -7,7 +7,7 @@ use std::{env, fs};
 use crate::carried::PAGE;
 use crate::console::setting;
 use crate::line::Style;
-use crate::{Failure, Result, Status, console, input, save};
+use crate::{CommandFailure, ExitStatus, Result, console, input, save};
 
 pub(crate) fn run(output: Option<&Path>) -> Result {
     match output {
@@ -20,7 +20,7 @@ pub(crate) fn run(output: Option<&Path>) -> Result {
             console::remark(|screen| screen.say(Style::Plain, format!("{advice} {}", path.display())));
         }
     }
-    Ok(Status::Answered)
+    Ok(ExitStatus::Answered)
 }
 
 /// Whether a file that opens so is the playground, of this release or another.
@@ -33,7 +33,7 @@ fn cache() -> Result<PathBuf> {
     let named = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|cache| cache.is_absolute());
     let folder = named.or_else(|| Some(env::home_dir()?.join(".cache"))).map(|cache| cache.join("whynode"));
     let made = folder.filter(|folder| fs::create_dir_all(folder).is_ok());
-    made.ok_or_else(|| Failure::Other("there is no cache folder to write the page in: name a file".to_owned()))
+    made.ok_or_else(|| CommandFailure::Other("there is no cache folder to write the page in: name a file".to_owned()))
 }
 
 fn open(path: &Path) -> bool {

@@ -8,22 +8,24 @@ use whynode_engine::report::{Document, RedactOptions, Redaction, Treatment, Valu
 use crate::args::RedactArgs;
 use crate::line::Style;
 use crate::screen::Screen;
-use crate::{Failure, Result, Status, console, input, save};
+use crate::{CommandFailure, ExitStatus, Result, console, input, save};
 
 pub(crate) fn run(args: &RedactArgs) -> Result {
     let options = RedactOptions { rename: args.rename, keep: args.keep.clone(), ..RedactOptions::default() };
     let redaction = whynode_engine::redact(input::read(&args.files)?, &options)?;
     if args.json {
         console::json(&redaction)?;
-        return Ok(Status::Answered);
+        return Ok(ExitStatus::Answered);
     }
     match (&args.output, redaction.files.as_slice()) {
         (Some(folder), files) => save_all(files, folder)?,
         (None, [file]) => console::document(&file.text)?,
-        (None, _) => return Err(Failure::Other("several files need a folder to go to: give --output".to_owned())),
+        (None, _) => {
+            return Err(CommandFailure::Other("several files need a folder to go to: give --output".to_owned()));
+        }
     }
     console::remark(|screen| account(screen, &redaction, &args.keep));
-    Ok(Status::Answered)
+    Ok(ExitStatus::Answered)
 }
 
 /// Never replaces a file, which might be the original.
@@ -34,7 +36,8 @@ fn save_all(files: &[Document], folder: &Path) -> Result<()> {
     };
     let paths: Vec<_> = files.iter().map(path).collect();
     save::ensure_free(&paths)?;
-    fs::create_dir_all(folder).map_err(|error| Failure::Other(format!("cannot make {}: {error}", folder.display())))?;
+    fs::create_dir_all(folder)
+        .map_err(|error| CommandFailure::Other(format!("cannot make {}: {error}", folder.display())))?;
     files.iter().zip(&paths).try_for_each(|(file, path)| save::create(path, file.text.as_bytes()))
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, NamedTempFile};
 
-use crate::{Failure, Result};
+use crate::{CommandFailure, Result};
 
 /// How much of an existing file is read to tell whether whynode made it.
 const OPENING_BYTES: u64 = 4096;
@@ -23,7 +23,7 @@ pub(crate) fn ensure_free(paths: &[PathBuf]) -> Result<()> {
     let mut seen = HashSet::new();
     for path in paths {
         if !seen.insert(path) {
-            return Err(Failure::Other(format!("two files would be written to {}: rename one", path.display())));
+            return Err(CommandFailure::Other(format!("two files would be written to {}: rename one", path.display())));
         }
         if path.symlink_metadata().is_ok() {
             return Err(unwritable(path, &io::ErrorKind::AlreadyExists.into()));
@@ -68,9 +68,9 @@ fn draft(path: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
     Ok(draft)
 }
 
-fn unwritable(path: &Path, error: &io::Error) -> Failure {
+fn unwritable(path: &Path, error: &io::Error) -> CommandFailure {
     let path = path.display();
-    Failure::Other(match error.kind() {
+    CommandFailure::Other(match error.kind() {
         io::ErrorKind::AlreadyExists => format!("{path} exists, and is left as it is: give another name, or remove it"),
         _ => format!("cannot write {path}: {error}"),
     })

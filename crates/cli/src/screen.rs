@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use anstyle::AnsiColor;
 
-use crate::line::{Line, Style};
+use crate::line::{Style, StyledLine};
 
 /// Prose is hard to read on longer lines, however wide the terminal.
 const PROSE_WIDTH: usize = 110;
@@ -40,7 +40,7 @@ impl Screen<'_> {
     }
 
     /// Adds some bytes of a line to the open one, and then `padding` spaces.
-    pub(crate) fn put(&mut self, line: &Line, bytes: Range<usize>, padding: usize) {
+    pub(crate) fn put(&mut self, line: &StyledLine, bytes: Range<usize>, padding: usize) {
         if self.display.colour {
             for (style, text) in line.runs(bytes) {
                 let look = look(style);
@@ -62,7 +62,7 @@ impl Screen<'_> {
         self.open.clear();
     }
 
-    pub(crate) fn line(&mut self, line: &Line) {
+    pub(crate) fn line(&mut self, line: &StyledLine) {
         self.put(line, line.all(), 0);
         self.end_line();
     }
@@ -75,12 +75,12 @@ impl Screen<'_> {
     }
 
     pub(crate) fn say(&mut self, style: Style, text: impl AsRef<str>) {
-        self.item("", &Line::new(style, text));
+        self.item("", &StyledLine::new(style, text));
     }
 
     /// Prose after a `lead`, broken at spaces, with its further lines indented as far.
-    pub(crate) fn item(&mut self, lead: &str, body: &Line) {
-        let lead = Line::new(Style::Faint, lead);
+    pub(crate) fn item(&mut self, lead: &str, body: &StyledLine) {
+        let lead = StyledLine::new(Style::Faint, lead);
         self.put(&lead, lead.all(), 0);
         let Some(width) = self.display.width else { return self.line(body) };
         let room = textwrap::Options::new(width.min(PROSE_WIDTH).saturating_sub(lead.width())).break_words(false);
@@ -120,13 +120,13 @@ pub(crate) mod tests {
     #[test]
     fn prose_is_broken_under_its_own_start() {
         let narrow = Display { colour: false, width: Some(12) };
-        let text = drawn(narrow, |screen| screen.item("  - ", &Line::plain("one two three four")));
+        let text = drawn(narrow, |screen| screen.item("  - ", &StyledLine::plain("one two three four")));
         assert_eq!(text, "  - one two\n    three\n    four\n");
     }
 
     #[test]
     fn each_colour_ends_with_its_text() {
-        let line = Line::new(Style::Bad, "né").add(Style::Plain, " or ").add(Style::Good, "yes");
+        let line = StyledLine::new(Style::Bad, "né").add(Style::Plain, " or ").add(Style::Good, "yes");
         let in_colour = |colour| drawn(Display { colour, width: None }, |screen| screen.line(&line));
         assert_eq!(in_colour(true), "\x1b[31mné\x1b[0m or \x1b[32myes\x1b[0m\n");
         assert_eq!(in_colour(false), "né or yes\n");

@@ -177,7 +177,7 @@ impl Args for WhatIfs {
 }
 
 /// One use of a flag.
-struct Use {
+struct FlagUse {
     position: usize,
     /// Its turn among crm_simulate's events, if it is one.
     turn: Option<usize>,
@@ -192,7 +192,7 @@ impl FromArgMatches for WhatIfs {
         for (id, turn) in events.chain(others) {
             let changes = matches.get_many::<Change>(id).into_iter().flatten().cloned();
             let positions = matches.indices_of(id).into_iter().flatten();
-            uses.extend(positions.zip(changes).map(|(position, change)| Use { position, turn, change }));
+            uses.extend(positions.zip(changes).map(|(position, change)| FlagUse { position, turn, change }));
         }
         uses.sort_by_key(|used| used.position);
         for run in uses.chunk_by_mut(|a, b| a.turn.is_some() && b.turn.is_some()) {

@@ -58,7 +58,7 @@ fn without_escapes(text: String) -> String {
     if !text.contains(ESCAPE) {
         return text;
     }
-    let mut printed = Printed(String::with_capacity(text.len()));
+    let mut printed = PrintedText(String::with_capacity(text.len()));
     for line in text.split_inclusive('\n') {
         let content = line.trim_end_matches(['\r', '\n']);
         vte::Parser::new().advance(&mut printed, content.as_bytes());
@@ -67,9 +67,9 @@ fn without_escapes(text: String) -> String {
     printed.0
 }
 
-struct Printed(String);
+struct PrintedText(String);
 
-impl vte::Perform for Printed {
+impl vte::Perform for PrintedText {
     fn print(&mut self, character: char) {
         self.0.push(character);
     }

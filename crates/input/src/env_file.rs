@@ -1,6 +1,6 @@
 //! The `NAME=value` lines of a `.env` file.
 
-use crate::margin::{Lines, Role};
+use crate::margin::{LineKind, Lines};
 use crate::shape::is_assignment;
 
 /// The assignments in order, if the text holds some and nothing else but comments and prompts. Values are taken as
@@ -13,7 +13,7 @@ pub fn assignments(text: &str) -> Option<Vec<(String, String)>> {
         if is_assignment(assignment) {
             let (name, value) = assignment.split_once('=')?;
             found.push((name.to_owned(), unquoted(value.trim())?.to_owned()));
-        } else if line.role == Role::Text && !words.is_empty() && !words.starts_with('#') {
+        } else if line.role == LineKind::Text && !words.is_empty() && !words.starts_with('#') {
             return None;
         }
     }

@@ -5,7 +5,7 @@ use base::limits;
 use base::span::{FileId, Span};
 
 use crate::element::Element;
-use crate::margin::{Role, Stencil};
+use crate::margin::{LineKind, Stencil};
 use crate::shape::{self, Shape};
 use crate::split::{Parts, Stretch, split};
 use crate::{no_configuration, prose, unfold, wrap};
@@ -131,7 +131,7 @@ impl Found {
         self.add_swarm(text, file, &stretches)?;
         let texts = self.add_pacemaker(text, file, &stretches)?;
         let stray = stray.map(|span| (span, text[span.bytes()].to_owned()));
-        let typed = stretches.iter().filter(|it| it.role == Role::Typed).map(|it| it.bytes.start).collect();
+        let typed = stretches.iter().filter(|it| it.role == LineKind::Typed).map(|it| it.bytes.start).collect();
         self.pacemaker.configurations.push(Configuration { elements, stray, texts, typed });
         Ok(())
     }

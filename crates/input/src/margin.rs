@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::shape;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum LineKind {
     Text,
     /// A Markdown or wiki code fence.
     Fence,
@@ -25,7 +25,7 @@ pub struct Line<'a> {
     pub content: &'a str,
     /// How many times over the line is quoted.
     pub depth: usize,
-    pub role: Role,
+    pub role: LineKind,
 }
 
 impl<'a> Line<'a> {
@@ -71,9 +71,9 @@ impl<'a> Lines<'a> {
             depth += 1;
         }
         let (role, content) = match after_prompt(rest) {
-            Some(typed) => (Role::Typed, typed),
-            None if is_fence(rest.trim_start()) => (Role::Fence, ""),
-            None => (Role::Text, rest),
+            Some(typed) => (LineKind::Typed, typed),
+            None if is_fence(rest.trim_start()) => (LineKind::Fence, ""),
+            None => (LineKind::Text, rest),
         };
         let from = start + whole.trim_end().len() - content.len();
         Some(Line { start, from, next: start + whole.len(), content, depth, role })

@@ -7,7 +7,7 @@ use base::Text;
 /// What a text says about one subject. A text may hold several.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Account {
-    pub subject: Subject,
+    pub subject: TextSubject,
     pub extent: Extent,
     /// The nodes that it defines.
     pub nodes: BTreeSet<Text>,
@@ -16,7 +16,7 @@ pub struct Account {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Subject {
+pub enum TextSubject {
     /// A Pacemaker configuration that defines resources.
     Configuration,
     /// Constraints, attributes or properties, for resources and nodes that are defined elsewhere.
@@ -49,7 +49,7 @@ impl Extent {
 }
 
 impl Account {
-    pub fn new(subject: Subject, extent: Extent, names: impl IntoIterator<Item = Text>) -> Account {
+    pub fn new(subject: TextSubject, extent: Extent, names: impl IntoIterator<Item = Text>) -> Account {
         Account { subject, extent, nodes: BTreeSet::new(), names: names.into_iter().collect() }
     }
 

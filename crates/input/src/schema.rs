@@ -1,21 +1,21 @@
 //! The elements and attributes of a CIB, in every schema from 1.0 to 4.0.
 
-type Names = &'static [&'static str];
+type NameList = &'static [&'static str];
 
 /// What an element may hold.
-pub enum Content {
+pub enum AllowedContent {
     Only {
-        attributes: Names,
-        children: Names,
+        attributes: NameList,
+        children: NameList,
     },
     /// Anything: it has no bearing on placement, or Pacemaker itself takes what it finds.
     Free,
 }
 
 #[rustfmt::skip]
-pub fn content(element: &str) -> Option<Content> {
-    const SETS: Names = &["instance_attributes", "meta_attributes"];
-    let (attributes, children): (Names, Names) = match element {
+pub fn content(element: &str) -> Option<AllowedContent> {
+    const SETS: NameList = &["instance_attributes", "meta_attributes"];
+    let (attributes, children): (NameList, NameList) = match element {
         "configuration" => (&[], &["crm_config", "nodes", "resources", "constraints", "rsc_defaults", "op_defaults",
             "fencing-topology", "tags", "acls", "alerts"]),
         "crm_config" => (&[], &["cluster_property_set"]),
@@ -63,19 +63,19 @@ pub fn content(element: &str) -> Option<Content> {
         "tag" => (&[], &["obj_ref"]),
         "cib" | "status" | "node_state" | "transient_attributes" | "lrm" | "lrm_resources" | "lrm_resource"
         | "lrm_rsc_op" | "tickets" | "ticket_state" | "network" | "storage" | "acls" | "alerts" | "alert" =>
-            return Some(Content::Free),
+            return Some(AllowedContent::Free),
         _ => return None,
     };
-    Some(Content::Only { attributes, children })
+    Some(AllowedContent::Only { attributes, children })
 }
 
 /// Whether the attribute could be read on this element.
 pub(crate) fn may_have(element: &str, attribute: &str) -> bool {
     match content(element) {
-        Some(Content::Only { attributes, .. }) => {
+        Some(AllowedContent::Only { attributes, .. }) => {
             matches!(attribute, "id" | "id-ref") || attributes.contains(&attribute)
         }
-        Some(Content::Free) => true,
+        Some(AllowedContent::Free) => true,
         None => attribute == "id",
     }
 }

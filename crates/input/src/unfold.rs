@@ -8,7 +8,7 @@ use base::diagnostic::Diagnostic;
 use base::span::Span;
 use base::words::prefix;
 
-use crate::margin::{Lines, Role};
+use crate::margin::{LineKind, Lines};
 use crate::shape::{self, Shape};
 
 const STATUS_LINES: &str = "Cluster name:|Cluster Summary:|Cluster Status:|Current cluster status:|Current DC:|\
@@ -31,7 +31,7 @@ const COMMAND_WORDS: usize = 12;
 /// A terminal session on one line, with line ends around each prompt and its command. Any other text stays as it is.
 pub fn session(text: &str) -> Cow<'_, str> {
     let is_one_line = !text.trim().contains('\n');
-    let Some(first) = is_one_line.then(|| Lines::new(text).at(0)).flatten().filter(|line| line.role == Role::Typed)
+    let Some(first) = is_one_line.then(|| Lines::new(text).at(0)).flatten().filter(|line| line.role == LineKind::Typed)
     else {
         return text.into();
     };

@@ -8,7 +8,7 @@ use base::span::Span;
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
-enum Fault {
+enum UnpackFault {
     EndsEarly,
     Damaged,
     Past(Limit),
@@ -27,55 +27,56 @@ pub(crate) fn unpack(mut bytes: Vec<u8>, start: Span) -> Result<Vec<u8>, Diagnos
     Ok(bytes)
 }
 
-impl Fault {
-    fn unless_within(limit: Limit, count: usize) -> Result<(), Fault> {
-        if count > limit.most { Err(Fault::Past(limit)) } else { Ok(()) }
+impl UnpackFault {
+    fn unless_within(limit: Limit, count: usize) -> Result<(), UnpackFault> {
+        if count > limit.most { Err(UnpackFault::Past(limit)) } else { Ok(()) }
     }
 
     fn refusal(self, format: &str, start: Span) -> Diagnostic {
         match self {
-            Fault::EndsEarly => crate::cut_short(start, &format!("the {format} data ends early")),
-            Fault::Past(limit) => limit.refusal(start),
-            Fault::Damaged => Diagnostic::error("damaged-archive", start, format!("the {format} data is damaged"))
-                .with_remedy(
+            UnpackFault::EndsEarly => crate::cut_short(start, &format!("the {format} data ends early")),
+            UnpackFault::Past(limit) => limit.refusal(start),
+            UnpackFault::Damaged => {
+                Diagnostic::error("damaged-archive", start, format!("the {format} data is damaged")).with_remedy(
                     "Copy the file again, as binary data. Pasting it, or opening it in an editor, damages it.",
-                ),
+                )
+            }
         }
     }
 }
 
-fn bunzip2(mut packed: &[u8]) -> Result<Vec<u8>, Fault> {
+fn bunzip2(mut packed: &[u8]) -> Result<Vec<u8>, UnpackFault> {
     // Data that hardly packs is also the slowest to unpack.
-    Fault::unless_within(BZIP2_BYTES, packed.len())?;
+    UnpackFault::unless_within(BZIP2_BYTES, packed.len())?;
     let (mut unpacked, mut streams) = (Vec::new(), 0);
     while !packed.is_empty() {
         streams += 1;
-        Fault::unless_within(STREAMS, streams)?;
+        UnpackFault::unless_within(STREAMS, streams)?;
         read_stream(bzip2::bufread::BzDecoder::new(&mut packed), &mut unpacked)?;
     }
     Ok(unpacked)
 }
 
-fn gunzip(mut packed: &[u8]) -> Result<Vec<u8>, Fault> {
+fn gunzip(mut packed: &[u8]) -> Result<Vec<u8>, UnpackFault> {
     let (mut unpacked, mut streams) = (Vec::new(), 0);
     // Members may follow one another, and a tape or a tar file pads the last with zeros.
     while packed.iter().any(|&byte| byte != 0) {
         streams += 1;
-        Fault::unless_within(STREAMS, streams)?;
+        UnpackFault::unless_within(STREAMS, streams)?;
         if !packed.starts_with(&GZIP_MAGIC) {
-            return Err(Fault::Damaged);
+            return Err(UnpackFault::Damaged);
         }
         read_stream(flate2::bufread::GzDecoder::new(&mut packed), &mut unpacked)?;
     }
     Ok(unpacked)
 }
 
-fn read_stream(stream: impl Read, unpacked: &mut Vec<u8>) -> Result<(), Fault> {
+fn read_stream(stream: impl Read, unpacked: &mut Vec<u8>) -> Result<(), UnpackFault> {
     let room = INPUT_BYTES.most + 1 - unpacked.len();
     match stream.take(room as u64).read_to_end(unpacked) {
-        Ok(_) => Fault::unless_within(INPUT_BYTES, unpacked.len()),
-        Err(error) if error.kind() == ErrorKind::UnexpectedEof => Err(Fault::EndsEarly),
-        Err(_) => Err(Fault::Damaged),
+        Ok(_) => UnpackFault::unless_within(INPUT_BYTES, unpacked.len()),
+        Err(error) if error.kind() == ErrorKind::UnexpectedEof => Err(UnpackFault::EndsEarly),
+        Err(_) => Err(UnpackFault::Damaged),
     }
 }
 

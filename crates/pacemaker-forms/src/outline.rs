@@ -6,7 +6,7 @@ use base::Text;
 use base::diagnostic::Diagnostic;
 use input::PacemakerInput;
 use input::element::Element;
-use input::outline::{Account, Extent, Subject};
+use input::outline::{Account, Extent, TextSubject};
 
 use crate::{Piece, pieces_of_file, status};
 
@@ -19,10 +19,10 @@ pub fn outline(input: PacemakerInput) -> Result<Vec<Account>, Diagnostic> {
     let mut accounts: Vec<Account> = pieces.iter().filter(|piece| piece.configures_anything()).map(account).collect();
     let has_report = status::Report::read(&input.status)?.is_some();
     if has_report || (accounts.is_empty() && pieces.iter().any(Piece::has_status)) {
-        accounts.push(Account::new(Subject::Status, Extent::Whole, []));
+        accounts.push(Account::new(TextSubject::Status, Extent::Whole, []));
     }
     if !input.scores.is_empty() {
-        accounts.push(Account::new(Subject::Scores, Extent::Whole, []));
+        accounts.push(Account::new(TextSubject::Scores, Extent::Whole, []));
     }
     if accounts.is_empty() {
         return Err(input::no_configuration(input.opening, "this holds no configuration"));
@@ -35,10 +35,10 @@ fn account(piece: &Piece) -> Account {
     let section = |name: &'static str| sections().filter(move |section| section.name == name);
     let resources = ids(section("resources").flat_map(|section| &section.children));
     if resources.is_empty() && !piece.is_whole() {
-        return Account::new(Subject::Amendments, Extent::Partial, ids(sections().flat_map(Element::descendants)));
+        return Account::new(TextSubject::Amendments, Extent::Partial, ids(sections().flat_map(Element::descendants)));
     }
     let nodes = section("nodes").flat_map(|section| &section.children).filter_map(|node| node.get("uname"));
-    let account = Account::new(Subject::Configuration, Extent::whole_if(piece.is_whole()), resources);
+    let account = Account::new(TextSubject::Configuration, Extent::whole_if(piece.is_whole()), resources);
     Account { nodes: nodes.map(Text::from).collect(), ..account }
 }
 

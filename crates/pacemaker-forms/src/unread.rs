@@ -2,7 +2,7 @@
 
 use base::diagnostic::Diagnostic;
 use input::element::Element;
-use input::schema::{Content, content};
+use input::schema::{AllowedContent, content};
 
 /// The newest feature set whose additions we read: that of Pacemaker 3.0.2.
 const FEATURE_SET: [u32; 3] = [3, 20, 5];
@@ -24,7 +24,7 @@ pub(crate) fn unread_parts(cib: &Element) -> Vec<Diagnostic> {
 }
 
 fn check(element: &Element, warnings: &mut Vec<Diagnostic>) {
-    let Some(Content::Only { attributes, children }) = content(&element.name) else { return };
+    let Some(AllowedContent::Only { attributes, children }) = content(&element.name) else { return };
     for attribute in &element.attributes {
         let name = attribute.name.as_str();
         let is_known = matches!(name, "id" | "id-ref" | "description") || attributes.contains(&name);

@@ -5,7 +5,7 @@ use whynode_engine::score_text;
 
 use super::{Depth, Files, count};
 use crate::grid::Grid;
-use crate::line::{Line, Style};
+use crate::line::{Style, StyledLine};
 use crate::screen::Screen;
 
 pub(crate) fn explanation(screen: &mut Screen, explanation: &Explanation, depth: Depth, files: &Files) {
@@ -27,7 +27,7 @@ fn has_detail(fact: &Evidence) -> bool {
 }
 
 fn evidence(screen: &mut Screen, fact: &Evidence, level: usize, depth: Depth, files: &Files) {
-    let line = Line::plain(&fact.text).join(files.cite(fact.place));
+    let line = StyledLine::plain(&fact.text).join(files.cite(fact.place));
     screen.item(&format!("{}- ", "  ".repeat(level)), &line);
     let detail = fact.detail.iter().filter(|_| depth == Depth::All);
     fact.because.iter().chain(detail).for_each(|cause| evidence(screen, cause, level + 1, depth, files));
@@ -39,11 +39,11 @@ fn contest(screen: &mut Screen, contest: &Contest, files: &Files) {
     let left = widest(&contest.winner, &mut terms().map(|term| term.winner.len()));
     let right = widest(&contest.loser, &mut terms().map(|term| term.loser.len()));
     let figures = |winner: &str, loser: &str| format!("  {winner:>left$}  {loser:>right$}  ");
-    screen.line(&Line::new(Style::Strong, figures(&contest.winner, &contest.loser)));
+    screen.line(&StyledLine::new(Style::Strong, figures(&contest.winner, &contest.loser)));
     for term in terms() {
-        screen.line(&Line::plain(figures(&term.winner, &term.loser) + &term.text).join(files.cite(term.place)));
+        screen.line(&StyledLine::plain(figures(&term.winner, &term.loser) + &term.text).join(files.cite(term.place)));
     }
-    screen.item("  ", &Line::new(Style::Strong, &contest.margin));
+    screen.item("  ", &StyledLine::new(Style::Strong, &contest.margin));
 }
 
 pub(crate) fn steps(screen: &mut Screen, steps: &Steps, files: &Files) {
@@ -53,13 +53,13 @@ pub(crate) fn steps(screen: &mut Screen, steps: &Steps, files: &Files) {
     for step in &steps.steps {
         let style = if step.kind == StepKind::Stage { Style::Faint } else { Style::Plain };
         let total = step.total.map(|total| format!("{:>9}", score_text(total)));
-        let text = Line::new(style, &step.text).join(files.cite(step.place));
-        grid.row([effect(step), Line::new(Style::Faint, total.unwrap_or_default()), text]);
+        let text = StyledLine::new(style, &step.text).join(files.cite(step.place));
+        grid.row([effect(step), StyledLine::new(Style::Faint, total.unwrap_or_default()), text]);
     }
     grid.draw_whole(screen);
 }
 
-fn effect(step: &Step) -> Line {
+fn effect(step: &Step) -> StyledLine {
     let (style, text) = match (step.kind, step.amount) {
         (StepKind::Add, Some(amount)) if amount < 0 => (Style::Bad, score_text(amount)),
         (StepKind::Add, Some(amount)) => (Style::Good, format!("+{}", score_text(amount))),
@@ -69,7 +69,7 @@ fn effect(step: &Step) -> Line {
         (StepKind::Unknown, _) => (Style::Changed, "unknown".to_owned()),
         (StepKind::Add, None) | (StepKind::Stage, _) => (Style::Plain, String::new()),
     };
-    Line::new(style, format!("{text:>11}"))
+    StyledLine::new(style, format!("{text:>11}"))
 }
 
 pub(crate) fn graph(screen: &mut Screen, graph: &Graph, files: &Files) {
@@ -78,9 +78,15 @@ pub(crate) fn graph(screen: &mut Screen, graph: &Graph, files: &Files) {
     }
     let mut grid = Grid::default();
     for edge in &graph.edges {
-        let relation = Line::new(if edge.mandatory { Style::Strong } else { Style::Faint }, edge.kind.label());
-        let source = Line::new(Style::Faint, &edge.id).join(files.cite(edge.place));
-        grid.row([Line::plain(&edge.from), relation, Line::plain(&edge.to), Line::plain(&edge.label), source]);
+        let relation = StyledLine::new(if edge.mandatory { Style::Strong } else { Style::Faint }, edge.kind.label());
+        let source = StyledLine::new(Style::Faint, &edge.id).join(files.cite(edge.place));
+        grid.row([
+            StyledLine::plain(&edge.from),
+            relation,
+            StyledLine::plain(&edge.to),
+            StyledLine::plain(&edge.label),
+            source,
+        ]);
     }
     grid.draw_whole(screen);
     if graph.omitted > 0 {

@@ -3,14 +3,14 @@
 use whynode_engine::report::{Finding, Problems, Severity};
 
 use super::Files;
-use crate::line::{Line, Style};
+use crate::line::{Style, StyledLine};
 use crate::screen::Screen;
 
 /// More would push the answer off the screen.
 const MOST_REMARKS: usize = 5;
 
 pub(crate) fn error(screen: &mut Screen, message: &str) {
-    screen.line(&Line::new(Style::Bad, "error").add(Style::Plain, format!(": {message}")));
+    screen.line(&StyledLine::new(Style::Bad, "error").add(Style::Plain, format!(": {message}")));
 }
 
 pub(crate) fn findings(screen: &mut Screen, findings: &[Finding], files: &Files) {
@@ -21,11 +21,11 @@ pub(crate) fn findings(screen: &mut Screen, findings: &[Finding], files: &Files)
             Severity::Notice => Style::Plain,
         };
         let place = finding.place.map(|place| format!("{}:{}:{}: ", files.name(place), place.line, place.column));
-        let line = Line::new(Style::Strong, place.unwrap_or_default()).add(style, finding.severity.label());
+        let line = StyledLine::new(Style::Strong, place.unwrap_or_default()).add(style, finding.severity.label());
         let line = line.add(Style::Plain, format!(": {}", finding.message));
         screen.item("", &line.add(Style::Faint, format!(" [{}]", finding.code)));
         for remedy in finding.remedy.iter().flat_map(|remedy| remedy.lines()) {
-            screen.item("  ", &Line::plain(remedy));
+            screen.item("  ", &StyledLine::plain(remedy));
         }
     }
 }

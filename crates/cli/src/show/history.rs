@@ -4,7 +4,7 @@ use whynode_engine::report::{Difference, History, Transition, Verification};
 
 use super::{Depth, Files, event, list};
 use crate::grid::Grid;
-use crate::line::{Line, Style};
+use crate::line::{Style, StyledLine};
 use crate::screen::Screen;
 
 const MOST_DIFFERENCES: usize = 12;
@@ -22,8 +22,8 @@ pub(crate) fn history(screen: &mut Screen, history: &History, resource: Option<&
 fn transition(screen: &mut Screen, transition: &Transition, depth: Depth, files: &Files) {
     let Transition { from, to, time, headline, differences, shifts, .. } = transition;
     let time = time.as_ref().map(|time| format!("  at {time}"));
-    screen.line(&Line::new(Style::Strong, format!("{from} → {to}")).add(Style::Faint, time.unwrap_or_default()));
-    let difference = |difference: &Difference| Line::plain(&difference.text).join(files.cite(difference.place));
+    screen.line(&StyledLine::new(Style::Strong, format!("{from} → {to}")).add(Style::Faint, time.unwrap_or_default()));
+    let difference = |difference: &Difference| StyledLine::plain(&difference.text).join(files.cite(difference.place));
 
     for shift in shifts {
         screen.item("  ", &event(&shift.name, shift.outcome, &shift.text));
@@ -56,7 +56,7 @@ pub(crate) fn verification(screen: &mut Screen, verification: &Verification, fil
             screen.gap();
             screen.say(Style::Faint, heading);
         }
-        actions.for_each(|it| screen.item("  * ", &Line::plain(&it.action).join(files.cite(it.place))));
+        actions.for_each(|it| screen.item("  * ", &StyledLine::plain(&it.action).join(files.cite(it.place))));
     }
     if let Some(explanation) = &verification.explanation {
         screen.gap();
@@ -69,13 +69,15 @@ pub(crate) fn verification(screen: &mut Screen, verification: &Verification, fil
 
 fn scores(screen: &mut Screen, verification: &Verification, files: &Files) {
     screen.gap();
-    let values = |values: &[String]| Line::plain(if values.is_empty() { "none".to_owned() } else { values.join(", ") });
+    let values =
+        |values: &[String]| StyledLine::plain(if values.is_empty() { "none".to_owned() } else { values.join(", ") });
     let mut grid = Grid::default();
-    grid.row(["resource", "node", "whynode", "the cluster"].map(|heading| Line::new(Style::Faint, heading)));
+    grid.row(["resource", "node", "whynode", "the cluster"].map(|heading| StyledLine::new(Style::Faint, heading)));
     for mismatch in &verification.mismatches {
-        let name = Line::plain(&mismatch.name).add(Style::Faint, if mismatch.promotion { " (promotion)" } else { "" });
+        let name =
+            StyledLine::plain(&mismatch.name).add(Style::Faint, if mismatch.promotion { " (promotion)" } else { "" });
         let theirs = values(&mismatch.theirs).join(files.cite(mismatch.place));
-        grid.row([name, Line::plain(&mismatch.node), values(&mismatch.ours), theirs]);
+        grid.row([name, StyledLine::plain(&mismatch.node), values(&mismatch.ours), theirs]);
     }
     grid.draw_whole(screen);
 }

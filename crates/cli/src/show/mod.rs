@@ -20,7 +20,7 @@ pub(crate) use self::survival::{Survival, survival};
 pub(crate) use self::table::{Sketch, overview};
 pub(crate) use self::upgrade::upgrade;
 use crate::input;
-use crate::line::{Line, Style};
+use crate::line::{Style, StyledLine};
 use crate::screen::Screen;
 
 /// How much of an answer to show.
@@ -56,12 +56,12 @@ impl Files {
     }
 
     /// A place as it follows a sentence.
-    fn cite(&self, place: Option<Place>) -> Line {
+    fn cite(&self, place: Option<Place>) -> StyledLine {
         let cite = |place: Place| match self.0.len() {
             1 => format!(" (line {})", place.line),
             _ => format!(" ({}:{})", self.name(place), place.line),
         };
-        Line::new(Style::Faint, place.map(cite).unwrap_or_default())
+        StyledLine::new(Style::Faint, place.map(cite).unwrap_or_default())
     }
 }
 
@@ -74,22 +74,25 @@ fn outcome_style(outcome: Outcome) -> Style {
     }
 }
 
-fn event(name: &str, outcome: Outcome, text: &str) -> Line {
-    Line::new(outcome_style(outcome), name).add(Style::Plain, " ").add(Style::Plain, text)
+fn event(name: &str, outcome: Outcome, text: &str) -> StyledLine {
+    StyledLine::new(outcome_style(outcome), name).add(Style::Plain, " ").add(Style::Plain, text)
 }
 
-fn highlight(highlight: &Highlight) -> Line {
+fn highlight(highlight: &Highlight) -> StyledLine {
     event(&highlight.name, highlight.outcome, &highlight.text)
 }
 
 /// Lists up to `most` items, and says how many more there are and how to see them.
-fn list(screen: &mut Screen, lead: &str, items: impl ExactSizeIterator<Item = Line>, most: usize, hint: &str) {
+fn list(screen: &mut Screen, lead: &str, items: impl ExactSizeIterator<Item = StyledLine>, most: usize, hint: &str) {
     // The line that says "1 more" would take the room of that one.
     let shown = if items.len() - most.min(items.len()) <= 1 { items.len() } else { most };
     let more = items.len() - shown;
     items.take(shown).for_each(|item| screen.item(lead, &item));
     if more > 0 {
-        screen.item(&" ".repeat(lead.chars().count()), &Line::new(Style::Faint, format!("and {more} more ({hint})")));
+        screen.item(
+            &" ".repeat(lead.chars().count()),
+            &StyledLine::new(Style::Faint, format!("and {more} more ({hint})")),
+        );
     }
 }
 

@@ -4,7 +4,7 @@ use whynode_engine::report::{Action, Commands, Fixes, Plan, Timeline, Verb};
 
 use super::{Files, highlight};
 use crate::grid::Grid;
-use crate::line::{Line, Style};
+use crate::line::{Style, StyledLine};
 use crate::screen::Screen;
 
 /// In the words of crm_simulate's Transition Summary, which administrators know and scripts read.
@@ -18,7 +18,7 @@ pub(crate) fn plan(screen: &mut Screen, plan: &Plan) {
     }
 }
 
-fn action(action: &Action) -> [Line; 3] {
+fn action(action: &Action) -> [StyledLine; 3] {
     let style = match action {
         Action { blocked: true, .. } | Action { verb: Verb::Fence, .. } => Style::Bad,
         Action { interrupts: true, .. } => Style::Changed,
@@ -38,15 +38,15 @@ fn action(action: &Action) -> [Line; 3] {
         _ => (Style::Plain, ""),
     };
     let space = if reason.is_empty() { "" } else { " " };
-    let why = Line::new(Style::Faint, reason).add(Style::Plain, space).add(style_of_end, end);
-    [Line::plain("  * ").add(style, what), Line::plain(nodes), why]
+    let why = StyledLine::new(Style::Faint, reason).add(Style::Plain, space).add(style_of_end, end);
+    [StyledLine::plain("  * ").add(style, what), StyledLine::plain(nodes), why]
 }
 
 pub(crate) fn timeline(screen: &mut Screen, timeline: &Timeline, files: &Files) {
     screen.say(Style::Strong, &timeline.headline);
     for moment in &timeline.moments {
         screen.gap();
-        let when = Line::new(Style::Strong, &moment.time).add(Style::Plain, format!("  {}", moment.cause));
+        let when = StyledLine::new(Style::Strong, &moment.time).add(Style::Plain, format!("  {}", moment.cause));
         screen.item("", &when.join(files.cite(moment.place)));
         moment.effects.iter().for_each(|effect| screen.item("  ", &highlight(effect)));
     }
@@ -56,29 +56,29 @@ pub(crate) fn fixes(screen: &mut Screen, fixes: &Fixes) {
     screen.say(Style::Strong, &fixes.headline);
     for (number, fix) in (1..).zip(&fixes.fixes) {
         screen.gap();
-        screen.item(&format!("{number}. "), &Line::new(Style::Strong, &fix.text));
+        screen.item(&format!("{number}. "), &StyledLine::new(Style::Strong, &fix.text));
         cautions(screen, "   ", &fix.cautions);
         if fix.effects.is_empty() {
-            screen.item("   ", &Line::new(Style::Faint, "Nothing else moves."));
+            screen.item("   ", &StyledLine::new(Style::Faint, "Nothing else moves."));
         }
         fix.effects.iter().for_each(|effect| screen.item("   Also: ", &highlight(effect)));
         commands(screen, "   ", &fix.commands);
-        fix.notes.iter().for_each(|note| screen.item("   ", &Line::new(Style::Faint, note)));
+        fix.notes.iter().for_each(|note| screen.item("   ", &StyledLine::new(Style::Faint, note)));
     }
 }
 
 pub(crate) fn cautions(screen: &mut Screen, indent: &str, cautions: &[String]) {
     for caution in cautions {
-        screen.item(&format!("{indent}Caution: "), &Line::new(Style::Bad, caution));
+        screen.item(&format!("{indent}Caution: "), &StyledLine::new(Style::Bad, caution));
     }
 }
 
 /// A command is never broken across lines, so that it can be copied.
 pub(crate) fn commands(screen: &mut Screen, indent: &str, commands: &[Commands]) {
     for Commands { tool, lines } in commands {
-        screen.line(&Line::new(Style::Faint, format!("{indent}# with {tool}")));
+        screen.line(&StyledLine::new(Style::Faint, format!("{indent}# with {tool}")));
         for line in lines {
-            screen.line(&Line::plain(format!("{indent}{line}")));
+            screen.line(&StyledLine::plain(format!("{indent}{line}")));
         }
     }
 }

@@ -7,7 +7,7 @@ use whynode_engine::report::{Aftermath, Assumption, Conclusion, Fate, Impact};
 
 use super::{Depth, assumptions, list};
 use crate::grid::Grid;
-use crate::line::{Line, Style};
+use crate::line::{Style, StyledLine};
 use crate::screen::Screen;
 
 /// Past this many failures or services, the grid gives way to one line of counts for each failure.
@@ -42,7 +42,7 @@ impl Survival<'_> {
 pub(crate) fn survival(screen: &mut Screen, survival: &Survival, depth: Depth) {
     let Survival { services, stopped, failures, .. } = survival;
     screen.say(Style::Strong, Conclusion::of(services.len(), failures).headline);
-    let down = stopped.iter().map(|name| Line::new(Style::Bad, format!("{name} is down even before a failure")));
+    let down = stopped.iter().map(|name| StyledLine::new(Style::Bad, format!("{name} is down even before a failure")));
     list(screen, "  ", down, depth.most(MOST_REASONS), "--all lists them");
     if services.is_empty() {
         return;
@@ -64,18 +64,18 @@ fn style(fate: Fate) -> Style {
 
 fn fates(services: &[String], failures: &[Aftermath]) -> Grid {
     let mut grid = Grid::default();
-    let names = failures.iter().map(|failure| Line::new(Style::Strong, &failure.scenario.name));
-    grid.row([Line::new(Style::Faint, "without")].into_iter().chain(names));
+    let names = failures.iter().map(|failure| StyledLine::new(Style::Strong, &failure.scenario.name));
+    grid.row([StyledLine::new(Style::Faint, "without")].into_iter().chain(names));
     let columns: Vec<HashMap<&String, Fate>> = failures
         .iter()
         .map(|failure| failure.impacts.iter().map(|impact| (&impact.name, impact.fate)).collect())
         .collect();
     for service in services {
         let cells = columns.iter().map(|column| match column.get(service).copied().unwrap_or(Fate::Stays) {
-            Fate::Lost => Line::new(Style::Bad, "LOST"),
-            fate => Line::new(style(fate), fate.label()),
+            Fate::Lost => StyledLine::new(Style::Bad, "LOST"),
+            fate => StyledLine::new(style(fate), fate.label()),
         });
-        grid.row([Line::plain(service)].into_iter().chain(cells));
+        grid.row([StyledLine::plain(service)].into_iter().chain(cells));
     }
     grid
 }
@@ -84,14 +84,14 @@ fn counts(failures: &[Aftermath]) -> Grid {
     let mut grid = Grid::default();
     let has_doubt = failures.iter().any(Aftermath::leaves_doubt);
     let fates = FATES.into_iter().filter(|&(fate, _)| has_doubt || fate != Fate::Unknown);
-    let labels = fates.clone().map(|(fate, _)| Line::new(Style::Strong, fate.label()));
-    grid.row([Line::new(Style::Faint, "without")].into_iter().chain(labels));
+    let labels = fates.clone().map(|(fate, _)| StyledLine::new(Style::Strong, fate.label()));
+    grid.row([StyledLine::new(Style::Faint, "without")].into_iter().chain(labels));
     for failure in failures {
         let cells = fates.clone().map(|(fate, style)| {
             let number = failure.impacts.iter().filter(|impact| impact.fate == fate).count();
-            Line::new(if number == 0 { Style::Faint } else { style }, format!("{number:>0$}", fate.label().len()))
+            StyledLine::new(if number == 0 { Style::Faint } else { style }, format!("{number:>0$}", fate.label().len()))
         });
-        grid.row([Line::plain(&failure.scenario.name)].into_iter().chain(cells));
+        grid.row([StyledLine::plain(&failure.scenario.name)].into_iter().chain(cells));
     }
     grid
 }
@@ -104,10 +104,10 @@ fn reasons(screen: &mut Screen, failure: &Aftermath, depth: Depth) {
     }
     screen.gap();
     let note = failure.note.as_ref().map(|note| format!(" {note}"));
-    let heading = Line::new(Style::Strong, format!("Without {}:", failure.scenario.name));
+    let heading = StyledLine::new(Style::Strong, format!("Without {}:", failure.scenario.name));
     screen.item("", &heading.add(Style::Plain, note.unwrap_or_default()));
     let line = |impact: &&Impact| {
-        let fate = Line::plain(format!("{} ", impact.name)).add(style(impact.fate), impact.fate.label());
+        let fate = StyledLine::plain(format!("{} ", impact.name)).add(style(impact.fate), impact.fate.label());
         fate.add(Style::Plain, format!(": {}", impact.reason))
     };
     list(screen, "  ", impacts.iter().map(line), depth.most(MOST_REASONS), "--all lists them");

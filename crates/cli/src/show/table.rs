@@ -9,7 +9,7 @@ use whynode_engine::report::{
 
 use super::{assumptions, count, highlight, list, outcome_style};
 use crate::grid::Grid;
-use crate::line::{Line, Style};
+use crate::line::{Style, StyledLine};
 use crate::screen::Screen;
 
 const MOST_HIGHLIGHTS: usize = 5;
@@ -80,7 +80,7 @@ impl Sketch {
             screen.say(Style::Faint, legend.join("   "));
         }
         table.notes.iter().for_each(|note| screen.say(Style::Faint, note));
-        body.doubts.iter().for_each(|doubt| screen.item("(?) ", &Line::new(Style::Changed, doubt)));
+        body.doubts.iter().for_each(|doubt| screen.item("(?) ", &StyledLine::new(Style::Changed, doubt)));
     }
 }
 
@@ -101,7 +101,7 @@ impl Body {
 pub(crate) fn overview(screen: &mut Screen, summary: &Summary, tables: Vec<Sketch>) {
     screen.say(Style::Faint, &summary.title);
     if !summary.changes.is_empty() {
-        screen.item("What if ", &Line::new(Style::Changed, summary.changes.join(", ") + "?"));
+        screen.item("What if ", &StyledLine::new(Style::Changed, summary.changes.join(", ") + "?"));
     }
     screen.say(Style::Strong, &summary.headline);
     list(screen, "  ", summary.highlights.iter().map(highlight), MOST_HIGHLIGHTS, "see the table");
@@ -123,12 +123,12 @@ fn with_headings(body: Grid, table: &Table, room: usize) -> Grid {
 /// Each column's name, on as many lines as it takes, and then its host and its state.
 fn headings(table: &Table, longest: usize) -> Grid {
     let heading = |column: &Column| {
-        let names = pieces(&column.name, longest).into_iter().map(|piece| Line::new(Style::Strong, piece));
-        let host = column.host.iter().map(|host| Line::new(Style::Faint, format!("on {host}")));
-        let state = column.unavailable.iter().map(|why| Line::new(Style::Changed, format!("({why})")));
+        let names = pieces(&column.name, longest).into_iter().map(|piece| StyledLine::new(Style::Strong, piece));
+        let host = column.host.iter().map(|host| StyledLine::new(Style::Faint, format!("on {host}")));
+        let state = column.unavailable.iter().map(|why| StyledLine::new(Style::Changed, format!("({why})")));
         names.chain(host).chain(state).collect::<Vec<_>>()
     };
-    let mut columns = vec![vec![Line::new(Style::Faint, &table.corner)], Vec::new()];
+    let mut columns = vec![vec![StyledLine::new(Style::Faint, &table.corner)], Vec::new()];
     columns.extend(table.columns.iter().map(heading));
     let mut grid = Grid::default();
     for line in 0..columns.iter().map(Vec::len).max().unwrap_or(0) {
@@ -149,31 +149,31 @@ fn pieces(name: &str, longest: usize) -> Vec<String> {
     pieces
 }
 
-fn name(row: &Row) -> Line {
+fn name(row: &Row) -> StyledLine {
     let fold = match row.fold {
         Fold::Open => "▾",
         Fold::Folded => FOLDED,
         Fold::Leaf => " ",
     };
-    let name = Line::new(Style::Faint, format!("{}{fold} ", "  ".repeat(row.depth))).add(Style::Plain, &row.name);
+    let name = StyledLine::new(Style::Faint, format!("{}{fold} ", "  ".repeat(row.depth))).add(Style::Plain, &row.name);
     name.add(Style::Changed, if row.doubt.is_some() { " (?)" } else { "" })
 }
 
-fn status(row: &Row) -> Line {
+fn status(row: &Row) -> StyledLine {
     // `alder → birch` needs no `(was alder)`.
     let before = row.before.as_deref().filter(|_| row.before != row.origin);
-    let mut line = Line::new(outcome_style(row.outcome), &row.status);
+    let mut line = StyledLine::new(outcome_style(row.outcome), &row.status);
     aside(&mut line, Style::Faint, "was", before);
     line
 }
 
-fn aside(line: &mut Line, style: Style, label: &str, text: Option<&str>) {
+fn aside(line: &mut StyledLine, style: Style, label: &str, text: Option<&str>) {
     if let Some(text) = text.filter(|text| !text.is_empty()) {
         line.push(style, &format!(" ({label} {text})"));
     }
 }
 
-fn cell(line: &mut Line, cell: &Cell, column: &Column, used: &mut Used) {
+fn cell(line: &mut StyledLine, cell: &Cell, column: &Column, used: &mut Used) {
     let is_leaving = cell.current && !matches!(cell.verdict, Verdict::Chosen | Verdict::Promoted | Verdict::Blocked);
     let (mark, style) = match MARKS.iter().position(|(verdict, ..)| *verdict == cell.verdict) {
         _ if is_leaving => (LEAVING, Style::Changed),

@@ -3,7 +3,7 @@
 use whynode_engine::report::{Concern, ConcernKind, Upgrade, UpgradeEffect};
 
 use super::{Depth, Files, commands, event, list};
-use crate::line::{Line, Style};
+use crate::line::{Style, StyledLine};
 use crate::screen::Screen;
 
 const MOST_EFFECTS: usize = 8;
@@ -24,24 +24,24 @@ fn concern(screen: &mut Screen, concern: &Concern, depth: Depth, files: &Files) 
         ConcernKind::Note => Style::Plain,
         _ => Style::Changed,
     };
-    let heading = Line::new(style, concern.kind.label()).add(Style::Plain, format!(": {}", concern.text));
+    let heading = StyledLine::new(style, concern.kind.label()).add(Style::Plain, format!(": {}", concern.text));
     screen.item("", &heading.join(files.cite(concern.place)));
     for behaviour in &concern.behaviours {
-        screen.item("  ", &Line::new(Style::Faint, format!("{} [{}]", behaviour.text, behaviour.name)));
+        screen.item("  ", &StyledLine::new(Style::Faint, format!("{} [{}]", behaviour.text, behaviour.name)));
     }
     list(screen, "  ", concern.effects.iter().map(effect), depth.most(MOST_EFFECTS), "--all lists them");
     if let Some(rewrite) = &concern.rewrite {
-        screen.item("  Tested rewrite: ", &Line::new(Style::Good, &rewrite.text));
+        screen.item("  Tested rewrite: ", &StyledLine::new(Style::Good, &rewrite.text));
         commands(screen, "    ", &rewrite.commands);
     } else if !concern.effects.is_empty() {
-        screen.item("  ", &Line::new(Style::Faint, "No rewrite that was tried keeps today's placement."));
+        screen.item("  ", &StyledLine::new(Style::Faint, "No rewrite that was tried keeps today's placement."));
     }
     if let Some(advice) = &concern.advice {
-        screen.item("  ", &Line::plain(advice));
+        screen.item("  ", &StyledLine::plain(advice));
     }
 }
 
-fn effect(effect: &UpgradeEffect) -> Line {
+fn effect(effect: &UpgradeEffect) -> StyledLine {
     let when = effect.without.as_ref().map_or("Now: ".to_owned(), |node| format!("Without {node}: "));
-    Line::new(Style::Strong, when).join(event(&effect.name, effect.outcome, &effect.text))
+    StyledLine::new(Style::Strong, when).join(event(&effect.name, effect.outcome, &effect.text))
 }

@@ -11,7 +11,7 @@ use quick_xml::events::Event;
 
 use super::digests;
 use super::edits::Edits;
-use super::judge::{COMMENTS, Judge, MASK, NODE_ATTRIBUTE, PARAMETER, Place, UNREAD_LINES, Use};
+use super::judge::{COMMENTS, Judge, MASK, NODE_ATTRIBUTE, PARAMETER, UNREAD_LINES, ValuePlace, ValueUse};
 
 /// Gives each attribute in a tree, with its element and with what takes its place unless it stays.
 pub(super) fn judge_tree(
@@ -35,40 +35,40 @@ fn replacement(element: &Element, attribute: &Attribute, setting: Setting, judge
     let named = |key: &str| element.get(key).unwrap_or_default();
     let (place, name) = match (element.name.as_str(), attribute.name.as_str()) {
         _ if digests::is_digest(element, attribute) => return None,
-        ("nvpair", "value") => (Place::Setting(setting), named("name")),
+        ("nvpair", "value") => (ValuePlace::Setting(setting), named("name")),
         ("expression", "value") if value_source(element).is_some() => return None,
         ("expression", "value") => (NODE_ATTRIBUTE, named("attribute")),
         ("fencing-level", "target-value") => (NODE_ATTRIBUTE, named("target-attribute")),
-        (tag, "value") => (Place::Field, tag),
+        (tag, "value") => (ValuePlace::Field, tag),
         (tag, name) if is_public_attribute(tag, name) => return None,
-        (_, name) => (Place::Field, name),
+        (_, name) => (ValuePlace::Field, name),
     };
     judge.value(place, name, &attribute.value)
 }
 
 /// Where an expression takes the other side from, if its `value` is only the name of a setting.
-fn value_source(expression: &Element) -> Option<Place> {
+fn value_source(expression: &Element) -> Option<ValuePlace> {
     match expression.get("value-source")? {
         "param" => Some(PARAMETER),
-        "meta" => Some(Place::Setting(Setting::Meta)),
+        "meta" => Some(ValuePlace::Setting(Setting::Meta)),
         _ => None,
     }
 }
 
 fn note_uses(element: &Element, judge: &mut Judge) {
-    let mut compare = |key: &str, usage: Use, partner: Option<(Place, &str)>| {
+    let mut compare = |key: &str, usage: ValueUse, partner: Option<(ValuePlace, &str)>| {
         if let Some(name) = element.get(key) {
             judge.note_compared(NODE_ATTRIBUTE, name, usage, partner);
         }
     };
     match element.name.as_str() {
-        "rule" => compare("score-attribute", Use::Quantity, None),
-        "rsc_colocation" => compare("node-attribute", Use::Equality, None),
-        "fencing-level" => compare("target-attribute", Use::Equality, None),
+        "rule" => compare("score-attribute", ValueUse::Quantity, None),
+        "rsc_colocation" => compare("node-attribute", ValueUse::Equality, None),
+        "fencing-level" => compare("target-attribute", ValueUse::Equality, None),
         "expression" if element.get("value").is_some() => {
             let is_textual = matches!(element.get("operation"), Some("eq" | "ne"))
                 && element.get("type").is_none_or(|kind| kind == "string");
-            let usage = if is_textual { Use::Equality } else { Use::Quantity };
+            let usage = if is_textual { ValueUse::Equality } else { ValueUse::Quantity };
             compare("attribute", usage, value_source(element).zip(element.get("value")));
         }
         "primitive" | "template" => note_agent(element, judge),

@@ -129,9 +129,9 @@ fn devices(schedule: &Schedule) -> impl Iterator<Item = ResourceId> {
     schedule.cluster.resource_ids().filter(|&id| schedule.cluster.resources[id].is_fence_device())
 }
 
-type Entry<'a> = (&'a NodeStatus, &'a ResourceHistory, &'a Operation);
+type RecordedOperation<'a> = (&'a NodeStatus, &'a ResourceHistory, &'a Operation);
 
-fn history(schedule: &Schedule) -> impl Iterator<Item = Entry<'_>> {
+fn history(schedule: &Schedule) -> impl Iterator<Item = RecordedOperation<'_>> {
     let resources = schedule
         .cluster
         .cib
@@ -148,7 +148,7 @@ struct Computed {
     differs_by_masks: bool,
 }
 
-fn computed(schedule: &Schedule, (node, history, operation): Entry<'_>) -> Option<Computed> {
+fn computed(schedule: &Schedule, (node, history, operation): RecordedOperation<'_>) -> Option<Computed> {
     let cluster = &schedule.cluster;
     let base = base_name(&history.id);
     let resource = [&*history.id, base, &format!("{base}:0")].into_iter().find_map(|name| cluster.resource_named(name));

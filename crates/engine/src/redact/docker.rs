@@ -13,13 +13,13 @@ use swarm::read::command::SWITCHES;
 use swarm::read::lines;
 
 use super::edits::Edits;
-use super::judge::{Judge, MASK, Place, UNREAD_LINES};
+use super::judge::{Judge, MASK, UNREAD_LINES, ValuePlace};
 use super::variables::{Dollars, SwarmValues, references};
 use super::words::{Word, commands, extent, is_redirection, redact_comment, written};
 
 pub(super) fn redact_commands(text: &str, judge: &mut Judge, edits: &mut Edits) -> Result<(), Diagnostic> {
     for words in commands(text, Dialect::Docker, judge, edits)? {
-        Command { text, values: SwarmValues { judge, dollars: Dollars::Expanded }, edits }.redact(&words);
+        DockerCommand { text, values: SwarmValues { judge, dollars: Dollars::Expanded }, edits }.redact(&words);
     }
     Ok(())
 }
@@ -29,19 +29,19 @@ pub(super) fn redact_flags(text: &str, judge: &mut Judge) -> Option<String> {
     let mut edits = Edits::default();
     let Ok(commands) = commands(text, Dialect::Docker, judge, &mut edits) else { return Some(MASK.to_owned()) };
     for words in commands {
-        Command { text, values: SwarmValues { judge, dollars: Dollars::Expanded }, edits: &mut edits }
+        DockerCommand { text, values: SwarmValues { judge, dollars: Dollars::Expanded }, edits: &mut edits }
             .arguments(&words);
     }
     (!edits.is_empty()).then(|| edits.apply(text))
 }
 
-struct Command<'a> {
+struct DockerCommand<'a> {
     text: &'a str,
     values: SwarmValues<'a>,
     edits: &'a mut Edits,
 }
 
-impl Command<'_> {
+impl DockerCommand<'_> {
     fn redact(&mut self, words: &[Word]) {
         let is_setting =
             |word: &&Word| is_assignment(&self.text[word.bytes.clone()]) || is_among(&word.text, DECLARATIONS);
@@ -92,14 +92,14 @@ impl Command<'_> {
             if text.contains('$') || is_image_reference(text) {
                 values.public(text)
             } else {
-                values.value(Place::Field, "image", text)
+                values.value(ValuePlace::Field, "image", text)
             }
         });
         // A flag that comes too late is worth a warning.
         for word in
             arguments.iter().filter(|word| !is_among(&word.text, &["--constraint", "--placement-pref", "--replicas"]))
         {
-            self.replace(word, |values, text| values.value(Place::Field, "command", text));
+            self.replace(word, |values, text| values.value(ValuePlace::Field, "command", text));
         }
     }
 
@@ -132,7 +132,7 @@ impl Command<'_> {
     }
 
     fn holds_flags(&self, word: &Word) -> bool {
-        let values = |name| self.values.judge.values_of(Place::Variable, name);
+        let values = |name| self.values.judge.values_of(ValuePlace::Variable, name);
         word.text.starts_with('$')
             && references(&word.text).flat_map(values).any(|value| value.is_empty() || value.starts_with('-'))
     }
@@ -162,19 +162,19 @@ fn flag_value(values: &mut SwarmValues<'_>, flag: &str, text: &str) -> Option<St
     const FAMILIES: [&str; 6] = ["reserve-", "limit-", "restart-", "update-", "rollback-", "health-"];
     let base = flag.trim_end_matches("-add").trim_end_matches("-rm");
     match base {
-        "label" if flag == "label-add" => values.pair(Place::NodeLabel, text),
+        "label" if flag == "label-add" => values.pair(ValuePlace::NodeLabel, text),
         _ if is_among(flag, READ) => values.public(text),
-        "e" | "env" => values.pair(Place::Environment, text),
-        "l" | "label" | "container-label" => values.pair(Place::Setting(Setting::Label), text),
-        "log-opt" | "sysctl" => values.pair(Place::Field, text),
+        "e" | "env" => values.pair(ValuePlace::Environment, text),
+        "l" | "label" | "container-label" => values.pair(ValuePlace::Setting(Setting::Label), text),
+        "log-opt" | "sysctl" => values.pair(ValuePlace::Field, text),
         "constraint" => values.constraint(text),
         "placement-pref" => {
             values.constraint(text.strip_prefix("spread=").unwrap_or(text)).filter(|_| !text.starts_with("spread="))
         }
         "mount" => mount(values, text),
-        "health-cmd" => values.value(Place::Field, flag, text),
+        "health-cmd" => values.value(ValuePlace::Field, flag, text),
         _ if is_public_field(base) || FAMILIES.iter().any(|family| flag.starts_with(family)) => values.public(text),
-        _ => values.value(Place::Field, flag, text),
+        _ => values.value(ValuePlace::Field, flag, text),
     }
 }
 
@@ -189,14 +189,14 @@ fn mount(values: &mut SwarmValues<'_>, text: &str) -> Option<String> {
         let (key, value) = field.trim_matches('"').split_once('=').unwrap_or(("", field));
         let new = match key {
             "source" | "src" => values.source(value),
-            "volume-opt" | "volume-label" if !value.starts_with("type=") => values.pair(Place::Field, value),
+            "volume-opt" | "volume-label" if !value.starts_with("type=") => values.pair(ValuePlace::Field, value),
             "" if is_among(value, &["ro", "readonly", "volume-nocopy"]) || value.starts_with('$') => {
                 values.public(value)
             }
             "type" | "target" | "dst" | "destination" | "ro" | "readonly" | "volume-driver" | "volume-opt"
             | "volume-nocopy" => values.public(value),
             // Such as the rest of a driver's option, where the quotes around it were forgotten.
-            _ => values.value(Place::Field, if key.is_empty() { "words" } else { key }, value),
+            _ => values.value(ValuePlace::Field, if key.is_empty() { "words" } else { key }, value),
         };
         new.map_or(field.to_owned(), |new| if key.is_empty() { new } else { format!("{key}={new}") })
     };
@@ -249,12 +249,12 @@ pub(super) fn redact_pretty(source: &Source, judge: &mut Judge, edits: &mut Edit
         let (value, new) = match (line.strip_prefix("- "), line.split_once(':')) {
             (Some(label), _) => {
                 let (name, value) = label.split_once('=').unwrap_or((label, ""));
-                (value.trim_start(), judge.value(Place::NodeLabel, name.trim_end(), value.trim_start()))
+                (value.trim_start(), judge.value(ValuePlace::NodeLabel, name.trim_end(), value.trim_start()))
             }
             (None, Some((heading, value))) if is_caption(line) && !heading.contains('=') => {
                 let is_public = READ.contains(&heading) || is_public_field(&heading.replace(' ', ""));
                 let value = if is_public { "" } else { value.trim_start() };
-                (value, judge.value(Place::Field, heading, value))
+                (value, judge.value(ValuePlace::Field, heading, value))
             }
             _ if line.starts_with("-----") => continue,
             _ => (line, judge.removes(UNREAD_LINES).then(|| MASK.to_owned())),

@@ -6,19 +6,19 @@ use std::ops::Range;
 use base::diagnostic::Diagnostic;
 use base::privacy::{Setting, is_public_field};
 use input::Source;
-use swarm::read::json::{self, Part};
-use swarm::read::value::{Kind, Value};
+use swarm::read::json::{self, JsonPart};
+use swarm::read::value::{DataKind, Value};
 use swarm::read::yaml;
 
 use super::addresses::runs;
 use super::edits::Edits;
-use super::judge::{Judge, Place, UNREAD_LINES};
+use super::judge::{Judge, UNREAD_LINES, ValuePlace};
 use super::variables::{Dollars, SwarmValues};
 use super::words::redact_comment;
 
 /// What the values at some place in a document are. An alias can put one value in several, and the last here wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Context {
+enum DocumentPlace {
     /// Under a key that begins with `x-`.
     Extension,
     /// Under a key that the policy does not name.
@@ -40,46 +40,46 @@ enum Context {
     Public,
 }
 
-impl Context {
-    fn under(self, key: &str, value: &Value, is_node: bool) -> Context {
-        let is_map = matches!(value.kind, Kind::Map(_));
+impl DocumentPlace {
+    fn under(self, key: &str, value: &Value, is_node: bool) -> DocumentPlace {
+        let is_map = matches!(value.kind, DataKind::Map(_));
         match (self, key.to_ascii_lowercase().as_str()) {
-            (Context::Names, _) => Context::Private,
-            (Context::Options, "type") => Context::Public,
+            (DocumentPlace::Names, _) => DocumentPlace::Private,
+            (DocumentPlace::Options, "type") => DocumentPlace::Public,
             (
-                Context::Extension
-                | Context::Limits
-                | Context::Options
-                | Context::Labels
-                | Context::Environment
-                | Context::NodeLabels,
+                DocumentPlace::Extension
+                | DocumentPlace::Limits
+                | DocumentPlace::Options
+                | DocumentPlace::Labels
+                | DocumentPlace::Environment
+                | DocumentPlace::NodeLabels,
                 _,
             ) => self,
-            (_, key) if key.starts_with("x-") => Context::Extension,
-            (_, "services" | "networks" | "volumes" | "secrets" | "configs") if is_map => Context::Names,
-            (_, "volumes") => Context::Mount,
-            (_, "ulimits") => Context::Limits,
-            (_, "source") => Context::Source,
-            (_, "constraints" | "spread" | "spreaddescriptor") => Context::Constraint,
-            (_, "labels") if is_node => Context::NodeLabels,
-            (_, "labels") => Context::Labels,
-            (_, "environment" | "env") => Context::Environment,
-            (_, "args") if is_map => Context::Environment,
-            (_, "options" | "driver_opts" | "sysctls") => Context::Options,
-            (_, "extra_hosts") if is_map => Context::Options,
-            (_, "command" | "entrypoint" | "args" | "test") => Context::Command,
-            (_, "err" | "error") => Context::Error,
+            (_, key) if key.starts_with("x-") => DocumentPlace::Extension,
+            (_, "services" | "networks" | "volumes" | "secrets" | "configs") if is_map => DocumentPlace::Names,
+            (_, "volumes") => DocumentPlace::Mount,
+            (_, "ulimits") => DocumentPlace::Limits,
+            (_, "source") => DocumentPlace::Source,
+            (_, "constraints" | "spread" | "spreaddescriptor") => DocumentPlace::Constraint,
+            (_, "labels") if is_node => DocumentPlace::NodeLabels,
+            (_, "labels") => DocumentPlace::Labels,
+            (_, "environment" | "env") => DocumentPlace::Environment,
+            (_, "args") if is_map => DocumentPlace::Environment,
+            (_, "options" | "driver_opts" | "sysctls") => DocumentPlace::Options,
+            (_, "extra_hosts") if is_map => DocumentPlace::Options,
+            (_, "command" | "entrypoint" | "args" | "test") => DocumentPlace::Command,
+            (_, "err" | "error") => DocumentPlace::Error,
             // The count of a generic resource.
-            (_, "value") if value.as_text().is_none() => Context::Public,
-            _ if is_public_field(key) => Context::Public,
-            _ => Context::Private,
+            (_, "value") if value.as_text().is_none() => DocumentPlace::Public,
+            _ if is_public_field(key) => DocumentPlace::Public,
+            _ => DocumentPlace::Private,
         }
     }
 }
 
 struct Scalar<'a> {
     value: &'a Value,
-    context: Context,
+    context: DocumentPlace,
     /// Its key, or that of its list.
     key: &'a str,
     is_item: bool,
@@ -95,13 +95,13 @@ struct Scalars<'a> {
 impl<'a> Scalars<'a> {
     fn gather(&mut self, scalar: Scalar<'a>, is_node: bool) {
         match &scalar.value.kind {
-            Kind::Null => self.keys.push(scalar.value.span.bytes()),
-            Kind::List(items) => {
+            DataKind::Null => self.keys.push(scalar.value.span.bytes()),
+            DataKind::List(items) => {
                 for value in items {
                     self.gather(Scalar { value, is_item: true, ..scalar }, is_node);
                 }
             }
-            Kind::Map(entries) => {
+            DataKind::Map(entries) => {
                 let has = |value: &Value, key: &str| value.entry(key).is_some();
                 let is_node =
                     is_node || has(scalar.value, "Description") || has(scalar.value.get("Spec"), "Availability");
@@ -119,7 +119,7 @@ impl<'a> Scalars<'a> {
 
     fn of(document: &'a Value) -> Scalars<'a> {
         let is_constraint = document.as_text().is_some_and(|text| text.contains("==") || text.contains("!="));
-        let context = if is_constraint { Context::Constraint } else { Context::Private };
+        let context = if is_constraint { DocumentPlace::Constraint } else { DocumentPlace::Private };
         let mut scalars = Scalars::default();
         scalars.gather(Scalar { value: document, context, key: "words", is_item: false }, false);
         scalars
@@ -131,17 +131,17 @@ impl Scalar<'_> {
     fn replacement(&self, written: &str, values: &mut SwarmValues<'_>) -> Option<String> {
         let (key, text) = (self.key, self.value.as_text().unwrap_or(written));
         let mut setting =
-            |place: Place| if self.is_item { values.pair(place, text) } else { values.value(place, key, text) };
+            |place: ValuePlace| if self.is_item { values.pair(place, text) } else { values.value(place, key, text) };
         match self.context {
-            Context::Environment => setting(Place::Environment),
-            Context::NodeLabels => setting(Place::NodeLabel),
-            Context::Labels => setting(Place::Setting(Setting::Label)),
-            Context::Options => setting(Place::Field),
-            Context::Public | Context::Names | Context::Limits => values.public(text),
-            Context::Constraint => values.constraint(text),
-            Context::Error => values.error(text),
-            Context::Source => values.source(text),
-            Context::Mount => {
+            DocumentPlace::Environment => setting(ValuePlace::Environment),
+            DocumentPlace::NodeLabels => setting(ValuePlace::NodeLabel),
+            DocumentPlace::Labels => setting(ValuePlace::Setting(Setting::Label)),
+            DocumentPlace::Options => setting(ValuePlace::Field),
+            DocumentPlace::Public | DocumentPlace::Names | DocumentPlace::Limits => values.public(text),
+            DocumentPlace::Constraint => values.constraint(text),
+            DocumentPlace::Error => values.error(text),
+            DocumentPlace::Source => values.source(text),
+            DocumentPlace::Mount => {
                 let drive = if text.get(1..3) == Some(":\\") { 2 } else { 0 };
                 let is_whole = |at: &usize| text[..*at].matches('{').count() == text[..*at].matches('}').count();
                 let colon = text.match_indices(':').map(|(at, _)| at).take(8).find(|at| *at >= drive && is_whole(at));
@@ -149,21 +149,23 @@ impl Scalar<'_> {
                 values.public(rest);
                 values.source(source).map(|new| new + rest)
             }
-            Context::Command if matches!(text, "CMD" | "CMD-SHELL" | "NONE") => None,
-            Context::Private if matches!(self.value.kind, Kind::Bool(_)) => None,
-            Context::Command | Context::Private | Context::Extension => values.value(Place::Field, key, text),
+            DocumentPlace::Command if matches!(text, "CMD" | "CMD-SHELL" | "NONE") => None,
+            DocumentPlace::Private if matches!(self.value.kind, DataKind::Bool(_)) => None,
+            DocumentPlace::Command | DocumentPlace::Private | DocumentPlace::Extension => {
+                values.value(ValuePlace::Field, key, text)
+            }
         }
     }
 
     /// Docker checks the types of its own keys, so a number there gives way to a number.
     fn is_typed_number(&self) -> bool {
-        self.context == Context::Private && self.value.as_text().is_none()
+        self.context == DocumentPlace::Private && self.value.as_text().is_none()
     }
 }
 
 pub(super) fn redact_json(source: &Source, judge: &mut Judge, edits: &mut Edits) -> Result<(), Diagnostic> {
     json::read_parts(source, &mut |part| {
-        let Part::Value(document) = part else { return Ok(()) };
+        let JsonPart::Value(document) = part else { return Ok(()) };
         let dollars = if document.entry("services").is_some() { Dollars::Expanded } else { Dollars::Literal };
         for scalar in Scalars::of(&document).values.values() {
             let bytes = scalar.value.span.bytes();

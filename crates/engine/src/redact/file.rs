@@ -14,7 +14,7 @@ use super::{cib, docker, documents, remainder, statements, status};
 /// The text without its private values. If its structure is broken it is refused, as names and values cannot be told apart.
 pub(super) fn redact(text: &str, judge: &mut Judge) -> Result<String, Diagnostic> {
     let text = &*unfold::session(text);
-    let mut file = File { text, covered: vec![false; text.len()], parts: None, judge, edits: Edits::default() };
+    let mut file = RedactedFile { text, covered: vec![false; text.len()], parts: None, judge, edits: Edits::default() };
     match input::load(&[text]) {
         Ok(Input::Pacemaker(input)) => file.pacemaker(&input)?,
         Ok(Input::Swarm(sources, _)) => sources.iter().try_for_each(|source| file.swarm(source))?,
@@ -33,7 +33,7 @@ fn is_supplement(text: &str) -> bool {
         .any(|line| is_script_setting(line) || Shape::begun_by(line) == Some(Shape::Log))
 }
 
-struct File<'a> {
+struct RedactedFile<'a> {
     text: &'a str,
     /// For each byte, whether it belongs to a form.
     covered: Vec<bool>,
@@ -43,7 +43,7 @@ struct File<'a> {
     edits: Edits,
 }
 
-impl File<'_> {
+impl RedactedFile<'_> {
     fn pacemaker(&mut self, input: &PacemakerInput) -> Result<(), Diagnostic> {
         for configuration in &input.configurations {
             let is_bare = configuration.elements.iter().any(|root| root.span.bytes().len() == self.text.trim().len());

@@ -11,7 +11,7 @@ use pacemaker_forms::node_defined_by;
 use report::{Change, Content, Options, Setup};
 use rustc_hash::FxHashSet;
 
-use super::judge::{Judge, Place};
+use super::judge::{Judge, ValuePlace};
 use super::{Texts, addresses, homonyms};
 
 /// The parameters whose value names a host.
@@ -52,7 +52,7 @@ impl Hosts {
             if judge.is_kept(name) {
                 hosts_in(name, value).for_each(|host| hosts.add(host));
                 hosts.add_sites(value);
-            } else if matches!(place, Place::Setting(_)) {
+            } else if matches!(place, ValuePlace::Setting(_)) {
                 // A plain word could be anything else too.
                 let telling =
                     hosts_in(name, value).filter(|host| host.contains(|c: char| c == '.' || c.is_ascii_digit()));

@@ -18,7 +18,7 @@ pub(super) const UNREAD_LINES: &str = "unread-lines";
 
 /// Where a value stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Place {
+pub(super) enum ValuePlace {
     Setting(Setting),
     NodeLabel,
     /// A variable that a script or a stack file can refer to.
@@ -29,12 +29,12 @@ pub(super) enum Place {
     Field,
 }
 
-pub(super) const NODE_ATTRIBUTE: Place = Place::Setting(Setting::NodeAttribute);
-pub(super) const PARAMETER: Place = Place::Setting(Setting::Parameter);
+pub(super) const NODE_ATTRIBUTE: ValuePlace = ValuePlace::Setting(Setting::NodeAttribute);
+pub(super) const PARAMETER: ValuePlace = ValuePlace::Setting(Setting::Parameter);
 
 /// How placement uses the values of a node attribute or label. Each asks more of a stand-in than the one before.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Use {
+pub(super) enum ValueUse {
     #[default]
     Equality,
     /// The groups of a spread preference, which are taken in order.
@@ -46,31 +46,31 @@ pub(super) enum Use {
 }
 
 /// A setting by its place and its name, which is in lower case for a label.
-type Key = (Place, String);
+type SettingKey = (ValuePlace, String);
 
-fn key(place: Place, name: &str) -> Key {
-    (place, if place == Place::NodeLabel { name.to_lowercase() } else { name.to_owned() })
+fn key(place: ValuePlace, name: &str) -> SettingKey {
+    (place, if place == ValuePlace::NodeLabel { name.to_lowercase() } else { name.to_owned() })
 }
 
 #[derive(Default)]
-struct Comparison {
-    usage: Use,
+struct ComparedValues {
+    usage: ValueUse,
     /// The parameters, meta-attributes and variables whose values are on the other side.
-    partners: FxHashSet<Key>,
+    partners: FxHashSet<SettingKey>,
 }
 
 #[derive(Default)]
 pub(super) struct Judge {
     keep: FxHashSet<String>,
     is_decided: bool,
-    values: FxHashMap<Key, BTreeSet<String>>,
-    comparisons: FxHashMap<Key, Comparison>,
+    values: FxHashMap<SettingKey, BTreeSet<String>>,
+    comparisons: FxHashMap<SettingKey, ComparedValues>,
     /// The settings that the policy does not name, but that placement reads in this input.
-    read: FxHashSet<Key>,
+    read: FxHashSet<SettingKey>,
     /// Likewise, single values: other agents have parameters of the same names.
-    read_values: FxHashSet<(Key, String)>,
+    read_values: FxHashSet<(SettingKey, String)>,
     /// The compared values that get stand-ins.
-    hidden: FxHashSet<(Key, String)>,
+    hidden: FxHashSet<(SettingKey, String)>,
     masks: FxHashMap<String, String>,
     pub account: BTreeMap<(ValueKind, String, Treatment), usize>,
 }
@@ -80,36 +80,42 @@ impl Judge {
         Judge { keep: keep.iter().map(|name| name.to_lowercase()).collect(), ..Judge::default() }
     }
 
-    pub(super) fn note_read(&mut self, place: Place, name: &str) {
+    pub(super) fn note_read(&mut self, place: ValuePlace, name: &str) {
         self.read.insert(key(place, name));
     }
 
-    pub(super) fn note_read_value(&mut self, place: Place, name: &str, value: &str) {
+    pub(super) fn note_read_value(&mut self, place: ValuePlace, name: &str, value: &str) {
         self.read_values.insert((key(place, name), value.to_owned()));
     }
 
-    pub(super) fn note_value(&mut self, place: Place, name: &str, value: &str) {
+    pub(super) fn note_value(&mut self, place: ValuePlace, name: &str, value: &str) {
         self.values.entry(key(place, name)).or_default().insert(value.to_owned());
     }
 
-    pub(super) fn is_compared(&self, place: Place, name: &str) -> bool {
+    pub(super) fn is_compared(&self, place: ValuePlace, name: &str) -> bool {
         self.comparisons.contains_key(&key(place, name))
     }
 
     /// Notes that placement compares the values of a node attribute or label, perhaps with those of a `partner`.
-    pub(super) fn note_compared(&mut self, place: Place, name: &str, usage: Use, partner: Option<(Place, &str)>) {
+    pub(super) fn note_compared(
+        &mut self,
+        place: ValuePlace,
+        name: &str,
+        usage: ValueUse,
+        partner: Option<(ValuePlace, &str)>,
+    ) {
         let comparison = self.comparisons.entry(key(place, name)).or_default();
         comparison.usage = comparison.usage.max(usage);
         comparison.partners.extend(partner.map(|(place, name)| key(place, name)));
     }
 
     /// The values met so far of a setting.
-    pub(super) fn values_of(&self, place: Place, name: &str) -> impl Iterator<Item = &str> + use<'_> {
+    pub(super) fn values_of(&self, place: ValuePlace, name: &str) -> impl Iterator<Item = &str> + use<'_> {
         self.values.get(&key(place, name)).into_iter().flatten().map(String::as_str)
     }
 
     /// Each name with each of its values.
-    pub(super) fn all_values(&self) -> impl Iterator<Item = (Place, &str, &str)> {
+    pub(super) fn all_values(&self) -> impl Iterator<Item = (ValuePlace, &str, &str)> {
         self.values.iter().flat_map(|((place, name), values)| values.iter().map(move |it| (*place, &**name, &**it)))
     }
 
@@ -117,24 +123,24 @@ impl Judge {
     pub(super) fn decide(&mut self) {
         self.follow_variables();
         let mut stand_ins = BTreeSet::new();
-        for (subject, Comparison { usage, partners }) in &self.comparisons {
-            let mut members: Vec<&Key> = partners.iter().chain([subject]).collect();
+        for (subject, ComparedValues { usage, partners }) in &self.comparisons {
+            let mut members: Vec<&SettingKey> = partners.iter().chain([subject]).collect();
             if subject.1.contains('%') {
                 members.extend(self.values.keys().filter(|it| it.0 == subject.0 && could_expand_to(&subject.1, &it.1)));
             }
             self.read.extend(members.iter().copied().cloned());
-            if *usage == Use::Assembled || self.is_kept(&subject.1) {
+            if *usage == ValueUse::Assembled || self.is_kept(&subject.1) {
                 continue;
             }
             let values = members
                 .into_iter()
                 .flat_map(|member| self.values.get(member).into_iter().flatten().map(move |value| (member, value)));
             let values =
-                values.filter(|(_, value)| !(value.is_empty() || (*usage == Use::Quantity && is_number(value))));
+                values.filter(|(_, value)| !(value.is_empty() || (*usage == ValueUse::Quantity && is_number(value))));
             let is_private = |value: &str| !is_public(Setting::Compared, &subject.1, value) || value.starts_with(MASK);
             let private: FxHashSet<String> =
                 values.clone().filter(|(_, it)| is_private(it)).map(|(_, it)| it.to_lowercase()).collect();
-            let hides_all = *usage != Use::Equality && !private.is_empty();
+            let hides_all = *usage != ValueUse::Equality && !private.is_empty();
             for (member, value) in values.filter(|(_, value)| hides_all || private.contains(&value.to_lowercase())) {
                 stand_ins.insert((value.to_lowercase(), value.clone()));
                 self.hidden.insert((member.clone(), value.clone()));
@@ -146,13 +152,13 @@ impl Judge {
 
     /// What a variable is put together from is read if it is.
     fn follow_variables(&mut self) {
-        let is_variable = |key: &&Key| key.0 == Place::Variable;
+        let is_variable = |key: &&SettingKey| key.0 == ValuePlace::Variable;
         let partners = self.comparisons.values().flat_map(|comparison| &comparison.partners);
-        let mut pending: Vec<Key> = self.read.iter().chain(partners).filter(is_variable).cloned().collect();
+        let mut pending: Vec<SettingKey> = self.read.iter().chain(partners).filter(is_variable).cloned().collect();
         while let Some(variable) = pending.pop() {
             for name in self.values.get(&variable).into_iter().flatten().flat_map(|value| references(value)) {
-                if self.read.insert(key(Place::Variable, name)) {
-                    pending.push(key(Place::Variable, name));
+                if self.read.insert(key(ValuePlace::Variable, name)) {
+                    pending.push(key(ValuePlace::Variable, name));
                 }
             }
         }
@@ -178,7 +184,7 @@ impl Judge {
     }
 
     /// What takes the place of a value, unless it stays.
-    pub(super) fn value(&mut self, place: Place, name: &str, value: &str) -> Option<String> {
+    pub(super) fn value(&mut self, place: ValuePlace, name: &str, value: &str) -> Option<String> {
         if !self.is_decided {
             self.note_value(place, name, value);
         }
@@ -188,7 +194,7 @@ impl Judge {
         }
         let setting = (key(place, name), value.to_owned());
         let treatment = match place {
-            Place::Setting(setting) if is_public(setting, name, value) => Treatment::Read,
+            ValuePlace::Setting(setting) if is_public(setting, name, value) => Treatment::Read,
             _ if self.is_kept(name) => Treatment::Requested,
             _ if self.hidden.contains(&setting) => Treatment::StandIn,
             _ if self.read.contains(&setting.0) || self.read_values.contains(&setting) => Treatment::Read,
@@ -243,18 +249,18 @@ impl Judge {
     }
 }
 
-impl Place {
+impl ValuePlace {
     fn kind(self) -> ValueKind {
         match self {
-            Place::Setting(Setting::Parameter) => ValueKind::Parameter,
-            Place::Setting(Setting::Meta) => ValueKind::MetaAttribute,
-            Place::Setting(Setting::ClusterOption) => ValueKind::ClusterOption,
-            Place::Setting(Setting::NodeAttribute | Setting::Utilization | Setting::Compared) => {
+            ValuePlace::Setting(Setting::Parameter) => ValueKind::Parameter,
+            ValuePlace::Setting(Setting::Meta) => ValueKind::MetaAttribute,
+            ValuePlace::Setting(Setting::ClusterOption) => ValueKind::ClusterOption,
+            ValuePlace::Setting(Setting::NodeAttribute | Setting::Utilization | Setting::Compared) => {
                 ValueKind::NodeAttribute
             }
-            Place::Setting(Setting::Label) | Place::NodeLabel => ValueKind::Label,
-            Place::Variable | Place::Environment => ValueKind::Variable,
-            Place::Field => ValueKind::Field,
+            ValuePlace::Setting(Setting::Label) | ValuePlace::NodeLabel => ValueKind::Label,
+            ValuePlace::Variable | ValuePlace::Environment => ValueKind::Variable,
+            ValuePlace::Field => ValueKind::Field,
         }
     }
 }

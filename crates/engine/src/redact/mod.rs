@@ -76,7 +76,7 @@ struct Series {
 }
 
 /// One state of the cluster as it will be passed on: the supplements, then any CIB.
-struct Outcome {
+struct RedactedState {
     texts: Vec<String>,
     is_faithful: bool,
 }
@@ -142,7 +142,7 @@ impl Series {
     }
 
     /// Nothing if the result cannot be read.
-    fn outcome(&mut self, cib: Option<usize>, renaming: &Renaming) -> Result<Option<Outcome>, Refusal> {
+    fn outcome(&mut self, cib: Option<usize>, renaming: &Renaming) -> Result<Option<RedactedState>, Refusal> {
         let clean = self.clean_state(cib)?;
         let given: Vec<&str> = self.supplements.iter().chain(&cib).map(|&at| self.files[at].text.as_str()).collect();
         let renamed =
@@ -156,7 +156,7 @@ impl Series {
             let expected = before.iter().map(|line| renaming.rename(line).into_owned()).sorted();
             expected.eq(after.iter().map(|line| renaming.rename_homonyms(line)).sorted())
         });
-        Ok(Some(Outcome { texts, is_faithful }))
+        Ok(Some(RedactedState { texts, is_faithful }))
     }
 
     /// Each CIB gives way to its result at once, so that the series is never held twice.

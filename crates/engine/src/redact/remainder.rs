@@ -4,11 +4,11 @@
 
 use std::ops::Range;
 
-use input::margin::{Line, Lines, Role};
+use input::margin::{Line, LineKind, Lines};
 use input::shape::{self, Shape};
 
 use super::edits::Edits;
-use super::judge::{COMMENTS, Judge, MASK, Place, UNREAD_LINES};
+use super::judge::{COMMENTS, Judge, MASK, UNREAD_LINES, ValuePlace};
 use super::variables::is_usual_name;
 use super::words::redact_comment;
 
@@ -28,9 +28,9 @@ pub(super) fn says_something(text: &str) -> bool {
 pub(super) fn redact(text: &str, covered: &[bool], judge: &mut Judge, edits: &mut Edits) {
     for line in Lines::new(text).starting_at(0) {
         let (bytes, words) = (line.bytes(), line.words());
-        if line.role == Role::Typed && !judge.is_kept(UNREAD_LINES) {
+        if line.role == LineKind::Typed && !judge.is_kept(UNREAD_LINES) {
             edits.replace(line.start..line.from, "> ".repeat(line.depth) + "$ ");
-        } else if line.role == Role::Fence {
+        } else if line.role == LineKind::Fence {
             let fence = text[line.start..line.from].trim_start_matches([' ', '>']);
             if (fence.len() > 16 || fence.contains(' ')) && judge.removes(UNREAD_LINES) {
                 edits.replace(line.from - fence.len()..line.from, "```");
@@ -89,9 +89,9 @@ fn stand_in(line: &Line<'_>) -> String {
         format!("{stamp} {MASK}")
     } else if words.starts_with(['#', '<']) {
         format!("# {MASK}")
-    } else if line.role == Role::Text && shape::is_chatter(words) {
+    } else if line.role == LineKind::Text && shape::is_chatter(words) {
         format!("$ {MASK}")
-    } else if line.role == Role::Text && shape::is_sentence(words) {
+    } else if line.role == LineKind::Text && shape::is_sentence(words) {
         "Redacted.".to_owned()
     } else {
         MASK.to_owned()
@@ -113,7 +113,7 @@ pub(super) fn redact_assignment(text: &str, bytes: Range<usize>, judge: &mut Jud
         return false;
     }
     let value = written.split(" #").next().unwrap_or(written).trim_end();
-    let new = judge.value(Place::Variable, name, value.trim_matches(['"', '\'']));
+    let new = judge.value(ValuePlace::Variable, name, value.trim_matches(['"', '\'']));
     if new.is_some() || value != written {
         edits.replace(bytes.end - written.len()..bytes.end, new.unwrap_or_else(|| value.to_owned()));
     }

@@ -33,12 +33,12 @@ pub(super) struct Renaming {
     addresses: Disguises,
     /// The old names that mean something else too, in order.
     homonyms: Vec<String>,
-    reach: Reach,
+    reach: RenameScope,
 }
 
 /// Where a host's name is replaced.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Reach {
+enum RenameScope {
     /// Also inside ids such as `fence-alder`.
     #[default]
     Everywhere,
@@ -56,15 +56,15 @@ enum Likeness {
 
 /// The one that hides most comes first. A name sorts among resource ids as well as among nodes, and where that
 /// decides something, the new names must be more like the old ones.
-const SCHEMES: [(Likeness, Reach); 8] = [
-    (Likeness::Rank, Reach::Everywhere),
-    (Likeness::Initials(0), Reach::Everywhere),
-    (Likeness::Initials(1), Reach::Everywhere),
-    (Likeness::Initials(2), Reach::Everywhere),
-    (Likeness::Initials(4), Reach::Everywhere),
-    (Likeness::Rank, Reach::Alone),
-    (Likeness::Initials(1), Reach::Alone),
-    (Likeness::Initials(4), Reach::Alone),
+const SCHEMES: [(Likeness, RenameScope); 8] = [
+    (Likeness::Rank, RenameScope::Everywhere),
+    (Likeness::Initials(0), RenameScope::Everywhere),
+    (Likeness::Initials(1), RenameScope::Everywhere),
+    (Likeness::Initials(2), RenameScope::Everywhere),
+    (Likeness::Initials(4), RenameScope::Everywhere),
+    (Likeness::Rank, RenameScope::Alone),
+    (Likeness::Initials(1), RenameScope::Alone),
+    (Likeness::Initials(4), RenameScope::Alone),
 ];
 
 impl Likeness {
@@ -102,7 +102,7 @@ impl Renaming {
         lengths.sort_by_key(|&length| Reverse(length));
         lengths.dedup();
         let addresses = Disguises::new(hosts.addresses.into_iter().collect());
-        let renaming = |(likeness, reach): (Likeness, Reach)| {
+        let renaming = |(likeness, reach): (Likeness, RenameScope)| {
             let (lengths, addresses, homonyms) = (lengths.clone(), addresses.clone(), hosts.homonyms.clone());
             let mut renaming = Renaming { names: BTreeMap::new(), lengths, addresses, homonyms, reach };
             let new_domains = (1..).map(|rank| format!("domain{rank}.example"));
@@ -194,7 +194,7 @@ impl Renaming {
             self.addresses.of(address).inspect(|new| replace(bytes, &new.to_string()));
         }
         let lower = text.to_ascii_lowercase();
-        let joins = |c: char| c.is_alphanumeric() || (self.reach == Reach::Alone && matches!(c, '-' | '_'));
+        let joins = |c: char| c.is_alphanumeric() || (self.reach == RenameScope::Alone && matches!(c, '-' | '_'));
         let words = addresses::runs(text, char::is_alphanumeric);
         for word in words.filter(|word| !text[..word.start].ends_with(|c| joins(c) || c == '&')) {
             let known = self.lengths.iter().find_map(|length| {

@@ -5,7 +5,7 @@ use report::{Change, Scheduler, Setup};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::judge::{Judge, NODE_ATTRIBUTE, Place};
+use super::judge::{Judge, NODE_ATTRIBUTE, ValuePlace};
 use super::renaming::Renaming;
 use super::variables::{Dollars, SwarmValues, references};
 
@@ -16,12 +16,12 @@ pub(super) fn redact(setup: &Setup, scheduler: Scheduler, judge: &mut Judge) -> 
         replace(text, |text| values.variable(name, text));
     }
     setup.constraints.iter_mut().for_each(|text| replace(text, |text| values.constraint(text)));
-    let node = if scheduler == Scheduler::Swarm { Place::NodeLabel } else { NODE_ATTRIBUTE };
+    let node = if scheduler == Scheduler::Swarm { ValuePlace::NodeLabel } else { NODE_ATTRIBUTE };
     for change in &mut setup.changes {
         let (place, name, text) = match change {
             Change::Attribute { name, value: Some(text), .. } => (node, name, text),
-            Change::Meta { name, value: Some(text), .. } => (Place::Setting(Setting::Meta), name, text),
-            Change::Property { name, value: Some(text) } => (Place::Setting(Setting::ClusterOption), name, text),
+            Change::Meta { name, value: Some(text), .. } => (ValuePlace::Setting(Setting::Meta), name, text),
+            Change::Property { name, value: Some(text) } => (ValuePlace::Setting(Setting::ClusterOption), name, text),
             Change::Constrain { constraint, .. } | Change::Disable { constraint, .. }
                 if scheduler == Scheduler::Swarm =>
             {

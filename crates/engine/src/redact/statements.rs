@@ -12,7 +12,7 @@ use input::shape::{Shape, begins_crmsh_line, invoked, is_script_setting};
 
 use super::cib::{judge_tree, redact_between_tags};
 use super::edits::Edits;
-use super::judge::{Judge, MASK, PARAMETER, Place, UNREAD_LINES};
+use super::judge::{Judge, MASK, PARAMETER, UNREAD_LINES, ValuePlace};
 use super::remainder::redact_assignment;
 use super::words::{Word, commands, extent, is_redirection, written};
 
@@ -76,7 +76,7 @@ fn take_tree(root: &Element, judge: &mut Judge, taken: &mut Taken) {
     for pair in root.descendants().filter(|it| it.name == "nvpair" && it.get("value").or(it.get("id-ref")).is_none()) {
         let is_written = pair.attribute("name").is_some_and(|name| name.span == pair.span);
         if is_written {
-            take(pair.span.bytes(), judge.value(Place::Field, "words", pair.get("name").unwrap_or_default()));
+            take(pair.span.bytes(), judge.value(ValuePlace::Field, "words", pair.get("name").unwrap_or_default()));
         }
     }
 }
@@ -131,11 +131,11 @@ impl Statements<'_> {
         let new = taken.find_map(Clone::clone);
         let pair = word.text.split_once('=').filter(|(name, _)| !name.contains(char::is_whitespace));
         match pair {
-            _ if matches!(previous, "-p" | "-u") => self.judge.value(Place::Field, "arguments", &word.text),
+            _ if matches!(previous, "-p" | "-u") => self.judge.value(ValuePlace::Field, "arguments", &word.text),
             Some((flag, _)) if PLACING_FLAGS.contains(&flag) => None,
             _ if !is_read && word.text.len() > 2 && (word.text.starts_with("-p") || word.text.starts_with("-u")) => {
                 self.judge
-                    .value(Place::Field, "arguments", &word.text[2..])
+                    .value(ValuePlace::Field, "arguments", &word.text[2..])
                     .map(|new| format!("{}{new}", &word.text[..2]))
             }
             Some((name, value)) => {
@@ -151,7 +151,7 @@ impl Statements<'_> {
             None => {
                 let is_value = COMPARISONS.contains(&previous) && !VALUE_TYPES.contains(&word.text.as_str());
                 let is_private = is_value || word.text.trim().contains(' ');
-                is_private.then(|| self.judge.value(Place::Field, "arguments", &word.text))?
+                is_private.then(|| self.judge.value(ValuePlace::Field, "arguments", &word.text))?
             }
         }
     }

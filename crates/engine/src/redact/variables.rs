@@ -5,7 +5,7 @@
 use base::privacy::public_task_error;
 use swarm::model::constraint::{Constraint, Malformed};
 
-use super::judge::{Judge, MASK, Place, Use};
+use super::judge::{Judge, MASK, ValuePlace, ValueUse};
 
 /// Whether `$NAME` in a text stands for a variable.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,7 +55,7 @@ impl SwarmValues<'_> {
         if self.dollars == Dollars::Literal {
             return None;
         }
-        references(text).for_each(|name| self.judge.note_read(Place::Variable, name));
+        references(text).for_each(|name| self.judge.note_read(ValuePlace::Variable, name));
         self.without_command(text)
     }
 
@@ -66,40 +66,43 @@ impl SwarmValues<'_> {
     }
 
     /// A value that stays only if the policy or the user says so. A reference is a name, and stays.
-    pub(super) fn value(&mut self, place: Place, name: &str, text: &str) -> Option<String> {
+    pub(super) fn value(&mut self, place: ValuePlace, name: &str, text: &str) -> Option<String> {
         if self.dollars == Dollars::Literal {
             return self.judge.value(place, name, text);
         }
         let Some((variable, operator, rest)) = whole_reference(text) else {
-            if place == Place::NodeLabel && references(text).next().is_some() && self.judge.is_compared(place, name) {
-                self.judge.note_compared(place, name, Use::Assembled, None);
+            if place == ValuePlace::NodeLabel
+                && references(text).next().is_some()
+                && self.judge.is_compared(place, name)
+            {
+                self.judge.note_compared(place, name, ValueUse::Assembled, None);
                 return self.public(text);
             }
             return self.judge.value(place, name, &text.replace("$$", "$"));
         };
         match place {
-            Place::NodeLabel if self.judge.is_compared(place, name) => {
-                self.judge.note_compared(place, name, Use::Equality, Some((Place::Variable, variable)));
+            ValuePlace::NodeLabel if self.judge.is_compared(place, name) => {
+                self.judge.note_compared(place, name, ValueUse::Equality, Some((ValuePlace::Variable, variable)));
             }
-            Place::Variable => self.judge.note_value(place, name, text),
+            ValuePlace::Variable => self.judge.note_value(place, name, text),
             _ => {}
         }
-        let (place, name) = if operator.ends_with('?') { (Place::Field, "description") } else { (place, name) };
+        let (place, name) = if operator.ends_with('?') { (ValuePlace::Field, "description") } else { (place, name) };
         self.judge.value(place, name, rest).map(|new| format!("${{{variable}{operator}{new}}}"))
     }
 
     /// `name=value`, or a name alone.
-    pub(super) fn pair(&mut self, place: Place, text: &str) -> Option<String> {
+    pub(super) fn pair(&mut self, place: ValuePlace, text: &str) -> Option<String> {
         match text.split_once('=') {
             Some((name, value)) if !name.contains(char::is_whitespace) => {
-                if place == Place::NodeLabel {
+                if place == ValuePlace::NodeLabel {
                     self.public(name);
                 }
                 self.value(place, name, value).map(|new| format!("{name}={new}"))
             }
-            None if place == Place::NodeLabel => self.public(text),
-            None if is_usual_name(text) || (place != Place::Environment && text.contains('.')) => None,
-            _ => self.value(Place::Field, "words", text),
+            None if place == ValuePlace::NodeLabel => self.public(text),
+            None if is_usual_name(text) || (place != ValuePlace::Environment && text.contains('.')) => None,
+            _ => self.value(ValuePlace::Field, "words", text),
         }
     }
 
@@ -117,9 +120,9 @@ impl SwarmValues<'_> {
         let prefix =
             prefixes.into_iter().find(|it| key.get(..it.len()).is_some_and(|start| start.eq_ignore_ascii_case(it)));
         let label = &key[prefix.map_or(0, str::len)..];
-        let usage = if rest.is_empty() { Use::Order } else { Use::Equality };
-        self.judge.note_compared(Place::NodeLabel, label, usage, None);
-        let mut new = self.value(Place::NodeLabel, label, value)?;
+        let usage = if rest.is_empty() { ValueUse::Order } else { ValueUse::Equality };
+        self.judge.note_compared(ValuePlace::NodeLabel, label, usage, None);
+        let mut new = self.value(ValuePlace::NodeLabel, label, value)?;
         // Swarm refuses a value in quotes, as it did the original.
         if !value.contains('$') && matches!(Constraint::parse(text), Err(Malformed::Value(_))) {
             new = format!("\"{new}\"");
@@ -131,7 +134,7 @@ impl SwarmValues<'_> {
     pub(super) fn source(&mut self, text: &str) -> Option<String> {
         let is_path = text.starts_with(['.', '/', '~', '\\']) || text.contains(":\\");
         if is_path {
-            self.judge.value(Place::Field, "source", text).map(|new| format!("/{new}"))
+            self.judge.value(ValuePlace::Field, "source", text).map(|new| format!("/{new}"))
         } else {
             self.public(text)
         }
@@ -139,12 +142,12 @@ impl SwarmValues<'_> {
 
     /// Why a task waits or has failed. The scheduler's own words stay.
     pub(super) fn error(&mut self, text: &str) -> Option<String> {
-        if public_task_error(text) == Some(text) { None } else { self.judge.value(Place::Field, "error", text) }
+        if public_task_error(text) == Some(text) { None } else { self.judge.value(ValuePlace::Field, "error", text) }
     }
 
     /// The value of a variable. One that placement reads may hold a constraint, or the flags of a command.
     pub(super) fn variable(&mut self, name: &str, text: &str) -> Option<String> {
-        if let Some(new) = self.value(Place::Variable, name, text) {
+        if let Some(new) = self.value(ValuePlace::Variable, name, text) {
             Some(new)
         } else if text.starts_with('-') {
             super::docker::redact_flags(text, self.judge)

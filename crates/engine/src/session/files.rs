@@ -7,14 +7,14 @@ use report::{File, Locator, Options, Refusal};
 
 use super::pacemaker::Pacemaker;
 use super::swarm::Swarm;
-use super::{Cluster, refusal};
+use super::{AnyCluster, refusal};
 
-pub(super) fn read(files: Vec<File>, options: &Options, locator: &mut Locator) -> Result<Cluster, Diagnostic> {
+pub(super) fn read(files: Vec<File>, options: &Options, locator: &mut Locator) -> Result<AnyCluster, Diagnostic> {
     decode_all(files, locator)?;
     let texts: Vec<&str> = (0..locator.names().count()).map(|file| locator.text(file)).collect();
     Ok(match input::load(&texts)? {
-        Input::Pacemaker(input) => Cluster::Pacemaker(Box::new(Pacemaker::open(input, options)?)),
-        Input::Swarm(sources, notices) => Cluster::Swarm(Box::new(Swarm::open(&sources, notices, options)?)),
+        Input::Pacemaker(input) => AnyCluster::Pacemaker(Box::new(Pacemaker::open(input, options)?)),
+        Input::Swarm(sources, notices) => AnyCluster::Swarm(Box::new(Swarm::open(&sources, notices, options)?)),
     })
 }
 

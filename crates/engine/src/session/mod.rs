@@ -32,10 +32,10 @@ pub use self::recognise::recognise;
 /// Each answer is computed when it is asked for. A session can be shared between threads.
 pub struct Session {
     locator: Locator,
-    given: Cluster,
+    given: AnyCluster,
     changes: Vec<Change>,
     /// `given` after `changes`, if there are any.
-    changed: Option<Cluster>,
+    changed: Option<AnyCluster>,
 }
 
 /// Shows no content, which may hold passwords.
@@ -45,7 +45,7 @@ impl fmt::Debug for Session {
     }
 }
 
-enum Cluster {
+enum AnyCluster {
     Pacemaker(Box<Pacemaker>),
     Swarm(Box<Swarm>),
 }
@@ -54,8 +54,8 @@ enum Cluster {
 macro_rules! either {
     ($cluster:expr, $name:ident => $answer:expr) => {
         match $cluster {
-            Cluster::Pacemaker($name) => $answer,
-            Cluster::Swarm($name) => $answer,
+            AnyCluster::Pacemaker($name) => $answer,
+            AnyCluster::Swarm($name) => $answer,
         }
     };
 }
@@ -64,18 +64,18 @@ pub(crate) fn refusal(locator: &Locator, diagnostic: &Diagnostic) -> Refusal {
     Refusal { findings: vec![locator.finding(diagnostic)], variables: Vec::new() }
 }
 
-impl Cluster {
+impl AnyCluster {
     fn pacemaker(&self, wanted: &str) -> Result<&Pacemaker, Diagnostic> {
         match self {
-            Cluster::Pacemaker(cluster) => Ok(cluster),
-            Cluster::Swarm(_) => Err(wrong_scheduler(&format!("{wanted} are Pacemaker's, and this is Swarm input"))),
+            AnyCluster::Pacemaker(cluster) => Ok(cluster),
+            AnyCluster::Swarm(_) => Err(wrong_scheduler(&format!("{wanted} are Pacemaker's, and this is Swarm input"))),
         }
     }
 
-    fn with_changes(&self, changes: &[Change]) -> Result<Cluster, Diagnostic> {
+    fn with_changes(&self, changes: &[Change]) -> Result<AnyCluster, Diagnostic> {
         Ok(match self {
-            Cluster::Pacemaker(cluster) => Cluster::Pacemaker(Box::new(cluster.with_changes(changes)?)),
-            Cluster::Swarm(cluster) => Cluster::Swarm(Box::new(cluster.with_changes(changes)?)),
+            AnyCluster::Pacemaker(cluster) => AnyCluster::Pacemaker(Box::new(cluster.with_changes(changes)?)),
+            AnyCluster::Swarm(cluster) => AnyCluster::Swarm(Box::new(cluster.with_changes(changes)?)),
         })
     }
 }
@@ -101,8 +101,8 @@ impl Session {
 
     pub fn scheduler(&self) -> Scheduler {
         match self.given {
-            Cluster::Pacemaker(_) => Scheduler::Pacemaker,
-            Cluster::Swarm(_) => Scheduler::Swarm,
+            AnyCluster::Pacemaker(_) => Scheduler::Pacemaker,
+            AnyCluster::Swarm(_) => Scheduler::Swarm,
         }
     }
 
@@ -163,8 +163,8 @@ impl Session {
     pub fn locate(&self, file: usize, offset: usize) -> Result<Target, Refusal> {
         let table = self.sheet(&TableQuery::default())?.table;
         let constraints = match self.cluster() {
-            Cluster::Pacemaker(cluster) => cluster.constraints(),
-            Cluster::Swarm(_) => &[],
+            AnyCluster::Pacemaker(cluster) => cluster.constraints(),
+            AnyCluster::Swarm(_) => &[],
         };
         let is_here = |span| self.locator.place(span).is_some_and(|place| editor::covers(place, file, offset));
         Ok(match constraints.iter().find(|constraint| is_here(constraint.span)) {
@@ -187,7 +187,7 @@ impl Session {
 
     /// The what-ifs that suit a resource or service, a node, both together, or with neither the whole cluster.
     pub fn offers(&self, name: Option<&str>, node: Option<&str>) -> Result<Vec<Offer>, Refusal> {
-        if let (Cluster::Swarm(cluster), Some(service)) = (self.cluster(), name) {
+        if let (AnyCluster::Swarm(cluster), Some(service)) = (self.cluster(), name) {
             return self.answer(cluster.offers(service, node));
         }
         Ok(offers::offers(self.scheduler(), &self.inventory()?, name, node))
@@ -256,12 +256,12 @@ impl Session {
     /// Swarm: the placement of every service, as the JSON of `whynode place`.
     pub fn placement(&self) -> Result<DryRun, Refusal> {
         self.answer(match self.cluster() {
-            Cluster::Swarm(cluster) => cluster.placement(self.notices()?),
-            Cluster::Pacemaker(_) => Err(wrong_scheduler("this is Pacemaker input, and has no Swarm services")),
+            AnyCluster::Swarm(cluster) => cluster.placement(self.notices()?),
+            AnyCluster::Pacemaker(_) => Err(wrong_scheduler("this is Pacemaker input, and has no Swarm services")),
         })
     }
 
-    fn cluster(&self) -> &Cluster {
+    fn cluster(&self) -> &AnyCluster {
         self.changed.as_ref().unwrap_or(&self.given)
     }
 
@@ -272,8 +272,10 @@ impl Session {
     /// They follow from the what-ifs, so those of a fix are the same however its changes come to be in effect.
     fn cautions(&self) -> Result<Vec<String>, Refusal> {
         match (&self.given, &self.changed) {
-            (Cluster::Pacemaker(given), Some(Cluster::Pacemaker(changed))) => self.answer(changed.cautions(given)),
-            (Cluster::Swarm(given), Some(Cluster::Swarm(changed))) => Ok(changed.cautions(given, &self.changes)),
+            (AnyCluster::Pacemaker(given), Some(AnyCluster::Pacemaker(changed))) => {
+                self.answer(changed.cautions(given))
+            }
+            (AnyCluster::Swarm(given), Some(AnyCluster::Swarm(changed))) => Ok(changed.cautions(given, &self.changes)),
             _ => Ok(Vec::new()),
         }
     }

@@ -35,7 +35,7 @@ pub(super) struct Pacemaker {
     input: Arc<Reading>,
     options: Options,
     /// Absent if only scores were given.
-    subject: Option<Subject>,
+    subject: Option<FocusedCib>,
     /// The what-ifs in effect. With any, the cluster's own scores are about something else.
     changes: Vec<Change>,
     analysis: OnceLock<Result<Analysis, Diagnostic>>,
@@ -45,7 +45,7 @@ pub(super) struct Pacemaker {
 
 /// The CIB that questions are about.
 #[derive(Clone)]
-struct Subject {
+struct FocusedCib {
     /// Its position in the input.
     index: usize,
     situation: Situation,
@@ -54,7 +54,7 @@ struct Subject {
 impl Pacemaker {
     pub(super) fn open(input: PacemakerInput, options: &Options) -> Result<Pacemaker, Diagnostic> {
         let input = pacemaker_forms::read(input, options.release.map(Behaviours::of))?;
-        let read = |index: usize| Ok(Subject { index, situation: Situation::read(&input.cibs[index], options)? });
+        let read = |index: usize| Ok(FocusedCib { index, situation: Situation::read(&input.cibs[index], options)? });
         let subject = focus(&input.cibs, options)?.map(read).transpose()?;
         Ok(Pacemaker {
             input: Arc::new(input),
@@ -69,8 +69,8 @@ impl Pacemaker {
 
     /// The same cluster after some what-ifs.
     pub(super) fn with_changes(&self, changes: &[Change]) -> Result<Pacemaker, Diagnostic> {
-        let Subject { index, situation } = self.subject()?;
-        let subject = Some(Subject { index: *index, situation: situation.after(changes)? });
+        let FocusedCib { index, situation } = self.subject()?;
+        let subject = Some(FocusedCib { index: *index, situation: situation.after(changes)? });
         Ok(Pacemaker {
             input: Arc::clone(&self.input),
             options: self.options.clone(),
@@ -90,7 +90,7 @@ impl Pacemaker {
         Compared::in_cibs(self.input.cibs.iter().map(|cib| &cib.root)).kind_of(name)
     }
 
-    fn subject(&self) -> Result<&Subject, Diagnostic> {
+    fn subject(&self) -> Result<&FocusedCib, Diagnostic> {
         self.subject.as_ref().ok_or_else(|| {
             let error = Diagnostic::error("needs-cib", Span::NOWHERE, "scores alone do not tell this");
             error.with_remedy("Add the CIB, from `cibadmin --query`.")
@@ -175,7 +175,7 @@ impl Pacemaker {
     }
 
     pub(super) fn takeaway(&self, changes: &[Change], locator: &Locator) -> Result<Takeaway, Diagnostic> {
-        let Subject { index, situation } = self.subject()?;
+        let FocusedCib { index, situation } = self.subject()?;
         takeaway(&self.input.cibs[*index], situation, changes, &self.options, locator)
     }
 

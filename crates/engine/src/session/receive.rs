@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use base::Text;
 use base::diagnostic::Diagnostic;
 use base::span::{FileId, Span};
-use input::outline::{Account, Subject};
+use input::outline::{Account, TextSubject};
 use input::{Input, env_file};
 use report::{Arrival, Content, File, Finding, Locator, Reception, Scheduler};
 
@@ -103,7 +103,7 @@ impl Outline {
             new.iter().filter(is_like).any(|other| other.accounts.is_empty() || self.accounts.is_empty());
         let is_replaced = |old: &Account| accounts(new).any(|new| supersedes(new, old));
         let is_replaced_whole = match self.accounts.first() {
-            Some(first) if first.subject == Subject::Configuration => is_replaced(first),
+            Some(first) if first.subject == TextSubject::Configuration => is_replaced(first),
             Some(_) => self.accounts.iter().all(is_replaced),
             None => false,
         };
@@ -119,14 +119,16 @@ fn accounts(outlines: &[Outline]) -> impl Iterator<Item = &Account> {
     outlines.iter().flat_map(|outline| &outline.accounts)
 }
 
-fn content_of(subject: Subject) -> Content {
+fn content_of(subject: TextSubject) -> Content {
     match subject {
-        Subject::Configuration | Subject::Amendments => Content::Configuration,
-        Subject::Status => Content::Status,
-        Subject::Scores => Content::Scores,
-        Subject::Nodes | Subject::NodeList => Content::Nodes,
-        Subject::Stack | Subject::InspectedServices | Subject::Commands | Subject::Constraints => Content::Services,
-        Subject::Tasks => Content::Tasks,
+        TextSubject::Configuration | TextSubject::Amendments => Content::Configuration,
+        TextSubject::Status => Content::Status,
+        TextSubject::Scores => Content::Scores,
+        TextSubject::Nodes | TextSubject::NodeList => Content::Nodes,
+        TextSubject::Stack | TextSubject::InspectedServices | TextSubject::Commands | TextSubject::Constraints => {
+            Content::Services
+        }
+        TextSubject::Tasks => Content::Tasks,
     }
 }
 
@@ -142,14 +144,18 @@ fn scheduler(outlines: &[Outline]) -> Option<Scheduler> {
 fn stands_alone(account: &Account) -> bool {
     !matches!(
         account.subject,
-        Subject::Amendments | Subject::Status | Subject::Scores | Subject::Constraints | Subject::Tasks
+        TextSubject::Amendments
+            | TextSubject::Status
+            | TextSubject::Scores
+            | TextSubject::Constraints
+            | TextSubject::Tasks
     )
 }
 
 /// A whole Pacemaker configuration is another cluster's if it shares no node, or no resource, with any that is held.
 /// A swarm's nodes and its stacks go with any others, so there a new text only replaces its like.
 fn is_other_cluster(held: &[Outline], new: &[Outline]) -> bool {
-    let is_configuration = |account: &&Account| account.subject == Subject::Configuration;
+    let is_configuration = |account: &&Account| account.subject == TextSubject::Configuration;
     let held: Vec<&Account> = accounts(held).filter(is_configuration).collect();
     let new: Vec<&Account> = accounts(new).filter(is_configuration).filter(|account| account.is_whole()).collect();
     let has_whole = held.iter().any(|account| account.is_whole());
@@ -165,18 +171,18 @@ fn supersedes(new: &Account, old: &Account) -> bool {
     let overlaps = !new.nodes.is_disjoint(&old.nodes) || !new.names.is_disjoint(&old.names);
     match (new.subject, old.subject) {
         // A list adds no label to the nodes that were inspected, and must not cost them theirs.
-        (Subject::NodeList, Subject::Nodes) => new.is_whole() && !overlaps,
+        (TextSubject::NodeList, TextSubject::Nodes) => new.is_whole() && !overlaps,
         // The leader alone is a whole swarm only if no more of its swarm is known.
-        (Subject::Nodes | Subject::NodeList, Subject::Nodes | Subject::NodeList) => {
+        (TextSubject::Nodes | TextSubject::NodeList, TextSubject::Nodes | TextSubject::NodeList) => {
             covers || (new.is_whole() && (new.nodes.len() > 1 || !overlaps))
         }
         (new, old) if new != old => false,
         _ if old.is_whole() => new.is_whole(),
         // An overlay outlives a new version of the file that it lies on.
-        (Subject::Stack, _) if new.is_whole() => !overlaps,
+        (TextSubject::Stack, _) if new.is_whole() => !overlaps,
         // These would be counted twice, where a later definition of anything else takes the earlier one's place.
-        (Subject::Tasks | Subject::Commands | Subject::Stack, _) => overlaps,
-        (Subject::Configuration, _) if new.is_whole() => overlaps,
+        (TextSubject::Tasks | TextSubject::Commands | TextSubject::Stack, _) => overlaps,
+        (TextSubject::Configuration, _) if new.is_whole() => overlaps,
         _ => covers,
     }
 }

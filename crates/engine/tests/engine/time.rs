@@ -97,7 +97,7 @@ fn an_ambiguous_or_unknown_zone_is_refused() {
 #[test]
 fn a_rule_takes_a_bare_date_as_utc_and_a_bare_time_at_the_present_offset() {
     let winter = Clock::parse("2025-01-15 12:00", Some(zone("Europe/Berlin"))).unwrap();
-    let resolve = |text| Moment::parse(text).unwrap().resolve(&winter);
+    let resolve = |text| WrittenTime::parse(text).unwrap().resolve(&winter);
     assert_eq!(resolve("2025-07-01"), utc("2025-07-01 00:00"));
     assert_eq!(resolve("2025-07-01 12:00"), utc("2025-07-01 11:00"));
     assert_eq!(resolve("18:00"), utc("2025-01-15 17:00"));
@@ -111,8 +111,9 @@ fn the_offset_of_a_given_time_stands_in_for_the_zone() {
 
 #[test]
 fn months_keep_the_day_if_they_can_and_years_the_day_of_the_year() {
-    let after =
-        |start, length| Moment::parse(start).unwrap().resolve_plus(Duration::parse(length).unwrap(), &Clock::default());
+    let after = |start, length| {
+        WrittenTime::parse(start).unwrap().resolve_plus(Duration::parse(length).unwrap(), &Clock::default())
+    };
     assert_eq!(after("2025-01-31", "P1M"), utc("2025-02-28"));
     assert_eq!(after("2024-02-29", "P13M"), utc("2025-03-29"));
     assert_eq!(after("2025-01-31", "P-11M"), utc("2024-02-29"));

@@ -2,7 +2,7 @@
 
 use base::limits;
 
-use crate::margin::{Lines, Role};
+use crate::margin::{LineKind, Lines};
 use crate::shape::{self, Shape};
 
 /// What a file shows of the meaning of its `# `.
@@ -22,7 +22,7 @@ impl Hash {
             let words = line.words();
             if words.starts_with("#!") {
                 hash.comments_from = hash.comments_from.min(line.start);
-            } else if line.role == Role::Text && !previous.ends_with('\\') && shape::is_cluster_command(words) {
+            } else if line.role == LineKind::Text && !previous.ends_with('\\') && shape::is_cluster_command(words) {
                 hash.comments_from = 0;
             }
             let command = previous.strip_prefix("# ").map(str::trim_start).filter(|it| shape::runs_tool(it));

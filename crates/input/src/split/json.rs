@@ -5,7 +5,7 @@ use base::span::Span;
 
 use super::{Splitter, Stretch};
 use crate::cut_short;
-use crate::margin::Role;
+use crate::margin::LineKind;
 use crate::shape::Shape;
 
 impl Splitter<'_> {
@@ -37,7 +37,13 @@ impl Splitter<'_> {
         {
             return Err(cut_short(Span::new(self.file, start..start + 1), "it begins in the middle of a JSON value"));
         }
-        self.keep(Stretch { shape: Shape::Json, bytes: start..end, role: Role::Text, line: line_start, margin: 0 })?;
+        self.keep(Stretch {
+            shape: Shape::Json,
+            bytes: start..end,
+            role: LineKind::Text,
+            line: line_start,
+            margin: 0,
+        })?;
         Ok(end)
     }
 }

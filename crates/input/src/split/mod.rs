@@ -14,7 +14,7 @@ use base::span::{FileId, Span};
 
 use self::hash::Hash;
 use crate::element::Element;
-use crate::margin::{Line, Lines, Role};
+use crate::margin::{Line, LineKind, Lines};
 use crate::shape::{self, Shape};
 use crate::xml::Parser;
 
@@ -70,7 +70,7 @@ pub fn without_margins<'a>(text: &'a str, lines: Lines<'_>) -> Cow<'a, str> {
     let mut blanked = Cow::Borrowed(text);
     // With more lines than its elements could fill, a text is refused whatever its margins are.
     let most = limits::TEXT_LINES.most + 2 * limits::XML_ELEMENTS.most;
-    for line in lines.starting_at(0).take(most).filter(|line| line.role == Role::Text && line.from > line.start) {
+    for line in lines.starting_at(0).take(most).filter(|line| line.role == LineKind::Text && line.from > line.start) {
         blanked.to_mut().replace_range(line.start..line.from, &" ".repeat(line.from - line.start));
     }
     blanked
@@ -142,7 +142,7 @@ impl<'a> Splitter<'a> {
         }
         let is_prose = match line.role {
             _ if is_chatter || words.starts_with(['#', '<']) => false,
-            Role::Text => words.contains(char::is_alphanumeric),
+            LineKind::Text => words.contains(char::is_alphanumeric),
             _ => shape::holds_change(words),
         };
         let unread = if is_prose { &mut self.parts.prose } else { &mut self.parts.commented };
@@ -183,7 +183,7 @@ impl<'a> Splitter<'a> {
 
     /// Whether this is a key that stack files do not have, but that the next line shows to be YAML.
     fn opens_yaml(&self, line: Line<'_>) -> bool {
-        let is_key = |line: &Line<'_>| line.role == Role::Text && shape::is_lowercase_key(line.words());
+        let is_key = |line: &Line<'_>| line.role == LineKind::Text && shape::is_lowercase_key(line.words());
         is_key(&line) && self.line(line.next).is_some_and(|next| is_key(&next) && next.depth == line.depth)
     }
 

@@ -7,7 +7,7 @@ use base::limits;
 use base::span::{FileId, Span};
 
 use super::Splitter;
-use crate::margin::{Line, Lines, Role, Stencil};
+use crate::margin::{Line, LineKind, Lines, Stencil};
 use crate::shape::{self, Shape};
 use crate::{cut_short, unfold, wrap};
 
@@ -17,7 +17,7 @@ pub struct Stretch {
     pub shape: Shape,
     pub bytes: Range<usize>,
     /// That of the first line.
-    pub role: Role,
+    pub role: LineKind,
     /// The offset of the first line, whose margin or prompt lies before `bytes`.
     pub(super) line: usize,
     /// The indentation of the first line, which all its lines share.
@@ -46,7 +46,7 @@ impl Stretch {
     /// Adds this stretch of `text` to a stencil, without its margins.
     pub fn trace(&self, text: &str, stencil: &mut Stencil) {
         let lines = Lines::new(text).starting_at(self.line);
-        for line in lines.take_while(|line| line.start < self.bytes.end).filter(|line| line.role != Role::Fence) {
+        for line in lines.take_while(|line| line.start < self.bytes.end).filter(|line| line.role != LineKind::Fence) {
             let margin = line.content.bytes().take(self.margin).take_while(u8::is_ascii_whitespace).count();
             let from = self.bytes.start.max(line.from + margin);
             let content = &text[from..self.bytes.end.clamp(from, line.from + line.content.len())];
@@ -95,12 +95,12 @@ impl<'a> Splitter<'a> {
         let (mut last, mut since) = (first, Since::Nothing);
         let mut is_flat_listing = shape == Shape::PcsConfig;
         for line in self.lines_from(first.next) {
-            if line.role == Role::Text && line.content.is_empty() {
+            if line.role == LineKind::Text && line.content.is_empty() {
                 since = if since == Since::Nothing { Since::Blank } else { since };
                 continue;
             }
-            let continued = shape.is_left_open(last.content) && since <= Since::Blank && line.role == Role::Text;
-            let is_apart = line.role != Role::Text
+            let continued = shape.is_left_open(last.content) && since <= Since::Blank && line.role == LineKind::Text;
+            let is_apart = line.role != LineKind::Text
                 || line.depth != first.depth
                 || (shape.is_statements() && shape != Shape::PcsConfig && self.is_chatter(line));
             if !continued && (is_apart || self.is_root_prompt(line, shape)) {

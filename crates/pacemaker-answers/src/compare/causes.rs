@@ -17,7 +17,7 @@ pub(crate) struct Causes<'a, T> {
 /// Past this many, halving finds a single cause sooner.
 pub(crate) const MOST_SINGLES: usize = 12;
 
-type Effect<'a, T> = &'a dyn Fn(&T) -> bool;
+type ObservedEffect<'a, T> = &'a dyn Fn(&T) -> bool;
 
 impl<'a, T> Causes<'a, T> {
     pub(crate) fn new(run: &'a dyn Fn(&[usize]) -> Option<T>, total: usize, likely: usize, most_trials: usize) -> Self {
@@ -25,7 +25,7 @@ impl<'a, T> Causes<'a, T> {
     }
 
     /// A set that was tried and has the effect. Empty if none was found.
-    pub(crate) fn find(&mut self, effect: Effect<T>) -> Vec<usize> {
+    pub(crate) fn find(&mut self, effect: ObservedEffect<T>) -> Vec<usize> {
         let singles = (0..self.likely).filter(|_| self.likely <= MOST_SINGLES).map(|index| vec![index]);
         let guesses: Vec<Vec<usize>> = singles.chain(self.found.clone()).chain([(0..self.total).collect()]).collect();
         for guess in guesses {
@@ -43,7 +43,7 @@ impl<'a, T> Causes<'a, T> {
     }
 
     /// Those of `suspects` that are needed beside `given`, which is not enough alone. This is Junker's QuickXplain.
-    fn narrow(&mut self, given: &[usize], suspects: &[usize], effect: Effect<T>) -> Option<Vec<usize>> {
+    fn narrow(&mut self, given: &[usize], suspects: &[usize], effect: ObservedEffect<T>) -> Option<Vec<usize>> {
         if suspects.len() <= 1 {
             return Some(suspects.to_vec());
         }
@@ -61,7 +61,7 @@ impl<'a, T> Causes<'a, T> {
     }
 
     /// `None` once the trials are used up.
-    fn suffices(&mut self, chosen: &[usize], effect: Effect<T>) -> Option<bool> {
+    fn suffices(&mut self, chosen: &[usize], effect: ObservedEffect<T>) -> Option<bool> {
         let mut chosen = chosen.to_vec();
         chosen.sort_unstable();
         if self.trials.len() >= self.most_trials && !self.trials.contains_key(&chosen) {

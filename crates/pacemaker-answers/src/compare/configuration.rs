@@ -4,8 +4,8 @@ use input::element::Element;
 use pacemaker_cib::compared::Compared;
 use rustc_hash::FxHashMap;
 
-use super::Finding;
-use super::wording::{self, Setting};
+use super::WordedDifference;
+use super::wording::{self, NamedSetting};
 
 /// Two versions of an element. Each difference is a number, by which it is chosen.
 pub(super) enum Delta<'a> {
@@ -36,8 +36,12 @@ const WHOLES: [&str; 7] = ["rsc_location", "rsc_colocation", "rsc_order", "rsc_t
 const ORDERED: [&str; 4] = ["resources", "group", "constraints", "nodes"];
 
 impl<'a> Delta<'a> {
-    pub(super) fn between(old: &'a Element, new: &'a Element, compared: &'a Compared<'a>) -> (Delta<'a>, Vec<Finding>) {
-        let mut comparison = Comparison { findings: Vec::new(), path: Vec::new(), compared };
+    pub(super) fn between(
+        old: &'a Element,
+        new: &'a Element,
+        compared: &'a Compared<'a>,
+    ) -> (Delta<'a>, Vec<WordedDifference>) {
+        let mut comparison = ConfigurationComparison { findings: Vec::new(), path: Vec::new(), compared };
         (comparison.compare(Some(old), Some(new)), comparison.findings)
     }
 
@@ -58,15 +62,15 @@ impl<'a> Delta<'a> {
     }
 }
 
-struct Comparison<'a> {
-    findings: Vec<Finding>,
+struct ConfigurationComparison<'a> {
+    findings: Vec<WordedDifference>,
     path: Vec<&'a Element>,
     compared: &'a Compared<'a>,
 }
 
-type Pair<'a> = (Option<&'a Element>, Option<&'a Element>);
+type ElementPair<'a> = (Option<&'a Element>, Option<&'a Element>);
 
-impl<'a> Comparison<'a> {
+impl<'a> ConfigurationComparison<'a> {
     fn compare(&mut self, old: Option<&'a Element>, new: Option<&'a Element>) -> Delta<'a> {
         let (Some(first), Some(last)) = (old.or(new), new.or(old)) else {
             return Delta::Whole { difference: usize::MAX, old, new };
@@ -78,7 +82,7 @@ impl<'a> Comparison<'a> {
         let is_holder = HOLDERS.contains(&&*last.name) && last.get("id-ref").is_none();
         if WHOLES.contains(&&*last.name) || !(is_in_both || is_holder) {
             let text = match last.get("name").filter(|_| last.name == "nvpair") {
-                Some(name) => Setting::at(&self.path, name, self.compared)
+                Some(name) => NamedSetting::at(&self.path, name, self.compared)
                     .changing(old.and_then(|it| it.get("value")), new.and_then(|it| it.get("value"))),
                 None => wording::element(&self.path, old, new),
             };
@@ -97,7 +101,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn note(&mut self, text: String, element: &Element) -> usize {
-        self.findings.push(Finding { text, span: element.span });
+        self.findings.push(WordedDifference { text, span: element.span });
         self.findings.len() - 1
     }
 }
@@ -113,7 +117,7 @@ struct Ranked<'a> {
 
 /// The children that are each other's versions, in the old order with the added ones worked in, and their positions
 /// in the new order.
-fn pair_up<'a>(old: &'a [Element], new: &'a [Element]) -> (Vec<Pair<'a>>, Vec<usize>) {
+fn pair_up<'a>(old: &'a [Element], new: &'a [Element]) -> (Vec<ElementPair<'a>>, Vec<usize>) {
     // A set's id means nothing to the scheduler, and differs between the forms of input.
     let is_alone = |tag: &str| [old, new].iter().all(|side| side.iter().filter(|it| it.name == tag).nth(1).is_none());
     let alone: Vec<&str> = HOLDERS.into_iter().filter(|tag| is_alone(tag)).collect();

@@ -14,11 +14,11 @@ use pacemaker_scheduler::state::Failure;
 use rustc_hash::FxHashMap;
 
 use super::patch::{Histories, Patch, counted_resource, pairs};
-use super::{Finding, Side};
+use super::{ComparedCib, WordedDifference};
 
 /// All that one CIB says of one resource.
 #[derive(Default)]
-struct Record<'a> {
+struct ResourceRecord<'a> {
     /// On the nodes whose membership is the same in both CIBs, by the node's position among those.
     histories: Vec<(usize, &'a ResourceHistory)>,
     counts: Vec<(&'a Text, &'a Setting)>,
@@ -26,9 +26,9 @@ struct Record<'a> {
     places: Vec<String>,
 }
 
-fn records<'a>(side: &'a Side, steady: &'a [Text]) -> FxHashMap<&'a str, Record<'a>> {
+fn records<'a>(side: &'a ComparedCib, steady: &'a [Text]) -> FxHashMap<&'a str, ResourceRecord<'a>> {
     let (cluster, state) = (&side.analysis.schedule.cluster, &side.analysis.schedule.state);
-    let mut records: FxHashMap<&str, Record> = FxHashMap::default();
+    let mut records: FxHashMap<&str, ResourceRecord> = FxHashMap::default();
     for (at, node) in steady.iter().enumerate() {
         let status = cluster.cib.status.node(node);
         for history in status.iter().flat_map(|status| status.history.iter()) {
@@ -50,8 +50,12 @@ fn records<'a>(side: &'a Side, steady: &'a [Text]) -> FxHashMap<&'a str, Record<
     records
 }
 
-pub(super) fn of_histories(earlier: &Side, later: &Side, steady: &Arc<Vec<Text>>) -> Vec<(Patch, Finding)> {
-    let (old, new, blank) = (records(earlier, steady), records(later, steady), Record::default());
+pub(super) fn of_histories(
+    earlier: &ComparedCib,
+    later: &ComparedCib,
+    steady: &Arc<Vec<Text>>,
+) -> Vec<(Patch, WordedDifference)> {
+    let (old, new, blank) = (records(earlier, steady), records(later, steady), ResourceRecord::default());
     let histories = |resources: Vec<Text>| Histories { resources, nodes: Arc::clone(steady) };
     let (mut found, mut quiet) = (Vec::new(), Vec::new());
     for name in old.keys().chain(new.keys()).copied().sorted_unstable().dedup() {
@@ -65,24 +69,24 @@ pub(super) fn of_histories(earlier: &Side, later: &Side, steady: &Arc<Vec<Text>>
             (None, None) => quiet.push(Text::from(name)),
             (None, Some(moved)) => found.push((
                 Patch::Activity(histories(vec![name.into()])),
-                Finding { text: format!("{name} {moved}"), span },
+                WordedDifference { text: format!("{name} {moved}"), span },
             )),
             (Some(trouble), moved) => {
                 let text =
                     format!("{name} {trouble}{}", moved.map(|moved| format!(", and {moved}")).unwrap_or_default());
-                found.push((Patch::Failures(histories(vec![name.into()])), Finding { text, span }));
+                found.push((Patch::Failures(histories(vec![name.into()])), WordedDifference { text, span }));
             }
         }
     }
     if !quiet.is_empty() {
         let text = format!("other operations are on record for {}: {}", count(quiet.len(), "resource"), list(&quiet));
-        found.push((Patch::Activity(histories(quiet)), Finding { text, span: Span::NOWHERE }));
+        found.push((Patch::Activity(histories(quiet)), WordedDifference { text, span: Span::NOWHERE }));
     }
     found
 }
 
-impl Record<'_> {
-    fn says_the_same(&self, other: &Record) -> bool {
+impl ResourceRecord<'_> {
+    fn says_the_same(&self, other: &ResourceRecord) -> bool {
         let same_operation = |a: &Operation, b: &Operation| {
             (&a.id, &a.task, a.call_id, a.execution, a.exit_code, &a.recorded)
                 == (&b.id, &b.task, b.call_id, b.execution, b.exit_code, &b.recorded)
@@ -101,14 +105,14 @@ impl Record<'_> {
         self.counts.iter().find(|(of, pair)| *of == node && pair.name == name).map(|(_, pair)| &pair.value)
     }
 
-    fn trouble_until(&self, later: &Record) -> Option<String> {
+    fn trouble_until(&self, later: &ResourceRecord) -> Option<String> {
         let is_known = |node: &Text, it: &Failure| {
             self.failures.iter().any(|(at, old)| *at == node && (&old.task, old.at) == (&it.task, it.at))
         };
         let fresh = later.failures.iter().filter(|(node, failure)| !is_known(node, failure));
         let fresh: Vec<String> = fresh.map(|(node, failure)| format!("{} on {node}", failure.task.name())).collect();
         let fresh = list(fresh.iter().map(String::as_str).sorted_unstable().dedup());
-        let differing = |of: &Record, from: &Record| {
+        let differing = |of: &ResourceRecord, from: &ResourceRecord| {
             let counts = of.counts.iter().filter(|(node, pair)| from.count(node, &pair.name) != Some(&pair.value));
             list(counts.map(|(node, _)| node.as_str()).sorted_unstable().dedup())
         };
@@ -121,8 +125,8 @@ impl Record<'_> {
         }
     }
 
-    fn movement_until(&self, later: &Record) -> Option<String> {
-        let only_in = |of: &Record, other: &Record| {
+    fn movement_until(&self, later: &ResourceRecord) -> Option<String> {
+        let only_in = |of: &ResourceRecord, other: &ResourceRecord| {
             list(
                 of.places
                     .iter()

@@ -24,7 +24,7 @@ use report::{History, Locator, Options};
 use self::transition::transition;
 
 /// One CIB of the series.
-struct Side<'a> {
+struct ComparedCib<'a> {
     document: &'a Document,
     situation: Situation,
     analysis: Analysis,
@@ -32,7 +32,7 @@ struct Side<'a> {
 }
 
 /// One difference, in words.
-struct Finding {
+struct WordedDifference {
     text: String,
     span: Span,
 }
@@ -48,9 +48,9 @@ pub fn history(
         let error = Diagnostic::error("needs-two-cibs", Span::NOWHERE, "a comparison needs two whole CIBs or more");
         return Err(error.with_remedy("Give each in a file of its own, the earlier first."));
     }
-    let (mut transitions, mut earlier, mut unknown) = (Vec::new(), None::<Side>, Vec::new());
+    let (mut transitions, mut earlier, mut unknown) = (Vec::new(), None::<ComparedCib>, Vec::new());
     for document in in_order(cibs) {
-        let later = Side::read(document, options)?;
+        let later = ComparedCib::read(document, options)?;
         unknown.extend(resource.and_then(|name| resource_named(&later.analysis.schedule.cluster, name).err()));
         if let Some(earlier) = &earlier {
             let mut shifts = earlier.layout.shifts_to(&later.layout);
@@ -81,11 +81,11 @@ fn in_order(cibs: &[Document]) -> Vec<&Document> {
     series
 }
 
-impl<'a> Side<'a> {
-    fn read(document: &'a Document, options: &Options) -> Result<Side<'a>, Diagnostic> {
+impl<'a> ComparedCib<'a> {
+    fn read(document: &'a Document, options: &Options) -> Result<ComparedCib<'a>, Diagnostic> {
         let situation = Situation::read(document, options)?;
         let analysis = situation.analyse()?;
-        Ok(Side { document, situation, layout: Layout::of(&analysis)?, analysis })
+        Ok(ComparedCib { document, situation, layout: Layout::of(&analysis)?, analysis })
     }
 
     fn units_of(&self, name: &str) -> Vec<Text> {

@@ -11,10 +11,14 @@ use pacemaker_simulate::situation::Situation;
 
 use super::histories::of_histories;
 use super::patch::{Patch, counted_resource, pairs, ticket};
-use super::wording::Setting;
-use super::{Finding, Side};
+use super::wording::NamedSetting;
+use super::{ComparedCib, WordedDifference};
 
-pub(super) fn differences(earlier: &Side, later: &Side, compared: &Compared<'_>) -> Vec<(Patch, Finding)> {
+pub(super) fn differences(
+    earlier: &ComparedCib,
+    later: &ComparedCib,
+    compared: &Compared<'_>,
+) -> Vec<(Patch, WordedDifference)> {
     let (old, new) = (&*earlier.situation.cib, &*later.situation.cib);
     let mut found = of_cluster(&earlier.situation, &later.situation);
     let mut steady = Vec::new();
@@ -27,7 +31,10 @@ pub(super) fn differences(earlier: &Side, later: &Side, compared: &Compared<'_>)
             steady.push(node.into());
         } else {
             let span = new.status.node(node).or(old.status.node(node)).map_or(Span::NOWHERE, |status| status.span);
-            found.push((Patch::Node(node.into()), Finding { text: format!("{node} is {is}, and was {was}"), span }));
+            found.push((
+                Patch::Node(node.into()),
+                WordedDifference { text: format!("{node} is {is}, and was {was}"), span },
+            ));
         }
     }
     found.extend(of_histories(earlier, later, &Arc::new(steady)));
@@ -35,7 +42,7 @@ pub(super) fn differences(earlier: &Side, later: &Side, compared: &Compared<'_>)
     found
 }
 
-fn of_cluster(earlier: &Situation, later: &Situation) -> Vec<(Patch, Finding)> {
+fn of_cluster(earlier: &Situation, later: &Situation) -> Vec<(Patch, WordedDifference)> {
     let (old, new) = (&*earlier.cib, &*later.cib);
     let time = |situation: &Situation| situation.clock.zone.format(situation.clock.now);
     let dc = new.nodes.iter().find(|node| Some(&node.id) == new.dc_id.as_ref()).map_or("no node", |node| &node.name);
@@ -59,7 +66,8 @@ fn of_cluster(earlier: &Situation, later: &Situation) -> Vec<(Patch, Finding)> {
         (old.dc_id != new.dc_id, Patch::Dc, format!("{dc} is now the DC")),
     ];
     let facts = facts.into_iter().filter(|(differs, ..)| *differs);
-    let mut found: Vec<_> = facts.map(|(_, patch, text)| (patch, Finding { text, span: Span::NOWHERE })).collect();
+    let mut found: Vec<_> =
+        facts.map(|(_, patch, text)| (patch, WordedDifference { text, span: Span::NOWHERE })).collect();
     for id in
         old.status.tickets.iter().chain(&new.status.tickets).map(|ticket| ticket.id.as_str()).sorted_unstable().dedup()
     {
@@ -71,14 +79,14 @@ fn of_cluster(earlier: &Situation, later: &Situation) -> Vec<(Patch, Finding)> {
         if standing(old) != standing(new) {
             let span = ticket(new, id).or(ticket(old, id)).map_or(Span::NOWHERE, |ticket| ticket.span);
             let text = format!("ticket {id} is {}, and was {}", standing(new), standing(old));
-            found.push((Patch::Ticket(id.into()), Finding { text, span }));
+            found.push((Patch::Ticket(id.into()), WordedDifference { text, span }));
         }
     }
     found
 }
 
 /// What its own entry says of a node. A remote node's coming and going is in its connection's history.
-fn membership(side: &Side, node: &str) -> &'static str {
+fn membership(side: &ComparedCib, node: &str) -> &'static str {
     let (cluster, state) = (&side.analysis.schedule.cluster, &side.analysis.schedule.state);
     let (Some(id), Some(status)) = (cluster.node_named(node), cluster.cib.status.node(node)) else { return "unknown" };
     let has_left_cleanly = status.expected.as_deref().is_none_or(|expected| expected == "down");
@@ -97,7 +105,7 @@ fn of_attributes(
     old: Option<&NodeStatus>,
     new: Option<&NodeStatus>,
     compared: &Compared<'_>,
-) -> Vec<(Patch, Finding)> {
+) -> Vec<(Patch, WordedDifference)> {
     let names = pairs(old).chain(pairs(new)).map(|pair| pair.name.as_str()).sorted_unstable().dedup().collect_vec();
     let mut found = Vec::new();
     for name in names.into_iter().filter(|name| counted_resource(name).is_none()) {
@@ -105,11 +113,11 @@ fn of_attributes(
         let text = match name {
             _ if was == is => continue,
             "shutdown" if is.is_some_and(|since| since != "0") => format!("{node} is shutting down"),
-            _ => Setting { whose: format!("{node}'s transient attribute "), name, kind: compared.kind_of(name) }
+            _ => NamedSetting { whose: format!("{node}'s transient attribute "), name, kind: compared.kind_of(name) }
                 .changing(was, is),
         };
         let span = pairs(new).chain(pairs(old)).find(|pair| pair.name == name).map_or(Span::NOWHERE, |pair| pair.span);
-        found.push((Patch::Attribute(node.into(), name.into()), Finding { text, span }));
+        found.push((Patch::Attribute(node.into(), name.into()), WordedDifference { text, span }));
     }
     found
 }

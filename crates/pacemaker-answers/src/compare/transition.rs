@@ -15,31 +15,39 @@ use report::{Difference, DifferenceKind, Locator, Outcome, Transition};
 use super::causes::Causes;
 use super::configuration::Delta;
 use super::patch::Patch;
-use super::{Finding, Side, state};
+use super::{ComparedCib, WordedDifference, state};
 
 const MOST_TRIALS: usize = 400;
 
 /// The differences are numbered: first the edits of the configuration, and then the patches.
 struct Blender<'a> {
-    earlier: &'a Side<'a>,
-    later: &'a Side<'a>,
+    earlier: &'a ComparedCib<'a>,
+    later: &'a ComparedCib<'a>,
     delta: Delta<'a>,
     edits: usize,
     patches: Vec<Patch>,
 }
 
-pub(super) fn transition(earlier: &Side, later: &Side, shifts: Vec<Shift>, locator: &Locator) -> Transition {
+pub(super) fn transition(
+    earlier: &ComparedCib,
+    later: &ComparedCib,
+    shifts: Vec<Shift>,
+    locator: &Locator,
+) -> Transition {
     let absent = Element::default();
     let [old, new] = [earlier, later].map(|side| side.document.root.child("configuration").unwrap_or(&absent));
     let compared = Compared::in_cibs([&earlier.document.root, &later.document.root]);
     let (delta, edits) = Delta::between(old, new, &compared);
-    let (patches, events): (Vec<Patch>, Vec<Finding>) =
+    let (patches, events): (Vec<Patch>, Vec<WordedDifference>) =
         state::differences(earlier, later, &compared).into_iter().unzip();
     let blender = Blender { earlier, later, delta, edits: edits.len(), patches };
 
     let mut shifts = blender.explain(shifts);
-    let publish =
-        |(number, Finding { text, span })| Difference { kind: blender.kind(number), text, place: locator.place(span) };
+    let publish = |(number, WordedDifference { text, span })| Difference {
+        kind: blender.kind(number),
+        text,
+        place: locator.place(span),
+    };
     let mut differences: Vec<Difference> = edits.into_iter().chain(events).enumerate().map(publish).collect();
     drop_idle_clock(&mut differences, &mut shifts);
     let date = later.situation.cib.execution_date;

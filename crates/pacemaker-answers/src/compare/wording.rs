@@ -8,15 +8,15 @@ use pacemaker_cib::compared::Compared;
 use super::configuration::counts;
 
 /// A name that has a value somewhere, as in `db's parameter port`.
-pub(super) struct Setting<'a> {
+pub(super) struct NamedSetting<'a> {
     pub whose: String,
     pub name: &'a str,
     pub kind: privacy::Setting,
 }
 
-impl<'a> Setting<'a> {
+impl<'a> NamedSetting<'a> {
     /// `path` leads to the set that holds the name.
-    pub(super) fn at(path: &[&Element], name: &'a str, compared: &Compared<'_>) -> Setting<'a> {
+    pub(super) fn at(path: &[&Element], name: &'a str, compared: &Compared<'_>) -> NamedSetting<'a> {
         let whose = match path {
             [.., holder, set] => match (&*holder.name, &*set.name) {
                 ("crm_config", _) => "the cluster option ".to_owned(),
@@ -34,11 +34,11 @@ impl<'a> Setting<'a> {
             _ => privacy::Setting::Parameter,
         };
         let kind = if kind == privacy::Setting::NodeAttribute { compared.kind_of(name) } else { kind };
-        Setting { whose, name, kind }
+        NamedSetting { whose, name, kind }
     }
 
     pub(super) fn changing(&self, old: Option<&str>, new: Option<&str>) -> String {
-        let Setting { whose, name, kind } = self;
+        let NamedSetting { whose, name, kind } = self;
         let are_public = old.into_iter().chain(new).all(|value| is_public(*kind, name, value));
         whose.clone() + &change(name, old, new, are_public)
     }

@@ -6,7 +6,7 @@ use pacemaker_cib::ids::{ColocationId, LocationId, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
 use pacemaker_cib::values::parse_integer;
-use pacemaker_scheduler::assign::Shortfall;
+use pacemaker_scheduler::assign::CapacityShortfall;
 use pacemaker_scheduler::board::{Cause, FailureBan};
 use pacemaker_scheduler::constraints::{ColocationSource, NODE_NAME};
 
@@ -225,7 +225,7 @@ impl Inquiry<'_> {
     /// What has taken the room that a resource lacks.
     fn occupants(&self, resource: ResourceId, node: NodeId) -> Option<Fact> {
         let (ex, capacities) = (self.ex, &self.ex.assignment.capacities);
-        let Shortfall { attribute, needed, .. } = capacities.shortfalls.get(&(resource, node))?;
+        let CapacityShortfall { attribute, needed, .. } = capacities.shortfalls.get(&(resource, node))?;
         parse_integer(ex.cluster.nodes[node].capacity.get(attribute)?).filter(|offered| offered >= needed)?;
         let is_there = |&id: &ResourceId| ex.cluster.resources[id].is_primitive() && ex.placed(id) == Some(node);
         let residents = ex.cluster.resource_ids().filter(is_there);

@@ -6,7 +6,7 @@ use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
 use pacemaker_scheduler::assign::{Placement, Promotion, PromotionVerdict, TieBreak};
-use pacemaker_scheduler::board::{Cause, Step};
+use pacemaker_scheduler::board::{Cause, ScoreStep};
 use pacemaker_scheduler::constraints::ColocationSource;
 use report::{Contest, ContestTerm, Locator};
 
@@ -34,7 +34,7 @@ pub(super) struct Duel {
 }
 
 impl Entrant {
-    fn new(resource: ResourceId, node: NodeId, steps: &[Step]) -> Entrant {
+    fn new(resource: ResourceId, node: NodeId, steps: &[ScoreStep]) -> Entrant {
         let score = steps.last().map_or(Score::ZERO, |step| step.after());
         Entrant { resource, node, score, by_cause: TermsByCause::of(steps) }
     }

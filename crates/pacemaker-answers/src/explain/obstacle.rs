@@ -6,7 +6,7 @@ use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
 use pacemaker_scheduler::assign::{Placement, Promotion, PromotionVerdict};
-use pacemaker_scheduler::board::{Cause, Change, FailureBan, Step};
+use pacemaker_scheduler::board::{Cause, FailureBan, ScoreChange, ScoreStep};
 use pacemaker_scheduler::cluster::Kind;
 use pacemaker_scheduler::state::Unavailable;
 use rustc_hash::FxHashSet;
@@ -106,7 +106,7 @@ impl<'a> Explainer<'a> {
     }
 
     /// The obstacles among a cell's steps. A ban by the clone or bundle is replaced by that one's obstacles.
-    fn row_obstacles(self, resource: ResourceId, node: NodeId, steps: &[Step]) -> Vec<Obstacle> {
+    fn row_obstacles(self, resource: ResourceId, node: NodeId, steps: &[ScoreStep]) -> Vec<Obstacle> {
         let obstacle = |kind: ObstacleKind| Obstacle { resource, node, aim: Aim::Run, kind };
         let mut obstacles = Vec::new();
         for kind in kinds_in(steps) {
@@ -145,8 +145,8 @@ impl<'a> Explainer<'a> {
         self.row_obstacles(dependent, node, &self.own_steps(dependent, node))
     }
 
-    pub(super) fn own_steps(self, resource: ResourceId, node: NodeId) -> Vec<Step> {
-        let is_own = |step: &Step| {
+    pub(super) fn own_steps(self, resource: ResourceId, node: NodeId) -> Vec<ScoreStep> {
+        let is_own = |step: &ScoreStep| {
             !matches!(
                 step.cause,
                 Cause::Colocation { .. }
@@ -240,12 +240,13 @@ impl<'a> Explainer<'a> {
     }
 
     /// The steps that decided whether the resource runs on the node, or is promoted there.
-    pub fn steps(self, resource: ResourceId, node: NodeId, aim: Aim) -> Vec<Step> {
+    pub fn steps(self, resource: ResourceId, node: NodeId, aim: Aim) -> Vec<ScoreStep> {
         match aim {
             Aim::Run => {
                 // On a node that is out, every dependent counts as banned. What that takes off is no cause of its own.
                 let is_out = !self.assignment.state.nodes[node].is_available();
-                let is_echo = |step: &Step| is_out && matches!(step.cause, Cause::Influence { .. }) && !is_ban(step);
+                let is_echo =
+                    |step: &ScoreStep| is_out && matches!(step.cause, Cause::Influence { .. }) && !is_ban(step);
                 self.assignment.board.deciding_steps(resource, node).filter(|step| !is_echo(step)).collect()
             }
             Aim::Promote => {
@@ -310,7 +311,7 @@ pub(super) fn aim_for(role: Role) -> Aim {
 }
 
 /// The bans that stand, and the finite steps if they would bar the node without them.
-fn kinds_in(steps: &[Step]) -> Vec<ObstacleKind> {
+fn kinds_in(steps: &[ScoreStep]) -> Vec<ObstacleKind> {
     let mut kinds: Vec<ObstacleKind> =
         standing(steps).iter().filter(|step| is_ban(step)).map(|step| ObstacleKind::Ban(step.cause)).collect();
     if without_bans(steps).is_negative() {
@@ -320,16 +321,16 @@ fn kinds_in(steps: &[Step]) -> Vec<ObstacleKind> {
 }
 
 /// The steps since the score was last replaced by anything but a ban.
-pub(super) fn standing(steps: &[Step]) -> &[Step] {
-    let fresh = steps.iter().rposition(|step| matches!(step.change, Change::Set(score) if !score.is_ban()));
+pub(super) fn standing(steps: &[ScoreStep]) -> &[ScoreStep] {
+    let fresh = steps.iter().rposition(|step| matches!(step.change, ScoreChange::Set(score) if !score.is_ban()));
     &steps[fresh.unwrap_or(0)..]
 }
 
-pub(super) fn is_ban(step: &Step) -> bool {
-    matches!(step.change, Change::Add(Score::BAN) | Change::Set(Score::BAN))
+pub(super) fn is_ban(step: &ScoreStep) -> bool {
+    matches!(step.change, ScoreChange::Add(Score::BAN) | ScoreChange::Set(Score::BAN))
 }
 
 /// The score that the cell would have without its bans.
-pub(super) fn without_bans(steps: &[Step]) -> Score {
+pub(super) fn without_bans(steps: &[ScoreStep]) -> Score {
     steps.iter().filter(|step| !is_ban(step)).fold(Score::ZERO, |score, step| step.change.applied_to(score))
 }

@@ -4,7 +4,7 @@ use base::diagnostic::Diagnostic;
 use itertools::Itertools;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_scheduler::assign::Promotion;
-use pacemaker_scheduler::board::{self, Change, Mark, Stage};
+use pacemaker_scheduler::board::{self, Mark, ScoreChange, Stage};
 use pacemaker_simulate::lookup::unknown_name;
 use pacemaker_simulate::score_lines::label;
 use report::{Locator, Step, StepKind, Steps};
@@ -69,20 +69,20 @@ impl Explainer<'_> {
     /// The stages at which Pacemaker reports the cell, each with the number of steps before it.
     fn stages(self, resource: ResourceId, node: NodeId) -> Vec<(usize, Stage)> {
         let board = &self.assignment.board;
-        let deciding: Vec<board::Step> = board.deciding_steps(resource, node).collect();
+        let deciding: Vec<board::ScoreStep> = board.deciding_steps(resource, node).collect();
         let own = board.snapshots().iter().filter(|snapshot| snapshot.resource == resource);
         let stages = own.filter_map(|snapshot| {
-            let before: Vec<board::Step> = board[resource].steps(node, Mark::default(), snapshot.mark?).collect();
+            let before: Vec<board::ScoreStep> = board[resource].steps(node, Mark::default(), snapshot.mark?).collect();
             if deciding.starts_with(&before) { Some((before.len(), snapshot.stage)) } else { None }
         });
         stages.dedup().collect()
     }
 
-    fn step(self, resource: ResourceId, node: NodeId, step: board::Step, locator: &Locator) -> Step {
+    fn step(self, resource: ResourceId, node: NodeId, step: board::ScoreStep, locator: &Locator) -> Step {
         let fact = self.wording(resource, node, step.cause);
         let (kind, amount) = match step.change {
-            Change::Add(amount) => (StepKind::Add, Some(amount.value())),
-            Change::Set(_) => (StepKind::Set, None),
+            ScoreChange::Add(amount) => (StepKind::Add, Some(amount.value())),
+            ScoreChange::Set(_) => (StepKind::Set, None),
         };
         Step { amount, total: Some(step.after().value()), ..publish(kind, fact, locator) }
     }

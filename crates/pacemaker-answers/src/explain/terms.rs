@@ -5,7 +5,7 @@ use itertools::Itertools;
 use pacemaker_cib::ids::{ColocationId, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
-use pacemaker_scheduler::board::{Cause, Change, Step};
+use pacemaker_scheduler::board::{Cause, ScoreChange, ScoreStep};
 use pacemaker_scheduler::constraints::Side;
 use rustc_hash::FxHashMap;
 
@@ -34,7 +34,7 @@ pub(super) struct TermsByCause {
 }
 
 impl TermsByCause {
-    pub(super) fn of(steps: &[Step]) -> TermsByCause {
+    pub(super) fn of(steps: &[ScoreStep]) -> TermsByCause {
         let mut by_cause = TermsByCause::default();
         for step in steps {
             let position = *by_cause.positions.entry(step.cause).or_insert(by_cause.terms.len());
@@ -42,8 +42,10 @@ impl TermsByCause {
                 by_cause.terms.push(Term { cause: step.cause, amount: Score::ZERO });
             }
             by_cause.terms[position].amount += match step.change {
-                Change::Add(amount) => amount,
-                Change::Set(score) => Score::new(i64::from(score.value() - step.before.unwrap_or_default().value())),
+                ScoreChange::Add(amount) => amount,
+                ScoreChange::Set(score) => {
+                    Score::new(i64::from(score.value() - step.before.unwrap_or_default().value()))
+                }
             };
         }
         by_cause
@@ -54,12 +56,12 @@ impl TermsByCause {
     }
 }
 
-pub fn terms(steps: &[Step]) -> Vec<Term> {
+pub fn terms(steps: &[ScoreStep]) -> Vec<Term> {
     TermsByCause::of(steps).terms
 }
 
 /// Leaves out the terms that come to 0.
-fn largest_first(steps: &[Step]) -> Vec<Term> {
+fn largest_first(steps: &[ScoreStep]) -> Vec<Term> {
     let mut terms = terms(steps);
     terms.retain(|term| term.amount != Score::ZERO);
     terms.sort_by_key(|term| -i64::from(term.amount.value()).abs());
@@ -121,7 +123,7 @@ impl Inquiry<'_> {
     fn clone_score(&mut self, fact: Fact, clone: ResourceId, node: NodeId) -> Fact {
         let steps = self.ex.steps(clone, node, Aim::Run);
         let is_theirs = |cause: Cause| matches!(cause, Cause::Influence { .. });
-        let (theirs, own): (Vec<Step>, Vec<Step>) = steps.iter().partition(|step| is_theirs(step.cause));
+        let (theirs, own): (Vec<ScoreStep>, Vec<ScoreStep>) = steps.iter().partition(|step| is_theirs(step.cause));
         let [own, theirs] = [own, theirs].map(|steps| self.term_facts(clone, node, &steps));
         let Some(first) = theirs.first() else { return fact.leading_to(own) };
         let fact = fact.and("What follows it counts in that too.");
@@ -190,7 +192,7 @@ impl Inquiry<'_> {
         self.visiting(dependent, |inquiry| inquiry.term_facts(dependent, site, &steps))
     }
 
-    pub(super) fn term_facts(&mut self, resource: ResourceId, node: NodeId, steps: &[Step]) -> Vec<Fact> {
+    pub(super) fn term_facts(&mut self, resource: ResourceId, node: NodeId, steps: &[ScoreStep]) -> Vec<Fact> {
         largest_first(steps).into_iter().take(MOST_REASONS).map(|term| self.term(resource, node, term)).collect()
     }
 

@@ -54,12 +54,12 @@ fn written<'a>(cluster: &'a Cluster, colocation: &Colocation) -> Option<&'a Cons
 struct Together<'a> {
     /// A forest, in which each class has one root. Clones are left out, since they can be in several places.
     leaders: IndexVec<ResourceId, ResourceId>,
-    direct: FxHashMap<Link<'a>, &'a str>,
+    direct: FxHashMap<ColocatedPair<'a>, &'a str>,
 }
 
-type Link<'a> = ([(ResourceId, Role); 2], &'a str);
+type ColocatedPair<'a> = ([(ResourceId, Role); 2], &'a str);
 
-fn link(colocation: &Colocation) -> Link<'_> {
+fn link(colocation: &Colocation) -> ColocatedPair<'_> {
     let (a, b) = ((colocation.dependent, colocation.dependent_role), (colocation.primary, colocation.primary_role));
     ([a.min(b), a.max(b)], &colocation.attribute)
 }

@@ -12,19 +12,19 @@ use super::Linter;
 
 /// Only starts and promotions are followed: a loop among stops is nearly always their mirror.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Step {
+enum OrderedAction {
     Start(ResourceId),
     Promote(ResourceId),
 }
 
 /// What waits for each step, and by which constraint. Groups and promotion order things without one.
-type Followers = FxHashMap<Step, Vec<(Step, Option<ConstraintId>)>>;
+type Followers = FxHashMap<OrderedAction, Vec<(OrderedAction, Option<ConstraintId>)>>;
 
 pub(super) fn check(linter: &mut Linter<'_>) -> Result<(), Diagnostic> {
     let followers = followers(linter)?;
     let mut done = FxHashSet::default();
     for resource in linter.cluster.resource_ids() {
-        if let Some(circle) = find_loop(&followers, Step::Start(resource), &mut done) {
+        if let Some(circle) = find_loop(&followers, OrderedAction::Start(resource), &mut done) {
             report(linter, &circle);
         }
     }
@@ -46,12 +46,11 @@ fn followers(linter: &Linter<'_>) -> Result<Followers, Diagnostic> {
     for &id in &cluster.top_level {
         let resource = &cluster.resources[id];
         if resource.is_collective() {
-            followers.entry(Step::Start(id)).or_default().push((Step::Promote(id), None));
+            followers.entry(OrderedAction::Start(id)).or_default().push((OrderedAction::Promote(id), None));
         } else if resource.as_group().is_some_and(|group| group.ordered) {
-            resource
-                .children
-                .windows(2)
-                .for_each(|pair| followers.entry(Step::Start(pair[0])).or_default().push((Step::Start(pair[1]), None)));
+            resource.children.windows(2).for_each(|pair| {
+                followers.entry(OrderedAction::Start(pair[0])).or_default().push((OrderedAction::Start(pair[1]), None));
+            });
         }
     }
     Ok(followers)
@@ -62,12 +61,12 @@ fn step(
     cluster: &Cluster,
     (resource, task): &(ResourceId, Task),
     end: fn(&[ResourceId]) -> Option<&ResourceId>,
-) -> Option<Step> {
+) -> Option<OrderedAction> {
     let whole = &cluster.resources[*resource];
     let resource = *whole.as_group().and_then(|_| end(&whole.children)).unwrap_or(resource);
     match task {
-        Task::Start => Some(Step::Start(resource)),
-        Task::Promote => Some(Step::Promote(resource)),
+        Task::Start => Some(OrderedAction::Start(resource)),
+        Task::Promote => Some(OrderedAction::Promote(resource)),
         _ => None,
     }
 }
@@ -75,11 +74,11 @@ fn step(
 /// Searches in depth, without recursion. Each step of the loop comes with the constraint that leads to it.
 fn find_loop(
     followers: &Followers,
-    from: Step,
-    done: &mut FxHashSet<Step>,
-) -> Option<Vec<(Step, Option<ConstraintId>)>> {
+    from: OrderedAction,
+    done: &mut FxHashSet<OrderedAction>,
+) -> Option<Vec<(OrderedAction, Option<ConstraintId>)>> {
     let mut path = if done.insert(from) { vec![(from, None, 0)] } else { Vec::new() };
-    let mut depths: FxHashMap<Step, usize> = path.iter().map(|&(step, ..)| (step, 0)).collect();
+    let mut depths: FxHashMap<OrderedAction, usize> = path.iter().map(|&(step, ..)| (step, 0)).collect();
     while let Some((step, _, tried)) = path.last_mut() {
         let Some(&(next, constraint)) = followers.get(step).and_then(|all| all.get(*tried)) else {
             depths.remove(step);
@@ -104,14 +103,14 @@ fn find_loop(
     None
 }
 
-fn report(linter: &mut Linter<'_>, circle: &[(Step, Option<ConstraintId>)]) {
+fn report(linter: &mut Linter<'_>, circle: &[(OrderedAction, Option<ConstraintId>)]) {
     let cluster = linter.cluster;
     let mut constraints: Vec<ConstraintId> = circle.iter().filter_map(|(_, constraint)| *constraint).collect();
     constraints.dedup();
     let Some(&closing) = constraints.last() else { return };
-    let name = |&(step, _): &(Step, _)| match step {
-        Step::Start(id) => cluster.resources[id].name.to_string(),
-        Step::Promote(id) => format!("the promotion of {}", cluster.resources[id].name),
+    let name = |&(step, _): &(OrderedAction, _)| match step {
+        OrderedAction::Start(id) => cluster.resources[id].name.to_string(),
+        OrderedAction::Promote(id) => format!("the promotion of {}", cluster.resources[id].name),
     };
     let waiting = if circle.len() == 1 { "waits for itself" } else { "wait for each other" };
     let message = format!(

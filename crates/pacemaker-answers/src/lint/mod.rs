@@ -52,12 +52,12 @@ struct Linter<'a> {
     analysis: &'a Analysis,
     cluster: &'a Cluster,
     findings: Vec<Diagnostic>,
-    tallies: FxHashMap<(&'static str, Severity), Tally>,
+    tallies: FxHashMap<(&'static str, Severity), FindingCount>,
     suggestions: usize,
 }
 
 #[derive(Default)]
-struct Tally {
+struct FindingCount {
     shown: usize,
     hidden: usize,
     /// The position of the last finding shown.

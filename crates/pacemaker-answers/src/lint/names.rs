@@ -12,7 +12,7 @@ use super::{Linter, rule_of};
 
 pub(super) fn check(linter: &mut Linter<'_>) {
     let cluster = linter.cluster;
-    let mut attributes = Attributes::of(linter);
+    let mut attributes = KnownAttributes::of(linter);
     let ignored: FxHashSet<Span> = linter.analysis.schedule.diagnostics.iter().map(|finding| finding.span).collect();
     for (constraint, location) in linter.locations().filter(|(constraint, _)| !ignored.contains(&constraint.span)) {
         if let Preference::Node { name, .. } = &location.preference {
@@ -55,7 +55,7 @@ fn fencing_levels(linter: &mut Linter<'_>) {
     }
 }
 
-fn in_rule(linter: &mut Linter<'_>, attributes: &mut Attributes, owner: &str, rule: &Rule) {
+fn in_rule(linter: &mut Linter<'_>, attributes: &mut KnownAttributes, owner: &str, rule: &Rule) {
     if let Some(name) = &rule.score_attribute {
         attributes.check(linter, owner, name, rule.span);
     }
@@ -109,19 +109,19 @@ fn pattern(linter: &mut Linter<'_>, id: &str, subject: &Subject, span: Span) {
 }
 
 /// The node attributes that exist, or that a resource sets once it runs.
-struct Attributes {
+struct KnownAttributes {
     known: FxHashSet<Text>,
     reported: FxHashSet<Text>,
 }
 
-impl Attributes {
-    fn of(linter: &Linter<'_>) -> Attributes {
+impl KnownAttributes {
+    fn of(linter: &Linter<'_>) -> KnownAttributes {
         let cluster = linter.cluster;
         let mut known: FxHashSet<Text> =
             cluster.nodes.iter().flat_map(|node| node.attributes.iter()).map(|setting| setting.name.clone()).collect();
         known
             .extend(linter.definitions().iter().filter_map(|(definition, _)| Some(definition.agent_attribute()?.name)));
-        Attributes { known, reported: FxHashSet::default() }
+        KnownAttributes { known, reported: FxHashSet::default() }
     }
 
     /// Agents set attributes of their own, so one that is missing is only suspect if it looks like a slip.

@@ -1,6 +1,6 @@
 //! Options that are misspelt, have a value that Pacemaker cannot read, or stand where they have no effect.
 
-use base::options::{Home, KnownOption, OPTIONS, Values};
+use base::options::{Home, KnownOption, OPTIONS, OptionValues};
 use base::span::Span;
 use base::words::{alternatives, nearest};
 use pacemaker_cib::attribute_set::AttributeSet;
@@ -14,29 +14,29 @@ use super::Linter;
 
 /// The kinds of block that hold options.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Block {
+enum OptionBlock {
     Properties,
     Meta,
     OperationMeta,
     FenceParameters,
 }
 
-impl Block {
-    fn of(home: Home) -> Block {
+impl OptionBlock {
+    fn of(home: Home) -> OptionBlock {
         match home {
-            Home::Cluster => Block::Properties,
-            Home::Resource | Home::ResourceOrAgent | Home::CloneOnly => Block::Meta,
-            Home::Operation => Block::OperationMeta,
-            Home::FenceDevice => Block::FenceParameters,
+            Home::Cluster => OptionBlock::Properties,
+            Home::Resource | Home::ResourceOrAgent | Home::CloneOnly => OptionBlock::Meta,
+            Home::Operation => OptionBlock::OperationMeta,
+            Home::FenceDevice => OptionBlock::FenceParameters,
         }
     }
 
     fn advice(self) -> &'static str {
         match self {
-            Block::Properties => "Set it as a cluster property.",
-            Block::Meta => "Set it as a meta-attribute of the resource, or among the resource defaults.",
-            Block::OperationMeta => "Set it on an operation, or among the operation defaults.",
-            Block::FenceParameters => "Set it as a parameter of the fence device.",
+            OptionBlock::Properties => "Set it as a cluster property.",
+            OptionBlock::Meta => "Set it as a meta-attribute of the resource, or among the resource defaults.",
+            OptionBlock::OperationMeta => "Set it on an operation, or among the operation defaults.",
+            OptionBlock::FenceParameters => "Set it as a parameter of the fence device.",
         }
     }
 }
@@ -51,11 +51,11 @@ pub(super) fn check(linter: &mut Linter<'_>) {
     let (cib, definitions) = (&linter.cluster.cib, linter.definitions());
     unused_health(linter);
     let mut options = OptionLinter { linter, seen: FxHashSet::default() };
-    options.check(&cib.properties, Block::Properties);
-    options.check(&cib.resource_defaults, Block::Meta);
-    options.check(&cib.operation_defaults, Block::OperationMeta);
+    options.check(&cib.properties, OptionBlock::Properties);
+    options.check(&cib.resource_defaults, OptionBlock::Meta);
+    options.check(&cib.operation_defaults, OptionBlock::OperationMeta);
     for (definition, outer) in definitions {
-        options.check(&definition.meta, Block::Meta);
+        options.check(&definition.meta, OptionBlock::Meta);
         options.parameters(definition);
         clone_options(options.linter, definition, outer);
     }
@@ -63,15 +63,15 @@ pub(super) fn check(linter: &mut Linter<'_>) {
 
 impl OptionLinter<'_, '_> {
     /// Agents keep data of their own among the options, so a name that is merely unknown is left alone.
-    fn check(&mut self, sets: &[AttributeSet], block: Block) {
+    fn check(&mut self, sets: &[AttributeSet], block: OptionBlock) {
         for pair in pairs(sets) {
             if !self.seen.insert(pair.span) && !pair.span.is_nowhere() {
                 continue;
             }
             match KnownOption::named(&pair.name) {
-                Some(option) if Block::of(option.home) == block => value(self.linter, pair, option),
-                Some(option) if block == Block::OperationMeta && option.home == Home::ResourceOrAgent => {}
-                Some(option) => self.misplaced(pair, Block::of(option.home)),
+                Some(option) if OptionBlock::of(option.home) == block => value(self.linter, pair, option),
+                Some(option) if block == OptionBlock::OperationMeta && option.home == Home::ResourceOrAgent => {}
+                Some(option) => self.misplaced(pair, OptionBlock::of(option.home)),
                 None => self.misspelt(pair, block),
             }
         }
@@ -82,22 +82,22 @@ impl OptionLinter<'_, '_> {
         for pair in pairs(&definition.parameters) {
             let is_also_meta = || pairs(&definition.meta).take(100).any(|meta| meta.name == pair.name);
             match Home::of(&pair.name) {
-                Some(Home::Resource | Home::CloneOnly) if !is_also_meta() => self.misplaced(pair, Block::Meta),
+                Some(Home::Resource | Home::CloneOnly) if !is_also_meta() => self.misplaced(pair, OptionBlock::Meta),
                 None if is_fence_device && pair.name.starts_with("pcmk") && !is_per_action(&pair.name) => {
-                    self.misspelt(pair, Block::FenceParameters);
+                    self.misspelt(pair, OptionBlock::FenceParameters);
                 }
                 _ => {}
             }
         }
     }
 
-    fn misplaced(&mut self, pair: &Setting, proper: Block) {
+    fn misplaced(&mut self, pair: &Setting, proper: OptionBlock) {
         let message = format!("{} has no effect where it is set", pair.name);
         self.linter.warn("option-misplaced", pair.span, message, proper.advice());
     }
 
-    fn misspelt(&mut self, pair: &Setting, block: Block) {
-        let known = OPTIONS.iter().filter(|option| Block::of(option.home) == block).flat_map(KnownOption::names);
+    fn misspelt(&mut self, pair: &Setting, block: OptionBlock) {
+        let known = OPTIONS.iter().filter(|option| OptionBlock::of(option.home) == block).flat_map(KnownOption::names);
         if let Some(near) = nearest(&pair.name, known) {
             let message = format!("Pacemaker has no option {}, so this has no effect", pair.name);
             self.linter.warn("option-misspelt", pair.span, message, &format!("Did you mean {near}?"));
@@ -118,9 +118,9 @@ fn value(linter: &mut Linter<'_>, pair: &Setting, option: &KnownOption) {
     let (name, value) = (pair.name.as_str(), pair.value.to_ascii_lowercase());
     let expected = match option.values {
         _ if value == "#default" || (value == "default" && option.home == Home::Resource) => return,
-        Values::OneOf(choices) if !choices.contains(&value.as_str()) => alternatives(choices),
-        Values::Boolean if parse_bool(&value).is_none() => "true or false".into(),
-        Values::Score if linter.cluster.options.score(&pair.value).is_none() => {
+        OptionValues::OneOf(choices) if !choices.contains(&value.as_str()) => alternatives(choices),
+        OptionValues::Boolean if parse_bool(&value).is_none() => "true or false".into(),
+        OptionValues::Score if linter.cluster.options.score(&pair.value).is_none() => {
             "an integer, or INFINITY in capitals".into()
         }
         _ => return,

@@ -2,7 +2,7 @@
 
 use base::span::Span;
 use pacemaker_cib::ids::{NodeId, ResourceId};
-use pacemaker_scheduler::plan::graph::Fact;
+use pacemaker_scheduler::plan::graph::ActionFact;
 use pacemaker_scheduler::plan::{Entry, Fencing, Reason, Stall};
 use pacemaker_simulate::analysis::Analysis;
 
@@ -44,15 +44,15 @@ impl<'a> PlanWording<'a> {
     /// The root cause of the blockage that a stall waits on.
     pub fn why_stalled(&self, stall: Stall) -> Option<ChainLink> {
         let Stall::Wait(_, blocked) = stall else { return None };
-        self.plan.facts(Fact::Blocked(blocked)).last().map(|root| self.link(root))
+        self.plan.facts(ActionFact::Blocked(blocked)).last().map(|root| self.link(root))
     }
 
     pub(super) fn why_fenced(&self, fencing: &Fencing) -> ChainLink {
-        self.link((Fact::Needed(fencing.action), fencing.reason.into()))
+        self.link((ActionFact::Needed(fencing.action), fencing.reason.into()))
     }
 
     /// The first link and the root, which are all that a line of the plan has room for.
-    pub(super) fn ends(&self, start: Fact) -> (Option<ChainLink>, Option<ChainLink>) {
+    pub(super) fn ends(&self, start: ActionFact) -> (Option<ChainLink>, Option<ChainLink>) {
         let mut facts = self.plan.facts(start);
         (facts.next().map(|it| self.link(it)), facts.take(LONGEST_TRACE).last().map(|it| self.link(it)))
     }

@@ -9,7 +9,7 @@ use pacemaker_cib::cib::Viewpoint;
 use pacemaker_cib::ids::NodeId;
 use pacemaker_cib::role::Role;
 use pacemaker_scheduler::cluster::Cluster;
-use pacemaker_scheduler::plan::graph::Fact;
+use pacemaker_scheduler::plan::graph::ActionFact;
 use pacemaker_scheduler::plan::{Entry, Fencing, Plan, Reason, Shutdown, Stall};
 use pacemaker_scheduler::schedule::Schedule;
 use report::{Action, Locator, Verb};
@@ -97,7 +97,7 @@ impl PlanWording<'_> {
 
     fn shutdown_line(&self, shutdown: &Shutdown) -> (Action, Span) {
         let node = &self.schedule.cluster.nodes[shutdown.node];
-        let hindrances = [Fact::Blocked(shutdown.action), Fact::Stalled(shutdown.action)];
+        let hindrances = [ActionFact::Blocked(shutdown.action), ActionFact::Stalled(shutdown.action)];
         let hindrance = hindrances.into_iter().find(|&fact| self.plan.graph.why(fact).is_some());
         let action = Action {
             verb: Verb::Shutdown,
@@ -112,7 +112,7 @@ impl PlanWording<'_> {
     }
 
     /// The nearest cause, and the root if that is something else.
-    fn reason(&self, fact: Fact) -> Option<(String, Span)> {
+    fn reason(&self, fact: ActionFact) -> Option<(String, Span)> {
         let (first, root) = self.ends(fact);
         let first = first.filter(|link| !link.brief.is_empty())?;
         let Some(root) = root.filter(|root| root.reason != Reason::Placement) else {

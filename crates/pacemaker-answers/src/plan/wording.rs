@@ -6,7 +6,7 @@ use pacemaker_cib::ids::{ConstraintId, FailureId, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_scheduler::board::Cause;
 use pacemaker_scheduler::constraints::ColocationSource;
-use pacemaker_scheduler::plan::graph::{Action, Fact, Method, Step, Why};
+use pacemaker_scheduler::plan::graph::{ActionFact, ActionKind, Method, PlannedAction, Why};
 use pacemaker_scheduler::plan::{Implied, Reason, Stall};
 use pacemaker_scheduler::state::{Blocked, FenceReason, Unavailable};
 
@@ -15,21 +15,21 @@ use crate::fencing_words::{awaits_fencing, why_fenced, why_no_fencing};
 use crate::phrase::{Phrase, about, ours};
 
 impl PlanWording<'_> {
-    pub(super) fn link(&self, (fact, why): (Fact, Why)) -> ChainLink {
+    pub(super) fn link(&self, (fact, why): (ActionFact, Why)) -> ChainLink {
         let action = &self.plan.graph[fact.action()];
         let (text, brief) = match why.source {
             Some(source) => self.consequence(fact, source, why.reason),
             None => self.root(action, why.reason),
         };
         let awaited = match (fact, why.source) {
-            (Fact::Blocked(_), Some(source)) => Some(self.subject(&self.plan.graph[source.action()]).to_owned()),
+            (ActionFact::Blocked(_), Some(source)) => Some(self.subject(&self.plan.graph[source.action()]).to_owned()),
             _ => None,
         };
         ChainLink {
             resource: action.resource,
             node: action.node,
             reason: why.reason,
-            is_wait: matches!(why.source.unwrap_or(fact), Fact::Blocked(_) | Fact::Stalled(_)),
+            is_wait: matches!(why.source.unwrap_or(fact), ActionFact::Blocked(_) | ActionFact::Stalled(_)),
             text,
             brief,
             awaited,
@@ -37,12 +37,12 @@ impl PlanWording<'_> {
         }
     }
 
-    fn consequence(&self, fact: Fact, source: Fact, reason: Reason) -> (Phrase, String) {
+    fn consequence(&self, fact: ActionFact, source: ActionFact, reason: Reason) -> (Phrase, String) {
         let (action, cause) = (&self.plan.graph[fact.action()], &self.plan.graph[source.action()]);
         let (verb, tie, other, done) = (self.verb(action), self.tie(reason), self.subject(cause), self.forms(cause).1);
-        if let Fact::Blocked(_) = fact {
+        if let ActionFact::Blocked(_) = fact {
             let text = self.about(action, format!("cannot {verb} until {other} {done} ({tie})"));
-            let awaited = if cause.step == Step::Probe { "a probe of " } else { "" };
+            let awaited = if cause.step == ActionKind::Probe { "a probe of " } else { "" };
             return (text, format!("waits for {awaited}{other}"));
         }
         let brief =
@@ -50,7 +50,7 @@ impl PlanWording<'_> {
         (self.about(action, format!("must {verb} because {brief} ({tie})")), brief)
     }
 
-    fn root(&self, action: &Action, reason: Reason) -> (Phrase, String) {
+    fn root(&self, action: &PlannedAction, reason: Reason) -> (Phrase, String) {
         let (cluster, name) = (&self.schedule.cluster, self.subject(action));
         let node = |id: NodeId| &cluster.nodes[id].name;
         let resource = |id: ResourceId| &cluster.resources[id].name;
@@ -119,7 +119,7 @@ impl PlanWording<'_> {
     }
 
     /// Names the cause only where it is plain without a look at the scores.
-    fn unplaced(&self, action: &Action) -> (Phrase, String) {
+    fn unplaced(&self, action: &PlannedAction) -> (Phrase, String) {
         let cluster = &self.schedule.cluster;
         let resource = action.resource.map(|id| (&cluster.resources[id], &self.schedule.state.resources[id]));
         let (predicate, brief) = match resource {
@@ -140,10 +140,10 @@ impl PlanWording<'_> {
     }
 
     /// What is wrong with the node that a resource leaves, if anything.
-    fn eviction(&self, action: &Action) -> Option<String> {
+    fn eviction(&self, action: &PlannedAction) -> Option<String> {
         let (cluster, state) = (&self.schedule.cluster, &self.schedule.assignment.state);
         let node = match (action.step, action.node) {
-            (Step::Stop | Step::Demote, Some(node)) => node,
+            (ActionKind::Stop | ActionKind::Demote, Some(node)) => node,
             _ => state.current_node(cluster, action.resource?)?,
         };
         let predicate = match state.nodes[node].unavailable()? {
@@ -156,7 +156,7 @@ impl PlanWording<'_> {
         Some(format!("{} {predicate}", cluster.nodes[node].name))
     }
 
-    fn about(&self, action: &Action, predicate: impl Into<String>) -> Phrase {
+    fn about(&self, action: &PlannedAction, predicate: impl Into<String>) -> Phrase {
         let is_named = action.resource.is_some() || action.node.is_some();
         if is_named {
             about(self.subject(action), predicate)
@@ -165,7 +165,7 @@ impl PlanWording<'_> {
         }
     }
 
-    fn subject(&self, action: &Action) -> &str {
+    fn subject(&self, action: &PlannedAction) -> &str {
         let cluster = &self.schedule.cluster;
         match (action.resource, action.node) {
             (Some(resource), _) => &cluster.resources[resource].name,
@@ -175,37 +175,37 @@ impl PlanWording<'_> {
     }
 
     /// Whether this is a start of something that runs on that node already.
-    fn is_restart(&self, action: &Action) -> bool {
+    fn is_restart(&self, action: &PlannedAction) -> bool {
         let runs_there = |(id, node): (ResourceId, NodeId)| self.schedule.state.resources[id].active_on.contains(&node);
-        action.step == Step::Start
+        action.step == ActionKind::Start
             && action.is_needed()
             && action.can_run()
             && action.resource.zip(action.node).is_some_and(runs_there)
     }
 
-    fn verb(&self, action: &Action) -> &'static str {
+    fn verb(&self, action: &PlannedAction) -> &'static str {
         self.forms(action).0
     }
 
     /// As it follows `must`, and as it follows the subject.
-    fn forms(&self, action: &Action) -> (&'static str, &'static str) {
+    fn forms(&self, action: &PlannedAction) -> (&'static str, &'static str) {
         match action.step.operation() {
             _ if self.is_restart(action) => ("restart", "restarts"),
-            Step::Start => ("start", "starts"),
-            Step::Stop => ("stop", "stops"),
-            Step::Promote => ("be promoted", "is promoted"),
-            Step::Demote => ("be demoted", "is demoted"),
-            Step::MigrateTo | Step::MigrateFrom => ("migrate", "migrates"),
-            Step::Reload => ("reload", "reloads"),
-            Step::Probe => ("be probed", "has been probed"),
-            Step::Fence(Method::On) => ("be unfenced", "is unfenced"),
-            Step::Fence(_) => ("be fenced", "is fenced"),
-            Step::Shutdown => ("shut down", "shuts down"),
+            ActionKind::Start => ("start", "starts"),
+            ActionKind::Stop => ("stop", "stops"),
+            ActionKind::Promote => ("be promoted", "is promoted"),
+            ActionKind::Demote => ("be demoted", "is demoted"),
+            ActionKind::MigrateTo | ActionKind::MigrateFrom => ("migrate", "migrates"),
+            ActionKind::Reload => ("reload", "reloads"),
+            ActionKind::Probe => ("be probed", "has been probed"),
+            ActionKind::Fence(Method::On) => ("be unfenced", "is unfenced"),
+            ActionKind::Fence(_) => ("be fenced", "is fenced"),
+            ActionKind::Shutdown => ("shut down", "shuts down"),
             _ => ("go ahead", "is ready"),
         }
     }
 
-    fn placed(&self, action: &Action) -> String {
+    fn placed(&self, action: &PlannedAction) -> String {
         let (cluster, verb) = (&self.schedule.cluster, self.verb(action));
         match action.resource.and_then(|id| self.schedule.assignment.node(cluster, id)) {
             Some(node) if action.node == Some(node) => format!("{verb} on {}", cluster.nodes[node].name),
@@ -245,7 +245,7 @@ impl PlanWording<'_> {
         }
     }
 
-    fn span(&self, action: &Action, reason: Reason) -> Span {
+    fn span(&self, action: &PlannedAction, reason: Reason) -> Span {
         let cluster = &self.schedule.cluster;
         let option = |name: &str| cluster.options.setting(name).map_or(Span::NOWHERE, |setting| setting.span);
         let definition = |id: ResourceId| cluster.resources[id].definition.span;
@@ -277,7 +277,7 @@ impl PlanWording<'_> {
         ours(format!("the {task} of {resource} failed on {node}"))
     }
 
-    fn why_unmanaged(&self, action: &Action) -> &'static str {
+    fn why_unmanaged(&self, action: &PlannedAction) -> &'static str {
         match action.resource.and_then(|id| self.schedule.state.resources[id].blocked) {
             Some(Blocked::Failure) => " since it failed",
             Some(Blocked::MultipleActive) => " while it is active on several nodes",

@@ -7,7 +7,7 @@ use input::element::Element;
 use pacemaker_cib::behaviour::{Behaviour, Behaviours};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::rules::OVERLOOKED_FAULT;
-use pacemaker_cib::time::Moment;
+use pacemaker_cib::time::WrittenTime;
 use pacemaker_cib::values::{parse_bool, parse_integer, parse_score};
 use pacemaker_forms::Document;
 use pacemaker_scheduler::schedule::Schedule;
@@ -199,7 +199,7 @@ impl Search<'_> {
                 let text = format!("The `value` in {rule} is empty.");
                 self.add(Behaviour::EmptyRuleValueIsCompared, owner, span, text, None);
             } else if matches!(name, "start" | "end")
-                && let Some(at) = Moment::joined_offset(&attribute.value)
+                && let Some(at) = WrittenTime::joined_offset(&attribute.value)
             {
                 let (local, offset) = attribute.value.split_at(at);
                 let (rewrite, value) = if self.old.has(Behaviour::JoinedOffsetIsHeeded) {

@@ -8,7 +8,7 @@ use base::limits::{ALL_PATTERN_BYTES, PATTERN_BYTES};
 use base::span::Span;
 use input::element::Element;
 
-use super::{Reader, flag, text};
+use super::{CibReader, flag, text};
 use crate::pattern::{Pattern, PatternError};
 use crate::rules::{Context, Rule};
 use crate::time::{Clock, NextChange};
@@ -115,7 +115,7 @@ pub struct ResourceSet {
 
 const IGNORED: &str = "constraint-ignored";
 
-impl<'a> Reader<'a> {
+impl<'a> CibReader<'a> {
     pub(super) fn constraints(&mut self, section: &'a Element) -> Vec<Constraint> {
         section.children.iter().filter_map(|element| self.constraint(element)).collect()
     }

@@ -6,7 +6,7 @@ use base::Text;
 use base::span::Span;
 use compact_str::format_compact;
 
-use super::{Agent, Cib, Execution, NodeStatus, Operation, ResourceHistory, Task, Ticket, Transition, exit_code};
+use super::{Agent, Cib, Execution, NodeStatus, Operation, ResourceHistory, Task, Ticket, TransitionKey, exit_code};
 use crate::attribute_set::AttributeSet;
 use crate::attributes::Setting;
 use crate::time::Instant;
@@ -150,7 +150,7 @@ impl ResourceHistory {
                 expected_exit_code: Some(exit_code::OK),
                 changed_at: Some(now),
                 on_node: Some(injection.node.to_ascii_lowercase()),
-                transition: Some(Transition { controller: 0, number: -1 }),
+                transition: Some(TransitionKey { controller: 0, number: -1 }),
                 recorded: std::mem::take(&mut op.recorded),
                 ..Operation::default()
             };

@@ -27,7 +27,7 @@ pub use constraints::{
 pub use events::{Injection, TicketChange};
 pub use resources::{Agent, BundleDef, Definition, DefinitionKind, Mount, OperationDef, PortMapping, Runtime};
 pub use status::{
-    Execution, NodeStatus, Operation, Recorded, ResourceHistory, Status, Task, Ticket, Transition, exit_code,
+    Execution, NodeStatus, Operation, Recorded, ResourceHistory, Status, Task, Ticket, TransitionKey, exit_code,
 };
 
 /// Whose conduct is predicted, where a live cluster and crm_simulate part.
@@ -109,7 +109,7 @@ impl Cib {
         let configuration = root.child("configuration").unwrap_or(&absent);
         let section = |name: &str| configuration.child(name).unwrap_or(&absent);
         let references = References::new(root);
-        let mut reader = Reader { references, behaviours, diagnostics, unsupported: Vec::new(), pattern_bytes: 0 };
+        let mut reader = CibReader { references, behaviours, diagnostics, unsupported: Vec::new(), pattern_bytes: 0 };
         let cib = Cib {
             viewpoint: Viewpoint::default(),
             behaviours,
@@ -135,7 +135,7 @@ impl Cib {
     }
 }
 
-struct Reader<'a> {
+struct CibReader<'a> {
     references: References<'a>,
     behaviours: Behaviours,
     diagnostics: &'a mut Vec<Diagnostic>,
@@ -143,7 +143,7 @@ struct Reader<'a> {
     pattern_bytes: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> CibReader<'a> {
     fn sets(&mut self, parent: &'a Element, tag: &str) -> Vec<AttributeSet> {
         AttributeSet::read_all(parent, tag, &self.references, self.behaviours, self.diagnostics)
     }

@@ -8,7 +8,7 @@ use base::span::Span;
 use input::element::Element;
 use rustc_hash::FxHashMap;
 
-use super::{Reader, flag, text};
+use super::{CibReader, flag, text};
 use crate::agents::AgentAttribute;
 use crate::attribute_set::AttributeSet;
 use crate::attributes::Attributes;
@@ -217,7 +217,7 @@ type Templates<'a> = FxHashMap<&'a str, (&'a Element, Definition)>;
 
 const IGNORED: &str = "resource-ignored";
 
-impl<'a> Reader<'a> {
+impl<'a> CibReader<'a> {
     pub(super) fn resources(&mut self, section: &'a Element) -> Vec<Arc<Definition>> {
         let templates: Templates<'a> = section
             .children_named("template")

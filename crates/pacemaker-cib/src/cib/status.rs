@@ -7,7 +7,7 @@ use base::Text;
 use base::span::Span;
 use input::element::Element;
 
-use super::{Agent, Reader, flag, number, text};
+use super::{Agent, CibReader, flag, number, text};
 use crate::attribute_set::AttributeSet;
 use crate::behaviour::{Behaviour, Behaviours};
 use crate::coverage::Coverage;
@@ -73,7 +73,7 @@ pub struct Operation {
     pub expected_exit_code: Option<u8>,
     pub changed_at: Option<Instant>,
     pub on_node: Option<Text>,
-    pub transition: Option<Transition>,
+    pub transition: Option<TransitionKey>,
     pub exit_reason: Option<Text>,
     pub migration_source: Option<Text>,
     pub migration_target: Option<Text>,
@@ -107,7 +107,7 @@ impl Recorded {
 
 /// The transition that asked for an operation. Numbers can be compared only under one controller.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Transition {
+pub struct TransitionKey {
     pub controller: u64,
     pub number: i64,
 }
@@ -258,7 +258,7 @@ impl Operation {
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> CibReader<'a> {
     pub(super) fn status(&mut self, section: &'a Element) -> Status {
         let tickets = section.children_named("tickets").flat_map(|list| list.children_named("ticket_state"));
         Status {
@@ -352,10 +352,10 @@ fn read_operation(element: &Element, node: &Element, behaviours: Behaviours) -> 
 }
 
 /// A transition key is `action:transition:expected exit code:controller`.
-fn read_key(key: &str) -> Option<(Transition, u8)> {
+fn read_key(key: &str) -> Option<(TransitionKey, u8)> {
     let mut fields = key.splitn(4, ':').skip(1);
     let number = fields.next()?.parse().ok()?;
     let expected = fields.next()?.parse().ok()?;
     let controller = std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, fields.next()?);
-    Some((Transition { controller, number }, expected))
+    Some((TransitionKey { controller, number }, expected))
 }

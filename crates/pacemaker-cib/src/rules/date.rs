@@ -1,23 +1,23 @@
 //! Expressions on the date and time.
 
 use super::DateSpec;
-use crate::time::{Clock, DAY, Duration, Instant, Moment, NextChange};
+use crate::time::{Clock, DAY, Duration, Instant, NextChange, WrittenTime};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum DateTest {
     /// Both ends are included.
     InRange {
-        start: Option<Moment>,
-        end: Option<End>,
+        start: Option<WrittenTime>,
+        end: Option<RangeEnd>,
     },
-    After(Moment),
-    Before(Moment),
+    After(WrittenTime),
+    Before(WrittenTime),
     Spec(DateSpec),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum End {
-    At(Moment),
+pub enum RangeEnd {
+    At(WrittenTime),
     AfterStart(Duration),
 }
 
@@ -42,8 +42,8 @@ impl DateTest {
         match *self {
             DateTest::InRange { start, end } => {
                 let last = end.and_then(|end| match end {
-                    End::At(end) => Some(end.resolve(clock)),
-                    End::AfterStart(duration) => start.map(|start| start.resolve_plus(duration, clock)),
+                    RangeEnd::At(end) => Some(end.resolve(clock)),
+                    RangeEnd::AfterStart(duration) => start.map(|start| start.resolve_plus(duration, clock)),
                 });
                 (start.map(|start| start.resolve(clock)), last.map(|last| last.plus(1)))
             }
@@ -55,7 +55,7 @@ impl DateTest {
 
     /// Whether the answer can differ between time zones.
     pub fn is_local(&self) -> bool {
-        matches!(self, DateTest::Spec(_)) || self.moments().any(Moment::is_local)
+        matches!(self, DateTest::Spec(_)) || self.moments().any(WrittenTime::is_local)
     }
 
     /// An instant before which the outcome cannot change, or none if it never will.
@@ -66,7 +66,7 @@ impl DateTest {
         } else {
             self.holds(clock, &mut next);
         }
-        if !self.moments().all(Moment::has_date) {
+        if !self.moments().all(WrittenTime::has_date) {
             next.note(clock.now.plus(DAY - clock.local().second_of_day()));
         }
         // A change of the clocks moves local bounds, even one that has just passed.
@@ -78,9 +78,9 @@ impl DateTest {
         next.get()
     }
 
-    fn moments(&self) -> impl Iterator<Item = Moment> {
+    fn moments(&self) -> impl Iterator<Item = WrittenTime> {
         let moments = match *self {
-            DateTest::InRange { start, end: Some(End::At(end)) } => [start, Some(end)],
+            DateTest::InRange { start, end: Some(RangeEnd::At(end)) } => [start, Some(end)],
             DateTest::InRange { start, .. } => [start, None],
             DateTest::After(moment) | DateTest::Before(moment) => [Some(moment), None],
             DateTest::Spec(_) => [None, None],

@@ -40,35 +40,39 @@ impl Rule {
         None
     }
 
-    fn outlook(&self, context: &Context<'_>) -> Outlook {
+    fn outlook(&self, context: &Context<'_>) -> RuleOutlook {
         if self.fault.is_some() {
-            return Outlook { holds: false, steady_until: None };
+            return RuleOutlook { holds: false, steady_until: None };
         }
         // One part with this outcome settles the whole.
         let decisive = self.boolean_op == BooleanOp::Or;
-        let parts: Vec<Outlook> = self.expressions.iter().map(|expression| expression.test.outlook(context)).collect();
+        let parts: Vec<RuleOutlook> =
+            self.expressions.iter().map(|expression| expression.test.outlook(context)).collect();
         if parts.iter().all(|part| part.holds != decisive) {
-            return Outlook { holds: !decisive, steady_until: parts.iter().filter_map(|part| part.steady_until).min() };
+            return RuleOutlook {
+                holds: !decisive,
+                steady_until: parts.iter().filter_map(|part| part.steady_until).min(),
+            };
         }
         let mut deciding = parts.iter().filter(|part| part.holds == decisive);
         let steady_until = deciding.try_fold(context.clock.now, |latest, part| Some(part.steady_until?.max(latest)));
-        Outlook { holds: decisive, steady_until }
+        RuleOutlook { holds: decisive, steady_until }
     }
 }
 
-struct Outlook {
+struct RuleOutlook {
     holds: bool,
     /// The outcome cannot change before this; none if it never will.
     steady_until: Option<Instant>,
 }
 
 impl Test {
-    fn outlook(&self, context: &Context<'_>) -> Outlook {
+    fn outlook(&self, context: &Context<'_>) -> RuleOutlook {
         let steady_until = match self {
             Test::Rule(rule) => return rule.outlook(context),
             Test::Date(test) => test.steady_until(context.clock),
             _ => None,
         };
-        Outlook { holds: self.holds(context, &mut NextChange::default()), steady_until }
+        RuleOutlook { holds: self.holds(context, &mut NextChange::default()), steady_until }
     }
 }

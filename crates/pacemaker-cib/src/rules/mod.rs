@@ -7,7 +7,7 @@ mod node;
 mod read;
 mod trace;
 
-pub use date::{DateTest, End};
+pub use date::{DateTest, RangeEnd};
 pub use date_spec::{DateSpec, Field};
 pub use node::{Comparison, NodeTest, ValueSource, ValueType};
 pub use read::OVERLOOKED_FAULT;
@@ -25,7 +25,7 @@ use crate::time::{Clock, NextChange};
 pub struct Context<'a> {
     pub clock: &'a Clock,
     pub node: Option<&'a Attributes>,
-    pub agent: Option<Agent<'a>>,
+    pub agent: Option<TestedAgent<'a>>,
     /// The name, and the interval in milliseconds.
     pub operation: Option<(&'a str, u32)>,
     pub parameters: Option<&'a Attributes>,
@@ -51,7 +51,7 @@ impl<'a> Context<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Agent<'a> {
+pub struct TestedAgent<'a> {
     pub class: &'a str,
     pub provider: Option<&'a str>,
     pub kind: &'a str,
@@ -173,7 +173,7 @@ impl Test {
 }
 
 impl AgentTest {
-    fn holds(&self, agent: Option<Agent<'_>>) -> bool {
+    fn holds(&self, agent: Option<TestedAgent<'_>>) -> bool {
         let fits = |wanted: &Option<Text>, actual: Option<&str>| wanted.is_none() || wanted.as_deref() == actual;
         fits(&self.class, agent.map(|agent| agent.class))
             && fits(&self.provider, agent.and_then(|agent| agent.provider))

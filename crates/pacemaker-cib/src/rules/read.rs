@@ -8,12 +8,12 @@ use input::element::Element;
 
 use super::date_spec::{Field, FieldRange};
 use super::{
-    AgentTest, BooleanOp, Comparison, DateSpec, DateTest, End, Expression, NodeTest, OperationTest, Rule, Test,
+    AgentTest, BooleanOp, Comparison, DateSpec, DateTest, Expression, NodeTest, OperationTest, RangeEnd, Rule, Test,
     ValueSource, ValueType,
 };
 use crate::behaviour::{Behaviour, Behaviours};
 use crate::references::References;
-use crate::time::{Duration, Moment};
+use crate::time::{Duration, WrittenTime};
 use crate::values::{parse_integer, parse_interval_ms};
 
 /// The code of the warning about an invalid part that this release carries on without.
@@ -51,7 +51,7 @@ impl Rule {
 }
 
 /// What is wrong, as a clause, and where.
-struct Fault(String, Span);
+struct RuleFault(String, Span);
 
 struct Reader<'r, 'a> {
     references: &'r References<'a>,
@@ -78,9 +78,9 @@ impl<'a> Reader<'_, 'a> {
         rule
     }
 
-    fn fill(&mut self, rule: &mut Rule, element: &'a Element) -> Result<(), Fault> {
+    fn fill(&mut self, rule: &mut Rule, element: &'a Element) -> Result<(), RuleFault> {
         if self.enclosing.iter().any(|outer| std::ptr::eq(*outer, element)) {
-            return Err(Fault("it refers to itself".into(), element.span));
+            return Err(RuleFault("it refers to itself".into(), element.span));
         }
         if let Err(refusal) = NESTING.check(self.enclosing.len() + 1, element.span) {
             self.references.give_up(refusal);
@@ -108,20 +108,20 @@ impl<'a> Reader<'_, 'a> {
                 provider: text(element, "provider"),
                 kind: text(element, "type"),
             })),
-            _ => Err(Fault("it is not a kind of expression".into(), element.span)),
+            _ => Err(RuleFault("it is not a kind of expression".into(), element.span)),
         };
         let test = test.unwrap_or_else(|fault| Test::Invalid(self.report("invalid-expression", element, fault)));
         Expression { id: element.id().into(), span: element.span, test }
     }
 
-    fn node_test(&mut self, element: &Element) -> Result<NodeTest, Fault> {
+    fn node_test(&mut self, element: &Element) -> Result<NodeTest, RuleFault> {
         let attribute = text(element, "attribute").ok_or_else(|| missing(element, "attribute"))?;
         let comparison = keyword(element, "operation", COMPARISONS)?.ok_or_else(|| missing(element, "operation"))?;
         let source = self.tolerate(keyword(element, "value-source", SOURCES), None)?.unwrap_or(ValueSource::Literal);
         let value_type = self.tolerate(keyword(element, "type", TYPES), Some(ValueType::Unknown))?;
         let value = match (element.attribute("value"), comparison.takes_value()) {
             (None, true) => Err(missing(element, "value")),
-            (Some(value), false) => Err(Fault("`defined` and `not_defined` take no value".into(), value.span)),
+            (Some(value), false) => Err(RuleFault("`defined` and `not_defined` take no value".into(), value.span)),
             _ => Ok(text(element, "value")),
         };
         let keeps_empty = self.behaviours.has(Behaviour::EmptyRuleValueIsCompared);
@@ -130,7 +130,7 @@ impl<'a> Reader<'_, 'a> {
         Ok(NodeTest { attribute, comparison, value, source, value_type, needs_node })
     }
 
-    fn date_test(&mut self, element: &Element) -> Result<DateTest, Fault> {
+    fn date_test(&mut self, element: &Element) -> Result<DateTest, RuleFault> {
         let mut required = |name: &str| self.moment(element, name)?.ok_or_else(|| missing(element, name));
         match element.get("operation").unwrap_or("in_range").to_ascii_lowercase().as_str() {
             "in_range" => self.date_range(element),
@@ -140,34 +140,36 @@ impl<'a> Reader<'_, 'a> {
                 let spec = element.child("date_spec").ok_or_else(|| missing(element, "date_spec"))?;
                 self.date_spec(spec).map(DateTest::Spec)
             }
-            other => Err(Fault(format!("operation `{other}` is not one of in_range, gt, lt, date_spec"), element.span)),
+            other => {
+                Err(RuleFault(format!("operation `{other}` is not one of in_range, gt, lt, date_spec"), element.span))
+            }
         }
     }
 
-    fn date_range(&mut self, element: &Element) -> Result<DateTest, Fault> {
+    fn date_range(&mut self, element: &Element) -> Result<DateTest, RuleFault> {
         let (start, end) = (self.moment(element, "start"), self.moment(element, "end"));
         let start = self.tolerate(start, None)?;
         let end = match (self.tolerate(end, None)?, element.child("duration")) {
-            (Some(end), _) => Some(End::At(end)),
+            (Some(end), _) => Some(RangeEnd::At(end)),
             _ if start.is_none() => return Err(missing(element, "start or end")),
-            (None, Some(duration)) => Some(End::AfterStart(self.duration(duration)?)),
+            (None, Some(duration)) => Some(RangeEnd::AfterStart(self.duration(duration)?)),
             (None, None) => None,
         };
         Ok(DateTest::InRange { start, end })
     }
 
-    fn moment(&mut self, element: &Element, name: &str) -> Result<Option<Moment>, Fault> {
-        let moment = parsed(element, name, "an ISO 8601 date", |text| Moment::parse(text).ok())?;
+    fn moment(&mut self, element: &Element, name: &str) -> Result<Option<WrittenTime>, RuleFault> {
+        let moment = parsed(element, name, "an ISO 8601 date", |text| WrittenTime::parse(text).ok())?;
         let Some(written) = element.attribute(name) else { return Ok(None) };
-        let Some(at) = Moment::joined_offset(&written.value) else { return Ok(moment) };
+        let Some(at) = WrittenTime::joined_offset(&written.value) else { return Ok(moment) };
         let (local, offset) = written.value.split_at(at);
         let message = format!("Pacemaker before 3.0.2 overlooks the offset {offset} here, and takes the time as local");
         let warning = Diagnostic::warning("date-offset-overlooked", written.span, message);
         self.diagnostics.push(warning.with_remedy(format!("Write `{local} {offset}`, with a space.")));
-        Ok(if self.behaviours.has(Behaviour::JoinedOffsetIsHeeded) { moment } else { Moment::parse(local).ok() })
+        Ok(if self.behaviours.has(Behaviour::JoinedOffsetIsHeeded) { moment } else { WrittenTime::parse(local).ok() })
     }
 
-    fn duration(&mut self, element: &Element) -> Result<Duration, Fault> {
+    fn duration(&mut self, element: &Element) -> Result<Duration, RuleFault> {
         let mut amounts = [0; 7];
         for (amount, unit) in amounts.iter_mut().zip(Duration::UNITS) {
             let parsed = parsed(element, unit, "an integer", |text| parse_integer(text)?.try_into().ok());
@@ -176,7 +178,7 @@ impl<'a> Reader<'_, 'a> {
         Ok(Duration::from_units(amounts))
     }
 
-    fn date_spec(&mut self, element: &Element) -> Result<DateSpec, Fault> {
+    fn date_spec(&mut self, element: &Element) -> Result<DateSpec, RuleFault> {
         let mut ranges = Vec::new();
         for field in Field::ALL {
             let Some(written) = element.attribute(field.attribute()) else { continue };
@@ -194,11 +196,11 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// Under 2.1, turns a fault into a warning and the value that 2.1 carries on with.
-    fn tolerate<T>(&mut self, read: Result<T, Fault>, fallback: T) -> Result<T, Fault> {
+    fn tolerate<T>(&mut self, read: Result<T, RuleFault>, fallback: T) -> Result<T, RuleFault> {
         read.or_else(|fault| self.excuse(fault).map(|()| fallback))
     }
 
-    fn excuse(&mut self, fault: Fault) -> Result<(), Fault> {
+    fn excuse(&mut self, fault: RuleFault) -> Result<(), RuleFault> {
         if self.behaviours.has(Behaviour::StrictRules) {
             return Err(fault);
         }
@@ -208,14 +210,14 @@ impl<'a> Reader<'_, 'a> {
         Ok(())
     }
 
-    fn report(&mut self, code: &'static str, element: &Element, Fault(reason, span): Fault) -> String {
+    fn report(&mut self, code: &'static str, element: &Element, RuleFault(reason, span): RuleFault) -> String {
         let message = format!("{} {} never holds, because {reason}", element.name, element.id());
         self.diagnostics.push(Diagnostic::error(code, span, message).with_remedy("Correct it, or remove it."));
         reason
     }
 }
 
-fn operation_test(element: &Element) -> Result<OperationTest, Fault> {
+fn operation_test(element: &Element) -> Result<OperationTest, RuleFault> {
     let name = text(element, "name").ok_or_else(|| missing(element, "name"))?;
     Ok(OperationTest { name, interval_ms: parsed(element, "interval", "a duration", parse_interval_ms)? })
 }
@@ -224,10 +226,10 @@ fn text(element: &Element, name: &str) -> Option<Text> {
     element.get(name).map(Text::from)
 }
 
-fn keyword<T: Copy>(element: &Element, name: &str, words: &[(&str, T)]) -> Result<Option<T>, Fault> {
+fn keyword<T: Copy>(element: &Element, name: &str, words: &[(&str, T)]) -> Result<Option<T>, RuleFault> {
     let find = |text: &str| words.iter().find(|(word, _)| text.eq_ignore_ascii_case(word)).map(|(_, meaning)| *meaning);
-    parsed(element, name, "one of ", find).map_err(|Fault(reason, span)| {
-        Fault(reason + &words.iter().map(|(word, _)| *word).collect::<Vec<&str>>().join(", "), span)
+    parsed(element, name, "one of ", find).map_err(|RuleFault(reason, span)| {
+        RuleFault(reason + &words.iter().map(|(word, _)| *word).collect::<Vec<&str>>().join(", "), span)
     })
 }
 
@@ -236,13 +238,13 @@ fn parsed<T>(
     name: &str,
     expected: &str,
     parse: impl Fn(&str) -> Option<T>,
-) -> Result<Option<T>, Fault> {
+) -> Result<Option<T>, RuleFault> {
     let Some(written) = element.attribute(name) else { return Ok(None) };
     parse(&written.value)
         .map(Some)
-        .ok_or_else(|| Fault(format!("{name} `{}` is not {expected}", written.value), written.span))
+        .ok_or_else(|| RuleFault(format!("{name} `{}` is not {expected}", written.value), written.span))
 }
 
-fn missing(element: &Element, what: &str) -> Fault {
-    Fault(format!("it has no {what}"), element.span)
+fn missing(element: &Element, what: &str) -> RuleFault {
+    RuleFault(format!("it has no {what}"), element.span)
 }

@@ -9,22 +9,22 @@ use super::{Clock, Instant, TimeError, TimeZone};
 
 /// A date and time as written. Which instant it means can depend on the clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Moment {
+pub struct WrittenTime {
     /// Days since 1970, or none for "today".
     date: Option<i64>,
     time: Option<i64>,
     offset: Option<i64>,
 }
 
-impl Moment {
-    pub fn parse(text: &str) -> Result<Moment, TimeError> {
-        Moment::read(text)
+impl WrittenTime {
+    pub fn parse(text: &str) -> Result<WrittenTime, TimeError> {
+        WrittenTime::read(text)
             .ok_or_else(|| TimeError(format!("`{text}` is not an ISO 8601 date such as 2025-03-01 09:30:00")))
     }
 
-    fn read(text: &str) -> Option<Moment> {
+    fn read(text: &str) -> Option<WrittenTime> {
         if text.split([' ', '/']).next().is_some_and(|word| word.eq_ignore_ascii_case("epoch")) {
-            return Some(Moment { date: Some(0), time: Some(0), offset: Some(0) });
+            return Some(WrittenTime { date: Some(0), time: Some(0), offset: Some(0) });
         }
         let (date, time) = if text.starts_with('T') || text.as_bytes().get(2) == Some(&b':') {
             (None, Some(text.strip_prefix('T').unwrap_or(text)))
@@ -33,14 +33,14 @@ impl Moment {
             (Some(read_date(&text[..text.len() - rest.len()])?), rest.strip_prefix([' ', 'T']))
         };
         let Some(time) = time.filter(|time| date.is_none() || !time.is_empty()) else {
-            return Some(Moment { date, time: None, offset: None });
+            return Some(WrittenTime { date, time: None, offset: None });
         };
         let offset = match time.find([' ', '+', '-']) {
             _ if time.contains('Z') => Some(0),
             Some(at) => Some(read_offset(time[at..].trim_ascii_start())?),
             None => None,
         };
-        Some(Moment { date, time: Some(read_time_of_day(time)?), offset })
+        Some(WrittenTime { date, time: Some(read_time_of_day(time)?), offset })
     }
 
     /// Where the text has an offset with no space before it, which only Pacemaker 3.0.2 and later notice.

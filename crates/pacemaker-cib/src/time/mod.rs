@@ -7,7 +7,7 @@ mod zone;
 use std::fmt;
 
 pub use calendar::{Civil, DAY, HOUR, MINUTE};
-pub use iso8601::{Duration, Moment};
+pub use iso8601::{Duration, WrittenTime};
 pub use zone::TimeZone;
 
 /// Seconds since 1970-01-01 00:00:00 UTC.
@@ -39,7 +39,7 @@ impl Clock {
     /// The clock that a time given by the user sets. If the cluster's zone is not given, an offset in the text stands
     /// in for it, as it does in `crm_simulate`.
     pub fn parse(text: &str, zone: Option<TimeZone>) -> Result<Clock, TimeError> {
-        let written = Moment::parse(text.trim())?.offset();
+        let written = WrittenTime::parse(text.trim())?.offset();
         let zone = zone.or(written.and_then(TimeZone::fixed)).unwrap_or_default();
         Ok(Clock { now: parse_time(text, &zone)?, zone })
     }
@@ -86,7 +86,7 @@ impl std::error::Error for TimeError {}
 
 /// Reads an ISO 8601 date, with or without a time. One that names no offset is local to the zone.
 pub fn parse_time(text: &str, zone: &TimeZone) -> Result<Instant, TimeError> {
-    Moment::parse(text.trim())?
+    WrittenTime::parse(text.trim())?
         .in_zone(zone)
         .ok_or_else(|| TimeError(format!("`{text}` has no date; write it as 2025-03-01 09:30:00")))
 }

@@ -104,7 +104,7 @@ fn is_set_option(name: &str) -> bool {
 
 /// `a b ( c d ) [ e f ] g:Promoted`. Brackets make a set, and so does each change of role or action.
 fn resource_sets(words: &[Word], suffix: Suffix) -> Read<Vec<Element>> {
-    let mut sets = Sets::default();
+    let mut sets = SetBuilder::default();
     for word in words.iter().filter(|word| !word.is("_rsc_set_")) {
         let opened = word.text.strip_prefix(['(', '[']).unwrap_or(&word.text);
         let inner = opened.strip_suffix([')', ']']).unwrap_or(opened);
@@ -129,7 +129,7 @@ fn resource_sets(words: &[Word], suffix: Suffix) -> Read<Vec<Element>> {
 }
 
 #[derive(Default)]
-struct Sets {
+struct SetBuilder {
     done: Vec<Element>,
     current: Option<Element>,
     /// Holds the attributes that the brackets give their sets.
@@ -137,7 +137,7 @@ struct Sets {
     is_bracketed: bool,
 }
 
-impl Sets {
+impl SetBuilder {
     fn open(&mut self, is_square: bool) -> Read<()> {
         if std::mem::replace(&mut self.is_bracketed, true) {
             return Unread::because("sets cannot be nested");

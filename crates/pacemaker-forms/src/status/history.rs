@@ -6,9 +6,9 @@ use pacemaker_cib::cib::exit_code;
 use pacemaker_cib::digest::DIGEST_AS_CONFIGURED;
 use pacemaker_cib::values::parse_interval_ms;
 
-use super::records::Record;
+use super::records::StatusRecord;
 
-impl Record<'_> {
+impl StatusRecord<'_> {
     /// The operations that end in this state. A failure comes last if the resource is still failed, and else first.
     pub(super) fn history(&self, node: &str) -> Option<Element> {
         let id = self.id.as_str();

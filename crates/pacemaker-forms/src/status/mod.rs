@@ -30,7 +30,7 @@ pub(crate) struct Report {
     replaced: Vec<Activity>,
     /// For each clone, the nodes of the instances that have lines of their own, which come in the order of their numbers.
     instance_orders: Vec<Vec<Text>>,
-    failures: Vec<Failure>,
+    failures: Vec<FailureLine>,
     /// `None` if the output has no such section, as opposed to an empty one.
     attributes: Option<Vec<NodeValue>>,
     /// By resource.
@@ -89,7 +89,7 @@ struct Running {
 }
 
 #[derive(Clone, Debug)]
-struct Failure {
+struct FailureLine {
     resource: Text,
     node: Text,
     action: Text,

@@ -10,7 +10,7 @@ use pacemaker_cib::ids::base_name;
 use pacemaker_cib::values::parse_duration_ms;
 use rustc_hash::FxHashMap;
 
-use super::{Activity, Failure, NodeLine, NodeValue, Presence, Report, Running};
+use super::{Activity, FailureLine, NodeLine, NodeValue, Presence, Report, Running};
 use crate::{mentioned, set_of};
 
 const STATES: &[&str] = &[
@@ -19,7 +19,7 @@ const STATES: &[&str] = &[
 ];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Section {
+enum StatusSection {
     /// The summary, the nodes and the resources, whose lines can be told apart without a heading.
     #[default]
     Main,
@@ -31,8 +31,8 @@ enum Section {
     Other,
 }
 
-impl Section {
-    fn headed(line: &str) -> Option<Section> {
+impl StatusSection {
+    fn headed(line: &str) -> Option<StatusSection> {
         Some(match line.strip_suffix(':')?.to_ascii_lowercase().as_str() {
             "cluster summary"
             | "cluster status"
@@ -41,18 +41,18 @@ impl Section {
             | "full list of resources"
             | "active resources"
             | "inactive resources"
-            | "resources" => Section::Main,
-            "node attributes" => Section::Attributes,
-            "migration summary" | "operations" => Section::FailCounts,
-            "failed resource actions" | "failed actions" => Section::Failures,
-            "tickets" => Section::Tickets,
+            | "resources" => StatusSection::Main,
+            "node attributes" => StatusSection::Attributes,
+            "migration summary" | "operations" => StatusSection::FailCounts,
+            "failed resource actions" | "failed actions" => StatusSection::Failures,
+            "tickets" => StatusSection::Tickets,
             "daemon status"
             | "pcsd status"
             | "warnings"
             | "fencing history"
             | "failed fencing actions"
             | "pending fencing actions"
-            | "negative location constraints" => Section::Other,
+            | "negative location constraints" => StatusSection::Other,
             _ => return None,
         })
     }
@@ -63,9 +63,9 @@ const REMARKS: &str = "Cluster name:|Stack:|Last updated:|Last change:|Version:|
     No resources|No inactive resources|Resource management is|The cluster will|Replica[|===|WARNING|Stopped";
 
 #[derive(Default)]
-struct Reader {
+struct StatusReader {
     report: Report,
-    section: Section,
+    section: StatusSection,
     /// The node whose heading the following lines are under.
     node: Text,
     /// The group or clone that the following lines are in.
@@ -97,11 +97,11 @@ impl Holder {
 
 impl Report {
     pub(crate) fn read(sources: &[Source]) -> Result<Option<Report>, Diagnostic> {
-        let mut reader = Reader::default();
+        let mut reader = StatusReader::default();
         for source in sources {
             let words = source.text.split_ascii_whitespace().take(limits::TEXT_WORDS.most + 1);
             limits::TEXT_WORDS.check(words.count(), Span::new(source.file, 0..0))?;
-            reader.section = Section::Main;
+            reader.section = StatusSection::Main;
             for (words, indent, span) in lines(source).take_while(|(words, ..)| !begins_forecast(words)) {
                 reader.span = span;
                 reader.line(words, indent)?;
@@ -141,29 +141,31 @@ pub enum StatusLine {
 }
 
 pub fn status_lines(source: &Source) -> Result<Vec<(StatusLine, Span)>, Diagnostic> {
-    let mut reader = Reader::default();
+    let mut reader = StatusReader::default();
     let classify = |(words, indent, span)| {
         reader.span = span;
         reader.line(words, indent)?;
         let is_unread = reader.report.unread.pop().is_some();
         let kind = match reader.section {
-            _ if Section::headed(words).is_some() || (begins_forecast(words) && words.ends_with(':')) => {
+            _ if StatusSection::headed(words).is_some() || (begins_forecast(words) && words.ends_with(':')) => {
                 StatusLine::State
             }
             _ if is_unread || words.starts_with("WARNING") => StatusLine::Unread,
-            Section::Attributes if !words.starts_with("Node:") && !words.starts_with("Node ") => StatusLine::Attribute,
-            Section::FailCounts if !words.starts_with("Node") && !words.contains('=') => StatusLine::Unread,
-            Section::Main | Section::Attributes | Section::FailCounts => StatusLine::State,
-            Section::Failures => StatusLine::Failure,
-            Section::Tickets => StatusLine::Ticket,
-            Section::Other => StatusLine::Unread,
+            StatusSection::Attributes if !words.starts_with("Node:") && !words.starts_with("Node ") => {
+                StatusLine::Attribute
+            }
+            StatusSection::FailCounts if !words.starts_with("Node") && !words.contains('=') => StatusLine::Unread,
+            StatusSection::Main | StatusSection::Attributes | StatusSection::FailCounts => StatusLine::State,
+            StatusSection::Failures => StatusLine::Failure,
+            StatusSection::Tickets => StatusLine::Ticket,
+            StatusSection::Other => StatusLine::Unread,
         };
         Ok((kind, span))
     };
     lines(source).map(classify).collect()
 }
 
-impl Reader {
+impl StatusReader {
     /// An output replaces the one before it. A summary, such as that of `pcs cluster status`, leaves its resources.
     fn end_output(&mut self) {
         let mut report = std::mem::take(&mut self.report);
@@ -195,18 +197,18 @@ impl Reader {
         self.holder
             .take_if(|holder| *holder.inner_indent.get_or_insert(indent) > holder.indent && indent <= holder.indent);
         // Grouped by node, each node has this heading under its own.
-        if line == "Resources:" && !self.node.is_empty() && self.section == Section::Main {
+        if line == "Resources:" && !self.node.is_empty() && self.section == StatusSection::Main {
             return Ok(());
         }
         if line.starts_with("No active resources") || line.starts_with("No resources") {
             self.enter(None);
         }
-        if let Some(section) = Section::headed(line) {
+        if let Some(section) = StatusSection::headed(line) {
             (self.section, self.node) = (section, Text::default());
             match section {
-                Section::Attributes => _ = self.report.attributes.get_or_insert_default(),
-                Section::FailCounts => _ = self.report.fail_counts.get_or_insert_default(),
-                Section::Tickets => _ = self.report.tickets.get_or_insert_default(),
+                StatusSection::Attributes => _ = self.report.attributes.get_or_insert_default(),
+                StatusSection::FailCounts => _ = self.report.fail_counts.get_or_insert_default(),
+                StatusSection::Tickets => _ = self.report.tickets.get_or_insert_default(),
                 _ => {}
             }
             return Ok(());
@@ -215,15 +217,15 @@ impl Reader {
             return self.dc(dc);
         }
         let read = match self.section {
-            Section::Main => self.node_line(line).or_else(|| self.resource_line(line, indent)).or_else(|| {
+            StatusSection::Main => self.node_line(line).or_else(|| self.resource_line(line, indent)).or_else(|| {
                 (line.contains(" configured") || REMARKS.split('|').any(|remark| line.starts_with(remark)))
                     .then_some(())
             }),
-            Section::Attributes => self.node_heading(line).or_else(|| self.attribute(line)),
-            Section::FailCounts => self.node_heading(line).or_else(|| self.fail_count(line)),
-            Section::Failures => self.failure(line),
-            Section::Tickets => self.ticket(line),
-            Section::Other => Some(()),
+            StatusSection::Attributes => self.node_heading(line).or_else(|| self.attribute(line)),
+            StatusSection::FailCounts => self.node_heading(line).or_else(|| self.fail_count(line)),
+            StatusSection::Failures => self.failure(line),
+            StatusSection::Tickets => self.ticket(line),
+            StatusSection::Other => Some(()),
         };
         if read.is_none() {
             self.report.unread.push(self.span);
@@ -240,7 +242,7 @@ impl Reader {
             self.end_output();
             self.report.span = self.span;
         }
-        self.section = Section::Main;
+        self.section = StatusSection::Main;
         self.report.dc = dc;
         self.report.quorum = Some(rest.contains("with quorum"));
         self.report.version = rest.split_once("(version ").map(|(_, version)| version.into());
@@ -463,7 +465,7 @@ impl Reader {
         };
         let (resource, node, action) = (resource.into(), node.into(), action.into());
         let exit_code = exit_code(outcome);
-        self.report.failures.push(Failure { resource, node, action, interval_ms, exit_code, span: self.span });
+        self.report.failures.push(FailureLine { resource, node, action, interval_ms, exit_code, span: self.span });
         Some(())
     }
 

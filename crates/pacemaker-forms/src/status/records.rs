@@ -11,23 +11,23 @@ use pacemaker_cib::ids::base_name;
 use pacemaker_cib::values::parse_bool;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Activity, Failure, NodeLine, NodeValue, Presence, Report, Running};
+use super::{Activity, FailureLine, NodeLine, NodeValue, Presence, Report, Running};
 use crate::{meta, setting};
 
 /// What is known of one resource on one node.
 #[derive(Default)]
-pub(super) struct Record<'a> {
+pub(super) struct StatusRecord<'a> {
     /// As the history has it, which may be with an instance number.
     pub id: Text,
     /// `None` for the parts that Pacemaker makes for a bundle or a guest node.
     pub primitive: Option<&'a Element>,
     pub activity: Option<&'a Activity>,
     pub state: Running,
-    pub failure: Option<&'a Failure>,
+    pub failure: Option<&'a FailureLine>,
     pub fail_count: Option<&'a NodeValue>,
 }
 
-impl Record<'_> {
+impl StatusRecord<'_> {
     /// The node attribute that a running ping sets.
     pub(super) fn connectivity(&self) -> Option<AgentAttribute> {
         if self.activity.is_none() || self.state.is_failed {
@@ -46,7 +46,7 @@ pub(super) struct NodeRecord<'a> {
     pub name: Text,
     pub line: Option<&'a NodeLine>,
     pub attributes: Vec<&'a NodeValue>,
-    pub resources: Vec<Record<'a>>,
+    pub resources: Vec<StatusRecord<'a>>,
     positions: FxHashMap<Text, usize>,
 }
 
@@ -98,7 +98,7 @@ impl<'a> Records<'a> {
         self.positions.get(name).map(|&position| &self.nodes[position])
     }
 
-    pub(super) fn lacks_promotion_score(&self, record: &Record<'_>) -> bool {
+    pub(super) fn lacks_promotion_score(&self, record: &StatusRecord<'_>) -> bool {
         record.activity.is_some() && self.unscored.contains(base_name(&record.id))
     }
 
@@ -129,19 +129,19 @@ impl<'a> Records<'a> {
         &mut self.nodes[position]
     }
 
-    fn record(&mut self, node: &str, id: &str) -> &mut Record<'a> {
+    fn record(&mut self, node: &str, id: &str) -> &mut StatusRecord<'a> {
         let primitive = self.configured.get(base_name(id)).copied().filter(|resource| resource.name == "primitive");
         self.count += 1;
         let node = self.node_mut(node);
         let position = *node.positions.entry(id.into()).or_insert(node.resources.len());
         if position == node.resources.len() {
-            node.resources.push(Record { id: id.into(), primitive, ..Record::default() });
+            node.resources.push(StatusRecord { id: id.into(), primitive, ..StatusRecord::default() });
         }
         &mut node.resources[position]
     }
 
     /// Older releases number an anonymous instance in its attributes and failures, but not in the list of resources.
-    fn numbered(&mut self, node: &str, id: &str) -> &mut Record<'a> {
+    fn numbered(&mut self, node: &str, id: &str) -> &mut StatusRecord<'a> {
         let on_node = self.node_mut(node);
         let position = on_node.positions.get(id).copied().unwrap_or(on_node.resources.len());
         if base_name(id) != id {

@@ -20,7 +20,7 @@ const SECTIONS: [&str; 4] = ["crm_config", "nodes", "resources", "constraints"];
 pub(crate) struct Draft {
     configuration: Element,
     /// In the order written; none where one was removed or has gone into its container.
-    resources: Vec<Option<Resource>>,
+    resources: Vec<Option<DraftResource>>,
     resource_positions: FxHashMap<Text, usize>,
     node_positions: FxHashMap<Text, usize>,
     /// The command that prints the cluster's XML.
@@ -34,7 +34,7 @@ pub(crate) struct Draft {
     ignored: Vec<(&'static str, Span)>,
 }
 
-pub(crate) struct Resource {
+pub(crate) struct DraftResource {
     pub element: Element,
     pub members: Vec<Word>,
 }
@@ -92,23 +92,23 @@ impl Draft {
         if let Some(first) = earlier.and_then(|position| self.resources[position].as_ref()) {
             self.refusal.get_or_insert_with(|| defined_twice(&first.element, &element));
         }
-        self.resources.push(Some(Resource { element, members }));
+        self.resources.push(Some(DraftResource { element, members }));
     }
 
     pub(crate) fn has_resource(&self, id: &str) -> bool {
         self.resource_positions.contains_key(id)
     }
 
-    pub(crate) fn resource(&mut self, id: &str) -> Read<&mut Resource> {
+    pub(crate) fn resource(&mut self, id: &str) -> Read<&mut DraftResource> {
         let found = self.resource_positions.get(id).and_then(|position| self.resources[*position].as_mut());
         found.ok_or_else(|| Unread(format!("no resource `{id}` is defined before it")))
     }
 
-    pub(crate) fn resources(&mut self) -> impl Iterator<Item = &mut Resource> {
+    pub(crate) fn resources(&mut self) -> impl Iterator<Item = &mut DraftResource> {
         self.resources.iter_mut().flatten()
     }
 
-    pub(crate) fn remove_resource(&mut self, id: &str) -> Option<Resource> {
+    pub(crate) fn remove_resource(&mut self, id: &str) -> Option<DraftResource> {
         self.resources[self.resource_positions.remove(id)?].take()
     }
 

@@ -13,7 +13,7 @@ const DATE_FIELDS: &[&str] = &[
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Values {
+pub(crate) enum ValueLength {
     OneWord,
     /// pcs prints one expression a line, and before 0.11.6 leaves values with spaces unquoted.
     ToEndOfLine,
@@ -50,7 +50,7 @@ fn operand(rule: &mut Element, words: &mut Words<'_>, depth: usize) -> Read<usiz
     check_nesting(depth)?;
     let mut nested = Element::new("rule", words.here());
     if !words.eat("(") {
-        rule.children.push(read_expression(words, Values::OneWord)?);
+        rule.children.push(read_expression(words, ValueLength::OneWord)?);
         return Ok(1);
     }
     let height = chain(&mut nested, words, depth + 1)?;
@@ -65,7 +65,7 @@ fn check_nesting(levels: usize) -> Read<()> {
     if levels > most { Err(Unread(format!("its rule passes the limit of {most} levels of nesting"))) } else { Ok(()) }
 }
 
-pub(crate) fn read_expression(words: &mut Words<'_>, values: Values) -> Read<Element> {
+pub(crate) fn read_expression(words: &mut Words<'_>, values: ValueLength) -> Read<Element> {
     let first = words.name("an expression")?;
     let names_attribute = comparison(words.peek()).is_some();
     let mut expression = Element::new("expression", first.span);
@@ -97,7 +97,7 @@ fn comparison(word: &str) -> Option<(String, String)> {
         .then_some((kind, operation))
 }
 
-fn compare(expression: &mut Element, attribute: &Word, words: &mut Words<'_>, values: Values) -> Read<()> {
+fn compare(expression: &mut Element, attribute: &Word, words: &mut Words<'_>, values: ValueLength) -> Read<()> {
     let (mut kind, operation) = comparison(&words.any("a comparison")?.text).unwrap_or_default();
     put(expression, "attribute", attribute);
     expression.set("operation", &operation);
@@ -119,16 +119,16 @@ fn compare(expression: &mut Element, attribute: &Word, words: &mut Words<'_>, va
     Ok(())
 }
 
-fn value(words: &mut Words<'_>, values: Values, until: &str) -> Read<Word> {
+fn value(words: &mut Words<'_>, values: ValueLength, until: &str) -> Read<Word> {
     let mut value = words.any("a value")?.clone();
-    while let Some(more) = words.take_if(&|word| values == Values::ToEndOfLine && word != until) {
+    while let Some(more) = words.take_if(&|word| values == ValueLength::ToEndOfLine && word != until) {
         value.text.extend([" ", more.text.as_str()]);
         value.span = spanning(value.span, more.span);
     }
     Ok(value)
 }
 
-fn date(expression: &mut Element, words: &mut Words<'_>, values: Values) -> Read<()> {
+fn date(expression: &mut Element, words: &mut Words<'_>, values: ValueLength) -> Read<()> {
     expression.name = "date_expression".into();
     if words.eat("spec") || words.eat("date_spec") {
         return date_spec(expression, words);
@@ -145,7 +145,7 @@ fn date(expression: &mut Element, words: &mut Words<'_>, values: Values) -> Read
 }
 
 /// crmsh writes `start=A end=B`, and pcs `A to B`.
-fn date_range(expression: &mut Element, words: &mut Words<'_>, values: Values) -> Read<()> {
+fn date_range(expression: &mut Element, words: &mut Words<'_>, values: ValueLength) -> Read<()> {
     expression.set("operation", "in_range");
     if words.peek().contains('=') {
         for bound in ["start", "end", "start"] {

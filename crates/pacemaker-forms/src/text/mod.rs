@@ -7,7 +7,7 @@ mod words;
 
 pub(crate) use base::shell::{Dialect, Lexer, Statement, Word};
 pub(crate) use draft::Draft;
-pub(crate) use expression::{Values, read_expression, read_expressions};
+pub(crate) use expression::{ValueLength, read_expression, read_expressions};
 pub(crate) use ids::usual_id;
 pub(crate) use words::Words;
 

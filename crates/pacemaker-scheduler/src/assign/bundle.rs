@@ -3,9 +3,9 @@
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::score::Score;
 
-use super::instances::Spread;
+use super::instances::InstanceSpread;
 use super::{Assigner, Attempt};
-use crate::board::{Cause, Change, Stage};
+use crate::board::{Cause, ScoreChange, Stage};
 use crate::cluster::{Bundle, ReplicaGuest};
 use crate::constraints::{Colocation, ColocationSource};
 
@@ -14,7 +14,7 @@ impl Assigner<'_> {
         self.placing[id] = true;
         self.report(Stage::Bundle, id);
         let containers = self.in_order_of_claim(id);
-        self.spread(&containers, Spread { collective: id, max: containers.len(), node_max: bundle.per_host });
+        self.spread(&containers, InstanceSpread { collective: id, max: containers.len(), node_max: bundle.per_host });
 
         for replica in &bundle.replicas {
             if let Some(address) = replica.address {
@@ -29,7 +29,7 @@ impl Assigner<'_> {
             let is_own =
                 |node: NodeId| self.cluster.nodes[node].launcher().is_some_and(|it| self.cluster.root(it) == id);
             let score = |node: NodeId| if is_own(node) { Score::ZERO } else { Score::BAN };
-            self.out.board[clone].change_each(|node| Some((Change::Set(score(node)), Cause::OwnReplica)));
+            self.out.board[clone].change_each(|node| Some((ScoreChange::Set(score(node)), Cause::OwnReplica)));
             self.place(clone, attempt);
         }
         self.finish_parts(id);
@@ -48,9 +48,9 @@ impl Assigner<'_> {
         let worn_out = self.out.state.reached_threshold(self.cluster, guest.instance, guest.node);
         self.out.board[guest.instance].change_each(|node| {
             if node == guest.node {
-                (!worn_out).then_some((Change::Set(Score::INFINITY), Cause::OwnReplica))
+                (!worn_out).then_some((ScoreChange::Set(Score::INFINITY), Cause::OwnReplica))
             } else {
-                Some((Change::Set(Score::BAN), Cause::OwnReplica))
+                Some((ScoreChange::Set(Score::BAN), Cause::OwnReplica))
             }
         });
         let clone = self.cluster.outermost(guest.instance);

@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Assigner;
 use super::table_order::in_table_order;
-use crate::board::{Cause, Change};
+use crate::board::{Cause, ScoreChange};
 use crate::cluster::{Cluster, Group, Kind, PlacementStrategy};
 use crate::constraints::{Colocation, Side};
 
@@ -26,11 +26,11 @@ pub struct Capacities {
     pub remaining: IndexVec<NodeId, Amounts>,
     pub needs: IndexVec<ResourceId, Amounts>,
     /// What was asked for and what was left, wherever a node was found too small.
-    pub shortfalls: FxHashMap<(ResourceId, NodeId), Shortfall>,
+    pub shortfalls: FxHashMap<(ResourceId, NodeId), CapacityShortfall>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Shortfall {
+pub struct CapacityShortfall {
     pub attribute: Text,
     pub needed: i64,
     pub left: i64,
@@ -75,9 +75,11 @@ impl Capacities {
         self.remaining[node].get(name).copied().unwrap_or(0)
     }
 
-    fn shortfall(&self, node: NodeId, need: &Amounts) -> Option<Shortfall> {
+    fn shortfall(&self, node: NodeId, need: &Amounts) -> Option<CapacityShortfall> {
         let lacking = need.iter().filter(|&(name, &needed)| needed > self.left(node, name));
-        lacking.map(|(name, &needed)| Shortfall { attribute: name.clone(), needed, left: self.left(node, name) }).min()
+        lacking
+            .map(|(name, &needed)| CapacityShortfall { attribute: name.clone(), needed, left: self.left(node, name) })
+            .min()
     }
 }
 
@@ -104,7 +106,7 @@ impl Assigner<'_> {
                 if fits_somewhere { shared().map(|short| own.unwrap_or((short, Cause::SharedCapacity))) } else { own };
             if let Some((shortfall, cause)) = lacking {
                 capacities.shortfalls.insert((primitive, node), shortfall);
-                self.out.board[primitive].change(node, Change::BAN, cause);
+                self.out.board[primitive].change(node, ScoreChange::BAN, cause);
             }
         }
         roomiest

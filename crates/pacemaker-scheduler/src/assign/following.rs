@@ -6,7 +6,7 @@ use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
 
 use super::{Assigner, Attempt, Placement};
-use crate::board::{Cause, Change};
+use crate::board::{Cause, ScoreChange};
 use crate::cluster::{Bundle, Group, Kind};
 use crate::constraints::Colocation;
 
@@ -149,12 +149,12 @@ impl Assigner<'_> {
         if score != Score::INFINITY {
             for host in holders.iter().filter_map(|&instance| self.node(instance)).collect::<Vec<NodeId>>() {
                 let together = self.together_with(tie, Some(host));
-                self.change_row(tie, |node| together[node].then_some(Change::Add(score)));
+                self.change_row(tie, |node| together[node].then_some(ScoreChange::Add(score)));
             }
         } else if (dependent_role, primary_role) != (Role::Promoted, Role::Promoted) {
             // The dependent takes over the score with which each such instance was placed.
             let scores = self.scores_at_placement(&holders);
-            self.change_row(tie, |node| Some(scores[node].map_or(Change::BAN, Change::Add)));
+            self.change_row(tie, |node| Some(scores[node].map_or(ScoreChange::BAN, ScoreChange::Add)));
             self.list_foreign_hosts(tie, self.cluster.node_ids().filter(|&node| scores[node].is_some()));
         }
     }
@@ -176,8 +176,8 @@ impl Assigner<'_> {
     fn promote_beside_role(&mut self, tie: Tie) {
         let score = self.terms(tie).score;
         let change = match self.partner_in_role(tie) {
-            Some(_) => Change::Add(score),
-            None if score == Score::INFINITY => Change::BAN,
+            Some(_) => ScoreChange::Add(score),
+            None if score == Score::INFINITY => ScoreChange::BAN,
             None => return,
         };
         self.out.priorities[tie.dependent].change(change, tie.cause());
@@ -208,12 +208,12 @@ impl Assigner<'_> {
         let mark = self.out.board[tie.dependent].mark();
         match self.own_node(tie.primary) {
             None if score.is_negative() => {}
-            None => self.change_row(tie, |_| Some(Change::Add(-score))),
+            None => self.change_row(tie, |_| Some(ScoreChange::Add(-score))),
             host => {
                 let together = self.together_with(tie, host);
                 self.change_row(tie, |node| match score {
-                    Score::INFINITY => (!together[node]).then_some(Change::BAN),
-                    _ => together[node].then_some(Change::Add(score)),
+                    Score::INFINITY => (!together[node]).then_some(ScoreChange::BAN),
+                    _ => together[node].then_some(ScoreChange::Add(score)),
                 });
             }
         }
@@ -242,11 +242,11 @@ impl Assigner<'_> {
             (false, Role::Promoted) if score == Score::INFINITY => Score::BAN,
             (false, _) => return,
         };
-        self.out.priorities[tie.dependent].change(Change::Add(change), tie.cause());
+        self.out.priorities[tie.dependent].change(ScoreChange::Add(change), tie.cause());
     }
 
     fn confine(&mut self, tie: Tie, hosts: &[NodeId]) {
-        self.change_row(tie, |node| (!hosts.contains(&node)).then_some(Change::BAN));
+        self.change_row(tie, |node| (!hosts.contains(&node)).then_some(ScoreChange::BAN));
         self.list_foreign_hosts(tie, hosts.iter().copied());
     }
 
@@ -258,12 +258,12 @@ impl Assigner<'_> {
         let row = &mut self.out.board[tie.dependent];
         for host in hosts {
             if row.get(host).is_none() {
-                row.change(host, Change::BAN, Cause::NotAllowed);
+                row.change(host, ScoreChange::BAN, Cause::NotAllowed);
             }
         }
     }
 
-    fn change_row(&mut self, tie: Tie, change: impl Fn(NodeId) -> Option<Change>) {
+    fn change_row(&mut self, tie: Tie, change: impl Fn(NodeId) -> Option<ScoreChange>) {
         let row = &mut self.out.board[tie.dependent];
         let before = row.step_count();
         row.change_each(|node| Some((change(node)?, tie.cause())));

@@ -4,7 +4,7 @@ use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::score::Score;
 
 use super::Assigner;
-use crate::board::{Cause, Change};
+use crate::board::{Cause, ScoreChange};
 use crate::cluster::{Kind, NodeKind, Part};
 use crate::constraints::{Colocation, ColocationSource};
 
@@ -71,7 +71,8 @@ impl Assigner<'_> {
         {
             // The launcher is a node, so the resource runs on that node and not beside it.
             let is_elsewhere = |node: NodeId| nodes[node].connection() != Some(connection);
-            self.out.board[id].change_each(|node| is_elsewhere(node).then_some((Change::BAN, Cause::OutsideContainer)));
+            self.out.board[id]
+                .change_each(|node| is_elsewhere(node).then_some((ScoreChange::BAN, Cause::OutsideContainer)));
         } else {
             self.colocate(with_launcher);
         }

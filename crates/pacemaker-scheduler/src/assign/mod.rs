@@ -29,12 +29,12 @@ use pacemaker_cib::score::Score;
 use rustc_hash::FxHashMap;
 
 use self::budget::{Budget, Chain};
-use crate::board::{Board, Cause, Change, Stage, Tally};
+use crate::board::{Board, Cause, ScoreChange, Stage, Tally};
 use crate::cluster::{Cluster, Kind};
 use crate::constraints::{Constraints, HandedDown, Inheritance, Side};
 use crate::state::State;
 
-pub use capacity::{Capacities, Shortfall};
+pub use capacity::{Capacities, CapacityShortfall};
 pub use choice::TieBreak;
 pub use discovery::Discoveries;
 pub use promotion::{Promotion, PromotionVerdict};
@@ -104,7 +104,7 @@ impl Assignment {
         let resources = cluster.resources.len();
         let priority = |id: ResourceId| {
             let mut tally = Tally::default();
-            tally.change(Change::Add(cluster.resources[id].settings.priority), Cause::Priority);
+            tally.change(ScoreChange::Add(cluster.resources[id].settings.priority), Cause::Priority);
             tally
         };
         let out = Assignment {
@@ -299,12 +299,12 @@ impl Assigner<'_> {
     }
 
     /// Changes a score of `resource` and of all inside it, letting the node into the rows that lack it.
-    fn change_throughout(&mut self, resource: ResourceId, node: NodeId, change: Change, cause: Cause) {
+    fn change_throughout(&mut self, resource: ResourceId, node: NodeId, change: ScoreChange, cause: Cause) {
         for id in self.cluster.subtree(resource) {
             let standing = self.out.state.nodes[node].standing;
             let row = &mut self.out.board[id];
             if row.get(node).is_none() && standing != Score::ZERO {
-                row.change(node, Change::Set(standing), Cause::NodeStanding);
+                row.change(node, ScoreChange::Set(standing), Cause::NodeStanding);
             }
             if self.budget.record(1) {
                 row.change(node, change, cause);
@@ -314,7 +314,7 @@ impl Assigner<'_> {
 
     fn ban_everywhere(&mut self, resource: ResourceId, cause: Cause) {
         for node in self.cluster.node_ids() {
-            self.change_throughout(resource, node, Change::BAN, cause);
+            self.change_throughout(resource, node, ScoreChange::BAN, cause);
         }
     }
 }

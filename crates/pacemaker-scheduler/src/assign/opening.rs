@@ -4,9 +4,9 @@ use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::score::Score;
 
 use super::Assigner;
-use crate::board::{Cause, Change};
+use crate::board::{Cause, ScoreChange};
 use crate::cluster::{NodeKind, Part};
-use crate::state::{Effect, Reach};
+use crate::state::{AffectedCells, Effect};
 
 /// What a bundle's instance starts with inside its own replica.
 const OWN_REPLICA: i64 = 500;
@@ -26,10 +26,10 @@ impl Assigner<'_> {
             for (guest, clone) in bundle.guests().zip(bundle.clone.into_iter().cycle()) {
                 self.out.board[guest.instance].change(
                     guest.node,
-                    Change::Set(Score::new(OWN_REPLICA)),
+                    ScoreChange::Set(Score::new(OWN_REPLICA)),
                     Cause::OwnReplica,
                 );
-                self.out.board[clone].change(guest.node, Change::Set(Score::BAN), Cause::NodeStanding);
+                self.out.board[clone].change(guest.node, ScoreChange::Set(Score::BAN), Cause::NodeStanding);
                 self.keep_to_cluster_nodes(guest.connection, |kind| kind != NodeKind::Cluster);
             }
         }
@@ -56,25 +56,25 @@ impl Assigner<'_> {
             },
             (_, true) => (opening, Cause::SymmetricCluster),
         };
-        self.out.board[id].change(node, Change::Set(score), cause);
+        self.out.board[id].change(node, ScoreChange::Set(score), cause);
     }
 
     fn apply_effect(&mut self, Effect { resource, reach, change, cause }: Effect) {
         match reach {
-            Reach::Node(node) => self.change_throughout(resource, node, change, cause),
-            Reach::Everywhere { nodes } => {
+            AffectedCells::Node(node) => self.change_throughout(resource, node, change, cause),
+            AffectedCells::Everywhere { nodes } => {
                 (0..nodes).for_each(|node| self.change_throughout(resource, NodeId::new(node), change, cause));
             }
-            Reach::OwnRow { nodes } if self.budget.record(nodes) => {
+            AffectedCells::OwnRow { nodes } if self.budget.record(nodes) => {
                 (0..nodes).for_each(|node| self.out.board[resource].change(NodeId::new(node), change, cause));
             }
-            Reach::OwnRow { .. } => {}
+            AffectedCells::OwnRow { .. } => {}
         }
     }
 
     pub(super) fn keep_to_cluster_nodes(&mut self, resource: ResourceId, is_barred: fn(NodeKind) -> bool) {
         let nodes = &self.cluster.nodes;
-        let ban = |node: NodeId| is_barred(nodes[node].kind).then_some((Change::BAN, Cause::ClusterNodesOnly));
+        let ban = |node: NodeId| is_barred(nodes[node].kind).then_some((ScoreChange::BAN, Cause::ClusterNodesOnly));
         self.out.board[resource].change_each(ban);
     }
 }

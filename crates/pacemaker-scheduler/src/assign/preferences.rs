@@ -6,7 +6,7 @@ use pacemaker_cib::score::Score;
 use rustc_hash::FxHashSet;
 
 use super::Assigner;
-use crate::board::{Cause, Change};
+use crate::board::{Cause, ScoreChange};
 use crate::cluster::{Cluster, Kind};
 use crate::constraints::{Constraints, Discovery};
 use crate::state::Demand;
@@ -47,7 +47,7 @@ impl Assigner<'_> {
                 if self.out.state.reached_threshold(cluster, primitive, node) && !clearing.contains(&(primitive, node))
                 {
                     let answerable = cluster.answerable_for(primitive);
-                    self.change_throughout(answerable, node, Change::BAN, Cause::FailureLimit(primitive));
+                    self.change_throughout(answerable, node, ScoreChange::BAN, Cause::FailureLimit(primitive));
                 }
             }
         }
@@ -59,11 +59,11 @@ impl Assigner<'_> {
         if location.role.covers(self.out.state.resources[id].next_role) && self.budget.record(location.scores.len()) {
             for &(node, score) in &location.scores {
                 let score = if share == Share::Score { score } else { Score::ZERO };
-                self.out.board[id].change(node, Change::Add(score), Cause::Location(location_id));
+                self.out.board[id].change(node, ScoreChange::Add(score), Cause::Location(location_id));
                 if location.adds_standing && share == Share::Score {
                     self.out.board[id].change(
                         node,
-                        Change::Add(self.out.state.nodes[node].standing),
+                        ScoreChange::Add(self.out.state.nodes[node].standing),
                         Cause::NodeStanding,
                     );
                 }
@@ -97,7 +97,7 @@ impl Assigner<'_> {
         if let Some(node) = state.only_node().filter(|_| state.is_managed() && counts)
             && (self.cluster.options.symmetric || self.out.board[primitive].get(node).is_some())
         {
-            self.change_throughout(primitive, node, Change::Add(stickiness), Cause::Stickiness);
+            self.change_throughout(primitive, node, ScoreChange::Add(stickiness), Cause::Stickiness);
         }
     }
 
@@ -107,7 +107,7 @@ impl Assigner<'_> {
         if discoveries.is_exclusive(resource) || discoveries.is_exclusive(cluster.outermost(resource)) {
             let is_left_out = |node: NodeId| discoveries.mode(cluster, resource, node) != Discovery::Exclusive;
             self.out.board[resource]
-                .change_each(|node| is_left_out(node).then_some((Change::BAN, Cause::ExclusiveDiscovery)));
+                .change_each(|node| is_left_out(node).then_some((ScoreChange::BAN, Cause::ExclusiveDiscovery)));
             cluster.resources[resource].children.iter().for_each(|&child| self.apply_exclusive_discovery(child));
         }
     }

@@ -11,7 +11,7 @@ use pacemaker_cib::sort::merge_sort;
 use super::Assigner;
 use super::instance_order::Claim;
 use super::promotion_scores::Sightings;
-use crate::board::{Cause, Change, Mark, Tally};
+use crate::board::{Cause, Mark, ScoreChange, Tally};
 use crate::cluster::Cloning;
 use crate::constraints::{Side, TicketState};
 
@@ -87,7 +87,7 @@ impl Assigner<'_> {
         };
         if let Some((score, cause)) = opening {
             self.out.priorities[instance] = Tally::default();
-            self.out.priorities[instance].change(Change::Set(score), cause);
+            self.out.priorities[instance].change(ScoreChange::Set(score), cause);
         }
         self.add_promoted_locations(instance, clone, node);
         for id in self.colocations(instance, Side::Dependent) {
@@ -96,7 +96,7 @@ impl Assigner<'_> {
 
         let mut score = self.out.priorities[instance].clone();
         if next_role == Role::Promoted {
-            score.change(Change::Set(Score::INFINITY), Cause::Unmanaged(instance));
+            score.change(ScoreChange::Set(Score::INFINITY), Cause::Unmanaged(instance));
         }
         score
     }
@@ -107,7 +107,7 @@ impl Assigner<'_> {
         for &id in self.locations[instance].iter().chain(of_bundle).chain(&self.locations[clone]) {
             let location = &self.out.constraints.locations[id];
             if let Some(score) = location.score_on(node).filter(|_| location.role == Role::Promoted) {
-                self.out.priorities[instance].change(Change::Add(score), Cause::Location(id));
+                self.out.priorities[instance].change(ScoreChange::Add(score), Cause::Location(id));
             }
         }
     }
@@ -118,7 +118,7 @@ impl Assigner<'_> {
         let (before, mark) = (self.out.board[clone].draft(), self.out.board[clone].mark());
         for (&instance, score) in instances.iter().zip(&scores).filter(|(_, score)| !score.score().is_negative()) {
             if let Some(node) = self.node(instance).filter(|&node| before.get(node).is_some()) {
-                self.out.board[clone].change(node, Change::Add(score.score()), Cause::InstancePromotion(instance));
+                self.out.board[clone].change(node, ScoreChange::Add(score.score()), Cause::InstancePromotion(instance));
             }
         }
         if !self.has(Behaviour::PromotionColocationCountsOnce) {
@@ -139,15 +139,15 @@ impl Assigner<'_> {
             let state = &self.out.state.resources[instance];
             match self.node(instance) {
                 _ if !state.is_managed() && state.next_role == Role::Promoted => {
-                    score.change(Change::Set(Score::INFINITY), Cause::Unmanaged(instance));
+                    score.change(ScoreChange::Set(Score::INFINITY), Cause::Unmanaged(instance));
                 }
                 None if self.has(Behaviour::InactiveInstanceIsBanned) => {
-                    score.change(Change::Set(Score::BAN), Cause::NotRunning);
+                    score.change(ScoreChange::Set(Score::BAN), Cause::NotRunning);
                 }
                 None => {}
                 Some(_) if score.score().is_negative() => {}
                 Some(node) => {
-                    score.change(Change::Add(before.get(node).unwrap_or_default()), Cause::CloneScore);
+                    score.change(ScoreChange::Add(before.get(node).unwrap_or_default()), Cause::CloneScore);
                     self.take_over_steps(score, instance, node, mark);
                 }
             }

@@ -8,7 +8,7 @@ use pacemaker_cib::score::Score;
 use rustc_hash::FxHashMap;
 
 use super::Assigner;
-use crate::board::{Cause, Change};
+use crate::board::{Cause, ScoreChange};
 use crate::cluster::{AttributeTarget, Cluster};
 use crate::state::State;
 
@@ -50,10 +50,10 @@ impl<'a> Assigner<'a> {
             for node in nodes.collect::<Vec<NodeId>>() {
                 let score = self.promotion_score(instance, node, &sightings).unwrap_or_default();
                 if score.is_positive() {
-                    self.out.board[instance].change(node, Change::Add(score), Cause::PromotionAttribute);
+                    self.out.board[instance].change(node, ScoreChange::Add(score), Cause::PromotionAttribute);
                 }
                 if score > self.out.priorities[instance].score() {
-                    self.out.priorities[instance].change(Change::Set(score), Cause::PromotionAttribute);
+                    self.out.priorities[instance].change(ScoreChange::Set(score), Cause::PromotionAttribute);
                 }
             }
         }

@@ -10,7 +10,7 @@ use pacemaker_cib::score::Score;
 use rustc_hash::FxHashMap;
 
 pub use cause::{Cause, FailureBan};
-pub use row::{Change, Mark, Row, Step, Tally};
+pub use row::{Mark, ScoreChange, ScoreRow, ScoreStep, Tally};
 
 /// The points of the assignment at which Pacemaker reports scores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,18 +33,18 @@ pub struct Snapshot {
 
 #[derive(Clone, Debug)]
 pub struct Board {
-    rows: IndexVec<ResourceId, Row>,
+    rows: IndexVec<ResourceId, ScoreRow>,
     /// When each row settled its resource's placement. Promotion goes on changing rows afterwards.
     decided: IndexVec<ResourceId, Option<Mark>>,
     /// Rows that settled a placement and were then taken back.
-    withdrawn: FxHashMap<ResourceId, Row>,
+    withdrawn: FxHashMap<ResourceId, ScoreRow>,
     snapshots: Vec<Snapshot>,
 }
 
 impl Board {
     pub fn new(resources: usize, nodes: usize) -> Board {
         Board {
-            rows: index_vec![Row::new(nodes); resources],
+            rows: index_vec![ScoreRow::new(nodes); resources],
             decided: index_vec![None; resources],
             withdrawn: FxHashMap::default(),
             snapshots: Vec::new(),
@@ -84,27 +84,27 @@ impl Board {
     }
 
     /// The steps that add up to one of the deciding scores.
-    pub fn deciding_steps(&self, resource: ResourceId, node: NodeId) -> impl Iterator<Item = Step> + '_ {
+    pub fn deciding_steps(&self, resource: ResourceId, node: NodeId) -> impl Iterator<Item = ScoreStep> + '_ {
         let (row, mark) = self.deciding(resource);
         row.steps(node, Mark::default(), mark)
     }
 
-    fn deciding(&self, resource: ResourceId) -> (&Row, Mark) {
+    fn deciding(&self, resource: ResourceId) -> (&ScoreRow, Mark) {
         let row = self.withdrawn.get(&resource).unwrap_or(&self.rows[resource]);
         (row, self.decided[resource].unwrap_or(row.mark()))
     }
 }
 
 impl Index<ResourceId> for Board {
-    type Output = Row;
+    type Output = ScoreRow;
 
-    fn index(&self, resource: ResourceId) -> &Row {
+    fn index(&self, resource: ResourceId) -> &ScoreRow {
         &self.rows[resource]
     }
 }
 
 impl IndexMut<ResourceId> for Board {
-    fn index_mut(&mut self, resource: ResourceId) -> &mut Row {
+    fn index_mut(&mut self, resource: ResourceId) -> &mut ScoreRow {
         &mut self.rows[resource]
     }
 }

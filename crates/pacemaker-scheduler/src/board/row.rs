@@ -6,31 +6,31 @@ use pacemaker_cib::score::Score;
 use super::Cause;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
+pub enum ScoreChange {
     Add(Score),
     Set(Score),
 }
 
-impl Change {
-    pub const BAN: Change = Change::Add(Score::BAN);
+impl ScoreChange {
+    pub const BAN: ScoreChange = ScoreChange::Add(Score::BAN);
 
     pub fn applied_to(self, before: Score) -> Score {
         match self {
-            Change::Add(score) => before + score,
-            Change::Set(score) => score,
+            ScoreChange::Add(score) => before + score,
+            ScoreChange::Set(score) => score,
         }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Step {
+pub struct ScoreStep {
     /// Absent if this step lets the node into the row.
     pub before: Option<Score>,
-    pub change: Change,
+    pub change: ScoreChange,
     pub cause: Cause,
 }
 
-impl Step {
+impl ScoreStep {
     pub fn after(self) -> Score {
         self.change.applied_to(self.before.unwrap_or_default())
     }
@@ -42,27 +42,27 @@ pub struct Mark(usize);
 
 /// A score for each node that the resource is allowed on.
 #[derive(Clone, Debug)]
-pub struct Row {
+pub struct ScoreRow {
     cells: IndexVec<NodeId, Option<Score>>,
-    steps: Vec<(NodeId, Step)>,
+    steps: Vec<(NodeId, ScoreStep)>,
 }
 
-impl Row {
-    pub fn new(nodes: usize) -> Row {
-        Row { cells: index_vec![None; nodes], steps: Vec::new() }
+impl ScoreRow {
+    pub fn new(nodes: usize) -> ScoreRow {
+        ScoreRow { cells: index_vec![None; nodes], steps: Vec::new() }
     }
 
     /// The one way to change a score.
-    pub fn change(&mut self, node: NodeId, change: Change, cause: Cause) {
-        let step = Step { before: self.cells[node], change, cause };
-        if step.before.is_none() || change != Change::Add(Score::ZERO) {
+    pub fn change(&mut self, node: NodeId, change: ScoreChange, cause: Cause) {
+        let step = ScoreStep { before: self.cells[node], change, cause };
+        if step.before.is_none() || change != ScoreChange::Add(Score::ZERO) {
             self.cells[node] = Some(step.after());
             self.steps.push((node, step));
         }
     }
 
     /// Changes the score of every allowed node for which `change` gives something.
-    pub fn change_each(&mut self, mut change: impl FnMut(NodeId) -> Option<(Change, Cause)>) {
+    pub fn change_each(&mut self, mut change: impl FnMut(NodeId) -> Option<(ScoreChange, Cause)>) {
         for node in (0..self.cells.len()).map(NodeId::new) {
             if let Some((change, cause)) = self.cells[node].and_then(|_| change(node)) {
                 self.change(node, change, cause);
@@ -99,19 +99,19 @@ impl Row {
     }
 
     /// The same scores with no steps, for trying changes out.
-    pub fn draft(&self) -> Row {
-        Row { cells: self.cells.clone(), steps: Vec::new() }
+    pub fn draft(&self) -> ScoreRow {
+        ScoreRow { cells: self.cells.clone(), steps: Vec::new() }
     }
 
     /// Takes over the steps of a draft.
-    pub fn adopt(&mut self, draft: &Row) {
+    pub fn adopt(&mut self, draft: &ScoreRow) {
         for &(node, step) in &draft.steps {
             self.change(node, step.change, step.cause);
         }
     }
 
     /// A cell's steps from one moment to another.
-    pub fn steps(&self, node: NodeId, from: Mark, to: Mark) -> impl Iterator<Item = Step> + '_ {
+    pub fn steps(&self, node: NodeId, from: Mark, to: Mark) -> impl Iterator<Item = ScoreStep> + '_ {
         let steps = self.steps.get(from.0..to.0).unwrap_or_default();
         steps.iter().filter(move |(at, _)| *at == node).map(|&(_, step)| step)
     }
@@ -128,12 +128,12 @@ impl Row {
 
 /// A single score with its steps: a priority, or a promotion score.
 #[derive(Clone, Debug, Default)]
-pub struct Tally(Vec<Step>);
+pub struct Tally(Vec<ScoreStep>);
 
 impl Tally {
-    pub fn change(&mut self, change: Change, cause: Cause) {
-        if change != Change::Add(Score::ZERO) {
-            self.0.push(Step { before: self.0.last().map(|step| step.after()), change, cause });
+    pub fn change(&mut self, change: ScoreChange, cause: Cause) {
+        if change != ScoreChange::Add(Score::ZERO) {
+            self.0.push(ScoreStep { before: self.0.last().map(|step| step.after()), change, cause });
         }
     }
 
@@ -141,7 +141,7 @@ impl Tally {
         self.0.last().map_or(Score::ZERO, |step| step.after())
     }
 
-    pub fn steps(&self) -> &[Step] {
+    pub fn steps(&self) -> &[ScoreStep] {
         &self.0
     }
 }

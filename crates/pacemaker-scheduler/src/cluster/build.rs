@@ -19,7 +19,7 @@ use pacemaker_cib::values::{compare_node_names, parse_bool, parse_integer};
 
 use super::container::host_entries;
 use super::implied::{guest_connections, implicit_set, usable};
-use super::settings::{Conventions, Position};
+use super::settings::{Conventions, Nesting};
 use super::{Cloning, Cluster, Group, Kind, Node, NodeKind, Options, Origin, Resource, Settings};
 
 /// Where a new resource goes.
@@ -28,12 +28,12 @@ pub(super) struct Slot {
     pub parent: Option<ResourceId>,
     pub origin: Origin,
     pub number: Option<usize>,
-    pub position: Position,
+    pub position: Nesting,
 }
 
 impl Slot {
     fn top_level(origin: Origin) -> Slot {
-        Slot { parent: None, origin, number: None, position: Position::Alone }
+        Slot { parent: None, origin, number: None, position: Nesting::Alone }
     }
 }
 
@@ -161,7 +161,7 @@ impl Cluster {
         self.count_settings(definition, slot.parent)?;
         let meta = self.inherited_meta(definition, slot.parent);
         let position = match &definition.kind {
-            DefinitionKind::Clone(inner) => Position::Cloned {
+            DefinitionKind::Clone(inner) => Nesting::Cloned {
                 can_be_unique: !inner.any(&|part| part.agent().is_some_and(|agent| !agent.can_be_unique())),
                 promotable: meta.get("promotable").and_then(parse_bool).unwrap_or(false),
             },
@@ -289,7 +289,7 @@ impl Cluster {
         (1..cloning.max).try_for_each(|_| self.add_instance(clone).map(drop))
     }
 
-    fn cloning(&self, clone: ResourceId, position: Position) -> Cloning {
+    fn cloning(&self, clone: ResourceId, position: Nesting) -> Cloning {
         let settings = &self.resources[clone].settings;
         let count = |name: &str| {
             let value = parse_integer(settings.meta.get(name)?).unwrap_or(0);
@@ -297,7 +297,7 @@ impl Cluster {
         };
         let max = count("clone-max").unwrap_or(self.nodes.len().max(1));
         let node_max = count("clone-node-max").unwrap_or(1);
-        let made_anonymous = matches!(position, Position::Cloned { can_be_unique: false, .. })
+        let made_anonymous = matches!(position, Nesting::Cloned { can_be_unique: false, .. })
             && (settings.is_true("globally-unique")
                 || (node_max > 1 && settings.meta.get("globally-unique").is_none()));
         Cloning {
@@ -316,7 +316,7 @@ impl Cluster {
         let wanted = resource.as_clone().is_some_and(|cloning| number < cloning.max);
         let origin = if wanted { Origin::Configured } else { Origin::Orphan };
         let first = resource.children.first().copied().unwrap_or(clone);
-        self.copy(first, Slot { parent: Some(clone), origin, number: Some(number), position: Position::Alone })
+        self.copy(first, Slot { parent: Some(clone), origin, number: Some(number), position: Nesting::Alone })
     }
 
     fn copy(&mut self, model: ResourceId, slot: Slot) -> Result<ResourceId, Diagnostic> {

@@ -15,7 +15,7 @@ use pacemaker_cib::ids::ResourceId;
 use super::build::Slot;
 use super::container::{DEFAULT_PORT, container_parameters};
 use super::implied::{connection, implicit_set};
-use super::settings::Position;
+use super::settings::Nesting;
 use super::{Bundle, Cluster, Kind, NodeKind, Origin, Part, Replica, ReplicaGuest};
 
 /// A bundle on its way to becoming resources.
@@ -144,8 +144,7 @@ impl Cluster {
         number: Option<usize>,
         definition: Definition,
     ) -> Result<ResourceId, Diagnostic> {
-        let slot =
-            Slot { parent: Some(bundle.id), origin: Origin::BundlePart(part), number, position: Position::Alone };
+        let slot = Slot { parent: Some(bundle.id), origin: Origin::BundlePart(part), number, position: Nesting::Alone };
         self.add_resource(&Arc::new(definition), slot)
     }
 }

@@ -167,7 +167,7 @@ impl Cluster {
 
     /// What the rules of meta-attributes are judged against.
     fn agent_context<'a>(&'a self, definition: &'a Definition) -> Context<'a> {
-        let agent = definition.agent().map(|agent| rules::Agent {
+        let agent = definition.agent().map(|agent| rules::TestedAgent {
             class: &agent.class,
             provider: agent.provider.as_deref(),
             kind: &agent.kind,

@@ -68,7 +68,7 @@ pub enum AttributeTarget {
 
 /// Where a resource stands, as far as that changes what its meta-attributes mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Position {
+pub(super) enum Nesting {
     Alone,
     /// A clone, or something inside one.
     Cloned {
@@ -85,7 +85,7 @@ pub(super) struct Conventions<'a> {
 }
 
 impl Settings {
-    pub(super) fn new(meta: Attributes, agent: Option<&Agent>, position: Position, cluster: &Conventions) -> Settings {
+    pub(super) fn new(meta: Attributes, agent: Option<&Agent>, position: Nesting, cluster: &Conventions) -> Settings {
         let flag = |name: &str| meta.get(name).map(|value| parse_bool(value).unwrap_or(false));
         let score = |name: &str| meta.get(name).and_then(|value| cluster.options.score(value));
         let connects_remote_node = agent.is_some_and(Agent::is_remote_connection) && meta.get("container").is_none();
@@ -96,7 +96,7 @@ impl Settings {
             management: management(&meta, cluster.options),
             target_role: match (meta.get("target-role").and_then(Role::parse), position) {
                 (Some(Role::Stopped), _) => Role::Stopped,
-                (Some(Role::Unpromoted), Position::Cloned { promotable: true, .. }) => Role::Unpromoted,
+                (Some(Role::Unpromoted), Nesting::Cloned { promotable: true, .. }) => Role::Unpromoted,
                 _ => Role::Unknown,
             },
             priority: match meta.get("priority") {
@@ -123,14 +123,14 @@ impl Settings {
                 _ => AttributeTarget::Node,
             },
             unique: match position {
-                Position::Alone => true,
-                Position::Cloned { can_be_unique, .. } => {
+                Nesting::Alone => true,
+                Nesting::Cloned { can_be_unique, .. } => {
                     can_be_unique
                         && flag("globally-unique")
                             .unwrap_or(several_per_node && has(Behaviour::SeveralPerNodeImpliesUnique))
                 }
             },
-            promotable: position != Position::Alone && flag("promotable").unwrap_or(false),
+            promotable: position != Nesting::Alone && flag("promotable").unwrap_or(false),
             critical: flag("critical").unwrap_or(true) || !has(Behaviour::InfluenceIsOptional),
             allow_migrate: flag("allow-migrate").unwrap_or(connects_remote_node),
             meta,

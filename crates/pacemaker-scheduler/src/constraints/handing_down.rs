@@ -16,7 +16,7 @@ pub struct HandedDown(FxHashMap<(ResourceId, Side), Vec<ColocationId>>);
 
 /// Where a newcomer went before lists were kept in rank.
 #[derive(Clone, Copy)]
-enum End {
+enum ListEnd {
     Front,
     Back,
 }
@@ -32,10 +32,10 @@ impl HandedDown {
             let given = self.held(rules.colocations, group, side).to_vec();
             for &member in &rules.cluster.resources[group].children {
                 if rules.speaks_for(member, group, side) {
-                    self.receive(rules, (member, side), given.iter().copied(), End::Back);
+                    self.receive(rules, (member, side), given.iter().copied(), ListEnd::Back);
                 } else {
                     let binding = rules.binding_stranded_member(&given, member, group, side);
-                    self.receive(rules, (member, side), binding, End::Front);
+                    self.receive(rules, (member, side), binding, ListEnd::Front);
                 }
             }
             self.0.insert((group, side), Vec::new());
@@ -45,7 +45,7 @@ impl HandedDown {
     /// A clone or bundle keeps its colocations, and gives copies.
     pub fn hand_to_instance(&mut self, rules: &Inheritance, collective: ResourceId, instance: ResourceId) {
         for side in [Side::Dependent, Side::Primary] {
-            self.receive(rules, (instance, side), rules.passed_to_instance(collective, instance, side), End::Front);
+            self.receive(rules, (instance, side), rules.passed_to_instance(collective, instance, side), ListEnd::Front);
         }
     }
 
@@ -54,7 +54,7 @@ impl HandedDown {
         rules: &Inheritance,
         (heir, side): (ResourceId, Side),
         given: impl Iterator<Item = ColocationId>,
-        end: End,
+        end: ListEnd,
     ) {
         for id in given {
             let list = self.0.entry((heir, side)).or_insert_with(|| rules.colocations.own(heir, side).to_vec());
@@ -62,8 +62,8 @@ impl HandedDown {
                 _ if rules.cluster.cib.has(Behaviour::InheritedColocationsAreRanked) => {
                     rules.ranking().insert(list, id, side);
                 }
-                End::Front => list.insert(0, id),
-                End::Back => list.push(id),
+                ListEnd::Front => list.insert(0, id),
+                ListEnd::Back => list.push(id),
             }
         }
     }

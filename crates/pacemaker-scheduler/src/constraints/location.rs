@@ -12,7 +12,7 @@ use pacemaker_cib::rules::{BooleanOp, Context, Rule};
 use pacemaker_cib::score::Score;
 use pacemaker_cib::time::NextChange;
 
-use super::{Fault, Resolver};
+use super::{ConstraintFault, Resolver};
 use crate::cluster::{Cluster, HealthStrategy};
 use crate::state::State;
 
@@ -135,7 +135,7 @@ struct Overrides<'a> {
 }
 
 impl Resolver<'_> {
-    pub(super) fn location(&mut self, definition: &LocationDef) -> Result<(), Fault> {
+    pub(super) fn location(&mut self, definition: &LocationDef) -> Result<(), ConstraintFault> {
         let cluster = self.cluster;
         let none = Overrides::default();
         match &definition.subject {
@@ -173,7 +173,7 @@ impl Resolver<'_> {
         resource: ResourceId,
         overrides: Overrides,
         submatches: Option<Submatches>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), ConstraintFault> {
         let role = match &definition.preference {
             Preference::Node { .. } => overrides.role.or(definition.role.as_deref()),
             Preference::Rule(rule) => rule.role.as_deref(),
@@ -209,9 +209,9 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    fn rule_scores(&self, location: &Location, rule: &Rule) -> Result<Vec<(NodeId, Score)>, Fault> {
+    fn rule_scores(&self, location: &Location, rule: &Rule) -> Result<Vec<(NodeId, Score)>, ConstraintFault> {
         if let Some(fault) = &rule.fault {
-            return Err(Fault::Ignored(fault.clone()));
+            return Err(ConstraintFault::Ignored(fault.clone()));
         }
         let cluster = self.cluster;
         let holds = |context: &Context| rule.holds(context, &mut NextChange::default());

@@ -11,11 +11,11 @@ mod ticket;
 mod ticket_loss;
 
 pub use colocation::{Colocation, ColocationSource, Colocations, NODE_NAME, Side};
-pub use fault::Fault;
+pub use fault::ConstraintFault;
 pub use handing_down::HandedDown;
 pub use inheritance::Inheritance;
 pub use location::{Discovery, Location, LocationSource};
-pub use names::{Names, Target};
+pub use names::{NamedResources, Names};
 pub use ticket::{LossPolicy, TicketRule, TicketState};
 
 use base::diagnostic::Diagnostic;
@@ -91,26 +91,26 @@ struct Resolver<'a> {
 }
 
 impl Resolver<'_> {
-    fn count(&mut self, pairs: usize) -> Result<(), Fault> {
+    fn count(&mut self, pairs: usize) -> Result<(), ConstraintFault> {
         add_within(&mut self.spent.pairs, pairs, limits::CONSTRAINT_PAIRS)
     }
 
-    fn spend(&mut self, steps: usize) -> Result<(), Fault> {
+    fn spend(&mut self, steps: usize) -> Result<(), ConstraintFault> {
         add_within(&mut self.spent.steps, steps, limits::MATCHING_WORK)
     }
 
     /// 2.1 makes do with a default where 3.0 gives up.
-    fn or_default<T: Default>(&self, value: Option<T>, fault: impl FnOnce() -> String) -> Result<T, Fault> {
+    fn or_default<T: Default>(&self, value: Option<T>, fault: impl FnOnce() -> String) -> Result<T, ConstraintFault> {
         let lenient = !self.cluster.cib.has(Behaviour::StrictConstraints);
-        value.or_else(|| lenient.then(T::default)).ok_or_else(|| Fault::Ignored(fault()))
+        value.or_else(|| lenient.then(T::default)).ok_or_else(|| ConstraintFault::Ignored(fault()))
     }
 
-    fn score(&self, text: &str) -> Result<Score, Fault> {
+    fn score(&self, text: &str) -> Result<Score, ConstraintFault> {
         self.or_default(self.cluster.options.score(text), || format!("`{text}` is not a score"))
     }
 
     /// Every active resource is started, so naming that role limits nothing.
-    fn role(&self, text: Option<&str>) -> Result<Role, Fault> {
+    fn role(&self, text: Option<&str>) -> Result<Role, ConstraintFault> {
         let Some(text) = text else { return Ok(Role::Unknown) };
         let role = self.or_default(Role::parse(text), || format!("`{text}` is not a role"))?;
         Ok(if role == Role::Started { Role::Unknown } else { role })

@@ -15,17 +15,17 @@ pub struct Names<'a> {
     tags: FxHashMap<&'a str, Vec<&'a Text>>,
 }
 
-pub enum Target {
+pub enum NamedResources {
     Resource(ResourceId),
     /// A tag or a template. It acts as a set whose members are independent of each other.
     Tag(Vec<ResourceId>),
 }
 
-impl Target {
+impl NamedResources {
     pub fn resources(&self) -> &[ResourceId] {
         match self {
-            Target::Resource(resource) => std::slice::from_ref(resource),
-            Target::Tag(resources) => resources,
+            NamedResources::Resource(resource) => std::slice::from_ref(resource),
+            NamedResources::Tag(resources) => resources,
         }
     }
 }
@@ -53,13 +53,13 @@ impl<'a> Names<'a> {
         Ok(if self.cluster.resources[found].name == name { found } else { self.cluster.outermost(found) })
     }
 
-    pub fn target(&self, name: &str) -> Result<Target, String> {
+    pub fn target(&self, name: &str) -> Result<NamedResources, String> {
         match (self.resource(name), self.tags.get(name)) {
-            (Ok(resource), _) => Ok(Target::Resource(resource)),
+            (Ok(resource), _) => Ok(NamedResources::Resource(resource)),
             (Err(why), None) => Err(why),
             (_, Some(members)) if members.is_empty() => Err(format!("no resource belongs to {name}")),
             (_, Some(members)) => {
-                members.iter().map(|member| self.resource(member)).collect::<Result<_, _>>().map(Target::Tag)
+                members.iter().map(|member| self.resource(member)).collect::<Result<_, _>>().map(NamedResources::Tag)
             }
         }
     }

@@ -7,7 +7,7 @@ use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
 
 use super::colocation::NODE_NAME;
-use super::{Colocation, ColocationSource, Fault, Resolver, Target};
+use super::{Colocation, ColocationSource, ConstraintFault, NamedResources, Resolver};
 
 /// What the pairs of one part of a constraint have in common.
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ struct Members<'a> {
 }
 
 impl Resolver<'_> {
-    pub(super) fn colocation(&mut self, definition: &ColocationDef) -> Result<(), Fault> {
+    pub(super) fn colocation(&mut self, definition: &ColocationDef) -> Result<(), ConstraintFault> {
         let terms = Terms {
             score: definition.score.as_ref().map_or(Ok(Score::ZERO), |score| self.score(score))?,
             dependent_role: Role::Unknown,
@@ -38,12 +38,16 @@ impl Resolver<'_> {
         if self.constraint.sets.is_empty() { self.two_names(definition, terms) } else { self.sets(terms) }
     }
 
-    fn two_names(&mut self, definition: &ColocationDef, terms: Terms) -> Result<(), Fault> {
+    fn two_names(&mut self, definition: &ColocationDef, terms: Terms) -> Result<(), ConstraintFault> {
         let target = |name: &Option<_>| self.names.target(name.as_deref().ok_or("it needs both rsc and with-rsc")?);
         let (dependents, primaries) = (target(&definition.dependent)?, target(&definition.primary)?);
         let attribute = match (&dependents, &primaries) {
-            (Target::Tag(_), Target::Tag(_)) => return Err("it has a tag or template on both sides".to_owned().into()),
-            (Target::Resource(_), Target::Resource(_)) => definition.node_attribute.as_deref().unwrap_or(NODE_NAME),
+            (NamedResources::Tag(_), NamedResources::Tag(_)) => {
+                return Err("it has a tag or template on both sides".to_owned().into());
+            }
+            (NamedResources::Resource(_), NamedResources::Resource(_)) => {
+                definition.node_attribute.as_deref().unwrap_or(NODE_NAME)
+            }
             _ => NODE_NAME,
         };
         let dependent_role = self.role(definition.dependent_role.as_deref())?;
@@ -56,7 +60,7 @@ impl Resolver<'_> {
     }
 
     /// Within a set each member follows the one before. Between sets it is the other way round.
-    fn sets(&mut self, terms: Terms) -> Result<(), Fault> {
+    fn sets(&mut self, terms: Terms) -> Result<(), ConstraintFault> {
         let mut previous: Option<Members> = None;
         let mut fault = None;
         for set in &self.constraint.sets {
@@ -72,7 +76,7 @@ impl Resolver<'_> {
         fault.map_or(Ok(()), |why| Err(why.into()))
     }
 
-    fn within(&mut self, members: &Members, terms: Terms) -> Result<(), Fault> {
+    fn within(&mut self, members: &Members, terms: Terms) -> Result<(), ConstraintFault> {
         let score = members.set.score.as_ref().map_or(Ok(terms.score), |score| self.score(score))?;
         let terms = Terms { score, dependent_role: members.role, primary_role: members.role, ..terms };
         let known = members.resources.iter().map_while(|member| member.clone().ok());
@@ -92,7 +96,12 @@ impl Resolver<'_> {
         })
     }
 
-    fn tie_all(&mut self, dependents: &[ResourceId], primaries: &[ResourceId], terms: Terms) -> Result<(), Fault> {
+    fn tie_all(
+        &mut self,
+        dependents: &[ResourceId],
+        primaries: &[ResourceId],
+        terms: Terms,
+    ) -> Result<(), ConstraintFault> {
         self.count(dependents.len().saturating_mul(primaries.len()))?;
         for &dependent in dependents.iter().filter(|_| terms.score != Score::ZERO) {
             for &primary in primaries {

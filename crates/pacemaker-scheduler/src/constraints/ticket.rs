@@ -5,7 +5,7 @@ use pacemaker_cib::cib::TicketDef;
 use pacemaker_cib::ids::{ConstraintId, ResourceId};
 use pacemaker_cib::role::Role;
 
-use super::{Fault, Resolver};
+use super::{ConstraintFault, Resolver};
 
 #[derive(Clone, Debug)]
 pub struct TicketRule {
@@ -36,7 +36,7 @@ pub enum LossPolicy {
 }
 
 impl Resolver<'_> {
-    pub(super) fn ticket(&mut self, definition: &TicketDef) -> Result<(), Fault> {
+    pub(super) fn ticket(&mut self, definition: &TicketDef) -> Result<(), ConstraintFault> {
         if self.constraint.sets.is_empty() {
             let target =
                 self.names.target(definition.resource.as_deref().ok_or_else(|| "it names no resource".to_owned())?)?;
@@ -53,7 +53,12 @@ impl Resolver<'_> {
         })
     }
 
-    fn require(&mut self, definition: &TicketDef, resource: ResourceId, role: Option<&str>) -> Result<(), Fault> {
+    fn require(
+        &mut self,
+        definition: &TicketDef,
+        resource: ResourceId,
+        role: Option<&str>,
+    ) -> Result<(), ConstraintFault> {
         let role = self.role(role)?;
         self.count(self.cluster.subtree(resource).count() * self.cluster.nodes.len())?;
         let ticket = self.cluster.cib.status.tickets.iter().rfind(|ticket| ticket.id == definition.ticket);

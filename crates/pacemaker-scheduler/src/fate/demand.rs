@@ -3,7 +3,7 @@
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 
-use crate::board::{Cause, Step};
+use crate::board::{Cause, ScoreStep};
 use crate::cluster::{Cluster, Kind};
 use crate::schedule::Schedule;
 
@@ -30,7 +30,7 @@ pub(super) fn instances_wanted(schedule: &Schedule, id: ResourceId, placed: usiz
 
 /// Whether only a mishap keeps an instance that runs nowhere off `node`.
 fn is_missed(schedule: &Schedule, primitive: ResourceId, node: NodeId) -> bool {
-    let lowers = |step: &Step| step.change.applied_to(Default::default()).is_negative();
+    let lowers = |step: &ScoreStep| step.change.applied_to(Default::default()).is_negative();
     let bans: Vec<Cause> =
         schedule.assignment.board.deciding_steps(primitive, node).filter(lowers).map(|it| it.cause).collect();
     let is_mishap = |cause: &Cause| {

@@ -3,7 +3,7 @@
 use pacemaker_cib::ids::ResourceId;
 use rustc_hash::FxHashSet;
 
-use super::graph::{Fact, Step, Why};
+use super::graph::{ActionFact, ActionKind, Why};
 use super::{Entry, Implied, Plan, Reason};
 
 impl Plan {
@@ -14,7 +14,7 @@ impl Plan {
     }
 
     /// The chain of causes, from `start` to its root. Leaves out the links between the actions of one resource, which tell nothing.
-    pub fn facts(&self, start: Fact) -> impl Iterator<Item = (Fact, Why)> + '_ {
+    pub fn facts(&self, start: ActionFact) -> impl Iterator<Item = (ActionFact, Why)> + '_ {
         let mut seen = FxHashSet::default();
         std::iter::successors(Some(self.explained(start)), |(_, why)| why.source.map(|fact| self.explained(fact)))
             .take_while(move |(fact, _)| seen.insert(*fact))
@@ -22,14 +22,14 @@ impl Plan {
     }
 
     /// What waits for enough of a set or clone is told of one that is missing, if there is one.
-    fn explained(&self, fact: Fact) -> (Fact, Why) {
+    fn explained(&self, fact: ActionFact) -> (ActionFact, Why) {
         let why = self.graph.why(fact).unwrap_or_else(|| unexplained(fact).into());
-        let gate = why.source.filter(|source| matches!(self.graph[source.action()].step, Step::Enough(_)));
+        let gate = why.source.filter(|source| matches!(self.graph[source.action()].step, ActionKind::Enough(_)));
         (fact, gate.and_then(|gate| self.graph.why(gate)).unwrap_or(why))
     }
 }
 
 /// A group that lacks a member's action has no record of it.
-fn unexplained(fact: Fact) -> Reason {
-    if matches!(fact, Fact::Needed(_)) { Reason::Placement } else { Reason::Unplaced }
+fn unexplained(fact: ActionFact) -> Reason {
+    if matches!(fact, ActionFact::Needed(_)) { Reason::Placement } else { Reason::Unplaced }
 }

@@ -7,7 +7,7 @@ use pacemaker_cib::cib::{Operation, ResourceHistory, Task};
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::graph::{Effect, Step};
+use super::graph::{ActionKind, LinkEffect};
 use super::planner::Planner;
 use super::{Implied, Reason, digests};
 use crate::cluster::Management;
@@ -15,7 +15,7 @@ use crate::state::{Demand, current_operations};
 
 /// How an operation's parameters differ from those that it ran with.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Difference {
+enum ParameterChange {
     /// Only in values that are masked in the file, and so not on the cluster.
     Masked,
     /// Only in parameters that the agent can reload.
@@ -60,7 +60,7 @@ impl Planner<'_> {
         if self.cluster.resources[resource].agent() != Some(&history.agent) {
             self.unfence_for_changed_device(resource, node);
             if is_active {
-                self.action(resource, Step::Stop, Some(node), Some(Reason::AgentChanged));
+                self.action(resource, ActionKind::Stop, Some(node), Some(Reason::AgentChanged));
                 self.state.resources[resource].start_pending = true;
             }
         }
@@ -91,13 +91,13 @@ impl Planner<'_> {
     ) -> bool {
         match self.difference(resource, node, op) {
             None => return false,
-            Some(Difference::Masked) => {
+            Some(ParameterChange::Masked) => {
                 masked.push(resource);
                 return false;
             }
-            Some(Difference::Reloadable) => self.reload(resource, node),
-            Some(Difference::Fundamental) => {
-                self.action(resource, Step::Start, None, Some(Reason::DefinitionChanged));
+            Some(ParameterChange::Reloadable) => self.reload(resource, node),
+            Some(ParameterChange::Fundamental) => {
+                self.action(resource, ActionKind::Start, None, Some(Reason::DefinitionChanged));
             }
         }
         self.unfence_for_changed_device(resource, node);
@@ -113,14 +113,14 @@ impl Planner<'_> {
         if !self.cluster.operation_entries(resource, &op.task, op.interval_ms).any(|entry| entry.enabled) {
             return true;
         }
-        let has_changed = self.difference(resource, node, op).is_some_and(|it| it != Difference::Masked);
+        let has_changed = self.difference(resource, node, op).is_some_and(|it| it != ParameterChange::Masked);
         if has_changed {
             self.unfence_for_changed_device(resource, node);
         }
         has_changed
     }
 
-    fn difference(&self, resource: ResourceId, node: NodeId, op: &Operation) -> Option<Difference> {
+    fn difference(&self, resource: ResourceId, node: NodeId, op: &Operation) -> Option<ParameterChange> {
         let (cluster, recorded) = (self.cluster, &op.recorded);
         let parameters = digests::parameters(self.schedule, resource, node, &op.task, op.interval_ms);
         if recorded.digest.is_some() && !parameters.differ_from(recorded) {
@@ -132,11 +132,11 @@ impl Planner<'_> {
             && cluster.cib.has(Behaviour::OperationParametersForbidReload)
             && entry.is_some_and(|entry| entry.parameters.iter().any(|set| !set.pairs.is_empty()));
         Some(if cluster.differ_by_masks(resource, node, &parameters, recorded) {
-            Difference::Masked
+            ParameterChange::Masked
         } else if recorded.restart_digest.is_none() || parameters.need_restart(recorded) || has_own {
-            Difference::Fundamental
+            ParameterChange::Fundamental
         } else {
-            Difference::Reloadable
+            ParameterChange::Reloadable
         })
     }
 
@@ -146,12 +146,12 @@ impl Planner<'_> {
             return;
         }
         if state.start_pending {
-            self.action(resource, Step::Stop, Some(node), Some(Reason::DefinitionChanged));
+            self.action(resource, ActionKind::Stop, Some(node), Some(Reason::DefinitionChanged));
             return;
         }
-        let reload = self.action(resource, Step::Reload, Some(node), Some(Reason::DefinitionChanged));
-        for step in [Step::Stop, Step::Demote] {
-            self.postpone(reload, (resource, step), &[Effect::Precedes, Effect::Supersedes], Implied::Own);
+        let reload = self.action(resource, ActionKind::Reload, Some(node), Some(Reason::DefinitionChanged));
+        for step in [ActionKind::Stop, ActionKind::Demote] {
+            self.postpone(reload, (resource, step), &[LinkEffect::Precedes, LinkEffect::Supersedes], Implied::Own);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use pacemaker_cib::ids::{ActionId, NodeId, ResourceId};
 
-use super::graph::{Action, Fact, Step, Why};
+use super::graph::{ActionFact, ActionKind, PlannedAction, Why};
 use super::planner::Planner;
 use super::{Implied, Reason};
 use crate::cluster::Kind;
@@ -22,18 +22,20 @@ impl Planner<'_> {
             Kind::Primitive => self.add_primitive_actions(id),
             Kind::Group(_) => {
                 resource.children.iter().for_each(|&member| self.add_actions(member));
-                self.add_moments(id, Step::Start, None);
-                self.add_moments(id, Step::Stop, None);
+                self.add_moments(id, ActionKind::Start, None);
+                self.add_moments(id, ActionKind::Stop, None);
                 if resource.settings.is_true("promotable") {
-                    self.add_moments(id, Step::Demote, None);
-                    self.add_moments(id, Step::Promote, None);
+                    self.add_moments(id, ActionKind::Demote, None);
+                    self.add_moments(id, ActionKind::Promote, None);
                 }
             }
             Kind::Clone(_) => {
                 resource.children.iter().for_each(|&instance| self.add_actions(instance));
                 self.add_instance_moments(id);
-                for step in [Step::Promote, Step::Demote].into_iter().filter(|_| resource.settings.promotable) {
-                    let cause = self.first_in(&resource.children, step, Action::is_needed);
+                for step in
+                    [ActionKind::Promote, ActionKind::Demote].into_iter().filter(|_| resource.settings.promotable)
+                {
+                    let cause = self.first_in(&resource.children, step, PlannedAction::is_needed);
                     self.add_moments(id, step, cause);
                 }
             }
@@ -46,8 +48,8 @@ impl Planner<'_> {
                 if let Some(clone) = bundle.clone {
                     self.add_actions(clone);
                     if self.cluster.resources[clone].settings.promotable {
-                        self.add_moments(id, Step::Promote, None);
-                        self.add_moments(id, Step::Demote, None);
+                        self.add_moments(id, ActionKind::Promote, None);
+                        self.add_moments(id, ActionKind::Demote, None);
                     }
                 }
             }
@@ -55,10 +57,10 @@ impl Planner<'_> {
     }
 
     /// The beginning and the end of a step, both needed if there is a `cause` among the parts.
-    fn add_moments(&mut self, resource: ResourceId, step: Step, cause: Option<ActionId>) -> [ActionId; 2] {
+    fn add_moments(&mut self, resource: ResourceId, step: ActionKind, cause: Option<ActionId>) -> [ActionId; 2] {
         [step, step.completion()].map(|step| {
             let moment = self.graph.add_moment(step, Some(resource));
-            self.graph[moment].need = cause.map(|cause| Why::after(Fact::Needed(cause), Implied::Own));
+            self.graph[moment].need = cause.map(|cause| Why::after(ActionFact::Needed(cause), Implied::Own));
             moment
         })
     }
@@ -66,25 +68,32 @@ impl Planner<'_> {
     /// A clone or bundle is never up if no instance runs or starts. Its stop bars a migration only if one restarts.
     fn add_instance_moments(&mut self, collective: ResourceId) {
         let instances = self.instances(collective);
-        let stops = |stop: &Action| stop.is_needed() && (stop.can_run() || stop.is_notional);
+        let stops = |stop: &PlannedAction| stop.is_needed() && (stop.can_run() || stop.is_notional);
         let primitives = || instances.iter().flat_map(|instance| self.cluster.members(instance));
         let is_active = primitives().any(|&id| self.state.resources[id].is_active());
         let restarts = primitives().any(|&id| {
-            self.first_in(&[id], Step::Start, Action::happens).and(self.first_in(&[id], Step::Stop, stops)).is_some()
+            self.first_in(&[id], ActionKind::Start, PlannedAction::happens)
+                .and(self.first_in(&[id], ActionKind::Stop, stops))
+                .is_some()
         });
-        let start = self.first_in(&instances, Step::Start, Action::happens);
-        let blocked_start = self.first_in(&instances, Step::Start, |start| !start.can_run());
-        let stop = self.first_in(&instances, Step::Stop, stops);
+        let start = self.first_in(&instances, ActionKind::Start, PlannedAction::happens);
+        let blocked_start = self.first_in(&instances, ActionKind::Start, |start| !start.can_run());
+        let stop = self.first_in(&instances, ActionKind::Stop, stops);
 
-        let [_, started] = self.add_moments(collective, Step::Start, start);
+        let [_, started] = self.add_moments(collective, ActionKind::Start, start);
         if !is_active && start.is_none() {
             self.graph.block(started, because_blocked(blocked_start));
         }
-        let [stop, _] = self.add_moments(collective, Step::Stop, stop);
+        let [stop, _] = self.add_moments(collective, ActionKind::Stop, stop);
         self.graph[stop].migrates = !restarts;
     }
 
-    fn first_in(&self, instances: &[ResourceId], step: Step, test: fn(&Action) -> bool) -> Option<ActionId> {
+    fn first_in(
+        &self,
+        instances: &[ResourceId],
+        step: ActionKind,
+        test: fn(&PlannedAction) -> bool,
+    ) -> Option<ActionId> {
         let primitives = instances.iter().flat_map(|instance| self.cluster.members(instance));
         primitives.flat_map(|&id| self.graph.all(id, step)).find(|&action| test(&self.graph[action]))
     }
@@ -96,7 +105,7 @@ impl Planner<'_> {
     }
 
     /// What a part does toward a moment of its whole.
-    pub(super) fn step_of_part(&self, part: ResourceId, step: Step) -> Step {
+    pub(super) fn step_of_part(&self, part: ResourceId, step: ActionKind) -> ActionKind {
         if self.cluster.resources[part].is_primitive() { step.operation() } else { step }
     }
 
@@ -122,7 +131,7 @@ impl Planner<'_> {
             Kind::Group(_) | Kind::Primitive => self.standing_of_members(id, &whole.children, node),
         };
         if let Some(part) = standing.needed {
-            self.graph.require(id, Why::after(Fact::Needed(part), Implied::Own));
+            self.graph.require(id, Why::after(ActionFact::Needed(part), Implied::Own));
         }
         if node.is_none() {
             self.standings.resize(self.graph.ids().len(), None);
@@ -138,7 +147,8 @@ impl Planner<'_> {
         self.progress.spend(2 * members.len());
         for &member in members {
             let Some(part) = self.graph.latest(member, step, node) else {
-                standing.blocked = standing.blocked.or((!matches!(step, Step::Stop | Step::Demote)).then_some(id));
+                standing.blocked =
+                    standing.blocked.or((!matches!(step, ActionKind::Stop | ActionKind::Demote)).then_some(id));
                 continue;
             };
             standing.needed = standing.needed.or(self.graph[part].is_needed().then_some(part));
@@ -180,5 +190,5 @@ impl Planner<'_> {
 }
 
 fn because_blocked(part: Option<ActionId>) -> Why {
-    part.map_or(Reason::Unplaced.into(), |part| Why::after(Fact::Blocked(part), Implied::Own))
+    part.map_or(Reason::Unplaced.into(), |part| Why::after(ActionFact::Blocked(part), Implied::Own))
 }

@@ -7,7 +7,7 @@ use pacemaker_cib::role::Role;
 
 use super::Reason;
 use super::collective::Standing;
-use super::graph::{Action, Effect, Fact, Input, Step, Why};
+use super::graph::{ActionFact, ActionKind, LinkEffect, PlannedAction, Prerequisite, Why};
 use super::planner::Planner;
 use super::settle::LINK_COST;
 use crate::cluster::Kind;
@@ -15,7 +15,7 @@ use crate::cluster::Kind;
 /// One effect of a link, on its way to the later action and its parts.
 #[derive(Clone, Copy)]
 pub(super) struct Pull {
-    pub effect: &'static Effect,
+    pub effect: &'static LinkEffect,
     pub reason: Reason,
     pub first: ActionId,
     pub standing: Standing,
@@ -35,7 +35,11 @@ impl BitOrAssign for Changed {
 }
 
 impl Planner<'_> {
-    pub(super) fn follow(&mut self, Input { first, effects, reason, .. }: Input, then: ActionId) -> Changed {
+    pub(super) fn follow(
+        &mut self,
+        Prerequisite { first, effects, reason, .. }: Prerequisite,
+        then: ActionId,
+    ) -> Changed {
         let mut standing = self.standing(first, None);
         // Only the instance of a clone that is on the same node can make an action needed.
         let is_of_clone = self.graph[first].resource.is_some_and(|id| self.cluster.resources[id].as_clone().is_some());
@@ -51,13 +55,16 @@ impl Planner<'_> {
         for effect in effects {
             let pull = Pull { effect, reason, first, standing };
             changed |= match effect {
-                Effect::MakesWay | Effect::Precedes if !self.are_interleaved(first, then) => self.apply(pull, then),
+                LinkEffect::MakesWay | LinkEffect::Precedes if !self.are_interleaved(first, then) => {
+                    self.apply(pull, then)
+                }
                 _ => self.spread(pull, then),
             };
         }
-        let is_binding = |effect: &Effect| matches!(effect, Effect::Triggers | Effect::Restarts | Effect::MakesWay);
+        let is_binding =
+            |effect: &LinkEffect| matches!(effect, LinkEffect::Triggers | LinkEffect::Restarts | LinkEffect::MakesWay);
         if effects.iter().any(is_binding) && self.is_frozen_stop(first) && self.graph[then].can_run() {
-            self.graph.block(then, Why::after(Fact::Blocked(first), reason));
+            self.graph.block(then, Why::after(ActionFact::Blocked(first), reason));
             changed.then = true;
         }
         changed
@@ -67,14 +74,14 @@ impl Planner<'_> {
     fn venue(&self, id: ActionId) -> Option<NodeId> {
         let action = &self.graph[id];
         let group = action.resource.filter(|&it| self.cluster.resources[it].as_group().is_some());
-        group.filter(|_| action.step == Step::Start).map_or(action.node, |group| self.target_of(group))
+        group.filter(|_| action.step == ActionKind::Start).map_or(action.node, |group| self.target_of(group))
     }
 
     /// The stop of a resource that the cluster has given up on, which holds up all that is bound to it.
     fn is_frozen_stop(&self, id: ActionId) -> bool {
         let action = &self.graph[id];
         let is_given_up = action.resource.is_some_and(|it| self.state.resources[it].blocked.is_some());
-        action.step == Step::Stop && !action.can_run() && is_given_up
+        action.step == ActionKind::Stop && !action.can_run() && is_given_up
     }
 
     /// Applies an effect to an action, and to the same action of each part.
@@ -114,7 +121,8 @@ impl Planner<'_> {
     }
 
     fn apply(&mut self, pull: Pull, then: ActionId) -> Changed {
-        let state = |action: &Action| (action.is_needed(), action.can_run(), action.migrates, action.is_notional);
+        let state =
+            |action: &PlannedAction| (action.is_needed(), action.can_run(), action.migrates, action.is_notional);
         let before = (state(&self.graph[pull.first]), state(&self.graph[then]));
         self.take_effect(pull, then);
         let changed =
@@ -126,41 +134,41 @@ impl Planner<'_> {
     }
 
     fn take_effect(&mut self, Pull { effect, reason, first, standing }: Pull, then: ActionId) {
-        let because = |fact: Fact| Why::after(fact, reason);
+        let because = |fact: ActionFact| Why::after(fact, reason);
         let later = &self.graph[then];
         let (is_needed, can_run, migrates) = (later.is_needed(), later.can_run(), later.migrates);
         match effect {
-            Effect::Triggers => {
+            LinkEffect::Triggers => {
                 if let Some(cause) = standing.needed.filter(|_| !self.graph[first].migrates) {
-                    self.graph.require(then, because(Fact::Needed(cause)));
+                    self.graph.require(then, because(ActionFact::Needed(cause)));
                 }
             }
-            Effect::Enables => {
+            LinkEffect::Enables => {
                 if let Some(cause) = standing.blocked.filter(|_| can_run) {
-                    self.graph.block(then, because(Fact::Blocked(cause)));
+                    self.graph.block(then, because(ActionFact::Blocked(cause)));
                     self.graph.bar_migration(then);
                 }
             }
-            Effect::Gates if !self.graph[first].can_run() && (is_needed || !self.changes_nothing(then)) => {
-                self.graph.require(then, because(Fact::Blocked(first)));
-                self.graph.block(then, because(Fact::Blocked(first)));
+            LinkEffect::Gates if !self.graph[first].can_run() && (is_needed || !self.changes_nothing(then)) => {
+                self.graph.require(then, because(ActionFact::Blocked(first)));
+                self.graph.block(then, because(ActionFact::Blocked(first)));
             }
-            Effect::Restarts => self.restart(first, then, reason),
-            Effect::MakesWay if is_needed && standing.migrates && !migrates => self.graph.bar_migration(first),
-            Effect::Demotes
+            LinkEffect::Restarts => self.restart(first, then, reason),
+            LinkEffect::MakesWay if is_needed && standing.migrates && !migrates => self.graph.bar_migration(first),
+            LinkEffect::Demotes
                 if is_needed && later.resource.is_some_and(|id| self.state.resources[id].role == Role::Promoted) =>
             {
-                self.graph.require(first, because(Fact::Needed(then)));
+                self.graph.require(first, because(ActionFact::Needed(then)));
             }
-            Effect::Migrates => {
+            LinkEffect::Migrates => {
                 if !(migrates && can_run) {
-                    self.graph.block(first, because(Fact::Blocked(then)));
+                    self.graph.block(first, because(ActionFact::Blocked(then)));
                 }
                 if is_needed {
-                    self.graph.require(first, because(Fact::Needed(then)));
+                    self.graph.require(first, because(ActionFact::Needed(then)));
                 }
             }
-            Effect::FallsBack if !self.graph[first].can_run() && (migrates || later.is_notional) => {
+            LinkEffect::FallsBack if !self.graph[first].can_run() && (migrates || later.is_notional) => {
                 (self.graph[then].migrates, self.graph[then].is_notional) = (false, false);
             }
             _ => {}
@@ -173,8 +181,8 @@ impl Planner<'_> {
         let Some(resource) = action.resource else { return true };
         let role = self.state.role(self.cluster, resource);
         match action.step {
-            Step::Stop => role == Role::Stopped,
-            Step::Start => {
+            ActionKind::Stop => role == Role::Stopped,
+            ActionKind::Start => {
                 role.is_active() && action.node.is_some() && self.state.resources[resource].only_node() == action.node
             }
             _ => false,
@@ -185,8 +193,8 @@ impl Planner<'_> {
         let later = &self.graph[then];
         let is_stranded = !later.can_run() && later.resource == self.graph[stop].resource;
         let cause = match (is_stranded, later.is_needed()) {
-            (true, is_needed) => (is_needed || self.graph[stop].can_run()).then_some(Fact::Blocked(then)),
-            (false, true) => Some(Fact::Needed(then)),
+            (true, is_needed) => (is_needed || self.graph[stop].can_run()).then_some(ActionFact::Blocked(then)),
+            (false, true) => Some(ActionFact::Needed(then)),
             (false, false) => return,
         };
         if !later.migrates {
@@ -196,7 +204,7 @@ impl Planner<'_> {
             self.graph.require(stop, Why::after(cause, reason));
         }
         if self.graph[stop].is_needed() && !self.graph[stop].can_run() {
-            self.graph.block(then, Why::after(Fact::Blocked(stop), reason));
+            self.graph.block(then, Why::after(ActionFact::Blocked(stop), reason));
         }
     }
 }

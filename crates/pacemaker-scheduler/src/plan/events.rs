@@ -6,7 +6,7 @@ use pacemaker_cib::cib::Task;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 
 use super::Plan;
-use super::graph::{Action, Method, Step};
+use super::graph::{ActionKind, Method, PlannedAction};
 use super::planner::Planner;
 use crate::schedule::Schedule;
 use crate::state::Demand;
@@ -39,7 +39,8 @@ impl Plan {
         }
 
         let actions = self.sequence().into_iter().map(|id| &self.graph[id]);
-        let is_managed = |action: &&Action| action.resource.is_none_or(|id| planner.state.resources[id].is_managed());
+        let is_managed =
+            |action: &&PlannedAction| action.resource.is_none_or(|id| planner.state.resources[id].is_managed());
         events.extend(actions.filter(is_managed).filter_map(event));
         events
     }
@@ -77,19 +78,19 @@ impl Plan {
     }
 }
 
-pub(super) fn event(action: &Action) -> Option<Event> {
+pub(super) fn event(action: &PlannedAction) -> Option<Event> {
     let node = action.node.filter(|_| !action.is_notional)?;
     let task = match action.step {
-        Step::Fence(Method::On) => return Some(Event::Unfence(node)),
-        Step::Fence(_) => return Some(Event::Fence(node)),
-        Step::Shutdown => return Some(Event::Shutdown(node)),
-        Step::Reload => return Some(Event::Reload(action.resource?, node)),
-        Step::Start => Task::Start,
-        Step::Stop => Task::Stop,
-        Step::Promote => Task::Promote,
-        Step::Demote => Task::Demote,
-        Step::MigrateTo => Task::MigrateTo,
-        Step::MigrateFrom => Task::MigrateFrom,
+        ActionKind::Fence(Method::On) => return Some(Event::Unfence(node)),
+        ActionKind::Fence(_) => return Some(Event::Fence(node)),
+        ActionKind::Shutdown => return Some(Event::Shutdown(node)),
+        ActionKind::Reload => return Some(Event::Reload(action.resource?, node)),
+        ActionKind::Start => Task::Start,
+        ActionKind::Stop => Task::Stop,
+        ActionKind::Promote => Task::Promote,
+        ActionKind::Demote => Task::Demote,
+        ActionKind::MigrateTo => Task::MigrateTo,
+        ActionKind::MigrateFrom => Task::MigrateFrom,
         _ => return None,
     };
     Some(Event::Run(action.resource?, node, task))

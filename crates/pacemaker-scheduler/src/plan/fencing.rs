@@ -6,7 +6,7 @@ use pacemaker_cib::cib::Viewpoint;
 use pacemaker_cib::ids::{ActionId, IndexVec, NodeId, ResourceId, index_vec};
 use rustc_hash::FxHashMap;
 
-use super::graph::{Effect, Method, Step};
+use super::graph::{ActionKind, LinkEffect, Method};
 use super::planner::Planner;
 use super::{Implied, Reason};
 use crate::cluster::{Management, Requires};
@@ -84,7 +84,7 @@ impl Planner<'_> {
 
     fn fence(&mut self, node: NodeId, reasons: &FxHashMap<NodeId, FenceReason>) -> ActionId {
         let is_off = matches!(self.cluster.options.get("fencing-action"), Some("off" | "poweroff"));
-        let fencing = self.node_action(node, Step::Fence(if is_off { Method::Off } else { Method::Reboot }));
+        let fencing = self.node_action(node, ActionKind::Fence(if is_off { Method::Off } else { Method::Reboot }));
         if self.can_fence(node) {
             self.graph.require(fencing, Reason::Fence(reasons.get(&node).copied().unwrap_or(FenceReason::NeverSeen)));
         }
@@ -98,15 +98,15 @@ impl Planner<'_> {
         launcher: ResourceId,
         reasons: &FxHashMap<NodeId, FenceReason>,
     ) -> ActionId {
-        let comes_back = self.graph.latest(launcher, Step::Start, None).is_some();
-        let fencing = self.node_action(node, Step::Fence(if comes_back { Method::Reboot } else { Method::Off }));
+        let comes_back = self.graph.latest(launcher, ActionKind::Start, None).is_some();
+        let fencing = self.node_action(node, ActionKind::Fence(if comes_back { Method::Reboot } else { Method::Off }));
         let lost_host = self.current_node(launcher).filter(|&host| self.state.nodes[host].unclean);
         let reason = lost_host.map_or_else(|| self.failure_of(launcher), Reason::NodeLost);
         self.graph.require(fencing, reason);
-        if let Some(stop) = self.graph.latest(launcher, Step::Stop, None) {
+        if let Some(stop) = self.graph.latest(launcher, ActionKind::Stop, None) {
             let fenced_host = self.graph[stop].node.filter(|_| self.graph[stop].is_notional);
             let first = fenced_host.map_or(stop, |host| self.fence(host, reasons));
-            self.graph.link(first, fencing, &[Effect::Triggers, Effect::Enables], Implied::Launcher.into());
+            self.graph.link(first, fencing, &[LinkEffect::Triggers, LinkEffect::Enables], Implied::Launcher.into());
         }
         fencing
     }
@@ -117,8 +117,8 @@ impl Planner<'_> {
             return;
         };
         let is_replaced = match self.graph[id].step {
-            Step::Stop => true,
-            Step::Demote => !self.state.nodes[node].is_sound() || self.state.resources[resource].has_failed(),
+            ActionKind::Stop => true,
+            ActionKind::Demote => !self.state.nodes[node].is_sound() || self.state.resources[resource].has_failed(),
             _ => false,
         };
         if !is_replaced {
@@ -126,7 +126,7 @@ impl Planner<'_> {
         }
         (self.graph[id].is_notional, self.graph[id].obstacle) = (true, None);
         if self.cluster.resources[resource].settings.needs_fencing() || self.cluster.nodes[node].is_guest() {
-            let of_whole = self.graph.latest(self.cluster.outermost(resource), Step::Stop, None);
+            let of_whole = self.graph.latest(self.cluster.outermost(resource), ActionKind::Stop, None);
             // A bundle stops its containers, which is how a replica is fenced, only after what is inside them.
             let own = self.cluster.bundle_of(resource).is_none().then_some(id);
             for then in own.into_iter().chain(of_whole) {
@@ -141,7 +141,7 @@ impl Planner<'_> {
             return;
         }
         let (cluster, reason) = (self.cluster, Implied::Fencing.into());
-        let fenced = self.graph.add_moment(Step::Fenced, None);
+        let fenced = self.graph.add_moment(ActionKind::Fenced, None);
         for &(_, fencing) in fencings {
             self.graph.link(fencing, fenced, &[], reason);
         }
@@ -150,13 +150,13 @@ impl Planner<'_> {
                 |&it: &ResourceId| cluster.resources[it].is_primitive() && self.state.resources[it].is_managed();
             let Some(resource) = self.graph[id].resource.filter(is_subject) else { continue };
             match (self.graph[id].step, cluster.resources[resource].settings.requires) {
-                (Step::Start | Step::Promote, Requires::Fencing | Requires::Unfencing) => {
-                    self.graph.link(fenced, id, &[Effect::Precedes], reason);
+                (ActionKind::Start | ActionKind::Promote, Requires::Fencing | Requires::Unfencing) => {
+                    self.graph.link(fenced, id, &[LinkEffect::Precedes], reason);
                 }
-                (Step::Start, Requires::Quorum) => {
+                (ActionKind::Start, Requires::Quorum) => {
                     for &(node, fencing) in fencings {
                         if self.may_run_unseen(resource, node) {
-                            self.graph.link(fencing, id, &[Effect::Enables, Effect::Precedes], reason);
+                            self.graph.link(fencing, id, &[LinkEffect::Enables, LinkEffect::Precedes], reason);
                         }
                     }
                 }
@@ -174,16 +174,16 @@ impl Planner<'_> {
 
     /// A node leaves behind what is unmanaged by choice, and waits for ever for what is blocked.
     fn shut_down(&mut self, node: NodeId, actions: &[ActionId]) {
-        let shutdown = self.node_action(node, Step::Shutdown);
+        let shutdown = self.node_action(node, ActionKind::Shutdown);
         self.graph.require(shutdown, Reason::Shutdown(node));
         for &id in actions {
             let Some(resource) = self.graph[id].resource.map(|it| &self.state.resources[it]) else { continue };
             let is_left = resource.management == Management::Maintenance
                 || self.state.nodes[node].maintenance
                 || (!resource.is_managed() && resource.blocked.is_none());
-            if self.graph[id].step == Step::Stop && !is_left {
+            if self.graph[id].step == ActionKind::Stop && !is_left {
                 self.graph.require(id, Reason::Shutdown(node));
-                self.postpone(id, shutdown, &[Effect::Enables, Effect::Precedes], Implied::Shutdown);
+                self.postpone(id, shutdown, &[LinkEffect::Enables, LinkEffect::Precedes], Implied::Shutdown);
             }
         }
     }

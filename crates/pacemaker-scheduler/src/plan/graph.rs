@@ -10,7 +10,7 @@ use crate::cluster::Cluster;
 /// What an action does. For a group, clone or bundle, `Start` is the moment at which its parts may begin to start
 /// and `Started` the moment at which all have; and likewise for the other three pairs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Step {
+pub enum ActionKind {
     Start,
     Started,
     Stop,
@@ -42,7 +42,7 @@ pub enum Method {
 
 /// What a link does, besides putting one action first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effect {
+pub enum LinkEffect {
     /// If the first is needed, so is the second.
     Triggers,
     /// The first is a stop, and is needed if the second is. It is also needed if the resource cannot start again.
@@ -68,11 +68,11 @@ pub enum Effect {
 }
 
 /// Effects are listed in the order of their declaration, which is the order in which they apply.
-pub type Effects = &'static [Effect];
+pub type Effects = &'static [LinkEffect];
 
 /// That an action is needed, that it cannot run, or that its turn never comes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Fact {
+pub enum ActionFact {
     Needed(ActionId),
     Blocked(ActionId),
     Stalled(ActionId),
@@ -82,12 +82,12 @@ pub enum Fact {
 pub struct Why {
     pub reason: Reason,
     /// What it follows from. A root cause has nothing here.
-    pub source: Option<Fact>,
+    pub source: Option<ActionFact>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Action {
-    pub step: Step,
+pub struct PlannedAction {
+    pub step: ActionKind,
     pub resource: Option<ResourceId>,
     pub node: Option<NodeId>,
     pub need: Option<Why>,
@@ -97,13 +97,13 @@ pub struct Action {
     pub is_notional: bool,
     /// It is part of a live migration, or does not stand in the way of one.
     pub migrates: bool,
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<Prerequisite>,
     pub followers: Vec<ActionId>,
 }
 
 /// A link, as the later action holds it.
 #[derive(Clone, Copy, Debug)]
-pub struct Input {
+pub struct Prerequisite {
     pub first: ActionId,
     pub effects: Effects,
     pub reason: Reason,
@@ -113,8 +113,8 @@ pub struct Input {
 }
 
 #[derive(Clone, Debug)]
-pub struct Graph {
-    actions: IndexVec<ActionId, Action>,
+pub struct ActionGraph {
+    actions: IndexVec<ActionId, PlannedAction>,
     by_resource: IndexVec<ResourceId, Vec<ActionId>>,
     pub link_count: usize,
     roots: IndexVec<ResourceId, ResourceId>,
@@ -127,31 +127,31 @@ pub struct Graph {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Version(u64);
 
-impl Step {
+impl ActionKind {
     /// The moment at which this is complete for a group, clone or bundle.
-    pub fn completion(self) -> Step {
+    pub fn completion(self) -> ActionKind {
         match self {
-            Step::Start => Step::Started,
-            Step::Stop => Step::Stopped,
-            Step::Promote => Step::Promoted,
-            Step::Demote => Step::Demoted,
+            ActionKind::Start => ActionKind::Started,
+            ActionKind::Stop => ActionKind::Stopped,
+            ActionKind::Promote => ActionKind::Promoted,
+            ActionKind::Demote => ActionKind::Demoted,
             other => other,
         }
     }
 
     /// What a primitive does toward this moment.
-    pub fn operation(self) -> Step {
+    pub fn operation(self) -> ActionKind {
         match self {
-            Step::Started => Step::Start,
-            Step::Stopped => Step::Stop,
-            Step::Promoted => Step::Promote,
-            Step::Demoted => Step::Demote,
+            ActionKind::Started => ActionKind::Start,
+            ActionKind::Stopped => ActionKind::Stop,
+            ActionKind::Promoted => ActionKind::Promote,
+            ActionKind::Demoted => ActionKind::Demote,
             other => other,
         }
     }
 
     pub fn changes_role(self) -> bool {
-        matches!(self.operation(), Step::Promote | Step::Demote)
+        matches!(self.operation(), ActionKind::Promote | ActionKind::Demote)
     }
 }
 
@@ -165,15 +165,15 @@ impl Method {
     }
 }
 
-impl Fact {
+impl ActionFact {
     pub fn action(self) -> ActionId {
-        let (Fact::Needed(action) | Fact::Blocked(action) | Fact::Stalled(action)) = self;
+        let (ActionFact::Needed(action) | ActionFact::Blocked(action) | ActionFact::Stalled(action)) = self;
         action
     }
 }
 
 impl Why {
-    pub fn after(source: Fact, reason: impl Into<Reason>) -> Why {
+    pub fn after(source: ActionFact, reason: impl Into<Reason>) -> Why {
         Why { reason: reason.into(), source: Some(source) }
     }
 }
@@ -184,7 +184,7 @@ impl From<Reason> for Why {
     }
 }
 
-impl Action {
+impl PlannedAction {
     pub fn is_needed(&self) -> bool {
         self.need.is_some()
     }
@@ -203,10 +203,10 @@ impl Action {
     }
 }
 
-impl Graph {
-    pub fn new(cluster: &Cluster) -> Graph {
+impl ActionGraph {
+    pub fn new(cluster: &Cluster) -> ActionGraph {
         let resources = cluster.resources.len();
-        Graph {
+        ActionGraph {
             // Nearly every resource has a start and a stop.
             actions: IndexVec::with_capacity(2 * resources),
             by_resource: index_vec![Vec::new(); resources],
@@ -242,7 +242,7 @@ impl Graph {
     }
 
     /// A link, unless it has been heeded since either of its ends last changed.
-    pub fn take_if_due(&mut self, then: ActionId, index: usize) -> Option<Input> {
+    pub fn take_if_due(&mut self, then: ActionId, index: usize) -> Option<Prerequisite> {
         let input = &self[then].inputs[index];
         if input.is_replaced || input.heeded_at >= self.version_of(input.first).max(self.version_of(then)) {
             return None;
@@ -258,9 +258,9 @@ impl Graph {
     }
 
     /// A new action, which can run and is not needed.
-    pub fn add(&mut self, step: Step, resource: Option<ResourceId>, node: Option<NodeId>) -> ActionId {
+    pub fn add(&mut self, step: ActionKind, resource: Option<ResourceId>, node: Option<NodeId>) -> ActionId {
         let id = ActionId::new(self.actions.len());
-        self.actions.push(Action {
+        self.actions.push(PlannedAction {
             step,
             resource,
             node,
@@ -278,7 +278,7 @@ impl Graph {
         id
     }
 
-    pub fn add_moment(&mut self, step: Step, resource: Option<ResourceId>) -> ActionId {
+    pub fn add_moment(&mut self, step: ActionKind, resource: Option<ResourceId>) -> ActionId {
         let moment = self.add(step, resource, None);
         self[moment].is_notional = true;
         moment
@@ -295,39 +295,40 @@ impl Graph {
     }
 
     /// Oldest first.
-    pub fn all(&self, resource: ResourceId, step: Step) -> impl DoubleEndedIterator<Item = ActionId> + '_ {
+    pub fn all(&self, resource: ResourceId, step: ActionKind) -> impl DoubleEndedIterator<Item = ActionId> + '_ {
         self.by_resource[resource].iter().copied().filter(move |&id| self[id].step == step)
     }
 
     /// The oldest action that is on `node` or has no node yet. Without a node, any will do.
-    pub fn find(&self, resource: ResourceId, step: Step, node: Option<NodeId>) -> Option<ActionId> {
+    pub fn find(&self, resource: ResourceId, step: ActionKind, node: Option<NodeId>) -> Option<ActionId> {
         self.all(resource, step).find(|&id| node.is_none() || self[id].node.is_none() || self[id].node == node)
     }
 
     /// The newest action on `node`. Without a node, any will do.
-    pub fn latest(&self, resource: ResourceId, step: Step, node: Option<NodeId>) -> Option<ActionId> {
+    pub fn latest(&self, resource: ResourceId, step: ActionKind, node: Option<NodeId>) -> Option<ActionId> {
         self.all(resource, step).rfind(|&id| node.is_none() || self[id].node == node)
     }
 
-    pub fn why(&self, fact: Fact) -> Option<Why> {
+    pub fn why(&self, fact: ActionFact) -> Option<Why> {
         match fact {
-            Fact::Needed(action) => self[action].need,
-            Fact::Blocked(action) => self[action].obstacle,
-            Fact::Stalled(action) => self[action].stall.map(|stall| Reason::Stall(stall).into()),
+            ActionFact::Needed(action) => self[action].need,
+            ActionFact::Blocked(action) => self[action].obstacle,
+            ActionFact::Stalled(action) => self[action].stall.map(|stall| Reason::Stall(stall).into()),
         }
     }
 
     /// The links that an action really waits on, once all is settled.
-    pub fn awaited(&self, action: ActionId) -> impl Iterator<Item = &Input> {
+    pub fn awaited(&self, action: ActionId) -> impl Iterator<Item = &Prerequisite> {
         self[action].inputs.iter().filter(|input| {
             let first = &self[input.first];
             // Order passes through moments of the whole cluster, and through the idle instances of an ordered clone.
-            let passes_on = (first.resource.is_none() && !matches!(first.step, Step::Fence(_)) && first.can_run())
-                || input.reason == Implied::Instances.into();
-            let only_tidies_up = first.step == Step::Stop && first.migrates && first.node.is_some();
+            let passes_on =
+                (first.resource.is_none() && !matches!(first.step, ActionKind::Fence(_)) && first.can_run())
+                    || input.reason == Implied::Instances.into();
+            let only_tidies_up = first.step == ActionKind::Stop && first.migrates && first.node.is_some();
             !input.is_replaced
                 && (first.happens() || passes_on)
-                && !(only_tidies_up && input.effects == [Effect::Precedes])
+                && !(only_tidies_up && input.effects == [LinkEffect::Precedes])
         })
     }
 
@@ -340,23 +341,29 @@ impl Graph {
             return false;
         }
         self[first].followers.push(then);
-        self[then].inputs.push(Input { first, effects, reason, is_replaced: false, heeded_at: Version::default() });
+        self[then].inputs.push(Prerequisite {
+            first,
+            effects,
+            reason,
+            is_replaced: false,
+            heeded_at: Version::default(),
+        });
         self.link_count += 1;
         true
     }
 }
 
-impl Index<ActionId> for Graph {
-    type Output = Action;
+impl Index<ActionId> for ActionGraph {
+    type Output = PlannedAction;
 
     #[inline]
-    fn index(&self, id: ActionId) -> &Action {
+    fn index(&self, id: ActionId) -> &PlannedAction {
         &self.actions[id]
     }
 }
 
-impl IndexMut<ActionId> for Graph {
-    fn index_mut(&mut self, id: ActionId) -> &mut Action {
+impl IndexMut<ActionId> for ActionGraph {
+    fn index_mut(&mut self, id: ActionId) -> &mut PlannedAction {
         let family = self.family(id);
         self.version.0 += 1;
         self.changed_at[family] = self.version;

@@ -4,14 +4,14 @@ use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{ActionId, ResourceId};
 use pacemaker_cib::role::Role;
 
-use super::graph::Effect::{Demotes, Enables, MakesWay, Precedes, Restarts, Triggers};
+use super::graph::ActionKind::{self, Demote, Demoted, Promote, Promoted, Start, Started, Stop, Stopped};
 use super::graph::Effects;
-use super::graph::Step::{self, Demote, Demoted, Promote, Promoted, Start, Started, Stop, Stopped};
+use super::graph::LinkEffect::{Demotes, Enables, MakesWay, Precedes, Restarts, Triggers};
 use super::planner::Planner;
 use super::{Implied, Reason};
 use crate::cluster::{Bundle, Cloning, Group, Kind, PlacementStrategy, Requires};
 
-type Named = (ResourceId, Step);
+type Named = (ResourceId, ActionKind);
 
 impl Planner<'_> {
     pub(super) fn link_implied(&mut self) {
@@ -35,7 +35,7 @@ impl Planner<'_> {
 
     /// One gives up its role on a node before the other takes its own there.
     fn keep_apart(&mut self, leaver: (ResourceId, Role), comer: (ResourceId, Role)) {
-        let ways = |role: Role| -> [&[Step]; 2] {
+        let ways = |role: Role| -> [&[ActionKind]; 2] {
             match role {
                 Role::Promoted => [&[Demote], &[Promote]],
                 Role::Unpromoted => [&[Stop, Promote], &[Start, Demote]],
@@ -96,11 +96,11 @@ impl Planner<'_> {
     fn wait_for_capacity(&mut self, id: ResourceId) {
         let room = Reason::Implied(Implied::Room);
         for node in self.state.resources[id].active_on.clone() {
-            let vacated = self.node_action(node, Step::Vacated);
+            let vacated = self.node_action(node, ActionKind::Vacated);
             self.link((id, Stop).into(), vacated.into(), &[], room);
         }
         if let Some(node) = self.targets[id] {
-            let vacated = self.node_action(node, Step::Vacated);
+            let vacated = self.node_action(node, ActionKind::Vacated);
             self.link(vacated.into(), (id, Start).into(), &[], room);
         }
     }
@@ -111,7 +111,8 @@ impl Planner<'_> {
         self.own((id, Stop), (id, Stopped), &[Enables]);
         self.own((id, Stopped), (id, Start), &[Precedes]);
         self.own((id, Start), (id, Started), &[Enables]);
-        let stages: &[(Step, Step)] = if promotable { &[(Demote, Promote), (Stop, Start)] } else { &[(Stop, Start)] };
+        let stages: &[(ActionKind, ActionKind)] =
+            if promotable { &[(Demote, Promote), (Stop, Start)] } else { &[(Stop, Start)] };
         let pulls_last = group.ordered && self.cluster.cib.has(Behaviour::GroupGoesDownFromLastMember);
         let mut last_active = None;
         for (position, &member) in members.iter().enumerate() {
@@ -187,7 +188,7 @@ impl Planner<'_> {
     }
 
     /// Puts a part's step between the beginning and the end of that step of the whole.
-    fn enclose(&mut self, whole: ResourceId, part: ResourceId, step: Step, effects: Effects) {
+    fn enclose(&mut self, whole: ResourceId, part: ResourceId, step: ActionKind, effects: Effects) {
         self.own((whole, step), (part, step), effects);
         self.own((part, step), (whole, step.completion()), &[]);
     }

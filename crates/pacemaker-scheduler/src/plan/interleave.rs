@@ -8,13 +8,13 @@ use pacemaker_cib::score::Score;
 
 use super::Reason;
 use super::effects::{Changed, Pull};
-use super::graph::{Effect, Step};
+use super::graph::{ActionKind, LinkEffect};
 use super::planner::{Planner, the_same};
 use super::settle::LINK_COST;
 
 /// Instances pair up by where they are when they go down, and by where they will be when they come up.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum When {
+enum PairingMoment {
     Now,
     Next,
 }
@@ -27,7 +27,8 @@ impl Planner<'_> {
         let Some((earlier, later)) = collective(then).and_then(|later| Some((collective(first)?, later))) else {
             return false;
         };
-        let dependent = if matches!(self.graph[then].step, Step::Stop | Step::Demote) { earlier } else { later };
+        let dependent =
+            if matches!(self.graph[then].step, ActionKind::Stop | ActionKind::Demote) { earlier } else { later };
         earlier != later && self.cluster.resources[dependent].settings.is_true("interleave")
     }
 
@@ -37,11 +38,15 @@ impl Planner<'_> {
             return changed;
         };
         let (first_step, then_step) = (self.graph[pull.first].step, self.graph[then].step);
-        let when = if matches!(first_step, Step::Stopped | Step::Demoted) { When::Now } else { When::Next };
+        let when = if matches!(first_step, ActionKind::Stopped | ActionKind::Demoted) {
+            PairingMoment::Now
+        } else {
+            PairingMoment::Next
+        };
         let partners = self.instances_by_node(earlier, when);
         for instance in self.instances(later) {
             let Some(partner) = self.partner(instance, &partners, when) else {
-                if when == When::Next && matches!(pull.effect, Effect::Triggers | Effect::Enables) {
+                if when == PairingMoment::Next && matches!(pull.effect, LinkEffect::Triggers | LinkEffect::Enables) {
                     changed.then |= self.leave_without_partner(instance, earlier);
                 }
                 continue;
@@ -51,7 +56,7 @@ impl Planner<'_> {
             let inside = |id: ResourceId, holds: bool| {
                 self.cluster.instance_inside(id).filter(|_| holds && reaches_inside).unwrap_or(id)
             };
-            let partner = inside(partner, first_step.operation() != Step::Stop);
+            let partner = inside(partner, first_step.operation() != ActionKind::Stop);
             let first = self.graph.latest(partner, self.step_of_part(partner, first_step), None);
             let then = self.graph.latest(inside(instance, then_step.changes_role()), then_step, None);
             let Some((first, then)) = first.zip(then) else { continue };
@@ -74,7 +79,11 @@ impl Planner<'_> {
         was_placed
     }
 
-    fn instances_by_node(&mut self, collective: ResourceId, when: When) -> IndexVec<NodeId, Option<ResourceId>> {
+    fn instances_by_node(
+        &mut self,
+        collective: ResourceId,
+        when: PairingMoment,
+    ) -> IndexVec<NodeId, Option<ResourceId>> {
         let instances = self.instances(collective);
         self.progress.spend(LINK_COST * instances.len() + self.cluster.nodes.len() / LINK_COST);
         let is_usable = |&id: &ResourceId| !self.state.any_in(self.cluster, id, |state| state.blocked.is_some());
@@ -92,7 +101,7 @@ impl Planner<'_> {
         &mut self,
         instance: ResourceId,
         partners: &IndexVec<NodeId, Option<ResourceId>>,
-        when: When,
+        when: PairingMoment,
     ) -> Option<ResourceId> {
         self.progress.spend(LINK_COST);
         let node = self.location(instance, when).or_else(|| {
@@ -109,11 +118,11 @@ impl Planner<'_> {
         partners[node?]
     }
 
-    fn location(&self, instance: ResourceId, when: When) -> Option<NodeId> {
+    fn location(&self, instance: ResourceId, when: PairingMoment) -> Option<NodeId> {
         let members = self.cluster.members(&instance);
         match when {
-            When::Now => the_same(members.iter().flat_map(|&id| &self.state.resources[id].active_on).copied()),
-            When::Next => self.target_of(instance),
+            PairingMoment::Now => the_same(members.iter().flat_map(|&id| &self.state.resources[id].active_on).copied()),
+            PairingMoment::Next => self.target_of(instance),
         }
     }
 }

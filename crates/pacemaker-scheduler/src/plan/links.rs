@@ -5,36 +5,36 @@ use pacemaker_cib::ids::{ActionId, ResourceId};
 use pacemaker_cib::role::Role;
 use rustc_hash::FxHashMap;
 
-use super::graph::{Effect, Effects, Step};
+use super::graph::{ActionKind, Effects, LinkEffect};
 use super::orderings::{Needs, OrderKind, Ordering};
 use super::planner::Planner;
 use super::{Implied, Reason};
 
 /// One end of a link.
 #[derive(Clone, Copy)]
-pub(super) enum End {
+pub(super) enum LinkEnd {
     Action(ActionId),
     /// Every such action that the resource has when the link is made.
-    Every(ResourceId, Step),
+    Every(ResourceId, ActionKind),
 }
 
 /// A link that waits until those of the configuration have been made.
 pub(super) struct Postponed {
-    first: End,
-    then: End,
+    first: LinkEnd,
+    then: LinkEnd,
     effects: Effects,
     implied: Implied,
 }
 
-impl From<ActionId> for End {
-    fn from(action: ActionId) -> End {
-        End::Action(action)
+impl From<ActionId> for LinkEnd {
+    fn from(action: ActionId) -> LinkEnd {
+        LinkEnd::Action(action)
     }
 }
 
-impl From<(ResourceId, Step)> for End {
-    fn from((resource, step): (ResourceId, Step)) -> End {
-        End::Every(resource, step)
+impl From<(ResourceId, ActionKind)> for LinkEnd {
+    fn from((resource, step): (ResourceId, ActionKind)) -> LinkEnd {
+        LinkEnd::Every(resource, step)
     }
 }
 
@@ -53,19 +53,27 @@ impl Planner<'_> {
                     continue;
                 }
                 Needs::AnyOf(set) => {
-                    let gate = gates.entry(set).or_insert_with(|| self.graph.add_moment(Step::Enough(1), None));
+                    let gate = gates.entry(set).or_insert_with(|| self.graph.add_moment(ActionKind::Enough(1), None));
                     (*gate, vec![first.0])
                 }
-                Needs::Instances(count) => (self.graph.add_moment(Step::Enough(count), None), self.instances(first.0)),
+                Needs::Instances(count) => {
+                    (self.graph.add_moment(ActionKind::Enough(count), None), self.instances(first.0))
+                }
             };
             for resource in counted {
-                self.link((resource, first.1).into(), gate.into(), &[Effect::Counts], reason);
+                self.link((resource, first.1).into(), gate.into(), &[LinkEffect::Counts], reason);
             }
             self.link(gate.into(), then.into(), effects(ordering), reason);
         }
     }
 
-    pub(super) fn postpone(&mut self, first: impl Into<End>, then: impl Into<End>, effects: Effects, implied: Implied) {
+    pub(super) fn postpone(
+        &mut self,
+        first: impl Into<LinkEnd>,
+        then: impl Into<LinkEnd>,
+        effects: Effects,
+        implied: Implied,
+    ) {
         self.postponed.push(Postponed { first: first.into(), then: then.into(), effects, implied });
     }
 
@@ -76,12 +84,12 @@ impl Planner<'_> {
     }
 
     /// If another resource lacks the action that is to come first, it gets one that cannot run.
-    pub(super) fn link(&mut self, first: End, then: End, effects: Effects, reason: Reason) {
+    pub(super) fn link(&mut self, first: LinkEnd, then: LinkEnd, effects: Effects, reason: Reason) {
         self.progress.spend(1);
         if self.is_past_limit() {
             return;
         }
-        if let End::Every(resource, step) = first
+        if let LinkEnd::Every(resource, step) = first
             && self.graph.find(resource, step, None).is_none()
             && self.resource_at(then) != Some(resource)
             && !self.is_done_already(resource, step)
@@ -101,28 +109,28 @@ impl Planner<'_> {
         }
     }
 
-    fn is_done_already(&self, resource: ResourceId, step: Step) -> bool {
+    fn is_done_already(&self, resource: ResourceId, step: ActionKind) -> bool {
         match step {
-            Step::Stop => self.state.role(self.cluster, resource) == Role::Stopped,
-            Step::Demote => self.state.role(self.cluster, resource) == Role::Unpromoted,
+            ActionKind::Stop => self.state.role(self.cluster, resource) == Role::Stopped,
+            ActionKind::Demote => self.state.role(self.cluster, resource) == Role::Unpromoted,
             _ => false,
         }
     }
 
-    fn resource_at(&self, end: End) -> Option<ResourceId> {
+    fn resource_at(&self, end: LinkEnd) -> Option<ResourceId> {
         match end {
-            End::Action(action) => self.graph[action].resource,
-            End::Every(resource, _) => Some(resource),
+            LinkEnd::Action(action) => self.graph[action].resource,
+            LinkEnd::Every(resource, _) => Some(resource),
         }
     }
 
     /// Goes through the actions at an end. An iterator would hold on to the graph, which is changed meanwhile.
-    fn next_at(&self, end: End, position: &mut usize) -> Option<ActionId> {
+    fn next_at(&self, end: LinkEnd, position: &mut usize) -> Option<ActionId> {
         loop {
             *position += 1;
             match end {
-                End::Action(action) => return (*position == 1).then_some(action),
-                End::Every(resource, step) => {
+                LinkEnd::Action(action) => return (*position == 1).then_some(action),
+                LinkEnd::Every(resource, step) => {
                     let &action = self.graph.of(resource).get(*position - 1)?;
                     if self.graph[action].step == step {
                         return Some(action);
@@ -133,19 +141,19 @@ impl Planner<'_> {
     }
 }
 
-fn step((resource, task): &(ResourceId, Task)) -> (ResourceId, Step) {
+fn step((resource, task): &(ResourceId, Task)) -> (ResourceId, ActionKind) {
     let step = match task {
-        Task::Stop => Step::Stop,
-        Task::Promote => Step::Promote,
-        Task::Demote => Step::Demote,
-        _ => Step::Start,
+        Task::Stop => ActionKind::Stop,
+        Task::Promote => ActionKind::Promote,
+        Task::Demote => ActionKind::Demote,
+        _ => ActionKind::Start,
     };
     (*resource, step)
 }
 
 /// When only some of the first are needed, too few of them block the rest, even in an optional ordering.
 fn effects(ordering: &Ordering) -> Effects {
-    use Effect::{Enables, Gates, MakesWay, Precedes, Triggers};
+    use LinkEffect::{Enables, Gates, MakesWay, Precedes, Triggers};
     let is_counted = ordering.needs != Needs::All;
     match ordering.kind {
         OrderKind::Serialize | OrderKind::Optional if is_counted => &[Enables, Precedes],

@@ -37,8 +37,8 @@ use base::outcome::Verb;
 use pacemaker_cib::ids::{ActionId, IndexVec, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 
-use self::graph::{Fact, Graph, Method};
-use self::outcome::Outcome;
+use self::graph::{ActionFact, ActionGraph, Method};
+use self::outcome::PrimitiveOutcome;
 use self::planner::Planner;
 use crate::schedule::Schedule;
 
@@ -52,8 +52,8 @@ pub struct Plan {
     pub cleared: Vec<(ResourceId, NodeId)>,
     /// Where a live cluster may act otherwise.
     pub diagnostics: Vec<Diagnostic>,
-    pub graph: Graph,
-    outcomes: IndexVec<ResourceId, Outcome>,
+    pub graph: ActionGraph,
+    outcomes: IndexVec<ResourceId, PrimitiveOutcome>,
 }
 
 /// What happens to one primitive: a line of Pacemaker's Transition Summary.
@@ -70,7 +70,7 @@ pub struct Entry {
     /// How many entries must finish, one after the other, before this one can. What is blocked comes last.
     pub wave: usize,
     /// Where the chain of causes begins.
-    pub cause: Option<Fact>,
+    pub cause: Option<ActionFact>,
     /// The action with which the entry is done.
     last_action: Option<ActionId>,
 }
@@ -161,12 +161,12 @@ impl Entry {
     }
 
     pub fn stalls(&self) -> bool {
-        !self.blocked && matches!(self.cause, Some(Fact::Stalled(_)))
+        !self.blocked && matches!(self.cause, Some(ActionFact::Stalled(_)))
     }
 
     /// Whether it is blocked by a fencing that fails.
     pub fn awaits_fencing(&self) -> bool {
-        self.blocked && matches!(self.cause, Some(Fact::Stalled(_)))
+        self.blocked && matches!(self.cause, Some(ActionFact::Stalled(_)))
     }
 }
 

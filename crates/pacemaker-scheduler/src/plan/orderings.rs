@@ -9,7 +9,7 @@ use pacemaker_cib::score::Score;
 use pacemaker_cib::values::parse_integer;
 
 use crate::cluster::Cluster;
-use crate::constraints::{Fault, Names, Target};
+use crate::constraints::{ConstraintFault, NamedResources, Names};
 use crate::schedule::Schedule;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,7 +53,7 @@ pub fn resolve(schedule: &Schedule, diagnostics: &mut Vec<Diagnostic>) -> Result
     for (index, constraint) in cluster.cib.constraints.iter().enumerate() {
         let ConstraintKind::Order(definition) = &constraint.kind else { continue };
         let id = ConstraintId::new(index);
-        let mut resolver = Resolver { cluster, names: &names, id, constraint, definition, into: &mut into };
+        let mut resolver = OrderingResolver { cluster, names: &names, id, constraint, definition, into: &mut into };
         match if constraint.is_in_force(&cluster.clock) { resolver.resolve() } else { Ok(()) } {
             Ok(()) => {}
             Err(fault) => diagnostics.push(fault.warning(constraint)?),
@@ -63,7 +63,7 @@ pub fn resolve(schedule: &Schedule, diagnostics: &mut Vec<Diagnostic>) -> Result
 }
 
 #[derive(Clone, Copy)]
-struct Terms {
+struct OrderingTerms {
     kind: OrderKind,
     is_symmetrical: bool,
     is_inverse: bool,
@@ -73,7 +73,7 @@ struct Terms {
 }
 
 /// One side of an ordering: a set, a tag or a single resource.
-struct Side {
+struct OrderingSide {
     members: Vec<ResourceId>,
     task: Task,
     /// Only a set that says so faces its neighbours with its ends alone.
@@ -81,14 +81,14 @@ struct Side {
     requires_all: bool,
 }
 
-impl Terms {
-    fn new(kind: OrderKind, symmetrical: Option<bool>) -> Terms {
+impl OrderingTerms {
+    fn new(kind: OrderKind, symmetrical: Option<bool>) -> OrderingTerms {
         let is_symmetrical = kind != OrderKind::Serialize && symmetrical != Some(false);
-        Terms { kind, is_symmetrical, is_inverse: false, needs: Needs::All, goes_by_second: false }
+        OrderingTerms { kind, is_symmetrical, is_inverse: false, needs: Needs::All, goes_by_second: false }
     }
 
-    fn inverse(self) -> Option<Terms> {
-        self.is_symmetrical.then_some(Terms { is_inverse: true, needs: Needs::All, ..self })
+    fn inverse(self) -> Option<OrderingTerms> {
+        self.is_symmetrical.then_some(OrderingTerms { is_inverse: true, needs: Needs::All, ..self })
     }
 
     fn task(self, task: &Task) -> Task {
@@ -102,9 +102,9 @@ impl Terms {
     }
 }
 
-impl Side {
-    fn of(members: &[ResourceId], task: Task) -> Side {
-        Side { members: members.to_vec(), task, is_chain: false, requires_all: true }
+impl OrderingSide {
+    fn of(members: &[ResourceId], task: Task) -> OrderingSide {
+        OrderingSide { members: members.to_vec(), task, is_chain: false, requires_all: true }
     }
 
     /// Those that face the set before.
@@ -118,7 +118,7 @@ impl Side {
     }
 }
 
-struct Resolver<'a> {
+struct OrderingResolver<'a> {
     cluster: &'a Cluster,
     names: &'a Names<'a>,
     id: ConstraintId,
@@ -127,13 +127,13 @@ struct Resolver<'a> {
     into: &'a mut Vec<Ordering>,
 }
 
-impl Resolver<'_> {
-    fn resolve(&mut self) -> Result<(), Fault> {
+impl OrderingResolver<'_> {
+    fn resolve(&mut self) -> Result<(), ConstraintFault> {
         let kind = self
             .kind(self.definition.kind.as_deref(), self.definition.score.as_deref())
             .unwrap_or(OrderKind::Mandatory);
         let goes_by_second = !self.cluster.cib.has(Behaviour::FirstSetDecidesBlocking);
-        let terms = Terms { goes_by_second, ..Terms::new(kind, self.definition.symmetrical) };
+        let terms = OrderingTerms { goes_by_second, ..OrderingTerms::new(kind, self.definition.symmetrical) };
         if self.constraint.sets.is_empty() { self.two_names(terms) } else { self.sets(terms) }
     }
 
@@ -150,12 +150,12 @@ impl Resolver<'_> {
         }
     }
 
-    fn two_names(&mut self, mut terms: Terms) -> Result<(), Fault> {
+    fn two_names(&mut self, mut terms: OrderingTerms) -> Result<(), ConstraintFault> {
         let definition = self.definition;
         let target = |name: &Option<Text>| self.names.target(name.as_deref().ok_or("it needs both first and then")?);
         let (first, then) = (target(&definition.first)?, target(&definition.then)?);
         let mut then_action = definition.then_action.as_ref();
-        if let (Target::Resource(first), Target::Resource(then)) = (&first, &then) {
+        if let (NamedResources::Resource(first), NamedResources::Resource(then)) = (&first, &then) {
             terms.goes_by_second = false;
             if terms.kind == OrderKind::Optional && self.restarts_with_others(*then) {
                 terms.kind = OrderKind::Restarting;
@@ -163,8 +163,8 @@ impl Resolver<'_> {
             then_action = then_action.or(definition.first_action.as_ref());
             terms.needs = self.instances_needed(*first).map_or(Needs::All, Needs::Instances);
         }
-        let first = Side::of(first.resources(), task(definition.first_action.as_ref())?);
-        self.join(&first, &Side::of(then.resources(), task(then_action)?), terms)
+        let first = OrderingSide::of(first.resources(), task(definition.first_action.as_ref())?);
+        self.join(&first, &OrderingSide::of(then.resources(), task(then_action)?), terms)
     }
 
     fn restarts_with_others(&self, resource: ResourceId) -> bool {
@@ -182,10 +182,10 @@ impl Resolver<'_> {
         }
     }
 
-    fn sets(&mut self, terms: Terms) -> Result<(), Fault> {
-        let mut previous: Option<Side> = None;
+    fn sets(&mut self, terms: OrderingTerms) -> Result<(), ConstraintFault> {
+        let mut previous: Option<OrderingSide> = None;
         for set in &self.constraint.sets {
-            let side = Side {
+            let side = OrderingSide {
                 members: self.names.members(set).into_iter().collect::<Result<_, _>>()?,
                 task: task(set.action.as_ref())?,
                 is_chain: set.sequential == Some(true),
@@ -198,9 +198,9 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    fn within(&mut self, set: &ResourceSet, side: &Side, kind: OrderKind) -> Result<(), Fault> {
+    fn within(&mut self, set: &ResourceSet, side: &OrderingSide, kind: OrderKind) -> Result<(), ConstraintFault> {
         let kind = self.kind(set.kind.as_deref(), None).unwrap_or(kind);
-        let terms = Terms::new(kind, set.symmetrical.or(self.definition.symmetrical));
+        let terms = OrderingTerms::new(kind, set.symmetrical.or(self.definition.symmetrical));
         let (members, task) = (&side.members, &side.task);
         if kind == OrderKind::Serialize {
             return (1..members.len())
@@ -212,15 +212,20 @@ impl Resolver<'_> {
         neighbours().try_for_each(|(first, then)| self.pairs((then, task), (first, task), inverse))
     }
 
-    fn join(&mut self, first: &Side, then: &Side, terms: Terms) -> Result<(), Fault> {
+    fn join(&mut self, first: &OrderingSide, then: &OrderingSide, terms: OrderingTerms) -> Result<(), ConstraintFault> {
         self.between(first, then, terms)?;
         terms.inverse().map_or(Ok(()), |inverse| self.between(then, first, inverse))
     }
 
     /// On the way down, all of a set must be done whatever `require-all` says.
-    fn between(&mut self, first: &Side, then: &Side, terms: Terms) -> Result<(), Fault> {
+    fn between(
+        &mut self,
+        first: &OrderingSide,
+        then: &OrderingSide,
+        terms: OrderingTerms,
+    ) -> Result<(), ConstraintFault> {
         if !first.requires_all && matches!(terms.task(&first.task), Task::Start | Task::Promote) {
-            let terms = Terms { needs: Needs::AnyOf(self.into.len()), ..terms };
+            let terms = OrderingTerms { needs: Needs::AnyOf(self.into.len()), ..terms };
             return self.pairs((&first.members, &first.task), (&then.members, &then.task), terms);
         }
         let (earlier, later) =
@@ -232,10 +237,10 @@ impl Resolver<'_> {
         &mut self,
         first: (&[ResourceId], &Task),
         then: (&[ResourceId], &Task),
-        terms: Terms,
-    ) -> Result<(), Fault> {
+        terms: OrderingTerms,
+    ) -> Result<(), ConstraintFault> {
         if first.0.len().saturating_mul(then.0.len()).saturating_add(self.into.len()) > limits::ORDERED_PAIRS.most {
-            return Err(Fault::TooLarge(limits::ORDERED_PAIRS));
+            return Err(ConstraintFault::TooLarge(limits::ORDERED_PAIRS));
         }
         let deciding = terms.task(if terms.goes_by_second { then.1 } else { first.1 });
         for &earlier in first.0 {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Reason;
 use super::collective::Standing;
-use super::graph::{Graph, Step, Version, Why};
+use super::graph::{ActionGraph, ActionKind, Version, Why};
 use super::links::Postponed;
 use super::settle::Progress;
 use crate::cluster::{Cluster, QuorumPolicy, Requires};
@@ -23,9 +23,9 @@ pub(super) struct Planner<'a> {
     pub state: State,
     /// Where each primitive is to run.
     pub targets: IndexVec<ResourceId, Option<NodeId>>,
-    pub graph: Graph,
+    pub graph: ActionGraph,
     /// The actions that belong to a node and to no resource.
-    pub node_actions: FxHashMap<(NodeId, Step), ActionId>,
+    pub node_actions: FxHashMap<(NodeId, ActionKind), ActionId>,
     pub postponed: Vec<Postponed>,
     pub progress: Progress,
     /// By action: how each moment last stood, and when.
@@ -45,7 +45,7 @@ impl<'a> Planner<'a> {
             cluster,
             state: assignment.state.clone(),
             targets: assignment.placements.iter().map(|placement| placement.and_then(|it| it.node())).collect(),
-            graph: Graph::new(cluster),
+            graph: ActionGraph::new(cluster),
             node_actions: FxHashMap::default(),
             postponed: Vec::new(),
             progress: Progress::new(limits::PLAN_LINKS, limits::PLAN_WORK),
@@ -62,13 +62,13 @@ impl<'a> Planner<'a> {
         for demand in &self.schedule.state.demands {
             match *demand {
                 Demand::Stop { resource, node } => {
-                    self.action(resource, Step::Stop, Some(node), Some(self.failure_of(resource)));
+                    self.action(resource, ActionKind::Stop, Some(node), Some(self.failure_of(resource)));
                 }
                 Demand::Demote { resource, node } => {
-                    self.action(resource, Step::Demote, Some(node), Some(self.failure_of(resource)));
+                    self.action(resource, ActionKind::Demote, Some(node), Some(self.failure_of(resource)));
                 }
                 Demand::AlreadyStopped { resource, node } => {
-                    if let Some(stop) = self.graph.find(resource, Step::Stop, Some(node)) {
+                    if let Some(stop) = self.graph.find(resource, ActionKind::Stop, Some(node)) {
                         self.graph[stop].need = None;
                     }
                 }
@@ -82,7 +82,7 @@ impl<'a> Planner<'a> {
     pub(super) fn action(
         &mut self,
         resource: ResourceId,
-        step: Step,
+        step: ActionKind,
         node: Option<NodeId>,
         need: Option<Reason>,
     ) -> ActionId {
@@ -101,7 +101,8 @@ impl<'a> Planner<'a> {
         if !action.is_notional {
             let (node, could_run) = (action.node, action.can_run());
             self.graph[id].obstacle = self.obstacle(resource, step, node, could_run).map(Why::from);
-            if let Some(node) = node.filter(|&node| step == Step::Stop && is_managed && self.is_out_of_reach(node))
+            if let Some(node) =
+                node.filter(|&node| step == ActionKind::Stop && is_managed && self.is_out_of_reach(node))
                 && !self.state.nodes[node].unclean
             {
                 self.state.fence(self.cluster, node, FenceReason::StillActive(resource));
@@ -110,19 +111,25 @@ impl<'a> Planner<'a> {
         id
     }
 
-    pub(super) fn node_action(&mut self, node: NodeId, step: Step) -> ActionId {
+    pub(super) fn node_action(&mut self, node: NodeId, step: ActionKind) -> ActionId {
         *self.node_actions.entry((node, step)).or_insert_with(|| self.graph.add(step, None, Some(node)))
     }
 
-    fn obstacle(&self, resource: ResourceId, step: Step, node: Option<NodeId>, could_run: bool) -> Option<Reason> {
+    fn obstacle(
+        &self,
+        resource: ResourceId,
+        step: ActionKind,
+        node: Option<NodeId>,
+        could_run: bool,
+    ) -> Option<Reason> {
         let Some(node) = node else {
             let is_placed = self.targets[resource].is_some();
             return Some(if step.changes_role() && is_placed { Reason::NotPromoted } else { Reason::Unplaced });
         };
-        let needs_quorum = matches!(step, Step::Start | Step::Promote)
+        let needs_quorum = matches!(step, ActionKind::Start | ActionKind::Promote)
             && self.cluster.resources[resource].settings.requires > Requires::Nothing;
         if self.is_out_of_reach(node) {
-            let goes_down = matches!(step, Step::Stop | Step::Demote);
+            let goes_down = matches!(step, ActionKind::Stop | ActionKind::Demote);
             Some(if goes_down { Reason::CannotFence(node) } else { Reason::NodeOffline(node) })
         } else if needs_quorum && !self.is_pending(node) {
             self.lacks_quorum(resource, could_run).then_some(Reason::NoQuorum)

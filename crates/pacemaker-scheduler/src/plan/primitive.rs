@@ -3,11 +3,11 @@
 use pacemaker_cib::ids::{ActionId, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 
-use super::graph::{Effect, Step};
+use super::graph::{ActionKind, LinkEffect};
 use super::planner::Planner;
 use super::{Implied, Reason};
 use crate::cluster::{Management, MultipleActive, QuorumPolicy, Requires};
-use crate::state::{Health, Migration};
+use crate::state::{Migration, ResourceHealth};
 
 /// One stretch of a primitive's way.
 #[derive(Clone, Copy)]
@@ -20,16 +20,16 @@ struct Leg {
 }
 
 /// The steps from one role to another.
-fn steps(from: Role, to: Role) -> &'static [Step] {
+fn steps(from: Role, to: Role) -> &'static [ActionKind] {
     match (from, to) {
-        (Role::Stopped, Role::Started | Role::Unpromoted) => &[Step::Start],
-        (Role::Stopped, Role::Promoted) => &[Step::Start, Step::Promote],
-        (Role::Started | Role::Unpromoted, Role::Stopped) => &[Step::Stop],
-        (Role::Started | Role::Unpromoted, Role::Promoted) => &[Step::Promote],
-        (Role::Unpromoted, Role::Started) => &[Step::Stop, Step::Start],
-        (Role::Promoted, Role::Unpromoted) => &[Step::Demote],
-        (Role::Promoted, Role::Stopped) => &[Step::Demote, Step::Stop],
-        (Role::Promoted, Role::Started) => &[Step::Demote, Step::Stop, Step::Start],
+        (Role::Stopped, Role::Started | Role::Unpromoted) => &[ActionKind::Start],
+        (Role::Stopped, Role::Promoted) => &[ActionKind::Start, ActionKind::Promote],
+        (Role::Started | Role::Unpromoted, Role::Stopped) => &[ActionKind::Stop],
+        (Role::Started | Role::Unpromoted, Role::Promoted) => &[ActionKind::Promote],
+        (Role::Unpromoted, Role::Started) => &[ActionKind::Stop, ActionKind::Start],
+        (Role::Promoted, Role::Unpromoted) => &[ActionKind::Demote],
+        (Role::Promoted, Role::Stopped) => &[ActionKind::Demote, ActionKind::Stop],
+        (Role::Promoted, Role::Started) => &[ActionKind::Demote, ActionKind::Stop, ActionKind::Start],
         _ => &[],
     }
 }
@@ -43,7 +43,7 @@ impl Planner<'_> {
         }
         let role_reason = self.settle_next_role(primitive);
         for node in self.state.resources[primitive].left_behind_on.clone() {
-            self.action(primitive, Step::Stop, Some(node), Some(Reason::UnfinishedMigration));
+            self.action(primitive, ActionKind::Stop, Some(node), Some(Reason::UnfinishedMigration));
         }
 
         let state = &self.state.resources[primitive];
@@ -63,7 +63,7 @@ impl Planner<'_> {
             leg.spared = target.filter(|_| policy == MultipleActive::StopUnexpected && next_role.is_active());
         }
         if self.state.resources[primitive].start_pending {
-            self.action(primitive, Step::Start, target, None);
+            self.action(primitive, ActionKind::Start, target, None);
         }
         leg.need = leg.need.or(self.reason_to_restart(primitive, journey));
 
@@ -73,7 +73,7 @@ impl Planner<'_> {
         }
         self.take(steps(role, next_role), Leg { primitive, need: Some(role_reason), spared: None });
         if self.will_be_monitored(primitive) {
-            self.action(primitive, Step::Start, target, None);
+            self.action(primitive, ActionKind::Start, target, None);
         }
         if let Some(migration) = migration {
             self.migrate(primitive, migration);
@@ -84,10 +84,10 @@ impl Planner<'_> {
     pub(super) fn strand(&mut self, primitive: ResourceId, reason: Reason) {
         self.targets[primitive] = None;
         self.state.resources[primitive].next_role = Role::Stopped;
-        for stop in self.graph.all(primitive, Step::Stop).collect::<Vec<ActionId>>() {
+        for stop in self.graph.all(primitive, ActionKind::Stop).collect::<Vec<ActionId>>() {
             self.graph.require(stop, reason);
         }
-        for start in self.graph.all(primitive, Step::Start).collect::<Vec<ActionId>>() {
+        for start in self.graph.all(primitive, ActionKind::Start).collect::<Vec<ActionId>>() {
             self.graph.block(start, reason);
         }
     }
@@ -115,12 +115,12 @@ impl Planner<'_> {
         let is_lost = |node: NodeId| self.state.nodes[node].unclean || self.state.nodes[node].needs_reset;
         match (journey, state.health) {
             (Some(journey), _) if is_lost(journey.source) => Some(Reason::NodeLost(journey.source)),
-            (_, Health::Broken) => Some(self.failure_of(primitive)),
+            (_, ResourceHealth::Broken) => Some(self.failure_of(primitive)),
             (Some(_), _) => Some(Reason::Placement),
-            (None, Health::Failed) => None,
+            (None, ResourceHealth::Failed) => None,
             _ if state.blocked.is_some() => Some(Reason::Unmanaged),
             _ if state.role > Role::Started && state.is_active() => {
-                let start = self.action(primitive, Step::Start, Some(self.targets[primitive]?), None);
+                let start = self.action(primitive, ActionKind::Start, Some(self.targets[primitive]?), None);
                 self.graph[start].need.map(|why| why.reason)
             }
             _ => None,
@@ -130,36 +130,36 @@ impl Planner<'_> {
     /// After `on-fail="demote"`, an instance that keeps its rank is promoted again without a restart.
     fn return_to_role(&mut self, leg: Leg, is_moving: bool) {
         let state = &self.state.resources[leg.primitive];
-        let was_demoted = state.health == Health::Failed && state.next_role == Role::Promoted && !is_moving;
+        let was_demoted = state.health == ResourceHealth::Failed && state.next_role == Role::Promoted && !is_moving;
         for &step in steps(Role::Stopped, state.role) {
-            let repromotion = (step == Step::Promote && was_demoted).then(|| self.failure_of(leg.primitive));
+            let repromotion = (step == ActionKind::Promote && was_demoted).then(|| self.failure_of(leg.primitive));
             self.take(&[step], Leg { need: leg.need.or(repromotion), ..leg });
         }
     }
 
-    fn take(&mut self, steps: &[Step], leg: Leg) {
+    fn take(&mut self, steps: &[ActionKind], leg: Leg) {
         for &step in steps {
             match step {
-                Step::Start => self.start(leg),
-                Step::Promote => self.promote(leg),
+                ActionKind::Start => self.start(leg),
+                ActionKind::Promote => self.promote(leg),
                 _ => self.go_down(step, leg),
             }
         }
     }
 
     /// A demotion or a stop, wherever the primitive is active.
-    fn go_down(&mut self, step: Step, Leg { primitive, need, spared }: Leg) {
+    fn go_down(&mut self, step: ActionKind, Leg { primitive, need, spared }: Leg) {
         let state = &self.state.resources[primitive];
-        let arriving_on = state.migration.map(|it| it.target).filter(|_| step == Step::Stop);
+        let arriving_on = state.migration.map(|it| it.target).filter(|_| step == ActionKind::Stop);
         let is_managed = state.is_managed();
         for node in state.active_on.clone().into_iter().filter(|&node| ![spared, arriving_on].contains(&Some(node))) {
             let action = self.action(primitive, step, Some(node), need);
-            if step == Step::Stop && !is_managed {
+            if step == ActionKind::Stop && !is_managed {
                 self.graph.block(action, Reason::Unmanaged);
             }
-            if step == Step::Stop && self.cluster.resources[primitive].settings.requires == Requires::Unfencing {
+            if step == ActionKind::Stop && self.cluster.resources[primitive].settings.requires == Requires::Unfencing {
                 let unfencing = self.unfencing(node);
-                self.graph.link(action, unfencing, &[Effect::MakesWay], Implied::Unfencing.into());
+                self.graph.link(action, unfencing, &[LinkEffect::MakesWay], Implied::Unfencing.into());
             }
         }
     }
@@ -167,9 +167,9 @@ impl Planner<'_> {
     /// A start that cannot run is not needed, so that it does not restart what is ordered after it.
     fn start(&mut self, Leg { primitive, need, spared }: Leg) {
         let target = self.targets[primitive];
-        let start = self.action(primitive, Step::Start, target, None);
+        let start = self.action(primitive, ActionKind::Start, target, None);
         if let Some(unfencing) = target.and_then(|node| self.unfence_for(primitive, node)) {
-            self.graph.link(unfencing, start, &[Effect::Triggers], Implied::Unfencing.into());
+            self.graph.link(unfencing, start, &[LinkEffect::Triggers], Implied::Unfencing.into());
         }
         if let Some(reason) = need.filter(|_| self.graph[start].can_run()) {
             self.graph.require(start, reason);
@@ -179,9 +179,9 @@ impl Planner<'_> {
 
     fn promote(&mut self, Leg { primitive, need, spared }: Leg) {
         let target = self.targets[primitive];
-        let start = target.and_then(|node| self.graph.latest(primitive, Step::Start, Some(node)));
+        let start = target.and_then(|node| self.graph.latest(primitive, ActionKind::Start, Some(node)));
         if start.is_none_or(|start| self.graph[start].can_run()) {
-            let promote = self.action(primitive, Step::Promote, target, need);
+            let promote = self.action(primitive, ActionKind::Promote, target, need);
             self.graph[promote].is_notional |= spared.is_some();
         }
     }
@@ -202,12 +202,12 @@ impl Planner<'_> {
 
     /// The stop and the start stay, for orderings to act on and to fall back on.
     fn migrate(&mut self, primitive: ResourceId, Migration { source, target }: Migration) {
-        const STAGE: &[Effect] = &[Effect::Migrates, Effect::Precedes];
-        let start = self.action(primitive, Step::Start, Some(target), None);
-        let stop = self.action(primitive, Step::Stop, Some(source), None);
+        const STAGE: &[LinkEffect] = &[LinkEffect::Migrates, LinkEffect::Precedes];
+        let start = self.action(primitive, ActionKind::Start, Some(target), None);
+        let stop = self.action(primitive, ActionKind::Stop, Some(source), None);
         let has_left = self.state.resources[primitive].migration.is_some();
-        let departure = (!has_left).then(|| self.action(primitive, Step::MigrateTo, Some(source), None));
-        let arrival = self.action(primitive, Step::MigrateFrom, Some(target), None);
+        let departure = (!has_left).then(|| self.action(primitive, ActionKind::MigrateTo, Some(source), None));
+        let arrival = self.action(primitive, ActionKind::MigrateFrom, Some(target), None);
         for action in [start, stop, arrival].into_iter().chain(departure) {
             self.graph[action].migrates = true;
         }
@@ -215,7 +215,12 @@ impl Planner<'_> {
         if let Some(departure) = departure {
             self.postpone(departure, arrival, STAGE, Implied::Own);
         }
-        self.postpone(arrival, (primitive, Step::Stop), STAGE, Implied::Own);
-        self.postpone(arrival, start, &[Effect::Migrates, Effect::FallsBack, Effect::Precedes], Implied::Own);
+        self.postpone(arrival, (primitive, ActionKind::Stop), STAGE, Implied::Own);
+        self.postpone(
+            arrival,
+            start,
+            &[LinkEffect::Migrates, LinkEffect::FallsBack, LinkEffect::Precedes],
+            Implied::Own,
+        );
     }
 }

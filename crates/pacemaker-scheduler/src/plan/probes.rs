@@ -5,7 +5,7 @@ use pacemaker_cib::ids::{ActionId, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 
 use super::Implied;
-use super::graph::{Effect, Step};
+use super::graph::{ActionKind, LinkEffect};
 use super::planner::Planner;
 use super::remote::Connection;
 use crate::cluster::{Cluster, Kind};
@@ -30,9 +30,9 @@ impl Planner<'_> {
                 self.unfence_for(primitive, node);
                 // One probe that cannot run is enough to hold a primitive back.
                 if is_hindered
-                    && self.graph.latest(primitive, Step::Probe, None).is_none_or(|id| self.graph[id].can_run())
+                    && self.graph.latest(primitive, ActionKind::Probe, None).is_none_or(|id| self.graph[id].can_run())
                 {
-                    let probe = self.action(primitive, Step::Probe, Some(node), None);
+                    let probe = self.action(primitive, ActionKind::Probe, Some(node), None);
                     self.hold_starts(primitive, probe);
                     // And one on a node that is cut off is enough to have it fenced.
                     is_hindered = !is_cut_off;
@@ -56,7 +56,12 @@ impl Planner<'_> {
             return;
         }
         for resource in self.held_by_probe_of(primitive) {
-            self.postpone(probe, (resource, Step::Start), &[Effect::Enables, Effect::Precedes], Implied::Probe);
+            self.postpone(
+                probe,
+                (resource, ActionKind::Start),
+                &[LinkEffect::Enables, LinkEffect::Precedes],
+                Implied::Probe,
+            );
         }
     }
 

@@ -4,7 +4,7 @@ use pacemaker_cib::ids::{ActionId, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 
 use super::Implied;
-use super::graph::{Effect, Effects, Step};
+use super::graph::{ActionKind, Effects, LinkEffect};
 use super::planner::Planner;
 use crate::state::FenceReason;
 
@@ -49,7 +49,7 @@ impl Planner<'_> {
                 continue;
             };
             let Some(connection) = self.cluster.nodes[node].connection() else { continue };
-            if action.step == Step::Start {
+            if action.step == ActionKind::Start {
                 self.stop_elsewhere_once_connected(resource, node, connection);
             }
             match self.cluster.nodes[node].launcher() {
@@ -61,22 +61,27 @@ impl Planner<'_> {
 
     /// A resource that moves to the node keeps running where it is until the connection is up.
     fn stop_elsewhere_once_connected(&mut self, resource: ResourceId, node: NodeId, connection: ResourceId) {
-        let elsewhere = self.graph.all(resource, Step::Stop).filter(|&stop| self.graph[stop].node != Some(node));
+        let elsewhere = self.graph.all(resource, ActionKind::Stop).filter(|&stop| self.graph[stop].node != Some(node));
         for stop in elsewhere.collect::<Vec<ActionId>>() {
-            self.once_connected(connection, stop, &[Effect::Precedes]);
+            self.once_connected(connection, stop, &[LinkEffect::Precedes]);
         }
     }
 
     fn order_on_guest(&mut self, action: ActionId, connection: ResourceId, launcher: ResourceId) {
         match self.graph[action].step {
-            Step::Start | Step::Promote => {
-                self.postpone((launcher, Step::Start), action, &[Effect::Triggers, Effect::Enables], Implied::Launcher);
-                self.once_connected(connection, action, &[Effect::Enables]);
+            ActionKind::Start | ActionKind::Promote => {
+                self.postpone(
+                    (launcher, ActionKind::Start),
+                    action,
+                    &[LinkEffect::Triggers, LinkEffect::Enables],
+                    Implied::Launcher,
+                );
+                self.once_connected(connection, action, &[LinkEffect::Enables]);
             }
             // Stopping a failed launcher does the job.
             step if leaves(step) && self.state.resources[launcher].has_failed() => {}
             step if leaves(step) => self.before_closing(action, connection, &[]),
-            _ => self.once_connected(connection, action, &[Effect::Enables]),
+            _ => self.once_connected(connection, action, &[LinkEffect::Enables]),
         }
     }
 
@@ -84,32 +89,32 @@ impl Planner<'_> {
         let Some(fate) = self.connection(node) else { return };
         let stays_down = self.state.resources[connection].next_role == Role::Stopped;
         match (self.graph[action].step, fate) {
-            (Step::Start | Step::Promote, Connection::Failed) => {
-                self.once_connected(connection, action, &[Effect::Triggers, Effect::Enables]);
+            (ActionKind::Start | ActionKind::Promote, Connection::Failed) => {
+                self.once_connected(connection, action, &[LinkEffect::Triggers, LinkEffect::Enables]);
             }
-            (Step::Demote, Connection::Alive | Connection::Closing | Connection::Failed) => {}
-            (step, Connection::Failed) if leaves(step) || step == Step::Probe => {
+            (ActionKind::Demote, Connection::Alive | Connection::Closing | Connection::Failed) => {}
+            (step, Connection::Failed) if leaves(step) || step == ActionKind::Probe => {
                 self.state.fence(self.cluster, node, FenceReason::ConnectionLost);
             }
-            (step, _) if leaves(step) && step != Step::Demote && (fate == Connection::Alive || stays_down) => {
-                self.before_closing(action, connection, &[Effect::MakesWay]);
+            (step, _) if leaves(step) && step != ActionKind::Demote && (fate == Connection::Alive || stays_down) => {
+                self.before_closing(action, connection, &[LinkEffect::MakesWay]);
             }
-            (Step::Reload, Connection::Closing) if self.state.resources[connection].is_active() => {
-                self.before_closing(action, connection, &[Effect::Enables]);
+            (ActionKind::Reload, Connection::Closing) if self.state.resources[connection].is_active() => {
+                self.before_closing(action, connection, &[LinkEffect::Enables]);
             }
-            _ => self.once_connected(connection, action, &[Effect::Enables]),
+            _ => self.once_connected(connection, action, &[LinkEffect::Enables]),
         }
     }
 
     fn once_connected(&mut self, connection: ResourceId, action: ActionId, effects: Effects) {
-        self.postpone((connection, Step::Start), action, effects, Implied::Connection);
+        self.postpone((connection, ActionKind::Start), action, effects, Implied::Connection);
     }
 
     fn before_closing(&mut self, action: ActionId, connection: ResourceId, effects: Effects) {
-        self.postpone(action, (connection, Step::Stop), effects, Implied::Connection);
+        self.postpone(action, (connection, ActionKind::Stop), effects, Implied::Connection);
     }
 }
 
-fn leaves(step: Step) -> bool {
-    matches!(step, Step::Stop | Step::Demote | Step::MigrateTo | Step::MigrateFrom)
+fn leaves(step: ActionKind) -> bool {
+    matches!(step, ActionKind::Stop | ActionKind::Demote | ActionKind::MigrateTo | ActionKind::MigrateFrom)
 }

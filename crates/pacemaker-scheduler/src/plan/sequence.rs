@@ -4,7 +4,7 @@ use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{ActionId, NodeId};
 use rustc_hash::FxHashSet;
 
-use super::graph::{Effect, Method, Step};
+use super::graph::{ActionKind, LinkEffect, Method};
 use super::planner::Planner;
 use super::{Implied, Reason};
 
@@ -20,7 +20,7 @@ impl Planner<'_> {
             self.free_launcher(id);
         }
         for id in self.graph.ids() {
-            if self.graph[id].step == Step::MigrateFrom && self.graph[id].happens() {
+            if self.graph[id].step == ActionKind::MigrateFrom && self.graph[id].happens() {
                 self.hold_migration(id);
             }
         }
@@ -46,15 +46,15 @@ impl Planner<'_> {
     /// A migration stands for a stop and a start, and so waits for what they wait for.
     fn hold_migration(&mut self, arrival: ActionId) {
         let Some(primitive) = self.graph[arrival].resource else { return };
-        let departure = self.graph.latest(primitive, Step::MigrateTo, None).unwrap_or(arrival);
-        let stop_and_start = [Step::Stop, Step::Start].map(|step| self.graph.latest(primitive, step, None));
+        let departure = self.graph.latest(primitive, ActionKind::MigrateTo, None).unwrap_or(arrival);
+        let stop_and_start = [ActionKind::Stop, ActionKind::Start].map(|step| self.graph.latest(primitive, step, None));
         let inputs: Vec<_> = stop_and_start.iter().flatten().flat_map(|&id| self.graph[id].inputs.clone()).collect();
         for input in inputs.into_iter().filter(|input| !input.is_replaced) {
             let first = &self.graph[input.first];
             // Of two that migrate, the one that starts first goes first.
             let first = match (first.resource.filter(|_| first.migrates && first.node.is_some()), first.step) {
                 _ if first.resource == Some(primitive) => None,
-                (Some(other), Step::Start) => self.graph.latest(other, Step::MigrateFrom, None),
+                (Some(other), ActionKind::Start) => self.graph.latest(other, ActionKind::MigrateFrom, None),
                 (Some(_), _) => None,
                 (None, _) => Some(input.first),
             };
@@ -68,10 +68,11 @@ impl Planner<'_> {
     fn probe_through_new_connections(&mut self) {
         let cluster = self.cluster;
         for node in cluster.node_ids().filter(|&node| cluster.nodes[node].is_remote()) {
-            let connecting = cluster.nodes[node].connection().and_then(|id| self.graph.latest(id, Step::Start, None));
+            let connecting =
+                cluster.nodes[node].connection().and_then(|id| self.graph.latest(id, ActionKind::Start, None));
             let Some(connecting) = connecting.filter(|&start| self.graph[start].happens()) else { continue };
             for primitive in self.unprobed_on(node) {
-                if let Some(start) = self.graph.latest(primitive, Step::Start, None) {
+                if let Some(start) = self.graph.latest(primitive, ActionKind::Start, None) {
                     self.prefer_order(connecting, start, Implied::Probe.into());
                 }
             }
@@ -86,19 +87,19 @@ impl Planner<'_> {
             cluster.options.flag("concurrent-fencing", cluster.cib.has(Behaviour::ConcurrentFencingByDefault));
         let (mut others, mut last): (Vec<ActionId>, _) = (Vec::new(), None);
         for &node in cluster.nodes_by_name().iter().filter(|&&node| !cluster.nodes[node].is_guest()) {
-            let ways_down = [Step::Fence(Method::Reboot), Step::Fence(Method::Off), Step::Shutdown];
+            let ways_down = [ActionKind::Fence(Method::Reboot), ActionKind::Fence(Method::Off), ActionKind::Shutdown];
             match ways_down.iter().find_map(|&step| self.node_actions.get(&(node, step))) {
                 Some(&action) if is_controller(node) => last = Some(action),
                 action => others.extend(action),
             }
         }
         let fencings: Vec<ActionId> =
-            others.iter().copied().filter(|&id| self.graph[id].step != Step::Shutdown).collect();
+            others.iter().copied().filter(|&id| self.graph[id].step != ActionKind::Shutdown).collect();
         for pair in fencings.windows(2).filter(|_| !at_once) {
             self.prefer_order(pair[0], pair[1], Implied::Fencing.into());
         }
         if let Some(last) = last {
-            let earlier = if self.graph[last].step == Step::Shutdown { others } else { fencings };
+            let earlier = if self.graph[last].step == ActionKind::Shutdown { others } else { fencings };
             for first in earlier {
                 self.prefer_order(first, last, Implied::Shutdown.into());
             }
@@ -118,6 +119,6 @@ impl Planner<'_> {
             }
             pending.extend(self.graph.awaited(action).map(|input| input.first).filter(|&it| seen.insert(it)));
         }
-        self.graph.link(first, then, &[Effect::Precedes], reason);
+        self.graph.link(first, then, &[LinkEffect::Precedes], reason);
     }
 }

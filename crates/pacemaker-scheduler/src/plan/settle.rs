@@ -12,7 +12,7 @@ use pacemaker_cib::score::Score;
 use rustc_hash::FxHashSet;
 
 use super::Reason;
-use super::graph::{Effect, Fact, Step, Why};
+use super::graph::{ActionFact, ActionKind, LinkEffect, Why};
 use super::planner::Planner;
 use crate::constraints::Side;
 
@@ -28,7 +28,7 @@ pub(super) struct Progress {
     work: usize,
     waiting: Vec<Job>,
     /// The resources, with the step, whose dependents have been blocked.
-    blocking: FxHashSet<(ResourceId, Step)>,
+    blocking: FxHashSet<(ResourceId, ActionKind)>,
 }
 
 #[derive(Clone, Copy)]
@@ -56,7 +56,7 @@ impl Planner<'_> {
         let newest_first = || self.graph.ids().rev();
         // Pacemaker makes the moments that count others as it reads the constraints, so it comes to them last.
         let (gates, actions): (Vec<ActionId>, Vec<ActionId>) =
-            newest_first().partition(|&id| matches!(self.graph[id].step, Step::Enough(_)));
+            newest_first().partition(|&id| matches!(self.graph[id].step, ActionKind::Enough(_)));
         let reviews = actions.into_iter().chain(gates).map(Job::Review);
         for job in newest_first().map(Job::BlockDependents).chain(reviews) {
             self.run(job);
@@ -101,7 +101,7 @@ impl Planner<'_> {
     fn heed_inputs(&mut self, id: ActionId) {
         let could_run = self.graph[id].can_run();
         let has_changed = match self.graph[id].step {
-            Step::Enough(count) => self.count_inputs(id, count),
+            ActionKind::Enough(count) => self.count_inputs(id, count),
             _ => (0..self.graph[id].inputs.len()).rev().fold(false, |changed, index| self.heed(id, index) | changed),
         };
         if has_changed {
@@ -118,7 +118,7 @@ impl Planner<'_> {
         self.progress.spend(1);
         let Some(input) = self.graph.take_if_due(then, index).filter(|_| !self.is_past_limit()) else { return false };
         self.progress.spend(LINK_COST);
-        if input.effects.contains(&Effect::Supersedes)
+        if input.effects.contains(&LinkEffect::Supersedes)
             && self.graph[then].is_needed()
             && self.graph[input.first].is_needed()
         {
@@ -156,7 +156,7 @@ impl Planner<'_> {
         let falls_short = inputs.len() - blocked.len() < count && self.graph[gate].can_run();
         if falls_short {
             let reason = inputs.first().map_or(Reason::Unplaced, |input| input.reason);
-            self.graph.block(gate, Why { reason, source: blocked.first().copied().map(Fact::Blocked) });
+            self.graph.block(gate, Why { reason, source: blocked.first().copied().map(ActionFact::Blocked) });
         }
         falls_short
     }
@@ -166,7 +166,7 @@ impl Planner<'_> {
         let (action, cluster, assignment) = (&self.graph[id], self.cluster, &self.schedule.assignment);
         let step = action.step;
         let by_role = cluster.cib.has(Behaviour::ColocationBlocksByRole);
-        let is_stuck = !action.can_run() && (step == Step::Start || (step == Step::Promote && by_role));
+        let is_stuck = !action.can_run() && (step == ActionKind::Start || (step == ActionKind::Promote && by_role));
         let Some(root) = action.resource.filter(|_| is_stuck).map(|resource| cluster.root(resource)) else { return };
         let is_exempt =
             cluster.resources[root].as_group().is_some() && !cluster.cib.has(Behaviour::BlockedGroupBlocksDependents);
@@ -183,20 +183,25 @@ impl Planner<'_> {
         self.progress.blocking.insert((root, step));
         for tie in assignment.colocations(cluster, root, Side::Primary) {
             let colocation = &assignment.constraints.colocations.all[tie];
-            if colocation.score == Score::INFINITY && (step == Step::Start || colocation.primary_role == Role::Promoted)
+            if colocation.score == Score::INFINITY
+                && (step == ActionKind::Start || colocation.primary_role == Role::Promoted)
             {
-                let why = Why::after(Fact::Blocked(id), Reason::Colocation(tie));
+                let why = Why::after(ActionFact::Blocked(id), Reason::Colocation(tie));
                 if by_role {
-                    let step = if colocation.dependent_role == Role::Promoted { Step::Promote } else { Step::Start };
+                    let step = if colocation.dependent_role == Role::Promoted {
+                        ActionKind::Promote
+                    } else {
+                        ActionKind::Start
+                    };
                     cluster.subtree(colocation.dependent).for_each(|part| self.block_dependent(part, step, why));
                 } else {
-                    self.block_dependent(colocation.dependent, Step::Start, why);
+                    self.block_dependent(colocation.dependent, ActionKind::Start, why);
                 }
             }
         }
     }
 
-    fn block_dependent(&mut self, resource: ResourceId, step: Step, why: Why) {
+    fn block_dependent(&mut self, resource: ResourceId, step: ActionKind, why: Why) {
         self.progress.spend(1);
         if let Some(action) = self.graph.latest(resource, step, None).filter(|&action| self.graph[action].can_run()) {
             self.graph.block(action, why);

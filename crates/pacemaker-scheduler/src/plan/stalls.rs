@@ -6,7 +6,7 @@ use pacemaker_cib::ids::{ActionId, ConstraintId, index_vec};
 use rustc_hash::FxHashSet;
 
 use super::events::{Event, event};
-use super::graph::{Effect, Graph, Input};
+use super::graph::{ActionGraph, LinkEffect, Prerequisite};
 use super::planner::Planner;
 use super::{Fencer, Reason, Stall};
 
@@ -19,7 +19,7 @@ struct Waiter<I> {
 }
 
 #[derive(Clone, Copy)]
-enum Visit {
+enum LoopVisit {
     NotYet,
     OnPath(usize),
     Done,
@@ -105,12 +105,12 @@ impl Planner<'_> {
 }
 
 /// Some orderings do not pass a blockage on, and yet make the later action wait. Each comes with the blocked one.
-fn endless_waits(graph: &Graph) -> Vec<(ActionId, ActionId, ConstraintId)> {
+fn endless_waits(graph: &ActionGraph) -> Vec<(ActionId, ActionId, ConstraintId)> {
     let mut waits = Vec::new();
     for then in graph.ids().filter(|&id| graph[id].happens() && graph[id].resource.is_some()) {
         for input in &graph[then].inputs {
             let first = &graph[input.first];
-            let is_binding = !input.is_replaced && input.effects != [Effect::Precedes];
+            let is_binding = !input.is_replaced && input.effects != [LinkEffect::Precedes];
             if is_binding && first.is_needed() && !first.can_run() && first.resource.is_some() {
                 waits.extend(constraint_of(input).map(|constraint| (then, input.first, constraint)));
             }
@@ -120,18 +120,18 @@ fn endless_waits(graph: &Graph) -> Vec<(ActionId, ActionId, ConstraintId)> {
 }
 
 /// An action of each loop that a constraint has a part in, and all the actions of the first such loop.
-fn loops(graph: &Graph) -> (Vec<(ActionId, ConstraintId)>, Vec<ActionId>) {
+fn loops(graph: &ActionGraph) -> (Vec<(ActionId, ConstraintId)>, Vec<ActionId>) {
     let (mut found, mut first_loop) = (Vec::new(), Vec::new());
-    let (mut visits, mut path) = (index_vec![Visit::NotYet; graph.ids().len()], Vec::new());
+    let (mut visits, mut path) = (index_vec![LoopVisit::NotYet; graph.ids().len()], Vec::new());
     for start in graph.ids().filter(|&id| graph[id].happens()) {
         let mut next = Some((start, None));
         loop {
             match next.map(|(action, ordering)| (action, ordering, visits[action])) {
-                Some((action, ordering, Visit::NotYet)) => {
-                    visits[action] = Visit::OnPath(path.len());
+                Some((action, ordering, LoopVisit::NotYet)) => {
+                    visits[action] = LoopVisit::OnPath(path.len());
                     path.push(Waiter { action, untried: graph.awaited(action), ordering });
                 }
-                Some((action, Some((position, constraint)), Visit::OnPath(since))) if position > since => {
+                Some((action, Some((position, constraint)), LoopVisit::OnPath(since))) if position > since => {
                     if found.is_empty() {
                         first_loop.extend(path[since..].iter().map(|waiter| waiter.action));
                     }
@@ -144,7 +144,7 @@ fn loops(graph: &Graph) -> (Vec<(ActionId, ConstraintId)>, Vec<ActionId>) {
             let input = waiter.untried.next();
             next = input.map(|it| (it.first, constraint_of(it).map(|id| (position, id)).or(waiter.ordering)));
             if next.is_none() {
-                visits[waiter.action] = Visit::Done;
+                visits[waiter.action] = LoopVisit::Done;
                 path.pop();
             }
         }
@@ -152,6 +152,6 @@ fn loops(graph: &Graph) -> (Vec<(ActionId, ConstraintId)>, Vec<ActionId>) {
     (found, first_loop)
 }
 
-fn constraint_of(input: &Input) -> Option<ConstraintId> {
+fn constraint_of(input: &Prerequisite) -> Option<ConstraintId> {
     if let Reason::Ordering(id) = input.reason { Some(id) } else { None }
 }

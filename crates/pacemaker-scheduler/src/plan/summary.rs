@@ -4,10 +4,10 @@ use base::outcome::Verb;
 use pacemaker_cib::ids::{ActionId, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 
-use super::graph::{Fact, Step};
+use super::graph::{ActionFact, ActionKind};
 use super::planner::Planner;
 use super::{Entry, Fencing, Plan, Shutdown, Stall};
-use crate::state::Health;
+use crate::state::ResourceHealth;
 
 /// The actions that tell what becomes of a primitive.
 struct Course {
@@ -34,7 +34,7 @@ impl Planner<'_> {
         }
         for entry in entries.iter_mut().filter(|entry| !entry.blocked) {
             let stalled = entry.last_action.filter(|&id| self.graph[id].happens() && !self.graph[id].completes());
-            entry.cause = stalled.map(Fact::Stalled).or(entry.cause);
+            entry.cause = stalled.map(ActionFact::Stalled).or(entry.cause);
             if stalled.is_some_and(|action| self.awaits_fencing(action)) {
                 entry.blocked = true;
                 entry.interrupts &= self.is_taken_down(entry.resource);
@@ -45,11 +45,11 @@ impl Planner<'_> {
             let Some((node, why)) = self.graph[action].node.zip(self.graph[action].need) else { continue };
             let blocked = !self.graph[action].can_run();
             match self.graph[action].step {
-                Step::Fence(method) => {
+                ActionKind::Fence(method) => {
                     let stall = self.graph[action].stall;
                     fencings.push(Fencing { node, method, reason: why.reason, blocked, stall, wave: 0, action });
                 }
-                Step::Shutdown => {
+                ActionKind::Shutdown => {
                     shutdowns.push(Shutdown { node, blocked: blocked || self.awaits_fencing(action), wave: 0, action });
                 }
                 _ => {}
@@ -75,7 +75,7 @@ impl Planner<'_> {
     /// The stop of a move needs no fencing, and so can happen though its start never does.
     fn is_taken_down(&self, primitive: ResourceId) -> bool {
         let mut actions = self.graph.of(primitive).iter().map(|&id| &self.graph[id]);
-        actions.any(|it| matches!(it.step, Step::Stop | Step::Demote) && it.completes() && !it.is_notional)
+        actions.any(|it| matches!(it.step, ActionKind::Stop | ActionKind::Demote) && it.completes() && !it.is_notional)
     }
 
     fn course(&self, primitive: ResourceId) -> Option<Course> {
@@ -85,11 +85,11 @@ impl Planner<'_> {
         if !state.is_managed() || is_absent {
             return None;
         }
-        let find = |step: Step, node: Option<NodeId>| self.graph.find(primitive, step, node);
-        let start = find(Step::Start, to);
+        let find = |step: ActionKind, node: Option<NodeId>| self.graph.find(primitive, step, node);
+        let start = find(ActionKind::Start, to);
         // Under `stop_unexpected`, the only stops may be on other nodes.
-        let stop = find(Step::Stop, from.filter(|_| self.can_run(start)))
-            .or_else(|| find(Step::Stop, None).filter(|_| state.active_on.len() > 1));
+        let stop = find(ActionKind::Stop, from.filter(|_| self.can_run(start)))
+            .or_else(|| find(ActionKind::Stop, None).filter(|_| state.active_on.len() > 1));
         Some(Course {
             primitive,
             from,
@@ -98,9 +98,9 @@ impl Planner<'_> {
             next_role: state.next_role,
             start,
             stop,
-            promote: find(Step::Promote, to),
-            demote: find(Step::Demote, to),
-            reload: self.graph.all(primitive, Step::Reload).find(|&id| self.graph[id].is_needed()),
+            promote: find(ActionKind::Promote, to),
+            demote: find(ActionKind::Demote, to),
+            reload: self.graph.all(primitive, ActionKind::Reload).find(|&id| self.graph[id].is_needed()),
         })
     }
 
@@ -111,7 +111,7 @@ impl Planner<'_> {
         } else if course.stop.is_some() && (course.next_role == Role::Stopped || cannot_start) {
             let nodes = self.state.resources[course.primitive].active_on.iter();
             entries.extend(nodes.map(|&node| {
-                self.stop_entry(course, Some(node), self.graph.find(course.primitive, Step::Stop, Some(node)))
+                self.stop_entry(course, Some(node), self.graph.find(course.primitive, ActionKind::Stop, Some(node)))
             }));
         } else {
             entries.extend(self.changing_role(course));
@@ -119,7 +119,7 @@ impl Planner<'_> {
     }
 
     fn keeping_role(&self, course: &Course) -> Option<Entry> {
-        let arrival = self.graph.find(course.primitive, Step::MigrateFrom, course.to);
+        let arrival = self.graph.find(course.primitive, ActionKind::MigrateFrom, course.to);
         let has_failed = self.state.resources[course.primitive].has_failed();
         Some(if course.from.is_some() && self.can_run(arrival) {
             self.entry(course, Verb::Migrate, course.start)
@@ -140,7 +140,7 @@ impl Planner<'_> {
     }
 
     fn changing_role(&self, course: &Course) -> Option<Entry> {
-        let is_broken = self.state.resources[course.primitive].health == Health::Broken;
+        let is_broken = self.state.resources[course.primitive].health == ResourceHealth::Broken;
         let (verb, action) = match (course.role, course.next_role) {
             _ if course.stop.is_some() && is_broken => (Verb::Recover, course.stop),
             _ if course.is_moving() => (Verb::Move, course.stop),
@@ -158,7 +158,7 @@ impl Planner<'_> {
     fn stop_entry(&self, course: &Course, from: Option<NodeId>, stop: Option<ActionId>) -> Entry {
         let entry = Entry { from, to: None, last_action: stop, ..self.entry(course, Verb::Stop, stop) };
         let held_back = course.start.filter(|_| course.to.is_some() && !entry.blocked);
-        Entry { cause: held_back.map(Fact::Blocked).or(entry.cause), ..entry }
+        Entry { cause: held_back.map(ActionFact::Blocked).or(entry.cause), ..entry }
     }
 
     /// The entry is blocked if its `deciding` action is.
@@ -166,9 +166,9 @@ impl Planner<'_> {
         let blocked = deciding.is_some() && !self.can_run(deciding);
         let blocked_start = course.start.filter(|_| verb == Verb::Promote && !self.can_run(course.start));
         let cause = match verb {
-            _ if blocked => blocked_start.or(deciding).map(Fact::Blocked),
-            Verb::Reload => course.reload.map(Fact::Needed),
-            _ => deciding.map(Fact::Needed),
+            _ if blocked => blocked_start.or(deciding).map(ActionFact::Blocked),
+            Verb::Reload => course.reload.map(ActionFact::Needed),
+            _ => deciding.map(ActionFact::Needed),
         };
         let happens = |action: &ActionId| self.graph[*action].happens();
         let from_last = [course.promote, course.start, course.reload];

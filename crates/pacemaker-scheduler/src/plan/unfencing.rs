@@ -5,12 +5,12 @@ use pacemaker_cib::digest::DIGEST_AS_CONFIGURED;
 use pacemaker_cib::ids::{ActionId, NodeId, ResourceId};
 
 use super::digests::{self, ALL_DIGESTS, PUBLIC_DIGESTS};
-use super::graph::{Effect, Method, Step};
+use super::graph::{ActionKind, LinkEffect, Method};
 use super::planner::Planner;
 use super::{Implied, Reason};
 use crate::cluster::Requires;
 
-const UNFENCING: Step = Step::Fence(Method::On);
+const UNFENCING: ActionKind = ActionKind::Fence(Method::On);
 
 impl Planner<'_> {
     /// The node's unfencing, which is needed if a device has changed since the last one.
@@ -54,11 +54,11 @@ impl Planner<'_> {
         let reason = Implied::Unfencing.into();
         for (node, _) in self.schedule.assignment.board[primitive].scores() {
             let unfencing = self.unfencing(node);
-            if let Some(stop) = self.graph.latest(primitive, Step::Stop, Some(node)) {
-                self.graph.link(stop, unfencing, &[Effect::Precedes], reason);
+            if let Some(stop) = self.graph.latest(primitive, ActionKind::Stop, Some(node)) {
+                self.graph.link(stop, unfencing, &[LinkEffect::Precedes], reason);
             }
-            if let Some(start) = self.graph.find(primitive, Step::Start, Some(node)) {
-                self.graph.link(unfencing, start, &[Effect::Triggers], reason);
+            if let Some(start) = self.graph.find(primitive, ActionKind::Start, Some(node)) {
+                self.graph.link(unfencing, start, &[LinkEffect::Triggers], reason);
             }
         }
     }

@@ -3,7 +3,7 @@
 use pacemaker_cib::ids::{ActionId, IndexVec, index_vec};
 
 use super::Plan;
-use super::graph::Graph;
+use super::graph::ActionGraph;
 
 impl Plan {
     pub(super) fn arrange_in_waves(&mut self) {
@@ -40,7 +40,7 @@ impl Plan {
 
 /// For each action, the longest chain of lines that must finish before it.
 struct Depths<'a> {
-    graph: &'a Graph,
+    graph: &'a ActionGraph,
     ends_line: IndexVec<ActionId, bool>,
     visits: IndexVec<ActionId, Visit>,
 }
@@ -53,7 +53,7 @@ enum Visit {
 }
 
 impl Depths<'_> {
-    fn new(graph: &Graph, ends_line: IndexVec<ActionId, bool>) -> Depths<'_> {
+    fn new(graph: &ActionGraph, ends_line: IndexVec<ActionId, bool>) -> Depths<'_> {
         Depths { graph, visits: index_vec![Visit::NotYet; ends_line.len()], ends_line }
     }
 

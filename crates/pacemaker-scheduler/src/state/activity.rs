@@ -4,8 +4,8 @@ use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::score::Score;
 
-use super::{Blocked, Reach, State};
-use crate::board::{Cause, Change};
+use super::{AffectedCells, Blocked, State};
+use crate::board::{Cause, ScoreChange};
 use crate::cluster::{Cluster, Management, MultipleActive};
 
 impl State {
@@ -34,7 +34,7 @@ impl State {
 
     /// What is not managed stays where it is.
     fn pin(&mut self, cluster: &Cluster, resource: ResourceId, node: NodeId) {
-        self.affect(resource, Reach::Node(node), Change::Add(Score::INFINITY), Cause::Unmanaged(resource));
+        self.affect(resource, AffectedCells::Node(node), ScoreChange::Add(Score::INFINITY), Cause::Unmanaged(resource));
         if !self.nodes[node].online && !cluster.cib.has(Behaviour::UnmanagedParentIsActiveOffline) {
             return;
         }

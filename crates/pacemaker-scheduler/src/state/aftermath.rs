@@ -5,8 +5,8 @@ use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 
 use super::replay::Recovery;
-use super::{Blocked, Demand, FenceReason, Health, Reach, Standby, State};
-use crate::board::{Cause, Change, FailureBan};
+use super::{AffectedCells, Blocked, Demand, FenceReason, ResourceHealth, Standby, State};
+use crate::board::{Cause, FailureBan, ScoreChange};
 use crate::cluster::{Cluster, OnFail};
 
 impl State {
@@ -37,9 +37,9 @@ impl State {
         if role.is_active() {
             self.activate(cluster, resource, node);
             self.resources[resource].worsen(match recovery.on_fail {
-                OnFail::Ignore => Health::Sound,
-                OnFail::Demote | OnFail::Block => Health::Failed,
-                _ => Health::Broken,
+                OnFail::Ignore => ResourceHealth::Sound,
+                OnFail::Demote | OnFail::Block => ResourceHealth::Failed,
+                _ => ResourceHealth::Broken,
             });
         } else if self.resources[resource].history_name.take_if(|name| name.contains(':')).is_none() {
             self.note_stopped(resource, node);
@@ -79,7 +79,7 @@ impl State {
             return;
         }
         if cluster.nodes[node].is_guest() {
-            self.resources[resource].worsen(Health::Broken);
+            self.resources[resource].worsen(ResourceHealth::Broken);
         } else if !cluster.options.fencing {
             return;
         } else if cluster.nodes[node].connection().is_some_and(|id| !self.resources[id].has_failed()) {
@@ -112,16 +112,16 @@ impl State {
         match recovery.on_fail {
             OnFail::Ignore => {}
             OnFail::Demote => {
-                self.resources[resource].worsen(Health::Failed);
+                self.resources[resource].worsen(ResourceHealth::Failed);
                 self.demands.push(Demand::Demote { resource, node });
             }
             OnFail::Restart if !is_active => {}
             OnFail::Restart => {
-                self.resources[resource].worsen(Health::Broken);
+                self.resources[resource].worsen(ResourceHealth::Broken);
                 self.demands.extend(stop);
             }
             OnFail::ResetRemote => {
-                self.resources[resource].worsen(Health::Broken);
+                self.resources[resource].worsen(ResourceHealth::Broken);
                 let remote = cluster.connected_node(resource).filter(|_| cluster.options.fencing);
                 if let Some(remote) = remote.filter(|&id| cluster.nodes[id].is_remote() && !self.nodes[id].was_fenced) {
                     self.fence(cluster, remote, FenceReason::ConnectionLost);
@@ -132,14 +132,16 @@ impl State {
                 }
             }
             OnFail::RestartContainer => {
-                self.resources[resource].worsen(Health::Broken);
+                self.resources[resource].worsen(ResourceHealth::Broken);
                 match cluster.resources[resource].launcher {
                     Some(container) if cluster.bundle_of(resource).is_some() => return Some(container),
                     Some(launcher) => self.demands.push(Demand::Stop { resource: launcher, node }),
                     None => self.demands.extend(stop),
                 }
             }
-            OnFail::Ban => self.affect(resource, Reach::Node(node), Change::BAN, cause(FailureBan::OnFailBan)?),
+            OnFail::Ban => {
+                self.affect(resource, AffectedCells::Node(node), ScoreChange::BAN, cause(FailureBan::OnFailBan)?);
+            }
             OnFail::Block => self.resources[resource].block(Blocked::Failure),
             OnFail::Stop => self.resources[resource].hold(Role::Stopped, cause(FailureBan::OnFailStop)?),
             // A node that is still joining takes no work either, and cannot even stop any.

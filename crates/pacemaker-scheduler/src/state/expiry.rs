@@ -3,10 +3,10 @@
 use pacemaker_cib::cib::{Execution, Operation, Task, Viewpoint, exit_code};
 
 use super::failcount::is_blocking_failure;
-use super::replay::Replay;
+use super::replay::HistoryReplay;
 use super::{ClearReason, Demand};
 
-impl Replay<'_> {
+impl HistoryReplay<'_> {
     /// Tells whether `op` has expired, and asks for failures to be cleared if their time has come.
     pub(super) fn settle_expiry(&mut self, op: &Operation) -> bool {
         // A missing agent does not come back by waiting.

@@ -2,7 +2,7 @@
 
 use pacemaker_cib::ids::{NodeId, ResourceId};
 
-use super::{Demand, FenceReason, Health, State};
+use super::{Demand, FenceReason, ResourceHealth, State};
 use crate::cluster::{Cluster, NodeKind};
 
 impl State {
@@ -14,13 +14,13 @@ impl State {
             NodeKind::Guest { launcher, .. } | NodeKind::Replica { launcher, .. } => {
                 let launcher = &mut self.resources[launcher];
                 if !launcher.has_failed() && launcher.is_managed() {
-                    launcher.worsen(Health::Broken);
+                    launcher.worsen(ResourceHealth::Broken);
                     self.nodes[node].needs_reset = true;
                 }
             }
             // Its launcher is gone from the cluster altogether, so only the connection is left to clean up.
             NodeKind::Remote { connection: Some(connection) } if was_launched(connection) => {
-                self.resources[connection].worsen(Health::Broken);
+                self.resources[connection].worsen(ResourceHealth::Broken);
             }
             NodeKind::Remote { connection } => {
                 self.nodes[node].needs_reset |= connection.is_none_or(|id| self.resources[id].is_managed());

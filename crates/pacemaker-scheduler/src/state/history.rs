@@ -10,7 +10,7 @@ use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
 use rustc_hash::FxHashSet;
 
-use super::{Demand, Health, NodeState, ResourceState, State};
+use super::{Demand, NodeState, ResourceHealth, ResourceState, State};
 use crate::board::Cause;
 use crate::cluster::{Cluster, NodeKind};
 
@@ -31,7 +31,7 @@ impl State {
         // A remote node's history counts only once its connection is known to be up, which other nodes' histories
         // tell. What is left at the end matters only if its node can be fenced.
         let mut unread: Vec<&NodeStatus> = cib.status.nodes.iter().filter(|status| status.name.is_some()).collect();
-        let mut reading = Reading { state, read: FxHashSet::default(), containers_to_stop: Vec::new() };
+        let mut reading = HistoryReader { state, read: FxHashSet::default(), containers_to_stop: Vec::new() };
         while reading.pass(cluster, &mut unread, Pass::Reachable)? {}
         if cluster.options.fencing {
             reading.pass(cluster, &mut unread, Pass::Remaining)?;
@@ -56,7 +56,7 @@ impl State {
             probed_on: Vec::new(),
             management: resource.settings.management,
             blocked: None,
-            health: Health::Sound,
+            health: ResourceHealth::Sound,
             ignores_failure: false,
             failure_timeout_s: resource.settings.failure_timeout_s,
             can_migrate: resource.settings.allow_migrate,
@@ -90,14 +90,14 @@ enum Pass {
     Remaining,
 }
 
-struct Reading {
+struct HistoryReader {
     state: State,
     read: FxHashSet<NodeId>,
     /// Where a container runs may not be known until every history has been read.
     containers_to_stop: Vec<ResourceId>,
 }
 
-impl Reading {
+impl HistoryReader {
     /// Reads the histories that can be read by now, and tells whether there were any.
     fn pass(&mut self, cluster: &mut Cluster, unread: &mut Vec<&NodeStatus>, pass: Pass) -> Result<bool, Diagnostic> {
         let read_before = self.read.len();
@@ -162,7 +162,7 @@ impl Reading {
     }
 
     fn finish(self, cluster: &Cluster) -> State {
-        let Reading { mut state, read, containers_to_stop } = self;
+        let HistoryReader { mut state, read, containers_to_stop } = self;
         for container in containers_to_stop.into_iter().rev() {
             let stop = state.current_node(cluster, container).map(|node| Demand::Stop { resource: container, node });
             state.demands.extend(stop);

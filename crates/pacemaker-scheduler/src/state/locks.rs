@@ -5,8 +5,8 @@ use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::time::Instant;
 use pacemaker_cib::values::parse_integer;
 
-use super::{Demand, Lock, Reach, State};
-use crate::board::{Cause, Change};
+use super::{AffectedCells, Demand, Lock, State};
+use crate::board::{Cause, ScoreChange};
 use crate::cluster::Cluster;
 
 impl State {
@@ -55,7 +55,7 @@ impl State {
             self.next_expiry.note(lock.since.plus(limit + 1));
         }
         for other in cluster.node_ids().filter(|&node| node != lock.node) {
-            self.affect(resource, Reach::Node(other), Change::BAN, Cause::ShutdownLock(lock.node));
+            self.affect(resource, AffectedCells::Node(other), ScoreChange::BAN, Cause::ShutdownLock(lock.node));
         }
     }
 }

@@ -14,8 +14,8 @@ use crate::board::Cause;
 use crate::cluster::{Cluster, Node, QuorumPolicy};
 
 /// A cluster node's entry, decoded.
-struct Presence<'a> {
-    member: Member,
+struct NodeEntry<'a> {
+    member: Membership,
     controller_up: bool,
     join: &'a str,
     /// What the cluster expects `join` to be.
@@ -23,14 +23,14 @@ struct Presence<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Member {
+enum Membership {
     NeverSeen,
     Gone,
     Since(Instant),
 }
 
 /// What is to be made of a node's presence.
-enum Verdict {
+enum PresenceVerdict {
     AsItIs,
     Pending,
     Fence(FenceReason),
@@ -47,10 +47,10 @@ impl State {
         (state.unclean, state.seen) = (false, true);
         state.shutting_down = wants_to_shut_down(&cluster.nodes[node]);
 
-        let presence = Presence::read(status, cluster.clock.now);
+        let presence = NodeEntry::read(status, cluster.clock.now);
         let (online, verdict) = match (cluster.options.fencing, state.shutting_down) {
-            _ if cluster.nodes[node].only_votes => (false, Verdict::AsItIs),
-            (true, true) => (presence.controller_up, Verdict::AsItIs),
+            _ if cluster.nodes[node].only_votes => (false, PresenceVerdict::AsItIs),
+            (true, true) => (presence.controller_up, PresenceVerdict::AsItIs),
             (true, false) => (presence.is_member(), self.judge_with_fencing(cluster, node, &presence)),
             (false, shutting_down) => presence.judge_without_fencing(shutting_down),
         };
@@ -59,49 +59,53 @@ impl State {
             self.nodes[node].standing = Score::BAN;
         }
         match verdict {
-            Verdict::AsItIs => {}
-            Verdict::Pending => self.nodes[node].standby = Some(Standby::Pending),
-            Verdict::Fence(reason) => self.fence(cluster, node, reason),
+            PresenceVerdict::AsItIs => {}
+            PresenceVerdict::Pending => self.nodes[node].standby = Some(Standby::Pending),
+            PresenceVerdict::Fence(reason) => self.fence(cluster, node, reason),
         }
         if online && !cluster.cib.have_quorum && cluster.options.no_quorum_policy == QuorumPolicy::Fence {
             self.fence(cluster, node, FenceReason::NoQuorum);
         }
     }
 
-    fn judge_with_fencing(&mut self, cluster: &Cluster, node: NodeId, presence: &Presence) -> Verdict {
+    fn judge_with_fencing(&mut self, cluster: &Cluster, node: NodeId, presence: &NodeEntry) -> PresenceVerdict {
         let is_gone = !presence.is_member() && !presence.controller_up;
-        if presence.member == Member::NeverSeen {
-            Verdict::Fence(FenceReason::NeverSeen)
+        if presence.member == Membership::NeverSeen {
+            PresenceVerdict::Fence(FenceReason::NeverSeen)
         } else if presence.join == "banned" {
-            Verdict::Fence(FenceReason::JoinRefused)
+            PresenceVerdict::Fence(FenceReason::JoinRefused)
         } else if wants_to_be_fenced(&cluster.nodes[node]) {
-            if is_gone && presence.join == "down" { Verdict::AsItIs } else { Verdict::Fence(FenceReason::Requested) }
+            if is_gone && presence.join == "down" {
+                PresenceVerdict::AsItIs
+            } else {
+                PresenceVerdict::Fence(FenceReason::Requested)
+            }
         } else if presence.expected == "down" {
-            if is_gone { Verdict::AsItIs } else { self.judge_newcomer(cluster, presence) }
+            if is_gone { PresenceVerdict::AsItIs } else { self.judge_newcomer(cluster, presence) }
         } else if !presence.is_member() {
-            Verdict::Fence(FenceReason::LeftCluster)
+            PresenceVerdict::Fence(FenceReason::LeftCluster)
         } else if !presence.controller_up {
-            Verdict::Fence(FenceReason::ControllerDown)
+            PresenceVerdict::Fence(FenceReason::ControllerDown)
         } else {
             match presence.join {
-                "member" => Verdict::AsItIs,
-                "pending" | "down" => Verdict::Pending,
-                _ => Verdict::Fence(FenceReason::UnknownState),
+                "member" => PresenceVerdict::AsItIs,
+                "pending" | "down" => PresenceVerdict::Pending,
+                _ => PresenceVerdict::Fence(FenceReason::UnknownState),
             }
         }
     }
 
     /// A node may take until `node-pending-timeout` to start its controller.
-    fn judge_newcomer(&mut self, cluster: &Cluster, presence: &Presence) -> Verdict {
-        if let (Member::Since(joined), Some(timeout)) = (presence.member, cluster.options.node_pending_timeout_s)
+    fn judge_newcomer(&mut self, cluster: &Cluster, presence: &NodeEntry) -> PresenceVerdict {
+        if let (Membership::Since(joined), Some(timeout)) = (presence.member, cluster.options.node_pending_timeout_s)
             && !presence.controller_up
         {
             if cluster.clock.now >= joined.plus(timeout) {
-                return Verdict::Fence(FenceReason::JoinTimedOut);
+                return PresenceVerdict::Fence(FenceReason::JoinTimedOut);
             }
             self.next_expiry.note(joined.plus(timeout));
         }
-        Verdict::Pending
+        PresenceVerdict::Pending
     }
 
     /// A remote or guest node is as well as its connection and its launcher are.
@@ -165,16 +169,16 @@ impl State {
     }
 }
 
-impl<'a> Presence<'a> {
-    fn read(status: &'a NodeStatus, now: Instant) -> Presence<'a> {
+impl<'a> NodeEntry<'a> {
+    fn read(status: &'a NodeStatus, now: Instant) -> NodeEntry<'a> {
         let member = match status.member.as_deref().map(|text| (parse_bool(text), parse_integer(text))) {
-            Some((Some(true), _)) => Member::Since(now),
-            Some((Some(false), _)) => Member::Gone,
-            Some((None, Some(since))) if since > 0 => Member::Since(Instant(since)),
-            _ => Member::NeverSeen,
+            Some((Some(true), _)) => Membership::Since(now),
+            Some((Some(false), _)) => Membership::Gone,
+            Some((None, Some(since))) if since > 0 => Membership::Since(Instant(since)),
+            _ => Membership::NeverSeen,
         };
         let is_up = |text: &str| text.eq_ignore_ascii_case("online") || parse_integer(text).is_some_and(|at| at > 0);
-        Presence {
+        NodeEntry {
             member,
             controller_up: status.controller.as_deref().is_some_and(is_up),
             join: status.join.as_deref().unwrap_or_default(),
@@ -183,16 +187,16 @@ impl<'a> Presence<'a> {
     }
 
     fn is_member(&self) -> bool {
-        matches!(self.member, Member::Since(_))
+        matches!(self.member, Membership::Since(_))
     }
 
     /// Whether the node is online, and what follows.
-    fn judge_without_fencing(&self, shutting_down: bool) -> (bool, Verdict) {
+    fn judge_without_fencing(&self, shutting_down: bool) -> (bool, PresenceVerdict) {
         let should_be_up = !shutting_down && self.expected.eq_ignore_ascii_case("member");
         match (self.is_member(), self.controller_up) {
-            (true, true) => (self.join.eq_ignore_ascii_case("member"), Verdict::AsItIs),
-            (true, false) if should_be_up => (false, Verdict::Fence(FenceReason::ControllerDown)),
-            _ => (false, Verdict::AsItIs),
+            (true, true) => (self.join.eq_ignore_ascii_case("member"), PresenceVerdict::AsItIs),
+            (true, false) if should_be_up => (false, PresenceVerdict::Fence(FenceReason::ControllerDown)),
+            _ => (false, PresenceVerdict::AsItIs),
         }
     }
 }

@@ -5,28 +5,28 @@ use pacemaker_cib::cib::{Execution, Operation, Task, exit_code};
 use pacemaker_cib::ids::NodeId;
 use pacemaker_cib::role::Role;
 
-use super::replay::Replay;
-use super::{Health, Migration};
+use super::replay::HistoryReplay;
+use super::{Migration, ResourceHealth};
 
 /// What one end of a migration has on record for the resource.
 #[derive(Clone, Copy)]
-struct End<'a> {
+struct MigrationEnd<'a> {
     name: &'a str,
     operations: &'a [Operation],
 }
 
-impl<'a> End<'a> {
+impl<'a> MigrationEnd<'a> {
     /// The operation that passes `test`, if there is exactly one.
     fn only(self, test: impl Fn(&Operation) -> bool) -> Option<&'a Operation> {
         let mut found = self.operations.iter().filter(|op| test(op));
         found.next().filter(|_| found.next().is_none())
     }
 
-    fn sending_to(self, target: End) -> Option<&'a Operation> {
+    fn sending_to(self, target: MigrationEnd) -> Option<&'a Operation> {
         self.only(|op| op.task == Task::MigrateTo && op.migration_target.as_deref() == Some(target.name))
     }
 
-    fn receiving_from(self, source: End) -> Option<&'a Operation> {
+    fn receiving_from(self, source: MigrationEnd) -> Option<&'a Operation> {
         self.only(|op| op.task == Task::MigrateFrom && op.migration_source.as_deref() == Some(source.name))
     }
 
@@ -58,7 +58,7 @@ fn ended_with(op: &Operation, code: u8) -> bool {
     op.execution == Some(Execution::Done) && op.exit_code == Some(code)
 }
 
-impl<'a> Replay<'a> {
+impl<'a> HistoryReplay<'a> {
     /// After a successful `migrate_to` on this node.
     pub(super) fn sent(&mut self, op: &Operation) {
         let Some((source, target)) = self.ends(op).filter(|(source, _)| self.is_here(*source)) else { return };
@@ -89,7 +89,7 @@ impl<'a> Replay<'a> {
             }
             _ if arrival_failed && !heeds_all => {}
             _ if arrival_failed || !source_moved_on => {
-                self.own().worsen(Health::Broken);
+                self.own().worsen(ResourceHealth::Broken);
                 self.own().can_migrate = false;
             }
             _ => {}
@@ -120,7 +120,7 @@ impl<'a> Replay<'a> {
     }
 
     /// Whether the resource may be on the other end of a failed migration, given what that end did toward it.
-    fn may_still_hold(&self, end: End, its_part: Option<&Operation>, failure: &Operation) -> bool {
+    fn may_still_hold(&self, end: MigrationEnd, its_part: Option<&Operation>, failure: &Operation) -> bool {
         if self.heeds_all_results() {
             !end.is_unknown() && !end.has_news_after(its_part.unwrap_or(failure))
         } else {
@@ -132,27 +132,27 @@ impl<'a> Replay<'a> {
         self.cluster.cib.has(Behaviour::LaterResultsEndMigration)
     }
 
-    fn ends<'b>(&self, op: &'b Operation) -> Option<(End<'b>, End<'b>)>
+    fn ends<'b>(&self, op: &'b Operation) -> Option<(MigrationEnd<'b>, MigrationEnd<'b>)>
     where
         'a: 'b,
     {
         let cluster = self.cluster;
         let end = |name: &'b str| {
             let history = cluster.cib.status.history(name, &cluster.resources[self.resource].name);
-            End { name, operations: history.map_or(&[], |history| &history.operations) }
+            MigrationEnd { name, operations: history.map_or(&[], |history| &history.operations) }
         };
         Some((end(op.migration_source.as_ref()?), end(op.migration_target.as_ref()?)))
     }
 
-    fn is_here(&self, end: End) -> bool {
+    fn is_here(&self, end: MigrationEnd) -> bool {
         end.name.eq_ignore_ascii_case(&self.cluster.nodes[self.node].name)
     }
 
-    fn online(&self, end: End) -> Option<NodeId> {
+    fn online(&self, end: MigrationEnd) -> Option<NodeId> {
         self.cluster.node_named(end.name).filter(|&node| self.state.nodes[node].online)
     }
 
-    fn activate_on(&mut self, end: End) {
+    fn activate_on(&mut self, end: MigrationEnd) {
         if let Some(node) = self.online(end) {
             self.state.activate(self.cluster, self.resource, node);
         }

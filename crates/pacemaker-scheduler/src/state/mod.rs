@@ -27,7 +27,7 @@ use pacemaker_cib::score::Score;
 use pacemaker_cib::time::{Instant, NextChange};
 use rustc_hash::FxHashMap;
 
-use crate::board::{Cause, Change};
+use crate::board::{Cause, ScoreChange};
 use crate::cluster::{AttributeTarget, Cluster, Management, OnFail};
 
 #[derive(Clone, Debug, Default)]
@@ -102,7 +102,7 @@ pub struct ResourceState {
     pub management: Management,
     /// Why the cluster has stopped managing it, against the configuration's wish.
     pub blocked: Option<Blocked>,
-    pub health: Health,
+    pub health: ResourceHealth,
     /// A failure was taken for a success, by `on-fail`.
     pub ignores_failure: bool,
     pub failure_timeout_s: Option<i64>,
@@ -120,7 +120,7 @@ pub struct ResourceState {
 
 /// Ordered from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Health {
+pub enum ResourceHealth {
     Sound,
     /// Failed, but it is to be demoted or left alone.
     Failed,
@@ -167,14 +167,14 @@ pub struct Failure {
 #[derive(Clone, Copy, Debug)]
 pub struct Effect {
     pub resource: ResourceId,
-    pub reach: Reach,
-    pub change: Change,
+    pub reach: AffectedCells,
+    pub change: ScoreChange,
     pub cause: Cause,
 }
 
 /// The cells that an effect touches. A count of nodes leaves out those that the history adds later.
 #[derive(Clone, Copy, Debug)]
-pub enum Reach {
+pub enum AffectedCells {
     /// The resource and all inside it, on one node.
     Node(NodeId),
     /// The resource and all inside it, on all nodes.
@@ -215,7 +215,7 @@ impl ResourceState {
     }
 
     pub fn has_failed(&self) -> bool {
-        self.health != Health::Sound
+        self.health != ResourceHealth::Sound
     }
 
     /// The node, if it is active on exactly one.
@@ -238,7 +238,7 @@ impl ResourceState {
         self.blocked = Some(why);
     }
 
-    fn worsen(&mut self, health: Health) {
+    fn worsen(&mut self, health: ResourceHealth) {
         self.health = self.health.max(health);
     }
 }
@@ -298,17 +298,17 @@ impl State {
         still_aliased.chain(cluster.resource_named(name)).min()
     }
 
-    fn affect(&mut self, resource: ResourceId, reach: Reach, change: Change, cause: Cause) {
+    fn affect(&mut self, resource: ResourceId, reach: AffectedCells, change: ScoreChange, cause: Cause) {
         self.effects.push(Effect { resource, reach, change, cause });
     }
 
     pub(crate) fn ban_everywhere(&mut self, resource: ResourceId, cause: Cause) {
-        self.affect(resource, Reach::Everywhere { nodes: self.nodes.len() }, Change::BAN, cause);
+        self.affect(resource, AffectedCells::Everywhere { nodes: self.nodes.len() }, ScoreChange::BAN, cause);
     }
 
     /// Bans the resource's own row, and leaves those inside it alone.
     fn ban_own_row(&mut self, resource: ResourceId, cause: Cause) {
-        self.affect(resource, Reach::OwnRow { nodes: self.nodes.len() }, Change::Set(Score::BAN), cause);
+        self.affect(resource, AffectedCells::OwnRow { nodes: self.nodes.len() }, ScoreChange::Set(Score::BAN), cause);
     }
 
     fn record(&mut self, failure: Failure) -> FailureId {

@@ -9,19 +9,19 @@ use pacemaker_cib::cib::{Execution, Operation, Task};
 
 /// A result in its plainest terms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Outcome {
+pub(super) struct OperationResult {
     pub execution: Execution,
     pub exit_code: u8,
     /// Whether the exit code is the agent's own word, as opposed to a stand-in after a timeout or the like.
     pub answered: bool,
 }
 
-impl Outcome {
-    pub(super) const NOT_RUNNING: Outcome =
-        Outcome { execution: Execution::Done, exit_code: NOT_RUNNING, answered: true };
+impl OperationResult {
+    pub(super) const NOT_RUNNING: OperationResult =
+        OperationResult { execution: Execution::Done, exit_code: NOT_RUNNING, answered: true };
 
     /// An unmanaged resource that is found stopped has not failed: it is not the cluster's to keep running.
-    pub(super) fn of(op: &Operation, is_managed: bool, behaviours: Behaviours) -> Option<Outcome> {
+    pub(super) fn of(op: &Operation, is_managed: bool, behaviours: Behaviours) -> Option<OperationResult> {
         let may_be_degraded = op.task == Task::Monitor || behaviours.has(Behaviour::AnyOperationMayBeDegraded);
         let exit_code = match op.exit_code? {
             DEGRADED if may_be_degraded => OK,
@@ -30,7 +30,7 @@ impl Outcome {
         };
         let execution = op.execution?;
         if !matches!(execution, Execution::Done | Execution::Error) {
-            return Some(Outcome { execution, exit_code, answered: false });
+            return Some(OperationResult { execution, exit_code, answered: false });
         }
         let as_expected = op.expected_exit_code == Some(exit_code);
         let done_if = |holds: bool| if holds { Execution::Done } else { Execution::Error };
@@ -43,7 +43,7 @@ impl Outcome {
             UNIMPLEMENTED | NOT_INSTALLED | INVALID_PARAMETER | NO_PERMISSION => Execution::HardError,
             _ => Execution::Error,
         };
-        Some(Outcome { execution, exit_code, answered: true })
+        Some(OperationResult { execution, exit_code, answered: true })
     }
 }
 

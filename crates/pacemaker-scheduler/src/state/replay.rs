@@ -5,9 +5,9 @@ use pacemaker_cib::cib::{Execution, Operation, Task, exit_code};
 use pacemaker_cib::ids::{FailureId, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 
-use super::outcome::{Outcome, is_unusable_probe};
-use super::{Blocked, Demand, Failure, Health, Reach, ResourceState, State};
-use crate::board::{Cause, Change, FailureBan};
+use super::outcome::{OperationResult, is_unusable_probe};
+use super::{AffectedCells, Blocked, Demand, Failure, ResourceHealth, ResourceState, State};
+use crate::board::{Cause, FailureBan, ScoreChange};
 use crate::cluster::{Cluster, OnFail, Settings};
 
 /// What the failures that still stand call for.
@@ -17,7 +17,7 @@ pub(super) struct Recovery {
     pub failure: Option<FailureId>,
 }
 
-pub(super) struct Replay<'a> {
+pub(super) struct HistoryReplay<'a> {
     pub cluster: &'a Cluster,
     pub state: &'a mut State,
     pub resource: ResourceId,
@@ -36,7 +36,7 @@ impl State {
         history: &[&Operation],
     ) -> Recovery {
         let mut replay =
-            Replay { cluster, state: self, resource, node, recovery: Recovery::default(), last_failure: None };
+            HistoryReplay { cluster, state: self, resource, node, recovery: Recovery::default(), last_failure: None };
         for op in history {
             replay.step(op);
         }
@@ -44,7 +44,7 @@ impl State {
     }
 }
 
-impl<'a> Replay<'a> {
+impl<'a> HistoryReplay<'a> {
     pub(super) fn own(&mut self) -> &mut ResourceState {
         &mut self.state.resources[self.resource]
     }
@@ -55,7 +55,7 @@ impl<'a> Replay<'a> {
 
     fn step(&mut self, op: &'a Operation) {
         let cib = &self.cluster.cib;
-        let outcome = Outcome::of(op, self.own().is_managed(), cib.behaviours);
+        let outcome = OperationResult::of(op, self.own().is_managed(), cib.behaviours);
         let Some(outcome) = outcome.filter(|_| self.bears_on_state(&op.task)) else { return };
         let expired = self.settle_expiry(op);
 
@@ -87,7 +87,7 @@ impl<'a> Replay<'a> {
     }
 
     /// Some answers tell the role outright, whatever was asked.
-    fn believe_agent(&mut self, op: &Operation, outcome: Outcome, expired: bool) {
+    fn believe_agent(&mut self, op: &Operation, outcome: OperationResult, expired: bool) {
         match (outcome.exit_code, outcome.execution) {
             _ if !outcome.answered => {}
             (exit_code::NOT_RUNNING, Execution::Done) => {
@@ -105,8 +105,8 @@ impl<'a> Replay<'a> {
         }
     }
 
-    fn unusable_probe(&mut self, op: &Operation, outcome: Outcome, expired: bool) {
-        self.believe_agent(op, Outcome::NOT_RUNNING, expired);
+    fn unusable_probe(&mut self, op: &Operation, outcome: OperationResult, expired: bool) {
+        self.believe_agent(op, OperationResult::NOT_RUNNING, expired);
         if expired && op.exit_code != op.expected_exit_code {
             // Forgetting the result gets the node probed again.
             self.own().role = Role::Unknown;
@@ -186,13 +186,13 @@ impl<'a> Replay<'a> {
         (self.own().next_role, self.own().held_by) = (Role::Unknown, None);
     }
 
-    fn failure(&mut self, op: &'a Operation, outcome: Outcome) {
+    fn failure(&mut self, op: &'a Operation, outcome: OperationResult) {
         let (cluster, resource) = (self.cluster, self.resource);
         if outcome.execution == Execution::NotConnected
             && let Some(connection) = cluster.nodes[self.node].connection().map(|id| &mut self.state.resources[id])
             && connection.is_managed()
         {
-            connection.worsen(Health::Broken);
+            connection.worsen(ResourceHealth::Broken);
         }
         let on_fail = cluster.on_fail(resource, &op.task, op.interval_ms, self.own().management);
         let failure = self.record(op, outcome, on_fail);
@@ -226,7 +226,7 @@ impl<'a> Replay<'a> {
     }
 
     /// Assumes the most that the failed operation could have left running.
-    fn role_after_failure(&mut self, op: &Operation, outcome: Outcome, on_fail: OnFail, failure: FailureId) {
+    fn role_after_failure(&mut self, op: &Operation, outcome: OperationResult, on_fail: OnFail, failure: FailureId) {
         match op.task {
             Task::Stop => self.ban_here(self.resource, failure, FailureBan::FailedStop),
             Task::MigrateTo => self.failed_to_send(op),
@@ -279,10 +279,10 @@ impl<'a> Replay<'a> {
     }
 
     fn ban_here(&mut self, resource: ResourceId, failure: FailureId, ban: FailureBan) {
-        self.state.affect(resource, Reach::Node(self.node), Change::BAN, Cause::Failure(failure, ban));
+        self.state.affect(resource, AffectedCells::Node(self.node), ScoreChange::BAN, Cause::Failure(failure, ban));
     }
 
-    fn record(&mut self, op: &Operation, outcome: Outcome, on_fail: OnFail) -> FailureId {
+    fn record(&mut self, op: &Operation, outcome: OperationResult, on_fail: OnFail) -> FailureId {
         self.state.record(Failure {
             resource: self.resource,
             node: self.node,

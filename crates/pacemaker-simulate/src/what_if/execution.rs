@@ -10,7 +10,7 @@ use pacemaker_scheduler::plan::{Event, digests};
 use pacemaker_scheduler::schedule::Schedule;
 
 use super::failures::is_failure;
-use super::history::Entry;
+use super::history::HistoryEntry;
 use super::quorum::Votes;
 use crate::situation::Situation;
 
@@ -26,17 +26,17 @@ impl Situation {
                         Role::Promoted => Task::Promote,
                         _ => Task::Start,
                     };
-                    self.succeed(schedule, &Entry::new(cluster, state, resource, node), task);
+                    self.succeed(schedule, &HistoryEntry::new(cluster, state, resource, node), task);
                 }
                 Event::ClearFailures(resource, node) => {
                     self.forget_fail_counts(cluster, state, resource, node);
-                    let entry = Entry::new(cluster, state, resource, node);
+                    let entry = HistoryEntry::new(cluster, state, resource, node);
                     if entry.is_on_record() {
                         self.history_mut(&entry).operations.retain(|op| !op.is_last_failure());
                     }
                 }
                 Event::ClearHistory(resource, node) => {
-                    let entry = Entry::new(cluster, state, resource, node);
+                    let entry = HistoryEntry::new(cluster, state, resource, node);
                     self.histories_mut(&entry).retain(|history| history.id != entry.id);
                 }
                 Event::Fence(node) => self.take_away(schedule, node),
@@ -57,7 +57,7 @@ impl Situation {
     /// A migration is recorded as the stop and the start that it amounts to.
     fn run(&mut self, schedule: &Schedule, resource: ResourceId, node: NodeId, task: &Task) {
         let Schedule { cluster, state, .. } = schedule;
-        let entry = Entry::new(cluster, state, resource, node);
+        let entry = HistoryEntry::new(cluster, state, resource, node);
         match task {
             Task::Monitor => return self.write_probe(&entry, exit_code::NOT_RUNNING),
             Task::MigrateTo => return,
@@ -83,7 +83,7 @@ impl Situation {
     }
 
     /// Records a success. Of the earlier history, only a failure is kept.
-    fn succeed(&mut self, schedule: &Schedule, entry: &Entry, task: Task) {
+    fn succeed(&mut self, schedule: &Schedule, entry: &HistoryEntry, task: Task) {
         let agent = if task == Task::Start { entry.cluster.resources[entry.resource].agent() } else { None };
         self.drop_leftovers(entry, &task);
         let history = self.history_mut(entry);
@@ -103,12 +103,12 @@ impl Situation {
 
     /// Other entries that would be misread without this one's past: the far end of a migration, and those in which
     /// an old release has filed an anonymous instance under other numbers.
-    fn drop_leftovers(&mut self, entry: &Entry, task: &Task) {
+    fn drop_leftovers(&mut self, entry: &HistoryEntry, task: &Task) {
         let arrivals = self.history_mut(entry).operations.iter().filter(|op| op.task == Task::MigrateFrom);
         for source in
             arrivals.filter_map(|op| entry.cluster.node_named(op.migration_source.as_ref()?)).collect::<Vec<_>>()
         {
-            let departure = Entry { node: source, id: entry.id.clone(), ..*entry };
+            let departure = HistoryEntry { node: source, id: entry.id.clone(), ..*entry };
             self.history_mut(&departure).operations.retain(|op| op.task != Task::MigrateTo);
         }
         if *task == Task::Start && !entry.cluster.resources[entry.resource].settings.unique {
@@ -121,7 +121,7 @@ impl Situation {
         let Schedule { cluster, state, .. } = schedule;
         for resource in cluster.resource_ids() {
             if let Some(lock) = state.resources[resource].lock.filter(|lock| lock.node == node) {
-                self.history_mut(&Entry::new(cluster, state, resource, node)).locked_since = Some(lock.since);
+                self.history_mut(&HistoryEntry::new(cluster, state, resource, node)).locked_since = Some(lock.since);
             }
         }
         self.take_away(schedule, node);

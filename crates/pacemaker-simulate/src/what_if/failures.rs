@@ -11,7 +11,7 @@ use pacemaker_scheduler::schedule::Schedule;
 use pacemaker_scheduler::state::State;
 use report::Operation;
 
-use super::history::Entry;
+use super::history::HistoryEntry;
 use super::{Situation, refusal};
 use crate::edit::Edit;
 use crate::lookup::{node_named, resource_named};
@@ -57,7 +57,7 @@ impl Situation {
         node: NodeId,
         operation: Operation,
     ) {
-        let entry = Entry::new(cluster, state, resource, node);
+        let entry = HistoryEntry::new(cluster, state, resource, node);
         let own = &state.resources[resource];
         match (operation, monitor_interval(cluster, resource, own.role)) {
             (Operation::Monitor, Some(interval)) => self.write(&entry, Task::Monitor, interval, exit_code::NOT_RUNNING),
@@ -93,7 +93,7 @@ impl Situation {
         let mut found_any = false;
         for node in cluster.node_ids().filter(is_asked) {
             for resource in cluster.primitives_in(cluster.root(named)) {
-                found_any |= self.forget_failures(&Entry::new(&cluster, &state, resource, node), &state);
+                found_any |= self.forget_failures(&HistoryEntry::new(&cluster, &state, resource, node), &state);
             }
         }
         if !found_any {
@@ -108,8 +108,8 @@ impl Situation {
     }
 
     /// Tells whether there were any. If the last operation failed, a probe is recorded in its place.
-    fn forget_failures(&mut self, entry: &Entry, state: &State) -> bool {
-        let Entry { cluster, resource, node, .. } = *entry;
+    fn forget_failures(&mut self, entry: &HistoryEntry, state: &State) -> bool {
+        let HistoryEntry { cluster, resource, node, .. } = *entry;
         let counted = self.forget_fail_counts(cluster, state, resource, node);
         let (id, name) = (&entry.id, entry.node_name());
         let Some(history) = self.cib.status.history(name, id).filter(|_| state.nodes[node].online) else {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use base::Text;
 use compact_str::format_compact;
-use pacemaker_cib::cib::{Execution, Injection, Operation, Recorded, ResourceHistory, Task, Transition, exit_code};
+use pacemaker_cib::cib::{Execution, Injection, Operation, Recorded, ResourceHistory, Task, TransitionKey, exit_code};
 use pacemaker_cib::ids::{NodeId, ResourceId, base_name};
 use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_scheduler::state::State;
@@ -12,16 +12,16 @@ use pacemaker_scheduler::state::State;
 use super::Situation;
 
 /// One primitive's history on one node.
-pub(super) struct Entry<'a> {
+pub(super) struct HistoryEntry<'a> {
     pub cluster: &'a Cluster,
     pub resource: ResourceId,
     pub node: NodeId,
     pub id: Text,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> HistoryEntry<'a> {
     /// An anonymous instance is filed without its number, unless an old release has filed it with one.
-    pub(super) fn new(cluster: &'a Cluster, state: &State, resource: ResourceId, node: NodeId) -> Entry<'a> {
+    pub(super) fn new(cluster: &'a Cluster, state: &State, resource: ResourceId, node: NodeId) -> HistoryEntry<'a> {
         let own = &cluster.resources[resource];
         let numbered = state.resources[resource].history_name.iter().chain([&own.name]);
         let mut numbered = numbered.filter(|&name| base_name(name) != name);
@@ -31,7 +31,7 @@ impl<'a> Entry<'a> {
             let filed = numbered.find(|name| cluster.cib.status.history(&cluster.nodes[node].name, name).is_some());
             filed.map_or_else(|| own.base_name().into(), Text::clone)
         };
-        Entry { cluster, resource, node, id }
+        HistoryEntry { cluster, resource, node, id }
     }
 
     pub(super) fn node_name(&self) -> &'a Text {
@@ -57,14 +57,14 @@ pub(super) fn is_fatal(cluster: &Cluster, task: &Task) -> bool {
 
 impl Situation {
     /// Records a result that was to be a success, and counts it if it is a failure.
-    pub(super) fn write(&mut self, entry: &Entry, task: Task, interval_ms: u32, exit_code: u8) {
+    pub(super) fn write(&mut self, entry: &HistoryEntry, task: Task, interval_ms: u32, exit_code: u8) {
         let recorded = entry.digests(&task, interval_ms);
         self.write_with(entry, task, interval_ms, exit_code, &recorded);
     }
 
     pub(super) fn write_with(
         &mut self,
-        entry: &Entry,
+        entry: &HistoryEntry,
         task: Task,
         interval_ms: u32,
         exit_code: u8,
@@ -87,7 +87,7 @@ impl Situation {
     }
 
     /// Records what a probe finds, in the place of the last one-off operation.
-    pub(super) fn write_probe(&mut self, entry: &Entry, finding: u8) {
+    pub(super) fn write_probe(&mut self, entry: &HistoryEntry, finding: u8) {
         let is_running = finding != exit_code::NOT_RUNNING;
         let recorded = if is_running { entry.digests(&Task::Monitor, 0) } else { Recorded::default() };
         let (id, now) = (format_compact!("{}_last_0", entry.id), self.clock.now);
@@ -105,21 +105,21 @@ impl Situation {
             expected_exit_code: Some(exit_code::NOT_RUNNING),
             changed_at: Some(now),
             on_node: Some(entry.node_name().to_ascii_lowercase()),
-            transition: Some(Transition { controller: 0, number: -1 }),
+            transition: Some(TransitionKey { controller: 0, number: -1 }),
             recorded,
             ..Operation::default()
         });
     }
 
     /// The history, which is begun if there is none.
-    pub(super) fn history_mut(&mut self, entry: &Entry) -> &mut ResourceHistory {
+    pub(super) fn history_mut(&mut self, entry: &HistoryEntry) -> &mut ResourceHistory {
         match self.histories_mut(entry).iter().rposition(|history| history.id == entry.id) {
             Some(at) => &mut self.histories_mut(entry)[at],
             None => self.begin_history(entry),
         }
     }
 
-    fn begin_history(&mut self, entry: &Entry) -> &mut ResourceHistory {
+    fn begin_history(&mut self, entry: &HistoryEntry) -> &mut ResourceHistory {
         let (resource, histories) = (&entry.cluster.resources[entry.resource], self.histories_mut(entry));
         let at = histories.len();
         histories.push(ResourceHistory {
@@ -132,7 +132,7 @@ impl Situation {
     }
 
     /// All those of the entry's node.
-    pub(super) fn histories_mut(&mut self, entry: &Entry) -> &mut Vec<ResourceHistory> {
+    pub(super) fn histories_mut(&mut self, entry: &HistoryEntry) -> &mut Vec<ResourceHistory> {
         Arc::make_mut(&mut self.cib_mut().node_status(entry.node_name()).history)
     }
 }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use crate::answers::placement::Placed;
 use crate::answers::requirement::{Probe, Requirement, When};
 use crate::model::filter::Filter;
-use crate::model::verdict::Verdict;
+use crate::model::verdict::FilterResult;
 
 /// A requirement, with the nodes that it is held against.
 pub(super) struct Cause<'a> {
@@ -21,7 +21,7 @@ pub(super) fn causes<'a>(
     placed: Placed<'a>,
     when: When<'_>,
     nodes: &[usize],
-    wanted: fn(Verdict) -> bool,
+    wanted: fn(FilterResult) -> bool,
 ) -> Vec<Cause<'a>> {
     let probe = Probe { placed, when };
     let cause = |requirement: Requirement<'a>| {

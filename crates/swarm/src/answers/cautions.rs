@@ -6,7 +6,7 @@ use crate::answers::lint::constraints::same_architecture;
 use crate::answers::placement::{Placed, Placement};
 use crate::model::constraint::{Constraint, Key, same_constraint};
 use crate::model::service::Mode;
-use crate::model::verdict::Verdict;
+use crate::model::verdict::FilterResult;
 
 /// For changes that lead from `before` to `after`.
 pub fn cautions(before: &Placement, changes: &[Change], after: &Placement) -> Vec<String> {
@@ -43,7 +43,7 @@ fn foreign_platform(placed: Placed<'_>, dropped: &str, after: &Placement) -> Opt
         let host = &after.cluster.nodes[node];
         let is_meant =
             constraint.key.value_on(host).is_some_and(|reported| same_architecture(&constraint.value, reported));
-        after.service(placed.index).may_use(node) && constraint.judge(host) == Verdict::Fail && !is_meant
+        after.service(placed.index).may_use(node) && constraint.judge(host) == FilterResult::Fail && !is_meant
     };
     let hosts = after.cluster.node_list(after.nodes().filter(is_foreign));
     let caution = format!("The image of {} may not be built for the platform of {hosts}.", placed.name());

@@ -5,19 +5,19 @@ use std::sync::Arc;
 use base::conceal;
 use report::{DryRun, Finding, GroupRun, NodeRun, RangeBasis, ServiceRun};
 
-use crate::answers::placement::{Moment, Placed, Placement, Replay, Scope};
+use crate::answers::placement::{LoadBefore, LoadReplay, Placed, Placement, Scope};
 use crate::model::settings::settings;
 use crate::schedule::range::Basis;
 
 pub fn dry_run(placement: &Placement, findings: Vec<Finding>) -> DryRun {
-    let mut replay = Replay::new(placement);
+    let mut replay = LoadReplay::new(placement);
     let names: Vec<Arc<str>> = placement.cluster.nodes.iter().map(|node| node.name.as_str().into()).collect();
     let run = |placed: Placed<'_>| service_run(placed, replay.before(placed.index), &names);
     let stack = placement.cluster.stack.as_deref().map(str::to_owned);
     DryRun { stack, services: placement.services().map(run).collect(), findings }
 }
 
-fn service_run(placed: Placed<'_>, moment: &Moment, names: &[Arc<str>]) -> ServiceRun {
+fn service_run(placed: Placed<'_>, moment: &LoadBefore, names: &[Arc<str>]) -> ServiceRun {
     let error = placed
         .demand
         .rejection
@@ -47,7 +47,7 @@ fn service_run(placed: Placed<'_>, moment: &Moment, names: &[Arc<str>]) -> Servi
     }
 }
 
-fn node_runs(placed: Placed<'_>, moment: &Moment, names: &[Arc<str>]) -> Vec<NodeRun> {
+fn node_runs(placed: Placed<'_>, moment: &LoadBefore, names: &[Arc<str>]) -> Vec<NodeRun> {
     let ranges = &placed.ranges().nodes;
     let run = |node: usize| {
         let verdicts = placed.verdicts(moment, node);

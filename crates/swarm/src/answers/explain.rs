@@ -10,13 +10,13 @@ use report::{Contest, ContestTerm, Evidence, Explanation, Locator, Outcome, Step
 
 use crate::answers::cause::{self, Cause};
 use crate::answers::lint::catalogue::Catalogue;
-use crate::answers::placement::{Moment, Placed};
+use crate::answers::placement::{LoadBefore, Placed};
 use crate::answers::requirement::{Probe, Requirement, When};
 use crate::answers::{lint, listed};
 use crate::model::constraint::Key;
 use crate::model::filter::Filter;
 use crate::model::service::{Plight, Stuck};
-use crate::model::verdict::Verdict;
+use crate::model::verdict::FilterResult;
 use crate::schedule::range::Basis;
 
 /// How many nodes are named under one cause, before the rest become detail.
@@ -26,7 +26,7 @@ const MOST_CAUSES: usize = 12;
 
 pub struct ServiceExplainer<'a> {
     placed: Placed<'a>,
-    moment: Moment,
+    moment: LoadBefore,
     requirements: Vec<Requirement<'a>>,
     locator: &'a Locator,
 }
@@ -106,13 +106,13 @@ impl<'a> ServiceExplainer<'a> {
             let verdict = probe.judge(requirement, node);
             Step {
                 kind: match verdict {
-                    Verdict::Pass => StepKind::Pass,
-                    Verdict::Fail => StepKind::Fail,
-                    Verdict::Likely | Verdict::Unknown | Verdict::Unlikely => StepKind::Unknown,
+                    FilterResult::Pass => StepKind::Pass,
+                    FilterResult::Fail => StepKind::Fail,
+                    FilterResult::Likely | FilterResult::Unknown | FilterResult::Unlikely => StepKind::Unknown,
                 },
                 text: probe.contrast(requirement, node),
                 place: self.locator.place(requirement.span()),
-                undo: if verdict == Verdict::Fail { placed.undo(requirement, Some(node)) } else { None },
+                undo: if verdict == FilterResult::Fail { placed.undo(requirement, Some(node)) } else { None },
                 ..Step::default()
             }
         };
@@ -128,7 +128,7 @@ impl<'a> ServiceExplainer<'a> {
     }
 
     /// The requirements that some of `nodes` meet with such a verdict, just before the service is placed.
-    fn causes(&self, nodes: &[usize], wanted: fn(Verdict) -> bool) -> Vec<Cause<'a>> {
+    fn causes(&self, nodes: &[usize], wanted: fn(FilterResult) -> bool) -> Vec<Cause<'a>> {
         cause::causes(self.placed, When::Before(&self.moment), nodes, wanted)
     }
 
@@ -234,7 +234,7 @@ impl<'a> ServiceExplainer<'a> {
         let nodes: Vec<usize> = nodes
             .iter()
             .copied()
-            .filter(|&node| self.placed.verdicts(&self.moment, node).overall() != Verdict::Fail)
+            .filter(|&node| self.placed.verdicts(&self.moment, node).overall() != FilterResult::Fail)
             .collect();
         let point = |cause: Cause<'_>| {
             let (asked, who) = (
@@ -244,7 +244,7 @@ impl<'a> ServiceExplainer<'a> {
             let because = cause.nodes.iter().take(1).map(|&node| self.fact(probe, cause.requirement, node)).collect();
             Evidence { because, ..self.at(cause.requirement.span(), format!("Not known for {who}: {asked}")) }
         };
-        self.causes(&nodes, Verdict::is_open).into_iter().take(MOST_CAUSES).map(point).collect()
+        self.causes(&nodes, FilterResult::is_open).into_iter().take(MOST_CAUSES).map(point).collect()
     }
 
     /// The tasks that are stopped, each with its cause.
@@ -253,7 +253,7 @@ impl<'a> ServiceExplainer<'a> {
             let host = &self.placed.placement.cluster.nodes[node];
             let is_broken = |requirement: &&Requirement<'_>| {
                 matches!(requirement, Requirement::Constraint(..))
-                    && self.before().judge(**requirement, node) == Verdict::Fail
+                    && self.before().judge(**requirement, node) == FilterResult::Fail
             };
             let cause = match self.requirements.iter().find(is_broken) {
                 _ if !host.keeps_tasks() => format!("it is {}", host.condition()),
@@ -285,7 +285,7 @@ impl<'a> ServiceExplainer<'a> {
             }
             _ if self.rests_on_a_guess() => {
                 let sure = placed.placement.cluster.node_list(
-                    placed.usable().filter(|&node| placed.verdicts(&self.moment, node).overall() == Verdict::Pass),
+                    placed.usable().filter(|&node| placed.verdicts(&self.moment, node).overall() == FilterResult::Pass),
                 );
                 let sure = if sure.is_empty() { sure } else { format!("; it is known to suit {sure}") };
                 format!("{name} would run on {hosts} if the facts that the input lacks allow it{sure}.")
@@ -312,7 +312,8 @@ impl<'a> ServiceExplainer<'a> {
             evidence.push(plain(format!("Of the {usable} nodes that pass, those with the fewest of its tasks come first, then those with the fewest of all")));
         }
         let empty: Vec<usize> = nodes.iter().copied().filter(|&node| placed.tasks[node] == 0).collect();
-        for mut excluded in self.evidence(self.before(), &self.causes(&empty, |verdict| verdict == Verdict::Fail)) {
+        for mut excluded in self.evidence(self.before(), &self.causes(&empty, |verdict| verdict == FilterResult::Fail))
+        {
             excluded.detail.splice(..0, std::mem::take(&mut excluded.because));
             evidence.push(excluded);
         }
@@ -325,7 +326,7 @@ impl<'a> ServiceExplainer<'a> {
     fn rests_on_a_guess(&self) -> bool {
         let placed = self.placed;
         placed.placement.story.as_ref().is_some_and(|story| story.guessed[placed.index])
-            && placed.hosts().any(|(node, _)| placed.demand.fixed[node].overall() == Verdict::Unknown)
+            && placed.hosts().any(|(node, _)| placed.demand.fixed[node].overall() == FilterResult::Unknown)
     }
 
     fn spread(&self) -> Option<Evidence> {
@@ -374,7 +375,7 @@ impl<'a> ServiceExplainer<'a> {
     fn why_not_here(&self, node: usize) -> Explanation {
         let (placed, probe) = (self.placed, self.before());
         let (name, host, range) = (placed.name(), self.node_name(node), placed.ranges().nodes[node]);
-        let failed = self.causes(&[node], |verdict| verdict == Verdict::Fail);
+        let failed = self.causes(&[node], |verdict| verdict == FilterResult::Fail);
         if !failed.is_empty() {
             let mut evidence = self.evidence(probe, &failed);
             evidence.extend(

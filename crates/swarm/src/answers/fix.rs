@@ -13,8 +13,8 @@ use crate::model::constraint::{Constraint, Key, LabelOwner, Operator, identifyin
 use crate::model::node::{Node, Role};
 use crate::model::quantity::{NANO, cpu_number, memory_argument};
 use crate::model::service::Mode;
-use crate::model::verdict::Verdict;
-use crate::schedule::ledger::{Need, Resource};
+use crate::model::verdict::FilterResult;
+use crate::schedule::ledger::{Need, Reservable};
 
 const MOST_FIXES: usize = 4;
 const MOST_OBSTACLES: usize = 20;
@@ -43,7 +43,7 @@ pub fn fixes(placed: Placed<'_>, node: usize) -> Fixes {
     for requirement in placed.requirements() {
         let verdict = before.judge(requirement, node);
         // Room that is there in this outcome may be gone in another, so its remedies are worth a try too.
-        if verdict == Verdict::Pass && !matches!(requirement, Requirement::Resource(..)) {
+        if verdict == FilterResult::Pass && !matches!(requirement, Requirement::Resource(..)) {
             continue;
         }
         if obstacles.len() == MOST_OBSTACLES {
@@ -51,9 +51,9 @@ pub fn fixes(placed: Placed<'_>, node: usize) -> Fixes {
         }
         let (remedies, contrast) = (remedies(after, requirement, node), before.contrast(requirement, node));
         obstacles.push(match verdict {
-            Verdict::Pass => [vec![Remedy::new()], remedies].concat(),
+            FilterResult::Pass => [vec![Remedy::new()], remedies].concat(),
             _ if !remedies.is_empty() => remedies,
-            Verdict::Fail => return none(format!("No change that whynode can try would do: {name} {contrast}.")),
+            FilterResult::Fail => return none(format!("No change that whynode can try would do: {name} {contrast}.")),
             _ => return none(format!("The input holds too little to test a fix: {name} {contrast}.")),
         });
     }
@@ -212,23 +212,23 @@ fn reworded(placed: Placed<'_>, constraint: &Constraint, node: &Node) -> Option<
         None => return None,
     };
     let change = Change::Constrain { service: placed.name().to_owned(), constraint: meant.to_string() };
-    if meant.judge(node) == Verdict::Pass { Some(change) } else { None }
+    if meant.judge(node) == FilterResult::Pass { Some(change) } else { None }
 }
 
 /// The largest round reservation that fits beside the other services.
-fn smaller_reservation(probe: Probe<'_>, need: &Need, resource: &Resource, node: usize) -> Option<Change> {
+fn smaller_reservation(probe: Probe<'_>, need: &Need, resource: &Reservable, node: usize) -> Option<Change> {
     let placed = probe.placed;
     let others = probe.holders(need, node).filter(|(holder, _)| holder.index != placed.index);
     let total = placed.placement.problem.stock.amounts[need.resource][node]?;
     // The system and the daemon need memory too, and reserve none.
-    let spared = if *resource == Resource::Memory { total.value / 10 } else { total.rounding };
+    let spared = if *resource == Reservable::Memory { total.value / 10 } else { total.rounding };
     let free = others.fold(total.value.saturating_sub(spared), |free, (_, held)| free.saturating_sub(held));
     let rounded = |step: i64| Some(free - free % step).filter(|&amount| amount > 0 && amount < need.least);
     let service = placed.name().to_owned();
     match resource {
-        Resource::Cpu => Some(Change::ReserveCpu { service, cpus: cpu_number(rounded(NANO / 20)?) }),
-        Resource::Memory => Some(Change::ReserveMemory { service, memory: memory_argument(rounded(64 << 20)?) }),
-        Resource::Generic(_) | Resource::Port(_) => None,
+        Reservable::Cpu => Some(Change::ReserveCpu { service, cpus: cpu_number(rounded(NANO / 20)?) }),
+        Reservable::Memory => Some(Change::ReserveMemory { service, memory: memory_argument(rounded(64 << 20)?) }),
+        Reservable::Generic(_) | Reservable::Port(_) => None,
     }
 }
 

@@ -9,7 +9,7 @@ use crate::answers::placement::{Placed, Placement};
 use crate::answers::requirement::When;
 use crate::model::filter::{Filter, is_blamed_in};
 use crate::model::service::{Plight, Stuck};
-use crate::model::verdict::Verdict;
+use crate::model::verdict::FilterResult;
 
 impl<'a> Placed<'a> {
     /// The tasks that Swarm has pending, if this outcome finds a node for some of them.
@@ -61,7 +61,7 @@ impl<'a> Placed<'a> {
     pub fn hidden_cause(self) -> Option<String> {
         let error = self.disputed()?.error.as_deref()?;
         let usable: Vec<usize> = self.usable().collect();
-        let open = causes(self, When::After, &usable, |verdict| verdict == Verdict::Unknown);
+        let open = causes(self, When::After, &usable, |verdict| verdict == FilterResult::Unknown);
         let blamed = open.iter().filter(|cause| is_blamed_in(cause.requirement.filter(), error));
         let mut clauses: Vec<String> = blamed.map(|cause| cause.clause(self)).collect();
         if self.service.platforms.is_empty() && is_blamed_in(Filter::Platform, error) {

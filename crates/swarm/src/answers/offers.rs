@@ -5,7 +5,7 @@ use report::{Change, Offer};
 use crate::answers::placement::Placed;
 use crate::model::constraint::{Constraint, Operator, identifying};
 use crate::model::service::Mode;
-use crate::model::verdict::Verdict;
+use crate::model::verdict::FilterResult;
 
 pub fn offers(placed: Placed<'_>, node: Option<usize>) -> Vec<Offer> {
     let service = || placed.name().to_owned();
@@ -32,7 +32,7 @@ pub fn offers(placed: Placed<'_>, node: Option<usize>) -> Vec<Offer> {
     for written in &placed.service.constraints {
         let holds_there = host
             .zip(Constraint::parse(&written.text).ok())
-            .is_some_and(|(host, parsed)| parsed.judge(host) == Verdict::Pass);
+            .is_some_and(|(host, parsed)| parsed.judge(host) == FilterResult::Pass);
         if !holds_there {
             let change = Change::Disable { constraint: written.text.to_string(), service: Some(service()) };
             offer(format!("Drop {}", base::conceal::constraint(written.text.trim())), change);

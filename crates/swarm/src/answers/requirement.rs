@@ -7,23 +7,23 @@ use base::words::{alternatives, clip, count, list};
 use report::Change;
 use rustc_hash::FxHashSet;
 
-use crate::answers::placement::{Moment, Placed};
+use crate::answers::placement::{LoadBefore, Placed};
 use crate::model::constraint::{Constraint, Key};
 use crate::model::filter::{Filter, has_driver, runs_image};
 use crate::model::node::{Node, Plugin, PluginKind, Role};
 use crate::model::quantity;
 use crate::model::service::{Mount, Written};
-use crate::model::verdict::Verdict;
-use crate::schedule::ledger::{Ledger, Need, Resource};
+use crate::model::verdict::FilterResult;
+use crate::schedule::ledger::{Ledger, Need, Reservable};
 
 /// One test under a filter.
 #[derive(Clone, Copy)]
 pub enum Requirement<'a> {
     Ready,
-    Resource(&'a Need, &'a Resource),
+    Resource(&'a Need, &'a Reservable),
     Driver(PluginKind, &'a str, Span),
     /// With its verdict on each node.
-    Constraint(&'a Constraint, &'a Written, &'a [Verdict]),
+    Constraint(&'a Constraint, &'a Written, &'a [FilterResult]),
     /// The settings of a service that is known only by its tasks.
     Unlisted,
     Platform,
@@ -41,7 +41,7 @@ pub(super) struct Probe<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum When<'a> {
     /// Could the node take the service's first task, given those placed earlier?
-    Before(&'a Moment),
+    Before(&'a LoadBefore),
     /// Could it take one more, now that all services are in?
     After,
 }
@@ -73,10 +73,10 @@ impl Requirement<'_> {
     pub fn keyword(self, node: &Node) -> Cow<'static, str> {
         match self {
             Requirement::Ready => node.condition().into(),
-            Requirement::Resource(_, Resource::Cpu) => "no CPU".into(),
-            Requirement::Resource(_, Resource::Memory) => "no memory".into(),
-            Requirement::Resource(_, Resource::Generic(kind)) => format!("no {kind}").into(),
-            Requirement::Resource(_, Resource::Port(_)) => "port taken".into(),
+            Requirement::Resource(_, Reservable::Cpu) => "no CPU".into(),
+            Requirement::Resource(_, Reservable::Memory) => "no memory".into(),
+            Requirement::Resource(_, Reservable::Generic(kind)) => format!("no {kind}").into(),
+            Requirement::Resource(_, Reservable::Port(_)) => "port taken".into(),
             Requirement::Driver(..) => "no plugin".into(),
             Requirement::Constraint(..) | Requirement::Unlisted => "constraint".into(),
             Requirement::Platform => "platform".into(),
@@ -86,23 +86,23 @@ impl Requirement<'_> {
     }
 }
 
-impl Resource {
+impl Reservable {
     /// Such as `2 GiB` or `0.5 CPU`.
     pub fn amount(&self, amount: i64) -> String {
         match self {
-            Resource::Cpu => quantity::cpus(amount),
-            Resource::Memory => quantity::memory(amount),
-            Resource::Generic(kind) => format!("{amount} {kind}"),
-            Resource::Port(_) => amount.to_string(),
+            Reservable::Cpu => quantity::cpus(amount),
+            Reservable::Memory => quantity::memory(amount),
+            Reservable::Generic(kind) => format!("{amount} {kind}"),
+            Reservable::Port(_) => amount.to_string(),
         }
     }
 
     pub fn name(&self) -> String {
         match self {
-            Resource::Cpu => "CPU".into(),
-            Resource::Memory => "memory".into(),
-            Resource::Generic(kind) => kind.to_string(),
-            Resource::Port(socket) => format!("host port {socket}"),
+            Reservable::Cpu => "CPU".into(),
+            Reservable::Memory => "memory".into(),
+            Reservable::Generic(kind) => kind.to_string(),
+            Reservable::Port(socket) => format!("host port {socket}"),
         }
     }
 }
@@ -114,7 +114,7 @@ impl<'a> Placed<'a> {
         let mut all = vec![Requirement::Ready];
         // A reservation of nothing matters only where a node is overcommitted.
         let overcommitted = |need: &Need| {
-            self.placement.nodes().any(|node| self.placement.end.judge(stock, need, node, 0) == Verdict::Fail)
+            self.placement.nodes().any(|node| self.placement.end.judge(stock, need, node, 0) == FilterResult::Fail)
         };
         let needs = demand.needs.iter().filter(|need| need.least > 0 || overcommitted(need));
         all.extend(needs.map(|need| Requirement::Resource(need, &stock.resources[need.resource])));
@@ -150,8 +150,8 @@ impl<'a> Placed<'a> {
             Requirement::Resource(need, resource) if need.least == Need::IMPOSSIBLE => {
                 format!("a {} by name", resource.name())
             }
-            Requirement::Resource(need, Resource::Memory) => format!("{} of memory", quantity::memory(need.least)),
-            Requirement::Resource(_, port @ Resource::Port(_)) => port.name(),
+            Requirement::Resource(need, Reservable::Memory) => format!("{} of memory", quantity::memory(need.least)),
+            Requirement::Resource(_, port @ Reservable::Port(_)) => port.name(),
             Requirement::Resource(need, resource) => resource.amount(need.least),
             Requirement::Driver(PluginKind::Log, driver, _) => format!("the log driver {driver}"),
             Requirement::Driver(_, driver, _) => format!("the volume driver {driver}"),
@@ -176,8 +176,8 @@ impl<'a> Placed<'a> {
             Requirement::Constraint(_, written, _) => {
                 Some(Change::Disable { constraint: written.text.to_string(), service: Some(service) })
             }
-            Requirement::Resource(_, Resource::Cpu) => Some(Change::ReserveCpu { service, cpus: "0".into() }),
-            Requirement::Resource(_, Resource::Memory) => Some(Change::ReserveMemory { service, memory: "0".into() }),
+            Requirement::Resource(_, Reservable::Cpu) => Some(Change::ReserveCpu { service, cpus: "0".into() }),
+            Requirement::Resource(_, Reservable::Memory) => Some(Change::ReserveMemory { service, memory: "0".into() }),
             Requirement::Cap(..) => Some(Change::MaxPerNode { service, tasks: 0 }),
             _ => None,
         }
@@ -213,10 +213,10 @@ impl<'a> Probe<'a> {
     }
 
     #[inline]
-    pub(super) fn judge(self, requirement: Requirement<'_>, node: usize) -> Verdict {
+    pub(super) fn judge(self, requirement: Requirement<'_>, node: usize) -> FilterResult {
         let Probe { placed, when } = self;
         match (requirement, when) {
-            (Requirement::Ready, _) => Verdict::of(self.node(node).takes_tasks()),
+            (Requirement::Ready, _) => FilterResult::of(self.node(node).takes_tasks()),
             (Requirement::Resource(need, _), When::Before(moment)) => placed.judge_need(need, moment, node),
             (Requirement::Resource(need, _), When::After) => {
                 placed.placement.end.judge(&placed.placement.problem.stock, need, node, 0)
@@ -224,9 +224,9 @@ impl<'a> Probe<'a> {
             (Requirement::Driver(kind, driver, _), _) => has_driver(self.node(node), kind, driver),
             (Requirement::Constraint(.., matches), _) => matches[node],
             (Requirement::Platform, _) => runs_image(self.node(node), placed.service),
-            (Requirement::Cap(..), When::Before(_)) => Verdict::Pass,
-            (Requirement::Cap(cap, _), When::After) => Verdict::of(placed.tasks[node] < cap),
-            (Requirement::Unlisted | Requirement::ClusterVolume(_), _) => Verdict::Unknown,
+            (Requirement::Cap(..), When::Before(_)) => FilterResult::Pass,
+            (Requirement::Cap(cap, _), When::After) => FilterResult::of(placed.tasks[node] < cap),
+            (Requirement::Unlisted | Requirement::ClusterVolume(_), _) => FilterResult::Unknown,
         }
     }
 
@@ -267,7 +267,7 @@ impl<'a> Probe<'a> {
         }
     }
 
-    fn observe_resource(self, need: &Need, resource: &Resource, node: usize) -> Observation {
+    fn observe_resource(self, need: &Need, resource: &Reservable, node: usize) -> Observation {
         let Some(total) = self.placed.placement.problem.stock.amounts[need.resource][node] else {
             return not_shown(&resource.name());
         };
@@ -282,14 +282,14 @@ impl<'a> Probe<'a> {
         let [free, whole] =
             [total.value.saturating_sub(used).max(0), total.value].map(|amount| resource.amount(amount));
         match resource {
-            Resource::Port(_) if used > 0 => {
+            Reservable::Port(_) if used > 0 => {
                 let holder = self.holders(need, node).next().map_or("another service", |(holder, _)| holder.name());
                 observed("taken", format!("has given it to {holder}"))
             }
-            Resource::Port(_) => observed("free", format!("has it free{hidden}")),
+            Reservable::Port(_) => observed("free", format!("has it free{hidden}")),
             _ if total.value == 0 => {
                 let kinds =
-                    self.node(node).generic.iter().flatten().filter(|_| matches!(resource, Resource::Generic(_)));
+                    self.node(node).generic.iter().flatten().filter(|_| matches!(resource, Reservable::Generic(_)));
                 let others = list(kinds.filter(|(_, count)| *count > 0).take(6).map(|(kind, _)| clip(kind)));
                 let only = if others.is_empty() { "" } else { ", only " };
                 observed("none", format!("offers no {}{only}{others}", resource.name()))
@@ -321,7 +321,7 @@ fn observe_drivers(node: &Node, kind: PluginKind, driver: &str) -> Observation {
     let Some(plugins) = &node.plugins else { return not_shown("plugins") };
     match has_driver(node, kind, driver) {
         _ if plugins.provide(kind, driver) => observed("installed", "has it"),
-        Verdict::Pass => observed("not tested", "is not tested for it"),
+        FilterResult::Pass => observed("not tested", "is not tested for it"),
         _ if plugins.of(kind).is_empty() => observed("missing", "has none"),
         _ => observed("missing", format!("has only {}", some_names(plugins.of(kind)))),
     }

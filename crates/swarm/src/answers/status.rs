@@ -5,7 +5,7 @@ use report::{Highlight, Outcome};
 
 use crate::answers::placement::Placed;
 use crate::model::service::{Plight, Stuck};
-use crate::model::verdict::Verdict;
+use crate::model::verdict::FilterResult;
 use crate::schedule::range::Basis;
 
 pub(super) const NO_PROMOTION: &str = "This assumes that no worker is just being promoted.";
@@ -48,17 +48,18 @@ impl Placed<'_> {
     pub fn doubts_only_roles(self) -> bool {
         let verdicts = || self.demand.fixed.iter().map(|verdicts| verdicts.overall());
         let is_known = self.demand.needs.is_empty() && self.demand.spread.is_known;
-        let hides_unknown = |node: usize| self.demand.matches.iter().any(|matches| matches[node] == Verdict::Unknown);
+        let hides_unknown =
+            |node: usize| self.demand.matches.iter().any(|matches| matches[node] == FilterResult::Unknown);
         is_known
-            && verdicts().any(Verdict::is_open)
+            && verdicts().any(FilterResult::is_open)
             && verdicts().enumerate().all(|(node, verdict)| {
-                verdict != Verdict::Unknown && !(verdict == Verdict::Unlikely && hides_unknown(node))
+                verdict != FilterResult::Unknown && !(verdict == FilterResult::Unlikely && hides_unknown(node))
             })
     }
 
     /// Whether a constraint is met only as long as a listed worker is one.
     pub fn presumes_workers(self) -> bool {
-        self.demand.matches.iter().any(|matches| matches.contains(&Verdict::Likely))
+        self.demand.matches.iter().any(|matches| matches.contains(&FilterResult::Likely))
     }
 
     /// Such as `3 of 4 running`.

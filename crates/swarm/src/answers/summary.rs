@@ -7,7 +7,7 @@ use report::{Assumption, Highlight, Inventory, InventoryNode, Outcome, Summary, 
 use crate::answers::placement::{Placed, Placement, Scope};
 use crate::model::constraint::LabelOwner;
 use crate::model::node::{Labels, image_name};
-use crate::model::service::{Origin, Plight};
+use crate::model::service::{Plight, ServiceForm};
 use crate::schedule::range::{Basis, Ranges};
 
 pub fn summary(placement: &Placement) -> Summary {
@@ -72,7 +72,7 @@ fn assumptions(placement: &Placement) -> Vec<Assumption> {
     let is_dry_run =
         any(|placed| placed.demand.rejection.is_none()) && !any(|placed| placed.service.deployed.is_some());
     let empty = "The nodes start empty; add `docker stack ps` output to count what runs already.";
-    let lacks_platforms = any(|placed| matches!(placed.service.origin, Origin::Stack | Origin::Command));
+    let lacks_platforms = any(|placed| matches!(placed.service.origin, ServiceForm::Stack | ServiceForm::Command));
     let anywhere = "Each image is taken to run on every node's platform; only `docker service inspect` shows that.";
     let mut assumptions = Vec::new();
     let mut assume = |topic: Topic, text: &str| assumptions.push(Assumption { topic, text: text.to_owned() });

@@ -10,7 +10,7 @@ use crate::answers::status::NO_PROMOTION;
 use crate::model::constraint::{Key, Label};
 use crate::model::filter::{Filter, no_suitable_node};
 use crate::model::node::State;
-use crate::model::verdict::Verdict;
+use crate::model::verdict::FilterResult;
 use crate::schedule::Tasks;
 use crate::schedule::chance::{Chance, Dice};
 use crate::schedule::ledger::Ledger;
@@ -104,7 +104,7 @@ pub fn aftermath(
     for &node in &failed {
         down[node] = true;
     }
-    let failure = Failure { placement, failed, down, leaderless };
+    let failure = NodeLoss { placement, failed, down, leaderless };
 
     let mut worst: Vec<Option<Impact>> = vec![None; placement.tasks.len()];
     let mut dice = Dice::new(4);
@@ -143,7 +143,7 @@ fn gravity(fate: Fate) -> u8 {
     }
 }
 
-struct Failure<'a> {
+struct NodeLoss<'a> {
     placement: &'a Placement,
     failed: Vec<usize>,
     /// By node.
@@ -152,7 +152,7 @@ struct Failure<'a> {
 }
 
 /// What became of one service that had tasks on the failed nodes.
-struct Recovery<'a> {
+struct ServiceRecovery<'a> {
     placed: Placed<'a>,
     hit: u32,
     replaced: Vec<(usize, u32)>,
@@ -161,8 +161,8 @@ struct Recovery<'a> {
     ledger: &'a Ledger,
 }
 
-impl Failure<'_> {
-    fn recover(&self, tasks: &Tasks, mut ledger: Ledger, dice: &mut Dice, report: &mut dyn FnMut(Recovery<'_>)) {
+impl NodeLoss<'_> {
+    fn recover(&self, tasks: &Tasks, mut ledger: Ledger, dice: &mut Dice, report: &mut dyn FnMut(ServiceRecovery<'_>)) {
         let hit = |service: usize| self.failed.iter().map(|&node| tasks[service][node]).sum::<u32>();
         let mut order: Vec<usize> = (0..tasks.len()).filter(|&service| hit(service) > 0).collect();
         dice.shuffle(&mut order);
@@ -188,12 +188,12 @@ impl Failure<'_> {
             for &(node, new) in &replaced {
                 own[node] += new;
             }
-            report(Recovery { placed, hit: hit(service), replaced, tasks: &own, ledger: &ledger });
+            report(ServiceRecovery { placed, hit: hit(service), replaced, tasks: &own, ledger: &ledger });
         }
     }
 }
 
-impl Recovery<'_> {
+impl ServiceRecovery<'_> {
     fn fate(&self) -> Fate {
         if self.tasks.iter().all(|&tasks| tasks == 0) {
             Fate::Lost
@@ -210,10 +210,10 @@ impl Recovery<'_> {
     fn is_in_doubt(&self, node: usize) -> bool {
         let (demand, placement) = (self.placed.demand, self.placed.placement);
         (placement.strangers[node] && !demand.needs.is_empty())
-            || placement.problem.judge(demand, 0, &placement.problem.start, node).overall() < Verdict::Likely
+            || placement.problem.judge(demand, 0, &placement.problem.start, node).overall() < FilterResult::Likely
     }
 
-    fn reason(&self, failure: &Failure<'_>) -> String {
+    fn reason(&self, failure: &NodeLoss<'_>) -> String {
         let (placed, placement) = (self.placed, self.placed.placement);
         let left: u32 = self.tasks.iter().sum();
         if let fate @ (Fate::Moves | Fate::Unknown) = self.fate() {

@@ -8,7 +8,7 @@ use crate::model::cluster::Cluster;
 use crate::model::constraint::{Constraint, Label, LabelOwner, same_constraint};
 use crate::model::node::{Availability, Labels, Node, Plugin, Plugins, Raft, Role, State};
 use crate::model::quantity::{parse_cpus, parse_memory};
-use crate::model::service::{Deployed, Mode, Service, Setting, Written};
+use crate::model::service::{Deployed, Mode, Service, Written, WrittenNumber};
 
 fn refused(message: impl Into<String>) -> Diagnostic {
     Diagnostic::error("swarm-change-refused", Span::NOWHERE, message)
@@ -162,6 +162,6 @@ fn scale(service: &mut Service, count: u64) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-fn unplaced(value: i64) -> Setting {
-    Setting { value, span: Span::NOWHERE }
+fn unplaced(value: i64) -> WrittenNumber {
+    WrittenNumber { value, span: Span::NOWHERE }
 }

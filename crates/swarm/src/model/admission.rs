@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::constraint::{Constraint, Malformed};
 use crate::model::quantity::{NANO, cpu_number};
-use crate::model::service::{Endpoint, Origin, PortMode, Quota, Rejection, Revision, Service, Socket, Written};
+use crate::model::service::{Endpoint, PortMode, Quota, Rejection, Revision, Service, ServiceForm, Socket, Written};
 
 const RENAME: &str = "Give it a name of its own, of at most 63 letters, digits, '-' and '_'.";
 const MEND_CONTAINER: &str = "Correct the image or the mount that the manager names.";
@@ -155,7 +155,7 @@ fn check_name(service: &Service) -> Result<(), Rejection> {
     let name = service.name.as_str();
     let plain = |c: char| c.is_ascii_alphanumeric();
     // Every stack's name goes in front of its services', even where we were not told it.
-    let starts_well = service.origin == Origin::Stack || name.starts_with(plain);
+    let starts_well = service.origin == ServiceForm::Stack || name.starts_with(plain);
     if !service.is_defined() {
         Ok(())
     } else if !(starts_well && name.ends_with(plain) && name.chars().all(|c| plain(c) || c == '-' || c == '_')) {

@@ -4,7 +4,7 @@ use base::{Text, conceal};
 
 use crate::model::node::{Labels, Node, Role};
 use crate::model::subnet::Subnet;
-use crate::model::verdict::Verdict;
+use crate::model::verdict::FilterResult;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Constraint {
@@ -86,18 +86,18 @@ impl Constraint {
         Ok(Constraint { key: Key::parse(key), operator, value: value.into() })
     }
 
-    pub fn judge(&self, node: &Node) -> Verdict {
+    pub fn judge(&self, node: &Node) -> FilterResult {
         if self.is_void() {
-            return Verdict::Fail;
+            return FilterResult::Fail;
         }
-        let Some(actual) = self.key.value_on(node) else { return Verdict::Unknown };
+        let Some(actual) = self.key.value_on(node) else { return FilterResult::Unknown };
         let holds = self.names(actual) == (self.operator == Operator::Equal);
         let presumed = self.key == Key::Role && node.role == Role::PresumedWorker;
         match (presumed && (self.names("worker") || self.names("manager")), holds) {
-            (false, true) => Verdict::Pass,
-            (false, false) => Verdict::Fail,
-            (true, true) => Verdict::Likely,
-            (true, false) => Verdict::Unlikely,
+            (false, true) => FilterResult::Pass,
+            (false, false) => FilterResult::Fail,
+            (true, true) => FilterResult::Likely,
+            (true, false) => FilterResult::Unlikely,
         }
     }
 
@@ -275,7 +275,7 @@ mod tests {
     }
 
     fn holds(text: &str) -> bool {
-        Constraint::parse(text).unwrap().judge(&node()) == Verdict::Pass
+        Constraint::parse(text).unwrap().judge(&node()) == FilterResult::Pass
     }
 
     #[test]
@@ -326,9 +326,9 @@ mod tests {
     #[test]
     fn what_the_input_lacks_is_unknown() {
         let judge = |text, node: &Node| Constraint::parse(text).unwrap().judge(node);
-        assert_eq!(judge("node.platform.os != linux", &node()), Verdict::Unknown);
+        assert_eq!(judge("node.platform.os != linux", &node()), FilterResult::Unknown);
         let listed = Node { role: Role::PresumedWorker, ..node() };
-        assert_eq!(judge("node.role == manager", &listed), Verdict::Unlikely);
-        assert_eq!(judge("node.role == master", &listed), Verdict::Fail);
+        assert_eq!(judge("node.role == manager", &listed), FilterResult::Unlikely);
+        assert_eq!(judge("node.role == master", &listed), FilterResult::Fail);
     }
 }

@@ -8,11 +8,11 @@ use report::Filters;
 
 use crate::model::node::{Node, PluginKind};
 use crate::model::service::Service;
-use crate::model::verdict::Verdict;
+use crate::model::verdict::FilterResult;
 
 /// One node's verdict under each filter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Verdicts([Verdict; Filter::ALL.len()]);
+pub struct FilterResults([FilterResult; Filter::ALL.len()]);
 
 /// Swarm's phrase for this many nodes that failed the filter.
 pub fn complaint(filter: Filter, nodes: usize) -> String {
@@ -48,24 +48,24 @@ pub fn no_suitable_node(blamed: impl Iterator<Item = Filter>) -> String {
     }
 }
 
-impl Verdicts {
-    pub const PASS: Verdicts = Verdicts([Verdict::Pass; Filter::ALL.len()]);
+impl FilterResults {
+    pub const PASS: FilterResults = FilterResults([FilterResult::Pass; Filter::ALL.len()]);
 
-    pub fn get(self, filter: Filter) -> Verdict {
+    pub fn get(self, filter: Filter) -> FilterResult {
         self.0[filter as usize]
     }
 
     /// Adds the verdict of one more test under a filter.
-    pub fn record(&mut self, filter: Filter, verdict: Verdict) {
+    pub fn record(&mut self, filter: Filter, verdict: FilterResult) {
         self.0[filter as usize] = self.get(filter).min(verdict);
     }
 
-    pub fn overall(self) -> Verdict {
-        self.0.iter().fold(Verdict::Pass, |worst, &verdict| if verdict < worst { verdict } else { worst })
+    pub fn overall(self) -> FilterResult {
+        self.0.iter().fold(FilterResult::Pass, |worst, &verdict| if verdict < worst { verdict } else { worst })
     }
 
     pub fn failed(self) -> Filters {
-        Filters::matching(|filter| self.get(filter) == Verdict::Fail)
+        Filters::matching(|filter| self.get(filter) == FilterResult::Fail)
     }
 
     pub fn open(self) -> Filters {
@@ -77,23 +77,25 @@ impl Verdicts {
     }
 }
 
-pub fn has_driver(node: &Node, kind: PluginKind, driver: &str) -> Verdict {
+pub fn has_driver(node: &Node, kind: PluginKind, driver: &str) -> FilterResult {
     if kind == PluginKind::Log && driver == "none" {
-        return Verdict::Pass;
+        return FilterResult::Pass;
     }
-    let Some(plugins) = &node.plugins else { return Verdict::Unknown };
+    let Some(plugins) = &node.plugins else { return FilterResult::Unknown };
     // A node that has never described itself lists nothing, and old engines list no log drivers.
     let is_described = node.platform.as_ref().is_none_or(|platform| !platform.os.is_empty());
     let unreported =
         (plugins.all().is_empty() && !is_described) || (kind == PluginKind::Log && plugins.of(kind).is_empty());
-    Verdict::of(unreported || plugins.provide(kind, driver))
+    FilterResult::of(unreported || plugins.provide(kind, driver))
 }
 
-pub fn runs_image(node: &Node, service: &Service) -> Verdict {
+pub fn runs_image(node: &Node, service: &Service) -> FilterResult {
     match &node.platform {
-        _ if service.platforms.is_empty() => Verdict::Pass,
-        None => Verdict::Unknown,
-        Some(own) => Verdict::of(!own.os.is_empty() && service.platforms.iter().any(|platform| platform.fits(own))),
+        _ if service.platforms.is_empty() => FilterResult::Pass,
+        None => FilterResult::Unknown,
+        Some(own) => {
+            FilterResult::of(!own.os.is_empty() && service.platforms.iter().any(|platform| platform.fits(own)))
+        }
     }
 }
 

@@ -13,14 +13,14 @@ use crate::model::node::{Platform, PluginKind};
 pub struct Service {
     pub name: Text,
     pub id: Option<Text>,
-    pub origin: Origin,
+    pub origin: ServiceForm,
     pub image: Option<Text>,
     pub mode: Mode,
     pub constraints: Vec<Written>,
     /// The variables without a value in its constraints, each with the place of its constraint.
     pub unset: Vec<Written>,
     pub spread: Vec<Written>,
-    pub max_per_node: Setting,
+    pub max_per_node: WrittenNumber,
     pub reserved: Quota,
     pub limits: Quota,
     pub generic: Vec<GenericRequest>,
@@ -57,7 +57,7 @@ pub enum Revision {
 
 /// The form that a service was given in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Origin {
+pub enum ServiceForm {
     #[default]
     Inspect,
     Stack,
@@ -77,15 +77,15 @@ pub struct Written {
 
 /// A number with its place. As in Docker's API, 0 stands for "not set".
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Setting {
+pub struct WrittenNumber {
     pub value: i64,
     pub span: Span,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Quota {
-    pub nano_cpus: Setting,
-    pub memory: Setting,
+    pub nano_cpus: WrittenNumber,
+    pub memory: WrittenNumber,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -226,7 +226,7 @@ pub struct Rejection {
 
 impl Service {
     pub fn is_defined(&self) -> bool {
-        self.origin != Origin::Tasks
+        self.origin != ServiceForm::Tasks
     }
 
     pub fn waiting(&self) -> Option<&Stuck> {

@@ -3,14 +3,14 @@
 use itertools::Itertools;
 use report::{PublishedPort, Settings};
 
-use super::service::{Mode, Port, Service, Setting, Written};
+use super::service::{Mode, Port, Service, Written, WrittenNumber};
 
 pub fn settings(service: &Service) -> Settings {
     fn any<T>(items: Vec<T>) -> Option<Vec<T>> {
         Some(items).filter(|items| !items.is_empty())
     }
     let texts = |texts: &[Written]| any(texts.iter().map(|written| written.text.to_string()).collect());
-    let set = |setting: Setting| Some(setting.value).filter(|&value| value != 0);
+    let set = |setting: WrittenNumber| Some(setting.value).filter(|&value| value != 0);
     let ports = service.published_ports().copied().sorted_by_key(|it| it.published).collect_vec();
     let published = |port: &Port| PublishedPort {
         published: port.published.number,

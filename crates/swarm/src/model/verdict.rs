@@ -2,7 +2,7 @@
 
 /// From worst to best, so that the verdict of several tests is the least of theirs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
+pub enum FilterResult {
     Fail,
     /// The input does not settle it, and the outcome shown takes it as failed.
     Unlikely,
@@ -13,17 +13,17 @@ pub enum Verdict {
     Pass,
 }
 
-impl Verdict {
-    pub fn of(passes: bool) -> Verdict {
-        if passes { Verdict::Pass } else { Verdict::Fail }
+impl FilterResult {
+    pub fn of(passes: bool) -> FilterResult {
+        if passes { FilterResult::Pass } else { FilterResult::Fail }
     }
 
     /// Whether the outcome shown takes it as passed.
     pub fn admits(self) -> bool {
-        self >= Verdict::Unknown
+        self >= FilterResult::Unknown
     }
 
     pub fn is_open(self) -> bool {
-        matches!(self, Verdict::Unlikely | Verdict::Unknown | Verdict::Likely)
+        matches!(self, FilterResult::Unlikely | FilterResult::Unknown | FilterResult::Likely)
     }
 }

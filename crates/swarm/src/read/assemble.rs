@@ -11,13 +11,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::model::cluster::Cluster;
 use crate::model::image::Image;
 use crate::model::node::{Node, Raft};
-use crate::model::service::{Origin, Service, Written};
+use crate::model::service::{Service, ServiceForm, Written};
 use crate::read::pieces::Pieces;
 use crate::read::value::Value;
-use crate::read::variables::{Lack, Use, Variables, blame, value_remedy};
-use crate::read::{Reading, pretty, redeploy, running, stack, stack_name, validate};
+use crate::read::variables::{Lack, VariableUse, Variables, blame, value_remedy};
+use crate::read::{SwarmReading, pretty, redeploy, running, stack, stack_name, validate};
 
-pub(super) fn assemble(pieces: Pieces, options: &Options) -> Result<Reading, Diagnostic> {
+pub(super) fn assemble(pieces: Pieces, options: &Options) -> Result<SwarmReading, Diagnostic> {
     let Pieces { nodes, node_updates, mut services, stacks, tasks, mut constraints, mut variables, mut notes, .. } =
         pieces;
     let mut cluster = Cluster { nodes: merge_nodes(nodes)?, ..Cluster::default() };
@@ -52,7 +52,13 @@ pub(super) fn assemble(pieces: Pieces, options: &Options) -> Result<Reading, Dia
     }
     if let Some(span) = constraints.first().map(|first| first.span) {
         let name = "new-service".into();
-        cluster.services.push(Service { name, origin: Origin::Constraints, constraints, span, ..Service::default() });
+        cluster.services.push(Service {
+            name,
+            origin: ServiceForm::Constraints,
+            constraints,
+            span,
+            ..Service::default()
+        });
     }
     running::attach(&mut cluster, &tasks, &mut notes)?;
     if let Some(unread) = notes.iter().find(|note| note.code == pretty::UNREAD && cluster.services.is_empty()) {
@@ -61,7 +67,7 @@ pub(super) fn assemble(pieces: Pieces, options: &Options) -> Result<Reading, Dia
     redeploy::replace_outdated(&mut cluster, &mut notes)?;
     attach_unset(&mut cluster.services, &variables.uses);
     notes.extend(unset_variables(&cluster, &variables));
-    Ok(Reading { cluster, variables: variables.names(), notes })
+    Ok(SwarmReading { cluster, variables: variables.names(), notes })
 }
 
 /// A node that is given twice keeps its first position, and its latest form among those that say most.
@@ -115,18 +121,18 @@ fn read_stacks(
 
 /// What exists comes first. A stack file's service, or a later inspection, is a new version of one of the same name.
 fn merge_services(mut given: Vec<Service>) -> Vec<Service> {
-    given.sort_by_key(|it| it.origin != Origin::Inspect);
+    given.sort_by_key(|it| it.origin != ServiceForm::Inspect);
     let mut services: Vec<Service> = Vec::new();
     let mut inspected: FxHashMap<Text, usize> = FxHashMap::default();
     for mut service in given {
         if service.name.is_empty() {
             service.name = format!("unnamed-{}", services.len() + 1).into();
         }
-        if service.origin != Origin::Command
+        if service.origin != ServiceForm::Command
             && let Some(&index) = inspected.get(&service.name)
         {
             let old = std::mem::take(&mut services[index]);
-            if service.origin == Origin::Stack {
+            if service.origin == ServiceForm::Stack {
                 service.revision = redeploy::revision(&old, &service);
                 let images = old.image.as_deref().zip(service.image.as_deref());
                 if images.is_some_and(|(old, new)| Image::parse(old).is_same(Image::parse(new))) {
@@ -136,7 +142,7 @@ fn merge_services(mut given: Vec<Service>) -> Vec<Service> {
             }
             services[index] = service;
         } else {
-            if service.origin == Origin::Inspect {
+            if service.origin == ServiceForm::Inspect {
                 inspected.insert(service.name.clone(), services.len());
             }
             services.push(service);
@@ -145,7 +151,7 @@ fn merge_services(mut given: Vec<Service>) -> Vec<Service> {
     services
 }
 
-fn attach_unset(services: &mut [Service], uses: &[Use]) {
+fn attach_unset(services: &mut [Service], uses: &[VariableUse]) {
     let mut unset: Vec<usize> = (0..uses.len()).filter(|&at| uses[at].lack == Some(Lack::Value)).collect();
     unset.sort_by_key(|&it| uses[it].span);
     for service in services {

@@ -8,12 +8,12 @@ use base::words::{is_among, nearest};
 use crate::model::admission::Policies;
 use crate::model::quantity::{parse_cpus, parse_memory};
 use crate::model::service::{
-    Endpoint, GenericRequest, Mode, Mount, MountKind, Origin, Port, PortMode, Protocol, Restart, Service, Setting,
-    Socket, Update, Written,
+    Endpoint, GenericRequest, Mode, Mount, MountKind, Port, PortMode, Protocol, Restart, Service, ServiceForm, Socket,
+    Update, Written, WrittenNumber,
 };
 use crate::read::ports::ShortPort;
 use crate::read::validate::is_duration;
-use crate::read::variables::{Use, unknown_at};
+use crate::read::variables::{VariableUse, unknown_at};
 use crate::read::yaml::integer;
 
 /// Every flag must be known, since the first word that belongs to none is the image.
@@ -54,9 +54,16 @@ fn refused(span: Span, cause: &str) -> Diagnostic {
 }
 
 /// Reads the words after `docker service create`. A service that is given no name has none here.
-pub fn read(words: &[Written], span: Span, uses: &[Use], notes: &mut Vec<Diagnostic>) -> Result<Service, Diagnostic> {
-    let mut draft =
-        Draft { service: Service { origin: Origin::Command, span, ..Service::default() }, ..Draft::default() };
+pub fn read(
+    words: &[Written],
+    span: Span,
+    uses: &[VariableUse],
+    notes: &mut Vec<Diagnostic>,
+) -> Result<Service, Diagnostic> {
+    let mut draft = ServiceDraft {
+        service: Service { origin: ServiceForm::Command, span, ..Service::default() },
+        ..ServiceDraft::default()
+    };
     let mut words = words.iter();
     let mut name = Span::NOWHERE;
     let image = loop {
@@ -103,7 +110,7 @@ pub fn read(words: &[Written], span: Span, uses: &[Use], notes: &mut Vec<Diagnos
 }
 
 /// The refusal of a word that is wholly unknown, and so could be flags as well as the image.
-fn unknown_flags(word: &Written, uses: &[Use]) -> Option<Diagnostic> {
+fn unknown_flags(word: &Written, uses: &[VariableUse]) -> Option<Diagnostic> {
     if word.text.is_empty() || word.text.starts_with("$(") { unknown_at(uses, word.span) } else { None }
 }
 
@@ -138,20 +145,20 @@ fn split_flag(word: &Written) -> Result<Option<(&str, Option<&str>)>, Diagnostic
 
 /// A service whose mode is settled only when all flags are in.
 #[derive(Default)]
-struct Draft {
+struct ServiceDraft {
     service: Service,
     mode: Option<Written>,
-    replicas: Option<Setting>,
-    max_concurrent: Option<Setting>,
+    replicas: Option<WrittenNumber>,
+    max_concurrent: Option<WrittenNumber>,
     /// The first flag about updates or rollbacks.
     rollout: Option<Span>,
     policies: Policies,
 }
 
-impl Draft {
+impl ServiceDraft {
     fn set(&mut self, flag: &str, value: &Written) -> Result<(), String> {
         let (service, text, span) = (&mut self.service, value.text.as_str(), value.span);
-        let setting = |value: Result<i64, String>| value.map(|value| Setting { value, span });
+        let setting = |value: Result<i64, String>| value.map(|value| WrittenNumber { value, span });
         let count =
             || setting(integer(text).filter(|&count| count >= 0).ok_or_else(|| format!("'{text}' is not a count")));
         if flag.starts_with("update-") || flag.starts_with("rollback-") {
@@ -194,7 +201,7 @@ impl Draft {
     }
 
     fn finish(mut self) -> Result<Service, Diagnostic> {
-        let count = |setting: Option<Setting>| setting.map(|setting| setting.value.unsigned_abs());
+        let count = |setting: Option<WrittenNumber>| setting.map(|setting| setting.value.unsigned_abs());
         let (replicas, at_once) = (count(self.replicas), count(self.max_concurrent));
         let mode = self.mode.unwrap_or_else(|| Written::new("replicated", Span::NOWHERE));
         let mode = match mode.text.as_str() {
@@ -207,7 +214,7 @@ impl Draft {
             _ => return Err(refused(mode.span, "--mode must be replicated, global, replicated-job or global-job")),
         };
         let cap = Some(self.service.max_per_node).filter(|cap| cap.value > 0);
-        let place = |setting: Option<Setting>| setting.map(|setting| setting.span);
+        let place = |setting: Option<WrittenNumber>| setting.map(|setting| setting.span);
         for (misfit, span, flag) in [
             (mode.is_global(), place(self.replicas), "--replicas"),
             (mode.is_global(), place(cap), "--replicas-max-per-node"),

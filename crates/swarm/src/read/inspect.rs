@@ -8,8 +8,8 @@ use crate::model::node::{
     Amount, Availability, Labels, Node, Platform, Plugin, PluginKind, Plugins, Raft, Role, State,
 };
 use crate::model::service::{
-    Endpoint, GenericRequest, Mode, Mount, MountKind, Origin, Port, PortMode, Protocol, Quota, Restart, Revision,
-    Service, Setting, Socket, Update,
+    Endpoint, GenericRequest, Mode, Mount, MountKind, Port, PortMode, Protocol, Quota, Restart, Revision, Service,
+    ServiceForm, Socket, Update, WrittenNumber,
 };
 use crate::read::value::Value;
 
@@ -112,7 +112,7 @@ pub(super) fn service(value: &Value) -> Result<Service, Diagnostic> {
     Ok(Service {
         name: spec.get("Name").text()?.into(),
         id: value.get("ID").as_text().map(Text::from),
-        origin: Origin::Inspect,
+        origin: ServiceForm::Inspect,
         image: container.get("Image").as_text().map(Text::from),
         mode,
         constraints: list(placement.get("Constraints"), Value::written)?,
@@ -153,8 +153,8 @@ fn mode(value: &Value) -> Result<Mode, Diagnostic> {
     })
 }
 
-fn setting(value: &Value) -> Result<Setting, Diagnostic> {
-    Ok(Setting { value: value.integer()?, span: value.span })
+fn setting(value: &Value) -> Result<WrittenNumber, Diagnostic> {
+    Ok(WrittenNumber { value: value.integer()?, span: value.span })
 }
 
 fn quota(value: &Value) -> Result<Quota, Diagnostic> {

@@ -7,29 +7,29 @@ use base::span::{FileId, Span};
 use input::{Source, cut_short};
 
 use crate::model::service::Written;
-use crate::read::value::{Entry, Kind, Value};
+use crate::read::value::{DataKind, MapEntry, Value};
 
 /// Reads the values that follow one another in a source.
 pub fn read_each(source: &Source, mut take: impl FnMut(Value) -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
-    let mut reader = Reader::new(source);
+    let mut reader = JsonReader::new(source);
     while reader.peek().is_some() {
         take(reader.value(1)?)?;
     }
     Ok(())
 }
 
-pub enum Part {
+pub enum JsonPart {
     /// An outermost list with more than one item begins.
     Listing,
     Value(Value),
 }
 
 /// As [`read_each`], but the items of an outermost list come one at a time, so that a long one is never held whole.
-pub fn read_parts(source: &Source, take: &mut dyn FnMut(Part) -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
-    let mut reader = Reader::new(source);
+pub fn read_parts(source: &Source, take: &mut dyn FnMut(JsonPart) -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
+    let mut reader = JsonReader::new(source);
     while let Some(first) = reader.peek() {
         if first != b'[' {
-            take(Part::Value(reader.value(1)?))?;
+            take(JsonPart::Value(reader.value(1)?))?;
             continue;
         }
         // A fault in the JSON itself says more than one in an item before it.
@@ -38,10 +38,10 @@ pub fn read_parts(source: &Source, take: &mut dyn FnMut(Part) -> Result<(), Diag
         reader.sequence(b']', 1, &mut |reader| {
             let item = reader.value(2)?;
             if std::mem::take(&mut is_first) && reader.peek() == Some(b',') {
-                taken = take(Part::Listing);
+                taken = take(JsonPart::Listing);
             }
             if taken.is_ok() {
-                taken = take(Part::Value(item));
+                taken = take(JsonPart::Value(item));
             }
             Ok(())
         })?;
@@ -50,18 +50,18 @@ pub fn read_parts(source: &Source, take: &mut dyn FnMut(Part) -> Result<(), Diag
     Ok(())
 }
 
-struct Reader<'a> {
+struct JsonReader<'a> {
     text: &'a str,
     file: FileId,
     at: usize,
     values: usize,
     /// The entries so far of each map that is open, so that each is allocated once, at its final size.
-    entries: Vec<Entry>,
+    entries: Vec<MapEntry>,
 }
 
-impl Reader<'_> {
-    fn new(source: &Source) -> Reader<'_> {
-        Reader { text: &source.text, file: source.file, at: 0, values: 0, entries: Vec::new() }
+impl JsonReader<'_> {
+    fn new(source: &Source) -> JsonReader<'_> {
+        JsonReader { text: &source.text, file: source.file, at: 0, values: 0, entries: Vec::new() }
     }
 
     fn value(&mut self, depth: usize) -> Result<Value, Diagnostic> {
@@ -70,15 +70,15 @@ impl Reader<'_> {
         self.values += 1;
         JSON_VALUES.check(self.values, self.span_from(start))?;
         let kind = match first {
-            Some(b'{') => Kind::Map(self.map(depth)?),
-            Some(b'[') => Kind::List(self.list(depth)?),
-            Some(b'"') => Kind::Text(self.string()?),
+            Some(b'{') => DataKind::Map(self.map(depth)?),
+            Some(b'[') => DataKind::List(self.list(depth)?),
+            Some(b'"') => DataKind::Text(self.string()?),
             _ => self.literal()?,
         };
         Ok(Value { kind, span: self.span_from(start) })
     }
 
-    fn map(&mut self, depth: usize) -> Result<Vec<Entry>, Diagnostic> {
+    fn map(&mut self, depth: usize) -> Result<Vec<MapEntry>, Diagnostic> {
         let outer = self.entries.len();
         self.sequence(b'}', depth, &mut |reader| reader.entry(depth + 1).map(|entry| reader.entries.push(entry)))?;
         Ok(self.entries.split_off(outer))
@@ -109,7 +109,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn entry(&mut self, depth: usize) -> Result<Entry, Diagnostic> {
+    fn entry(&mut self, depth: usize) -> Result<MapEntry, Diagnostic> {
         if self.peek() != Some(b'"') {
             return Err(self.expected("a key in double quotes"));
         }
@@ -118,7 +118,7 @@ impl Reader<'_> {
         if !self.eat(b':') {
             return Err(self.expected("':'"));
         }
-        Ok(Entry { key, value: self.value(depth)? })
+        Ok(MapEntry { key, value: self.value(depth)? })
     }
 
     fn string(&mut self) -> Result<Text, Diagnostic> {
@@ -142,16 +142,16 @@ impl Reader<'_> {
         })
     }
 
-    fn literal(&mut self) -> Result<Kind, Diagnostic> {
+    fn literal(&mut self) -> Result<DataKind, Diagnostic> {
         let rest = &self.text[self.at..];
         let length = rest.find(|c: char| !c.is_ascii_alphanumeric() && !"+-.".contains(c)).unwrap_or(rest.len());
         let kind = match &rest[..length] {
-            "null" => Some(Kind::Null),
-            "true" => Some(Kind::Bool(true)),
-            "false" => Some(Kind::Bool(false)),
+            "null" => Some(DataKind::Null),
+            "true" => Some(DataKind::Bool(true)),
+            "false" => Some(DataKind::Bool(false)),
             number => {
                 let float = number.parse().ok().filter(|float: &f64| float.is_finite());
-                number.parse().ok().map(Kind::Integer).or(float.map(Kind::Float))
+                number.parse().ok().map(DataKind::Integer).or(float.map(DataKind::Float))
             }
         };
         if kind.is_some() || rest[length..].trim().is_empty() {
@@ -191,7 +191,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str, values: usize) -> Result<Value, &'static str> {
-        Reader { text, file: FileId(0), at: 0, values, entries: Vec::new() }.value(1).map_err(|error| error.code)
+        JsonReader { text, file: FileId(0), at: 0, values, entries: Vec::new() }.value(1).map_err(|error| error.code)
     }
 
     #[test]

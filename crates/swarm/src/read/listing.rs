@@ -13,13 +13,13 @@ use crate::read::lines;
 use crate::read::value::Value;
 
 #[derive(Clone, Debug)]
-pub(super) struct Task {
+pub(super) struct ListedTask {
     pub id: Text,
     /// A name or an ID.
     pub service: Text,
     /// Such as `web.1`. A task shares it with those that it replaces.
     pub slot: Text,
-    pub tie: Tie,
+    pub tie: TaskSlot,
     /// A hostname or an ID.
     pub node: Text,
     pub phase: Phase,
@@ -33,7 +33,7 @@ pub(super) struct Task {
 
 /// What a task stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Tie {
+pub(super) enum TaskSlot {
     Slot,
     Node,
 }
@@ -89,30 +89,30 @@ impl Phase {
     }
 }
 
-pub(super) enum Table {
+pub(super) enum Listing {
     Nodes(Vec<Node>),
-    Tasks(Vec<Task>),
+    Tasks(Vec<ListedTask>),
     /// `docker service ls`, with the place of its heading.
     Services(Span),
 }
 
-pub(super) fn table(source: &Source) -> Result<Table, Diagnostic> {
+pub(super) fn table(source: &Source) -> Result<Listing, Diagnostic> {
     let (heading, heading_span) = lines(source).next().unwrap_or_default();
     let columns = Columns::new(heading);
     let has = |names: &[&str]| names.iter().all(|name| columns.start(name).is_some());
     match words(heading)[..] {
         ["ID", "HOSTNAME", "STATUS", "AVAILABILITY", "MANAGER", ..] => {
-            rows(source, SWARM_NODES, WRAPPED, &|row, span| node_row(&words(row), span)).map(Table::Nodes)
+            rows(source, SWARM_NODES, WRAPPED, &|row, span| node_row(&words(row), span)).map(Listing::Nodes)
         }
         ["ID", "NAME", "IMAGE", "NODE", "DESIRED", "STATE", "CURRENT", ..] => {
-            rows(source, SWARM_TASKS, WRAPPED, &|row, span| task_row(row, span)).map(Table::Tasks)
+            rows(source, SWARM_TASKS, WRAPPED, &|row, span| task_row(row, span)).map(Listing::Tasks)
         }
-        _ if has(&["REPLICAS"]) => Ok(Table::Services(heading_span)),
+        _ if has(&["REPLICAS"]) => Ok(Listing::Services(heading_span)),
         _ if has(&["HOSTNAME", "STATUS", "AVAILABILITY"]) => {
-            rows(source, SWARM_NODES, PLAIN_TABLE, &|row, span| columns.node(row, span)).map(Table::Nodes)
+            rows(source, SWARM_NODES, PLAIN_TABLE, &|row, span| columns.node(row, span)).map(Listing::Nodes)
         }
         _ if has(&["NAME", "NODE", columns.state()]) => {
-            rows(source, SWARM_TASKS, PLAIN_TABLE, &|row, span| columns.task(row, span)).map(Table::Tasks)
+            rows(source, SWARM_TASKS, PLAIN_TABLE, &|row, span| columns.task(row, span)).map(Listing::Tasks)
         }
         _ => Err(Diagnostic::error(
             "swarm-form-unsupported",
@@ -187,7 +187,7 @@ impl<'a> Columns<'a> {
         listed_node(cells, span)
     }
 
-    fn task(&self, row: &str, span: Span) -> Option<Task> {
+    fn task(&self, row: &str, span: Span) -> Option<ListedTask> {
         // An earlier task of the same slot is indented, and is over.
         let name = self.cell(row, "NAME").filter(|name| !row.contains("\\_") && !name.is_empty());
         let desired = self.cell(row, "DESIRED STATE").unwrap_or("running");
@@ -239,7 +239,7 @@ fn listed_node([id, hostname, state, availability, manager]: [&str; 5], span: Sp
 }
 
 /// `ID [\_] NAME IMAGE [NODE] DESIRED CURRENT ...`
-fn task_row(row: &str, span: Span) -> Option<Task> {
+fn task_row(row: &str, span: Span) -> Option<ListedTask> {
     let words = words(row);
     let (id, rest) = words.split_first()?;
     let (name, rest) = rest.strip_prefix(&["\\_"]).unwrap_or(rest).split_first()?;
@@ -250,7 +250,7 @@ fn task_row(row: &str, span: Span) -> Option<Task> {
     if at == 0 { None } else { listed_task([id, name, rest[0], node, row], phase, span) }
 }
 
-pub(super) fn task_object(value: &Value) -> Result<Task, Diagnostic> {
+pub(super) fn task_object(value: &Value) -> Result<ListedTask, Diagnostic> {
     let [id, name, image, node, desired, current, error] =
         ["ID", "Name", "Image", "Node", "DesiredState", "CurrentState", "Error"]
             .map(|key| value.get(key).as_text().unwrap_or(""));
@@ -260,14 +260,14 @@ pub(super) fn task_object(value: &Value) -> Result<Task, Diagnostic> {
 }
 
 /// A task as `docker inspect` and the API give it.
-pub(super) fn inspected_task(value: &Value) -> Result<Task, Diagnostic> {
+pub(super) fn inspected_task(value: &Value) -> Result<ListedTask, Diagnostic> {
     let phase = Phase::parse(value.get("DesiredState").text()?, value.get("Status").get("State").text()?);
     let (service, node, slot) = (value.get("ServiceID").text()?, value.get("NodeID").text()?, value.get("Slot"));
-    Ok(Task {
+    Ok(ListedTask {
         id: value.get("ID").text()?.into(),
         service: service.into(),
         slot: format!("{service}.{}{}", slot.integer()?, if slot.is_set() { "" } else { node }).into(),
-        tie: if slot.is_set() { Tie::Slot } else { Tie::Node },
+        tie: if slot.is_set() { TaskSlot::Slot } else { TaskSlot::Node },
         node: node.into(),
         phase: phase.ok_or_else(|| value.unexpected("a task with its states"))?,
         age: Age::Unknown,
@@ -278,13 +278,13 @@ pub(super) fn inspected_task(value: &Value) -> Result<Task, Diagnostic> {
 }
 
 /// A task is named `service.slot`, or in the global modes `service.node`. `remark` has its age, and its error in quotes.
-fn listed_task([id, name, image, node, remark]: [&str; 5], phase: Phase, span: Span) -> Option<Task> {
+fn listed_task([id, name, image, node, remark]: [&str; 5], phase: Phase, span: Span) -> Option<ListedTask> {
     let mut parts = name.split('.');
     let (service, place) = (parts.next()?, parts.next()?);
-    let tie = if place.parse::<u32>().is_ok() { Tie::Slot } else { Tie::Node };
+    let tie = if place.parse::<u32>().is_ok() { TaskSlot::Slot } else { TaskSlot::Node };
     let quoted = if matches!(phase, Phase::Waiting | Phase::Failed) { remark.split_once('"') } else { None };
     let error = quoted.map_or("", |(_, rest)| rest.rsplit_once('"').map_or(rest, |(error, _)| error));
-    Some(Task {
+    Some(ListedTask {
         id: id.into(),
         service: service.into(),
         slot: name[..service.len() + 1 + place.len()].into(),

@@ -36,14 +36,14 @@ pub use self::outline::outline;
 use crate::model::cluster::Cluster;
 
 #[derive(Clone, Debug)]
-pub struct Reading {
+pub struct SwarmReading {
     pub cluster: Cluster,
     /// The variables that the input uses, in order of first use.
     pub variables: Vec<Text>,
     pub notes: Vec<Diagnostic>,
 }
 
-pub fn read(sources: &[Source], options: &Options) -> Result<Reading, Diagnostic> {
+pub fn read(sources: &[Source], options: &Options) -> Result<SwarmReading, Diagnostic> {
     let mut pieces = Pieces { variables: Variables::new(&options.variables), ..Pieces::default() };
     let added = sources.iter().try_for_each(|source| pieces.add(source));
     added
@@ -54,7 +54,7 @@ pub fn read(sources: &[Source], options: &Options) -> Result<Reading, Diagnostic
 
 /// Docker prints `[]` when it fails to inspect. In place of the nodes that gives an answer which nobody takes for good
 /// news. In place of services it would read as nothing to lose.
-fn refuse_failed_inspection(sources: &[Source], reading: &Reading) -> Result<(), Diagnostic> {
+fn refuse_failed_inspection(sources: &[Source], reading: &SwarmReading) -> Result<(), Diagnostic> {
     let Some(source) = sources.iter().find(|source| source.text.trim() == "[]") else { return Ok(()) };
     if reading.cluster.nodes.is_empty() && !reading.cluster.services.is_empty() {
         return Ok(());

@@ -7,7 +7,7 @@ use base::span::Span;
 
 use crate::model::cluster::Cluster;
 use crate::model::node::{Availability, Node, Role};
-use crate::model::service::{Origin, Service, Written};
+use crate::model::service::{Service, ServiceForm, Written};
 
 pub(super) struct NodeUpdate {
     /// Those after `docker node update`.
@@ -21,7 +21,7 @@ impl NodeUpdate {
         let message = "this is applied before any service is placed, though it comes later";
         let remedy = "To see tasks move, make the change as a what-if.";
         let notice = Diagnostic::notice("swarm-node-updated-first", self.span, message).with_remedy(remedy);
-        if service.origin == Origin::Command { Some(notice) } else { None }
+        if service.origin == ServiceForm::Command { Some(notice) } else { None }
     }
 
     /// Changes the node, or warns that the command is not used.

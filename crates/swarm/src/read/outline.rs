@@ -2,10 +2,10 @@
 
 use base::diagnostic::Diagnostic;
 use input::Source;
-use input::outline::{Account, Extent, Subject};
+use input::outline::{Account, Extent, TextSubject};
 
 use crate::model::node::{Node, Raft, Role};
-use crate::model::service::Origin;
+use crate::model::service::ServiceForm;
 use crate::read::pieces::Pieces;
 use crate::read::value::Value;
 use crate::read::variables;
@@ -20,27 +20,27 @@ pub fn outline(sources: &[Source]) -> Result<Vec<Account>, Diagnostic> {
             outcome => outcome?,
         }
     }
-    let services = |origin: Origin| {
+    let services = |origin: ServiceForm| {
         let services = pieces.services.iter().filter(move |service| service.origin == origin);
         services.map(|service| service.name.clone()).collect::<Vec<_>>()
     };
-    let (inspected, created) = (services(Origin::Inspect), services(Origin::Command));
+    let (inspected, created) = (services(ServiceForm::Inspect), services(ServiceForm::Command));
     let mut accounts: Vec<Account> = pieces.stacks.iter().map(stack).collect();
     if !pieces.nodes.is_empty() {
         accounts.push(nodes(&pieces.nodes.iter().map(|(_, node)| node).collect::<Vec<_>>()));
     }
     if !inspected.is_empty() {
-        accounts.push(Account::new(Subject::InspectedServices, Extent::Partial, inspected));
+        accounts.push(Account::new(TextSubject::InspectedServices, Extent::Partial, inspected));
     }
     if has_commands || !created.is_empty() || !pieces.node_updates.is_empty() {
-        accounts.push(Account::new(Subject::Commands, Extent::Partial, created));
+        accounts.push(Account::new(TextSubject::Commands, Extent::Partial, created));
     }
     if !pieces.constraints.is_empty() {
-        accounts.push(Account::new(Subject::Constraints, Extent::Partial, []));
+        accounts.push(Account::new(TextSubject::Constraints, Extent::Partial, []));
     }
     if !pieces.tasks.is_empty() {
         let services = pieces.tasks.iter().map(|task| task.service.clone());
-        accounts.push(Account::new(Subject::Tasks, Extent::Partial, services));
+        accounts.push(Account::new(TextSubject::Tasks, Extent::Partial, services));
     }
     match pieces.notes.into_iter().next() {
         Some(why_unused) if accounts.is_empty() => Err(why_unused),
@@ -52,7 +52,11 @@ pub fn outline(sources: &[Source]) -> Result<Vec<Account>, Diagnostic> {
 fn stack(document: &Value) -> Account {
     let services = document.get("services").entries();
     let has_image = services.iter().any(|service| service.value.get("image").is_set());
-    Account::new(Subject::Stack, Extent::whole_if(has_image), services.iter().map(|service| service.key.text.clone()))
+    Account::new(
+        TextSubject::Stack,
+        Extent::whole_if(has_image),
+        services.iter().map(|service| service.key.text.clone()),
+    )
 }
 
 /// Every swarm has a manager, and one that is alone leads it.
@@ -61,7 +65,8 @@ fn nodes(nodes: &[&Node]) -> Account {
         [only] => only.raft == Some(Raft::Leader),
         several => several.iter().any(|node| node.role == Role::Manager),
     };
-    let subject = if nodes.iter().all(|node| node.labels.is_some()) { Subject::Nodes } else { Subject::NodeList };
+    let subject =
+        if nodes.iter().all(|node| node.labels.is_some()) { TextSubject::Nodes } else { TextSubject::NodeList };
     let nodes = nodes.iter().map(|node| node.hostname.clone()).collect();
     Account { nodes, ..Account::new(subject, Extent::whole_if(is_whole), []) }
 }

@@ -11,11 +11,11 @@ use input::shape::{Shape, is_script_setting};
 
 use crate::model::node::Node;
 use crate::model::service::{Service, Written};
-use crate::read::json::{self, Part};
-use crate::read::listing::{self, Table, Task};
+use crate::read::json::{self, JsonPart};
+use crate::read::listing::{self, ListedTask, Listing};
 use crate::read::node_update::{NodeUpdate, skipped};
 use crate::read::shell::Shell;
-use crate::read::value::{Kind, Value};
+use crate::read::value::{DataKind, Value};
 use crate::read::variables::{Variables, blame};
 use crate::read::{command, inspect, lines, pretty, yaml};
 
@@ -27,17 +27,17 @@ pub(super) struct Pieces {
     pub node_updates: Vec<NodeUpdate>,
     pub services: Vec<Service>,
     pub stacks: Vec<Value>,
-    pub tasks: Vec<Task>,
+    pub tasks: Vec<ListedTask>,
     pub constraints: Vec<Written>,
     pub variables: Variables,
     pub notes: Vec<Diagnostic>,
     pub listings: usize,
-    pub tally: Tally,
+    pub tally: InputSize,
 }
 
 /// What the limits count, over all files.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct InputSize {
     labels: usize,
     ports: usize,
     stack_values: usize,
@@ -64,11 +64,11 @@ impl Pieces {
         self.listings += 1;
         match shape(source) {
             Shape::Json => json::read_parts(source, &mut |part| match part {
-                Part::Listing => {
+                JsonPart::Listing => {
                     self.listings += 1;
                     Ok(())
                 }
-                Part::Value(value) => self.add_json(value),
+                JsonPart::Value(value) => self.add_json(value),
             })?,
             Shape::DockerTable => self.add_table(source)?,
             Shape::DockerPretty => {
@@ -115,7 +115,7 @@ impl Pieces {
     }
 
     fn add_json(&mut self, value: Value) -> Result<(), Diagnostic> {
-        if let Kind::List(items) = value.kind {
+        if let DataKind::List(items) = value.kind {
             self.listings += usize::from(items.len() > 1);
             return items.into_iter().try_for_each(|item| self.add_json(item));
         }
@@ -151,9 +151,9 @@ impl Pieces {
 
     fn add_table(&mut self, source: &Source) -> Result<(), Diagnostic> {
         match listing::table(source)? {
-            Table::Nodes(nodes) => self.add_nodes(nodes)?,
-            Table::Tasks(tasks) => self.tasks.extend(tasks),
-            Table::Services(heading) => self.note_service_list(heading),
+            Listing::Nodes(nodes) => self.add_nodes(nodes)?,
+            Listing::Tasks(tasks) => self.tasks.extend(tasks),
+            Listing::Services(heading) => self.note_service_list(heading),
         }
         Ok(())
     }

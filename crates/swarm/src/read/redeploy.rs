@@ -6,9 +6,9 @@ use itertools::Itertools;
 use crate::model::cluster::Cluster;
 use crate::model::filter::Filter;
 use crate::model::image::Image;
-use crate::model::service::{Deployed, Origin, Quota, Revision, Service};
+use crate::model::service::{Deployed, Quota, Revision, Service, ServiceForm};
 use crate::model::settings::settings;
-use crate::model::verdict::Verdict;
+use crate::model::verdict::FilterResult;
 use crate::schedule::demand::Problem;
 use crate::schedule::ledger::Ledger;
 
@@ -71,7 +71,7 @@ pub(super) fn replace_outdated(cluster: &mut Cluster, notes: &mut Vec<Diagnostic
 fn misfits(cluster: &Cluster, problem: &Problem) -> Vec<(usize, usize)> {
     let as_given = |&index: &usize| {
         let service = &cluster.services[index];
-        service.origin == Origin::Inspect || service.revision != Revision::Unknown
+        service.origin == ServiceForm::Inspect || service.revision != Revision::Unknown
     };
     let services = || 0..cluster.services.len();
     let mut ledger = Ledger::empty(problem.nodes(), &problem.stock);
@@ -80,7 +80,7 @@ fn misfits(cluster: &Cluster, problem: &Problem) -> Vec<(usize, usize)> {
         let demand = &problem.demands[service];
         let is_short = |&node: &usize| {
             demand.kept[node] > 0
-                && (demand.fixed[node].get(Filter::Plugin) == Verdict::Fail
+                && (demand.fixed[node].get(Filter::Plugin) == FilterResult::Fail
                     || demand.kept[node] > ledger.utmost_room(&problem.stock, &demand.needs, node))
         };
         match (0..problem.nodes()).find(is_short) {

@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::model::cluster::Cluster;
 use crate::model::image::Image;
 use crate::model::node::Node;
-use crate::model::service::{Deployed, Mode, Origin, Plight, Revision, Service, Stuck};
-use crate::read::listing::{Age, Phase, Task, Tie};
+use crate::model::service::{Deployed, Mode, Plight, Revision, Service, ServiceForm, Stuck};
+use crate::read::listing::{Age, ListedTask, Phase, TaskSlot};
 
 /// How many unknown nodes in a task list are named.
 const MOST_STRAYS: usize = 20;
@@ -30,7 +30,11 @@ struct Live {
 }
 
 /// A service that is known only by its tasks is added, without settings.
-pub(super) fn attach(cluster: &mut Cluster, tasks: &[Task], notes: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
+pub(super) fn attach(
+    cluster: &mut Cluster,
+    tasks: &[ListedTask],
+    notes: &mut Vec<Diagnostic>,
+) -> Result<(), Diagnostic> {
     tasks.iter().try_for_each(|task| SWARM_NAME.check(task.node.len(), task.span))?;
     let nodes = nodes_by_name(&cluster.nodes);
     let mut services: FxHashMap<Text, usize> = FxHashMap::default();
@@ -46,7 +50,7 @@ pub(super) fn attach(cluster: &mut Cluster, tasks: &[Task], notes: &mut Vec<Diag
         let node = if task.node.is_empty() { None } else { nodes.get(task.node.as_str()).copied() };
         let is_dead = task.phase == Phase::Failed;
         // A global service's history outlives the node that it is about.
-        if is_dead && task.tie == Tie::Node && !node.is_some_and(|node| cluster.nodes[node].keeps_tasks()) {
+        if is_dead && task.tie == TaskSlot::Node && !node.is_some_and(|node| cluster.nodes[node].keeps_tasks()) {
             continue;
         }
         let index = *services.entry(task.service.clone()).or_insert_with(|| {
@@ -80,7 +84,7 @@ pub(super) fn attach(cluster: &mut Cluster, tasks: &[Task], notes: &mut Vec<Diag
     Ok(())
 }
 
-fn slots(tasks: &[Task], wanted: fn(&Task) -> bool) -> FxHashSet<&str> {
+fn slots(tasks: &[ListedTask], wanted: fn(&ListedTask) -> bool) -> FxHashSet<&str> {
     let mut slots = FxHashSet::default();
     for task in tasks.iter().filter(|task| wanted(task)) {
         slots.insert(task.slot.as_str());
@@ -89,7 +93,7 @@ fn slots(tasks: &[Task], wanted: fn(&Task) -> bool) -> FxHashSet<&str> {
 }
 
 /// The newest task of each slot that keeps failing, with its latest failure. Docker lists a slot's newest task first.
-fn failures(tasks: &[Task]) -> impl Iterator<Item = (&Task, Option<&Task>)> {
+fn failures(tasks: &[ListedTask]) -> impl Iterator<Item = (&ListedTask, Option<&ListedTask>)> {
     let mut settled =
         slots(tasks, |task| task.phase == Phase::Waiting || (task.phase == Phase::Running && task.age != Age::Seconds));
     tasks.chunk_by(|a, b| a.slot == b.slot).filter_map(move |history| {
@@ -106,7 +110,7 @@ fn failures(tasks: &[Task]) -> impl Iterator<Item = (&Task, Option<&Task>)> {
 }
 
 /// Counts a task among those in the same plight. Only a service's first setback is told.
-fn add<'a>(stuck: &'a mut Option<Stuck>, plight: Plight, task: &Task) -> &'a mut Stuck {
+fn add<'a>(stuck: &'a mut Option<Stuck>, plight: Plight, task: &ListedTask) -> &'a mut Stuck {
     let stuck = stuck.get_or_insert(Stuck {
         plight,
         tasks: 0,
@@ -130,12 +134,12 @@ fn nodes_by_name(nodes: &[Node]) -> FxHashMap<&str, usize> {
     nodes.flat_map(|(index, node)| [(node.hostname.as_str(), index), (node.id.as_str(), index)]).collect()
 }
 
-fn known_by(task: &Task) -> Service {
-    let mode = if task.tie == Tie::Node { Mode::Global } else { Mode::Replicated { replicas: Some(0) } };
-    Service { name: task.service.clone(), mode, origin: Origin::Tasks, span: task.span, ..Service::default() }
+fn known_by(task: &ListedTask) -> Service {
+    let mode = if task.tie == TaskSlot::Node { Mode::Global } else { Mode::Replicated { replicas: Some(0) } };
+    Service { name: task.service.clone(), mode, origin: ServiceForm::Tasks, span: task.span, ..Service::default() }
 }
 
-fn stray(task: &Task) -> Diagnostic {
+fn stray(task: &ListedTask) -> Diagnostic {
     let message = format!("tasks on {} are left out, as it is not among the nodes", task.node);
     Diagnostic::warning("swarm-task-node-unknown", task.span, message)
         .with_remedy("Give all nodes: `docker node inspect $(docker node ls -q)`.")
@@ -143,7 +147,7 @@ fn stray(task: &Task) -> Diagnostic {
 
 impl Live {
     /// Whether the slot of a task that died is no longer wanted. Without settings, only its age can suggest that.
-    fn has_outlived(&self, service: &Service, dead: &Task) -> bool {
+    fn has_outlived(&self, service: &Service, dead: &ListedTask) -> bool {
         if service.is_defined() {
             service.mode.tasks().is_some_and(|all| all <= self.hosts.len() as u64)
         } else {
@@ -152,8 +156,8 @@ impl Live {
     }
 
     /// Without an inspection, the image is all that shows whether a stack file has changed.
-    fn compare_image(&mut self, service: &Service, task: &Task) {
-        let is_open = service.origin == Origin::Stack && service.revision == Revision::Unknown;
+    fn compare_image(&mut self, service: &Service, task: &ListedTask) {
+        let is_open = service.origin == ServiceForm::Stack && service.revision == Revision::Unknown;
         let Some(image) = service.image.as_deref().filter(|_| is_open && !task.image.is_empty()) else { return };
         if !Image::parse(image).is_same(Image::parse(&task.image)) {
             self.outdated += 1;

@@ -1,13 +1,13 @@
 //! Which keys and types a stack file may have in each version, from 3.0 to 3.13.
 
-use crate::read::schema::Shape::{
+use crate::read::schema::AllowedShape::{
     Any, Bool, Duration, Either, Integer, List, Literal, Named, Null, Number, OneOf, Record, Set, Since, Text,
 };
 
 /// The minor number of the newest version, which also stands for `3` and for no version at all.
 pub(super) const NEWEST: u8 = 13;
 
-pub(super) enum Shape {
+pub(super) enum AllowedShape {
     Any,
     Null,
     Text,
@@ -17,30 +17,30 @@ pub(super) enum Shape {
     Number,
     Bool,
     /// A number or truth value that cannot come from a variable.
-    Literal(&'static Shape),
-    List(&'static Shape),
+    Literal(&'static AllowedShape),
+    List(&'static AllowedShape),
     /// A list without repeats.
-    Set(&'static Shape),
+    Set(&'static AllowedShape),
     /// A map with these keys only. The key `x-` stands for all that start so, and `*` for any other.
-    Record(&'static [(&'static str, Shape)]),
+    Record(&'static [(&'static str, AllowedShape)]),
     /// A map from names of the user's choosing.
-    Named(&'static Shape),
-    Either(&'static [Shape]),
+    Named(&'static AllowedShape),
+    Either(&'static [AllowedShape]),
     /// Allowed from version 3.N on.
-    Since(u8, &'static Shape),
+    Since(u8, &'static AllowedShape),
 }
 
-const TEXTS: Shape = Set(&Text);
-const TEXT_OR_TEXTS: Shape = Either(&[Text, TEXTS]);
-const COMMAND: Shape = Either(&[Text, List(&Text)]);
-const TEXT_OR_NUMBER: Shape = Either(&[Text, Number]);
-const OPTIONS: Shape = Record(&[("*", TEXT_OR_NUMBER)]);
-const SETTINGS: Shape = Record(&[("*", Either(&[Text, Number, Null]))]);
-const PAIRS: Shape = Either(&[SETTINGS, TEXTS]);
-const EXTERNAL: Shape = Either(&[Bool, Record(&[("name", Text)])]);
-const EXTENSION: (&str, Shape) = ("x-", Since(7, &Any));
+const TEXTS: AllowedShape = Set(&Text);
+const TEXT_OR_TEXTS: AllowedShape = Either(&[Text, TEXTS]);
+const COMMAND: AllowedShape = Either(&[Text, List(&Text)]);
+const TEXT_OR_NUMBER: AllowedShape = Either(&[Text, Number]);
+const OPTIONS: AllowedShape = Record(&[("*", TEXT_OR_NUMBER)]);
+const SETTINGS: AllowedShape = Record(&[("*", Either(&[Text, Number, Null]))]);
+const PAIRS: AllowedShape = Either(&[SETTINGS, TEXTS]);
+const EXTERNAL: AllowedShape = Either(&[Bool, Record(&[("name", Text)])]);
+const EXTENSION: (&str, AllowedShape) = ("x-", Since(7, &Any));
 
-pub(super) const FILE: Shape = Record(&[
+pub(super) const FILE: AllowedShape = Record(&[
     ("version", Text),
     ("services", Named(&SERVICE)),
     ("networks", Record(&[("*", Either(&[Null, NETWORK]))])),
@@ -50,7 +50,7 @@ pub(super) const FILE: Shape = Record(&[
     ("x-", Since(4, &Any)),
 ]);
 
-const SERVICE: Shape = Record(&[
+const SERVICE: AllowedShape = Record(&[
     ("build", Either(&[Text, BUILD])),
     ("cap_add", TEXTS),
     ("cap_drop", TEXTS),
@@ -107,7 +107,7 @@ const SERVICE: Shape = Record(&[
     EXTENSION,
 ]);
 
-const DEPLOY: Shape = Record(&[
+const DEPLOY: AllowedShape = Record(&[
     ("mode", Text),
     ("replicas", Integer),
     ("endpoint_mode", Since(2, &Text)),
@@ -119,21 +119,22 @@ const DEPLOY: Shape = Record(&[
     ("rollback_config", Since(7, &ROLLOUT)),
 ]);
 
-const PLACEMENT: Shape = Record(&[
+const PLACEMENT: AllowedShape = Record(&[
     ("constraints", List(&Text)),
     ("preferences", Since(3, &List(&Record(&[("spread", Text)])))),
     ("max_replicas_per_node", Since(8, &Integer)),
 ]);
 
-const LIMITS: Shape = Record(&[("cpus", Text), ("memory", Text), ("pids", Since(9, &Literal(&Integer)))]);
-const RESERVATIONS: Shape =
+const LIMITS: AllowedShape = Record(&[("cpus", Text), ("memory", Text), ("pids", Since(9, &Literal(&Integer)))]);
+const RESERVATIONS: AllowedShape =
     Record(&[("cpus", Text), ("memory", Text), ("generic_resources", Since(5, &List(&GENERIC)))]);
-const GENERIC: Shape = Record(&[("discrete_resource_spec", Record(&[("kind", Text), ("value", Literal(&Number))]))]);
+const GENERIC: AllowedShape =
+    Record(&[("discrete_resource_spec", Record(&[("kind", Text), ("value", Literal(&Number))]))]);
 
-const RESTART_POLICY: Shape =
+const RESTART_POLICY: AllowedShape =
     Record(&[("condition", Text), ("delay", Duration), ("max_attempts", Integer), ("window", Duration)]);
 
-const ROLLOUT: Shape = Record(&[
+const ROLLOUT: AllowedShape = Record(&[
     ("order", Since(4, &OneOf(&["start-first", "stop-first"]))),
     ("parallelism", Integer),
     ("delay", Duration),
@@ -142,9 +143,9 @@ const ROLLOUT: Shape = Record(&[
     ("max_failure_ratio", Number),
 ]);
 
-const PORT: Shape = Record(&[("published", Integer), ("target", Integer), ("protocol", Text), ("mode", Text)]);
+const PORT: AllowedShape = Record(&[("published", Integer), ("target", Integer), ("protocol", Text), ("mode", Text)]);
 
-const MOUNT: Shape = Record(&[
+const MOUNT: AllowedShape = Record(&[
     ("type", Text),
     ("source", Text),
     ("target", Text),
@@ -155,7 +156,7 @@ const MOUNT: Shape = Record(&[
     ("tmpfs", Since(6, &Record(&[("size", Literal(&Integer)), ("*", Any)]))),
 ]);
 
-const HEALTHCHECK: Shape = Record(&[
+const HEALTHCHECK: AllowedShape = Record(&[
     ("test", COMMAND),
     ("disable", Bool),
     ("retries", Number),
@@ -165,7 +166,7 @@ const HEALTHCHECK: Shape = Record(&[
     ("start_interval", Since(12, &Duration)),
 ]);
 
-const BUILD: Shape = Record(&[
+const BUILD: AllowedShape = Record(&[
     ("context", Text),
     ("dockerfile", Text),
     ("args", PAIRS),
@@ -178,15 +179,15 @@ const BUILD: Shape = Record(&[
     ("*", Since(11, &Any)),
 ]);
 
-const GRANTS: Shape = List(&Either(&[
+const GRANTS: AllowedShape = List(&Either(&[
     Text,
     Record(&[("source", Text), ("target", Text), ("uid", Text), ("gid", Text), ("mode", Number), ("*", Any)]),
 ]));
 
-const ATTACHMENT: Shape =
+const ATTACHMENT: AllowedShape =
     Record(&[("aliases", TEXTS), ("ipv4_address", Text), ("ipv6_address", Text), ("driver_opts", Since(13, &OPTIONS))]);
 
-const NETWORK: Shape = Record(&[
+const NETWORK: AllowedShape = Record(&[
     ("name", Since(5, &Text)),
     ("driver", Text),
     ("driver_opts", OPTIONS),
@@ -198,7 +199,7 @@ const NETWORK: Shape = Record(&[
     EXTENSION,
 ]);
 
-const VOLUME: Shape = Record(&[
+const VOLUME: AllowedShape = Record(&[
     ("name", Since(4, &Text)),
     ("driver", Text),
     ("driver_opts", OPTIONS),
@@ -207,7 +208,7 @@ const VOLUME: Shape = Record(&[
     EXTENSION,
 ]);
 
-const SECRET: Shape = Record(&[
+const SECRET: AllowedShape = Record(&[
     ("name", Since(5, &Text)),
     ("file", Text),
     ("external", EXTERNAL),
@@ -218,7 +219,7 @@ const SECRET: Shape = Record(&[
     EXTENSION,
 ]);
 
-const CONFIG: Shape = Record(&[
+const CONFIG: AllowedShape = Record(&[
     ("name", Since(5, &Text)),
     ("file", Text),
     ("external", EXTERNAL),

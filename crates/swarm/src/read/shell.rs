@@ -10,7 +10,7 @@ use input::shape::{DECLARATIONS, is_assignment};
 use input::{Source, cut_short};
 
 use crate::model::service::Written;
-use crate::read::variables::{Lack, Use, Variables};
+use crate::read::variables::{Lack, VariableUse, Variables};
 
 pub(super) struct Shell<'a> {
     source: &'a Source,
@@ -43,7 +43,7 @@ impl<'a> Shell<'a> {
     }
 
     /// The uses of variables in the latest command.
-    pub(super) fn uses(&self) -> &[Use] {
+    pub(super) fn uses(&self) -> &[VariableUse] {
         &self.variables.uses[self.first_use..]
     }
 
@@ -134,7 +134,7 @@ impl<'a> Shell<'a> {
     fn value(&mut self, written: &str, span: Span) -> Result<Text, Diagnostic> {
         self.variables.count_signs(1, span)?;
         if written.starts_with("$(") {
-            self.variables.uses.push(Use { name: Text::default(), lack: Some(Lack::Output), span });
+            self.variables.uses.push(VariableUse { name: Text::default(), lack: Some(Lack::Output), span });
             return Ok(written.into());
         }
         match written.strip_prefix("${").and_then(|braced| braced.strip_suffix('}')).unwrap_or(&written[1..]) {

@@ -8,12 +8,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::model::admission::{Policies, Rollout, is_image_reference};
 use crate::model::quantity::{parse_cpus, parse_memory};
 use crate::model::service::{
-    Endpoint, GenericRequest, Mode, Mount, MountKind, Origin, Port, PortMode, Protocol, Quota, Restart, Service,
-    Setting, Socket, Update, Written,
+    Endpoint, GenericRequest, Mode, Mount, MountKind, Port, PortMode, Protocol, Quota, Restart, Service, ServiceForm,
+    Socket, Update, Written, WrittenNumber,
 };
 use crate::read::ports::ShortPort;
 use crate::read::validate::refused;
-use crate::read::value::{Entry, Kind, Value};
+use crate::read::value::{DataKind, MapEntry, Value};
 
 /// The name of the service that a fragment is taken to belong to.
 const FRAGMENT: &str = "service";
@@ -26,13 +26,13 @@ pub(super) fn complete_fragment(document: &Value) -> Option<Value> {
     }
     let depth = (2..PATH.len()).find(|&depth| document.entry(PATH[depth]).is_some())?;
     let span = document.entries().first()?.key.span;
-    let entry = |key: &str, value: Value| Entry { key: Written::new(key, span), value };
+    let entry = |key: &str, value: Value| MapEntry { key: Written::new(key, span), value };
     let mut value = document.clone();
     for level in (0..depth).rev() {
-        if let (FRAGMENT, false, Kind::Map(entries)) = (PATH[level], value.get("image").is_set(), &mut value.kind) {
-            entries.push(entry("image", Value { kind: Kind::Text("unknown".into()), span }));
+        if let (FRAGMENT, false, DataKind::Map(entries)) = (PATH[level], value.get("image").is_set(), &mut value.kind) {
+            entries.push(entry("image", Value { kind: DataKind::Text("unknown".into()), span }));
         }
-        value = Value { kind: Kind::Map(vec![entry(PATH[level], value)]), span };
+        value = Value { kind: DataKind::Map(vec![entry(PATH[level], value)]), span };
     }
     Some(value)
 }
@@ -40,7 +40,7 @@ pub(super) fn complete_fragment(document: &Value) -> Option<Value> {
 /// Lays a later file over an earlier one, as `-c earlier -c later` does: maps merge, lists grow, the rest is replaced.
 pub(super) fn overlay(base: &mut Value, later: Value) {
     match (&mut base.kind, later.kind) {
-        (Kind::Map(entries), Kind::Map(more)) => {
+        (DataKind::Map(entries), DataKind::Map(more)) => {
             let known: FxHashMap<Text, usize> = entries.iter().map(|entry| entry.key.text.clone()).zip(0..).collect();
             for entry in more {
                 match known.get(&entry.key.text) {
@@ -49,12 +49,12 @@ pub(super) fn overlay(base: &mut Value, later: Value) {
                 }
             }
         }
-        (Kind::List(items), Kind::List(more)) => {
+        (DataKind::List(items), DataKind::List(more)) => {
             let replaced: FxHashSet<Text> = more.iter().filter_map(identity).collect();
             items.retain(|item| identity(item).is_none_or(|identity| !replaced.contains(&identity)));
             items.extend(more);
         }
-        (_, Kind::Null) => {}
+        (_, DataKind::Null) => {}
         (_, kind) => *base = Value { kind, span: later.span },
     }
 }
@@ -88,7 +88,7 @@ pub(super) fn services(document: &Value) -> Result<Vec<Service>, Diagnostic> {
         granted: [("networks", "network"), ("secrets", "secret"), ("configs", "config")]
             .map(|(key, noun)| (key, noun, section(key))),
     };
-    for Entry { key, value } in document.get("volumes").entries() {
+    for MapEntry { key, value } in document.get("volumes").entries() {
         let clash = ["driver", "driver_opts", "labels"].into_iter().find_map(|key| value.entry(key));
         if let Some(clash) = clash
             && is_external(value)
@@ -103,16 +103,16 @@ pub(super) fn services(document: &Value) -> Result<Vec<Service>, Diagnostic> {
     entries.iter().map(|entry| stack.service(entry, &mut ports)).collect()
 }
 
-type Section<'a> = FxHashMap<&'a str, &'a Value>;
+type StackSection<'a> = FxHashMap<&'a str, &'a Value>;
 
 /// What a file declares at its top level for its services to use.
 struct Stack<'a> {
-    volumes: Section<'a>,
-    granted: [(&'static str, &'static str, Section<'a>); 3],
+    volumes: StackSection<'a>,
+    granted: [(&'static str, &'static str, StackSection<'a>); 3],
 }
 
 impl Stack<'_> {
-    fn service(&self, Entry { key, value }: &Entry, port_count: &mut usize) -> Result<Service, Diagnostic> {
+    fn service(&self, MapEntry { key, value }: &MapEntry, port_count: &mut usize) -> Result<Service, Diagnostic> {
         let deploy = value.get("deploy");
         let (placement, resources) = (deploy.get("placement"), deploy.get("resources"));
         self.check_references(value)?;
@@ -128,14 +128,14 @@ impl Stack<'_> {
         let update = deploy.entry("update_config");
         Ok(Service {
             name: key.text.clone(),
-            origin: Origin::Stack,
+            origin: ServiceForm::Stack,
             image: Some(image(key, value.get("image"))?),
             mode: mode(deploy)?,
             constraints: placement.get("constraints").items()?.iter().map(Value::written).collect::<Result<_, _>>()?,
             spread: (placement.get("preferences").items()?.iter())
                 .map(|preference| preference.get("spread").written())
                 .collect::<Result<_, _>>()?,
-            max_per_node: Setting { value: cap.count().and_then(|_| cap.integer())?, span: cap.span },
+            max_per_node: WrittenNumber { value: cap.count().and_then(|_| cap.integer())?, span: cap.span },
             reserved: quota(resources.get("reservations"))?,
             limits: quota(resources.get("limits"))?,
             generic: generic(resources.get("reservations").get("generic_resources"))?,
@@ -203,7 +203,7 @@ impl Stack<'_> {
 }
 
 fn is_external(volume: &Value) -> bool {
-    volume.get("external").is_true() || matches!(volume.get("external").kind, Kind::Map(_))
+    volume.get("external").is_true() || matches!(volume.get("external").kind, DataKind::Map(_))
 }
 
 fn undeclared(noun: &str, name: &Written) -> Diagnostic {
@@ -268,9 +268,9 @@ fn policies(deploy: &Value) -> Result<Policies, Diagnostic> {
 fn quota(block: &Value) -> Result<Quota, Diagnostic> {
     let read = |value: &Value, parse: fn(&str) -> Result<i64, String>| match value.as_text() {
         Some(text) => parse(text)
-            .map(|number| Setting { value: number, span: value.span })
+            .map(|number| WrittenNumber { value: number, span: value.span })
             .map_err(|cause| refused(value.span, cause)),
-        None => Ok(Setting::default()),
+        None => Ok(WrittenNumber::default()),
     };
     let nano_cpus = read(block.get("cpus"), |text| if text.is_empty() { Ok(0) } else { parse_cpus(text) })?;
     Ok(Quota { nano_cpus, memory: read(block.get("memory"), parse_memory)? })
@@ -279,7 +279,7 @@ fn quota(block: &Value) -> Result<Quota, Diagnostic> {
 fn generic(list: &Value) -> Result<Vec<GenericRequest>, Diagnostic> {
     let request = |spec: &Value| {
         let (kind, count) = (spec.get("kind"), spec.get("value"));
-        let count = if let Kind::Float(number) = count.kind { number as i64 } else { count.integer()? };
+        let count = if let DataKind::Float(number) = count.kind { number as i64 } else { count.integer()? };
         Ok(GenericRequest { kind: kind.text()?.into(), count: Some(count), span: kind.span })
     };
     list.items()?
@@ -292,7 +292,7 @@ fn generic(list: &Value) -> Result<Vec<GenericRequest>, Diagnostic> {
 
 fn port(item: &Value) -> Result<Vec<Port>, Diagnostic> {
     let short = match &item.kind {
-        Kind::Map(_) => {
+        DataKind::Map(_) => {
             let published = item.get("published");
             let number = u32::try_from(published.integer()?).map_err(|_| published.unexpected("a port"))?;
             let protocol = item.get("protocol").word(Protocol::parse, "tcp, udp or sctp")?;
@@ -300,7 +300,7 @@ fn port(item: &Value) -> Result<Vec<Port>, Diagnostic> {
             let span = if published.is_set() { published.span } else { item.span };
             return Ok(vec![Port { published: Socket { number, protocol }, mode, span }]);
         }
-        Kind::Integer(number) => ShortPort::parse(&number.to_string()),
+        DataKind::Integer(number) => ShortPort::parse(&number.to_string()),
         _ => ShortPort::parse(item.text()?),
     };
     Ok(short.map_err(|cause| refused(item.span, cause))?.ports(item.span).collect())

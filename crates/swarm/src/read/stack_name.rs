@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use crate::model::image::Image;
 use crate::model::service::Service;
-use crate::read::listing::Task;
+use crate::read::listing::ListedTask;
 
 /// With more stacks that share a service's name with the file, none is chosen.
 const MOST_CANDIDATES: usize = 50;
@@ -19,7 +19,7 @@ type Sighting<'a> = (&'a str, &'a str);
 pub(super) fn guess(
     stacked: &[Service],
     others: &[Service],
-    tasks: &[Task],
+    tasks: &[ListedTask],
     notes: &mut Vec<Diagnostic>,
 ) -> Option<Text> {
     let span = stacked.first()?.span;

@@ -5,8 +5,8 @@ use base::span::Span;
 use base::words::{alternatives, nearest};
 use rustc_hash::FxHashSet;
 
-use crate::read::schema::{FILE, NEWEST, Shape};
-use crate::read::value::{Entry, Kind, Value};
+use crate::read::schema::{AllowedShape, FILE, NEWEST};
+use crate::read::value::{DataKind, MapEntry, Value};
 
 pub(super) fn refused(span: Span, cause: impl AsRef<str>) -> Diagnostic {
     Diagnostic::error("swarm-stack-refused", span, format!("docker would refuse this stack file: {}", cause.as_ref()))
@@ -18,7 +18,7 @@ pub(super) fn validate(document: &mut Value) -> Result<(), Diagnostic> {
 }
 
 fn version(value: &Value) -> Result<u8, Diagnostic> {
-    if let Kind::Integer(_) | Kind::Float(_) = value.kind {
+    if let DataKind::Integer(_) | DataKind::Float(_) = value.kind {
         return Err(refused(value.span, "version must be a string").with_remedy("Put the version in quotes."));
     }
     match value.text()? {
@@ -37,42 +37,46 @@ struct Validator {
 }
 
 impl Validator {
-    fn check(&mut self, value: &mut Value, shape: &Shape) -> Result<(), Diagnostic> {
+    fn check(&mut self, value: &mut Value, shape: &AllowedShape) -> Result<(), Diagnostic> {
         if !fits(&value.kind, shape) {
             value.kind = cast(&value.kind, shape).ok_or_else(|| self.wrong_type(value, shape))?;
         }
         let span = value.span;
         match (shape, &mut value.kind) {
-            (Shape::Since(first, _), _) if self.version < *first => Err(self.too_new(span, *first)),
-            (Shape::Since(_, inner) | Shape::Literal(inner), _) => self.check(value, inner),
-            (Shape::Either(shapes), kind) => {
+            (AllowedShape::Since(first, _), _) if self.version < *first => Err(self.too_new(span, *first)),
+            (AllowedShape::Since(_, inner) | AllowedShape::Literal(inner), _) => self.check(value, inner),
+            (AllowedShape::Either(shapes), kind) => {
                 shapes.iter().find(|shape| fits(kind, shape)).map_or(Ok(()), |shape| self.check(value, shape))
             }
-            (Shape::Duration, Kind::Text(text) | Kind::Expanded(text)) if !is_duration(text) => {
+            (AllowedShape::Duration, DataKind::Text(text) | DataKind::Expanded(text)) if !is_duration(text) => {
                 Err(self.fault(span, "must be a duration, such as 10s or 1m30s"))
             }
-            (Shape::OneOf(words), Kind::Text(text) | Kind::Expanded(text)) if !words.contains(&text.as_str()) => {
+            (AllowedShape::OneOf(words), DataKind::Text(text) | DataKind::Expanded(text))
+                if !words.contains(&text.as_str()) =>
+            {
                 Err(self.fault(span, &format!("must be {}", alternatives(*words))))
             }
-            (Shape::List(inner), Kind::List(items)) => self.check_items(items, inner),
-            (Shape::Set(inner), Kind::List(items)) => {
+            (AllowedShape::List(inner), DataKind::List(items)) => self.check_items(items, inner),
+            (AllowedShape::Set(inner), DataKind::List(items)) => {
                 let mut seen = FxHashSet::default();
                 match items.iter().find(|item| item.as_text().is_some_and(|text| !seen.insert(text))) {
                     Some(repeat) => Err(self.fault(repeat.span, "has the same item twice")),
                     None => self.check_items(items, inner),
                 }
             }
-            (Shape::Named(_) | Shape::Record(_), Kind::Map(entries)) => entries.iter_mut().try_for_each(|entry| {
-                self.path.push(entry.key.text.to_string());
-                self.check_entry(entry, shape)?;
-                self.path.pop();
-                Ok(())
-            }),
+            (AllowedShape::Named(_) | AllowedShape::Record(_), DataKind::Map(entries)) => {
+                entries.iter_mut().try_for_each(|entry| {
+                    self.path.push(entry.key.text.to_string());
+                    self.check_entry(entry, shape)?;
+                    self.path.pop();
+                    Ok(())
+                })
+            }
             _ => Ok(()),
         }
     }
 
-    fn check_items(&mut self, items: &mut [Value], shape: &Shape) -> Result<(), Diagnostic> {
+    fn check_items(&mut self, items: &mut [Value], shape: &AllowedShape) -> Result<(), Diagnostic> {
         for (index, item) in items.iter_mut().enumerate() {
             self.path.push(index.to_string());
             self.check(item, shape)?;
@@ -81,12 +85,12 @@ impl Validator {
         Ok(())
     }
 
-    fn check_entry(&mut self, Entry { key, value }: &mut Entry, map: &Shape) -> Result<(), Diagnostic> {
+    fn check_entry(&mut self, MapEntry { key, value }: &mut MapEntry, map: &AllowedShape) -> Result<(), Diagnostic> {
         let is_name =
             |text: &str| !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c));
         let shape = match map {
-            Shape::Named(shape) if is_name(&key.text) => *shape,
-            Shape::Record(fields) => {
+            AllowedShape::Named(shape) if is_name(&key.text) => *shape,
+            AllowedShape::Record(fields) => {
                 let covers =
                     |name: &str| name == key.text || name == "*" || (name == "x-" && key.text.starts_with(name));
                 let field = fields.iter().find(|(name, _)| covers(name));
@@ -98,7 +102,7 @@ impl Validator {
             value.span = key.span;
         }
         match shape {
-            Shape::Since(first, _) if self.version < *first => Err(self.too_new(key.span, *first)),
+            AllowedShape::Since(first, _) if self.version < *first => Err(self.too_new(key.span, *first)),
             _ => self.check(value, shape),
         }
     }
@@ -113,21 +117,25 @@ impl Validator {
             .with_remedy(format!("Set version to \"3.{first}\" or later, or remove the version line."))
     }
 
-    fn wrong_type(&self, value: &Value, shape: &Shape) -> Diagnostic {
+    fn wrong_type(&self, value: &Value, shape: &AllowedShape) -> Diagnostic {
         let fault = self.fault(value.span, &format!("must be {}", describe(shape)));
         match &value.kind {
-            Kind::Integer(_) | Kind::Float(_) | Kind::Bool(_) if fits(&Kind::Text("".into()), shape) => {
+            DataKind::Integer(_) | DataKind::Float(_) | DataKind::Bool(_)
+                if fits(&DataKind::Text("".into()), shape) =>
+            {
                 fault.with_remedy("Put the value in quotes.")
             }
-            Kind::Map(_) if self.path.iter().any(|key| key == "constraints") => {
+            DataKind::Map(_) if self.path.iter().any(|key| key == "constraints") => {
                 fault.with_remedy("List each constraint as `- key == value`, with no colon.")
             }
-            Kind::Expanded(text) if text.is_empty() => fault.with_remedy("Give the variable a value, or a default."),
+            DataKind::Expanded(text) if text.is_empty() => {
+                fault.with_remedy("Give the variable a value, or a default.")
+            }
             _ => fault,
         }
     }
 
-    fn unknown_key(&self, key: &str, span: Span, value: &Value, fields: &[(&str, Shape)]) -> Diagnostic {
+    fn unknown_key(&self, key: &str, span: Span, value: &Value, fields: &[(&str, AllowedShape)]) -> Diagnostic {
         let fault = self.fault(span, "is not allowed");
         let is_service = ["image", "deploy", "build"].iter().any(|key| value.entry(key).is_some());
         match key {
@@ -155,50 +163,53 @@ impl Validator {
 }
 
 /// Whether a value is of the right type, whatever it holds.
-fn fits(kind: &Kind, shape: &Shape) -> bool {
+fn fits(kind: &DataKind, shape: &AllowedShape) -> bool {
     match (shape, kind) {
-        (Shape::Since(_, inner) | Shape::Literal(inner), _) => fits(kind, inner),
-        (Shape::Either(shapes), _) => shapes.iter().any(|shape| fits(kind, shape)),
-        (Shape::Integer, Kind::Float(number)) => number.fract() == 0.0,
-        (Shape::Any, _)
-        | (Shape::Null, Kind::Null)
-        | (Shape::Bool, Kind::Bool(_))
-        | (Shape::Integer, Kind::Integer(_))
-        | (Shape::Number, Kind::Integer(_) | Kind::Float(_))
-        | (Shape::Text | Shape::Duration | Shape::OneOf(_), Kind::Text(_) | Kind::Expanded(_))
-        | (Shape::List(_) | Shape::Set(_), Kind::List(_))
-        | (Shape::Record(_) | Shape::Named(_), Kind::Map(_)) => true,
+        (AllowedShape::Since(_, inner) | AllowedShape::Literal(inner), _) => fits(kind, inner),
+        (AllowedShape::Either(shapes), _) => shapes.iter().any(|shape| fits(kind, shape)),
+        (AllowedShape::Integer, DataKind::Float(number)) => number.fract() == 0.0,
+        (AllowedShape::Any, _)
+        | (AllowedShape::Null, DataKind::Null)
+        | (AllowedShape::Bool, DataKind::Bool(_))
+        | (AllowedShape::Integer, DataKind::Integer(_))
+        | (AllowedShape::Number, DataKind::Integer(_) | DataKind::Float(_))
+        | (
+            AllowedShape::Text | AllowedShape::Duration | AllowedShape::OneOf(_),
+            DataKind::Text(_) | DataKind::Expanded(_),
+        )
+        | (AllowedShape::List(_) | AllowedShape::Set(_), DataKind::List(_))
+        | (AllowedShape::Record(_) | AllowedShape::Named(_), DataKind::Map(_)) => true,
         _ => false,
     }
 }
 
-fn cast(kind: &Kind, shape: &Shape) -> Option<Kind> {
-    let Kind::Expanded(text) = kind else { return None };
+fn cast(kind: &DataKind, shape: &AllowedShape) -> Option<DataKind> {
+    let DataKind::Expanded(text) = kind else { return None };
     match shape {
-        Shape::Since(_, inner) => cast(kind, inner),
-        Shape::Either(shapes) => shapes.iter().find_map(|shape| cast(kind, shape)),
-        Shape::Integer => text.parse().ok().map(Kind::Integer),
-        Shape::Number => text.parse().ok().map(Kind::Float),
-        Shape::Bool => match text.to_ascii_lowercase().as_str() {
-            "y" | "yes" | "true" | "on" => Some(Kind::Bool(true)),
-            "n" | "no" | "false" | "off" => Some(Kind::Bool(false)),
+        AllowedShape::Since(_, inner) => cast(kind, inner),
+        AllowedShape::Either(shapes) => shapes.iter().find_map(|shape| cast(kind, shape)),
+        AllowedShape::Integer => text.parse().ok().map(DataKind::Integer),
+        AllowedShape::Number => text.parse().ok().map(DataKind::Float),
+        AllowedShape::Bool => match text.to_ascii_lowercase().as_str() {
+            "y" | "yes" | "true" | "on" => Some(DataKind::Bool(true)),
+            "n" | "no" | "false" | "off" => Some(DataKind::Bool(false)),
             _ => None,
         },
         _ => None,
     }
 }
 
-fn describe(shape: &Shape) -> String {
+fn describe(shape: &AllowedShape) -> String {
     match shape {
-        Shape::Since(_, inner) | Shape::Literal(inner) => return describe(inner),
-        Shape::Either(shapes) => return alternatives(shapes.iter().map(describe)),
-        Shape::Any | Shape::Null => "empty",
-        Shape::Text | Shape::Duration | Shape::OneOf(_) => "a string",
-        Shape::Integer => "a whole number",
-        Shape::Number => "a number",
-        Shape::Bool => "true or false",
-        Shape::List(_) | Shape::Set(_) => "a list",
-        Shape::Record(_) | Shape::Named(_) => "a mapping",
+        AllowedShape::Since(_, inner) | AllowedShape::Literal(inner) => return describe(inner),
+        AllowedShape::Either(shapes) => return alternatives(shapes.iter().map(describe)),
+        AllowedShape::Any | AllowedShape::Null => "empty",
+        AllowedShape::Text | AllowedShape::Duration | AllowedShape::OneOf(_) => "a string",
+        AllowedShape::Integer => "a whole number",
+        AllowedShape::Number => "a number",
+        AllowedShape::Bool => "true or false",
+        AllowedShape::List(_) | AllowedShape::Set(_) => "a list",
+        AllowedShape::Record(_) | AllowedShape::Named(_) => "a mapping",
     }
     .to_owned()
 }

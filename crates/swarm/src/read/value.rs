@@ -8,12 +8,12 @@ use crate::model::service::Written;
 
 #[derive(Clone, Debug)]
 pub struct Value {
-    pub kind: Kind,
+    pub kind: DataKind,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub enum Kind {
+pub enum DataKind {
     Null,
     Bool(bool),
     Integer(i64),
@@ -22,19 +22,19 @@ pub enum Kind {
     /// A text that a variable was put into. Unlike any other, it may stand for a number or a truth value.
     Expanded(Text),
     List(Vec<Value>),
-    Map(Vec<Entry>),
+    Map(Vec<MapEntry>),
 }
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct MapEntry {
     pub key: Written,
     pub value: Value,
 }
 
-static MISSING: Value = Value { kind: Kind::Null, span: Span::NOWHERE };
+static MISSING: Value = Value { kind: DataKind::Null, span: Span::NOWHERE };
 
 impl Value {
-    pub fn entry(&self, key: &str) -> Option<&Entry> {
+    pub fn entry(&self, key: &str) -> Option<&MapEntry> {
         self.entries().iter().find(|entry| entry.key.text == key)
     }
 
@@ -46,26 +46,26 @@ impl Value {
     /// How many values it is made of, keys included.
     pub fn size(&self) -> usize {
         1 + match &self.kind {
-            Kind::List(items) => items.iter().map(Value::size).sum(),
+            DataKind::List(items) => items.iter().map(Value::size).sum(),
             _ => self.entries().iter().map(|entry| 1 + entry.value.size()).sum::<usize>(),
         }
     }
 
     pub fn is_set(&self) -> bool {
-        !matches!(self.kind, Kind::Null)
+        !matches!(self.kind, DataKind::Null)
     }
 
     pub fn is_true(&self) -> bool {
-        matches!(self.kind, Kind::Bool(true))
+        matches!(self.kind, DataKind::Bool(true))
     }
 
     /// Empty for anything but a map.
-    pub fn entries(&self) -> &[Entry] {
-        if let Kind::Map(entries) = &self.kind { entries } else { &[] }
+    pub fn entries(&self) -> &[MapEntry] {
+        if let DataKind::Map(entries) = &self.kind { entries } else { &[] }
     }
 
     pub fn as_text(&self) -> Option<&str> {
-        if let Kind::Text(text) | Kind::Expanded(text) = &self.kind { Some(text) } else { None }
+        if let DataKind::Text(text) | DataKind::Expanded(text) = &self.kind { Some(text) } else { None }
     }
 
     /// Null reads as empty.
@@ -80,8 +80,8 @@ impl Value {
     /// Null reads as empty.
     pub fn items(&self) -> Result<&[Value], Diagnostic> {
         match &self.kind {
-            Kind::List(items) => Ok(items),
-            Kind::Null => Ok(&[]),
+            DataKind::List(items) => Ok(items),
+            DataKind::Null => Ok(&[]),
             _ => Err(self.unexpected("a list")),
         }
     }
@@ -89,9 +89,9 @@ impl Value {
     /// Null reads as 0.
     pub fn integer(&self) -> Result<i64, Diagnostic> {
         match self.kind {
-            Kind::Integer(number) => Ok(number),
-            Kind::Float(number) if number.fract() == 0.0 => Ok(number as i64),
-            Kind::Null => Ok(0),
+            DataKind::Integer(number) => Ok(number),
+            DataKind::Float(number) if number.fract() == 0.0 => Ok(number as i64),
+            DataKind::Null => Ok(0),
             _ => Err(self.unexpected("a whole number")),
         }
     }

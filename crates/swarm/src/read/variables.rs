@@ -9,7 +9,7 @@ use base::shell::name_length;
 use base::span::Span;
 use rustc_hash::FxHashSet;
 
-use crate::read::value::{Kind, Value};
+use crate::read::value::{DataKind, Value};
 
 /// The values that the user gave, and the uses that the input makes of them.
 #[derive(Debug, Default)]
@@ -17,13 +17,13 @@ pub(super) struct Variables {
     values: BTreeMap<String, String>,
     /// What a script has set so far. A stack file does not see it.
     pub assigned: BTreeMap<String, String>,
-    pub uses: Vec<Use>,
+    pub uses: Vec<VariableUse>,
     dollar_signs: usize,
     bytes: usize,
 }
 
 #[derive(Clone, Debug)]
-pub struct Use {
+pub struct VariableUse {
     pub name: Text,
     pub lack: Option<Lack>,
     /// The whole text or shell word that it stands in.
@@ -42,8 +42,8 @@ pub enum Lack {
 pub(super) const REQUIRED: &str = "swarm-variable-required";
 
 /// The refusal of a text that cannot be known, if the one at `span` is such.
-pub(super) fn unknown_at(uses: &[Use], span: Span) -> Option<Diagnostic> {
-    let Use { name, lack, .. } = uses.iter().find(|used| used.span == span && used.lack.is_some())?;
+pub(super) fn unknown_at(uses: &[VariableUse], span: Span) -> Option<Diagnostic> {
+    let VariableUse { name, lack, .. } = uses.iter().find(|used| used.span == span && used.lack.is_some())?;
     let (message, remedy) = if *lack == Some(Lack::Value) {
         (format!("the variable {name} has no value, and one is needed here"), value_remedy(name))
     } else {
@@ -55,10 +55,10 @@ pub(super) fn unknown_at(uses: &[Use], span: Span) -> Option<Diagnostic> {
 }
 
 /// If the refused text holds a variable without a value, the refusal blames that variable.
-pub(super) fn blame(uses: &[Use], refusal: Diagnostic) -> Diagnostic {
+pub(super) fn blame(uses: &[VariableUse], refusal: Diagnostic) -> Diagnostic {
     match uses.iter().find(|used| used.span == refusal.span && used.lack.is_some()) {
         // Docker would refuse this too, and a value may not be all that it takes.
-        Some(Use { name, lack: Some(Lack::Value), span }) => {
+        Some(VariableUse { name, lack: Some(Lack::Value), span }) => {
             let message = format!("the variable {name} has no value and reads as empty; {}", refusal.message);
             let remedy = refusal.remedy.map(|remedy| format!(" Or else: {remedy}")).unwrap_or_default();
             Diagnostic::error(REQUIRED, *span, message).with_remedy(value_remedy(name) + &remedy)
@@ -87,13 +87,15 @@ impl Variables {
     pub(super) fn expand_all(&mut self, value: &mut Value) -> Result<(), Diagnostic> {
         let mut outcome = Ok(());
         match &mut value.kind {
-            Kind::Text(text) if text.contains('$') => value.kind = Kind::Expanded(self.expand(text, value.span)?),
-            Kind::List(items) => {
+            DataKind::Text(text) if text.contains('$') => {
+                value.kind = DataKind::Expanded(self.expand(text, value.span)?);
+            }
+            DataKind::List(items) => {
                 for item in items {
                     outcome = outcome.and(self.expand_all(item));
                 }
             }
-            Kind::Map(entries) => {
+            DataKind::Map(entries) => {
                 for entry in entries {
                     outcome = outcome.and(self.expand_all(&mut entry.value));
                 }
@@ -142,7 +144,7 @@ impl Variables {
         let is_output = assigned.is_some_and(|value| value.contains("$("));
         let lack = if is_output { Some(Lack::Output) } else { unset.then_some(Lack::Value) };
         if assigned.is_none() || lack.is_some() {
-            self.uses.push(Use { name: name[..name_length(name)].into(), lack, span });
+            self.uses.push(VariableUse { name: name[..name_length(name)].into(), lack, span });
         }
         if unset && operator.ends_with('?') {
             let message = format!("the variable {name} is required and has no value");

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use crate::model::service::Written;
-use crate::read::value::{Entry, Kind, Value};
+use crate::read::value::{DataKind, MapEntry, Value};
 use crate::read::yaml_layout::standardise;
 
 /// Reads the first document in a source.
@@ -32,7 +32,7 @@ fn parse(source: &str, file: FileId) -> Result<Value, Diagnostic> {
         None if offsets.is_empty() => index.min(source.len()),
         None => source.len(),
     };
-    let mut builder = Builder::default();
+    let mut builder = YamlBuilder::default();
     for event in Parser::new_from_str(source) {
         let (event, marks) = event.map_err(|error| {
             let at = byte(error.marker().index());
@@ -43,7 +43,7 @@ fn parse(source: &str, file: FileId) -> Result<Value, Diagnostic> {
             return Ok(document);
         }
     }
-    Ok(Value { kind: Kind::Null, span: Span::new(file, 0..0) })
+    Ok(Value { kind: DataKind::Null, span: Span::new(file, 0..0) })
 }
 
 fn bad_yaml(span: Span, cause: &str) -> Diagnostic {
@@ -67,13 +67,13 @@ struct Open {
 }
 
 #[derive(Default)]
-struct Builder {
+struct YamlBuilder {
     open: Vec<Open>,
     anchors: FxHashMap<usize, (Value, Weight)>,
     spent: Weight,
 }
 
-impl Builder {
+impl YamlBuilder {
     /// Gives the document once it is whole.
     fn take(&mut self, event: Event<'_>, span: Span) -> Result<Option<Value>, Diagnostic> {
         let (value, weight, anchor) = match event {
@@ -81,7 +81,11 @@ impl Builder {
                 let is_text = style != ScalarStyle::Plain || tag.is_some_and(|tag| tag.suffix == "str");
                 let weight = Weight { values: 1, bytes: text.len(), depth: 0 };
                 self.spend(weight, span)?;
-                (Value { kind: if is_text { Kind::Text(text.into()) } else { resolve(&text) }, span }, weight, anchor)
+                (
+                    Value { kind: if is_text { DataKind::Text(text.into()) } else { resolve(&text) }, span },
+                    weight,
+                    anchor,
+                )
             }
             Event::Alias(anchor) => {
                 let circular = || bad_yaml(span, "this alias stands inside its own anchor");
@@ -97,7 +101,7 @@ impl Builder {
             }
             Event::SequenceEnd | Event::MappingEnd => {
                 let Some(Open { anchor, span, items, weight }) = self.open.pop() else { return Ok(None) };
-                let kind = if event == Event::MappingEnd { Kind::Map(pair(items)?) } else { Kind::List(items) };
+                let kind = if event == Event::MappingEnd { DataKind::Map(pair(items)?) } else { DataKind::List(items) };
                 (Value { kind, span }, weight, anchor)
             }
             _ => return Ok(None),
@@ -126,44 +130,44 @@ impl Builder {
 }
 
 /// Makes a map of alternating keys and values. What `<<` brings in yields to the map's own keys, and is not merged deeper.
-fn pair(items: Vec<Value>) -> Result<Vec<Entry>, Diagnostic> {
+fn pair(items: Vec<Value>) -> Result<Vec<MapEntry>, Diagnostic> {
     let (mut entries, mut inherited, mut keys) = (Vec::new(), Vec::new(), FxHashSet::default());
     let mut items = items.into_iter();
     while let (Some(key), Some(value)) = (items.next(), items.next()) {
         let text = match key.kind {
-            Kind::Text(text) => text,
-            Kind::Integer(number) => number.to_string().into(),
-            Kind::Bool(truth) => truth.to_string().into(),
+            DataKind::Text(text) => text,
+            DataKind::Integer(number) => number.to_string().into(),
+            DataKind::Bool(truth) => truth.to_string().into(),
             _ => return Err(bad_yaml(key.span, "a key must be a string")),
         };
         if !keys.insert(text.clone()) {
             return Err(bad_yaml(key.span, &format!("the key '{text}' is given twice")));
         }
         match value.kind {
-            Kind::List(maps) if text == "<<" => inherited = maps,
+            DataKind::List(maps) if text == "<<" => inherited = maps,
             _ if text == "<<" => inherited = vec![value],
-            _ => entries.push(Entry { key: Written { text, span: key.span }, value }),
+            _ => entries.push(MapEntry { key: Written { text, span: key.span }, value }),
         }
     }
     for map in inherited {
-        let Kind::Map(theirs) = map.kind else { return Err(bad_yaml(map.span, "only maps can be merged with <<")) };
+        let DataKind::Map(theirs) = map.kind else { return Err(bad_yaml(map.span, "only maps can be merged with <<")) };
         entries.extend(theirs.into_iter().filter(|entry| keys.insert(entry.key.text.clone())));
     }
     Ok(entries)
 }
 
 /// What an unquoted scalar means.
-fn resolve(text: &str) -> Kind {
+fn resolve(text: &str) -> DataKind {
     match text {
-        "" | "~" | "null" | "Null" | "NULL" => return Kind::Null,
-        "true" | "True" | "TRUE" => return Kind::Bool(true),
-        "false" | "False" | "FALSE" => return Kind::Bool(false),
+        "" | "~" | "null" | "Null" | "NULL" => return DataKind::Null,
+        "true" | "True" | "TRUE" => return DataKind::Bool(true),
+        "false" | "False" | "FALSE" => return DataKind::Bool(false),
         _ => {}
     }
     let numeric = text.trim_start_matches(['+', '-', '.']).starts_with(|c: char| c.is_ascii_digit());
     let digits = if numeric { text.replace('_', "") } else { String::new() };
-    let number = integer(&digits).map(Kind::Integer).or_else(|| digits.parse().ok().map(Kind::Float));
-    number.unwrap_or_else(|| Kind::Text(text.into()))
+    let number = integer(&digits).map(DataKind::Integer).or_else(|| digits.parse().ok().map(DataKind::Float));
+    number.unwrap_or_else(|| DataKind::Text(text.into()))
 }
 
 /// An integer as Go writes it, where a leading 0 means octal.

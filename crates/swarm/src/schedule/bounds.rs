@@ -4,8 +4,8 @@ use crate::model::cluster::Cluster;
 use crate::model::filter::Filter;
 use crate::model::node::Node;
 use crate::model::service::Service;
-use crate::model::verdict::Verdict;
-use crate::schedule::demand::{Demand, Goal, Problem, gets_global_task};
+use crate::model::verdict::FilterResult;
+use crate::schedule::demand::{Goal, Problem, ServiceDemand, gets_global_task};
 use crate::schedule::ledger::Ledger;
 use crate::schedule::range::{Basis, Range, Ranges};
 
@@ -43,7 +43,7 @@ pub fn strangers(cluster: &Cluster, problem: &Problem) -> Vec<bool> {
 struct Outlook<'a> {
     problem: &'a Problem,
     service: &'a Service,
-    demand: &'a Demand,
+    demand: &'a ServiceDemand,
     nodes: &'a [Node],
     strangers: &'a [bool],
 }
@@ -75,7 +75,7 @@ impl Outlook<'_> {
     fn utmost(&self, node: usize) -> u32 {
         let Outlook { problem, demand, .. } = *self;
         let allowed = match demand.goal {
-            _ if demand.fixed[node].overall() == Verdict::Fail => 0,
+            _ if demand.fixed[node].overall() == FilterResult::Fail => 0,
             Goal::Global(_) => {
                 u32::from(gets_global_task(&self.nodes[node], self.service.mode) && demand.kept[node] == 0)
             }
@@ -88,7 +88,9 @@ impl Outlook<'_> {
     fn is_sure(&self, node: usize, heaviest: &Ledger) -> bool {
         let verdicts = self.problem.judge(self.demand, self.demand.kept[node], heaviest, node);
         let hidden_load = self.strangers[node] && !self.demand.needs.is_empty();
-        self.utmost(node) > 0 && !hidden_load && Filter::ALL.iter().all(|&filter| verdicts.get(filter) == Verdict::Pass)
+        self.utmost(node) > 0
+            && !hidden_load
+            && Filter::ALL.iter().all(|&filter| verdicts.get(filter) == FilterResult::Pass)
     }
 
     fn bounds(&self, heaviest: &Ledger) -> Ranges {

@@ -9,24 +9,24 @@ use rustc_hash::FxHashMap;
 use crate::model::admission::Manager;
 use crate::model::cluster::Cluster;
 use crate::model::constraint::{Constraint, Label};
-use crate::model::filter::{Filter, Verdicts, has_driver, runs_image};
+use crate::model::filter::{Filter, FilterResults, has_driver, runs_image};
 use crate::model::node::{Availability, Node, State};
 use crate::model::service::Rejection;
 use crate::model::service::{Mode, Service};
-use crate::model::verdict::Verdict;
-use crate::schedule::ledger::{Ledger, Need, Resource, Stock};
+use crate::model::verdict::FilterResult;
+use crate::schedule::ledger::{Ledger, Need, Reservable, Stock};
 use crate::schedule::size;
 use crate::schedule::spread::Spread;
 
 #[derive(Debug)]
-pub struct Demand {
+pub struct ServiceDemand {
     pub rejection: Option<Rejection>,
     /// One for each of the service's, unless it is rejected.
     pub constraints: Vec<Constraint>,
     /// By constraint, then by node.
-    pub matches: Vec<Arc<[Verdict]>>,
+    pub matches: Vec<Arc<[FilterResult]>>,
     /// By node, under the filters that do not depend on load.
-    pub fixed: Vec<Verdicts>,
+    pub fixed: Vec<FilterResults>,
     /// The nodes that pass those filters, in the spread's order.
     pub usable: Vec<u32>,
     pub needs: Vec<Need>,
@@ -50,7 +50,7 @@ pub enum Goal {
     Global(Vec<bool>),
 }
 
-impl Demand {
+impl ServiceDemand {
     /// How many tasks should run.
     pub fn wanted(&self) -> u32 {
         match &self.goal {
@@ -72,7 +72,7 @@ impl Demand {
 /// A cluster, made ready to be scheduled again and again.
 #[derive(Debug)]
 pub struct Problem {
-    pub demands: Vec<Demand>,
+    pub demands: Vec<ServiceDemand>,
     pub stock: Stock,
     /// The load of the tasks that stay.
     pub start: Ledger,
@@ -81,8 +81,8 @@ pub struct Problem {
 impl Problem {
     pub fn new(cluster: &Cluster) -> Result<Problem, Diagnostic> {
         size::check(cluster)?;
-        let mut builder = Builder { nodes: &cluster.nodes, ..Builder::default() };
-        let demands: Vec<Demand> =
+        let mut builder = DemandBuilder { nodes: &cluster.nodes, ..DemandBuilder::default() };
+        let demands: Vec<ServiceDemand> =
             cluster.services.iter().map(|service| builder.demand(service)).collect::<Result<_, _>>()?;
         let mut start = Ledger::empty(cluster.nodes.len(), &builder.stock);
         builder.stock.takers = vec![Vec::new(); builder.stock.resources.len()];
@@ -102,18 +102,18 @@ impl Problem {
 
 /// Services tend to share constraints, spreads and resources, so each is worked out once.
 #[derive(Default)]
-struct Builder<'a> {
+struct DemandBuilder<'a> {
     nodes: &'a [Node],
     manager: Manager<'a>,
     stock: Stock,
-    resources: FxHashMap<Resource, usize>,
-    matches: FxHashMap<&'a str, Arc<[Verdict]>>,
+    resources: FxHashMap<Reservable, usize>,
+    matches: FxHashMap<&'a str, Arc<[FilterResult]>>,
     spreads: FxHashMap<Vec<Label>, Arc<Spread>>,
     groups: usize,
 }
 
-impl<'a> Builder<'a> {
-    fn demand(&mut self, service: &'a Service) -> Result<Demand, Diagnostic> {
+impl<'a> DemandBuilder<'a> {
+    fn demand(&mut self, service: &'a Service) -> Result<ServiceDemand, Diagnostic> {
         let (constraints, rejection) = match self.manager.admit(service) {
             Ok(constraints) => (constraints, None),
             Err(rejection) => (Vec::new(), Some(rejection)),
@@ -122,7 +122,7 @@ impl<'a> Builder<'a> {
         let matches = self.matches(service, &constraints);
         let (fixed, spread) = (self.fixed_verdicts(service, &matches), self.spread(service)?);
         let usable = spread.order.iter().filter(|&&node| fixed[node].overall().admits());
-        let mut demand = Demand {
+        let mut demand = ServiceDemand {
             usable: usable.map(|&node| node as u32).collect(),
             needs: if accepted { self.needs(service) } else { Vec::new() },
             cap: u32::try_from(service.max_per_node.value).ok().filter(|&cap| cap > 0).unwrap_or(u32::MAX),
@@ -143,7 +143,7 @@ impl<'a> Builder<'a> {
         Ok(demand)
     }
 
-    fn matches(&mut self, service: &'a Service, constraints: &[Constraint]) -> Vec<Arc<[Verdict]>> {
+    fn matches(&mut self, service: &'a Service, constraints: &[Constraint]) -> Vec<Arc<[FilterResult]>> {
         let judged = constraints.iter().zip(&service.constraints).map(|(constraint, written)| {
             let judge = || self.nodes.iter().map(|node| constraint.judge(node)).collect();
             self.matches.entry(&written.text).or_insert_with(judge).clone()
@@ -151,19 +151,19 @@ impl<'a> Builder<'a> {
         judged.collect()
     }
 
-    fn fixed_verdicts(&self, service: &Service, matches: &[Arc<[Verdict]>]) -> Vec<Verdicts> {
-        let mut common = Verdicts::PASS;
+    fn fixed_verdicts(&self, service: &Service, matches: &[Arc<[FilterResult]>]) -> Vec<FilterResults> {
+        let mut common = FilterResults::PASS;
         if !service.is_defined() {
-            common.record(Filter::Constraint, Verdict::Unknown);
+            common.record(Filter::Constraint, FilterResult::Unknown);
         }
         if service.cluster_volumes().next().is_some() {
-            common.record(Filter::ClusterVolume, Verdict::Unknown);
+            common.record(Filter::ClusterVolume, FilterResult::Unknown);
         }
         let mut fixed = vec![common; self.nodes.len()];
-        let mut record = |filter: Filter, judge: &dyn Fn(&Node) -> Verdict| {
+        let mut record = |filter: Filter, judge: &dyn Fn(&Node) -> FilterResult| {
             fixed.iter_mut().zip(self.nodes).for_each(|(verdicts, node)| verdicts.record(filter, judge(node)));
         };
-        record(Filter::Ready, &|node| Verdict::of(node.takes_tasks()));
+        record(Filter::Ready, &|node| FilterResult::of(node.takes_tasks()));
         for (kind, driver, _) in service.drivers() {
             record(Filter::Plugin, &|node| has_driver(node, kind, driver));
         }
@@ -213,13 +213,13 @@ impl<'a> Builder<'a> {
 }
 
 /// Leaves the tasks that Swarm would leave, and gives the number that it stops.
-fn keep_tasks(demand: &mut Demand, service: &Service, nodes: &[Node]) -> u32 {
+fn keep_tasks(demand: &mut ServiceDemand, service: &Service, nodes: &[Node]) -> u32 {
     let mut stopped = 0;
     for &(index, tasks) in service.deployed.iter().flat_map(|deployed| &deployed.tasks) {
         let node = &nodes[index];
         // Nobody looks at a paused node's replicas.
         let watched = node.availability == Availability::Active || service.mode.is_global();
-        if node.keeps_tasks() && !(watched && demand.fixed[index].get(Filter::Constraint) == Verdict::Fail) {
+        if node.keeps_tasks() && !(watched && demand.fixed[index].get(Filter::Constraint) == FilterResult::Fail) {
             demand.kept[index] = if service.mode.is_global() { 1 } else { tasks };
         } else {
             stopped += tasks;
@@ -228,7 +228,7 @@ fn keep_tasks(demand: &mut Demand, service: &Service, nodes: &[Node]) -> u32 {
     stopped
 }
 
-fn set_goal(demand: &mut Demand, service: &Service, nodes: &[Node], stopped: u32) {
+fn set_goal(demand: &mut ServiceDemand, service: &Service, nodes: &[Node], stopped: u32) {
     let Some(replicas) = service.mode.tasks() else {
         let tied = |(index, node): (usize, &Node)| {
             let offered = service.is_defined() && demand.fixed[index].get(Filter::Constraint).admits();

@@ -6,32 +6,32 @@ use base::span::Span;
 use crate::model::filter::Filter;
 use crate::model::node::{Amount, Node};
 use crate::model::service::{Service, Socket};
-use crate::model::verdict::Verdict;
+use crate::model::verdict::FilterResult;
 use crate::schedule::chance::mix;
 
 /// Anything that tasks use up. A host port is a resource of which every node has one.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Resource {
+pub enum Reservable {
     Cpu,
     Memory,
     Generic(Text),
     Port(Socket),
 }
 
-impl Resource {
+impl Reservable {
     pub fn filter(&self) -> Filter {
-        if matches!(self, Resource::Port(_)) { Filter::HostPort } else { Filter::Resources }
+        if matches!(self, Reservable::Port(_)) { Filter::HostPort } else { Filter::Resources }
     }
 
     pub fn amount_on(&self, node: &Node) -> Option<Amount> {
         match self {
-            Resource::Cpu => node.nano_cpus,
-            Resource::Memory => node.memory,
-            Resource::Generic(kind) => {
+            Reservable::Cpu => node.nano_cpus,
+            Reservable::Memory => node.memory,
+            Reservable::Generic(kind) => {
                 let offered = node.generic.as_ref()?;
                 Some(Amount::exact(offered.binary_search_by(|(own, _)| own.cmp(kind)).map_or(0, |at| offered[at].1)))
             }
-            Resource::Port(_) => Some(Amount::exact(1)),
+            Reservable::Port(_) => Some(Amount::exact(1)),
         }
     }
 }
@@ -53,18 +53,18 @@ impl Need {
     pub const IMPOSSIBLE: i64 = i64::MAX;
 
     /// Each resource that a service asks for, with the amount that must be free and the amount taken.
-    pub fn asked_by(service: &Service) -> Vec<(Resource, i64, i64, Span)> {
+    pub fn asked_by(service: &Service) -> Vec<(Reservable, i64, i64, Span)> {
         let mut asked = Vec::new();
         if service.reserves() {
             // Both are tested even if only one is set, which matters on a node that is overcommitted.
-            let quota = [(Resource::Cpu, service.reserved.nano_cpus), (Resource::Memory, service.reserved.memory)];
+            let quota = [(Reservable::Cpu, service.reserved.nano_cpus), (Reservable::Memory, service.reserved.memory)];
             asked.extend(quota.map(|(resource, amount)| (resource, amount.value, amount.value, amount.span)));
         }
         for request in &service.generic {
             let (least, takes) = request.count.map_or((Need::IMPOSSIBLE, 0), |count| (count.max(1), count.max(0)));
-            asked.push((Resource::Generic(request.kind.clone()), least, takes, request.span));
+            asked.push((Reservable::Generic(request.kind.clone()), least, takes, request.span));
         }
-        asked.extend(service.host_ports().map(|port| (Resource::Port(port.published), 1, 1, port.span)));
+        asked.extend(service.host_ports().map(|port| (Reservable::Port(port.published), 1, 1, port.span)));
         asked
     }
 }
@@ -72,7 +72,7 @@ impl Need {
 /// The resources that some service asks for, and how much of each every node has.
 #[derive(Debug, Default)]
 pub struct Stock {
-    pub resources: Vec<Resource>,
+    pub resources: Vec<Reservable>,
     /// By resource, then by node.
     pub amounts: Vec<Vec<Option<Amount>>>,
     /// By resource, the services that take some, with their needs.
@@ -142,20 +142,20 @@ impl Ledger {
     }
 
     /// Whether one more task's need is met on a node, leaving `aside` so many tasks with the same need.
-    pub fn judge(&self, stock: &Stock, need: &Need, node: usize, aside: u32) -> Verdict {
+    pub fn judge(&self, stock: &Stock, need: &Need, node: usize, aside: u32) -> FilterResult {
         let used = self.used(need.resource, node).saturating_sub(need.takes.saturating_mul(aside.into()));
         let Some(Amount { value, rounding }) = stock.amounts[need.resource][node] else {
             return match need.least {
-                Need::IMPOSSIBLE => Verdict::Fail,
-                0 => Verdict::Pass,
-                _ => Verdict::Unknown,
+                Need::IMPOSSIBLE => FilterResult::Fail,
+                0 => FilterResult::Pass,
+                _ => FilterResult::Unknown,
             };
         };
         match value.min(Need::IMPOSSIBLE - 1).saturating_sub(used).saturating_sub(need.least) {
-            spare if spare >= rounding => Verdict::Pass,
-            0.. => Verdict::Unknown,
-            spare if spare >= -rounding => Verdict::Unlikely,
-            _ => Verdict::Fail,
+            spare if spare >= rounding => FilterResult::Pass,
+            0.. => FilterResult::Unknown,
+            spare if spare >= -rounding => FilterResult::Unlikely,
+            _ => FilterResult::Fail,
         }
     }
 

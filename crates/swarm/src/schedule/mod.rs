@@ -12,23 +12,23 @@ pub mod survey;
 
 use batch::{Batch, Seat};
 use chance::{Chance, Dice};
-use demand::{Demand, Goal, Problem};
+use demand::{Goal, Problem, ServiceDemand};
 use ledger::Ledger;
 
-use crate::model::filter::{Filter, Verdicts};
-use crate::model::verdict::Verdict;
+use crate::model::filter::{Filter, FilterResults};
+use crate::model::verdict::FilterResult;
 
 /// Tasks by service, then by node.
 pub type Tasks = Vec<Vec<u32>>;
 
 /// Where a service's new tasks went in one run.
-pub struct Assignment {
+pub struct Seating {
     seats: Vec<Seat>,
     /// For each spread group, its stretch of the seats.
     stretches: Vec<std::ops::Range<usize>>,
 }
 
-impl Assignment {
+impl Seating {
     /// Each node that got tasks, with their number.
     pub fn placed(&self) -> impl Iterator<Item = (usize, u32)> {
         self.seats.iter().filter(|seat| seat.placed > 0).map(|seat| (seat.node, seat.placed))
@@ -57,20 +57,20 @@ impl Problem {
     }
 
     /// Places the tasks that a service lacks, and enters them in the ledger.
-    fn assign(&self, demand: &Demand, ledger: &mut Ledger, chance: &mut Chance<'_>) -> Assignment {
+    fn assign(&self, demand: &ServiceDemand, ledger: &mut Ledger, chance: &mut Chance<'_>) -> Seating {
         self.assign_among(demand, &demand.kept, demand.missing(), |_| true, ledger, chance)
     }
 
     /// Places `missing` tasks beside the service's `own`, on nodes that are `up`.
     pub fn assign_among(
         &self,
-        demand: &Demand,
+        demand: &ServiceDemand,
         own: &[u32],
         missing: u32,
         up: impl Fn(usize) -> bool,
         ledger: &mut Ledger,
         chance: &mut Chance<'_>,
-    ) -> Assignment {
+    ) -> Seating {
         let spread = &*demand.spread;
         let usable = if missing > 0 { &demand.usable[..] } else { &[] };
         let mut seats = Vec::with_capacity(usable.len());
@@ -90,13 +90,13 @@ impl Problem {
         } else {
             batch.run(chance);
         }
-        let assignment = Assignment { seats: batch.seats, stretches: batch.stretches };
+        let assignment = Seating { seats: batch.seats, stretches: batch.stretches };
         assignment.placed().for_each(|(node, placed)| ledger.add(&demand.needs, node, placed));
         assignment
     }
 
     /// How many more of a service's tasks a node has room for, beside its `own`.
-    pub fn room(&self, demand: &Demand, own: u32, ledger: &Ledger, node: usize) -> u32 {
+    pub fn room(&self, demand: &ServiceDemand, own: u32, ledger: &Ledger, node: usize) -> u32 {
         let cap = match &demand.goal {
             Goal::Replicas(_) => demand.cap,
             Goal::Global(tied) => u32::from(tied[node]),
@@ -105,12 +105,12 @@ impl Problem {
     }
 
     /// Every filter's verdict on one more task of a service, on a node that has `own` of them.
-    pub fn judge(&self, demand: &Demand, own: u32, ledger: &Ledger, node: usize) -> Verdicts {
+    pub fn judge(&self, demand: &ServiceDemand, own: u32, ledger: &Ledger, node: usize) -> FilterResults {
         let mut verdicts = demand.fixed[node];
         for need in &demand.needs {
             verdicts.record(self.stock.resources[need.resource].filter(), ledger.judge(&self.stock, need, node, 0));
         }
-        verdicts.record(Filter::MaxReplicas, Verdict::of(own < demand.cap));
+        verdicts.record(Filter::MaxReplicas, FilterResult::of(own < demand.cap));
         verdicts
     }
 

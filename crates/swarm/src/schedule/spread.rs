@@ -20,13 +20,13 @@ pub struct Spread {
     /// By node, its position in that order.
     pub positions: Vec<usize>,
     /// The root first, and each group before those within it.
-    pub groups: Vec<Group>,
+    pub groups: Vec<SpreadGroup>,
     /// Whether the input says which group each node is in.
     pub is_known: bool,
 }
 
 #[derive(Debug)]
-pub struct Group {
+pub struct SpreadGroup {
     /// Its nodes' value of the label, which is empty for those that lack it.
     pub value: Text,
     pub depth: usize,
@@ -52,7 +52,7 @@ impl Spread {
 
     fn add_group(&mut self, value: Text, depth: usize, members: Range<usize>, nodes: &[Node]) -> usize {
         let group = self.groups.len();
-        self.groups.push(Group { value, depth, members: members.clone(), children: Vec::new() });
+        self.groups.push(SpreadGroup { value, depth, members: members.clone(), children: Vec::new() });
         let Some(label) = self.labels.get(depth) else { return group };
         let value_on = |&node: &usize| (label.value_on(&nodes[node]).unwrap_or(""), node);
         let mut valued: Vec<(&str, usize)> = self.order[members.clone()].iter().map(value_on).collect();
@@ -74,7 +74,7 @@ impl Spread {
 
     /// Such as `zone=east` or `no zone`.
     pub fn describe(&self, group: usize) -> String {
-        let Group { value, depth, .. } = &self.groups[group];
+        let SpreadGroup { value, depth, .. } = &self.groups[group];
         match depth.checked_sub(1).map(|level| &self.labels[level].name) {
             Some(label) if value.is_empty() => format!("no {label}"),
             Some(label) => format!("{label}={}", self.shown_value(group)),
@@ -84,7 +84,7 @@ impl Spread {
 
     /// A group's value of its label. A private one gives way to the group's number, which still tells groups apart.
     pub fn shown_value(&self, group: usize) -> String {
-        let Group { value, depth, .. } = &self.groups[group];
+        let SpreadGroup { value, depth, .. } = &self.groups[group];
         let label = depth.checked_sub(1).map_or("", |level| &self.labels[level].name);
         if is_public(Setting::Compared, label, value) { value.to_string() } else { format!("(hidden {group})") }
     }

@@ -7,10 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::model::cluster::Cluster;
 use crate::schedule::batch::Seat;
 use crate::schedule::chance::{Chance, Dice, Odometer, mix};
-use crate::schedule::demand::{Demand, Problem};
+use crate::schedule::demand::{Problem, ServiceDemand};
 use crate::schedule::ledger::Ledger;
 use crate::schedule::range::{Basis, Range, Ranges};
-use crate::schedule::{Assignment, bounds};
+use crate::schedule::{Seating, bounds};
 
 /// Budgets count the nodes looked at, so that the answer is the same on every machine.
 const SEARCH_BUDGET: usize = 2_000_000;
@@ -20,18 +20,18 @@ const MOST_SAMPLES: usize = 4000;
 const BATCH_COST: usize = 30;
 
 impl Ranges {
-    fn empty(demand: &Demand, basis: Basis) -> Ranges {
+    fn empty(demand: &ServiceDemand, basis: Basis) -> Ranges {
         let groups = vec![Range::NOTHING; demand.spread.groups.len()];
         Ranges { basis, nodes: vec![Range::NOTHING; demand.kept.len()], groups }
     }
 
-    pub fn of_one(demand: &Demand, tasks: &[u32]) -> Ranges {
+    pub fn of_one(demand: &ServiceDemand, tasks: &[u32]) -> Ranges {
         let exactly = |counts: &[u32]| counts.iter().copied().map(Range::exactly).collect();
         Ranges { basis: Basis::Sampled(1), nodes: exactly(tasks), groups: exactly(&demand.spread.totals(tasks)) }
     }
 
     /// Covers an outcome, and with it those in which seats that started alike have changed places.
-    fn cover(&mut self, demand: &Demand, mut assignment: Assignment, scratch: &mut Vec<Range>) {
+    fn cover(&mut self, demand: &ServiceDemand, mut assignment: Seating, scratch: &mut Vec<Range>) {
         scratch.clear();
         scratch.extend(demand.kept.iter().map(|&kept| Range::exactly(kept)));
         let kept = demand.spread.totals(&demand.kept);
@@ -55,7 +55,7 @@ impl Ranges {
         self.nodes.iter_mut().zip(scratch).for_each(|(range, seen)| range.cover(*seen));
     }
 
-    pub fn cover_tasks(&mut self, demand: &Demand, tasks: &[u32]) {
+    pub fn cover_tasks(&mut self, demand: &ServiceDemand, tasks: &[u32]) {
         self.nodes.iter_mut().zip(tasks).for_each(|(range, &tasks)| range.cover(Range::exactly(tasks)));
         let totals = demand.spread.totals(tasks);
         self.groups.iter_mut().zip(totals).for_each(|(range, tasks)| range.cover(Range::exactly(tasks)));
@@ -69,7 +69,7 @@ impl Ranges {
     }
 
     /// Which of the fullest nodes loses a task in a scale-down depends on slot numbers, which we do not follow.
-    fn cover_shedding(&mut self, demand: &Demand) {
+    fn cover_shedding(&mut self, demand: &ServiceDemand) {
         let Some(high) = demand.shed_ties.iter().map(|&node| demand.kept[node]).max() else { return };
         let mut tied = vec![0; demand.kept.len()];
         for &node in &demand.shed_ties {
@@ -172,13 +172,13 @@ fn sample(
 }
 
 /// Whether the service ends the same way whatever the others do.
-fn leaves_nothing_to_luck(demand: &Demand) -> bool {
+fn leaves_nothing_to_luck(demand: &ServiceDemand) -> bool {
     let usable = demand.usable.len();
     usable == 0 || (demand.needs.is_empty() && (demand.is_global() || usable == 1))
 }
 
 /// The work of placing a service once.
-fn cost(demand: &Demand) -> usize {
+fn cost(demand: &ServiceDemand) -> usize {
     let nodes = demand.kept.len();
     BATCH_COST + nodes + nodes * (demand.needs.len() + demand.spread.labels.len()) / 8 + demand.missing() as usize / 8
 }

@@ -1,14 +1,14 @@
 use std::path::PathBuf;
 
 use pacemaker_cib::score::Score;
-use pacemaker_scheduler::board::Step;
+use pacemaker_scheduler::board::ScoreStep;
 use pacemaker_scheduler::schedule::Schedule;
 use report::Release;
 
 use super::*;
 
 /// Adds up the changes alone, ignoring what each step remembers of the score before it.
-fn replay(steps: impl Iterator<Item = Step>) -> Option<Score> {
+fn replay(steps: impl Iterator<Item = ScoreStep>) -> Option<Score> {
     steps.fold(None, |score, step| Some(step.change.applied_to(score.unwrap_or_default())))
 }
 

@@ -9,11 +9,11 @@ use input::element::Element;
 use pacemaker_cib::behaviour::Pcs;
 use rustc_hash::FxHashSet;
 
-use super::{Command, REPORTS, rule_expressions, unknown};
+use super::{PcsCommand, REPORTS, rule_expressions, unknown};
 use crate::pcs::constraints as phrase;
 use crate::text::{Draft, Read, Unread, Word, Words, is_score, put, put_options, usual_id};
 
-pub(super) fn run(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
+pub(super) fn run(draft: &mut Draft, command: &mut PcsCommand<'_>) -> Read<()> {
     let words = &mut command.words;
     let kind = words.name("a subcommand")?.text.as_str();
     if words.is_empty() || is_among(words.peek(), REPORTS) {
@@ -88,7 +88,7 @@ pub(crate) fn settle_moves(cib: &mut Element, pcs: Pcs) -> Vec<Diagnostic> {
 }
 
 /// `ban`, `move`, `move-with-constraint` and `clear`.
-pub(super) fn steer(draft: &mut Draft, verb: &str, command: &mut Command<'_>) -> Read<()> {
+pub(super) fn steer(draft: &mut Draft, verb: &str, command: &mut PcsCommand<'_>) -> Read<()> {
     let (resource, node) = (command.words.name("a resource")?, command.words.name_except(&[]));
     if command.words.peek().starts_with("lifetime=") || command.has("--expired") || command.has("--autodelete") {
         return Unread::because("its effect depends on when it was run");

@@ -26,13 +26,13 @@ const FLAGS_WITH_VALUE: &[&str] =
 const RULE_WORDS: Limit = Limit { most: 200, what: "words in a quoted rule" };
 
 /// A command's words, and its flags with their values.
-struct Command<'a> {
+struct PcsCommand<'a> {
     words: Words<'a>,
     flags: &'a [(&'a str, Option<Word>)],
     span: Span,
 }
 
-impl Command<'_> {
+impl PcsCommand<'_> {
     fn has(&self, flag: &str) -> bool {
         self.flags.iter().any(|(name, _)| *name == flag)
     }
@@ -99,7 +99,7 @@ fn run(draft: &mut Draft, arguments: &[Word], span: Span) -> Read<()> {
             None => flags.push((&word.text, arguments.take_if(&|_| is_among(&word.text, FLAGS_WITH_VALUE)).cloned())),
         }
     }
-    let command = &mut Command { words: Words::new(&plain), flags: &flags, span };
+    let command = &mut PcsCommand { words: Words::new(&plain), flags: &flags, span };
     let topic = command.words.take().map_or("", |word| word.text.as_str());
     let after_verb = Words::new(command.words.rest().get(1..).unwrap_or_default()).span();
     if command.words.is_empty() || is_among(command.words.peek(), REPORTS) {
@@ -125,7 +125,7 @@ fn unknown<T>() -> Read<T> {
     Unread::because("whynode does not know this pcs command")
 }
 
-fn tag(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
+fn tag(draft: &mut Draft, command: &mut PcsCommand<'_>) -> Read<()> {
     let mut tag = named("tag", command.words.name("an id")?, command.span);
     tag.children.extend(command.words.take_rest().iter().map(|member| named("obj_ref", member, member.span)));
     draft.add("tags", tag);

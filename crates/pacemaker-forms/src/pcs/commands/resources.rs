@@ -6,7 +6,7 @@ use input::element::Element;
 use rustc_hash::FxHashSet;
 
 use super::settings::{closing_pairs, defaults, update, update_one};
-use super::{Command, REPORTS, constraints, unknown};
+use super::{PcsCommand, REPORTS, constraints, unknown};
 use crate::pcs::fencing_level;
 use crate::text::{
     Draft, Read, Unread, Word, Words, named, nvpairs, put, put_agent, put_operation_options, put_options,
@@ -15,7 +15,7 @@ use crate::text::{
 const META: &str = "meta_attributes";
 const CLAUSES: &[&str] = &["op", "meta", "clone", "promotable", "master", "bundle", "group", "before", "after"];
 
-pub(super) fn run(draft: &mut Draft, topic: &str, command: &mut Command<'_>) -> Read<()> {
+pub(super) fn run(draft: &mut Draft, topic: &str, command: &mut PcsCommand<'_>) -> Read<()> {
     let verb = command.words.name("a subcommand")?.text.as_str();
     match verb {
         "create" => create(draft, topic, command),
@@ -77,7 +77,7 @@ struct Clauses<'a> {
     neighbour: Option<Neighbour>,
 }
 
-fn clauses<'a>(id: &Word, command: &mut Command<'a>) -> Read<Clauses<'a>> {
+fn clauses<'a>(id: &Word, command: &mut PcsCommand<'a>) -> Read<Clauses<'a>> {
     let words = &mut command.words;
     words.eat("params");
     let mut clauses = Clauses { parameters: nvpairs(words), ..Clauses::default() };
@@ -98,7 +98,7 @@ fn clauses<'a>(id: &Word, command: &mut Command<'a>) -> Read<Clauses<'a>> {
     words.finish().map(|()| clauses)
 }
 
-fn create(draft: &mut Draft, topic: &str, command: &mut Command<'_>) -> Read<()> {
+fn create(draft: &mut Draft, topic: &str, command: &mut PcsCommand<'_>) -> Read<()> {
     let (id, agent) = (command.words.name("an id")?, command.words.name("an agent")?);
     let mut primitive = named("primitive", id, command.span);
     if topic == "stonith" {
@@ -124,7 +124,7 @@ fn create(draft: &mut Draft, topic: &str, command: &mut Command<'_>) -> Read<()>
 }
 
 /// `cluster node add-remote NAME [address] ...`
-pub(super) fn add_remote(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
+pub(super) fn add_remote(draft: &mut Draft, command: &mut PcsCommand<'_>) -> Read<()> {
     let id = command.words.name("a node")?;
     let mut primitive = named("primitive", id, command.span);
     put_agent(&mut primitive, &id.part("ocf:pacemaker:remote"));
@@ -136,7 +136,7 @@ pub(super) fn add_remote(draft: &mut Draft, command: &mut Command<'_>) -> Read<(
 }
 
 /// pcs gives every new primitive a monitor.
-fn furnish(primitive: &mut Element, clauses: &mut Clauses<'_>, command: &Command<'_>) {
+fn furnish(primitive: &mut Element, clauses: &mut Clauses<'_>, command: &PcsCommand<'_>) {
     if !clauses.operations.iter().any(|operation| operation.get("name") == Some("monitor")) {
         clauses.operations.push(Element::new("op", command.span).with("name", "monitor").with("interval", "60s"));
     }
@@ -146,7 +146,7 @@ fn furnish(primitive: &mut Element, clauses: &mut Clauses<'_>, command: &Command
 }
 
 /// `update`. An operation replaces the first of its name and role.
-fn amend(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
+fn amend(draft: &mut Draft, command: &mut PcsCommand<'_>) -> Read<()> {
     let id = command.words.name("a resource")?;
     let clauses = clauses(id, command)?;
     let resource = &mut draft.resource(&id.text)?.element;
@@ -177,7 +177,7 @@ fn operations(words: &mut Words<'_>) -> Read<Vec<Element>> {
 }
 
 /// `op remove RESOURCE NAME [options]` removes each operation that has the name and the options.
-fn remove_operation(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
+fn remove_operation(draft: &mut Draft, command: &mut PcsCommand<'_>) -> Read<()> {
     let (id, name) = (command.words.name("a resource")?, command.words.name("an operation")?);
     let options = closing_pairs(command)?;
     let operations = &mut draft.resource(&id.text)?.element.section("operations").children;
@@ -189,7 +189,7 @@ fn remove_operation(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
     if operations.len() < count { Ok(()) } else { Unread::because("no such operation is defined before it") }
 }
 
-fn set_on_each(draft: &mut Draft, command: &mut Command<'_>, name: &str, value: &str) -> Read<()> {
+fn set_on_each(draft: &mut Draft, command: &mut PcsCommand<'_>, name: &str, value: &str) -> Read<()> {
     for id in command.words.take_rest() {
         update_one(&mut draft.resource(&id.text)?.element, META, name, value, command.span);
     }
@@ -202,7 +202,7 @@ enum Neighbour {
 }
 
 impl Neighbour {
-    fn from_flags(command: &Command<'_>) -> Option<Neighbour> {
+    fn from_flags(command: &PcsCommand<'_>) -> Option<Neighbour> {
         let before = command.value("--before").cloned().map(Neighbour::Before);
         before.or(command.value("--after").cloned().map(Neighbour::After))
     }
@@ -214,7 +214,7 @@ fn join_group(
     group: &Word,
     members: &[Word],
     neighbour: Option<Neighbour>,
-    command: &Command<'_>,
+    command: &PcsCommand<'_>,
 ) -> Read<()> {
     if !draft.has_resource(&group.text) {
         draft.add_resource(named("group", group, command.span), Vec::new());
@@ -238,7 +238,7 @@ fn join_group(
 }
 
 /// The members named leave the group, or all if none is. An empty group goes, with its constraints.
-fn ungroup(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
+fn ungroup(draft: &mut Draft, command: &mut PcsCommand<'_>) -> Read<()> {
     let id = &command.words.name("a group")?.text;
     let leaving: FxHashSet<&str> = command.words.take_rest().iter().map(|member| member.text.as_str()).collect();
     let is_cloned = draft.resources().any(|holder| holder.members.iter().any(|member| member.text == id));
@@ -255,7 +255,7 @@ fn ungroup(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
 }
 
 /// `clone RESOURCE [ID] ...`, `promotable RESOURCE [ID] ...` or, before 0.10, `master [ID] RESOURCE ...`.
-fn clone_command(draft: &mut Draft, kind: &str, command: &mut Command<'_>) -> Read<()> {
+fn clone_command(draft: &mut Draft, kind: &str, command: &mut PcsCommand<'_>) -> Read<()> {
     let (member, id) = match (command.words.name("a resource")?, command.words.name_except(&["meta"])) {
         (id, Some(member)) if kind == "master" => (member, Some(id)),
         names => names,
@@ -279,7 +279,7 @@ fn clone(kind: &str, id: Option<&Word>, member: &Word, words: &mut Words<'_>) ->
 }
 
 /// `ID container TYPE options [network options] [port-map options]... [storage-map options]... [meta pairs]`
-fn bundle(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
+fn bundle(draft: &mut Draft, command: &mut PcsCommand<'_>) -> Read<()> {
     let words = &mut command.words;
     let mut bundle = named("bundle", words.name("an id")?, command.span);
     while let Some(keyword) = words.take() {
@@ -331,7 +331,7 @@ fn delete(draft: &mut Draft, id: &str) -> Read<()> {
 }
 
 /// `level add INDEX TARGET DEVICE...`
-fn level(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
+fn level(draft: &mut Draft, command: &mut PcsCommand<'_>) -> Read<()> {
     let (index, target) = (command.words.name("a level")?, command.words.any("a target")?);
     let (kind, name) = target.text.split_once('%').unwrap_or(("node", &target.text));
     let devices: Vec<&Word> = std::iter::from_fn(|| command.words.name_except(&[])).collect();

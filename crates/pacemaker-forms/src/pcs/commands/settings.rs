@@ -6,7 +6,7 @@ use base::words::is_among;
 use input::element::Element;
 use rustc_hash::FxHashSet;
 
-use super::{Command, REPORTS, resources, rule_expressions, unknown};
+use super::{PcsCommand, REPORTS, resources, rule_expressions, unknown};
 use crate::text::{Draft, Read, Unread, Word, nvpairs, put_options};
 
 /// What `pcs cluster` does outside the CIB, or to the whole of it.
@@ -42,12 +42,12 @@ pub(super) fn settle(draft: &mut Draft) {
 }
 
 /// The `name=value` words that end the command.
-pub(super) fn closing_pairs(command: &mut Command<'_>) -> Read<Vec<Element>> {
+pub(super) fn closing_pairs(command: &mut PcsCommand<'_>) -> Read<Vec<Element>> {
     let pairs = nvpairs(&mut command.words);
     command.words.finish().map(|()| pairs)
 }
 
-pub(super) fn property(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
+pub(super) fn property(draft: &mut Draft, command: &mut PcsCommand<'_>) -> Read<()> {
     let pairs = if command.words.eat("set") {
         closing_pairs(command)?
     } else if command.words.eat("unset") {
@@ -67,7 +67,7 @@ pub(super) fn property(draft: &mut Draft, command: &mut Command<'_>) -> Read<()>
 }
 
 /// `defaults [update] pairs`, or `defaults set create [options] meta pairs [rule expression]`.
-pub(super) fn defaults(draft: &mut Draft, section: &str, command: &mut Command<'_>) -> Read<()> {
+pub(super) fn defaults(draft: &mut Draft, section: &str, command: &mut PcsCommand<'_>) -> Read<()> {
     let words = &mut command.words;
     if words.is_empty() || is_among(words.peek(), REPORTS) {
         return Ok(());
@@ -91,7 +91,7 @@ pub(super) fn defaults(draft: &mut Draft, section: &str, command: &mut Command<'
     words.finish().map(|()| draft.add(section, set))
 }
 
-pub(super) fn node(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
+pub(super) fn node(draft: &mut Draft, command: &mut PcsCommand<'_>) -> Read<()> {
     let verb = command.words.name("a subcommand")?.text.as_str();
     match verb {
         "attribute" | "utilization" => {
@@ -113,7 +113,7 @@ pub(super) fn node(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
     Ok(())
 }
 
-pub(super) fn cluster(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
+pub(super) fn cluster(draft: &mut Draft, command: &mut PcsCommand<'_>) -> Read<()> {
     if is_among(command.words.peek(), CLUSTER_CHORES) || (command.words.peek() == "stop" && command.has("--all")) {
         Ok(())
     } else if command.words.eat("setup") {
@@ -137,7 +137,7 @@ pub(super) fn cluster(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> 
 }
 
 /// `setup NAME node [addr=...]... [transport ...]`. Before 0.10, the name follows `--name`.
-fn setup(draft: &mut Draft, command: &mut Command<'_>) -> Read<()> {
+fn setup(draft: &mut Draft, command: &mut PcsCommand<'_>) -> Read<()> {
     if !command.has("--name") {
         command.words.name("the cluster's name")?;
     }

@@ -5,11 +5,11 @@ use input::element::Element;
 use pacemaker_cib::values::parse_bool;
 
 use super::sets::rule;
-use super::{Line, each, unexpected};
+use super::{ListingLine, each, unexpected};
 use crate::pcs::constraints as phrase;
 use crate::text::{Draft, Read, Unread, Word, Words, named, put, put_options, role};
 
-pub(super) fn read(draft: &mut Draft, tag: &str, heading: &Line<'_>) {
+pub(super) fn read(draft: &mut Draft, tag: &str, heading: &ListingLine<'_>) {
     each(draft, heading, &mut |draft, line| match line.label {
         "Resource Sets" => {
             read(draft, tag, line);
@@ -22,7 +22,7 @@ pub(super) fn read(draft: &mut Draft, tag: &str, heading: &Line<'_>) {
     });
 }
 
-fn constraint(draft: &mut Draft, tag: &str, line: &Line<'_>) -> Read<()> {
+fn constraint(draft: &mut Draft, tag: &str, line: &ListingLine<'_>) -> Read<()> {
     let mut constraint = Element::new(tag, line.extent());
     let mut words = line.words();
     match tag {
@@ -67,10 +67,10 @@ fn location(location: &mut Element, words: &mut Words<'_>) -> Read<()> {
 }
 
 /// The older layout gathers a resource's locations under its name.
-fn locations(draft: &mut Draft, attribute: &str, heading: &Line<'_>) -> Read<()> {
+fn locations(draft: &mut Draft, attribute: &str, heading: &ListingLine<'_>) -> Read<()> {
     let [subject] = &heading.words[..] else { return Unread::because("pcs does not say which resources it is for") };
     base::limits::PATTERN_BYTES.check(subject.text.len(), subject.span).map_err(|refusal| Unread(refusal.message))?;
-    let add = |draft: &mut Draft, line: &Line<'_>, named: &str| {
+    let add = |draft: &mut Draft, line: &ListingLine<'_>, named: &str| {
         let mut location = Element::new("rsc_location", line.extent());
         let mut words = line.words();
         put(&mut location, attribute, subject);
@@ -92,7 +92,7 @@ fn locations(draft: &mut Draft, attribute: &str, heading: &Line<'_>) -> Read<()>
 }
 
 /// Takes the options that close the line and all that stands under it.
-fn complete(draft: &mut Draft, mut constraint: Element, mut words: Words<'_>, line: &Line<'_>) -> Read<()> {
+fn complete(draft: &mut Draft, mut constraint: Element, mut words: Words<'_>, line: &ListingLine<'_>) -> Read<()> {
     put_options(&mut constraint, &mut words)?;
     words.finish()?;
     for part in &line.children {
@@ -111,7 +111,7 @@ fn complete(draft: &mut Draft, mut constraint: Element, mut words: Words<'_>, li
     Ok(())
 }
 
-fn add_part(draft: &mut Draft, constraint: &mut Element, line: &Line<'_>) -> Read<()> {
+fn add_part(draft: &mut Draft, constraint: &mut Element, line: &ListingLine<'_>) -> Read<()> {
     match line.label {
         "" if line.children.is_empty() => {
             let mut words = line.words();

@@ -5,14 +5,14 @@ use std::borrow::Cow;
 use base::words::{is_among, prefix};
 use input::unfold::break_lines;
 
-use super::outline::{Line, split_label};
+use super::outline::{ListingLine, split_label};
 use super::resources::is_resource;
-use super::{Section, is_heading};
+use super::{ListingSection, is_heading};
 use crate::text::{action, role};
 
 /// What tells which line belongs to which.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Layout {
+pub(super) enum ListingLayout {
     Indented,
     /// Only the labels, as pcs 0.11 and later print them: primitives first, then groups, clones and bundles.
     Flat,
@@ -46,7 +46,7 @@ fn is_one_of(label: &str, labels: &str) -> bool {
 }
 
 /// The text with its line breaks, at the same offsets.
-pub(super) fn restore(text: &str) -> (Cow<'_, str>, Layout) {
+pub(super) fn restore(text: &str) -> (Cow<'_, str>, ListingLayout) {
     let restored: Cow<'_, str> = match text.trim() {
         lines if lines.contains('\n') => text.into(),
         line if line.contains("  ") => break_at_indentation(text).into(),
@@ -55,11 +55,11 @@ pub(super) fn restore(text: &str) -> (Cow<'_, str>, Layout) {
     let mut lines = restored.trim_start().lines().filter(|line| !line.trim().is_empty());
     let is_sorted = |line: &str| line.trim_end() == "Operations:" || line.starts_with("Meta Attributes:");
     let layout = if lines.clone().any(|line| line.starts_with(char::is_whitespace)) {
-        Layout::Indented
+        ListingLayout::Indented
     } else if lines.any(is_sorted) {
-        Layout::Flat
+        ListingLayout::Flat
     } else {
-        Layout::FlatAndUnsorted
+        ListingLayout::FlatAndUnsorted
     };
     (restored, layout)
 }
@@ -143,8 +143,8 @@ impl Seen {
         let begins_constraint =
             |text: &str| names_resource(text.split_once(' ').filter(|it| is_qualifier(it.0)).map_or(text, |it| it.1));
         let words = line.get(label.len()..).unwrap_or_default().split(' ').take(3).count();
-        match Section::of(label) {
-            Some(Section::Constraints(_) | Section::Defaults(_) | Section::Tags) => true,
+        match ListingSection::of(label) {
+            Some(ListingSection::Constraints(_) | ListingSection::Defaults(_) | ListingSection::Tags) => true,
             _ if self.is_in_mappings => !label.is_empty() || last.ends_with(')'),
             _ if label == "Resource Sets" => true,
             _ if line.starts_with("set ") => next == "set" && self.has_set_options,
@@ -165,11 +165,11 @@ impl Seen {
     }
 }
 
-impl Layout {
+impl ListingLayout {
     /// How many of the `open` lines stand above this one, going by labels alone. Nothing if that is in doubt.
-    pub(super) fn depth(self, open: &[Line<'_>], line: &Line<'_>) -> Option<usize> {
-        let section = open.first().and_then(|top| Section::of(top.label));
-        let lists_resources = section.is_none_or(|section| section == Section::Resources);
+    pub(super) fn depth(self, open: &[ListingLine<'_>], line: &ListingLine<'_>) -> Option<usize> {
+        let section = open.first().and_then(|top| ListingSection::of(top.label));
+        let lists_resources = section.is_none_or(|section| section == ListingSection::Resources);
         let is_subject = line.label == "Resource" && line.words.len() == 1;
         if (is_heading(line.label) && (line.label != "Resources" || line.words.is_empty()))
             || (is_resource(line) && !is_subject && !lists_resources)
@@ -177,13 +177,13 @@ impl Layout {
             return Some(0);
         }
         let Some(at) = (0..open.len()).rfind(|&at| holds(open, at, line)) else {
-            let is_tag = section == Some(Section::Tags) && !super::says_none(line);
+            let is_tag = section == Some(ListingSection::Tags) && !super::says_none(line);
             return if is_tag { None } else { Some(usize::from(section.is_some())) };
         };
         let is_in_doubt = match (open[at].label, line.label) {
             ("Rule", "Rule") => true,
-            ("Group", "Resource") => self == Layout::FlatAndUnsorted && has_member(open, at),
-            ("Bundle", "Resource") => self == Layout::FlatAndUnsorted,
+            ("Group", "Resource") => self == ListingLayout::FlatAndUnsorted && has_member(open, at),
+            ("Bundle", "Resource") => self == ListingLayout::FlatAndUnsorted,
             // Without ids, one set constraint runs into the next.
             ("Resource Sets", _) => line.words.last().is_none_or(|word| !word.text.starts_with("id=")),
             _ => false,
@@ -193,8 +193,8 @@ impl Layout {
 }
 
 /// Whether the open line at this position can have `line` as its next child.
-fn holds(open: &[Line<'_>], at: usize, line: &Line<'_>) -> bool {
-    let is_setting = |line: &Line<'_>| line.label.is_empty() && line.words().pair().is_some();
+fn holds(open: &[ListingLine<'_>], at: usize, line: &ListingLine<'_>) -> bool {
+    let is_setting = |line: &ListingLine<'_>| line.label.is_empty() && line.words().pair().is_some();
     let (parent, is_operation) = (&open[at], at > 0 && open[at - 1].label == "Operations");
     match (parent.label, line.label) {
         _ if is_setting(parent) => false,
@@ -210,6 +210,6 @@ fn holds(open: &[Line<'_>], at: usize, line: &Line<'_>) -> bool {
 }
 
 /// A resource's members come after its own parts.
-fn has_member(open: &[Line<'_>], at: usize) -> bool {
+fn has_member(open: &[ListingLine<'_>], at: usize) -> bool {
     open.get(at + 1).is_some_and(is_resource)
 }

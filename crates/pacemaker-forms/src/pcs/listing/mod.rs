@@ -11,15 +11,15 @@ use base::diagnostic::Diagnostic;
 use base::span::{FileId, Span};
 use input::element::Element;
 use input::{cut_short, layout_lost, two_clusters};
-use layout::Layout;
-use outline::{Line, outline};
+use layout::ListingLayout;
+use outline::{ListingLine, outline};
 use repeats::Repeats;
 
 use crate::TextReading;
 use crate::text::{Draft, Read, Unread, Word, put};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Section {
+enum ListingSection {
     ClusterName,
     Nodes,
     NodeSettings(&'static str),
@@ -33,31 +33,33 @@ enum Section {
     Irrelevant,
 }
 
-impl Section {
-    fn of(heading: &str) -> Option<Section> {
+impl ListingSection {
+    fn of(heading: &str) -> Option<ListingSection> {
         Some(match heading {
-            "Cluster Name" => Section::ClusterName,
-            "Corosync Nodes" | "Pacemaker Nodes" => Section::Nodes,
-            "Node Attributes" => Section::NodeSettings("instance_attributes"),
-            "Node Utilization" => Section::NodeSettings("utilization"),
-            "Resources" | "Stonith Devices" => Section::Resources,
-            "Location Constraints" | "Location Set Constraints" => Section::Constraints("rsc_location"),
-            "Colocation Constraints" | "Colocation Set Constraints" => Section::Constraints("rsc_colocation"),
-            "Ordering Constraints" | "Order Constraints" | "Order Set Constraints" => Section::Constraints("rsc_order"),
-            "Ticket Constraints" | "Ticket Set Constraints" => Section::Constraints("rsc_ticket"),
-            "Fencing Levels" => Section::FencingLevels,
-            "Resources Defaults" => Section::Defaults("rsc_defaults"),
-            "Operations Defaults" => Section::Defaults("op_defaults"),
-            "Cluster Properties" => Section::Properties,
-            "Tags" => Section::Tags,
-            "Alerts" | "Quorum" | "Cluster UUID" => Section::Irrelevant,
+            "Cluster Name" => ListingSection::ClusterName,
+            "Corosync Nodes" | "Pacemaker Nodes" => ListingSection::Nodes,
+            "Node Attributes" => ListingSection::NodeSettings("instance_attributes"),
+            "Node Utilization" => ListingSection::NodeSettings("utilization"),
+            "Resources" | "Stonith Devices" => ListingSection::Resources,
+            "Location Constraints" | "Location Set Constraints" => ListingSection::Constraints("rsc_location"),
+            "Colocation Constraints" | "Colocation Set Constraints" => ListingSection::Constraints("rsc_colocation"),
+            "Ordering Constraints" | "Order Constraints" | "Order Set Constraints" => {
+                ListingSection::Constraints("rsc_order")
+            }
+            "Ticket Constraints" | "Ticket Set Constraints" => ListingSection::Constraints("rsc_ticket"),
+            "Fencing Levels" => ListingSection::FencingLevels,
+            "Resources Defaults" => ListingSection::Defaults("rsc_defaults"),
+            "Operations Defaults" => ListingSection::Defaults("op_defaults"),
+            "Cluster Properties" => ListingSection::Properties,
+            "Tags" => ListingSection::Tags,
+            "Alerts" | "Quorum" | "Cluster UUID" => ListingSection::Irrelevant,
             _ => return None,
         })
     }
 }
 
 fn is_heading(label: &str) -> bool {
-    Section::of(label).is_some()
+    ListingSection::of(label).is_some()
 }
 
 /// A `<cib>` with a configuration and no status, and findings for all that could not be read.
@@ -69,7 +71,7 @@ pub(crate) fn read(text: &str, file: FileId) -> Result<TextReading, Diagnostic> 
     let mut repeats = Repeats::default();
     for line in &sections {
         let mut outcome = Ok(());
-        match Section::of(line.label) {
+        match ListingSection::of(line.label) {
             Some(section) => read_section(&mut draft, &mut repeats, section, line),
             None => outcome = resources::add(&mut draft, &mut repeats, line),
         }
@@ -78,7 +80,7 @@ pub(crate) fn read(text: &str, file: FileId) -> Result<TextReading, Diagnostic> 
         draft.left_out.extend(repeated);
     }
     // Without indentation, a line out of place may mean that others are too.
-    if layout != Layout::Indented
+    if layout != ListingLayout::Indented
         && let Some(span) = draft.first_unread()
     {
         return Err(indentation_lost(span));
@@ -98,7 +100,7 @@ fn indentation_lost(span: Span) -> Diagnostic {
 }
 
 /// `pcs config` starts with the cluster's name, and has the properties near its end.
-fn check_whole(draft: &mut Draft, sections: &[Line<'_>]) -> Result<(), Diagnostic> {
+fn check_whole(draft: &mut Draft, sections: &[ListingLine<'_>]) -> Result<(), Diagnostic> {
     let find = |heading: &'static str| sections.iter().filter(move |line| line.label == heading);
     if let Some(second) = find("Corosync Nodes").nth(1) {
         return Err(two_clusters(second.span, "a second list of nodes begins here"));
@@ -112,10 +114,11 @@ fn check_whole(draft: &mut Draft, sections: &[Line<'_>]) -> Result<(), Diagnosti
         end = child;
     }
     // Newer releases omit empty sections, so only with older ones is it certain.
-    let is_empty_section = |line: &Line<'_>| {
+    let is_empty_section = |line: &ListingLine<'_>| {
         line.children.is_empty()
-            && Section::of(line.label)
-                .is_some_and(|section| !matches!(section, Section::ClusterName | Section::Nodes | Section::Irrelevant))
+            && ListingSection::of(line.label).is_some_and(|section| {
+                !matches!(section, ListingSection::ClusterName | ListingSection::Nodes | ListingSection::Irrelevant)
+            })
     };
     if find("Ordering Constraints").next().is_some() || sections.iter().any(is_empty_section) {
         return Err(cut_short(end.span, "`pcs config` goes on to Cluster Properties"));
@@ -126,27 +129,31 @@ fn check_whole(draft: &mut Draft, sections: &[Line<'_>]) -> Result<(), Diagnosti
     Ok(())
 }
 
-fn read_section(draft: &mut Draft, repeats: &mut Repeats, section: Section, heading: &Line<'_>) {
+fn read_section(draft: &mut Draft, repeats: &mut Repeats, section: ListingSection, heading: &ListingLine<'_>) {
     match section {
-        Section::ClusterName => leaf(draft, heading),
-        Section::Irrelevant => ignore(draft, if heading.label == "Alerts" { "alerts" } else { "corosync" }, heading),
-        Section::Nodes => {
+        ListingSection::ClusterName => leaf(draft, heading),
+        ListingSection::Irrelevant => {
+            ignore(draft, if heading.label == "Alerts" { "alerts" } else { "corosync" }, heading);
+        }
+        ListingSection::Nodes => {
             for name in heading.children.iter().chain([heading]).flat_map(|line| &line.words) {
                 draft.node(name);
             }
         }
-        Section::NodeSettings(tag) => each(draft, heading, &mut |draft, line| sets::node_settings(draft, tag, line)),
-        Section::Resources => each(draft, heading, &mut |draft, line| resources::add(draft, repeats, line)),
-        Section::Constraints(tag) => constraints::read(draft, tag, heading),
-        Section::FencingLevels => each(draft, heading, &mut fencing_levels),
-        Section::Defaults(section) => sets::defaults(draft, section, heading),
-        Section::Properties => sets::properties(draft, heading),
-        Section::Tags => each(draft, heading, &mut tag),
+        ListingSection::NodeSettings(tag) => {
+            each(draft, heading, &mut |draft, line| sets::node_settings(draft, tag, line));
+        }
+        ListingSection::Resources => each(draft, heading, &mut |draft, line| resources::add(draft, repeats, line)),
+        ListingSection::Constraints(tag) => constraints::read(draft, tag, heading),
+        ListingSection::FencingLevels => each(draft, heading, &mut fencing_levels),
+        ListingSection::Defaults(section) => sets::defaults(draft, section, heading),
+        ListingSection::Properties => sets::properties(draft, heading),
+        ListingSection::Tags => each(draft, heading, &mut tag),
     }
 }
 
 /// Reads each line under the parent, naming those that cannot be read.
-fn each(draft: &mut Draft, parent: &Line<'_>, read: &mut dyn FnMut(&mut Draft, &Line<'_>) -> Read<()>) {
+fn each(draft: &mut Draft, parent: &ListingLine<'_>, read: &mut dyn FnMut(&mut Draft, &ListingLine<'_>) -> Read<()>) {
     for line in parent.children.iter().filter(|line| !says_none(line)) {
         if let Err(unread) = read(draft, line) {
             draft.record(line.extent(), Err(unread));
@@ -155,7 +162,7 @@ fn each(draft: &mut Draft, parent: &Line<'_>, read: &mut dyn FnMut(&mut Draft, &
 }
 
 /// Passes over a line and all below it, but for their labels.
-fn ignore(draft: &mut Draft, subject: &'static str, line: &Line<'_>) {
+fn ignore(draft: &mut Draft, subject: &'static str, line: &ListingLine<'_>) {
     if let Some(first) = line.words.first().filter(|_| !says_none(line)) {
         draft.ignore(subject, Span { start: first.span.start, ..line.span });
     }
@@ -163,7 +170,7 @@ fn ignore(draft: &mut Draft, subject: &'static str, line: &Line<'_>) {
 }
 
 /// Names whatever stands under a line that should have nothing under it.
-fn leaf(draft: &mut Draft, line: &Line<'_>) {
+fn leaf(draft: &mut Draft, line: &ListingLine<'_>) {
     each(draft, line, &mut |_, _| unexpected());
 }
 
@@ -172,11 +179,11 @@ fn unexpected<T>() -> Read<T> {
 }
 
 /// `No defaults set`, `No tags defined`.
-fn says_none(line: &Line<'_>) -> bool {
+fn says_none(line: &ListingLine<'_>) -> bool {
     matches!(&line.words[..], [no, _, last] if no.text == "No" && (last.is("set") || last.is("defined")))
 }
 
-fn tag(draft: &mut Draft, line: &Line<'_>) -> Read<()> {
+fn tag(draft: &mut Draft, line: &ListingLine<'_>) -> Read<()> {
     let mut tag = Element::new("tag", line.extent());
     put(&mut tag, "id", line.words().name("a tag")?);
     each(draft, line, &mut |draft, member| {
@@ -191,7 +198,7 @@ fn tag(draft: &mut Draft, line: &Line<'_>) -> Read<()> {
 }
 
 /// `Target: node` above `Level 1 - a,b` or `Level 1: a b`.
-fn fencing_levels(draft: &mut Draft, line: &Line<'_>) -> Read<()> {
+fn fencing_levels(draft: &mut Draft, line: &ListingLine<'_>) -> Read<()> {
     let ("Target" | "Node", [target]) = (line.label, &line.words[..]) else { return unexpected() };
     let kind = if line.qualifier == "regexp" {
         "regexp"

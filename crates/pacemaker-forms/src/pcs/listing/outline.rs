@@ -6,11 +6,11 @@ use base::diagnostic::Diagnostic;
 use base::limits;
 use base::span::{FileId, Span};
 
-use super::layout::Layout;
+use super::layout::ListingLayout;
 use super::resources::is_resource;
 use crate::text::{Dialect, Draft, Lexer, Word, Words, spanning};
 
-pub(super) struct Line<'a> {
+pub(super) struct ListingLine<'a> {
     /// The words before a leading colon, such as `Meta Attributes`, or the empty string.
     pub label: &'a str,
     /// What stands in parentheses at the label's end, such as `expired`.
@@ -18,11 +18,11 @@ pub(super) struct Line<'a> {
     /// The words after the label. Notes in parentheses become options: `(score:5)` is `score=5`.
     pub words: Vec<Word>,
     pub span: Span,
-    pub children: Vec<Line<'a>>,
+    pub children: Vec<ListingLine<'a>>,
     indent: usize,
 }
 
-impl<'a> Line<'a> {
+impl<'a> ListingLine<'a> {
     pub(super) fn words(&self) -> Words<'_> {
         Words::new(&self.words)
     }
@@ -32,7 +32,7 @@ impl<'a> Line<'a> {
         self.children.last().map_or(self.span, |last| spanning(self.span, last.extent()))
     }
 
-    fn read(text: &'a str, bytes: Range<usize>, indent: usize, file: FileId) -> Result<Line<'a>, Diagnostic> {
+    fn read(text: &'a str, bytes: Range<usize>, indent: usize, file: FileId) -> Result<ListingLine<'a>, Diagnostic> {
         let (label, rest) = split_label(&text[bytes.clone()]);
         let (label, qualifier) =
             label.strip_suffix(')').and_then(|label| label.split_once(" (")).unwrap_or((label, ""));
@@ -40,7 +40,7 @@ impl<'a> Line<'a> {
             Lexer::new(text, bytes.end - rest.len()..bytes.end, file, Dialect::Listing).words(limits::TEXT_WORDS)?;
         let is_verbatim = matches!(label, "Resource pattern" | "Target" | "Description");
         let words = if is_verbatim { words } else { open_notes(text, words) };
-        Ok(Line { label, qualifier, words, span: Span::new(file, bytes), children: Vec::new(), indent })
+        Ok(ListingLine { label, qualifier, words, span: Span::new(file, bytes), children: Vec::new(), indent })
     }
 }
 
@@ -48,9 +48,9 @@ impl<'a> Line<'a> {
 pub(super) fn outline<'a>(
     text: &'a str,
     file: FileId,
-    layout: Layout,
+    layout: ListingLayout,
     draft: &mut Draft,
-) -> Result<Vec<Line<'a>>, Diagnostic> {
+) -> Result<Vec<ListingLine<'a>>, Diagnostic> {
     let mut tree = Tree::default();
     let (mut start, mut count) = (0, 0);
     for raw in text.split_inclusive('\n') {
@@ -62,11 +62,11 @@ pub(super) fn outline<'a>(
             continue;
         }
         let indent = margin.chars().map(|c| if c == '\t' { 8 } else { usize::from(c != '\u{feff}') }).sum();
-        let line = Line::read(text, bytes, indent, file)?;
+        let line = ListingLine::read(text, bytes, indent, file)?;
         count += line.words.len() + 1;
         limits::TEXT_WORDS.check(count, line.span)?;
         let depth = match layout {
-            Layout::Indented => tree.depth_by_indentation(&line),
+            ListingLayout::Indented => tree.depth_by_indentation(&line),
             _ => Some(layout.depth(&tree.open, &line).ok_or_else(|| super::indentation_lost(line.span))?),
         };
         let Some(depth) = depth else {
@@ -83,14 +83,14 @@ pub(super) fn outline<'a>(
 
 #[derive(Default)]
 struct Tree<'a> {
-    done: Vec<Line<'a>>,
+    done: Vec<ListingLine<'a>>,
     /// The lines that can still get children, outermost first.
-    open: Vec<Line<'a>>,
+    open: Vec<ListingLine<'a>>,
 }
 
 impl Tree<'_> {
     /// How many of the open lines stand above this one. Nothing if it has no place at the left edge.
-    fn depth_by_indentation(&self, line: &Line<'_>) -> Option<usize> {
+    fn depth_by_indentation(&self, line: &ListingLine<'_>) -> Option<usize> {
         let is_heading = super::is_heading(line.label);
         match self.open.iter().take_while(|outer| outer.indent < line.indent).count() {
             0 if is_heading || is_resource(line) => Some(0),

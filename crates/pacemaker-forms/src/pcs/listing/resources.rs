@@ -3,14 +3,14 @@
 use input::element::Element;
 
 use super::sets::attribute_set;
-use super::{Line, Repeats, each, ignore, leaf, unexpected};
+use super::{ListingLine, Repeats, each, ignore, leaf, unexpected};
 use crate::text::{Draft, Read, Words, implied_meta, named, put, put_operation_options, put_options};
 
-pub(super) fn is_resource(line: &Line<'_>) -> bool {
+pub(super) fn is_resource(line: &ListingLine<'_>) -> bool {
     matches!(line.label, "Resource" | "Group" | "Clone" | "Master" | "Bundle")
 }
 
-pub(super) fn add(draft: &mut Draft, repeats: &mut Repeats, line: &Line<'_>) -> Read<()> {
+pub(super) fn add(draft: &mut Draft, repeats: &mut Repeats, line: &ListingLine<'_>) -> Read<()> {
     let resource = resource(draft, line)?;
     if repeats.is_new_resource(&resource) {
         draft.add_resource(resource, Vec::new());
@@ -20,7 +20,7 @@ pub(super) fn add(draft: &mut Draft, repeats: &mut Repeats, line: &Line<'_>) -> 
     Ok(())
 }
 
-fn resource(draft: &mut Draft, line: &Line<'_>) -> Read<Element> {
+fn resource(draft: &mut Draft, line: &ListingLine<'_>) -> Read<Element> {
     let tag = match line.label {
         "Resource" => "primitive",
         "Group" => "group",
@@ -42,7 +42,7 @@ fn resource(draft: &mut Draft, line: &Line<'_>) -> Read<Element> {
     Ok(resource)
 }
 
-fn add_part(draft: &mut Draft, owner: &mut Element, line: &Line<'_>) -> Read<()> {
+fn add_part(draft: &mut Draft, owner: &mut Element, line: &ListingLine<'_>) -> Read<()> {
     let part = match (line.label, owner.name.as_str()) {
         ("Description", _) => {
             ignore(draft, "description", line);
@@ -62,7 +62,7 @@ fn add_part(draft: &mut Draft, owner: &mut Element, line: &Line<'_>) -> Read<()>
     Ok(())
 }
 
-fn options(draft: &mut Draft, tag: &str, line: &Line<'_>) -> Read<Element> {
+fn options(draft: &mut Draft, tag: &str, line: &ListingLine<'_>) -> Read<Element> {
     let mut element = Element::new(tag, line.span);
     let mut words = line.words();
     put_options(&mut element, &mut words)?;
@@ -71,13 +71,13 @@ fn options(draft: &mut Draft, tag: &str, line: &Line<'_>) -> Read<Element> {
     Ok(element)
 }
 
-fn mappings(draft: &mut Draft, parent: &mut Element, tag: &str, line: &Line<'_>) -> Read<()> {
+fn mappings(draft: &mut Draft, parent: &mut Element, tag: &str, line: &ListingLine<'_>) -> Read<()> {
     each(draft, line, &mut |draft, mapping| options(draft, tag, mapping).map(|mapping| parent.children.push(mapping)));
     line.words().finish()
 }
 
 /// Before 0.11, each operation takes one line, and the first shares the heading's.
-fn operations(draft: &mut Draft, heading: &Line<'_>) -> Read<Element> {
+fn operations(draft: &mut Draft, heading: &ListingLine<'_>) -> Read<Element> {
     let mut operations = Element::new("operations", heading.extent());
     if !heading.words.is_empty() {
         operations.children.push(operation_on_one_line(heading.words())?);
@@ -102,7 +102,7 @@ fn operation_on_one_line(mut words: Words<'_>) -> Read<Element> {
     words.finish().map(|()| operation)
 }
 
-fn add_operation_part(draft: &mut Draft, operation: &mut Element, line: &Line<'_>) -> Read<()> {
+fn add_operation_part(draft: &mut Draft, operation: &mut Element, line: &ListingLine<'_>) -> Read<()> {
     if !line.label.is_empty() {
         return add_part(draft, operation, line);
     }

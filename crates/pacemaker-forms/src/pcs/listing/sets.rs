@@ -3,13 +3,13 @@
 use base::diagnostic::Diagnostic;
 use base::span::Span;
 use input::element::Element;
-use pacemaker_cib::time::Moment;
+use pacemaker_cib::time::WrittenTime;
 
-use super::{Line, each, leaf, unexpected};
-use crate::text::{Draft, Read, Values, Word, Words, nvpair, put, put_options, read_expression, spanning};
+use super::{ListingLine, each, leaf, unexpected};
+use crate::text::{Draft, Read, ValueLength, Word, Words, nvpair, put, put_options, read_expression, spanning};
 
 /// `Attributes: ID [score=N]` above its pairs or, before 0.11, `Attributes: name=value...`.
-pub(super) fn attribute_set(draft: &mut Draft, tag: &str, line: &Line<'_>) -> Read<Element> {
+pub(super) fn attribute_set(draft: &mut Draft, tag: &str, line: &ListingLine<'_>) -> Read<Element> {
     let mut set = Element::new(tag, line.extent());
     let mut words = line.words();
     if let Some(id) = words.name_except(&[]) {
@@ -21,7 +21,7 @@ pub(super) fn attribute_set(draft: &mut Draft, tag: &str, line: &Line<'_>) -> Re
     Ok(set)
 }
 
-pub(super) fn defaults(draft: &mut Draft, section: &str, heading: &Line<'_>) {
+pub(super) fn defaults(draft: &mut Draft, section: &str, heading: &ListingLine<'_>) {
     let mut loose = Element::new("meta_attributes", heading.extent()).with("id", &format!("{section}-options"));
     each(draft, heading, &mut |draft, line| match line.label {
         "Meta Attrs" | "Meta Attributes" => {
@@ -34,7 +34,7 @@ pub(super) fn defaults(draft: &mut Draft, section: &str, heading: &Line<'_>) {
     }
 }
 
-pub(super) fn properties(draft: &mut Draft, heading: &Line<'_>) {
+pub(super) fn properties(draft: &mut Draft, heading: &ListingLine<'_>) {
     let mut set = Element::new("cluster_property_set", heading.extent()).with("id", "cib-bootstrap-options");
     let mut words = heading.words();
     words.name_except(&[]).inspect(|id| put(&mut set, "id", id));
@@ -44,7 +44,7 @@ pub(super) fn properties(draft: &mut Draft, heading: &Line<'_>) {
 }
 
 /// `node: name=value...`, where values are not quoted.
-pub(super) fn node_settings(draft: &mut Draft, tag: &str, line: &Line<'_>) -> Read<()> {
+pub(super) fn node_settings(draft: &mut Draft, tag: &str, line: &ListingLine<'_>) -> Read<()> {
     if line.label.is_empty() {
         return unexpected();
     }
@@ -56,7 +56,7 @@ pub(super) fn node_settings(draft: &mut Draft, tag: &str, line: &Line<'_>) -> Re
 }
 
 /// `name=value [(id: ID)]`, `name: value`, or a rule.
-fn add_setting(draft: &mut Draft, set: &mut Element, line: &Line<'_>) -> Read<()> {
+fn add_setting(draft: &mut Draft, set: &mut Element, line: &ListingLine<'_>) -> Read<()> {
     if line.label == "Rule" {
         return rule(draft, line).map(|rule| set.children.push(rule));
     }
@@ -109,7 +109,7 @@ fn split_id(words: &[Word]) -> (&[Word], Option<Word>) {
 }
 
 /// A rule with a line that cannot be read is not read at all, since the rest would mean something else.
-pub(super) fn rule(draft: &mut Draft, line: &Line<'_>) -> Read<Element> {
+pub(super) fn rule(draft: &mut Draft, line: &ListingLine<'_>) -> Read<Element> {
     let mut rule = Element::new("rule", line.extent());
     let mut words = line.words();
     put_options(&mut rule, &mut words)?;
@@ -127,18 +127,18 @@ pub(super) fn rule(draft: &mut Draft, line: &Line<'_>) -> Read<Element> {
     Ok(rule)
 }
 
-fn expression(draft: &mut Draft, line: &Line<'_>) -> Read<Element> {
+fn expression(draft: &mut Draft, line: &ListingLine<'_>) -> Read<Element> {
     let (words, id) = split_id(&line.words);
     let mut expression = Element::new("date_expression", line.span).with("operation", "date_spec");
     if !words.is_empty() {
         let mut words = Words::new(words);
-        expression = read_expression(&mut words, Values::ToEndOfLine)?;
+        expression = read_expression(&mut words, ValueLength::ToEndOfLine)?;
         words.finish()?;
     }
     id.inspect(|id| put(&mut expression, "id", id));
     // Newer pcs prints a date without the space before its offset.
     for date in expression.attributes.iter_mut().filter(|bound| matches!(bound.name.as_str(), "start" | "end")) {
-        Moment::joined_offset(&date.value).inspect(|at| date.value.insert(*at, ' '));
+        WrittenTime::joined_offset(&date.value).inspect(|at| date.value.insert(*at, ' '));
     }
     for part in &line.children {
         let mut fields = match part.label {

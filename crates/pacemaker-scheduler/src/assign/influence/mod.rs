@@ -11,23 +11,23 @@ use pacemaker_cib::score::Score;
 
 use super::Assigner;
 use super::budget::Chain;
-use crate::board::{Cause, Change, Row};
+use crate::board::{Cause, ScoreChange, ScoreRow};
 use crate::constraints::{Colocation, Side};
 
 /// One pass along a chain of colocations.
 struct Walk {
     /// Whose scores are being worked out.
     target: ResourceId,
-    draft: Row,
+    draft: ScoreRow,
     /// The side that each resource on the way is on, in the colocations that lead further.
     side: Side,
-    reach: Reach,
+    reach: InfluenceLimit,
     /// Nodes that `Reach::Capped` has dropped to 1. They count as lost until the link that did it is through.
     capped: Vec<NodeId>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Reach {
+enum InfluenceLimit {
     Full,
     /// No score may turn negative: dependents can reorder a clone's nodes but not take any away.
     Capped,
@@ -51,7 +51,7 @@ enum GroupWeighing {
 }
 
 #[derive(Clone, Copy)]
-struct Link {
+struct InfluenceLink {
     id: ColocationId,
     /// The side that the resource before the link is on.
     side: Side,
@@ -67,7 +67,11 @@ impl Assigner<'_> {
         if is_hopeless || !self.has_influence(colocation, colocation.primary) {
             return;
         }
-        let reach = if self.cluster.resources[primary].as_clone().is_some() { Reach::Capped } else { Reach::Full };
+        let reach = if self.cluster.resources[primary].as_clone().is_some() {
+            InfluenceLimit::Capped
+        } else {
+            InfluenceLimit::Full
+        };
         let mut walk = Walk::new(primary, self.out.board[primary].draft(), Side::Primary, reach);
         self.weigh_first_link(&mut walk, self.link(id, Side::Primary, 1.0), DeadEnd::Dropped);
         self.adopt(&walk);
@@ -77,7 +81,7 @@ impl Assigner<'_> {
     pub(super) fn heed_primary(&mut self, clone: ResourceId, id: ColocationId) {
         let is_required = self.out.constraints.colocations.all[id].score == Score::INFINITY;
         let dead_end = if is_required { DeadEnd::Kept } else { DeadEnd::Dropped };
-        let mut walk = Walk::new(clone, self.out.board[clone].draft(), Side::Primary, Reach::Full);
+        let mut walk = Walk::new(clone, self.out.board[clone].draft(), Side::Primary, InfluenceLimit::Full);
         self.weigh_first_link(&mut walk, self.link(id, Side::Dependent, 1.0), dead_end);
         self.adopt(&walk);
     }
@@ -88,10 +92,10 @@ impl Assigner<'_> {
     }
 
     /// The resource's scores together with those of all that it follows. This only orders the turns.
-    pub(super) fn scores_with_primaries(&mut self, resource: ResourceId) -> Row {
+    pub(super) fn scores_with_primaries(&mut self, resource: ResourceId) -> ScoreRow {
         let is_group = self.cluster.resources[resource].as_group().is_some();
         let start = self.cluster.resources[resource].children.last().copied().filter(|_| is_group).unwrap_or(resource);
-        let mut walk = Walk::new(start, self.out.board[start].draft(), Side::Dependent, Reach::Full);
+        let mut walk = Walk::new(start, self.out.board[start].draft(), Side::Dependent, InfluenceLimit::Full);
         (self.weighing[resource], self.weighing[start]) = (true, true);
         if self.leaves_a_node(&walk) {
             self.go_further(&mut walk, start, 1.0);
@@ -107,13 +111,13 @@ impl Assigner<'_> {
     /// How much all that is colocated with `instance` likes `node`. This only orders instances.
     pub(super) fn colocated_score(&mut self, instance: ResourceId, parent: ResourceId, node: NodeId) -> Score {
         let holder = if self.has(Behaviour::InstancesInheritAll) { instance } else { parent };
-        let mut draft = Row::new(self.cluster.nodes.len());
-        draft.change(node, Change::Set(self.out.state.nodes[node].standing), Cause::NodeStanding);
-        let mut walk = Walk::new(instance, draft, Side::Primary, Reach::Full);
+        let mut draft = ScoreRow::new(self.cluster.nodes.len());
+        draft.change(node, ScoreChange::Set(self.out.state.nodes[node].standing), Cause::NodeStanding);
+        let mut walk = Walk::new(instance, draft, Side::Primary, InfluenceLimit::Full);
         for id in self.colocations(holder, Side::Dependent) {
             self.weigh(&mut walk, self.link(id, Side::Dependent, 1.0), DeadEnd::Kept);
         }
-        walk.reach = Reach::Capped;
+        walk.reach = InfluenceLimit::Capped;
         for id in self.colocations(holder, Side::Primary) {
             if self.has_influence(&self.out.constraints.colocations.all[id], instance) {
                 self.weigh(&mut walk, self.link(id, Side::Primary, 1.0), DeadEnd::Kept);
@@ -137,13 +141,13 @@ impl Assigner<'_> {
     }
 
     // Single precision, and this order of operations, give Pacemaker's roundings.
-    fn link(&self, id: ColocationId, side: Side, factor: f32) -> Link {
+    fn link(&self, id: ColocationId, side: Side, factor: f32) -> InfluenceLink {
         let colocation = &self.out.constraints.colocations.all[id];
         let factor = factor * colocation.score.value() as f32 / Score::INFINITY.value() as f32;
-        Link { id, side, source: colocation.partner(side), factor }
+        InfluenceLink { id, side, source: colocation.partner(side), factor }
     }
 
-    fn weigh_first_link(&mut self, walk: &mut Walk, link: Link, dead_end: DeadEnd) {
+    fn weigh_first_link(&mut self, walk: &mut Walk, link: InfluenceLink, dead_end: DeadEnd) {
         let source = &self.cluster.resources[link.source];
         match (source.as_group().and(source.children.first()), self.group_weighing()) {
             (Some(&first), GroupWeighing::WithFollowers) => self.weigh_with_followers(walk, link, first, dead_end),
@@ -151,7 +155,7 @@ impl Assigner<'_> {
         }
     }
 
-    fn weigh(&mut self, walk: &mut Walk, link: Link, dead_end: DeadEnd) {
+    fn weigh(&mut self, walk: &mut Walk, link: InfluenceLink, dead_end: DeadEnd) {
         let affordable =
             self.budget.spend(self.cluster.nodes.len() + 16) && self.budget.could_record(walk.draft.step_count());
         if self.weighing[link.source] || !affordable || !self.budget.descend(Chain::Dependents) {
@@ -161,7 +165,7 @@ impl Assigner<'_> {
         let source = &self.cluster.resources[link.source];
         match source.as_group().and(source.children.first()) {
             Some(&first) if self.group_weighing() == GroupWeighing::FirstMember => {
-                self.weigh(walk, Link { source: first, ..link }, dead_end);
+                self.weigh(walk, InfluenceLink { source: first, ..link }, dead_end);
             }
             Some(_) => self.weigh_both_ends(walk, link, &source.children, dead_end),
             None => self.try_link(walk, (link.source, link.factor), dead_end, |it, walk| it.add_share(walk, link)),
@@ -200,7 +204,7 @@ impl Assigner<'_> {
         }
     }
 
-    fn add_share(&self, walk: &mut Walk, link: Link) {
+    fn add_share(&self, walk: &mut Walk, link: InfluenceLink) {
         let colocation = &self.out.constraints.colocations.all[link.id];
         let best = self.best_by_place(link);
         let place_of = self.place_of(link.id, walk.target);
@@ -211,14 +215,18 @@ impl Assigner<'_> {
                 continue;
             }
             let (share, colocation, dependent) = (scale(theirs, link.factor), link.id, link.source);
-            if walk.reach == Reach::Full || before.is_negative() || !(before + share).is_negative() {
+            if walk.reach == InfluenceLimit::Full || before.is_negative() || !(before + share).is_negative() {
                 let cause = match link.side {
                     Side::Primary => Cause::Influence { colocation, dependent },
                     Side::Dependent => Cause::PrimaryScore { colocation, primary: link.source },
                 };
-                walk.draft.change(node, Change::Add(share), cause);
+                walk.draft.change(node, ScoreChange::Add(share), cause);
             } else if before.is_positive() {
-                walk.draft.change(node, Change::Set(Score::new(1)), Cause::CappedInfluence { colocation, dependent });
+                walk.draft.change(
+                    node,
+                    ScoreChange::Set(Score::new(1)),
+                    Cause::CappedInfluence { colocation, dependent },
+                );
                 walk.capped.push(node);
             }
         }
@@ -234,7 +242,7 @@ impl Assigner<'_> {
     }
 
     /// The best score that the link's source has on an available node of each place.
-    fn best_by_place(&self, link: Link) -> Vec<Score> {
+    fn best_by_place(&self, link: InfluenceLink) -> Vec<Score> {
         let with_group = self.with_group_locations(link);
         let place_of = self.place_of(link.id, link.source);
         let mut best = vec![Score::BAN; self.cluster.nodes.len() + 1];
@@ -248,7 +256,7 @@ impl Assigner<'_> {
     }
 
     /// Only a group's first member carries its location scores. A later one that a constraint names speaks for them too.
-    fn with_group_locations(&self, link: Link) -> Option<Row> {
+    fn with_group_locations(&self, link: InfluenceLink) -> Option<ScoreRow> {
         let colocation = &self.out.constraints.colocations.all[link.id];
         let group =
             self.cluster.resources[link.source].parent.filter(|&id| self.cluster.resources[id].as_group().is_some())?;
@@ -267,7 +275,7 @@ impl Assigner<'_> {
                 location
                     .scores
                     .iter()
-                    .for_each(|&(node, score)| row.change(node, Change::Add(score), Cause::Location(id)));
+                    .for_each(|&(node, score)| row.change(node, ScoreChange::Add(score), Cause::Location(id)));
             }
         }
         Some(row)
@@ -281,7 +289,7 @@ impl Assigner<'_> {
 }
 
 impl Walk {
-    fn new(target: ResourceId, draft: Row, side: Side, reach: Reach) -> Walk {
+    fn new(target: ResourceId, draft: ScoreRow, side: Side, reach: InfluenceLimit) -> Walk {
         Walk { target, draft, side, reach, capped: Vec::new() }
     }
 }

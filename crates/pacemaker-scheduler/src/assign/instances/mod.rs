@@ -7,12 +7,12 @@ use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 
 use super::{Assigner, Attempt};
-use crate::board::{Cause, Change, Stage};
+use crate::board::{Cause, ScoreChange, Stage};
 use crate::cluster::{Cloning, Cluster};
 use crate::constraints::Side;
 
 #[derive(Clone, Copy)]
-pub(super) struct Spread {
+pub(super) struct InstanceSpread {
     pub collective: ResourceId,
     pub max: usize,
     pub node_max: usize,
@@ -48,7 +48,7 @@ impl Assigner<'_> {
 
         let instances = self.in_order_of_claim(clone);
         self.out.instance_order.insert(clone, instances.clone());
-        self.spread(&instances, Spread { collective: clone, max: cloning.max, node_max: cloning.node_max });
+        self.spread(&instances, InstanceSpread { collective: clone, max: cloning.max, node_max: cloning.node_max });
         if is_promotable {
             self.promote(clone, cloning);
         }
@@ -57,7 +57,7 @@ impl Assigner<'_> {
     }
 
     /// Running instances first get the chance to stay where they are, and then the rest take what is left.
-    pub(super) fn spread(&mut self, instances: &[ResourceId], spread: Spread) {
+    pub(super) fn spread(&mut self, instances: &[ResourceId], spread: InstanceSpread) {
         self.clear_counts(spread.collective);
         let usable = self.out.available_nodes(spread.collective);
         let fair_share = spread.max.checked_div(usable).unwrap_or(0).max(1);
@@ -87,7 +87,7 @@ impl Assigner<'_> {
         self.current_node(instance).filter(|&node| is_free && self.can_keep(node))
     }
 
-    fn try_to_keep(&mut self, instance: ResourceId, current: NodeId, spread: Spread, unplaced: usize) -> bool {
+    fn try_to_keep(&mut self, instance: ResourceId, current: NodeId, spread: InstanceSpread, unplaced: usize) -> bool {
         self.hand_to_instance(spread.collective, instance);
         self.out.board[instance].admits(current)
             && match Keeping::of(self.cluster) {
@@ -102,7 +102,7 @@ impl Assigner<'_> {
         }
     }
 
-    fn place_instance(&mut self, instance: ResourceId, attempt: Attempt, spread: Spread) -> Option<NodeId> {
+    fn place_instance(&mut self, instance: ResourceId, attempt: Attempt, spread: InstanceSpread) -> Option<NodeId> {
         if !self.bar_nodes(instance, spread) {
             return None;
         }
@@ -110,7 +110,7 @@ impl Assigner<'_> {
     }
 
     /// Bans the nodes that can take no further instance, and tells whether to go on and place this one.
-    fn bar_nodes(&mut self, instance: ResourceId, spread: Spread) -> bool {
+    fn bar_nodes(&mut self, instance: ResourceId, spread: InstanceSpread) -> bool {
         if self.placing[instance] || !self.budget.spend(self.cluster.nodes.len()) {
             return false;
         }
@@ -121,7 +121,7 @@ impl Assigner<'_> {
             };
             for id in self.cluster.subtree(instance) {
                 if self.out.board[id].get(node).is_some() && self.budget.record(1) {
-                    self.out.board[id].change(node, Change::BAN, cause);
+                    self.out.board[id].change(node, ScoreChange::BAN, cause);
                 }
             }
         }
@@ -134,7 +134,7 @@ impl Assigner<'_> {
         }
     }
 
-    fn obstacle(&self, instance: ResourceId, node: NodeId, spread: Spread) -> Option<Cause> {
+    fn obstacle(&self, instance: ResourceId, node: NodeId, spread: InstanceSpread) -> Option<Cause> {
         if self.cluster.resources[instance].is_orphan() {
             Some(Cause::CloneFull)
         } else if !self.is_available(node) {

@@ -2,12 +2,12 @@
 
 use pacemaker_cib::ids::{NodeId, ResourceId};
 
-use super::Spread;
+use super::InstanceSpread;
 use crate::assign::{Assigner, Attempt};
 
 impl Assigner<'_> {
     /// An instance that finds no node stays stopped. A group that finds another stays there, and is counted nowhere.
-    pub(super) fn keep_if_best(&mut self, instance: ResourceId, current: NodeId, spread: Spread) -> bool {
+    pub(super) fn keep_if_best(&mut self, instance: ResourceId, current: NodeId, spread: InstanceSpread) -> bool {
         if !self.bar_nodes(instance, spread) {
             return false;
         }

@@ -2,7 +2,7 @@
 
 use pacemaker_cib::ids::{NodeId, ResourceId};
 
-use super::Spread;
+use super::InstanceSpread;
 use crate::assign::{Assigner, Attempt};
 use crate::board::Mark;
 
@@ -13,7 +13,7 @@ impl Assigner<'_> {
         &mut self,
         instance: ResourceId,
         current: NodeId,
-        spread: Spread,
+        spread: InstanceSpread,
         unplaced: usize,
     ) -> bool {
         let marks: Vec<(ResourceId, Mark)> =

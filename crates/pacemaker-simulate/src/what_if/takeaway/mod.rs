@@ -17,7 +17,7 @@ use pacemaker_cib::coverage::Coverage;
 use pacemaker_cib::role::Role;
 use report::{Change, Document, Locator, Options, Takeaway};
 
-use self::tree::Ids;
+use self::tree::FreshIds;
 use crate::edit::{Edit, Owner, PinKind};
 use crate::score_lines::score_lines;
 use crate::situation::Situation;
@@ -138,7 +138,7 @@ impl Editor<'_> {
     }
 
     fn edit(&self, root: &mut Element) {
-        let (cib, ids) = (&self.after.cib, &mut Ids::of(root));
+        let (cib, ids) = (&self.after.cib, &mut FreshIds::of(root));
         self.after.journal.edits.iter().for_each(|edit| tree::apply(edit, root.section("configuration"), ids));
         if !cib.has(Behaviour::PromotedRoleNames) {
             root.section("configuration").walk_mut(&mut |element| self.respell_roles(element));

@@ -3,13 +3,13 @@
 use input::element::Element;
 use pacemaker_cib::cib::{NodeStatus, Operation, ResourceHistory, Status, Ticket};
 
-use super::tree::{Ids, Sets, element};
+use super::tree::{FreshIds, SettingBlocks, element};
 
 /// crm_simulate's own stand-in for the controller in a transition key.
 const NO_CONTROLLER: &str = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
 
 /// `section` is what `old` was read from. What-ifs add nodes and tickets only at the end.
-pub(super) fn write(section: &mut Element, old: &Status, new: &Status, ids: &mut Ids) {
+pub(super) fn write(section: &mut Element, old: &Status, new: &Status, ids: &mut FreshIds) {
     let added = new.nodes.iter().skip(old.nodes.len());
     section.children.extend(added.map(|_| element("node_state")));
     let entries = section.children.iter_mut().filter(|child| child.name == "node_state");
@@ -24,7 +24,7 @@ pub(super) fn write(section: &mut Element, old: &Status, new: &Status, ids: &mut
     }
 }
 
-fn write_node(entry: &mut Element, old: &NodeStatus, new: &NodeStatus, ids: &mut Ids) {
+fn write_node(entry: &mut Element, old: &NodeStatus, new: &NodeStatus, ids: &mut FreshIds) {
     let membership =
         [("in_ccm", &new.member), ("crmd", &new.controller), ("join", &new.join), ("expected", &new.expected)];
     for (name, value) in [("id", &new.id), ("uname", &new.name)].into_iter().chain(membership) {
@@ -38,7 +38,7 @@ fn write_node(entry: &mut Element, old: &NodeStatus, new: &NodeStatus, ids: &mut
     let id = new.id.as_deref().unwrap_or_default();
     let pairs = old.attributes.iter().chain(&new.attributes).flat_map(|set| &set.pairs);
     for pair in pairs.filter(|pair| old.attribute(&pair.name) != new.attribute(&pair.name)) {
-        let sets = Sets { tag: "instance_attributes", new_id: &format!("status-{id}"), home: None };
+        let sets = SettingBlocks { tag: "instance_attributes", new_id: &format!("status-{id}"), home: None };
         sets.assign(section_of(entry, "transient_attributes", id), &pair.name, new.attribute(&pair.name), ids);
     }
     if old.history != new.history {

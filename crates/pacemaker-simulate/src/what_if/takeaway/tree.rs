@@ -8,11 +8,11 @@ use rustc_hash::FxHashSet;
 use crate::edit::{Edit, OPTIONS_SET, Owner};
 
 /// Makes up ids that nothing in the CIB has yet.
-pub(super) struct Ids(FxHashSet<Text>);
+pub(super) struct FreshIds(FxHashSet<Text>);
 
-impl Ids {
-    pub(super) fn of(root: &Element) -> Ids {
-        Ids(root.descendants().map(|element| element.id().into()).collect())
+impl FreshIds {
+    pub(super) fn of(root: &Element) -> FreshIds {
+        FreshIds(root.descendants().map(|element| element.id().into()).collect())
     }
 
     fn element(&mut self, tag: &str, wish: &str) -> Element {
@@ -26,7 +26,7 @@ pub(super) fn element(tag: &str) -> Element {
     Element::new(tag, Span::NOWHERE)
 }
 
-pub(super) fn apply(edit: &Edit, configuration: &mut Element, ids: &mut Ids) {
+pub(super) fn apply(edit: &Edit, configuration: &mut Element, ids: &mut FreshIds) {
     match edit {
         Edit::Set { owner, name, value } => {
             spell_out_references(configuration, &|pair| pair.get("name") == Some(name), ids);
@@ -60,27 +60,29 @@ pub(super) fn apply(edit: &Edit, configuration: &mut Element, ids: &mut Ids) {
     }
 }
 
-fn set(configuration: &mut Element, owner: &Owner, name: &str, value: Option<&str>, ids: &mut Ids) {
+fn set(configuration: &mut Element, owner: &Owner, name: &str, value: Option<&str>, ids: &mut FreshIds) {
     match owner {
         Owner::Cluster => {
             let options = configuration.section("crm_config");
             if value.is_some() && options.children.iter().all(|set| set.id() != OPTIONS_SET) {
                 options.children.push(element("cluster_property_set").with("id", OPTIONS_SET));
             }
-            let sets = Sets { tag: "cluster_property_set", new_id: OPTIONS_SET, home: Some(OPTIONS_SET) };
+            let sets = SettingBlocks { tag: "cluster_property_set", new_id: OPTIONS_SET, home: Some(OPTIONS_SET) };
             sets.assign(options, name, value, ids);
         }
         Owner::Node(node) => {
             let entries = configuration.section("nodes").children.iter_mut();
             for entry in entries.filter(|entry| entry.get("uname").unwrap_or(entry.id()) == node) {
                 let new_id = format!("nodes-{}", entry.id());
-                Sets { tag: "instance_attributes", new_id: &new_id, home: None }.assign(entry, name, value, ids);
+                SettingBlocks { tag: "instance_attributes", new_id: &new_id, home: None }
+                    .assign(entry, name, value, ids);
             }
         }
         Owner::Resource(id) => configuration.section("resources").walk_mut(&mut |resource| {
             if resource.id() == id && matches!(&*resource.name, "primitive" | "group" | "clone" | "master" | "bundle") {
                 let new_id = format!("{id}-meta_attributes");
-                Sets { tag: "meta_attributes", new_id: &new_id, home: None }.assign(resource, name, value, ids);
+                SettingBlocks { tag: "meta_attributes", new_id: &new_id, home: None }
+                    .assign(resource, name, value, ids);
             }
         }),
         // The status is written as a whole, afterwards.
@@ -89,15 +91,15 @@ fn set(configuration: &mut Element, owner: &Owner, name: &str, value: Option<&st
 }
 
 /// The sets of names and values, of one kind, that an element holds.
-pub(super) struct Sets<'a> {
+pub(super) struct SettingBlocks<'a> {
     pub tag: &'a str,
     pub new_id: &'a str,
     /// The set that must have the name in the end. By default any set without a rule will do.
     pub home: Option<&'a str>,
 }
 
-impl Sets<'_> {
-    pub(super) fn assign(&self, owner: &mut Element, name: &str, value: Option<&str>, ids: &mut Ids) {
+impl SettingBlocks<'_> {
+    pub(super) fn assign(&self, owner: &mut Element, name: &str, value: Option<&str>, ids: &mut FreshIds) {
         let is_it = |pair: &Element| pair.name == "nvpair" && pair.get("name") == Some(name);
         let is_own = |set: &Element| set.name == self.tag && set.get("id-ref").is_none();
         let is_home = |set: &Element| is_own(set) && self.home.map_or(set.child("rule").is_none(), |id| set.id() == id);
@@ -115,7 +117,7 @@ impl Sets<'_> {
     }
 }
 
-fn remove_constraint(configuration: &mut Element, id: &str, ids: &mut Ids) {
+fn remove_constraint(configuration: &mut Element, id: &str, ids: &mut FreshIds) {
     let constraints = configuration.section("constraints").children.iter().filter(|constraint| constraint.id() == id);
     let parts: Vec<Text> = constraints.flat_map(Element::descendants).map(|part| part.id().into()).collect();
     spell_out_references(configuration, &|target| parts.iter().any(|part| part == target.id()), ids);
@@ -123,7 +125,7 @@ fn remove_constraint(configuration: &mut Element, id: &str, ids: &mut Ids) {
 }
 
 /// Puts a copy in the place of each `id-ref` to something that is about to change or go.
-fn spell_out_references(configuration: &mut Element, is_affected: &dyn Fn(&Element) -> bool, ids: &mut Ids) {
+fn spell_out_references(configuration: &mut Element, is_affected: &dyn Fn(&Element) -> bool, ids: &mut FreshIds) {
     let named: FxHashSet<&str> = configuration.descendants().filter_map(|element| element.get("id-ref")).collect();
     let targets = configuration.descendants().filter(|target| named.contains(target.id()) && is_affected(target));
     // A copy that held a reference could hold itself.

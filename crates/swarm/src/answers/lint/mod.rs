@@ -17,7 +17,7 @@ use crate::answers::placement::{Placed, Placement, Scope};
 use crate::answers::requirement::{Probe, Requirement, When};
 use crate::model::filter::Filter;
 use crate::model::service::{Plight, Service, UpdateOrder};
-use crate::model::verdict::Verdict;
+use crate::model::verdict::FilterResult;
 use crate::schedule::ledger::Need;
 use crate::schedule::range::Basis;
 
@@ -80,7 +80,7 @@ fn missing_facts(placement: &Placement) -> Option<Diagnostic> {
         let fixed = placed.demand.fixed[node];
         let is_open =
             [Filter::Plugin, Filter::Constraint, Filter::Platform].iter().any(|&filter| fixed.get(filter).is_open());
-        (is_open || placed.demand.needs.iter().any(unsized_need)) && fixed.overall() != Verdict::Fail
+        (is_open || placed.demand.needs.iter().any(unsized_need)) && fixed.overall() != FilterResult::Fail
     };
     let affected = |placed: &Placed<'_>| {
         let is_live = placed.service.is_defined() && placed.demand.rejection.is_none();
@@ -158,7 +158,7 @@ fn shortfall(placed: Placed<'_>) -> Option<Diagnostic> {
 /// A `start-first` update needs room for the new task while the old one still runs.
 pub fn stalled_update(placed: Placed<'_>) -> Option<Diagnostic> {
     let update = placed.service.update.filter(|update| update.order == UpdateOrder::StartFirst)?;
-    let is_full = |&node: &usize| placed.final_verdicts(node).overall() == Verdict::Fail;
+    let is_full = |&node: &usize| placed.final_verdicts(node).overall() == FilterResult::Fail;
     let usable: Vec<usize> = placed.usable().collect();
     // A global service's new task must fit on the old one's node; any other can go anywhere.
     let stuck = usable.iter().copied().filter(|&node| placed.tasks[node] > 0).find(is_full)?;
@@ -166,7 +166,7 @@ pub fn stalled_update(placed: Placed<'_>) -> Option<Diagnostic> {
         return None;
     }
     let probe = Probe { placed, when: When::After };
-    let lacking = |requirement: &Requirement<'_>| probe.judge(*requirement, stuck) == Verdict::Fail;
+    let lacking = |requirement: &Requirement<'_>| probe.judge(*requirement, stuck) == FilterResult::Fail;
     let cause = probe.contrast(placed.requirements().into_iter().find(lacking)?, stuck);
     let message = format!(
         "a start-first update of {} {}, as the new task has no room while the old one runs: it {cause}",

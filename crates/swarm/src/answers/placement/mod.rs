@@ -8,11 +8,11 @@ use base::diagnostic::Diagnostic;
 
 use crate::answers::story::Story;
 use crate::model::cluster::Cluster;
-use crate::model::filter::{Verdicts, complaint, no_suitable_node};
+use crate::model::filter::{FilterResults, complaint, no_suitable_node};
 use crate::model::service::{Deployed, Plight, Service};
-use crate::model::verdict::Verdict;
+use crate::model::verdict::FilterResult;
 use crate::schedule::chance::Dice;
-use crate::schedule::demand::{Demand, Goal, Problem};
+use crate::schedule::demand::{Goal, Problem, ServiceDemand};
 use crate::schedule::ledger::{Ledger, Need};
 use crate::schedule::range::{Basis, Range, Ranges};
 use crate::schedule::survey::survey;
@@ -46,7 +46,7 @@ pub enum Scope {
 
 /// The load just before a service is placed.
 #[derive(Clone, Debug)]
-pub struct Moment {
+pub struct LoadBefore {
     pub shown: Ledger,
     /// The lightest and heaviest that it can be, where missing facts leave earlier services in doubt.
     extremes: Option<[Ledger; 2]>,
@@ -127,24 +127,24 @@ impl Placement {
 }
 
 /// Finds the load that each service meets, without starting from the first service every time.
-pub struct Replay<'a> {
+pub struct LoadReplay<'a> {
     placement: &'a Placement,
     /// Moments reached so far, each with its turn. Services are asked for in input order, which interleaves a few
     /// runs of the order of placement, so a few of these serve them all.
-    reached: Vec<(usize, Moment)>,
+    reached: Vec<(usize, LoadBefore)>,
 }
 
-impl Replay<'_> {
-    pub fn new(placement: &Placement) -> Replay<'_> {
-        Replay { placement, reached: Vec::new() }
+impl LoadReplay<'_> {
+    pub fn new(placement: &Placement) -> LoadReplay<'_> {
+        LoadReplay { placement, reached: Vec::new() }
     }
 
-    pub fn before(&mut self, service: usize) -> &Moment {
-        let Replay { placement, reached } = self;
+    pub fn before(&mut self, service: usize) -> &LoadBefore {
+        let LoadReplay { placement, reached } = self;
         let goal = placement.turns[service];
         let nearest = (0..reached.len()).filter(|&at| reached[at].0 <= goal).max_by_key(|&at| reached[at].0);
         let nearest = nearest.unwrap_or_else(|| {
-            reached.push((0, Moment { shown: placement.problem.start.clone(), extremes: None }));
+            reached.push((0, LoadBefore { shown: placement.problem.start.clone(), extremes: None }));
             reached.len() - 1
         });
         let (turn, moment) = &mut reached[nearest];
@@ -154,9 +154,9 @@ impl Replay<'_> {
     }
 }
 
-impl Moment {
+impl LoadBefore {
     fn pass(&mut self, placed: Placed<'_>) {
-        let (Demand { needs, kept, .. }, ranges) = (placed.demand, placed.ranges());
+        let (ServiceDemand { needs, kept, .. }, ranges) = (placed.demand, placed.ranges());
         if ranges.basis == Basis::Bounded && self.extremes.is_none() {
             self.extremes = Some([self.shown.clone(), self.shown.clone()]);
         }
@@ -175,7 +175,7 @@ pub struct Placed<'a> {
     pub placement: &'a Placement,
     pub index: usize,
     pub service: &'a Service,
-    pub demand: &'a Demand,
+    pub demand: &'a ServiceDemand,
     /// By node.
     pub tasks: &'a [u32],
 }
@@ -244,13 +244,13 @@ impl<'a> Placed<'a> {
         self.placement.nodes().filter(move |&node| self.may_use(node))
     }
 
-    pub fn moment(self) -> Moment {
-        Replay::new(self.placement).before(self.index).clone()
+    pub fn moment(self) -> LoadBefore {
+        LoadReplay::new(self.placement).before(self.index).clone()
     }
 
     /// Whether a node could take a first task of this service.
     #[inline]
-    pub fn verdicts(self, moment: &Moment, node: usize) -> Verdicts {
+    pub fn verdicts(self, moment: &LoadBefore, node: usize) -> FilterResults {
         let mut verdicts = self.demand.fixed[node];
         for need in &self.demand.needs {
             let filter = self.placement.problem.stock.resources[need.resource].filter();
@@ -259,20 +259,20 @@ impl<'a> Placed<'a> {
         verdicts
     }
 
-    pub fn judge_need(self, need: &Need, moment: &Moment, node: usize) -> Verdict {
+    pub fn judge_need(self, need: &Need, moment: &LoadBefore, node: usize) -> FilterResult {
         let judge = |ledger: &Ledger| ledger.judge(&self.placement.problem.stock, need, node, self.demand.kept[node]);
         let shown = judge(&moment.shown);
         let [best, worst] = moment.extremes.as_ref().map_or([shown; 2], |extremes| extremes.each_ref().map(judge));
         let hidden_load = self.placement.strangers[node] && need.least > 0 && self.demand.kept[node] == 0;
         match shown {
-            Verdict::Fail if best != Verdict::Fail => Verdict::Unlikely,
-            Verdict::Pass if worst != Verdict::Pass || hidden_load => Verdict::Unknown,
+            FilterResult::Fail if best != FilterResult::Fail => FilterResult::Unlikely,
+            FilterResult::Pass if worst != FilterResult::Pass || hidden_load => FilterResult::Unknown,
             settled => settled,
         }
     }
 
     /// Whether a node could take one more task, once all services are in.
-    pub fn final_verdicts(self, node: usize) -> Verdicts {
+    pub fn final_verdicts(self, node: usize) -> FilterResults {
         self.placement.problem.judge(self.demand, self.tasks[node], &self.placement.end, node)
     }
 

@@ -5,7 +5,7 @@ use report::Change;
 
 use super::{Placed, Placement, Scope};
 use crate::answers::story::{Story, steps};
-use crate::model::verdict::Verdict;
+use crate::model::verdict::FilterResult;
 use crate::schedule::chance::Dice;
 use crate::schedule::range::{Basis, Ranges};
 
@@ -16,8 +16,9 @@ const MOST_TELLINGS: usize = 300;
 impl Placement {
     /// The placement after each change in turn.
     pub fn after(&self, changes: &[Change], scope: Scope) -> Result<Placement, Diagnostic> {
-        let is_guess =
-            |placed: Placed<'_>| placed.arrivals().any(|node| placed.demand.fixed[node].overall() == Verdict::Unknown);
+        let is_guess = |placed: Placed<'_>| {
+            placed.arrivals().any(|node| placed.demand.fixed[node].overall() == FilterResult::Unknown)
+        };
         let guessed = self.services().map(is_guess).collect();
         let mut story = Story { opening: self.settled(), guessed, changes: changes.to_vec(), lucky: Vec::new() };
         let (mut placement, lucky) = story.tell(scope, &mut Dice::new(0))?;

@@ -6,7 +6,7 @@ use super::tasks::{service_row, task_cells};
 use super::{node_columns, refusal};
 use crate::answers::placement::Placed;
 use crate::answers::requirement::{Probe, Requirement, When};
-use crate::model::verdict::Verdict;
+use crate::model::verdict::FilterResult;
 
 pub(super) fn sheet<'a>(placed: Placed<'a>, locator: &Locator) -> Sheet<'a> {
     let placement = placed.placement;
@@ -37,8 +37,8 @@ pub(super) fn sheet<'a>(placed: Placed<'a>, locator: &Locator) -> Sheet<'a> {
 
 fn filter_row(probe: Probe<'_>, requirement: Requirement<'_>, index: usize, locator: &Locator) -> Row {
     let Probe { placed, .. } = probe;
-    let verdicts: Vec<Verdict> = placed.placement.nodes().map(|node| probe.judge(requirement, node)).collect();
-    let passing = verdicts.iter().filter(|&&verdict| verdict == Verdict::Pass).count();
+    let verdicts: Vec<FilterResult> = placed.placement.nodes().map(|node| probe.judge(requirement, node)).collect();
+    let passing = verdicts.iter().filter(|&&verdict| verdict == FilterResult::Pass).count();
     let open = verdicts.iter().filter(|verdict| verdict.is_open()).count();
     let is_constraint = matches!(requirement, Requirement::Constraint(..));
     Row {
@@ -64,12 +64,12 @@ fn filter_cell(probe: Probe<'_>, requirement: Requirement<'_>, node: usize) -> C
     let verdict = probe.judge(requirement, node);
     Cell {
         verdict: match verdict {
-            Verdict::Pass => report::Verdict::Eligible,
-            Verdict::Fail => refusal(requirement.filter()),
-            Verdict::Likely | Verdict::Unknown | Verdict::Unlikely => report::Verdict::Unknown,
+            FilterResult::Pass => report::Verdict::Eligible,
+            FilterResult::Fail => refusal(requirement.filter()),
+            FilterResult::Likely | FilterResult::Unknown | FilterResult::Unlikely => report::Verdict::Unknown,
         },
         text: probe.observe(requirement, node).brief.into(),
-        note: if verdict == Verdict::Pass { None } else { Some(probe.contrast(requirement, node)) },
+        note: if verdict == FilterResult::Pass { None } else { Some(probe.contrast(requirement, node)) },
         ..Cell::default()
     }
 }

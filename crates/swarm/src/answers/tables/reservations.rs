@@ -6,20 +6,20 @@ use super::node_columns;
 use super::tasks::service_row;
 use crate::answers::placement::{Placed, Placement};
 use crate::model::quantity::{cpu_number, memory_number_and_unit};
-use crate::schedule::ledger::Resource;
+use crate::schedule::ledger::Reservable;
 
 /// A row of the reservations: a resource with its position in the stock, and a service with what each task takes.
 struct Holding<'a> {
-    resource: Resource,
+    resource: Reservable,
     stocked: Option<usize>,
     holder: Option<(Placed<'a>, i64)>,
 }
 
 pub(super) fn sheet<'a>(placement: &'a Placement, locator: &Locator) -> Sheet<'a> {
     let stock = &placement.problem.stock;
-    let generic = stock.resources.iter().filter(|resource| matches!(resource, Resource::Generic(_)));
+    let generic = stock.resources.iter().filter(|resource| matches!(resource, Reservable::Generic(_)));
     let (mut rows, mut holdings) = (Vec::new(), Vec::new());
-    for resource in [Resource::Cpu, Resource::Memory].iter().chain(generic) {
+    for resource in [Reservable::Cpu, Reservable::Memory].iter().chain(generic) {
         let stocked = stock.resources.iter().position(|known| known == resource);
         let total = |of: &dyn Fn(usize) -> i64| placement.nodes().map(of).fold(0, i64::saturating_add);
         let used = total(&|node| stocked.map_or(0, |at| placement.end.used(at, node)));
@@ -73,12 +73,12 @@ impl Holding<'_> {
     /// What comes before `of` and the total. It names its unit only if that is not the total's.
     fn part(&self, used: i64, total: i64) -> String {
         match self.resource {
-            Resource::Cpu => cpu_number(used),
-            Resource::Memory => {
+            Reservable::Cpu => cpu_number(used),
+            Reservable::Memory => {
                 let (number, unit) = memory_number_and_unit(used);
                 if used == 0 || unit == memory_number_and_unit(total).1 { number } else { format!("{number} {unit}") }
             }
-            Resource::Generic(_) | Resource::Port(_) => used.to_string(),
+            Reservable::Generic(_) | Reservable::Port(_) => used.to_string(),
         }
     }
 }

@@ -7,9 +7,9 @@ use base::diagnostic::Diagnostic;
 use report::{Cell, Detail, Locator, Row, RowKind, Sheet, Table};
 
 use super::{node_columns, refusal, uncertain};
-use crate::answers::placement::{Moment, Placed, Placement, Replay};
+use crate::answers::placement::{LoadBefore, LoadReplay, Placed, Placement};
 use crate::answers::requirement::{Probe, Requirement, When};
-use crate::model::verdict::Verdict;
+use crate::model::verdict::FilterResult;
 
 /// The service of a row of this table, by the row's key.
 pub fn service_of_row<'a>(placement: &'a Placement, key: &str) -> Result<Placed<'a>, Diagnostic> {
@@ -42,14 +42,14 @@ pub(super) fn sheet<'a>(placement: &'a Placement, detail: Detail, locator: &Loca
         rows: placement.services().map(|placed| service_row(placed, locator)).collect(),
         ..Table::default()
     };
-    let replay = RefCell::new(Replay::new(placement));
+    let replay = RefCell::new(LoadReplay::new(placement));
     Sheet {
         table,
         cells: Box::new(move |row| task_cells(placement.service(row), replay.borrow_mut().before(row), detail)),
     }
 }
 
-pub(super) fn task_cells(placed: Placed<'_>, moment: &Moment, detail: Detail) -> Vec<Cell> {
+pub(super) fn task_cells(placed: Placed<'_>, moment: &LoadBefore, detail: Detail) -> Vec<Cell> {
     if placed.demand.rejection.is_some() {
         return vec![Cell::default(); placed.tasks.len()];
     }
@@ -63,10 +63,11 @@ pub(super) fn task_cells(placed: Placed<'_>, moment: &Moment, detail: Detail) ->
 
     let cell = |node: usize| {
         let (tasks, range, overall) = (placed.tasks[node], ranges[node], placed.verdicts(moment, node).overall());
-        let is_cause =
-            |verdict: Verdict| if overall == Verdict::Fail { verdict == Verdict::Fail } else { verdict.is_open() };
-        let is_plain = overall == Verdict::Pass
-            || (tasks > 0 && (range.low > 0 || !matches!(overall, Verdict::Unlikely | Verdict::Unknown)));
+        let is_cause = |verdict: FilterResult| {
+            if overall == FilterResult::Fail { verdict == FilterResult::Fail } else { verdict.is_open() }
+        };
+        let is_plain = overall == FilterResult::Pass
+            || (tasks > 0 && (range.low > 0 || !matches!(overall, FilterResult::Unlikely | FilterResult::Unknown)));
         let suspects = if is_plain { &[] } else { &requirements[..] };
         let cause = suspects.iter().copied().find(|&each| is_cause(probe.judge(each, node)));
         let (verdict, text) = match cause {

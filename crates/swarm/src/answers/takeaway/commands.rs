@@ -7,7 +7,7 @@ use crate::answers::story::steps;
 use crate::model::cluster::Cluster;
 use crate::model::constraint::{Label, LabelOwner, same_constraint};
 use crate::model::node::{Availability, Node, State};
-use crate::model::service::{Origin, Service};
+use crate::model::service::{Service, ServiceForm};
 
 pub struct Script {
     pub commands: Commands,
@@ -49,7 +49,7 @@ pub fn script(cluster: &Cluster, changes: &[Change]) -> Script {
 const UNKNOWN_STACK: &str = "STACK_";
 
 fn name_in_swarm(cluster: &Cluster, service: &Service) -> String {
-    let is_bare = service.origin == Origin::Stack && cluster.stack.is_none() && service.id.is_none();
+    let is_bare = service.origin == ServiceForm::Stack && cluster.stack.is_none() && service.id.is_none();
     format!("{}{}", if is_bare { UNKNOWN_STACK } else { "" }, service.name)
 }
 

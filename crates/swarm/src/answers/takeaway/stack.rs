@@ -6,7 +6,7 @@ use report::{Document, Locator, Options};
 use super::nodes::string;
 use crate::model::cluster::Cluster;
 use crate::model::quantity::{cpu_number, memory_argument};
-use crate::model::service::{Mode, Origin, Service, Written};
+use crate::model::service::{Mode, Service, ServiceForm, Written};
 use crate::model::settings::settings;
 use crate::read;
 
@@ -20,10 +20,10 @@ pub(super) fn edited(
     let file = altered.first()?.0.span.file;
     let position = file.0 as usize;
     let original = locator.text(position);
-    let mut outline = Outline { lines: original.lines().map(str::to_owned).collect() };
+    let mut outline = YamlLines { lines: original.lines().map(str::to_owned).collect() };
     // From the bottom up, so that the lines above keep their numbers.
     for &(old, new) in altered.iter().rev() {
-        if old.origin != Origin::Stack || old.span.file != file {
+        if old.origin != ServiceForm::Stack || old.span.file != file {
             return None;
         }
         let line = original.get(..old.span.bytes().start)?.matches('\n').count();
@@ -75,11 +75,11 @@ fn deploy_settings(service: &Service, file: &str) -> [(&'static [&'static str], 
 }
 
 /// YAML in block style, as lines.
-struct Outline {
+struct YamlLines {
     lines: Vec<String>,
 }
 
-impl Outline {
+impl YamlLines {
     /// Sets the value at a path below the key on line `parent`: one scalar, or the items of a list.
     fn set(&mut self, mut parent: usize, path: &[&str], value: &[String]) -> Option<()> {
         for key in path {
