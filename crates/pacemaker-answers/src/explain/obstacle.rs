@@ -112,6 +112,9 @@ impl<'a> Explainer<'a> {
         for kind in kinds_in(steps) {
             match kind {
                 ObstacleKind::Ban(Cause::NoPartner(_)) => {}
+                // Why it was never allowed is told below.
+                ObstacleKind::Ban(Cause::NotAllowed)
+                    if !self.cluster.options.symmetric || self.cluster.nodes[node].is_replica() => {}
                 ObstacleKind::Ban(Cause::NodeStanding | Cause::NodeUnavailable)
                     if !self.node_obstacles(node).is_empty() => {}
                 ObstacleKind::Ban(Cause::ParentBarred) => {

@@ -48,3 +48,33 @@ fn the_heading_names_the_release_and_says_when_the_nearest_stands_in() {
 fn the_new_spelling_of_an_option_outranks_the_old() {
     assert!(pair().option("fencing-enabled", "true").analyse().schedule.cluster.options.fencing);
 }
+
+#[test]
+fn a_failed_start_is_fatal_in_an_old_cluster_though_not_in_its_simulator() {
+    let is_banned = |cib: TestCib| {
+        let mut session = cib.primitives(&["db"]).session();
+        session.what_if(&[report::Change::Inject { spec: "db_start_0@a=1".into() }]).unwrap();
+        session.explain("db", Some("a")).unwrap().headline.contains("migration-threshold")
+    };
+    let old = || pair().release(Release::V2_1_5);
+    assert!(is_banned(old()));
+    assert!(!is_banned(old().simulated()));
+    assert!(is_banned(pair().release(Release::V2_1_10).simulated()));
+}
+
+#[test]
+fn a_node_that_a_colocation_lists_in_an_opt_in_cluster_has_one_cause() {
+    let cib = pair()
+        .release(Release::V2_1_5)
+        .option("symmetric-cluster", "false")
+        .resource(clone("c1", ""))
+        .primitives(&["ip"])
+        .location("c1-clone", "a", "0")
+        .location("c1-clone", "b", "0")
+        .location("ip", "a", "0")
+        .colocation("ip", "c1-clone", "INFINITY", "");
+    assert_eq!(
+        cib.session().explain("ip", Some("b")).unwrap().headline,
+        "ip cannot run on b because the cluster is opt-in and no location constraint allows it there."
+    );
+}
