@@ -48,6 +48,7 @@ export interface SessionCalls {
   timeline(): Report.Timeline;
   history(): Report.History;
   verify(): Report.Verification;
+  upgrade(to: Report.Release): Report.Upgrade;
   locate(file: number, offset: number): Report.Target;
   completions(): Report.Completion[];
   export(format: Report.Format): string;

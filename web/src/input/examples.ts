@@ -1,6 +1,7 @@
 // The examples that the page carries, and where each makes its point.
 
 import type { Scheduler } from "whynode-report";
+import beforeUpgrade from "../../../examples/pacemaker/before-upgrade.xml";
 import bundle from "../../../examples/pacemaker/bundle.xml";
 import failedStart from "../../../examples/pacemaker/failed-start.xml";
 import leftoverBan from "../../../examples/pacemaker/leftover-ban.xml";
@@ -81,6 +82,12 @@ export const EXAMPLES: Record<Scheduler, Example[]> = {
       title: "Containers",
       point: "A bundle, its guest nodes and the order in which they start",
       texts: { configuration: bundle },
+    },
+    {
+      title: "Before an upgrade",
+      point: "What Pacemaker 3.0 would drop and move",
+      texts: { configuration: beforeUpgrade },
+      tab: "upgrade",
     },
   ],
   swarm: [

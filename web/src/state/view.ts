@@ -1,7 +1,7 @@
 // What the user is looking at, and the links between cells, causes and source lines.
 
 import { batch, signal } from "@preact/signals";
-import type { Place, Row, SweepOptions, TableQuery } from "whynode-report";
+import type { Place, Release, Row, SweepOptions, TableQuery } from "whynode-report";
 import { ask } from "../engine/client";
 import type { InputFile } from "../workspace/files";
 import { bringForward, toUndo, undo } from "../workspace/history";
@@ -19,7 +19,8 @@ export type Tab =
   | "timeline"
   | "graph"
   | "compare"
-  | "verify";
+  | "verify"
+  | "upgrade";
 
 export type DialogName = "settings" | "change" | "takeaway" | "share" | "redact" | "nodes";
 
@@ -49,6 +50,8 @@ export const tab = signal<Tab | null>(null);
 export const selection = signal<Selection | null>(null);
 export const filter = signal(NO_FILTER);
 export const sweepOptions = signal(USUAL_SWEEP);
+/** `null` for the newest known. */
+export const upgradeTarget = signal<Release | null>(null);
 export const dialog = signal<DialogName | null>(null);
 export const notice = signal<Notice | null>(null);
 /** A narrow screen has room for one side. */

@@ -19,11 +19,7 @@ export function SettingsDialog() {
             <Choice<Release>
               label="Release"
               value={settings.value.release ?? ""}
-              options={[
-                ["", "as the CIB's dc-version says"],
-                ["2.1", "Pacemaker 2.1"],
-                ["3.0", "Pacemaker 3.0"],
-              ]}
+              options={releaseOptions()}
               set={(release) => changeSettings({ release: release || undefined })}
             />
             <Text name="time" label="Time" unset="the CIB's execution-date, else now" />
@@ -71,6 +67,20 @@ export function SettingsDialog() {
       </div>
     </Dialog>
   );
+}
+
+/** The input's own release, then each series and its releases, newest first. A link may hold yet another. */
+function releaseOptions(): [Release, string][] {
+  const { releases = [], own_release } = cluster.value?.inventory ?? {};
+  const options = new Map([["", own_release ? `Pacemaker ${own_release}, as the input says` : "as the input says"]]);
+  for (const release of releases.toReversed()) {
+    const series = release.slice(0, release.lastIndexOf("."));
+    if (!options.has(series)) options.set(series, `the newest ${series}`);
+    options.set(release, `Pacemaker ${release}`);
+  }
+  const chosen = settings.value.release ?? "";
+  if (!options.has(chosen)) options.set(chosen, `Pacemaker ${chosen}`);
+  return [...options];
 }
 
 function Text(props: { name: "time" | "time_zone" | "stack"; label: string; unset: string; list?: string }) {

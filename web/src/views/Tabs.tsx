@@ -10,6 +10,7 @@ import { PlanPanel } from "../panels/PlanPanel";
 import { ProblemsPanel } from "../panels/ProblemsPanel";
 import { TablePanel } from "../panels/TablePanel";
 import { TimelinePanel } from "../panels/TimelinePanel";
+import { UpgradePanel } from "../panels/UpgradePanel";
 import { VerifyPanel } from "../panels/VerifyPanel";
 import { type Cluster, problemCount } from "../state/cluster";
 import { openTab, selection, type Tab, tab } from "../state/view";
@@ -24,6 +25,7 @@ const TABS: Record<Scheduler, Partial<Record<Tab, string>>> = {
     graph: "Graph",
     compare: "Compare",
     verify: "Verify",
+    upgrade: "Upgrade",
   },
   swarm: {
     placement: "Placement",
@@ -47,6 +49,7 @@ const PANELS: Record<Tab, ComponentChild> = {
   graph: <GraphPanel />,
   compare: <ComparePanel />,
   verify: <VerifyPanel />,
+  upgrade: <UpgradePanel />,
 };
 
 export function Tabs({ cluster: { summary, inventory } }: { cluster: Cluster }) {
