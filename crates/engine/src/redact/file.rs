@@ -8,7 +8,7 @@ use input::{Input, PacemakerInput, Source, unfold};
 use swarm::read::lines;
 
 use super::edits::Edits;
-use super::judge::{Judge, MASK, UNREAD_LINES};
+use super::judge::{COMMENTS, Judge, MASK, UNREAD_LINES};
 use super::{cib, docker, documents, remainder, statements, status};
 
 /// The text without its private values. If its structure is broken it is refused, as names and values cannot be told apart.
@@ -71,7 +71,28 @@ impl RedactedFile<'_> {
                 self.edits.offer(span.bytes(), self.judge.removes(UNREAD_LINES).then(|| MASK.to_owned()));
             }
         }
+        if input.configurations.iter().any(|configuration| !configuration.elements.is_empty()) {
+            self.markup_around_elements();
+        }
         Ok(())
+    }
+
+    /// What XML allows before and after its root becomes a comment, so that Pacemaker's tools still read the file.
+    fn markup_around_elements(&mut self) {
+        for (opening, closing) in [("<!--", "-->"), ("<!DOCTYPE", ">"), ("<?xml-", "?>")] {
+            let mut searched = 0;
+            for (start, _) in self.text.match_indices(opening) {
+                if start < searched || self.covered[start] {
+                    continue;
+                }
+                let Some(length) = self.text[start..].find(closing) else { break };
+                searched = start + length + closing.len();
+                if !self.covered[start..searched].contains(&true) {
+                    self.covered[start..searched].fill(true);
+                    self.edits.offer(start..searched, self.judge.removes(COMMENTS).then(|| format!("<!-- {MASK} -->")));
+                }
+            }
+        }
     }
 
     fn swarm(&mut self, source: &Source) -> Result<(), Diagnostic> {

@@ -313,3 +313,14 @@ fn a_series_shares_its_stand_ins() {
     assert_eq!(redaction.files[0].text, redaction.files[2].text);
     assert_ne!(redaction.files[0].text, redaction.files[1].text);
 }
+
+#[test]
+fn comments_around_the_root_leave_well_formed_xml() {
+    let cib = format!(
+        "<!-- The BMC's password\n     is hunter2.\n     Ask first. -->\n{}<!-- hunter3 -->\n",
+        &CIB[CIB.find("<cib").unwrap()..]
+    );
+    let redaction = redacted(&[&cib], false);
+    assert_gone(&redaction, &["hunter"]);
+    assert_eq!(input::xml::parse(&redaction.files[0].text, base::span::FileId(0)).unwrap().name, "cib");
+}
