@@ -232,9 +232,11 @@ mod tests {
     fn changes_keep_their_order_across_flags() {
         let then = Change::Then.to_string();
         assert_eq!(
-            words("-f a --then --online a --then --ban web@a --label a:url=x:y=z"),
-            ["a fails", &then, "a is back", &then, "web is banned from a", "a has url=x:y=z"]
+            words("-f a --then --online a --then --ban web@a"),
+            ["a fails", &then, "a is back", &then, "web is banned from a"]
         );
+        let url = Change::Attribute { node: "a".into(), name: "url".into(), value: Some("x:y=z".into()) };
+        assert_eq!(parse("--label a:url=x:y=z").unwrap().changes, [url]);
     }
 
     #[test]
