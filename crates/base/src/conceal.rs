@@ -49,3 +49,10 @@ mod tests {
         assert_eq!(constraint("node.labels.login=bob:pw@db"), "node.labels.login=(hidden)");
     }
 }
+
+pub fn image(name: &str) -> String {
+    match crate::privacy::credentials_in(name) {
+        Some(credentials) => format!("{HIDDEN}{}", &name[credentials.len()..]),
+        None => name.to_owned(),
+    }
+}

@@ -73,6 +73,12 @@ pub fn public_task_error(error: &str) -> Option<&str> {
     }
 }
 
+/// What stands before the registry in `user:password@registry/image`. No image has such a name, but people write it.
+pub fn credentials_in(image: &str) -> Option<&str> {
+    let (before_path, _) = image.rsplit_once('/')?;
+    before_path.rsplit_once('@').map(|(credentials, _)| credentials)
+}
+
 /// A whole number, a score, a decimal or a version.
 pub fn is_number(value: &str) -> bool {
     let magnitude = value.strip_prefix(['+', '-']).unwrap_or(value);
@@ -143,10 +149,11 @@ const DATE_PARTS: &[&str] = &[
 ];
 
 /// The XML attributes that hold an id, a name, an agent, a keyword, a score or a time.
+#[rustfmt::skip]
 const STRUCTURE: &[&str] = &[
     // The CIB's own
     "validate-with", "crm_feature_set", "epoch", "num_updates", "admin_epoch", "have-quorum", "no-quorum-panic",
-    "dc-uuid", "cib-last-written", "execution-date", "update-origin", "update-client",
+    "dc-uuid", "cib-last-written", "execution-date", "update-origin", "update-client", "remote-tls-port", "remote-clear-port",
     // Nodes and resources
     "uname", "score", "class", "provider", "template", "replicas", "replicas-per-host", "promoted-max", "masters",
     "image", "ip-range-start", "control-port", "host-netmask", "add-host", "port", "internal-port", "range",
@@ -157,7 +164,8 @@ const STRUCTURE: &[&str] = &[
     "attribute", "value-source", "start", "end", "interval", "index", "devices", "target", "target-pattern",
     "target-attribute", "rsc-instance", "with-rsc-instance", "first-instance", "then-instance",
     // Access control
-    "reference", "object-type", // The status
+    "reference", "object-type",
+    // The status
     "in_ccm", "crmd", "join", "expected", "ha", "shutdown", "remote_node", "node_fenced", "node_in_maintenance",
     "connection_host", "container", "crm-debug-origin", "operation_key", "transition-key", "transition-magic",
     "on_node", "call-id", "rc-code", "op-status", "last-run", "last-rc-change", "exec-time", "queue-time",

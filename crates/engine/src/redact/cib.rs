@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use base::privacy::{Setting, is_public, is_public_attribute, setting_in};
+use base::privacy::{Setting, credentials_in, is_public, is_public_attribute, setting_in};
 use input::element::{Attribute, Element};
 use pacemaker_cib::agents::AgentAttribute;
 use quick_xml::Reader;
@@ -40,6 +40,7 @@ fn replacement(element: &Element, attribute: &Attribute, setting: Setting, judge
         ("expression", "value") => (NODE_ATTRIBUTE, named("attribute")),
         ("fencing-level", "target-value") => (NODE_ATTRIBUTE, named("target-attribute")),
         (tag, "value") => (ValuePlace::Field, tag),
+        (_, "image") if credentials_in(&attribute.value).is_some() => (ValuePlace::Field, "image"),
         (tag, name) if is_public_attribute(tag, name) => return None,
         (_, name) => (ValuePlace::Field, name),
     };

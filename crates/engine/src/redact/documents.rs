@@ -6,6 +6,7 @@ use std::ops::Range;
 use base::diagnostic::Diagnostic;
 use base::privacy::{Setting, is_public_field};
 use input::Source;
+use rustc_hash::FxHashSet;
 use swarm::read::json::{self, JsonPart};
 use swarm::read::value::{DataKind, Value};
 use swarm::read::yaml;
@@ -15,6 +16,12 @@ use super::edits::Edits;
 use super::judge::{Judge, UNREAD_LINES, ValuePlace};
 use super::variables::{Dollars, SwarmValues};
 use super::words::redact_comment;
+
+/// Those of YAML itself, and of Compose.
+const TAGS: &[&str] = &[
+    "!!str", "!!int", "!!float", "!!bool", "!!null", "!!map", "!!seq", "!!merge", "!!binary", "!!timestamp", "!reset",
+    "!override",
+];
 
 /// What the values at some place in a document are. An alias can put one value in several, and the last here wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -137,6 +144,7 @@ impl Scalar<'_> {
             DocumentPlace::NodeLabels => setting(ValuePlace::NodeLabel),
             DocumentPlace::Labels => setting(ValuePlace::Setting(Setting::Label)),
             DocumentPlace::Options => setting(ValuePlace::Field),
+            DocumentPlace::Public if key.eq_ignore_ascii_case("image") => values.image(text),
             DocumentPlace::Public | DocumentPlace::Names | DocumentPlace::Limits => values.public(text),
             DocumentPlace::Constraint => values.constraint(text),
             DocumentPlace::Error => values.error(text),
@@ -179,6 +187,7 @@ pub(super) fn redact_json(source: &Source, judge: &mut Judge, edits: &mut Edits)
 pub(super) fn redact_yaml(source: &Source, judge: &mut Judge, edits: &mut Edits) -> Result<(), Diagnostic> {
     let (document, text) = (yaml::read(source)?, source.text.as_str());
     let Scalars { values, keys } = Scalars::of(&document);
+    let aliases = runs(text, is_in_word).filter_map(|run| text[run].strip_prefix('*')).collect();
     let mut read: Vec<Range<usize>> = keys.into_iter().map(|bytes| exact(text, bytes)).collect();
     for scalar in values.values() {
         let bytes = exact(text, scalar.value.span.bytes());
@@ -186,7 +195,9 @@ pub(super) fn redact_yaml(source: &Source, judge: &mut Judge, edits: &mut Edits)
         let written = &text[bytes.clone()];
         let Some(new) = scalar.replacement(written, &mut SwarmValues { judge, dollars: Dollars::Expanded }) else {
             let header = written.lines().next().filter(|line| line.starts_with(['|', '>']));
-            header.inspect(|header| redact_between(text, bytes.start..bytes.start + header.len(), judge, edits));
+            header.inspect(|header| {
+                redact_between(text, bytes.start..bytes.start + header.len(), &aliases, judge, edits)
+            });
             continue;
         };
         let is_plain =
@@ -201,7 +212,7 @@ pub(super) fn redact_yaml(source: &Source, judge: &mut Judge, edits: &mut Edits)
     read.sort_by_key(|bytes| bytes.start);
     let mut at = 0;
     for bytes in read.into_iter().chain(std::iter::once(text.len()..text.len())) {
-        redact_between(text, at..bytes.start.max(at), judge, edits);
+        redact_between(text, at..bytes.start.max(at), &aliases, judge, edits);
         at = at.max(bytes.end);
     }
     Ok(())
@@ -235,9 +246,13 @@ fn exact(text: &str, mut bytes: Range<usize>) -> Range<usize> {
     bytes.start..bytes.start + written.len()
 }
 
-/// Between keys and values stand marks, anchors and aliases, which stay. Comments go, and so does what Docker never
+fn is_in_word(character: char) -> bool {
+    !character.is_whitespace() && !"[]{},:\"'".contains(character)
+}
+
+/// Between keys and values stand marks, aliases and their anchors, which stay. Comments go, and so does what Docker never
 /// reads: a later document, or a merged value that is overridden.
-fn redact_between(text: &str, bytes: Range<usize>, judge: &mut Judge, edits: &mut Edits) {
+fn redact_between(text: &str, bytes: Range<usize>, aliases: &FxHashSet<&str>, judge: &mut Judge, edits: &mut Edits) {
     let mut start = bytes.start;
     for line in text[bytes].split_inclusive('\n') {
         let is_unquoted = |at: &usize| line[..*at].matches('"').count().is_multiple_of(2);
@@ -245,11 +260,17 @@ fn redact_between(text: &str, bytes: Range<usize>, judge: &mut Judge, edits: &mu
         if marks.len() < line.len() {
             redact_comment(text, start + marks.len()..start + line.trim_end().len(), judge, edits);
         }
-        for run in runs(marks, |c| !c.is_whitespace() && !"[]{},:\"'".contains(c)) {
+        for run in runs(marks, is_in_word) {
             let word = &marks[run.clone()];
-            let is_mark = word.starts_with(['&', '*', '!']) || (word.starts_with(['|', '>']) && word.len() <= 3);
+            // A password without quotes may begin as a tag or an anchor does.
+            let (sign, is_mark) = match word.split_at_checked(1) {
+                Some(("!", _)) => ("!", TAGS.contains(&word)),
+                Some(("&", anchor)) => ("&", aliases.contains(anchor)),
+                Some(("*", _)) => ("", true),
+                _ => ("", word.starts_with(['|', '>']) && word.len() <= 3),
+            };
             if !is_mark && word.contains(char::is_alphanumeric) && judge.removes(UNREAD_LINES) {
-                edits.replace(start + run.start..start + run.end, judge.mask(word));
+                edits.replace(start + run.start + sign.len()..start + run.end, judge.mask(word));
             }
         }
         start += line.len();

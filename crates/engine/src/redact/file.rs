@@ -13,7 +13,7 @@ use super::{cib, docker, documents, remainder, statements, status};
 
 /// The text without its private values. If its structure is broken it is refused, as names and values cannot be told apart.
 pub(super) fn redact(text: &str, judge: &mut Judge) -> Result<String, Diagnostic> {
-    let text = &*unfold::session(text);
+    let text = &*remainder::with_quoted_values_joined(&unfold::session(text));
     let mut file = RedactedFile { text, covered: vec![false; text.len()], parts: None, judge, edits: Edits::default() };
     match input::load(&[text]) {
         Ok(Input::Pacemaker(input)) => file.pacemaker(&input)?,

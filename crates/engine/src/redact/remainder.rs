@@ -24,6 +24,25 @@ pub(super) fn says_something(text: &str) -> bool {
     text.contains(|c: char| !c.is_whitespace() && !"\\-=#*`~^.…_,".contains(c))
 }
 
+/// Puts each variable's quoted value on one line, since its later lines could be taken for anything.
+pub(super) fn with_quoted_values_joined(text: &str) -> String {
+    let (mut joined, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some(line) = rest.split_inclusive('\n').next() {
+        let whole = open_quote(line).and_then(|quote| rest[line.len()..].find(quote)).map(|end| line.len() + end + 1);
+        let (taken, after) = rest.split_at(whole.unwrap_or(line.len()));
+        joined += &if whole.is_some() { taken.lines().collect::<Vec<_>>().join(" ") } else { taken.to_owned() };
+        rest = after;
+    }
+    joined
+}
+
+/// The quote that a line such as `KEY="begins` leaves open.
+fn open_quote(line: &str) -> Option<char> {
+    let (name, value) = line.strip_prefix("export ").unwrap_or(line).split_once('=')?;
+    let quote = value.chars().next().filter(|first| matches!(first, '"' | '\''))?;
+    (is_usual_name(name) && !name.contains(char::is_lowercase) && !value[1..].contains(quote)).then_some(quote)
+}
+
 /// Replaces all that is not `covered`, which has an entry for each byte.
 pub(super) fn redact(text: &str, covered: &[bool], judge: &mut Judge, edits: &mut Edits) {
     for line in Lines::new(text).starting_at(0) {

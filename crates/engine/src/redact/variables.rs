@@ -2,7 +2,7 @@
 //!
 //! Each function gives what takes the place of a text, unless it stays.
 
-use base::privacy::public_task_error;
+use base::privacy::{Setting, credentials_in, is_public, public_task_error};
 use swarm::model::constraint::{Constraint, Malformed};
 
 use super::judge::{Judge, MASK, ValuePlace, ValueUse};
@@ -57,6 +57,13 @@ impl SwarmValues<'_> {
         }
         references(text).for_each(|name| self.judge.note_read(ValuePlace::Variable, name));
         self.without_command(text)
+    }
+
+    pub(super) fn image(&mut self, text: &str) -> Option<String> {
+        let Some(credentials) = credentials_in(text) else { return self.public(text) };
+        let rest = &text[credentials.len()..];
+        self.public(rest);
+        self.value(ValuePlace::Field, "image", credentials).map(|new| new + rest)
     }
 
     fn without_command(&mut self, text: &str) -> Option<String> {
@@ -120,6 +127,10 @@ impl SwarmValues<'_> {
         let prefix =
             prefixes.into_iter().find(|it| key.get(..it.len()).is_some_and(|start| start.eq_ignore_ascii_case(it)));
         let label = &key[prefix.map_or(0, str::len)..];
+        // The end of a key in base64 reads as a comparison too.
+        if prefix.is_none() && value.trim_matches(['"', '\'']).is_empty() && !is_public(Setting::Compared, "", key) {
+            return self.judge.value(ValuePlace::Field, "words", key).map(|new| new + rest);
+        }
         let usage = if rest.is_empty() { ValueUse::Order } else { ValueUse::Equality };
         self.judge.note_compared(ValuePlace::NodeLabel, label, usage, None);
         let mut new = self.value(ValuePlace::NodeLabel, label, value)?;

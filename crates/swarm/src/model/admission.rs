@@ -195,7 +195,7 @@ fn check_container(service: &Service) -> Result<(), Rejection> {
         Some(image) if !is_image_reference(image) => {
             return reject(
                 service.span,
-                format!("ContainerSpec: {image:?} is not a valid repository/tag"),
+                format!("ContainerSpec: {:?} is not a valid repository/tag", conceal::image(image)),
                 MEND_CONTAINER,
             );
         }

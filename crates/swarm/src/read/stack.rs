@@ -1,6 +1,7 @@
 //! Stack files, as `docker stack deploy` reads them.
 
 use base::Text;
+use base::conceal;
 use base::diagnostic::Diagnostic;
 use base::limits::{SWARM_PORTS, SWARM_SERVICES};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -235,7 +236,7 @@ fn image(service: &Written, image: &Value) -> Result<Text, Diagnostic> {
         "" if !image.is_set() => Err(refused(service.span, format!("the service {} names no image", service.text))
             .with_remedy("Add `image`. Swarm does not build images.")),
         text if is_image_reference(text) => Ok(text.into()),
-        text => Err(refused(image.span, format!("'{text}' is not the name of an image"))),
+        text => Err(refused(image.span, format!("'{}' is not the name of an image", conceal::image(text)))),
     }
 }
 

@@ -324,3 +324,25 @@ fn comments_around_the_root_leave_well_formed_xml() {
     assert_gone(&redaction, &["hunter"]);
     assert_eq!(input::xml::parse(&redaction.files[0].text, base::span::FileId(0)).unwrap().name, "cib");
 }
+
+#[test]
+fn the_ports_of_a_cib_stay_the_integers_that_its_schema_wants() {
+    let ports = r#"remote-tls-port="9898" remote-clear-port="9999""#;
+    assert!(redacted(&[&CIB.replacen("<cib ", &format!("<cib {ports} "), 1)], false).files[0].text.contains(ports));
+}
+
+#[test]
+fn a_password_that_looks_like_structure_goes_too() {
+    let stack = |setting: &str| format!("services:\n  web:\n    {setting}\n");
+    for text in [
+        "TAG=1\nTLS_KEY=\"MIIEvQIBADANBgkqhkiG9w0BAQEFAASC\nhunter2LastLineQk9w0BAQ==\"\n".to_owned(),
+        stack("image: nginx\n    environment:\n      A: !hunter2\n      B: &hunter3\n"),
+        stack("image: deploy:hunter2@registry.test/app:1"),
+    ] {
+        let redaction = whynode_engine::redact([File::new("input", text)], &RedactOptions::default()).unwrap();
+        assert_gone(&redaction, &["hunter"]);
+    }
+    let files = [File::new("nodes", NODES), File::new("stack", stack("image: deploy:hunter2@registry.test/app:1"))];
+    let refusal = Session::open(files, &Options::default()).unwrap_err().to_string();
+    assert!(refusal.contains("'(hidden)@registry.test/app:1' is not the name of an image"), "{refusal}");
+}
