@@ -39,10 +39,10 @@ pub fn summary(analysis: &Analysis, plan: &Plan, options: &Options) -> Summary {
         Some(_) => format!(" Without the {}, that is in doubt.", cluster.cib.status.coverage.lack()),
         None => String::new(),
     };
-    let product = product(cluster.cib.behaviours.release());
+    let release = release_name(cluster.cib.behaviours.release());
     Summary {
-        title: format!("{product}: {}, {}", count(nodes, "node"), count(resources, "resource")),
-        headline: fencings(cluster, plan) + &headline(&highlights, resources) + &caveat,
+        title: format!("Pacemaker {release}: {}, {}", count(nodes, "node"), count(resources, "resource")),
+        headline: unfenced(analysis) + &fencings(cluster, plan) + &headline(&highlights, resources) + &caveat,
         highlights,
         assumptions: assumptions(cluster, options),
         ..Summary::default()
@@ -60,6 +60,19 @@ fn highlights(analysis: &Analysis) -> Vec<Highlight> {
         })
     };
     TELLING.into_iter().flat_map(with_outcome).collect()
+}
+
+/// With no device at all the scheduler asks for no fencing, so the plan has no line to tell of it.
+fn unfenced(analysis: &Analysis) -> String {
+    let (cluster, state) = (&analysis.schedule.cluster, &analysis.schedule.state);
+    if !cluster.options.fencing || cluster.has_fence_device {
+        return String::new();
+    }
+    let unclean = cluster.node_ids().filter(|&node| state.nodes[node].unclean);
+    match list(unclean.map(|node| &cluster.nodes[node].name)) {
+        nodes if nodes.is_empty() => nodes,
+        nodes => format!("Nothing is recovered, as there is no fence device for {nodes}. "),
+    }
 }
 
 fn fencings(cluster: &Cluster, plan: &Plan) -> String {
@@ -90,11 +103,11 @@ fn headline(highlights: &[Highlight], resources: usize) -> String {
     }
 }
 
-fn product(release: Release) -> String {
+pub(crate) fn release_name(release: Release) -> String {
     if release.is_known() {
-        format!("Pacemaker {release}")
+        release.to_string()
     } else {
-        format!("Pacemaker {release} (answered as {}, the nearest known)", release.nearest())
+        format!("{release} (answered as {}, the nearest known)", release.nearest())
     }
 }
 

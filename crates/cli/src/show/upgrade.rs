@@ -42,6 +42,6 @@ fn concern(screen: &mut Screen, concern: &Concern, depth: Depth, files: &Files) 
 }
 
 fn effect(effect: &UpgradeEffect) -> StyledLine {
-    let when = effect.without.as_ref().map_or("Now: ".to_owned(), |node| format!("Without {node}: "));
+    let when = effect.without.as_ref().map_or("At once: ".to_owned(), |node| format!("Without {node}: "));
     StyledLine::new(Style::Strong, when).join(event(&effect.name, effect.outcome, &effect.text))
 }

@@ -35,7 +35,7 @@ fn labels_repeats_and_line_numbers_do_not_matter() {
     for text in [&older.repeat(2), &numbered, &one_label, &scores.replace('\n', " ")] {
         assert_eq!(counts(text), (0, 0), "{text}");
     }
-    assert!(beside(&scores).verify().unwrap().headline.ends_with("pairs of resource and node."));
+    assert!(beside(&scores).verify().unwrap().headline.contains("pairs of resource and node. It shows no actions"));
 }
 
 #[test]

@@ -118,12 +118,11 @@ pub fn upgrade(
 
 impl Comparison<'_> {
     fn scope(&self, items: &[Item]) -> Vec<String> {
-        let nodes = count(self.trials.losses.len() - 1, "node");
-        let mut scope =
-            vec![format!("Both releases were run on the cluster as it is, and after the loss of each of {nodes}.")];
-        for release in [self.old.release(), self.new.release()].into_iter().filter(|release| !release.is_known()) {
-            scope.push(format!("{release} is answered as {}, the nearest known release.", release.nearest()));
-        }
+        let nodes = match self.trials.losses.len() - 1 {
+            1 => "its one node".to_owned(),
+            nodes => format!("each of {}", count(nodes, "node")),
+        };
+        let mut scope = vec![format!("Both releases were run on the cluster as it is, and after the loss of {nodes}.")];
         if items.iter().any(|item| item.kind == ConcernKind::Refused) {
             scope.push("The effects are those that follow once the CIB loads.".into());
         }

@@ -12,6 +12,7 @@ use super::Comparison;
 use super::edit::{Edit, Proposal};
 use super::item::{Effect, Item};
 use super::trial::NOW;
+use crate::summary::release_name;
 
 /// What differs in `new`, for a behaviour that the release before it has or lacks.
 pub(crate) fn behaviour_change(behaviour: Behaviour, new: Behaviours) -> BehaviourChange {
@@ -36,7 +37,7 @@ impl Comparison<'_> {
             _ => item.text.clone(),
         };
         let rewrite =
-            rewrite.map(|it| Rewrite { text: it.text.clone(), commands: commands_for(&it.edits, self.given) });
+            rewrite.map(|it| Rewrite { text: self.rewrite_text(it), commands: commands_for(&it.edits, self.given) });
         let others =
             item.effects.iter().flat_map(|effect| &effect.causes).filter(|it| !item.behaviours.contains(it)).unique();
         let accomplice = |&behaviour: &Behaviour| {
@@ -59,6 +60,21 @@ impl Comparison<'_> {
         }
     }
 
+    /// A restart spreads along groups and orderings, so all that it takes along is named.
+    fn rewrite_text(&self, proposal: &Proposal) -> String {
+        if !proposal.interrupts {
+            return proposal.text.clone();
+        }
+        let made = self.trials.run(self.old, &proposal.edits.iter().collect_vec(), NOW);
+        let shifts = made.map(|ending| self.before[NOW].shifts_to(&ending)).unwrap_or_default();
+        let restarted = shifts.iter().filter(|it| it.outcome == Outcome::Restarts).map(|it| &it.name).collect_vec();
+        if restarted.is_empty() {
+            format!("{} If it runs, that restarts it and whatever is ordered after it.", proposal.text)
+        } else {
+            format!("{} Making this change restarts {}.", proposal.text, list(restarted))
+        }
+    }
+
     fn effect(&self, Effect { scenario, shift, .. }: &Effect, locator: &Locator) -> UpgradeEffect {
         // "Moves" is true only of what runs, and would stay.
         let is_motion = *scenario == NOW
@@ -68,7 +84,8 @@ impl Comparison<'_> {
                 let [old, new] = [&self.before, &self.after].map(|it| whereabouts(it[*scenario].layout.spots(unit)));
                 format!("runs {new}; under {} it runs {old}", self.old.release())
             }
-            _ => shift.text.clone(),
+            Some(_) => shift.text.clone(),
+            None => format!("{}, unlike under {}", shift.text, self.old.release()),
         };
         UpgradeEffect {
             without: self.trials.losses[*scenario].as_ref().map(ToString::to_string),
@@ -80,7 +97,8 @@ impl Comparison<'_> {
     }
 
     pub(super) fn headline(&self, items: &[Item]) -> String {
-        let opening = format!("From Pacemaker {} to {}", self.old.release(), self.new.release());
+        let [from, to] = [self.old, self.new].map(|it| release_name(it.release()));
+        let opening = format!("From Pacemaker {from} to {to}");
         if !items.iter().any(Item::is_change) {
             return format!("{opening}, nothing is refused, dropped, read otherwise or placed otherwise.");
         }

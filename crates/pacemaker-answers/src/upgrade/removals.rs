@@ -118,7 +118,7 @@ fn successor(resource: &Element, kind: &str) -> Option<Proposal> {
             (format!("Give {id} an OCF agent that makes the same check"), vec![class("ocf"), provider])
         }
     };
-    Some(Proposal { interrupts: true, ..Proposal::new(format!("{text}. That restarts it once."), edits) })
+    Some(Proposal { interrupts: true, ..Proposal::new(format!("{text}."), edits) })
 }
 
 #[derive(Default)]

@@ -67,6 +67,10 @@ pub fn verify(
         Ok::<_, Diagnostic>(result)
     };
     let mut result = compare_all(ours)?;
+    if summary.is_none() && ours.plan().is_ok_and(|plan| !plan.entries.is_empty()) {
+        result.headline +=
+            " It shows no actions, so our plan, which has some, was not compared: `crm_simulate -Rsx` shows both.";
+    }
     if result.differences() > 0 {
         let differences = |behaviours| Some(compare_all(&simulate(behaviours)?).ok()?.differences());
         let (own, trials) = (ours.schedule.cluster.cib.behaviours, affordable_trials(ours, MOST_TRIALS));
