@@ -17,7 +17,7 @@ journeys({
 
   async "an upgrade shows what is dropped, what that does, and the rewrite"(visitor) {
     await visitor.example("Before an upgrade");
-    await visitor.sees(".panel", /upstart resource mailer.*Now: .*mailer stops on app2.*tested rewrite.*systemd/s);
+    await visitor.sees(".panel", /upstart resource mailer.*At once: .*mailer stops on app2.*tested rewrite.*systemd/s);
     await visitor.sees(".panel", /Without app1: .*ledger runs on/s);
     await visitor.findsItAccessible("upgrade");
     await visitor.click("line", ".concern");
