@@ -14,7 +14,7 @@ use swarm::read::yaml;
 use super::addresses::runs;
 use super::edits::Edits;
 use super::judge::{Judge, UNREAD_LINES, ValuePlace};
-use super::variables::{Dollars, SwarmValues};
+use super::variables::{Dollars, SwarmValues, is_usual_name};
 use super::words::redact_comment;
 
 /// Those of YAML itself, and of Compose.
@@ -114,6 +114,11 @@ impl<'a> Scalars<'a> {
                     is_node || has(scalar.value, "Description") || has(scalar.value.get("Spec"), "Availability");
                 for entry in entries {
                     let (key, value) = (entry.key.text.as_str(), &entry.value);
+                    // In `{A: pass,word}`, YAML takes the end of the value for a name with none.
+                    let is_bare = scalar.context == DocumentPlace::Environment && matches!(value.kind, DataKind::Null);
+                    if is_bare && !is_usual_name(key) {
+                        continue;
+                    }
                     self.keys.push(entry.key.span.bytes());
                     let context = scalar.context.under(key, value, is_node);
                     self.gather(Scalar { value, context, key, is_item: false }, is_node);

@@ -337,6 +337,7 @@ fn a_password_that_looks_like_structure_goes_too() {
     for text in [
         "TAG=1\nTLS_KEY=\"MIIEvQIBADANBgkqhkiG9w0BAQEFAASC\nhunter2LastLineQk9w0BAQ==\"\n".to_owned(),
         stack("image: nginx\n    environment:\n      A: !hunter2\n      B: &hunter3\n"),
+        stack("image: nginx\n    environment: {A: x,hunter2}"),
         stack("image: deploy:hunter2@registry.test/app:1"),
     ] {
         let redaction = whynode_engine::redact([File::new("input", text)], &RedactOptions::default()).unwrap();
