@@ -97,7 +97,8 @@ function Effects({ items }: { items: UpgradeEffect[] }) {
     <>
       {shown.map(({ without, name, outcome, text }, index) => (
         <p key={index}>
-          {without === null ? "At once" : `Without ${without}`}: <HighlightChip name={name} outcome={outcome} text={text} />
+          {without === null ? "At once" : `Without ${without}`}:{" "}
+          <HighlightChip name={name} outcome={outcome} text={text} />
         </p>
       ))}
       {more}
