@@ -1,7 +1,7 @@
 //! The harm that a change may do to data or services, which the scheduler knows nothing of.
 
 use pacemaker_cib::agents::Measure;
-use pacemaker_cib::cib::{Cib, Constraint, ConstraintKind, Preference};
+use pacemaker_cib::cib::{Cib, Constraint, ConstraintKind};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::rules::Test;
 use pacemaker_scheduler::cluster::Cluster;
@@ -57,9 +57,8 @@ fn of_constraint(cluster: &Cluster, id: &str) -> Option<String> {
         _ if constraint.is_drbd_fence() => Some(format!(
             "{id} keeps DRBD from promoting stale data. Remove it only if `drbdadm status` shows the peer UpToDate."
         )),
-        ConstraintKind::Location(location) => {
-            let Preference::Rule(rule) = &location.preference else { return None };
-            let name = rule.walk().find_map(|expression| match &expression.test {
+        ConstraintKind::Location(_) => {
+            let name = constraint.rule()?.walk().find_map(|expression| match &expression.test {
                 Test::Node(test) if !test.attribute.starts_with('#') => Some(&test.attribute),
                 _ => None,
             })?;

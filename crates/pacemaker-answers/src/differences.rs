@@ -3,7 +3,7 @@
 use base::diagnostic::Diagnostic;
 use base::span::Span;
 use base::words::list;
-use pacemaker_cib::cib::{Constraint, ConstraintKind, LocationDef, Preference};
+use pacemaker_cib::cib::{Constraint, ConstraintKind, Preference};
 use pacemaker_cib::ids::NodeId;
 use pacemaker_cib::role::Role;
 use pacemaker_cib::rules::Context;
@@ -32,9 +32,7 @@ pub(crate) fn missing_score(schedule: &Schedule, location: &Location) -> Option<
     let cluster = &schedule.cluster;
     let LocationSource::Constraint(id) = location.source else { return None };
     let constraint = &cluster.cib.constraints[id];
-    let ConstraintKind::Location(LocationDef { preference: Preference::Rule(rule), .. }) = &constraint.kind else {
-        return None;
-    };
+    let rule = constraint.rule()?;
     let attribute = location.score_attribute(rule)?;
     let lacks_it = |&node: &NodeId| {
         location.attribute(cluster, &schedule.state, node, &attribute).is_none()

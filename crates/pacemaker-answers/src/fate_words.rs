@@ -1,6 +1,7 @@
 //! A fate in words.
 
 use base::words::{count, list};
+use itertools::Itertools;
 use pacemaker_cib::role::Role;
 use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_scheduler::fate::{Fate, Post, Shortfall};
@@ -87,10 +88,7 @@ fn without(posts: &[Post], others: &[Post]) -> Vec<Post> {
 }
 
 fn nodes(cluster: &Cluster, posts: &[Post]) -> String {
-    let mut nodes: Vec<_> = posts.iter().map(|post| post.node).collect();
-    nodes.sort_unstable();
-    nodes.dedup();
-    list(nodes.into_iter().map(|node| &cluster.nodes[node].name))
+    list(posts.iter().map(|post| post.node).sorted_unstable().dedup().map(|node| &cluster.nodes[node].name))
 }
 
 fn brief(cluster: &Cluster, posts: &[Post]) -> String {

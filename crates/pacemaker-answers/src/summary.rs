@@ -3,7 +3,6 @@
 use base::Text;
 use base::words::{count, list};
 use itertools::Itertools;
-use pacemaker_cib::cib::{ConstraintKind, LocationDef, Preference};
 use pacemaker_cib::ids::NodeId;
 
 use pacemaker_cib::time::Instant;
@@ -132,10 +131,7 @@ fn assumptions(cluster: &Cluster, options: &Options) -> Vec<Assumption> {
 }
 
 fn next_turn(cluster: &Cluster) -> Option<Instant> {
-    let rules = cluster.cib.constraints.iter().filter_map(|constraint| match &constraint.kind {
-        ConstraintKind::Location(LocationDef { preference: Preference::Rule(rule), .. }) => Some(rule),
-        _ => None,
-    });
+    let rules = cluster.cib.constraints.iter().filter_map(|constraint| constraint.rule());
     rules.filter(|rule| rule.depends_on_time()).filter_map(|rule| rule.next_change(&cluster.clock)).min()
 }
 

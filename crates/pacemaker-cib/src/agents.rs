@@ -1,7 +1,59 @@
-//! The node attributes that well-known resource agents set.
+//! Resource agents, and the node attributes that well-known ones set.
+
+use std::fmt;
 
 use base::Text;
 use base::prefixes::promotion_score_name;
+use input::element::Element;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Agent {
+    pub class: Text,
+    pub provider: Option<Text>,
+    pub kind: Text,
+}
+
+impl Agent {
+    pub fn ocf(provider: &str, kind: &str) -> Agent {
+        Agent { class: "ocf".into(), provider: Some(provider.into()), kind: kind.into() }
+    }
+
+    pub(crate) fn read(element: &Element) -> Agent {
+        Agent {
+            class: element.get("class").unwrap_or_default().into(),
+            provider: element.get("provider").map(Text::from),
+            kind: element.get("type").unwrap_or_default().into(),
+        }
+    }
+
+    pub fn is_ocf(&self) -> bool {
+        self.class.eq_ignore_ascii_case("ocf")
+    }
+
+    pub fn is_fence_device(&self) -> bool {
+        self.class.eq_ignore_ascii_case("stonith")
+    }
+
+    pub fn is_remote_connection(&self) -> bool {
+        self.kind.eq_ignore_ascii_case("remote")
+            && self.is_ocf()
+            && self.provider.as_ref().is_some_and(|provider| provider.eq_ignore_ascii_case("pacemaker"))
+    }
+
+    /// Only agents that take parameters can tell one instance on a node from another.
+    pub fn can_be_unique(&self) -> bool {
+        self.is_ocf() || self.is_fence_device() || self.class.eq_ignore_ascii_case("nagios")
+    }
+}
+
+impl fmt::Display for Agent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.provider {
+            Some(provider) => write!(f, "{}:{provider}:{}", self.class, self.kind),
+            None => write!(f, "{}:{}", self.class, self.kind),
+        }
+    }
+}
 
 /// A node attribute that an agent keeps in the status while its resource runs.
 pub struct AgentAttribute {

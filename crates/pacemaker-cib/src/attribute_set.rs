@@ -29,6 +29,11 @@ pub struct AttributeSet {
 }
 
 impl AttributeSet {
+    /// All that the sets hold, as written, whatever their rules say.
+    pub fn pairs(sets: &[AttributeSet]) -> impl DoubleEndedIterator<Item = &Setting> {
+        sets.iter().flat_map(|set| &set.pairs)
+    }
+
     /// The parent's blocks with this tag, in the order written.
     pub fn read_all<'a>(
         parent: &'a Element,

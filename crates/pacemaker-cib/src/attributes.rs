@@ -28,6 +28,16 @@ impl Attributes {
         self.insert(Setting { name: name.into(), value: value.into(), span });
     }
 
+    /// Takes all that `other` sets.
+    pub fn overrule(&mut self, other: &Attributes) {
+        other.iter().for_each(|setting| self.insert(setting.clone()));
+    }
+
+    /// Takes what `other` sets and this does not.
+    pub fn inherit(&mut self, other: &Attributes) {
+        other.iter().for_each(|setting| self.insert_default(setting.clone()));
+    }
+
     /// Sets it unless it has a value.
     pub fn set_default(&mut self, name: impl Into<Text>, value: impl Into<Text>, span: Span) {
         self.insert_default(Setting { name: name.into(), value: value.into(), span });

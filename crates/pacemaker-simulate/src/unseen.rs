@@ -8,7 +8,6 @@ use base::shell::option;
 use base::span::Span;
 use pacemaker_cib::agents::{AgentAttribute, Measure};
 use pacemaker_cib::attributes::Attributes;
-use pacemaker_cib::cib::{ConstraintKind, Preference};
 use pacemaker_cib::coverage::Coverage;
 use pacemaker_cib::ids::{IndexVec, NodeId, ResourceId, index_vec};
 use pacemaker_cib::rules::Test;
@@ -80,8 +79,7 @@ impl Unseen {
     /// A hidden attribute that the location's rule reads, and a node in use to which no what-if has given it.
     pub fn lacked_by(&self, schedule: &Schedule, location: &Location) -> Option<(Text, NodeId)> {
         let (cluster, LocationSource::Constraint(id)) = (&schedule.cluster, location.source) else { return None };
-        let ConstraintKind::Location(definition) = &cluster.cib.constraints[id].kind else { return None };
-        let Preference::Rule(rule) = &definition.preference else { return None };
+        let rule = cluster.cib.constraints[id].rule()?;
         let tested =
             rule.walk().filter_map(|it| if let Test::Node(test) = &it.test { Some(&test.attribute) } else { None });
         tested.chain(&rule.score_attribute).filter(|name| self.hides(name)).find_map(|name| {

@@ -114,7 +114,7 @@ fn the_resource_and_operation_are_tested_only_where_known() {
     let full = Context {
         node: Some(&node),
         parameters: Some(&node),
-        agent: Some(TestedAgent { class: "ocf", provider: Some("heartbeat"), kind: "Dummy" }),
+        agent: Some(&pacemaker_cib::cib::Agent::ocf("heartbeat", "Dummy")),
         operation: Some(("monitor", 60_000)),
         ..Context::new(&clock)
     };

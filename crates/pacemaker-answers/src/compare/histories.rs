@@ -127,14 +127,8 @@ impl ResourceRecord<'_> {
 
     fn movement_until(&self, later: &ResourceRecord) -> Option<String> {
         let only_in = |of: &ResourceRecord, other: &ResourceRecord| {
-            list(
-                of.places
-                    .iter()
-                    .filter(|place| !other.places.contains(place))
-                    .map(String::as_str)
-                    .sorted_unstable()
-                    .dedup(),
-            )
+            let places = of.places.iter().filter(|place| !other.places.contains(place));
+            list(places.sorted_unstable().dedup())
         };
         let (left, joined) = (only_in(self, later), only_in(later, self));
         match (left.is_empty(), joined.is_empty()) {

@@ -70,7 +70,7 @@ impl Patch {
 }
 
 fn copy_attributes(status: &mut NodeStatus, from: Option<&NodeStatus>, is_meant: &dyn Fn(&str) -> bool) {
-    status.attributes.iter_mut().for_each(|set| set.pairs.retain(|pair| !is_meant(&pair.name)));
+    status.remove_attributes(is_meant);
     pairs(from).filter(|pair| is_meant(&pair.name)).for_each(|pair| status.set_attribute(&pair.name, &pair.value));
 }
 

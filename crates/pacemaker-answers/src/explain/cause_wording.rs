@@ -172,7 +172,7 @@ impl<'a> Explainer<'a> {
     pub(super) fn locations(self, resource: ResourceId) -> impl Iterator<Item = LocationId> + 'a {
         let lineage: Vec<ResourceId> = self.cluster.lineage(resource).collect();
         let all = &self.assignment.constraints.locations;
-        (0..all.len()).map(LocationId::new).filter(move |&id| lineage.contains(&all[id].resource))
+        all.indices().filter(move |&id| lineage.contains(&all[id].resource))
     }
 
     pub(super) fn exclusive_locations(self, resource: ResourceId) -> Vec<LocationId> {

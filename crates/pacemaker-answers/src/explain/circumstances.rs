@@ -49,7 +49,7 @@ impl<'a> Explainer<'a> {
     /// Why an unclean node must be fenced.
     pub(super) fn fencing(self, node: NodeId) -> Fact {
         let reason = self.before.demands.iter().find_map(|demand| match *demand {
-            Demand::Fence { node: target, reason } if target == node => Some(reason),
+            Demand::Fence(target, reason) if target == node => Some(reason),
             _ => None,
         });
         let reason = reason.unwrap_or(FenceReason::NeverSeen);

@@ -6,7 +6,7 @@ use base::words::nearest;
 use base::{Text, conceal};
 use itertools::Itertools;
 use pacemaker_cib::agents::differ_beyond_digits;
-use pacemaker_cib::cib::{Constraint, ConstraintKind, LocationDef, Preference, Subject};
+use pacemaker_cib::cib::{Constraint, ConstraintKind, Subject};
 use pacemaker_cib::ids::{LocationId, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::rules::{Comparison, Expression, ExpressionTrace, NodeTest, Rule, RuleTrace, Test, ValueSource};
@@ -18,12 +18,8 @@ use super::gist::Gist;
 use super::{Explainer, Fact};
 
 impl<'a> Explainer<'a> {
-    fn definition(self, id: LocationId) -> Option<&'a LocationDef> {
-        if let ConstraintKind::Location(definition) = &self.constraint_of(id)?.kind { Some(definition) } else { None }
-    }
-
     pub(super) fn rule_of(self, id: LocationId) -> Option<&'a Rule> {
-        if let Preference::Rule(rule) = &self.definition(id)?.preference { Some(rule) } else { None }
+        self.constraint_of(id)?.rule()
     }
 
     fn trace(self, id: LocationId, rule: &Rule, node: NodeId) -> RuleTrace {
@@ -193,9 +189,10 @@ impl<'a> Explainer<'a> {
 
     fn pattern(self, id: LocationId) -> Option<Fact> {
         let name = self.name(self.location(id).resource);
-        let pattern = match &self.definition(id)?.subject {
-            Subject::Matching(pattern) => format!("rsc-pattern {}", pattern.source()),
-            Subject::NotMatching(pattern) => format!("inverted rsc-pattern !{}", pattern.source()),
+        let ConstraintKind::Location(definition) = &self.constraint_of(id)?.kind else { return None };
+        let pattern = match &definition.subject {
+            Subject::Matching(pattern) => format!("rsc-pattern {}", pattern.source),
+            Subject::NotMatching(pattern) => format!("inverted rsc-pattern !{}", pattern.source),
             Subject::Named(_) | Subject::Sets => return None,
         };
         Some(Fact::new(format!("It covers {name} by its {pattern}.")))

@@ -17,7 +17,7 @@ use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_simulate::lookup::{node_named, resource_named};
 use pacemaker_simulate::situation::Situation;
 use pacemaker_simulate::what_if::layout::{Layout, Spot, unit_name};
-use pacemaker_simulate::what_if::{Settled, commands, notes_on_commands};
+use pacemaker_simulate::what_if::{Settled, affordable_trials, commands, notes_on_commands};
 use report::{Change, Fix, Fixes, Highlight};
 
 use self::remedies::remedies;
@@ -128,7 +128,7 @@ enum Ending {
 
 impl Search<'_> {
     fn run(&mut self, first: Vec<Change>) -> Ending {
-        let budget = self.start.affordable_trials(MOST_TRIALS);
+        let budget = affordable_trials(&self.start.analysis, MOST_TRIALS);
         // Going deep first gives a large cluster, or a long row of obstacles, one answer at least.
         self.dive(first.clone());
         let mut queue: VecDeque<Vec<Change>> = first.into_iter().map(|change| vec![change]).collect();
@@ -159,7 +159,7 @@ impl Search<'_> {
     /// Adds the first remedy that is not rejected, again and again.
     fn dive(&mut self, mut next: Vec<Change>) {
         let mut changes = Vec::new();
-        for _ in 0..self.start.affordable_trials(2 * MOST_CHANGES) {
+        for _ in 0..affordable_trials(&self.start.analysis, 2 * MOST_CHANGES) {
             let Some((at, grown)) =
                 next.iter().enumerate().find_map(|(at, it)| Some((at, grow(&changes, it.clone())?)))
             else {

@@ -31,12 +31,8 @@ pub(super) fn check(linter: &mut Linter<'_>) {
                 "{} keeps {dependent} away from {primary}, but {cause} together, so they cannot both run",
                 constraint.id
             );
-            linter.warn(
-                "colocations-contradict",
-                constraint.span,
-                message,
-                "Remove one of the constraints, or give it a finite score.",
-            );
+            let remedy = "Remove one of the constraints, or give it a finite score.";
+            linter.warn("colocations-contradict", constraint.span, message, remedy);
         }
     }
     for &holder in &cluster.top_level {

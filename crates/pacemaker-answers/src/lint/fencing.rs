@@ -57,10 +57,6 @@ pub(super) fn check(linter: &mut Linter<'_>) {
 fn disabled_device(linter: &mut Linter<'_>, device: ResourceId) {
     let device = &linter.cluster.resources[device].definition;
     let message = format!("{} has target-role=Stopped, and no other device can fence its nodes", device.id);
-    linter.warn(
-        "node-unfenceable",
-        device.span,
-        message,
-        "Enable it. Until then, what a lost node ran is not recovered.",
-    );
+    let remedy = "Enable it. Until then, what a lost node ran is not recovered.";
+    linter.warn("node-unfenceable", device.span, message, remedy);
 }

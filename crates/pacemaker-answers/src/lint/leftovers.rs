@@ -7,12 +7,12 @@ use pacemaker_cib::cib::{Constraint, LocationDef, Preference, Subject};
 use pacemaker_cib::rules::{BooleanOp, DateTest, Field, Rule, Test};
 use pacemaker_cib::time::Clock;
 
-use super::{Linter, rule_of};
+use super::Linter;
 
 pub(super) fn check(linter: &mut Linter<'_>) {
     let (cib, clock) = (&linter.cluster.cib, &linter.cluster.clock);
     for (constraint, location) in linter.locations() {
-        let rule = rule_of(location);
+        let rule = constraint.rule();
         if rule.is_some_and(|rule| has_expired(rule, clock)) {
             let message = format!("{} has expired, and no longer has any effect", constraint.id);
             let remedy = if LeftBy::of(&constraint.id).is_some() {
@@ -45,7 +45,7 @@ pub(super) fn check(linter: &mut Linter<'_>) {
 fn leftover(linter: &mut Linter<'_>, constraint: &Constraint, location: &LocationDef) {
     let Subject::Named(resource) = &location.subject else { return };
     let (id, clock) = (&constraint.id, &linter.cluster.clock);
-    let rule = rule_of(location);
+    let rule = constraint.rule();
     let tested = rule.into_iter().flat_map(Rule::walk).filter_map(|expression| match &expression.test {
         Test::Node(test) => test.shown(test.value.as_deref()),
         _ => None,

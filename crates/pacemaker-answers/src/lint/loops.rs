@@ -118,10 +118,6 @@ fn report(linter: &mut Linter<'_>, circle: &[(OrderedAction, Option<ConstraintId
         list(circle.iter().map(name)),
         list(constraints.iter().map(|&id| &cluster.cib.constraints[id].id))
     );
-    linter.warn(
-        "ordering-loop",
-        cluster.cib.constraints[closing].span,
-        message,
-        "Remove or reverse one of these orderings. A group orders its members too.",
-    );
+    let remedy = "Remove or reverse one of these orderings. A group orders its members too.";
+    linter.warn("ordering-loop", cluster.cib.constraints[closing].span, message, remedy);
 }

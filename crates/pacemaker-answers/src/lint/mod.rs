@@ -12,8 +12,7 @@ mod promotion;
 use base::diagnostic::{Diagnostic, Severity};
 use base::span::Span;
 use base::words::nearest;
-use pacemaker_cib::cib::{Constraint, ConstraintKind, Definition, LocationDef, Preference};
-use pacemaker_cib::rules::Rule;
+use pacemaker_cib::cib::{Constraint, ConstraintKind, Definition, LocationDef};
 use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_simulate::analysis::Analysis;
 use rustc_hash::FxHashMap;
@@ -123,8 +122,4 @@ impl<'a> Linter<'a> {
             _ => None,
         })
     }
-}
-
-fn rule_of(location: &LocationDef) -> Option<&Rule> {
-    if let Preference::Rule(rule) = &location.preference { Some(rule) } else { None }
 }

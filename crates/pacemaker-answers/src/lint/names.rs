@@ -7,8 +7,8 @@ use pacemaker_cib::cib::{ConstraintKind, Preference, Subject};
 use pacemaker_cib::rules::{Comparison, Rule, Test, ValueSource};
 use rustc_hash::FxHashSet;
 
+use super::Linter;
 use super::leftovers::has_expired;
-use super::{Linter, rule_of};
 
 pub(super) fn check(linter: &mut Linter<'_>) {
     let cluster = linter.cluster;
@@ -18,7 +18,7 @@ pub(super) fn check(linter: &mut Linter<'_>) {
         if let Preference::Node { name, .. } = &location.preference {
             node(linter, &constraint.id, name, constraint.span);
         }
-        if let Some(rule) = rule_of(location).filter(|rule| !has_expired(rule, &cluster.clock)) {
+        if let Some(rule) = constraint.rule().filter(|rule| !has_expired(rule, &cluster.clock)) {
             in_rule(linter, &mut attributes, &constraint.id, rule);
         }
         pattern(linter, &constraint.id, &location.subject, constraint.span);
@@ -84,12 +84,8 @@ fn node(linter: &mut Linter<'_>, owner: &str, name: &str, span: Span) {
             names().find(|known| host(known) == host(name)).or(near)
         };
         let remedy = remedy(near, "Correct the name, or remove this if the node is gone.");
-        linter.warn(
-            "no-such-node",
-            span,
-            format!("{owner} names the node {name}, which the cluster does not have"),
-            &remedy,
-        );
+        let message = format!("{owner} names the node {name}, which the cluster does not have");
+        linter.warn("no-such-node", span, message, &remedy);
     }
 }
 

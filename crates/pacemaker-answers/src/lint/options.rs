@@ -64,7 +64,7 @@ pub(super) fn check(linter: &mut Linter<'_>) {
 impl OptionLinter<'_, '_> {
     /// Agents keep data of their own among the options, so a name that is merely unknown is left alone.
     fn check(&mut self, sets: &[AttributeSet], block: OptionBlock) {
-        for pair in pairs(sets) {
+        for pair in AttributeSet::pairs(sets) {
             if !self.seen.insert(pair.span) && !pair.span.is_nowhere() {
                 continue;
             }
@@ -79,8 +79,8 @@ impl OptionLinter<'_, '_> {
 
     fn parameters(&mut self, definition: &Definition) {
         let is_fence_device = definition.agent().is_some_and(Agent::is_fence_device);
-        for pair in pairs(&definition.parameters) {
-            let is_also_meta = || pairs(&definition.meta).take(100).any(|meta| meta.name == pair.name);
+        for pair in AttributeSet::pairs(&definition.parameters) {
+            let is_also_meta = || AttributeSet::pairs(&definition.meta).take(100).any(|meta| meta.name == pair.name);
             match Home::of(&pair.name) {
                 Some(Home::Resource | Home::CloneOnly) if !is_also_meta() => self.misplaced(pair, OptionBlock::Meta),
                 None if is_fence_device && pair.name.starts_with("pcmk") && !is_per_action(&pair.name) => {
@@ -110,10 +110,6 @@ fn is_per_action(name: &str) -> bool {
     ["_action", "_timeout", "_retries"].iter().any(|suffix| name.ends_with(suffix))
 }
 
-fn pairs(sets: &[AttributeSet]) -> impl Iterator<Item = &Setting> {
-    sets.iter().flat_map(|set| &set.pairs)
-}
-
 fn value(linter: &mut Linter<'_>, pair: &Setting, option: &KnownOption) {
     let (name, value) = (pair.name.as_str(), pair.value.to_ascii_lowercase());
     let expected = match option.values {
@@ -132,15 +128,15 @@ fn value(linter: &mut Linter<'_>, pair: &Setting, option: &KnownOption) {
 /// Only a clone reads its own options. Tools often repeat them on the resource inside, which does no harm.
 fn clone_options(linter: &mut Linter<'_>, definition: &Definition, outer: Option<&Definition>) {
     let is_repeat = |pair: &Setting| match outer.map(|outer| (&outer.kind, &outer.meta)) {
-        Some((DefinitionKind::Clone(_), meta)) => pairs(meta)
+        Some((DefinitionKind::Clone(_), meta)) => AttributeSet::pairs(meta)
             .take(100)
             .any(|own| own.name.replace("master", "promoted") == pair.name.replace("master", "promoted")),
         Some(_) => true,
         None => false,
     };
     if !matches!(definition.kind, DefinitionKind::Clone(_) | DefinitionKind::Bundle(_))
-        && let Some(pair) =
-            pairs(&definition.meta).find(|pair| Home::of(&pair.name) == Some(Home::CloneOnly) && !is_repeat(pair))
+        && let Some(pair) = AttributeSet::pairs(&definition.meta)
+            .find(|pair| Home::of(&pair.name) == Some(Home::CloneOnly) && !is_repeat(pair))
     {
         let message = format!("{} has no effect on {}, which is not itself a clone", pair.name, definition.id);
         linter.warn("option-misplaced", pair.span, message, "Set it as a meta-attribute of the clone.");
@@ -154,11 +150,7 @@ fn unused_health(linter: &mut Linter<'_>) {
         && let Some(health) = attributes.find(|setting| setting.name.starts_with("#health"))
     {
         let message = format!("{} moves nothing by itself, because node-health-strategy is none", health.name);
-        linter.notice(
-            "option-unused",
-            health.span,
-            message,
-            "Set node-health-strategy, for example to migrate-on-red.",
-        );
+        let remedy = "Set node-health-strategy, for example to migrate-on-red.";
+        linter.notice("option-unused", health.span, message, remedy);
     }
 }

@@ -79,12 +79,8 @@ fn nowhere_to_run(linter: &mut Linter<'_>, resource: ResourceId) {
         let reason = if linter.has_enough("nowhere-to-run") { None } else { explainer.reason(stranded, None) };
         let because = reason.map_or_else(String::new, |reason| format!(", because {reason}"));
         let remedy = format!("`whynode explain FILE {}` gives every cause.", operand(name));
-        linter.warn(
-            "nowhere-to-run",
-            cluster.resources[stranded].definition.span,
-            format!("{name} has nowhere to run{because}"),
-            &remedy,
-        );
+        let message = format!("{name} has nowhere to run{because}");
+        linter.warn("nowhere-to-run", cluster.resources[stranded].definition.span, message, &remedy);
     }
 }
 
@@ -124,12 +120,8 @@ fn weak_preference(linter: &mut Linter<'_>, resource: ResourceId, locations: &[&
         let message = format!(
             "{name} prefers {node} by {margin} and has a stickiness of {stickiness} in all, so that preference never moves it back"
         );
-        linter.notice(
-            "stickiness-beats-preference",
-            constraint.span,
-            message,
-            "If it should move back, raise the score above the stickiness.",
-        );
+        let remedy = "If it should move back, raise the score above the stickiness.";
+        linter.notice("stickiness-beats-preference", constraint.span, message, remedy);
     }
 }
 
@@ -144,12 +136,8 @@ fn roles_without_promotion(linter: &mut Linter<'_>, resource: ResourceId, locati
                 "{} is for the promoted role, which {} does not have",
                 constraint.id, cluster.resources[resource].name
             );
-            return linter.warn(
-                "not-promotable",
-                constraint.span,
-                message,
-                "Make the resource a promotable clone, or drop the role.",
-            );
+            let remedy = "Make the resource a promotable clone, or drop the role.";
+            return linter.warn("not-promotable", constraint.span, message, remedy);
         }
     }
 }
@@ -196,11 +184,7 @@ fn unused_utilization(linter: &mut Linter<'_>) {
     let need = cluster.resources.iter().find_map(|resource| resource.settings.utilization.iter().next());
     if let Some(need) = need.filter(|_| cluster.options.placement == PlacementStrategy::Default) {
         let message = "utilization has no effect, because placement-strategy is default".into();
-        linter.notice(
-            "option-unused",
-            need.span,
-            message,
-            "Set placement-strategy to utilization, balanced or minimal.",
-        );
+        let remedy = "Set placement-strategy to utilization, balanced or minimal.";
+        linter.notice("option-unused", need.span, message, remedy);
     }
 }

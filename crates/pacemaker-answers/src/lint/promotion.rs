@@ -65,12 +65,8 @@ fn no_takeover(linter: &mut Linter<'_>, whole: ResourceId, promotions: &[Promoti
             "no instance of {} could take over the promoted role, as its promotion score is negative or not set on {nodes}",
             resource.name
         );
-        linter.warn(
-            "no-takeover",
-            resource.definition.span,
-            message,
-            "The agent sets that score. Check that replication is in sync.",
-        );
+        let remedy = "The agent sets that score. Check that replication is in sync.";
+        linter.warn("no-takeover", resource.definition.span, message, remedy);
     }
 }
 

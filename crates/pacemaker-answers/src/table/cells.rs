@@ -131,8 +131,8 @@ fn first_ban(schedule: &Schedule, primitive: ResourceId, node: NodeId) -> Option
 /// The best-ranked instance on each node. A bundle's instances are shown on their hosts.
 fn promotions(schedule: &Schedule, id: ResourceId) -> FxHashMap<NodeId, &Promotion> {
     let (cluster, assignment) = (&schedule.cluster, &schedule.assignment);
-    let column = |node: NodeId| match cluster.nodes[node].launcher() {
-        Some(container) if cluster.nodes[node].is_replica() => assignment.node(cluster, container),
+    let column = |node: NodeId| match cluster.nodes[node].container() {
+        Some(container) => assignment.node(cluster, container),
         _ => Some(node),
     };
     let own = assignment.promotions.iter().rev().filter(|promotion| cluster.root(promotion.instance) == id);

@@ -9,7 +9,7 @@ use base::diagnostic::Diagnostic;
 use base::words::list;
 use pacemaker_cib::time::{Clock, Instant};
 use pacemaker_scheduler::schedule::Schedule;
-use pacemaker_simulate::what_if::Settled;
+use pacemaker_simulate::what_if::{Settled, affordable_trials};
 use report::{Highlight, Locator, Moment, Timeline};
 
 use self::turns::{Turn, can_turn, expiries, timed_rules};
@@ -53,7 +53,7 @@ fn look_ahead(start: &Settled, locator: &Locator) -> Result<Lookahead, Diagnosti
         else {
             break None;
         };
-        if ahead.moments.len() == MOST_MOMENTS || ahead.trials == start.affordable_trials(MOST_TRIALS) {
+        if ahead.moments.len() == MOST_MOMENTS || ahead.trials == affordable_trials(&start.analysis, MOST_TRIALS) {
             break Some(at);
         }
         ahead.trials += 1;

@@ -2,7 +2,7 @@
 
 use base::span::Span;
 use pacemaker_cib::attribute_set::AttributeSet;
-use pacemaker_cib::cib::{Cib, ConstraintKind, Definition, LocationDef, Preference};
+use pacemaker_cib::cib::{Cib, Definition};
 use pacemaker_cib::rules::{Context, DateTest, Rule, Test};
 use pacemaker_cib::time::{Clock, Instant, NextChange};
 use pacemaker_scheduler::cluster::Cluster;
@@ -41,11 +41,7 @@ pub(super) fn timed_rules<'a>(cib: &'a Cib, clock: &Clock) -> Vec<TimedRule<'a>>
     sets.dedup();
 
     let of_constraints = cib.constraints.iter().flat_map(|constraint| {
-        let own = match &constraint.kind {
-            ConstraintKind::Location(LocationDef { preference: Preference::Rule(rule), .. }) => Some(rule),
-            _ => None,
-        };
-        own.into_iter().chain(&constraint.lifetime).map(|rule| (&constraint.id, rule))
+        constraint.rule().into_iter().chain(&constraint.lifetime).map(|rule| (&constraint.id, rule))
     });
     let rules = of_constraints.chain(sets.into_iter().filter_map(|set| Some((&set.id, set.rule.as_ref()?))));
     let timed = rules.filter(|(_, rule)| rule.depends_on_time());

@@ -23,8 +23,8 @@ use pacemaker_cib::coverage::Coverage;
 use pacemaker_forms::Document;
 use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_simulate::situation::Situation;
-use pacemaker_simulate::what_if::Settled;
 use pacemaker_simulate::what_if::layout::Layout;
+use pacemaker_simulate::what_if::{Settled, affordable_trials};
 use report::{Change, ConcernKind, Locator, Options, Release, SweepOptions, Upgrade};
 
 use self::item::Item;
@@ -86,7 +86,7 @@ pub fn upgrade(
         present: Layout::at_present(&today.transitions.first().unwrap_or(&today.analysis).schedule),
     };
 
-    let allowance = today.affordable_trials(MOST_TRIALS).max(FEWEST_TRIALS);
+    let allowance = affordable_trials(&today.analysis, MOST_TRIALS).max(FEWEST_TRIALS);
     comparison.trials.allowance.set(allowance);
     comparison.blame(&mut items);
     comparison.trials.allowance.set(allowance);

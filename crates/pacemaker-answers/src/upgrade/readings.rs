@@ -187,13 +187,8 @@ impl Search<'_> {
                     format!("Remove `{name}`, or correct it if it was meant to count."),
                     vec![Edit::set(part, name, None)],
                 );
-                self.add(
-                    Behaviour::StrictRules,
-                    owner,
-                    span,
-                    format!("`{name}` in {rule} is not valid."),
-                    Some(proposal),
-                );
+                let text = format!("`{name}` in {rule} is not valid.");
+                self.add(Behaviour::StrictRules, owner, span, text, Some(proposal));
                 is_blamed = true;
             } else if name == "value" && attribute.value.is_empty() {
                 let text = format!("The `value` in {rule} is empty.");

@@ -93,7 +93,7 @@ pub fn compare(schedule: &Schedule, printed: &Printed<'_>, locator: &Locator) ->
                 name: pair.key.name.to_owned(),
                 node: pair.key.node.to_owned(),
                 promotion: pair.key.is_promotion,
-                ours: texts(computed.iter().map(|(_, score)| *score).sorted_unstable().dedup().collect_vec()),
+                ours: texts(distinct(computed.iter())),
                 theirs: texts(pair.distinct()),
                 place: locator.place(pair.span),
             }),
@@ -145,16 +145,10 @@ enum Agreement {
 
 fn judge(pair: &Pair<'_>, ours: &Ours) -> Agreement {
     let theirs = pair.distinct();
-    let all = ours.iter().map(|(_, score)| *score).sorted_unstable().dedup().collect_vec();
+    let all = distinct(ours.iter());
     // People often grep for one label.
     let is_printed = |stage: Option<Stage>| pair.values.iter().any(|value| value.stage == stage);
-    let at_their_stages = ours
-        .iter()
-        .filter(|(stage, _)| is_printed(*stage))
-        .map(|(_, score)| *score)
-        .sorted_unstable()
-        .dedup()
-        .collect_vec();
+    let at_their_stages = distinct(ours.iter().filter(|(stage, _)| is_printed(*stage)));
     if !theirs.is_empty() && (theirs == all || theirs == at_their_stages) {
         return Agreement::Same;
     }
@@ -201,6 +195,10 @@ fn headline(result: &Verification, unprinted: usize) -> String {
         headline += &format!("; its output lacks {} that we compute", count(unprinted, "pair"));
     }
     headline + "."
+}
+
+fn distinct<'a>(ours: impl Iterator<Item = &'a (Option<Stage>, Score)>) -> Vec<Score> {
+    ours.map(|(_, score)| *score).sorted_unstable().dedup().collect()
 }
 
 fn texts(scores: Vec<Score>) -> Vec<String> {

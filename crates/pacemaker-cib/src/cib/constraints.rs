@@ -25,6 +25,14 @@ pub struct Constraint {
 }
 
 impl Constraint {
+    /// The rule of a location that has one.
+    pub fn rule(&self) -> Option<&Rule> {
+        match &self.kind {
+            ConstraintKind::Location(LocationDef { preference: Preference::Rule(rule), .. }) => Some(rule),
+            _ => None,
+        }
+    }
+
     /// Whether DRBD's own fencing made it, on losing its peer.
     pub fn is_drbd_fence(&self) -> bool {
         self.id.starts_with("drbd-fence-by-handler-")
@@ -170,12 +178,12 @@ impl<'a> CibReader<'a> {
         ALL_PATTERN_BYTES.check(self.pattern_bytes, element.span).ok()?;
         match Pattern::compile(source) {
             Ok(pattern) => {
-                self.pattern_bytes += pattern.size();
+                self.pattern_bytes += pattern.size;
                 let total = ALL_PATTERN_BYTES.check(self.pattern_bytes, element.span);
                 total.unwrap_or_else(|refusal| self.references.give_up(refusal));
                 let warn =
                     |why| Diagnostic::warning("pattern-may-differ", element.span, format!("{}: {why}", element.id()));
-                self.diagnostics.extend(pattern.disagreements().iter().map(warn));
+                self.diagnostics.extend(pattern.disagreements.iter().map(warn));
                 Some(Arc::new(pattern))
             }
             Err(PatternError::TooLarge) => {

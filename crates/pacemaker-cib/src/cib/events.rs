@@ -22,14 +22,6 @@ pub struct Injection {
     pub exit_code: u8,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TicketChange {
-    Grant,
-    Revoke,
-    Standby,
-    Activate,
-}
-
 impl Injection {
     /// Reads `RESOURCE_TASK_INTERVAL@NODE=CODE`.
     pub fn parse(spec: &str) -> Option<Injection> {
@@ -68,13 +60,9 @@ impl Cib {
         self.set_membership(node, ["false", "online", "member", "member"]);
     }
 
-    pub fn change_ticket(&mut self, id: &str, change: TicketChange) {
+    pub fn ticket_status(&mut self, id: &str) -> &mut Ticket {
         let new = || Ticket { id: id.into(), ..Ticket::default() };
-        let ticket = find_or_add(&mut self.status.tickets, |ticket| ticket.id == id, new);
-        match change {
-            TicketChange::Grant | TicketChange::Revoke => ticket.granted = change == TicketChange::Grant,
-            TicketChange::Standby | TicketChange::Activate => ticket.standby = change == TicketChange::Standby,
-        }
+        find_or_add(&mut self.status.tickets, |ticket| ticket.id == id, new)
     }
 
     /// Records a result, and counts it as a failure if it is one. `is_fatal` makes the count INFINITY.
@@ -112,14 +100,18 @@ impl Cib {
 
 impl NodeStatus {
     pub fn attribute(&self, name: &str) -> Option<&str> {
-        self.attributes.iter().flat_map(|set| &set.pairs).find(|pair| pair.name == name).map(|pair| pair.value.as_str())
+        AttributeSet::pairs(&self.attributes).find(|pair| pair.name == name).map(|pair| pair.value.as_str())
     }
 
     /// Sets a transient attribute.
     pub fn set_attribute(&mut self, name: &str, value: &str) {
-        self.attributes.iter_mut().for_each(|set| set.pairs.retain(|pair| pair.name != name));
+        self.remove_attributes(&|it| it == name);
         let set = find_or_add(&mut self.attributes, |set| set.rule.is_none(), AttributeSet::default);
         set.pairs.push(Setting { name: name.into(), value: value.into(), span: Span::NOWHERE });
+    }
+
+    pub fn remove_attributes(&mut self, is_meant: &dyn Fn(&str) -> bool) {
+        self.attributes.iter_mut().for_each(|set| set.pairs.retain(|pair| !is_meant(&pair.name)));
     }
 }
 

@@ -21,11 +21,12 @@ use crate::references::References;
 use crate::time::Instant;
 use crate::values::{parse_bool, parse_integer};
 
+pub use crate::agents::Agent;
 pub use constraints::{
     ColocationDef, Constraint, ConstraintKind, LocationDef, OrderDef, Preference, ResourceSet, Subject, TicketDef,
 };
-pub use events::{Injection, TicketChange};
-pub use resources::{Agent, BundleDef, Definition, DefinitionKind, Mount, OperationDef, PortMapping, Runtime};
+pub use events::Injection;
+pub use resources::{BundleDef, Definition, DefinitionKind, Mount, OperationDef, PortMapping, Runtime};
 pub use status::{
     Execution, NodeStatus, Operation, Recorded, ResourceHistory, Status, Task, Ticket, TransitionKey, exit_code,
 };

@@ -1,6 +1,5 @@
 //! Resource definitions.
 
-use std::fmt;
 use std::sync::Arc;
 
 use base::Text;
@@ -9,7 +8,7 @@ use input::element::Element;
 use rustc_hash::FxHashMap;
 
 use super::{CibReader, flag, text};
-use crate::agents::AgentAttribute;
+use crate::agents::{Agent, AgentAttribute};
 use crate::attribute_set::AttributeSet;
 use crate::attributes::Attributes;
 use crate::role::Role;
@@ -33,13 +32,6 @@ pub enum DefinitionKind {
     Group(Vec<Arc<Definition>>),
     Clone(Arc<Definition>),
     Bundle(Box<BundleDef>),
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Agent {
-    pub class: Text,
-    pub provider: Option<Text>,
-    pub kind: Text,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -121,8 +113,7 @@ impl Definition {
     /// The node attribute that this primitive sets once it runs, apart from a promotion score.
     pub fn agent_attribute(&self) -> Option<AgentAttribute> {
         AgentAttribute::set_by(&self.id, &self.agent()?.kind, &|name| {
-            let mut pairs = self.parameters.iter().flat_map(|set| &set.pairs);
-            pairs.find(|pair| pair.name == name).map(|pair| pair.value.as_str())
+            AttributeSet::pairs(&self.parameters).find(|pair| pair.name == name).map(|pair| pair.value.as_str())
         })
     }
 
@@ -139,48 +130,6 @@ impl Definition {
     /// Whether this definition, or one inside it, satisfies `test`.
     pub fn any(&self, test: &dyn Fn(&Definition) -> bool) -> bool {
         test(self) || self.inner().iter().any(|inner| inner.any(test))
-    }
-}
-
-impl Agent {
-    pub fn ocf(provider: &str, kind: &str) -> Agent {
-        Agent { class: "ocf".into(), provider: Some(provider.into()), kind: kind.into() }
-    }
-
-    pub(super) fn read(element: &Element) -> Agent {
-        Agent {
-            class: text(element, "class").unwrap_or_default(),
-            provider: text(element, "provider"),
-            kind: text(element, "type").unwrap_or_default(),
-        }
-    }
-
-    pub fn is_ocf(&self) -> bool {
-        self.class.eq_ignore_ascii_case("ocf")
-    }
-
-    pub fn is_fence_device(&self) -> bool {
-        self.class.eq_ignore_ascii_case("stonith")
-    }
-
-    pub fn is_remote_connection(&self) -> bool {
-        self.kind.eq_ignore_ascii_case("remote")
-            && self.is_ocf()
-            && self.provider.as_ref().is_some_and(|provider| provider.eq_ignore_ascii_case("pacemaker"))
-    }
-
-    /// Only agents that take parameters can tell one instance on a node from another.
-    pub fn can_be_unique(&self) -> bool {
-        self.is_ocf() || self.is_fence_device() || self.class.eq_ignore_ascii_case("nagios")
-    }
-}
-
-impl fmt::Display for Agent {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.provider {
-            Some(provider) => write!(f, "{}:{provider}:{}", self.class, self.kind),
-            None => write!(f, "{}:{}", self.class, self.kind),
-        }
     }
 }
 

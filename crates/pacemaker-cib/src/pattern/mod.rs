@@ -16,11 +16,13 @@ const MAX_SEARCHED_NAME: usize = 256;
 
 #[derive(Clone, Debug)]
 pub struct Pattern {
-    source: String,
-    size: usize,
+    pub source: String,
+    /// Its bytes, with counted repeats written out. Searching a name takes up to this many steps for each of its bytes.
+    pub size: usize,
     first: Regex,
     longest: Option<Longest>,
-    disagreements: Vec<String>,
+    /// Clauses about the pattern: where our reading may differ from Pacemaker's, or both from the author's.
+    pub disagreements: Vec<String>,
 }
 
 /// POSIX takes the longest match where regex-lite takes the first. These look for a match with a given end.
@@ -59,20 +61,6 @@ impl Pattern {
             });
         }
         Ok(Pattern { source: source.to_owned(), size, first: build(&regex)?, longest, disagreements: surprises })
-    }
-
-    pub fn source(&self) -> &str {
-        &self.source
-    }
-
-    /// Its bytes, with counted repeats written out. Searching a name takes up to this many steps for each of its bytes.
-    pub fn size(&self) -> usize {
-        self.size
-    }
-
-    /// Clauses about the pattern: where our reading may differ from Pacemaker's, or both from the author's.
-    pub fn disagreements(&self) -> &[String] {
-        &self.disagreements
     }
 
     /// Searches anywhere in the name.

@@ -21,7 +21,7 @@ fn perl_habits_mean_what_posix_says_and_are_pointed_out() {
     for (pattern, name, matched) in [(r"\d+", "1dd", "dd"), ("a+?", "aaa", "aaa"), (r"[\w]+", r"a\w", r"\w")] {
         let pattern = Pattern::compile(pattern).unwrap();
         assert_eq!(pattern.matches(name).unwrap().expand("%0"), matched);
-        assert_eq!(pattern.disagreements().len(), 1);
+        assert_eq!(pattern.disagreements.len(), 1);
     }
 }
 
@@ -44,7 +44,7 @@ fn back_references_are_unsupported() {
 
 #[test]
 fn size_counts_what_is_repeated() {
-    let size = |pattern: &str| Pattern::compile(pattern).map(|pattern| pattern.size());
+    let size = |pattern: &str| Pattern::compile(pattern).map(|pattern| pattern.size);
     assert_eq!(size("x(ab){2,3}y{5,}"), Ok(1 + 12 + 5));
     assert_eq!(size(&"a".repeat(PATTERN_BYTES.most)), Ok(PATTERN_BYTES.most));
     assert_eq!(size("a{64}{64}"), Ok(PATTERN_BYTES.most));
@@ -57,5 +57,5 @@ fn size_counts_what_is_repeated() {
 fn groups_after_the_ninth_still_match() {
     let pattern = Pattern::compile("(a)(b)(c)(d)(e)(f)(g)(h)(i)(j|k){2}").unwrap();
     assert_eq!(pattern.matches("abcdefghijk").unwrap().expand("%9 %0"), "i abcdefghijk");
-    assert_eq!(pattern.disagreements(), [""; 0]);
+    assert_eq!(pattern.disagreements, [""; 0]);
 }

@@ -16,6 +16,7 @@ pub use trace::{ExpressionTrace, RuleTrace};
 use base::Text;
 use base::span::Span;
 
+use crate::agents::Agent;
 use crate::attributes::Attributes;
 use crate::pattern::Submatches;
 use crate::time::{Clock, NextChange};
@@ -25,7 +26,7 @@ use crate::time::{Clock, NextChange};
 pub struct Context<'a> {
     pub clock: &'a Clock,
     pub node: Option<&'a Attributes>,
-    pub agent: Option<TestedAgent<'a>>,
+    pub agent: Option<&'a Agent>,
     /// The name, and the interval in milliseconds.
     pub operation: Option<(&'a str, u32)>,
     pub parameters: Option<&'a Attributes>,
@@ -48,13 +49,6 @@ impl<'a> Context<'a> {
             unset_is_literal: false,
         }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TestedAgent<'a> {
-    pub class: &'a str,
-    pub provider: Option<&'a str>,
-    pub kind: &'a str,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -173,13 +167,13 @@ impl Test {
 }
 
 impl AgentTest {
-    fn holds(&self, agent: Option<TestedAgent<'_>>) -> bool {
+    fn holds(&self, agent: Option<&Agent>) -> bool {
         let fits = |wanted: &Option<Text>, actual: Option<&str>| wanted.is_none() || wanted.as_deref() == actual;
-        fits(&self.class, agent.map(|agent| agent.class))
-            && fits(&self.provider, agent.and_then(|agent| agent.provider))
+        fits(&self.class, agent.map(|agent| agent.class.as_str()))
+            && fits(&self.provider, agent.and_then(|agent| agent.provider.as_deref()))
             && !(self.provider_is_exact
                 && self.provider.is_none()
                 && agent.is_some_and(|agent| agent.provider.is_some()))
-            && fits(&self.kind, agent.map(|agent| agent.kind))
+            && fits(&self.kind, agent.map(|agent| agent.kind.as_str()))
     }
 }

@@ -197,17 +197,14 @@ impl<'a> Reader<'_, 'a> {
 
     /// Under 2.1, turns a fault into a warning and the value that 2.1 carries on with.
     fn tolerate<T>(&mut self, read: Result<T, RuleFault>, fallback: T) -> Result<T, RuleFault> {
-        read.or_else(|fault| self.excuse(fault).map(|()| fallback))
-    }
-
-    fn excuse(&mut self, fault: RuleFault) -> Result<(), RuleFault> {
-        if self.behaviours.has(Behaviour::StrictRules) {
-            return Err(fault);
-        }
+        let fault = match read {
+            Err(fault) if !self.behaviours.has(Behaviour::StrictRules) => fault,
+            _ => return read,
+        };
         let message = format!("Pacemaker 2.1 overlooks a fault in this rule that will fail it under 3.0: {}", fault.0);
         self.diagnostics
             .push(Diagnostic::warning(OVERLOOKED_FAULT, fault.1, message).with_remedy("Correct it before upgrading."));
-        Ok(())
+        Ok(fallback)
     }
 
     fn report(&mut self, code: &'static str, element: &Element, RuleFault(reason, span): RuleFault) -> String {

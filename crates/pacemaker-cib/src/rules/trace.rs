@@ -11,8 +11,6 @@ use crate::time::{Clock, Instant, NextChange};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RuleTrace {
-    pub id: Text,
-    pub span: Span,
     pub holds: bool,
     pub sentence: String,
     /// All of them, even those that Pacemaker skips once the outcome is settled.
@@ -26,8 +24,6 @@ pub struct ExpressionTrace {
     pub id: Text,
     pub span: Span,
     pub holds: bool,
-    /// The attribute's value, the time, the agent or the operation that was tested.
-    pub actual: Option<String>,
     pub sentence: String,
     /// The expressions of a nested rule.
     pub nested: Vec<ExpressionTrace>,
@@ -37,8 +33,6 @@ impl Rule {
     pub fn trace(&self, context: &Context<'_>) -> RuleTrace {
         let expressions = self.trace_expressions(context);
         RuleTrace {
-            id: self.id.clone(),
-            span: self.span,
             holds: self.holds(context, &mut NextChange::default()),
             sentence: self.sentence(&expressions),
             expressions,
@@ -117,7 +111,7 @@ impl Expression {
             Test::Date(DateTest::Spec(spec)) => weigh(format!("it is {shown}{}", spec.misses(context.clock))),
             Test::Date(_) | Test::Agent(_) | Test::Operation(_) => weigh(format!("it is {shown}")),
         };
-        ExpressionTrace { id: self.id.clone(), span: self.span, holds, actual, sentence, nested }
+        ExpressionTrace { id: self.id.clone(), span: self.span, holds, sentence, nested }
     }
 }
 
@@ -127,10 +121,7 @@ impl Test {
             Test::Rule(_) | Test::Invalid(_) => None,
             Test::Node(test) => test.shown(test.actual(context)).map(String::from),
             Test::Date(_) => Some(context.clock.zone.format(context.clock.now)),
-            Test::Agent(_) => context.agent.map(|agent| match agent.provider {
-                Some(provider) => format!("{}:{provider}:{}", agent.class, agent.kind),
-                None => format!("{}:{}", agent.class, agent.kind),
-            }),
+            Test::Agent(_) => context.agent.map(ToString::to_string),
             Test::Operation(_) => context.operation.map(|(name, interval)| operation(name, Some(interval))),
         }
     }

@@ -1,7 +1,5 @@
 //! Time zones, as users name them.
 
-use std::str::FromStr;
-
 use jiff::Timestamp;
 use jiff::tz::{self, Offset, TimeZoneDatabase};
 
@@ -75,14 +73,6 @@ impl TimeZone {
             Ok(timestamp) if local < Timestamp::MAX.as_second() => Instant(timestamp.as_second()),
             _ => Instant(local - self.offset_at(Instant(local))),
         }
-    }
-}
-
-impl FromStr for TimeZone {
-    type Err = TimeError;
-
-    fn from_str(text: &str) -> Result<TimeZone, TimeError> {
-        TimeZone::parse(text)
     }
 }
 

@@ -40,7 +40,7 @@ pub(super) fn status(report: &Report, configuration: &Element, records: &Records
             status.children.push(writer.filled(state.with("remote_node", "true"), record, node));
         }
     }
-    status.children = in_instance_order(status.children, report);
+    sort_by_instance(&mut status.children, report);
     if let Some(tickets) = &report.tickets {
         status.section("tickets").children.clone_from(tickets);
     }
@@ -48,15 +48,12 @@ pub(super) fn status(report: &Report, configuration: &Element, records: &Records
 }
 
 /// Anonymous instances are numbered in the order of the status, and their numbers break ties.
-fn in_instance_order(mut states: Vec<Element>, report: &Report) -> Vec<Element> {
-    let Some(order) = report.instance_orders.iter().max_by_key(|order| order.len()).filter(|order| order.len() > 1)
-    else {
-        return states;
-    };
+fn sort_by_instance(states: &mut [Element], report: &Report) {
+    let longest = report.instance_orders.iter().max_by_key(|order| order.len());
+    let Some(order) = longest.filter(|order| order.len() > 1) else { return };
     let ranks: FxHashMap<Text, usize> = order.iter().cloned().zip(0..order.len()).rev().collect();
     let rank = |state: &Element| ranks.get(name_of(state)).copied().unwrap_or(usize::MAX);
     states.sort_by_key(rank);
-    states
 }
 
 fn name_of(node: &Element) -> &str {

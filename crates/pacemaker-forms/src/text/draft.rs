@@ -17,8 +17,9 @@ use crate::mentioned::{node_defined_by, stand_in};
 const MAX_UNREAD_FINDINGS: usize = 1000;
 const SECTIONS: [&str; 4] = ["crm_config", "nodes", "resources", "constraints"];
 
+#[derive(Default)]
 pub(crate) struct Draft {
-    configuration: Element,
+    pub configuration: Element,
     /// In the order written; none where one was removed or has gone into its container.
     resources: Vec<Option<DraftResource>>,
     resource_positions: FxHashMap<Text, usize>,
@@ -42,23 +43,8 @@ pub(crate) struct DraftResource {
 impl Draft {
     pub(crate) fn new(export_command: &'static str) -> Draft {
         let children = SECTIONS.iter().map(|name| Element::new(name, Span::NOWHERE)).collect();
-        Draft {
-            configuration: Element { children, ..Element::new("configuration", Span::NOWHERE) },
-            resources: Vec::new(),
-            resource_positions: FxHashMap::default(),
-            node_positions: FxHashMap::default(),
-            export_command,
-            unread: Vec::new(),
-            diagnostics: Vec::new(),
-            content: None,
-            refusal: None,
-            left_out: Vec::new(),
-            ignored: Vec::new(),
-        }
-    }
-
-    pub(crate) fn configuration(&mut self) -> &mut Element {
-        &mut self.configuration
+        let configuration = Element { children, ..Element::new("configuration", Span::NOWHERE) };
+        Draft { configuration, export_command, ..Draft::default() }
     }
 
     pub(crate) fn section(&mut self, name: &str) -> &mut Element {

@@ -36,10 +36,9 @@ impl Assigner<'_> {
         match self.cluster.resources[dependent].as_group() {
             None => self.follow_any(tie),
             Some(Group { colocated: true, .. }) => {
-                members
-                    .iter()
-                    .take(1)
-                    .for_each(|&first| self.on_behalf_of(dependent, first, |it| it.follow(first, primary, id)));
+                if let Some(&first) = members.first() {
+                    self.on_behalf_of(dependent, first, |it| it.follow(first, primary, id));
+                }
             }
             Some(_) if self.terms(tie).score == Score::INFINITY => {}
             Some(_) => members.iter().for_each(|&member| {
@@ -270,7 +269,7 @@ impl Assigner<'_> {
         self.budget.record(row.step_count() - before);
     }
 
-    /// For each node, whether the dependent would there be in the same place as the primary is on `host`.
+    /// For each node, whether the colocation counts it as the same place as `host`, where the primary is.
     fn together_with(&self, tie: Tie, host: Option<NodeId>) -> IndexVec<NodeId, bool> {
         let place = self.place_of(tie.id, tie.primary)(host);
         let place_of = self.place_of(tie.id, tie.dependent);

@@ -14,10 +14,10 @@ use crate::cluster::Cluster;
 pub(super) struct Claim {
     pub instance: ResourceId,
     active_nodes: usize,
-    /// It runs where it may not.
+    /// It runs on a node that its scores rule out.
     is_displaced: bool,
     priority: Score,
-    /// Present if it runs where it may.
+    /// Present if it runs on a node that its scores allow.
     hold: Option<Hold>,
 }
 
@@ -25,7 +25,7 @@ pub(super) struct Claim {
 #[derive(Clone, Copy)]
 struct Hold {
     node_unavailable: bool,
-    /// Absent if the parent is not allowed on the node, when nothing further counts.
+    /// Absent if the clone or bundle is not allowed on the node. Two such instances rank as equals.
     merit: Option<Merit>,
 }
 

@@ -62,15 +62,8 @@ pub struct Assignment {
     priorities: IndexVec<ResourceId, Tally>,
     /// The clones whose instances have been given their own promotion scores.
     in_promotion: IndexVec<ResourceId, bool>,
-    succession: Succession,
-}
-
-/// How the colocations of a group, clone or bundle reach its parts.
-#[derive(Clone, Debug, Default)]
-enum Succession {
-    #[default]
-    Inherited,
-    HandedDown(HandedDown),
+    /// Only in releases whose colocations are handed down, and not inherited.
+    handed_down: Option<HandedDown>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,10 +113,10 @@ impl Assignment {
             other_tie_breaks: FxHashMap::default(),
             priorities: cluster.resource_ids().map(priority).collect(),
             in_promotion: index_vec![false; resources],
-            succession: if cluster.cib.has(Behaviour::ColocationsAreInherited) {
-                Succession::Inherited
+            handed_down: if cluster.cib.has(Behaviour::ColocationsAreInherited) {
+                None
             } else {
-                Succession::HandedDown(HandedDown::default())
+                Some(HandedDown::default())
             },
         };
         let mut assigner = Assigner {
@@ -159,18 +152,17 @@ impl Assignment {
 
     /// Those that the scheduler finds when it asks `resource` now. A group that has handed its own down has none.
     pub fn held_colocations(&self, cluster: &Cluster, resource: ResourceId, side: Side) -> Vec<ColocationId> {
-        match &self.succession {
-            Succession::Inherited => self.colocations(cluster, resource, side),
-            Succession::HandedDown(lists) => lists.held(&self.constraints.colocations, resource, side).to_vec(),
+        match &self.handed_down {
+            None => self.colocations(cluster, resource, side),
+            Some(lists) => lists.held(&self.constraints.colocations, resource, side).to_vec(),
         }
     }
 
     fn hand_down(&mut self, cluster: &Cluster, hand: impl FnOnce(&mut HandedDown, &Inheritance)) {
-        let mut succession = std::mem::take(&mut self.succession);
-        if let Succession::HandedDown(lists) = &mut succession {
-            self.with_inheritance(cluster, |inheritance| hand(lists, inheritance));
+        if let Some(mut lists) = self.handed_down.take() {
+            self.with_inheritance(cluster, |inheritance| hand(&mut lists, inheritance));
+            self.handed_down = Some(lists);
         }
-        self.succession = succession;
     }
 
     fn available_nodes(&self, resource: ResourceId) -> usize {

@@ -24,11 +24,8 @@ impl Assigner<'_> {
         }
         for bundle in cluster.top_level.iter().filter_map(|&id| cluster.resources[id].as_bundle()) {
             for (guest, clone) in bundle.guests().zip(bundle.clone.into_iter().cycle()) {
-                self.out.board[guest.instance].change(
-                    guest.node,
-                    ScoreChange::Set(Score::new(OWN_REPLICA)),
-                    Cause::OwnReplica,
-                );
+                let opening = ScoreChange::Set(Score::new(OWN_REPLICA));
+                self.out.board[guest.instance].change(guest.node, opening, Cause::OwnReplica);
                 self.out.board[clone].change(guest.node, ScoreChange::Set(Score::BAN), Cause::NodeStanding);
                 self.keep_to_cluster_nodes(guest.connection, |kind| kind != NodeKind::Cluster);
             }

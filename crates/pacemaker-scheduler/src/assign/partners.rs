@@ -56,12 +56,8 @@ impl Assigner<'_> {
 
     pub(super) fn partner_container(&self, tie: Tie) -> Option<ResourceId> {
         let by_node = self.instance_by_node(tie.primary);
-        let host = |node: NodeId| match self.cluster.nodes[node].launcher() {
-            Some(container)
-                if self.cluster.nodes[node].is_replica() && self.has(Behaviour::ColocationsSeeIntoBundles) =>
-            {
-                self.node(container)
-            }
+        let host = |node: NodeId| match self.cluster.nodes[node].container() {
+            Some(container) if self.has(Behaviour::ColocationsSeeIntoBundles) => self.node(container),
             _ => Some(node),
         };
         let placed_on = self.node(tie.dependent).filter(|&node| host(node).is_some());

@@ -14,8 +14,8 @@ use crate::state::Demand;
 /// Last written first, which is the order in which Pacemaker adds them up.
 pub(super) fn by_resource(cluster: &Cluster, constraints: &Constraints) -> IndexVec<ResourceId, Vec<LocationId>> {
     let mut lists = index_vec![Vec::new(); cluster.resources.len()];
-    for (index, location) in constraints.locations.iter().enumerate().rev() {
-        lists[location.resource].push(LocationId::new(index));
+    for (id, location) in constraints.locations.iter_enumerated().rev() {
+        lists[location.resource].push(id);
     }
     lists
 }
@@ -31,7 +31,7 @@ enum Share {
 impl Assigner<'_> {
     pub(super) fn apply_preferences(&mut self) {
         let cluster = self.cluster;
-        for id in (0..self.out.constraints.locations.len()).rev().map(LocationId::new) {
+        for id in self.out.constraints.locations.indices().rev() {
             let location = &self.out.constraints.locations[id];
             if location.discovery == Discovery::Exclusive {
                 self.out.discoveries.make_exclusive(location.resource);
@@ -61,11 +61,8 @@ impl Assigner<'_> {
                 let score = if share == Share::Score { score } else { Score::ZERO };
                 self.out.board[id].change(node, ScoreChange::Add(score), Cause::Location(location_id));
                 if location.adds_standing && share == Share::Score {
-                    self.out.board[id].change(
-                        node,
-                        ScoreChange::Add(self.out.state.nodes[node].standing),
-                        Cause::NodeStanding,
-                    );
+                    let standing = self.out.state.nodes[node].standing;
+                    self.out.board[id].change(node, ScoreChange::Add(standing), Cause::NodeStanding);
                 }
                 self.out.discoveries.raise(id, node, location.discovery);
             }
@@ -114,5 +111,5 @@ impl Assigner<'_> {
 }
 
 fn cleared(demand: &Demand) -> Option<(ResourceId, NodeId)> {
-    if let Demand::ClearFailures { resource, node, .. } = *demand { Some((resource, node)) } else { None }
+    if let Demand::ClearFailures(resource, node) = *demand { Some((resource, node)) } else { None }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use pacemaker_cib::behaviour::Behaviour;
-use pacemaker_cib::ids::{NodeId, ResourceId, TicketRuleId};
+use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
 use pacemaker_cib::sort::merge_sort;
@@ -162,7 +162,7 @@ impl Assigner<'_> {
     }
 
     fn require_tickets(&mut self, clone: ResourceId) {
-        for id in (0..self.out.constraints.tickets.len()).map(TicketRuleId::new) {
+        for id in self.out.constraints.tickets.indices() {
             let rule = &self.out.constraints.tickets[id];
             if rule.resource == clone && rule.role == Role::Promoted && rule.state != TicketState::Granted {
                 self.ban_everywhere(clone, Cause::Ticket(id));

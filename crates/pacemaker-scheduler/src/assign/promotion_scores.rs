@@ -34,10 +34,9 @@ impl<'a> Assigner<'a> {
         for primitive in self.cluster.primitives_in(clone) {
             let (name, state) = (self.cluster.resources[primitive].base_name(), &self.out.state.resources[primitive]);
             state.probed_on.iter().for_each(|&node| _ = sightings.entry((name, node)).or_default());
-            state
-                .active_on
-                .iter()
-                .for_each(|&node| _ = sightings.entry((name, node)).or_default().get_or_insert(primitive));
+            for &node in &state.active_on {
+                sightings.entry((name, node)).or_default().get_or_insert(primitive);
+            }
         }
         Sightings(sightings)
     }

@@ -63,7 +63,7 @@ impl ScoreRow {
 
     /// Changes the score of every allowed node for which `change` gives something.
     pub fn change_each(&mut self, mut change: impl FnMut(NodeId) -> Option<(ScoreChange, Cause)>) {
-        for node in (0..self.cells.len()).map(NodeId::new) {
+        for node in self.cells.indices() {
             if let Some((change, cause)) = self.cells[node].and_then(|_| change(node)) {
                 self.change(node, change, cause);
             }
@@ -80,7 +80,7 @@ impl ScoreRow {
     }
 
     pub fn scores(&self) -> impl Iterator<Item = (NodeId, Score)> + '_ {
-        self.cells.iter().enumerate().filter_map(|(index, cell)| Some((NodeId::new(index), (*cell)?)))
+        self.cells.iter_enumerated().filter_map(|(node, cell)| Some((node, (*cell)?)))
     }
 
     pub fn mark(&self) -> Mark {

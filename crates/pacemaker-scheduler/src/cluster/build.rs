@@ -75,7 +75,9 @@ impl Cluster {
             let resource = cluster.add_resource(definition, Slot::top_level(*origin))?;
             cluster.top_level.push(resource);
         }
-        cluster.link_launchers();
+        for id in cluster.resource_ids() {
+            cluster.link_launcher(id);
+        }
         let resources = &cluster.resources;
         cluster.top_level.sort_by_key(|&id| Reverse(resources[id].settings.priority));
         Ok(cluster)
@@ -97,7 +99,7 @@ impl Cluster {
     fn add_node(&mut self, id: &str, name: &str, kind: NodeKind, span: Span) -> NodeId {
         let mut attributes = Attributes::default();
         attributes.set("#kind", if kind == NodeKind::Cluster { "cluster" } else { "remote" }, Span::NOWHERE);
-        let added = NodeId::new(self.nodes.len());
+        let added = self.nodes.next_idx();
         let rank =
             self.nodes_by_name.partition_point(|&other| compare_node_names(&self.nodes[other].name, name).is_lt());
         self.nodes_by_name.insert(rank, added);
@@ -113,8 +115,7 @@ impl Cluster {
             only_votes: false,
             known_from: self.resources.len(),
             span,
-        });
-        added
+        })
     }
 
     /// The node that a connection leads to. It need not be listed among the nodes.
@@ -133,9 +134,7 @@ impl Cluster {
         }
         let mut transient = Attributes::default();
         transient.fill(&status.attributes, None, &context, next);
-        for setting in transient.iter() {
-            self.nodes[node].attributes.set(setting.name.clone(), setting.value.clone(), setting.span);
-        }
+        self.nodes[node].attributes.overrule(&transient);
         self.add_site_name(node);
     }
 
@@ -190,7 +189,7 @@ impl Cluster {
         settings: Arc<Settings>,
         slot: Slot,
     ) -> Result<ResourceId, Diagnostic> {
-        let id = ResourceId::new(self.resources.len());
+        let id = self.resources.next_idx();
         limits::RESOURCES.check(id.index() + 1, definition.span)?;
         limits::SCORE_CELLS.check((id.index() + 1).saturating_mul(self.nodes.len()), definition.span)?;
         let name = match (slot.number, slot.origin) {
@@ -237,13 +236,13 @@ impl Cluster {
         }
         match parent {
             Some(parent) if !self.cib.has(Behaviour::OwnDefaultsBeatParents) => {
-                inherit(&mut meta, &self.resources[parent].settings.meta);
+                meta.inherit(&self.resources[parent].settings.meta);
             }
-            _ => inherit(&mut meta, &from_ancestors),
+            _ => meta.inherit(&from_ancestors),
         }
         meta.fill(&self.cib.resource_defaults, None, &context, next);
         if let Some(parent) = parent {
-            inherit(&mut meta, &self.resources[parent].settings.meta);
+            meta.inherit(&self.resources[parent].settings.meta);
         }
         meta
     }
@@ -281,10 +280,9 @@ impl Cluster {
 
         let first = self.add_resource(inner, Slot { number: Some(0), ..slot })?;
         if cloning.max == 0 {
-            self.subtree(first)
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|id| self.resources[id].origin = Origin::Orphan);
+            for id in self.subtree(first).collect::<Vec<_>>() {
+                self.resources[id].origin = Origin::Orphan;
+            }
         }
         (1..cloning.max).try_for_each(|_| self.add_instance(clone).map(drop))
     }
@@ -341,12 +339,6 @@ impl Cluster {
         Ok(orphan)
     }
 
-    fn link_launchers(&mut self) {
-        for id in self.resource_ids() {
-            self.link_launcher(id);
-        }
-    }
-
     /// Ties a primitive to the resource that its `container` names, and a connection to its node.
     pub(crate) fn link_launcher(&mut self, id: ResourceId) {
         let resource = &self.resources[id];
@@ -373,16 +365,10 @@ impl Cluster {
     }
 }
 
-fn inherit(meta: &mut Attributes, from: &Attributes) {
-    for setting in from.iter() {
-        meta.set_default(setting.name.clone(), setting.value.clone(), setting.span);
-    }
-}
-
 fn asks_for_unfencing(cib: &Cib) -> bool {
     let asks = |sets: &[AttributeSet]| {
-        let mut pairs = sets.iter().flat_map(|set| &set.pairs);
-        pairs.any(|pair| matches!(pair.name.as_str(), "provides" | "requires") && pair.value == "unfencing")
+        AttributeSet::pairs(sets)
+            .any(|pair| matches!(pair.name.as_str(), "provides" | "requires") && pair.value == "unfencing")
     };
     asks(&cib.resource_defaults) || cib.resources.iter().any(|resource| resource.any(&|part| asks(&part.meta)))
 }

@@ -55,8 +55,7 @@ pub(super) fn usable(definition: &Arc<Definition>, diagnostics: &mut Vec<Diagnos
 
 /// The last value written for a meta-attribute, whatever the rules and defaults say.
 fn written<'a>(definition: &'a Definition, name: &str) -> Option<&'a str> {
-    let mut pairs = definition.meta.iter().flat_map(|set| &set.pairs);
-    pairs.rfind(|pair| pair.name == name).map(|pair| pair.value.as_str())
+    AttributeSet::pairs(&definition.meta).rfind(|pair| pair.name == name).map(|pair| pair.value.as_str())
 }
 
 /// A primitive with `remote-node`, alone or in a group, implies a connection to that node.

@@ -19,7 +19,7 @@ use pacemaker_cib::agents::AgentAttribute;
 use pacemaker_cib::cib::{Cib, Definition};
 use pacemaker_cib::ids::{IndexVec, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
-use pacemaker_cib::rules::{self, Context};
+use pacemaker_cib::rules::Context;
 use pacemaker_cib::time::Clock;
 use rustc_hash::FxHashMap;
 
@@ -167,11 +167,6 @@ impl Cluster {
 
     /// What the rules of meta-attributes are judged against.
     fn agent_context<'a>(&'a self, definition: &'a Definition) -> Context<'a> {
-        let agent = definition.agent().map(|agent| rules::TestedAgent {
-            class: &agent.class,
-            provider: agent.provider.as_deref(),
-            kind: &agent.kind,
-        });
-        Context { agent, ..Context::new(&self.clock) }
+        Context { agent: definition.agent(), ..Context::new(&self.clock) }
     }
 }

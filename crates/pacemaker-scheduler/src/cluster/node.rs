@@ -62,6 +62,15 @@ impl Node {
         }
     }
 
+    /// The container, if this is the inside of a replica.
+    pub fn container(&self) -> Option<ResourceId> {
+        if let NodeKind::Replica { launcher, .. } = self.kind { Some(launcher) } else { None }
+    }
+
+    pub fn wants_to_shut_down(&self) -> bool {
+        self.attributes.get("shutdown").is_some_and(|since| since != "0")
+    }
+
     pub fn is_cluster(&self) -> bool {
         self.kind == NodeKind::Cluster
     }

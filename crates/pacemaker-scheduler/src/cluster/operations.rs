@@ -49,7 +49,7 @@ impl Cluster {
         let mut meta = Attributes::default();
         if let Some(op) = self.operation_entries(resource, task, interval_ms).next() {
             meta.fill(&op.meta, None, &context, next);
-            op.settings.iter().for_each(|setting| meta.set(setting.name.clone(), setting.value.clone(), setting.span));
+            meta.overrule(&op.settings);
         }
         meta.fill(&self.cib.operation_defaults, None, &context, next);
         meta

@@ -21,13 +21,13 @@ impl Cluster {
         parameters: &Parameters,
         recorded: &Recorded,
     ) -> String {
-        let is_public = |name: &str| !is_private(name, recorded) && name != "CRM_meta_timeout";
+        let is_public = |name: &str| !recorded.calls_private(name) && name != "CRM_meta_timeout";
         let is_old = |set: &Text| compare_versions(set, WHOLE_PUBLIC_DIGEST).is_lt();
         // A live scheduler never checks the controller's digest, so only the simulator repeats an old release's mistakes.
         let is_controllers = recorded.public_digest.is_some() && self.cib.viewpoint == Viewpoint::Cluster;
         let has = |behaviour: Behaviour| is_controllers || self.cib.has(behaviour);
         if !has(Behaviour::PublicDigestOfResourceAlone) {
-            return parameters.digest(&|name| !is_private(name, recorded));
+            return parameters.digest(&|name| !recorded.calls_private(name));
         }
         let feature_set = recorded.feature_set.as_ref().or(self.cib.feature_set.as_ref());
         if has(Behaviour::PublicDigestFollowsFeatureSet) && !feature_set.is_some_and(is_old) {
@@ -64,16 +64,12 @@ impl Cluster {
             return true;
         }
         // A digest that covers a masked value tells nothing.
-        let public_tells = recorded.public_digest.is_some() && masked.iter().all(|name| is_private(name, recorded));
+        let public_tells = recorded.public_digest.is_some() && masked.iter().all(|name| recorded.calls_private(name));
         let restart_tells = recorded.restart_parameters.is_some()
             && !masked.iter().any(|name| recorded.restarts_for(name))
             && parameters.need_restart(recorded);
         recorded.digest.is_some() && !public_tells && !restart_tells
     }
-}
-
-fn is_private(name: &str, recorded: &Recorded) -> bool {
-    recorded.calls_private(name)
 }
 
 /// Whether Pacemaker's fencer reads this parameter of a fence device, instead of the agent.

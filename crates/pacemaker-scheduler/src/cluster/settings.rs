@@ -34,8 +34,9 @@ pub struct Settings {
     pub allow_migrate: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Management {
+    #[default]
     Managed,
     Unmanaged,
     /// Unmanaged, and not monitored either.

@@ -74,7 +74,7 @@ impl Colocation {
         self.score == Score::INFINITY || self.score.is_ban()
     }
 
-    /// Whether the dependent has a say in where `primary` goes. A stopped primary has nothing to lose by listening.
+    /// Whether the dependent's scores count in placing `primary`. Even with `influence` off, they do if it is stopped.
     pub fn has_influence(&self, cluster: &Cluster, state: &State, primary: ResourceId) -> bool {
         let state = &state.resources[primary];
         let stays_put = cluster.resources[self.dependent].is_part(Part::Connection)
@@ -122,8 +122,8 @@ impl Colocations {
     pub fn add(&mut self, cluster: &Cluster, colocation: Colocation) {
         let known = self.places_by_attribute.entry(colocation.attribute.clone());
         self.places.push(Arc::clone(known.or_insert_with(|| places(cluster, &colocation.attribute))));
-        let (id, dependent, primary) = (ColocationId::new(self.all.len()), colocation.dependent, colocation.primary);
-        self.all.push(colocation);
+        let (dependent, primary) = (colocation.dependent, colocation.primary);
+        let id = self.all.push(colocation);
         let ranking = Ranking { cluster, all: &self.all, priority: &|id| cluster.resources[id].settings.priority };
         ranking.insert(&mut self.as_dependent[dependent], id, Side::Dependent);
         ranking.insert(&mut self.as_primary[primary], id, Side::Primary);
@@ -137,7 +137,7 @@ impl Colocations {
         }
     }
 
-    /// The place of each node, for this colocation. None is above the number of nodes.
+    /// For each node, a number that it shares with the nodes that count as the same place. At most the node count.
     pub fn places(&self, id: ColocationId) -> &[usize] {
         &self.places[id]
     }

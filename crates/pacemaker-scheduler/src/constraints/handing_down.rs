@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Colocations, Inheritance, Side};
 
-/// The lists that are no longer a resource's own colocations.
+/// The colocations of each resource that has given or received any. All others have just their own.
 #[derive(Clone, Debug, Default)]
 pub struct HandedDown(FxHashMap<(ResourceId, Side), Vec<ColocationId>>);
 

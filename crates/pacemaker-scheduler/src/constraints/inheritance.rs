@@ -80,7 +80,7 @@ impl Inheritance<'_> {
         of_group.iter().copied().filter(move |&id| is_stranded && self.colocations.all[id].score == Score::INFINITY)
     }
 
-    /// Where there is an instance for every node, only what could keep one off a node used to be passed on.
+    /// What an instance inherits. Before 2.1.7, a clone that fills its nodes passed on only what could rule one out.
     pub(super) fn passed_to_instance(
         &self,
         collective: ResourceId,

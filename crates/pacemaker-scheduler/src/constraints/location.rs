@@ -148,7 +148,7 @@ impl Resolver<'_> {
                 self.count(cluster.top_level.len())?;
                 cluster.top_level.iter().try_for_each(|&resource| {
                     let name = &cluster.resources[resource].name;
-                    self.spend(pattern.size().saturating_mul(name.len()))?;
+                    self.spend(pattern.size.saturating_mul(name.len()))?;
                     match pattern.matches(name) {
                         submatches if submatches.is_some() == wanted => {
                             self.locate(definition, resource, none, submatches)

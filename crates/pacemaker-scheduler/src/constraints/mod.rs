@@ -52,10 +52,9 @@ impl Constraints {
             tickets: IndexVec::new(),
         };
         let mut spent = Spent::default();
-        for (index, constraint) in
-            cluster.cib.constraints.iter().enumerate().filter(|(_, it)| it.is_in_force(&cluster.clock))
+        for (id, constraint) in
+            cluster.cib.constraints.iter_enumerated().filter(|(_, it)| it.is_in_force(&cluster.clock))
         {
-            let id = ConstraintId::new(index);
             let mut resolver =
                 Resolver { cluster, state, names: &names, id, constraint, spent: &mut spent, into: &mut resolved };
             let outcome = match &constraint.kind {

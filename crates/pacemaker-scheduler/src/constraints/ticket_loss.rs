@@ -10,9 +10,9 @@ use crate::state::{Blocked, FenceReason, State};
 
 impl State {
     pub fn apply_tickets(&mut self, cluster: &Cluster, rules: &IndexVec<TicketRuleId, TicketRule>) {
-        for (index, rule) in rules.iter().enumerate().filter(|(_, rule)| rule.state != TicketState::Granted) {
+        for (id, rule) in rules.iter_enumerated().filter(|(_, rule)| rule.state != TicketState::Granted) {
             for primitive in cluster.primitives_in(rule.resource) {
-                self.do_without_ticket(cluster, primitive, rule, TicketRuleId::new(index));
+                self.do_without_ticket(cluster, primitive, rule, id);
             }
         }
     }

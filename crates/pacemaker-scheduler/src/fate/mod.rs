@@ -37,7 +37,7 @@ pub enum Shortfall {
     Promotion,
 }
 
-/// Of what the parts of a whole do, the first of these speaks for it.
+/// A group, clone or bundle takes the first of these outcomes that any of its parts has.
 const BY_IMPORTANCE: [Outcome; 7] = [
     Outcome::Blocked,
     Outcome::Promoted,
@@ -52,7 +52,7 @@ const BY_IMPORTANCE: [Outcome; 7] = [
 pub fn fates(schedule: &Schedule, plan: &Plan) -> IndexVec<ResourceId, Fate> {
     let cluster = &schedule.cluster;
     let mut fates = index_vec![Fate::default(); cluster.resources.len()];
-    for id in (0..fates.len()).rev().map(ResourceId::new) {
+    for id in cluster.resources.indices().rev() {
         let resource = &cluster.resources[id];
         fates[id] = match &resource.kind {
             Kind::Primitive => of_primitive(schedule, plan, id),

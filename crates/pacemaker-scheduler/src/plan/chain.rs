@@ -21,7 +21,7 @@ impl Plan {
             .filter(|(_, why)| why.reason != Implied::Own.into())
     }
 
-    /// What waits for enough of a set or clone is told of one that is missing, if there is one.
+    /// A fact with its cause. If that is an `Enough` gate, the cause of the gate stands in, as it names what is missing.
     fn explained(&self, fact: ActionFact) -> (ActionFact, Why) {
         let why = self.graph.why(fact).unwrap_or_else(|| unexplained(fact).into());
         let gate = why.source.filter(|source| matches!(self.graph[source.action()].step, ActionKind::Enough(_)));
@@ -29,7 +29,7 @@ impl Plan {
     }
 }
 
-/// A group that lacks a member's action has no record of it.
+/// The reason for a fact with no recorded cause, as when a group is blocked because a member lacks the action.
 fn unexplained(fact: ActionFact) -> Reason {
     if matches!(fact, ActionFact::Needed(_)) { Reason::Placement } else { Reason::Unplaced }
 }

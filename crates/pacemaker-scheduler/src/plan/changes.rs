@@ -158,7 +158,7 @@ impl Planner<'_> {
     /// Pacemaker gets such an operation run again by treating its parameters as changed.
     fn repeat_expired_operations(&mut self) {
         for demand in &self.schedule.state.demands {
-            if let Demand::Repeat { resource, node, .. } = *demand
+            if let Demand::Repeat(resource, node) = *demand
                 && self.state.resources[resource].active_on.contains(&node)
                 && self.schedule.state.nodes[node].is_available()
             {

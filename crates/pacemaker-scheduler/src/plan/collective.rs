@@ -177,7 +177,7 @@ impl Planner<'_> {
             let standing = self.standing(part, node);
             needed = needed.or(standing.needed);
             any_can_run |= standing.blocked.is_none();
-            // An instance that has a node tells more than one that has none.
+            // As the cause to report, prefer a blocked action that has a node: one without is merely unplaced.
             if blocked.is_none_or(|other: ActionId| self.graph[other].node.is_none()) {
                 blocked = standing.blocked.filter(|&it| blocked.is_none() || self.graph[it].node.is_some()).or(blocked);
             }

@@ -29,7 +29,7 @@ impl Plan {
     pub fn events(&self, schedule: &Schedule) -> Vec<Event> {
         let mut events: Vec<Event> = self.cleared.iter().map(|&(id, node)| Event::ClearFailures(id, node)).collect();
         events.extend(schedule.state.demands.iter().filter_map(|demand| match *demand {
-            Demand::ClearHistory { resource, node } => Some(Event::ClearHistory(resource, node)),
+            Demand::ClearHistory(resource, node) => Some(Event::ClearHistory(resource, node)),
             _ => None,
         }));
 

@@ -190,5 +190,5 @@ impl Planner<'_> {
 }
 
 fn to_fence(demand: &Demand) -> Option<(NodeId, FenceReason)> {
-    if let Demand::Fence { node, reason } = *demand { Some((node, reason)) } else { None }
+    if let Demand::Fence(node, reason) = *demand { Some((node, reason)) } else { None }
 }

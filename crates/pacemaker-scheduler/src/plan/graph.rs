@@ -59,7 +59,7 @@ pub enum LinkEffect {
     Migrates,
     /// If the first, a migration, cannot run, the second is a real start.
     FallsBack,
-    /// No more than the order. As Pacemaker keeps one such link for each pair, the first one hides all others.
+    /// Only the order. Pacemaker drops any later link between the same two actions that also has this effect.
     Precedes,
     /// Like `Enables`, but what is running already is left alone.
     Gates,
@@ -67,7 +67,7 @@ pub enum LinkEffect {
     Supersedes,
 }
 
-/// Effects are listed in the order of their declaration, which is the order in which they apply.
+/// The effects of one link. They apply in turn, so list them in the order that `LinkEffect` declares them.
 pub type Effects = &'static [LinkEffect];
 
 /// That an action is needed, that it cannot run, or that its turn never comes.
@@ -107,7 +107,7 @@ pub struct Prerequisite {
     pub first: ActionId,
     pub effects: Effects,
     pub reason: Reason,
-    /// It no longer counts. Mostly another link has taken over, from the moment at which `first` is complete.
+    /// The link is ignored. Usually `first` begins a group, clone or bundle, and a link from its end replaces this.
     pub is_replaced: bool,
     heeded_at: Version,
 }
@@ -118,7 +118,7 @@ pub struct ActionGraph {
     by_resource: IndexVec<ResourceId, Vec<ActionId>>,
     pub link_count: usize,
     roots: IndexVec<ResourceId, ResourceId>,
-    /// By family.
+    /// When each family last changed. A family is all the actions of one top-level resource.
     changed_at: IndexVec<ResourceId, Version>,
     version: Version,
 }
@@ -217,7 +217,7 @@ impl ActionGraph {
         }
     }
 
-    /// The first cause is the one that is kept.
+    /// Marks the action as needed. If it is already, it keeps its earlier cause.
     pub fn require(&mut self, action: ActionId, why: impl Into<Why>) {
         if !self[action].is_needed() {
             self[action].need = Some(why.into());
@@ -241,7 +241,7 @@ impl ActionGraph {
         self.changed_at[self.family(action)]
     }
 
-    /// A link, unless it has been heeded since either of its ends last changed.
+    /// Returns a link of `then` and marks it as applied. `None` if it is replaced, or neither end has changed since.
     pub fn take_if_due(&mut self, then: ActionId, index: usize) -> Option<Prerequisite> {
         let input = &self[then].inputs[index];
         if input.is_replaced || input.heeded_at >= self.version_of(input.first).max(self.version_of(then)) {
@@ -259,8 +259,7 @@ impl ActionGraph {
 
     /// A new action, which can run and is not needed.
     pub fn add(&mut self, step: ActionKind, resource: Option<ResourceId>, node: Option<NodeId>) -> ActionId {
-        let id = ActionId::new(self.actions.len());
-        self.actions.push(PlannedAction {
+        let id = self.actions.push(PlannedAction {
             step,
             resource,
             node,

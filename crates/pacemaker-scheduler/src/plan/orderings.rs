@@ -50,13 +50,13 @@ pub fn resolve(schedule: &Schedule, diagnostics: &mut Vec<Diagnostic>) -> Result
     let cluster = &schedule.cluster;
     let names = Names::new(cluster, &schedule.state);
     let mut into = Vec::new();
-    for (index, constraint) in cluster.cib.constraints.iter().enumerate() {
+    for (id, constraint) in cluster.cib.constraints.iter_enumerated() {
         let ConstraintKind::Order(definition) = &constraint.kind else { continue };
-        let id = ConstraintId::new(index);
         let mut resolver = OrderingResolver { cluster, names: &names, id, constraint, definition, into: &mut into };
-        match if constraint.is_in_force(&cluster.clock) { resolver.resolve() } else { Ok(()) } {
-            Ok(()) => {}
-            Err(fault) => diagnostics.push(fault.warning(constraint)?),
+        if constraint.is_in_force(&cluster.clock)
+            && let Err(fault) = resolver.resolve()
+        {
+            diagnostics.push(fault.warning(constraint)?);
         }
     }
     Ok(into)

@@ -39,7 +39,6 @@ pub(super) struct Planner<'a> {
 impl<'a> Planner<'a> {
     pub(super) fn new(schedule: &'a Schedule) -> Planner<'a> {
         let (cluster, assignment) = (&schedule.cluster, &schedule.assignment);
-        let failures = schedule.state.failures.iter().enumerate();
         Planner {
             schedule,
             cluster,
@@ -53,7 +52,7 @@ impl<'a> Planner<'a> {
             unfencing_devices: super::digests::unfencing_devices(cluster),
             cleared: Vec::new(),
             diagnostics: Vec::new(),
-            latest_failures: failures.map(|(index, failure)| (failure.resource, FailureId::new(index))).collect(),
+            latest_failures: schedule.state.failures.iter_enumerated().map(|(id, it)| (it.resource, id)).collect(),
         }
     }
 
@@ -61,18 +60,18 @@ impl<'a> Planner<'a> {
     pub(super) fn meet_demands(&mut self) {
         for demand in &self.schedule.state.demands {
             match *demand {
-                Demand::Stop { resource, node } => {
+                Demand::Stop(resource, node) => {
                     self.action(resource, ActionKind::Stop, Some(node), Some(self.failure_of(resource)));
                 }
-                Demand::Demote { resource, node } => {
+                Demand::Demote(resource, node) => {
                     self.action(resource, ActionKind::Demote, Some(node), Some(self.failure_of(resource)));
                 }
-                Demand::AlreadyStopped { resource, node } => {
+                Demand::AlreadyStopped(resource, node) => {
                     if let Some(stop) = self.graph.find(resource, ActionKind::Stop, Some(node)) {
                         self.graph[stop].need = None;
                     }
                 }
-                Demand::ClearFailures { resource, node, .. } => self.cleared.push((resource, node)),
+                Demand::ClearFailures(resource, node) => self.cleared.push((resource, node)),
                 _ => {}
             }
         }

@@ -1,5 +1,6 @@
 //! The actions that take one primitive from where it is to where it belongs.
 
+use super::graph::LinkEffect::{FallsBack, MakesWay, Migrates, Precedes, Triggers};
 use pacemaker_cib::ids::{ActionId, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 
@@ -9,7 +10,7 @@ use super::{Implied, Reason};
 use crate::cluster::{Management, MultipleActive, QuorumPolicy, Requires};
 use crate::state::{Migration, ResourceHealth};
 
-/// One stretch of a primitive's way.
+/// What the actions of one role change share, such as the demotion and stop of a promoted instance.
 #[derive(Clone, Copy)]
 struct Leg {
     primitive: ResourceId,
@@ -159,7 +160,7 @@ impl Planner<'_> {
             }
             if step == ActionKind::Stop && self.cluster.resources[primitive].settings.requires == Requires::Unfencing {
                 let unfencing = self.unfencing(node);
-                self.graph.link(action, unfencing, &[LinkEffect::MakesWay], Implied::Unfencing.into());
+                self.graph.link(action, unfencing, &[MakesWay], Implied::Unfencing.into());
             }
         }
     }
@@ -169,7 +170,7 @@ impl Planner<'_> {
         let target = self.targets[primitive];
         let start = self.action(primitive, ActionKind::Start, target, None);
         if let Some(unfencing) = target.and_then(|node| self.unfence_for(primitive, node)) {
-            self.graph.link(unfencing, start, &[LinkEffect::Triggers], Implied::Unfencing.into());
+            self.graph.link(unfencing, start, &[Triggers], Implied::Unfencing.into());
         }
         if let Some(reason) = need.filter(|_| self.graph[start].can_run()) {
             self.graph.require(start, reason);
@@ -202,7 +203,7 @@ impl Planner<'_> {
 
     /// The stop and the start stay, for orderings to act on and to fall back on.
     fn migrate(&mut self, primitive: ResourceId, Migration { source, target }: Migration) {
-        const STAGE: &[LinkEffect] = &[LinkEffect::Migrates, LinkEffect::Precedes];
+        const STAGE: &[LinkEffect] = &[Migrates, Precedes];
         let start = self.action(primitive, ActionKind::Start, Some(target), None);
         let stop = self.action(primitive, ActionKind::Stop, Some(source), None);
         let has_left = self.state.resources[primitive].migration.is_some();
@@ -216,11 +217,6 @@ impl Planner<'_> {
             self.postpone(departure, arrival, STAGE, Implied::Own);
         }
         self.postpone(arrival, (primitive, ActionKind::Stop), STAGE, Implied::Own);
-        self.postpone(
-            arrival,
-            start,
-            &[LinkEffect::Migrates, LinkEffect::FallsBack, LinkEffect::Precedes],
-            Implied::Own,
-        );
+        self.postpone(arrival, start, &[Migrates, FallsBack, Precedes], Implied::Own);
     }
 }

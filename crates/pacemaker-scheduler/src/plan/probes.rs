@@ -1,11 +1,12 @@
 //! Probes. A large cluster can lack a great many, so they are looked at only on nodes where they change the plan.
 
+use super::graph::LinkEffect::{Enables, Precedes};
 use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{ActionId, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 
 use super::Implied;
-use super::graph::{ActionKind, LinkEffect};
+use super::graph::ActionKind;
 use super::planner::Planner;
 use super::remote::Connection;
 use crate::cluster::{Cluster, Kind};
@@ -56,12 +57,7 @@ impl Planner<'_> {
             return;
         }
         for resource in self.held_by_probe_of(primitive) {
-            self.postpone(
-                probe,
-                (resource, ActionKind::Start),
-                &[LinkEffect::Enables, LinkEffect::Precedes],
-                Implied::Probe,
-            );
+            self.postpone(probe, (resource, ActionKind::Start), &[Enables, Precedes], Implied::Probe);
         }
     }
 

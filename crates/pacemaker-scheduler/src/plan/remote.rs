@@ -1,10 +1,11 @@
 //! What is done on a remote or guest node needs the connection to it.
 
+use super::graph::LinkEffect::{Enables, MakesWay, Precedes, Triggers};
 use pacemaker_cib::ids::{ActionId, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 
 use super::Implied;
-use super::graph::{ActionKind, Effects, LinkEffect};
+use super::graph::{ActionKind, Effects};
 use super::planner::Planner;
 use crate::state::FenceReason;
 
@@ -33,7 +34,7 @@ impl Planner<'_> {
         }
         let waits_to_reconnect = self.cluster.resources[id].settings.waits_to_reconnect
             && self.state.nodes[node].was_fenced
-            && self.cluster.nodes[node].attributes.get("shutdown").is_none_or(|since| since == "0");
+            && !self.cluster.nodes[node].wants_to_shut_down();
         Some(match host {
             Some(host) if host.unclean => Connection::Failed,
             _ if !state.has_failed() => Connection::Closing,
@@ -63,25 +64,20 @@ impl Planner<'_> {
     fn stop_elsewhere_once_connected(&mut self, resource: ResourceId, node: NodeId, connection: ResourceId) {
         let elsewhere = self.graph.all(resource, ActionKind::Stop).filter(|&stop| self.graph[stop].node != Some(node));
         for stop in elsewhere.collect::<Vec<ActionId>>() {
-            self.once_connected(connection, stop, &[LinkEffect::Precedes]);
+            self.once_connected(connection, stop, &[Precedes]);
         }
     }
 
     fn order_on_guest(&mut self, action: ActionId, connection: ResourceId, launcher: ResourceId) {
         match self.graph[action].step {
             ActionKind::Start | ActionKind::Promote => {
-                self.postpone(
-                    (launcher, ActionKind::Start),
-                    action,
-                    &[LinkEffect::Triggers, LinkEffect::Enables],
-                    Implied::Launcher,
-                );
-                self.once_connected(connection, action, &[LinkEffect::Enables]);
+                self.postpone((launcher, ActionKind::Start), action, &[Triggers, Enables], Implied::Launcher);
+                self.once_connected(connection, action, &[Enables]);
             }
             // Stopping a failed launcher does the job.
             step if leaves(step) && self.state.resources[launcher].has_failed() => {}
             step if leaves(step) => self.before_closing(action, connection, &[]),
-            _ => self.once_connected(connection, action, &[LinkEffect::Enables]),
+            _ => self.once_connected(connection, action, &[Enables]),
         }
     }
 
@@ -90,19 +86,19 @@ impl Planner<'_> {
         let stays_down = self.state.resources[connection].next_role == Role::Stopped;
         match (self.graph[action].step, fate) {
             (ActionKind::Start | ActionKind::Promote, Connection::Failed) => {
-                self.once_connected(connection, action, &[LinkEffect::Triggers, LinkEffect::Enables]);
+                self.once_connected(connection, action, &[Triggers, Enables]);
             }
             (ActionKind::Demote, Connection::Alive | Connection::Closing | Connection::Failed) => {}
             (step, Connection::Failed) if leaves(step) || step == ActionKind::Probe => {
                 self.state.fence(self.cluster, node, FenceReason::ConnectionLost);
             }
             (step, _) if leaves(step) && step != ActionKind::Demote && (fate == Connection::Alive || stays_down) => {
-                self.before_closing(action, connection, &[LinkEffect::MakesWay]);
+                self.before_closing(action, connection, &[MakesWay]);
             }
             (ActionKind::Reload, Connection::Closing) if self.state.resources[connection].is_active() => {
-                self.before_closing(action, connection, &[LinkEffect::Enables]);
+                self.before_closing(action, connection, &[Enables]);
             }
-            _ => self.once_connected(connection, action, &[LinkEffect::Enables]),
+            _ => self.once_connected(connection, action, &[Enables]),
         }
     }
 

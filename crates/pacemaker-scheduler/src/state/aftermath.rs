@@ -69,7 +69,7 @@ impl State {
     fn note_stopped(&mut self, resource: ResourceId, node: NodeId) {
         // Only a failure, here or in a migration's source, can have asked for a stop.
         if !self.failures.is_empty() || self.resources[resource].pending_on.is_some() {
-            self.demands.push(Demand::AlreadyStopped { resource, node });
+            self.demands.push(Demand::AlreadyStopped(resource, node));
         }
     }
 
@@ -93,7 +93,7 @@ impl State {
     /// node's maintenance unmanages the resource.
     fn fence_if_stop_cannot_run(&mut self, cluster: &Cluster, resource: ResourceId, node: NodeId) {
         let is_away = !cluster.nodes[node].is_guest() && !self.nodes[node].online && !self.nodes[node].unclean;
-        let must_stop = self.demands.last() == Some(&Demand::Stop { resource, node });
+        let must_stop = self.demands.last() == Some(&Demand::Stop(resource, node));
         if is_away && must_stop && self.resources[resource].is_managed() {
             self.fence(cluster, node, FenceReason::StillActive(resource));
         }
@@ -108,12 +108,12 @@ impl State {
     ) -> Option<ResourceId> {
         let cause = |ban: FailureBan| recovery.failure.map(|failure| Cause::Failure(failure, ban));
         let is_active = self.resources[resource].role.is_active();
-        let stop = is_active.then_some(Demand::Stop { resource, node });
+        let stop = is_active.then_some(Demand::Stop(resource, node));
         match recovery.on_fail {
             OnFail::Ignore => {}
             OnFail::Demote => {
                 self.resources[resource].worsen(ResourceHealth::Failed);
-                self.demands.push(Demand::Demote { resource, node });
+                self.demands.push(Demand::Demote(resource, node));
             }
             OnFail::Restart if !is_active => {}
             OnFail::Restart => {
@@ -135,7 +135,7 @@ impl State {
                 self.resources[resource].worsen(ResourceHealth::Broken);
                 match cluster.resources[resource].launcher {
                     Some(container) if cluster.bundle_of(resource).is_some() => return Some(container),
-                    Some(launcher) => self.demands.push(Demand::Stop { resource: launcher, node }),
+                    Some(launcher) => self.demands.push(Demand::Stop(launcher, node)),
                     None => self.demands.extend(stop),
                 }
             }

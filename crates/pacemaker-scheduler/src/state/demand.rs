@@ -5,19 +5,10 @@ use pacemaker_cib::ids::{NodeId, ResourceId, TicketRuleId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Demand {
-    Stop {
-        resource: ResourceId,
-        node: NodeId,
-    },
+    Stop(ResourceId, NodeId),
     /// The resource is known to be stopped on the node, which settles earlier demands to stop it there.
-    AlreadyStopped {
-        resource: ResourceId,
-        node: NodeId,
-    },
-    Demote {
-        resource: ResourceId,
-        node: NodeId,
-    },
+    AlreadyStopped(ResourceId, NodeId),
+    Demote(ResourceId, NodeId),
     /// A recurring operation that is running, and goes on unless something ends it.
     Recurring {
         resource: ResourceId,
@@ -26,26 +17,11 @@ pub enum Demand {
         interval_ms: u32,
     },
     /// A recurring operation whose failure has expired, and which must be started afresh.
-    Repeat {
-        resource: ResourceId,
-        node: NodeId,
-        task: Task,
-        interval_ms: u32,
-    },
-    Fence {
-        node: NodeId,
-        reason: FenceReason,
-    },
-    ClearFailures {
-        resource: ResourceId,
-        node: NodeId,
-        reason: ClearReason,
-    },
+    Repeat(ResourceId, NodeId),
+    Fence(NodeId, FenceReason),
+    ClearFailures(ResourceId, NodeId),
     /// A shutdown lock has ended, and the history that holds it is to be erased.
-    ClearHistory {
-        resource: ResourceId,
-        node: NodeId,
-    },
+    ClearHistory(ResourceId, NodeId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,11 +40,4 @@ pub enum FenceReason {
     ResourceFailed(ResourceId),
     ConnectionLost,
     TicketLost(TicketRuleId),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ClearReason {
-    Expired,
-    Reconnecting,
-    ParametersChanged,
 }

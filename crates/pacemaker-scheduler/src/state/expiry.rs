@@ -2,9 +2,9 @@
 
 use pacemaker_cib::cib::{Execution, Operation, Task, Viewpoint, exit_code};
 
+use super::Demand;
 use super::failcount::is_blocking_failure;
 use super::replay::HistoryReplay;
-use super::{ClearReason, Demand};
 
 impl HistoryReplay<'_> {
     /// Tells whether `op` has expired, and asks for failures to be cleared if their time has come.
@@ -25,14 +25,14 @@ impl HistoryReplay<'_> {
         }
 
         let expired = is_old && !still_counts;
-        let reason = if !expired {
-            self.failed_with_other_parameters(op).then_some(ClearReason::ParametersChanged)
-        } else if on_record.is_zero() {
-            (op.is_last_failure() && self.settings().waits_to_reconnect).then_some(ClearReason::Reconnecting)
+        let must_clear = if expired {
+            !on_record.is_zero() || (op.is_last_failure() && self.settings().waits_to_reconnect)
         } else {
-            Some(ClearReason::Expired)
+            self.failed_with_other_parameters(op)
         };
-        self.state.demands.extend(reason.map(|reason| Demand::ClearFailures { resource, node, reason }));
+        if must_clear {
+            self.state.demands.push(Demand::ClearFailures(resource, node));
+        }
         expired && !tells_state(op)
     }
 

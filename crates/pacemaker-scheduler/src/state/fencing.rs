@@ -25,12 +25,12 @@ impl State {
             NodeKind::Remote { connection } => {
                 self.nodes[node].needs_reset |= connection.is_none_or(|id| self.resources[id].is_managed());
                 self.nodes[node].unclean = true;
-                self.demands.push(Demand::Fence { node, reason });
+                self.demands.push(Demand::Fence(node, reason));
             }
             NodeKind::Cluster if self.nodes[node].unclean => {}
             NodeKind::Cluster => {
                 self.nodes[node].unclean = true;
-                self.demands.push(Demand::Fence { node, reason });
+                self.demands.push(Demand::Fence(node, reason));
             }
         }
     }

@@ -10,7 +10,7 @@ use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
 use rustc_hash::FxHashSet;
 
-use super::{Demand, NodeState, ResourceHealth, ResourceState, State};
+use super::{Demand, NodeState, ResourceState, State};
 use crate::board::Cause;
 use crate::cluster::{Cluster, NodeKind};
 
@@ -52,20 +52,10 @@ impl State {
             role: Role::Stopped,
             next_role: resource.settings.target_role,
             held_by: (resource.settings.target_role != Role::Unknown).then_some(Cause::TargetRole),
-            active_on: Vec::new(),
-            probed_on: Vec::new(),
             management: resource.settings.management,
-            blocked: None,
-            health: ResourceHealth::Sound,
-            ignores_failure: false,
             failure_timeout_s: resource.settings.failure_timeout_s,
             can_migrate: resource.settings.allow_migrate,
-            start_pending: false,
-            pending_on: None,
-            migration: None,
-            left_behind_on: Vec::new(),
-            lock: None,
-            history_name: None,
+            ..ResourceState::default()
         });
         self.resources.extend(resources);
     }
@@ -164,7 +154,7 @@ impl HistoryReader {
     fn finish(self, cluster: &Cluster) -> State {
         let HistoryReader { mut state, read, containers_to_stop } = self;
         for container in containers_to_stop.into_iter().rev() {
-            let stop = state.current_node(cluster, container).map(|node| Demand::Stop { resource: container, node });
+            let stop = state.current_node(cluster, container).map(|node| Demand::Stop(container, node));
             state.demands.extend(stop);
         }
         for &node in cluster.nodes_by_name().iter().filter(|&&node| !cluster.nodes[node].is_cluster()) {

@@ -19,7 +19,7 @@ impl State {
     ) {
         let Some(since) = history.locked_since.filter(|_| cluster.options.shutdown_lock) else { return };
         if cluster.options.shutdown_lock_limit_s.is_some_and(|limit| cluster.clock.now > since.plus(limit)) {
-            self.demands.push(Demand::ClearHistory { resource, node });
+            self.demands.push(Demand::ClearHistory(resource, node));
         } else {
             self.resources[resource].lock = Some(Lock { node, since });
         }
@@ -40,7 +40,7 @@ impl State {
         let lock = match state.lock {
             // Someone has started it elsewhere in the meantime.
             Some(lock) if state.is_active() => {
-                self.demands.push(Demand::ClearHistory { resource, node: lock.node });
+                self.demands.push(Demand::ClearHistory(resource, lock.node));
                 None
             }
             Some(lock) => Some(lock),

@@ -45,7 +45,7 @@ impl State {
         self.read_attributes(cluster, node, status);
         let state = &mut self.nodes[node];
         (state.unclean, state.seen) = (false, true);
-        state.shutting_down = wants_to_shut_down(&cluster.nodes[node]);
+        state.shutting_down = cluster.nodes[node].wants_to_shut_down();
 
         let presence = NodeEntry::read(status, cluster.clock.now);
         let (online, verdict) = match (cluster.options.fencing, state.shutting_down) {
@@ -108,7 +108,7 @@ impl State {
         PresenceVerdict::Pending
     }
 
-    /// A remote or guest node is as well as its connection and its launcher are.
+    /// Works out whether a remote or guest node is online, from the state of its connection and its launcher.
     pub(super) fn judge_remote_node(&mut self, cluster: &Cluster, node: NodeId) {
         let Some(connection) = cluster.nodes[node].connection().map(|id| &self.resources[id]) else {
             self.nodes[node].online = false;
@@ -140,11 +140,11 @@ impl State {
         if !state.needs_reset {
             (state.unclean, state.seen) = (false, true);
         }
-        state.shutting_down |= wants_to_shut_down(node);
+        state.shutting_down |= node.wants_to_shut_down();
         state.maintenance |= node.connection().is_some_and(|connection| !self.resources[connection].is_managed());
         let opts_out = node.attributes.get("resource-discovery-enabled").is_some_and(|on| parse_bool(on) != Some(true));
         state.skips_probes = opts_out && (node.is_guest() || cluster.options.fencing);
-        if wants_to_shut_down(node) && !cluster.cib.has(Behaviour::RemoteShutdownHolds) {
+        if node.wants_to_shut_down() && !cluster.cib.has(Behaviour::RemoteShutdownHolds) {
             self.close_connection(cluster, id);
         }
     }
@@ -199,10 +199,6 @@ impl<'a> NodeEntry<'a> {
             _ => (false, PresenceVerdict::AsItIs),
         }
     }
-}
-
-fn wants_to_shut_down(node: &Node) -> bool {
-    node.attributes.get("shutdown").is_some_and(|since| since != "0")
 }
 
 fn wants_to_be_fenced(node: &Node) -> bool {

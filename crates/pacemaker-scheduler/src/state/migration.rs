@@ -60,7 +60,7 @@ fn ended_with(op: &Operation, code: u8) -> bool {
 
 impl<'a> HistoryReplay<'a> {
     /// After a successful `migrate_to` on this node.
-    pub(super) fn sent(&mut self, op: &Operation) {
+    pub(super) fn sent(&mut self, op: &'a Operation) {
         let Some((source, target)) = self.ends(op).filter(|(source, _)| self.is_here(*source)) else { return };
         let arrival = target.receiving_from(source);
         let heeds_all = self.heeds_all_results();
@@ -97,7 +97,7 @@ impl<'a> HistoryReplay<'a> {
     }
 
     /// After a failed `migrate_to` on this node: the resource may be on both ends.
-    pub(super) fn failed_to_send(&mut self, op: &Operation) {
+    pub(super) fn failed_to_send(&mut self, op: &'a Operation) {
         let Some((source, target)) = self.ends(op).filter(|(source, _)| self.is_here(*source)) else { return };
         self.own().role = Role::Started;
         let arrival = target.receiving_from(source).filter(|arrival| ended_with(arrival, exit_code::OK));
@@ -110,7 +110,7 @@ impl<'a> HistoryReplay<'a> {
     }
 
     /// After a failed `migrate_from` on this node: likewise.
-    pub(super) fn failed_to_receive(&mut self, op: &Operation) {
+    pub(super) fn failed_to_receive(&mut self, op: &'a Operation) {
         let Some((source, target)) = self.ends(op).filter(|(_, target)| self.is_here(*target)) else { return };
         self.own().role = Role::Started;
         let departure = source.sending_to(target).filter(|departure| ended_with(departure, exit_code::OK));
@@ -132,12 +132,9 @@ impl<'a> HistoryReplay<'a> {
         self.cluster.cib.has(Behaviour::LaterResultsEndMigration)
     }
 
-    fn ends<'b>(&self, op: &'b Operation) -> Option<(MigrationEnd<'b>, MigrationEnd<'b>)>
-    where
-        'a: 'b,
-    {
+    fn ends(&self, op: &'a Operation) -> Option<(MigrationEnd<'a>, MigrationEnd<'a>)> {
         let cluster = self.cluster;
-        let end = |name: &'b str| {
+        let end = |name: &'a str| {
             let history = cluster.cib.status.history(name, &cluster.resources[self.resource].name);
             MigrationEnd { name, operations: history.map_or(&[], |history| &history.operations) }
         };

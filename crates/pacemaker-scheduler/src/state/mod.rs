@@ -14,7 +14,7 @@ mod migration;
 mod outcome;
 mod replay;
 
-pub use demand::{ClearReason, Demand, FenceReason};
+pub use demand::{Demand, FenceReason};
 pub use failcount::FailRecord;
 pub use history::current_operations;
 
@@ -61,7 +61,7 @@ pub struct NodeState {
     pub was_fenced: bool,
     /// `resource-discovery-enabled` is false.
     pub skips_probes: bool,
-    /// What the node brings to a row that it joins late.
+    /// The score that the node starts with when it is added to the scores of a resource that did not allow it.
     pub standing: Score,
     /// The primitives that are active on it.
     pub running: Vec<ResourceId>,
@@ -88,7 +88,7 @@ pub enum Unavailable {
     Standby(Standby),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct ResourceState {
     pub role: Role,
     /// The role that it is held to, or has been given. `Unknown` leaves that to the assignment.
@@ -119,8 +119,9 @@ pub struct ResourceState {
 }
 
 /// Ordered from best to worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ResourceHealth {
+    #[default]
     Sound,
     /// Failed, but it is to be demoted or left alone.
     Failed,
@@ -309,10 +310,5 @@ impl State {
     /// Bans the resource's own row, and leaves those inside it alone.
     fn ban_own_row(&mut self, resource: ResourceId, cause: Cause) {
         self.affect(resource, AffectedCells::OwnRow { nodes: self.nodes.len() }, ScoreChange::Set(Score::BAN), cause);
-    }
-
-    fn record(&mut self, failure: Failure) -> FailureId {
-        self.failures.push(failure);
-        FailureId::new(self.failures.len() - 1)
     }
 }

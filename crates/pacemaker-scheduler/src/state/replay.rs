@@ -120,13 +120,7 @@ impl<'a> HistoryReplay<'a> {
     fn drop_expired_failure(&mut self, op: &Operation) -> bool {
         let can_repeat = op.interval_ms > 0 && self.state.nodes[self.node].is_sound();
         if can_repeat {
-            let (resource, node) = (self.resource, self.node);
-            self.state.demands.push(Demand::Repeat {
-                resource,
-                node,
-                task: op.task.clone(),
-                interval_ms: op.interval_ms,
-            });
+            self.state.demands.push(Demand::Repeat(self.resource, self.node));
         }
         can_repeat || op.interval_ms == 0
     }
@@ -146,7 +140,7 @@ impl<'a> HistoryReplay<'a> {
             // The source is lost, so nobody will tell whether the resource arrived.
             Task::MigrateTo if self.state.nodes[self.node].unclean => {
                 let target = op.migration_target.as_ref().and_then(|name| self.cluster.node_named(name));
-                self.state.demands.extend(target.map(|node| Demand::Stop { resource: self.resource, node }));
+                self.state.demands.extend(target.map(|node| Demand::Stop(self.resource, node)));
             }
             _ => {}
         }
@@ -156,7 +150,7 @@ impl<'a> HistoryReplay<'a> {
         }
     }
 
-    fn success(&mut self, op: &Operation, exit_code: Option<u8>) {
+    fn success(&mut self, op: &'a Operation, exit_code: Option<u8>) {
         let role = self.own().role;
         let at_least_running = if role.is_active() { role } else { self.running_role() };
         let (role, mends) = match (&op.task, exit_code) {
@@ -226,7 +220,7 @@ impl<'a> HistoryReplay<'a> {
     }
 
     /// Assumes the most that the failed operation could have left running.
-    fn role_after_failure(&mut self, op: &Operation, outcome: OperationResult, on_fail: OnFail, failure: FailureId) {
+    fn role_after_failure(&mut self, op: &'a Operation, outcome: OperationResult, on_fail: OnFail, failure: FailureId) {
         match op.task {
             Task::Stop => self.ban_here(self.resource, failure, FailureBan::FailedStop),
             Task::MigrateTo => self.failed_to_send(op),
@@ -283,7 +277,7 @@ impl<'a> HistoryReplay<'a> {
     }
 
     fn record(&mut self, op: &Operation, outcome: OperationResult, on_fail: OnFail) -> FailureId {
-        self.state.record(Failure {
+        self.state.failures.push(Failure {
             resource: self.resource,
             node: self.node,
             task: op.task.clone(),

@@ -4,7 +4,7 @@ use base::diagnostic::Diagnostic;
 use base::span::Span;
 use base::{Text, words};
 use pacemaker_cib::behaviour::Behaviour;
-use pacemaker_cib::cib::{Cib, ConstraintKind, Injection, Recorded, TicketChange, Viewpoint};
+use pacemaker_cib::cib::{Cib, ConstraintKind, Injection, Recorded, Viewpoint};
 use pacemaker_cib::ids::base_name;
 use pacemaker_scheduler::cluster::Cluster;
 use report::TicketAction;
@@ -104,12 +104,6 @@ impl Situation {
     }
 
     pub(super) fn change_ticket(&mut self, ticket: &str, action: TicketAction) {
-        let change = match action {
-            TicketAction::Grant => TicketChange::Grant,
-            TicketAction::Revoke => TicketChange::Revoke,
-            TicketAction::Standby => TicketChange::Standby,
-            TicketAction::Activate => TicketChange::Activate,
-        };
         let named = self.cib.constraints.iter().filter_map(|constraint| match &constraint.kind {
             ConstraintKind::Ticket(rule) => Some(rule.ticket.as_str()),
             _ => None,
@@ -118,7 +112,11 @@ impl Situation {
             let remedy = words::nearest(ticket, named).map(|name| format!("Did you mean {name}?"));
             self.notice("ticket-unused", format!("no constraint depends on a ticket {ticket}"), remedy.as_deref());
         }
-        self.cib_mut().change_ticket(ticket, change);
+        let status = self.cib_mut().ticket_status(ticket);
+        match action {
+            TicketAction::Grant | TicketAction::Revoke => status.granted = action == TicketAction::Grant,
+            TicketAction::Standby | TicketAction::Activate => status.standby = action == TicketAction::Standby,
+        }
         self.edit(Edit::Ticket(ticket.into(), action));
     }
 }

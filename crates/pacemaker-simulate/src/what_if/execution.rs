@@ -74,7 +74,7 @@ impl Situation {
             Some(remote) if *task != Task::Stop => {
                 self.cib_mut().node_status(&cluster.nodes[remote].name).fenced = false;
             }
-            Some(remote) if cluster.nodes[remote].attributes.get("shutdown").is_some_and(|since| since != "0") => {
+            Some(remote) if cluster.nodes[remote].wants_to_shut_down() => {
                 self.see_off(schedule, remote);
                 self.cut_off(cluster, resource);
             }
@@ -92,13 +92,8 @@ impl Situation {
             (history.agent, history.locked_since) = (agent.clone(), None);
         }
         let digest = digests::parameters(schedule, entry.resource, entry.node, &Task::Start, 0).digest(&|_| true);
-        self.write_with(
-            entry,
-            task,
-            0,
-            exit_code::OK,
-            &Recorded { digest: Some(digest.into()), ..Recorded::default() },
-        );
+        let recorded = Recorded { digest: Some(digest.into()), ..Recorded::default() };
+        self.write_with(entry, task, 0, exit_code::OK, &recorded);
     }
 
     /// Other entries that would be misread without this one's past: the far end of a migration, and those in which

@@ -138,7 +138,7 @@ impl Situation {
     ) -> bool {
         let counts: Vec<&str> = state.fail_records(cluster, resource, node).map(|it| it.attribute.as_str()).collect();
         if !counts.is_empty() {
-            self.forget_attributes(&cluster.nodes[node].name, &|name| counts.contains(&name));
+            self.cib_mut().node_status(&cluster.nodes[node].name).remove_attributes(&|name| counts.contains(&name));
         }
         !counts.is_empty()
     }
@@ -188,7 +188,7 @@ impl Victim {
 
 /// The node itself, or the one on which its container runs.
 fn host_of(cluster: &Cluster, state: &State, node: NodeId) -> NodeId {
-    let container = if cluster.nodes[node].is_replica() { cluster.nodes[node].launcher() } else { None };
+    let container = cluster.nodes[node].container();
     container.and_then(|container| state.resources[container].active_on.first().copied()).unwrap_or(node)
 }
 

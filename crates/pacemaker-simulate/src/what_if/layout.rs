@@ -66,8 +66,9 @@ impl Layout {
                 layout.units.push(Unit { name: name.clone(), service, ..Unit::default() });
             }
             layout.units[at].spots.extend(posts(primitive).into_iter().filter_map(|(node, role)| {
-                let host =
-                    container(cluster, node).map_or(Some(node), |container| Some(posts(container).first()?.0))?;
+                let host = cluster.nodes[node]
+                    .container()
+                    .map_or(Some(node), |container| Some(posts(container).first()?.0))?;
                 Some(Spot { node: cluster.nodes[host].name.clone(), is_promoted: role == Role::Promoted })
             }));
         }
@@ -127,17 +128,14 @@ pub fn unit_name(cluster: &Cluster, primitive: ResourceId) -> Option<&Text> {
     }
 }
 
-fn container(cluster: &Cluster, node: NodeId) -> Option<ResourceId> {
-    if cluster.nodes[node].is_replica() { cluster.nodes[node].launcher() } else { None }
-}
-
 /// The units that the plan interrupts, each with its node.
 pub fn interruptions(schedule: &Schedule, plan: &Plan, is_acted_on: &dyn Fn(ResourceId) -> bool) -> Vec<(Text, Text)> {
     let Schedule { cluster, state, .. } = schedule;
     let interrupted = plan.entries.iter().filter(|it| it.interrupts && !it.is_stuck() && is_acted_on(it.resource));
     let named = |entry: &Entry| {
         let node = entry.from?;
-        let host = container(cluster, node).map_or(Some(node), |container| state.current_node(cluster, container))?;
+        let host =
+            cluster.nodes[node].container().map_or(Some(node), |container| state.current_node(cluster, container))?;
         Some((unit_name(cluster, entry.resource)?.clone(), cluster.nodes[host].name.clone()))
     };
     interrupted.filter_map(named).collect()

@@ -134,7 +134,7 @@ impl Situation {
             return Ok(());
         }
         if before.shutting_down && before.is_sound() {
-            self.forget_attributes(&node.name, &|name| name == "shutdown");
+            self.cib_mut().node_status(&node.name).remove_attributes(&|name| name == "shutdown");
         } else if !before.is_sound() {
             self.restart(&cluster, &state, id)?;
         }
@@ -196,13 +196,6 @@ impl Situation {
         let sets = std::mem::take(&mut self.cib_mut().node_status(node).attributes);
         let measured = sets.into_iter().flat_map(|set| set.pairs).filter(is_measured);
         self.journal.lapsed.extend(measured.map(|setting| (node.into(), setting)));
-    }
-
-    pub(super) fn forget_attributes(&mut self, node: &str, is_it: &dyn Fn(&str) -> bool) {
-        let sets = &mut self.cib_mut().node_status(node).attributes;
-        for set in sets.iter_mut() {
-            set.pairs.retain(|pair| !is_it(&pair.name));
-        }
     }
 
     fn tell_of_missing_attributes(&mut self, cluster: &Cluster, state: &State, id: NodeId) {

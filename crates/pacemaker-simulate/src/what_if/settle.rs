@@ -33,10 +33,6 @@ impl Settled {
     pub fn stalls(&self) -> bool {
         self.analysis.plan().is_ok_and(Plan::stalls)
     }
-
-    pub fn affordable_trials(&self, most: usize) -> usize {
-        affordable_trials(&self.analysis, most)
-    }
 }
 
 /// How many more runs a search may make of a cluster of this size. It counts work and not time, so that the answer is

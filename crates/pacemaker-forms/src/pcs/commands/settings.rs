@@ -38,7 +38,7 @@ pub(super) fn settle(draft: &mut Draft) {
         set.children.reverse();
     };
     draft.resources().for_each(|resource| resource.element.walk_mut(&mut keep_last));
-    draft.configuration().walk_mut(&mut keep_last);
+    draft.configuration.walk_mut(&mut keep_last);
 }
 
 /// The `name=value` words that end the command.

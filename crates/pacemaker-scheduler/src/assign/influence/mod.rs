@@ -22,7 +22,7 @@ struct Walk {
     /// The side that each resource on the way is on, in the colocations that lead further.
     side: Side,
     reach: InfluenceLimit,
-    /// Nodes that `Reach::Capped` has dropped to 1. They count as lost until the link that did it is through.
+    /// Nodes whose score `InfluenceLimit::Capped` dropped to 1. They count as unusable until that link is finished.
     capped: Vec<NodeId>,
 }
 
@@ -174,7 +174,7 @@ impl Assigner<'_> {
         self.budget.ascend(Chain::Dependents);
     }
 
-    /// Adds a link's share and, if that leaves a node, goes further from a resource with a factor.
+    /// Applies `add`. If the target still has a node, follows the colocations of `from`, scaled by `factor`.
     fn try_link(
         &mut self,
         walk: &mut Walk,
@@ -232,7 +232,7 @@ impl Assigner<'_> {
         }
     }
 
-    /// That a rival dislikes a node is no reason to go there, unless that frees the rival's only node.
+    /// Whether an anti-colocated dependent's negative score should draw the primary there, to free its only node.
     fn should_make_way(&self, colocation: &Colocation, rival_score: Score) -> bool {
         let usable = self.out.board[colocation.dependent].scores().filter(|(_, score)| !score.is_negative());
         self.has(Behaviour::PrimaryMakesWay)
@@ -272,10 +272,9 @@ impl Assigner<'_> {
         for &id in &self.locations[group] {
             let location = &self.out.constraints.locations[id];
             if location.role.covers(self.out.state.resources[link.source].next_role) {
-                location
-                    .scores
-                    .iter()
-                    .for_each(|&(node, score)| row.change(node, ScoreChange::Add(score), Cause::Location(id)));
+                for &(node, score) in &location.scores {
+                    row.change(node, ScoreChange::Add(score), Cause::Location(id));
+                }
             }
         }
         Some(row)

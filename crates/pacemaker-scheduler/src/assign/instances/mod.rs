@@ -8,7 +8,7 @@ use pacemaker_cib::ids::{NodeId, ResourceId};
 
 use super::{Assigner, Attempt};
 use crate::board::{Cause, ScoreChange, Stage};
-use crate::cluster::{Cloning, Cluster};
+use crate::cluster::Cloning;
 use crate::constraints::Side;
 
 #[derive(Clone, Copy)]
@@ -16,19 +16,6 @@ pub(super) struct InstanceSpread {
     pub collective: ResourceId,
     pub max: usize,
     pub node_max: usize,
-}
-
-/// How a running instance gets to stay where it is.
-#[derive(Clone, Copy)]
-enum Keeping {
-    OneTry,
-    SettingAside,
-}
-
-impl Keeping {
-    fn of(cluster: &Cluster) -> Keeping {
-        if cluster.cib.has(Behaviour::InstancesAreNotShuffled) { Keeping::SettingAside } else { Keeping::OneTry }
-    }
 }
 
 impl Assigner<'_> {
@@ -90,9 +77,10 @@ impl Assigner<'_> {
     fn try_to_keep(&mut self, instance: ResourceId, current: NodeId, spread: InstanceSpread, unplaced: usize) -> bool {
         self.hand_to_instance(spread.collective, instance);
         self.out.board[instance].admits(current)
-            && match Keeping::of(self.cluster) {
-                Keeping::OneTry => self.keep_if_best(instance, current, spread),
-                Keeping::SettingAside => self.keep_if_needed(instance, current, spread, unplaced),
+            && if self.has(Behaviour::InstancesAreNotShuffled) {
+                self.keep_if_needed(instance, current, spread, unplaced)
+            } else {
+                self.keep_if_best(instance, current, spread)
             }
     }
 
