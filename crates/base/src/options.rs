@@ -1,7 +1,8 @@
 //! The one table of Pacemaker's options: their names, where they count, and the values that they take.
 
-use self::Home::{CloneOnly, Cluster, FenceDevice, Operation, Resource, ResourceOrAgent};
-use self::OptionValues::{Boolean, OneOf, Score};
+use std::sync::LazyLock;
+
+use self::OptionValues::{Boolean, OneOf, Score, Unchecked};
 
 #[derive(Clone, Copy, Debug)]
 pub struct KnownOption {
@@ -43,14 +44,6 @@ impl KnownOption {
     pub fn names(&self) -> impl Iterator<Item = &'static str> {
         std::iter::once(self.name).chain(self.former_name)
     }
-
-    const fn formerly(self, name: &'static str) -> KnownOption {
-        KnownOption { former_name: Some(name), ..self }
-    }
-
-    const fn taking(self, values: OptionValues) -> KnownOption {
-        KnownOption { values, ..self }
-    }
 }
 
 impl Home {
@@ -59,111 +52,78 @@ impl Home {
     }
 }
 
-const fn option(name: &'static str, home: Home) -> KnownOption {
-    KnownOption { name, former_name: None, home, values: OptionValues::Unchecked }
+pub static OPTIONS: LazyLock<Vec<KnownOption>> = LazyLock::new(|| {
+    let option = |name, home| KnownOption { name, former_name: former_name(name), home, values: values(name) };
+    NAMES.iter().flat_map(|&(home, names)| names.iter().map(move |&name| option(name, home))).collect()
+});
+
+#[rustfmt::skip]
+const NAMES: [(Home, &[&str]); 6] = [
+    (Home::Cluster, &[
+        "dc-version", "cluster-infrastructure", "cluster-name", "dc-deadtime", "cluster-recheck-interval",
+        "election-timeout", "shutdown-escalation", "join-integration-timeout", "join-finalization-timeout",
+        "transition-delay", "no-quorum-policy", "shutdown-lock", "shutdown-lock-limit", "enable-acl",
+        "symmetric-cluster", "maintenance-mode", "start-failure-is-fatal", "enable-startup-probes",
+        "fence-remote-without-quorum", "have-watchdog", "concurrent-fencing", "startup-fencing",
+        "priority-fencing-delay", "node-pending-timeout", "cluster-delay", "load-threshold", "node-action-limit",
+        "batch-limit", "migration-limit", "pe-error-series-max", "pe-warn-series-max", "pe-input-series-max",
+        "node-health-strategy", "node-health-base", "node-health-green", "node-health-yellow", "node-health-red",
+        "placement-strategy", "stop-all-resources", "cluster-ipc-limit", "remove-after-stop", "last-lrm-refresh",
+        "fencing-enabled", "fencing-action", "fencing-timeout", "fencing-watchdog-timeout", "fencing-max-attempts",
+        "fencing-reaction", "stop-removed-resources", "cancel-removed-actions",
+    ]),
+    (Home::Resource, &[
+        "target-role", "is-managed", "resource-stickiness", "migration-threshold", "failure-timeout", "multiple-active",
+        "allow-migrate", "allow-unhealthy-nodes", "container-attribute-target", "remote-node", "remote-addr",
+        "remote-port", "remote-connect-timeout", "remote-allow-migrate",
+    ]),
+    (Home::ResourceOrAgent, &[
+        "priority", "critical", "maintenance", "requires", "provides", "container", "notify", "ordered", "collocated",
+        "interleave", "globally-unique", "description", "restart-type", "resource-failure-stickiness",
+    ]),
+    (Home::CloneOnly, &[
+        "clone-max", "clone-node-max", "clone-min", "promotable", "promoted-max", "promoted-node-max", "master-max",
+        "master-node-max",
+    ]),
+    (Home::Operation, &[
+        "timeout", "interval", "on-fail", "enabled", "record-pending", "start-delay", "interval-origin", "role",
+    ]),
+    (Home::FenceDevice, &[
+        "pcmk_host_list", "pcmk_host_map", "pcmk_host_check", "pcmk_host_argument", "pcmk_delay_max", "pcmk_delay_base",
+        "pcmk_action_limit",
+    ]),
+];
+
+const BOOLEANS: &[&str] = &[
+    "shutdown-lock", "symmetric-cluster", "maintenance-mode", "start-failure-is-fatal", "startup-fencing",
+    "stop-all-resources", "fencing-enabled", "is-managed", "allow-migrate", "allow-unhealthy-nodes", "critical",
+    "maintenance", "notify", "interleave", "globally-unique", "promotable",
+];
+
+fn former_name(name: &str) -> Option<&'static str> {
+    match name {
+        "fencing-enabled" => Some("stonith-enabled"),
+        "fencing-action" => Some("stonith-action"),
+        "fencing-timeout" => Some("stonith-timeout"),
+        "fencing-watchdog-timeout" => Some("stonith-watchdog-timeout"),
+        "fencing-max-attempts" => Some("stonith-max-attempts"),
+        "fencing-reaction" => Some("fence-reaction"),
+        "stop-removed-resources" => Some("stop-orphan-resources"),
+        "cancel-removed-actions" => Some("stop-orphan-actions"),
+        _ => None,
+    }
 }
 
-pub const OPTIONS: &[KnownOption] = &[
-    option("dc-version", Cluster),
-    option("cluster-infrastructure", Cluster),
-    option("cluster-name", Cluster),
-    option("dc-deadtime", Cluster),
-    option("cluster-recheck-interval", Cluster),
-    option("election-timeout", Cluster),
-    option("shutdown-escalation", Cluster),
-    option("join-integration-timeout", Cluster),
-    option("join-finalization-timeout", Cluster),
-    option("transition-delay", Cluster),
-    option("no-quorum-policy", Cluster).taking(OneOf(&["stop", "freeze", "ignore", "demote", "fence", "suicide"])),
-    option("shutdown-lock", Cluster).taking(Boolean),
-    option("shutdown-lock-limit", Cluster),
-    option("enable-acl", Cluster),
-    option("symmetric-cluster", Cluster).taking(Boolean),
-    option("maintenance-mode", Cluster).taking(Boolean),
-    option("start-failure-is-fatal", Cluster).taking(Boolean),
-    option("enable-startup-probes", Cluster),
-    option("fence-remote-without-quorum", Cluster),
-    option("have-watchdog", Cluster),
-    option("concurrent-fencing", Cluster),
-    option("startup-fencing", Cluster).taking(Boolean),
-    option("priority-fencing-delay", Cluster),
-    option("node-pending-timeout", Cluster),
-    option("cluster-delay", Cluster),
-    option("load-threshold", Cluster),
-    option("node-action-limit", Cluster),
-    option("batch-limit", Cluster),
-    option("migration-limit", Cluster),
-    option("pe-error-series-max", Cluster),
-    option("pe-warn-series-max", Cluster),
-    option("pe-input-series-max", Cluster),
-    option("node-health-strategy", Cluster)
-        .taking(OneOf(&["none", "migrate-on-red", "only-green", "progressive", "custom"])),
-    option("node-health-base", Cluster),
-    option("node-health-green", Cluster),
-    option("node-health-yellow", Cluster),
-    option("node-health-red", Cluster),
-    option("placement-strategy", Cluster).taking(OneOf(&["default", "utilization", "balanced", "minimal"])),
-    option("stop-all-resources", Cluster).taking(Boolean),
-    option("cluster-ipc-limit", Cluster),
-    option("remove-after-stop", Cluster),
-    option("last-lrm-refresh", Cluster),
-    option("fencing-enabled", Cluster).formerly("stonith-enabled").taking(Boolean),
-    option("fencing-action", Cluster).formerly("stonith-action"),
-    option("fencing-timeout", Cluster).formerly("stonith-timeout"),
-    option("fencing-watchdog-timeout", Cluster).formerly("stonith-watchdog-timeout"),
-    option("fencing-max-attempts", Cluster).formerly("stonith-max-attempts"),
-    option("fencing-reaction", Cluster).formerly("fence-reaction"),
-    option("stop-removed-resources", Cluster).formerly("stop-orphan-resources"),
-    option("cancel-removed-actions", Cluster).formerly("stop-orphan-actions"),
-    option("target-role", Resource).taking(OneOf(&["started", "stopped", "promoted", "unpromoted"])),
-    option("is-managed", Resource).taking(Boolean),
-    option("resource-stickiness", Resource).taking(Score),
-    option("migration-threshold", Resource).taking(Score),
-    option("failure-timeout", Resource),
-    option("multiple-active", Resource).taking(OneOf(&["stop_start", "stop_only", "stop_unexpected", "block"])),
-    option("allow-migrate", Resource).taking(Boolean),
-    option("allow-unhealthy-nodes", Resource).taking(Boolean),
-    option("container-attribute-target", Resource),
-    option("remote-node", Resource),
-    option("remote-addr", Resource),
-    option("remote-port", Resource),
-    option("remote-connect-timeout", Resource),
-    option("remote-allow-migrate", Resource),
-    option("priority", ResourceOrAgent).taking(Score),
-    option("critical", ResourceOrAgent).taking(Boolean),
-    option("maintenance", ResourceOrAgent).taking(Boolean),
-    option("requires", ResourceOrAgent).taking(OneOf(&["nothing", "quorum", "fencing", "unfencing"])),
-    option("provides", ResourceOrAgent),
-    option("container", ResourceOrAgent),
-    option("notify", ResourceOrAgent).taking(Boolean),
-    option("ordered", ResourceOrAgent),
-    option("collocated", ResourceOrAgent),
-    option("interleave", ResourceOrAgent).taking(Boolean),
-    option("globally-unique", ResourceOrAgent).taking(Boolean),
-    option("description", ResourceOrAgent),
-    option("restart-type", ResourceOrAgent),
-    option("resource-failure-stickiness", ResourceOrAgent),
-    option("clone-max", CloneOnly),
-    option("clone-node-max", CloneOnly),
-    option("clone-min", CloneOnly),
-    option("promotable", CloneOnly).taking(Boolean),
-    option("promoted-max", CloneOnly),
-    option("promoted-node-max", CloneOnly),
-    option("master-max", CloneOnly),
-    option("master-node-max", CloneOnly),
-    option("timeout", Operation),
-    option("interval", Operation),
-    option("on-fail", Operation),
-    option("enabled", Operation),
-    option("record-pending", Operation),
-    option("start-delay", Operation),
-    option("interval-origin", Operation),
-    option("role", Operation),
-    option("pcmk_host_list", FenceDevice),
-    option("pcmk_host_map", FenceDevice),
-    option("pcmk_host_check", FenceDevice),
-    option("pcmk_host_argument", FenceDevice),
-    option("pcmk_delay_max", FenceDevice),
-    option("pcmk_delay_base", FenceDevice),
-    option("pcmk_action_limit", FenceDevice),
-];
+fn values(name: &str) -> OptionValues {
+    match name {
+        _ if BOOLEANS.contains(&name) => Boolean,
+        "resource-stickiness" | "migration-threshold" | "priority" => Score,
+        "no-quorum-policy" => OneOf(&["stop", "freeze", "ignore", "demote", "fence", "suicide"]),
+        "node-health-strategy" => OneOf(&["none", "migrate-on-red", "only-green", "progressive", "custom"]),
+        "placement-strategy" => OneOf(&["default", "utilization", "balanced", "minimal"]),
+        "target-role" => OneOf(&["started", "stopped", "promoted", "unpromoted"]),
+        "multiple-active" => OneOf(&["stop_start", "stop_only", "stop_unexpected", "block"]),
+        "requires" => OneOf(&["nothing", "quorum", "fencing", "unfencing"]),
+        _ => Unchecked,
+    }
+}

@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use whynode_engine::Session;
 use whynode_engine::report::{
-    Detail, Evidence, Finding, Fix, Options, Scheduler, Severity, Steps, Summary, SweepOptions, Table, TableKind,
-    TableQuery,
+    Evidence, Finding, Fix, Options, Scheduler, Severity, Steps, Summary, SweepOptions, Table, TableKind, TableQuery,
 };
 
 use crate::args::{
@@ -117,9 +116,7 @@ fn ask_about(input: &InputArgs, question: impl FnOnce(&OpenCluster, &str) -> Res
 
 /// For a command that takes several CIBs.
 fn ask_of_series(input: &InputArgs, question: impl FnOnce(&OpenCluster) -> Result) -> ExitStatus {
-    let mut options = input::options(input);
-    options.focus = input.files.len().checked_sub(1);
-    ask_of(&input.files, input, &options, question)
+    ask_of(&input.files, input, &Options { focus: input.files.len().checked_sub(1), ..input::options(input) }, question)
 }
 
 fn ask_of(
@@ -179,12 +176,7 @@ fn overview(cluster: &OpenCluster, query: &TableQuery) -> Result {
         let overview = Overview { summary: cluster.session.summary()?, table: cluster.session.table(query)? };
         return cluster.print_json(&overview);
     }
-    draw_tables(cluster, vec![sketch(cluster, query.clone())?])
-}
-
-fn sketch(cluster: &OpenCluster, mut query: TableQuery) -> Result<Sketch> {
-    query.detail = Detail::Bare;
-    Ok(Sketch::new(cluster.session, &query)?)
+    draw_tables(cluster, vec![Sketch::new(cluster.session, query.clone())?])
 }
 
 fn draw_tables(cluster: &OpenCluster, tables: Vec<Sketch>) -> Result {
@@ -205,10 +197,10 @@ fn place(cluster: &OpenCluster, args: &PlaceArgs) -> Result {
         choose_table(cluster, &mut query, table, args.service.as_deref())?;
         return overview(cluster, &query);
     }
-    let mut tables = vec![sketch(cluster, query.clone())?];
+    let mut tables = vec![Sketch::new(cluster.session, query.clone())?];
     if tables[0].rows() == 1 {
         query.kind = TableKind::Filters;
-        tables.push(sketch(cluster, query)?);
+        tables.push(Sketch::new(cluster.session, query)?);
     }
     draw_tables(cluster, tables)
 }
@@ -246,9 +238,7 @@ fn explain(cluster: &OpenCluster, name: &str, args: &ExplainArgs) -> Result {
 
 /// The steps of each row about `name`: a clone has one for every instance.
 fn steps(session: &Session, name: &str, node: &str) -> Result<Vec<Steps>> {
-    let mut query = TableQuery::whole();
-    name.clone_into(&mut query.search);
-    let table = session.table(&query)?;
+    let table = session.table(&TableQuery { search: name.to_owned(), ..TableQuery::whole() })?;
     let rows = table.rows.iter().filter(|row| row.name == name || row.subject.as_deref() == Some(name));
     Ok(rows.map(|row| session.steps(&row.key, node)).collect::<std::result::Result<_, _>>()?)
 }
@@ -266,19 +256,14 @@ fn check(cluster: &OpenCluster) -> Result {
 }
 
 fn survive(cluster: &OpenCluster, args: &SurviveArgs) -> Result {
-    let mut options = SweepOptions {
-        pairs: args.pairs,
-        by: args.by.clone(),
-        quorum: args.assume_quorum.into(),
-        ..SweepOptions::default()
-    };
     if matches!(args.assume_quorum, QuorumArg::TwoNode | QuorumArg::Device) {
         cluster.must_be(Scheduler::Pacemaker, "this rule of --assume-quorum")?;
     }
-    if let Some(rule) = args.assume_fencing {
+    if args.assume_fencing.is_some() {
         cluster.must_be(Scheduler::Pacemaker, "--assume-fencing")?;
-        options.fencing = rule.into();
     }
+    let fencing = args.assume_fencing.map(Into::into).unwrap_or_default();
+    let options = SweepOptions { pairs: args.pairs, by: args.by.clone(), quorum: args.assume_quorum.into(), fencing };
     let sweep = cluster.session.sweep(&options)?;
     let failures = sweep::run(cluster.session, &sweep.scenarios, &options)?;
 

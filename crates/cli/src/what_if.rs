@@ -78,7 +78,7 @@ const CHANGES: &[Flag] = &[
     flag("attribute", "NODE:NAME[=VALUE]", "A node attribute or label is set, or with no value removed",
         |text| setting(&text).map(|(node, name, value)| Change::Attribute { node, name, value })).or("label"),
     flag("without", "CONSTRAINT[@SERVICE]", "A constraint is switched off: by its id, or in Swarm by its text",
-        |text| Ok(at(&text)).map(|(constraint, service)| Change::Disable { constraint, service })),
+        |text| Ok(split(&text, '@')).map(|(constraint, service)| Change::Disable { constraint, service })),
     flag("shutdown", "NODE", "Pacemaker: a node shuts down in good order", |node| Ok(Change::Shutdown { node })),
     flag("crash", "NODE", "Pacemaker: as -f, but it costs quorum even with --as-simulator",
         |node| Ok(Change::Crash { node })),
@@ -86,7 +86,7 @@ const CHANGES: &[Flag] = &[
     flag("fail-start", "RESOURCE[@NODE]", "Pacemaker: it fails to start", |text| failure(&text, Operation::Start)),
     flag("fail-stop", "RESOURCE[@NODE]", "Pacemaker: it fails to stop", |text| failure(&text, Operation::Stop)),
     flag("cleanup", "RESOURCE[@NODE]", "Pacemaker: its failures are forgotten",
-        |text| Ok(at(&text)).map(|(resource, node)| Change::Cleanup { resource, node })),
+        |text| Ok(split(&text, '@')).map(|(resource, node)| Change::Cleanup { resource, node })),
     flag("stop", "RESOURCE", "Pacemaker: it is told to stop", |resource| Ok(Change::Stop { resource })),
     flag("start", "RESOURCE", "Pacemaker: it is told to start", |resource| Ok(Change::Start { resource })),
     flag("move", "RESOURCE@NODE", "Pacemaker: it is moved to a node",
@@ -133,10 +133,6 @@ fn split(text: &str, separator: char) -> (String, Option<String>) {
     }
 }
 
-fn at(text: &str) -> (String, Option<String>) {
-    split(text, '@')
-}
-
 fn pair(text: &str, separator: char) -> Parsed<(String, String)> {
     match split(text, separator) {
         (first, Some(second)) if !first.is_empty() && !second.is_empty() => Ok((first, second)),
@@ -152,7 +148,7 @@ fn setting(text: &str) -> Parsed<(String, String, Option<String>)> {
 
 #[expect(clippy::unnecessary_wraps, reason = "every flag's parser has this type")]
 fn failure(text: &str, operation: Operation) -> Parsed {
-    let (resource, node) = at(text);
+    let (resource, node) = split(text, '@');
     Ok(Change::ResourceFail { resource, node, operation })
 }
 

@@ -159,10 +159,15 @@ impl fmt::Display for Change {
             Change::Quorum { present: false } => "quorum is lost".to_owned(),
             Change::Watchdog { present: true } => "the cluster has a watchdog".to_owned(),
             Change::Watchdog { present: false } => "the cluster has no watchdog".to_owned(),
-            Change::Ticket { ticket, action } => format!("ticket {ticket} is {}", action.participle()),
-            Change::ResourceFail { resource, node, operation } => {
-                format!("{resource} {}{}", operation.failure(), on(node))
-            }
+            Change::Ticket { ticket, action: TicketAction::Grant } => format!("ticket {ticket} is granted"),
+            Change::Ticket { ticket, action: TicketAction::Revoke } => format!("ticket {ticket} is revoked"),
+            Change::Ticket { ticket, action: TicketAction::Standby } => format!("ticket {ticket} is in standby"),
+            Change::Ticket { ticket, action: TicketAction::Activate } => format!("ticket {ticket} is active"),
+            Change::ResourceFail { resource, node, operation } => match operation {
+                Operation::Monitor => format!("{resource} fails{}", on(node)),
+                Operation::Start => format!("{resource} fails to start{}", on(node)),
+                Operation::Stop => format!("{resource} fails to stop{}", on(node)),
+            },
             Change::Cleanup { resource, node } => format!("{resource} is cleaned up{}", on(node)),
             Change::Stop { resource } => format!("{resource} is stopped"),
             Change::Start { resource } => format!("{resource} is started"),
@@ -185,26 +190,5 @@ impl fmt::Display for Change {
             Change::Promote { node } => format!("{node} becomes a manager"),
             Change::InstallDriver { node, driver } => format!("{node} gets the plugin {driver}"),
         })
-    }
-}
-
-impl TicketAction {
-    fn participle(self) -> &'static str {
-        match self {
-            TicketAction::Grant => "granted",
-            TicketAction::Revoke => "revoked",
-            TicketAction::Standby => "in standby",
-            TicketAction::Activate => "active",
-        }
-    }
-}
-
-impl Operation {
-    fn failure(self) -> &'static str {
-        match self {
-            Operation::Monitor => "fails",
-            Operation::Start => "fails to start",
-            Operation::Stop => "fails to stop",
-        }
     }
 }

@@ -34,16 +34,11 @@ pub struct Refusal {
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let errors = self.findings.iter().filter(|finding| finding.severity == Severity::Error);
-        for (index, error) in errors.enumerate() {
-            if index > 0 {
-                f.write_str("; ")?;
-            }
-            if let Some(place) = error.place {
-                write!(f, "line {}, column {}: ", place.line, place.column)?;
-            }
-            f.write_str(&error.message)?;
-        }
-        Ok(())
+        let told = errors.map(|error| match error.place {
+            Some(place) => format!("line {}, column {}: {}", place.line, place.column, error.message),
+            None => error.message.clone(),
+        });
+        f.write_str(&told.collect::<Vec<_>>().join("; "))
     }
 }
 

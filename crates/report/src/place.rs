@@ -116,10 +116,6 @@ impl Locator {
         self.files.push(Located { name: name.to_owned(), text: text.into(), marks: OnceLock::new() });
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.files.iter().map(|file| file.name.as_str())
-    }
-
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.files.iter().map(|file| file.text.as_str())
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use whynode_engine::Session;
 use whynode_engine::report::{
-    Cell, Column, Fold, Refusal, Row, Scheduler, Summary, Table, TableKind, TableQuery, Verdict,
+    Cell, Column, Detail, Fold, Refusal, Row, Scheduler, Summary, Table, TableKind, TableQuery, Verdict,
 };
 
 use super::{assumptions, count, highlight, list, outcome_style};
@@ -54,9 +54,10 @@ struct Used {
 }
 
 impl Sketch {
-    pub(crate) fn new(session: &Session, query: &TableQuery) -> Result<Sketch, Refusal> {
+    pub(crate) fn new(session: &Session, query: TableQuery) -> Result<Sketch, Refusal> {
+        let query = TableQuery { detail: Detail::Bare, ..query };
         let mut body = Body::default();
-        let table = session.table_by_row(query, &mut |columns, row| body.add(columns, row))?;
+        let table = session.table_by_row(&query, &mut |columns, row| body.add(columns, row))?;
         Ok(Sketch { table, body })
     }
 

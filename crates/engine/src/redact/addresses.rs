@@ -16,9 +16,8 @@ pub(super) fn find(text: &str) -> Vec<(Range<usize>, IpAddr)> {
         let word = text[run.clone()].trim_matches('.');
         let start = run.end - text[run.clone()].trim_start_matches('.').len();
         let is_telling = |address: &Ipv4Addr| !matches!(address.octets()[0], 0 | 127 | 255);
-        found.extend(
-            word.parse().ok().filter(is_telling).map(|address| (start..start + word.len(), IpAddr::V4(address))),
-        );
+        let address = word.parse().ok().filter(is_telling);
+        found.extend(address.map(|address| (start..start + word.len(), IpAddr::V4(address))));
     }
     for run in runs(text, |c| c.is_ascii_alphanumeric() || c == ':' || c == '.') {
         let word = text[run.clone()].trim_end_matches('.');
@@ -26,12 +25,8 @@ pub(super) fn find(text: &str) -> Vec<(Range<usize>, IpAddr)> {
         let is_telling = |address: &Ipv6Addr| {
             address.segments()[0] > 0xff && word.contains(|c: char| c.is_ascii_digit()) && !word.contains('.')
         };
-        found.extend(
-            word.parse()
-                .ok()
-                .filter(is_telling)
-                .map(|address| (run.start..run.start + word.len(), IpAddr::V6(address))),
-        );
+        let address = word.parse().ok().filter(is_telling);
+        found.extend(address.map(|address| (run.start..run.start + word.len(), IpAddr::V6(address))));
     }
     found
 }

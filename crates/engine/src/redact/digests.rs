@@ -132,13 +132,8 @@ fn devices(schedule: &Schedule) -> impl Iterator<Item = ResourceId> {
 type RecordedOperation<'a> = (&'a NodeStatus, &'a ResourceHistory, &'a Operation);
 
 fn history(schedule: &Schedule) -> impl Iterator<Item = RecordedOperation<'_>> {
-    let resources = schedule
-        .cluster
-        .cib
-        .status
-        .nodes
-        .iter()
-        .flat_map(|node| node.history.iter().map(move |history| (node, history)));
+    let nodes = schedule.cluster.cib.status.nodes.iter();
+    let resources = nodes.flat_map(|node| node.history.iter().map(move |history| (node, history)));
     resources.flat_map(|(node, history)| history.operations.iter().map(move |operation| (node, history, operation)))
 }
 

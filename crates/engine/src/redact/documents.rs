@@ -201,7 +201,7 @@ pub(super) fn redact_yaml(source: &Source, judge: &mut Judge, edits: &mut Edits)
         let Some(new) = scalar.replacement(written, &mut SwarmValues { judge, dollars: Dollars::Expanded }) else {
             let header = written.lines().next().filter(|line| line.starts_with(['|', '>']));
             header.inspect(|header| {
-                redact_between(text, bytes.start..bytes.start + header.len(), &aliases, judge, edits)
+                redact_between(text, bytes.start..bytes.start + header.len(), &aliases, judge, edits);
             });
             continue;
         };

@@ -88,30 +88,19 @@ impl Renaming {
     /// The renamings to try, in order.
     pub(super) fn candidates(hosts: Hosts) -> Vec<Renaming> {
         let stem = STEMS.into_iter().find(|stem| !hosts.taken_stems.contains(stem)).unwrap_or("renamed");
-        let mut names = hosts.names.iter().map(String::as_str).sorted_unstable().dedup().collect_vec();
+        let mut names = hosts.names.iter().map(String::as_str).sorted_unstable().collect_vec();
         names.sort_by(|a, b| compare_node_names(a, b));
-        let domains = hosts
-            .domains
-            .iter()
-            .map(String::as_str)
-            .filter(|domain| domain.contains('.'))
-            .sorted_unstable()
-            .dedup()
-            .collect_vec();
+        let domains = hosts.domains.iter().map(String::as_str).filter(|it| it.contains('.')).sorted().collect_vec();
         let mut lengths: Vec<usize> = names.iter().chain(&domains).map(|name| name.len()).collect();
         lengths.sort_by_key(|&length| Reverse(length));
         lengths.dedup();
         let addresses = Disguises::new(hosts.addresses.into_iter().collect());
         let renaming = |(likeness, reach): (Likeness, RenameScope)| {
             let (lengths, addresses, homonyms) = (lengths.clone(), addresses.clone(), hosts.homonyms.clone());
-            let mut renaming = Renaming { names: BTreeMap::new(), lengths, addresses, homonyms, reach };
             let new_domains = (1..).map(|rank| format!("domain{rank}.example"));
-            for (old, new) in
-                names.iter().chain(&domains).zip(likeness.new_names(&names, stem).into_iter().chain(new_domains))
-            {
-                renaming.names.insert((*old).to_owned(), new);
-            }
-            renaming
+            let new = likeness.new_names(&names, stem).into_iter().chain(new_domains);
+            let names = names.iter().chain(&domains).map(|&old| old.to_owned()).zip(new).collect();
+            Renaming { names, lengths, addresses, homonyms, reach }
         };
         SCHEMES.into_iter().map(renaming).collect()
     }

@@ -11,7 +11,7 @@ use super::{AnyCluster, refusal};
 
 pub(super) fn read(files: Vec<File>, options: &Options, locator: &mut Locator) -> Result<AnyCluster, Diagnostic> {
     decode_all(files, locator)?;
-    let texts: Vec<&str> = (0..locator.names().count()).map(|file| locator.text(file)).collect();
+    let texts: Vec<&str> = locator.texts().collect();
     Ok(match input::load(&texts)? {
         Input::Pacemaker(input) => AnyCluster::Pacemaker(Box::new(Pacemaker::open(input, options)?)),
         Input::Swarm(sources, notices) => AnyCluster::Swarm(Box::new(Swarm::open(&sources, notices, options)?)),
@@ -20,7 +20,7 @@ pub(super) fn read(files: Vec<File>, options: &Options, locator: &mut Locator) -
 
 /// The refusal of the files themselves.
 pub(super) fn unreadable(locator: &Locator, diagnostic: &Diagnostic) -> Refusal {
-    let texts: Vec<&str> = (0..locator.names().count()).map(|file| locator.text(file)).collect();
+    let texts: Vec<&str> = locator.texts().collect();
     let variables = match diagnostic.code.starts_with("swarm-").then(|| input::load(&texts)) {
         Some(Ok(Input::Swarm(sources, _))) => swarm::read::variables(&sources),
         _ => Vec::new(),

@@ -35,10 +35,8 @@ fn for_node(scheduler: Scheduler, inventory: &Inventory, name: &str) -> Vec<Offe
         ]),
         Scheduler::Swarm => {
             let is_free = |name: &String| inventory.nodes.iter().all(|node| node.name != *name);
-            let twin = (2..inventory.nodes.len() + 3)
-                .map(|number| format!("{name}-{number}"))
-                .find(is_free)
-                .unwrap_or_default();
+            let mut twins = (2..inventory.nodes.len() + 3).map(|number| format!("{name}-{number}"));
+            let twin = twins.find(is_free).unwrap_or_default();
             offers.extend([
                 offer("Drain it", Change::Standby { node: node() }),
                 offer("Add a node like it", Change::AddNode { node: twin, like: Some(node()) }),

@@ -56,30 +56,19 @@ impl Pacemaker {
         let input = pacemaker_forms::read(input, options.release.map(Behaviours::of))?;
         let read = |index: usize| Ok(FocusedCib { index, situation: Situation::read(&input.cibs[index], options)? });
         let subject = focus(&input.cibs, options)?.map(read).transpose()?;
-        Ok(Pacemaker {
-            input: Arc::new(input),
-            options: options.clone(),
-            subject,
-            changes: Vec::new(),
-            analysis: OnceLock::new(),
-            settled: OnceLock::new(),
-            simulated: OnceLock::new(),
-        })
+        Ok(Pacemaker::new(Arc::new(input), options, subject, &[]))
+    }
+
+    fn new(input: Arc<Reading>, options: &Options, subject: Option<FocusedCib>, changes: &[Change]) -> Pacemaker {
+        let (analysis, settled, simulated) = Default::default();
+        Pacemaker { input, options: options.clone(), subject, changes: changes.to_vec(), analysis, settled, simulated }
     }
 
     /// The same cluster after some what-ifs.
     pub(super) fn with_changes(&self, changes: &[Change]) -> Result<Pacemaker, Diagnostic> {
         let FocusedCib { index, situation } = self.subject()?;
         let subject = Some(FocusedCib { index: *index, situation: situation.after(changes)? });
-        Ok(Pacemaker {
-            input: Arc::clone(&self.input),
-            options: self.options.clone(),
-            subject,
-            changes: changes.to_vec(),
-            analysis: OnceLock::new(),
-            settled: OnceLock::new(),
-            simulated: OnceLock::new(),
-        })
+        Ok(Pacemaker::new(Arc::clone(&self.input), &self.options, subject, changes))
     }
 
     pub(super) fn constraints(&self) -> &[Constraint] {

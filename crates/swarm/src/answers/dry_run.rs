@@ -18,11 +18,7 @@ pub fn dry_run(placement: &Placement, findings: Vec<Finding>) -> DryRun {
 }
 
 fn service_run(placed: Placed<'_>, moment: &LoadBefore, names: &[Arc<str>]) -> ServiceRun {
-    let error = placed
-        .demand
-        .rejection
-        .as_ref()
-        .map(|rejection| rejection.verbatim.as_ref().unwrap_or(&rejection.words).clone());
+    let error = placed.demand.rejection.clone().map(|rejection| rejection.verbatim.unwrap_or(rejection.words));
     let mut settings = settings(placed.service);
     for constraint in settings.constraints.iter_mut().flatten() {
         *constraint = conceal::constraint(constraint).into();

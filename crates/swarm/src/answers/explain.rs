@@ -231,16 +231,11 @@ impl<'a> ServiceExplainer<'a> {
             return Vec::new();
         }
         let probe = self.before();
-        let nodes: Vec<usize> = nodes
-            .iter()
-            .copied()
-            .filter(|&node| self.placed.verdicts(&self.moment, node).overall() != FilterResult::Fail)
-            .collect();
+        let may_pass = |&node: &usize| self.placed.verdicts(&self.moment, node).overall() != FilterResult::Fail;
+        let nodes: Vec<usize> = nodes.iter().copied().filter(may_pass).collect();
         let point = |cause: Cause<'_>| {
-            let (asked, who) = (
-                self.placed.asks(cause.requirement),
-                self.placed.placement.cluster.node_list(cause.nodes.iter().copied()),
-            );
+            let asked = self.placed.asks(cause.requirement);
+            let who = self.placed.placement.cluster.node_list(cause.nodes.iter().copied());
             let because = cause.nodes.iter().take(1).map(|&node| self.fact(probe, cause.requirement, node)).collect();
             Evidence { because, ..self.at(cause.requirement.span(), format!("Not known for {who}: {asked}")) }
         };
@@ -427,11 +422,8 @@ impl<'a> ServiceExplainer<'a> {
         let (placed, spread) = (self.placed, &self.placed.demand.spread);
         let group = spread.leaves().map(|leaf| spread.members(leaf)).find(|members| members.contains(&loser))?;
         let rank = |node: usize| [placed.demand.kept[node], self.moment.shown.tasks[node]];
-        let winner = group
-            .iter()
-            .copied()
-            .filter(|&node| placed.tasks[node] > placed.demand.kept[node])
-            .max_by_key(|&node| rank(node))?;
+        let got_new = |&node: &usize| placed.tasks[node] > placed.demand.kept[node];
+        let winner = group.iter().copied().filter(got_new).max_by_key(|&node| rank(node))?;
         let keys = [format!("tasks of {} before", placed.name()), "tasks of all services before".to_owned()];
         let term = |(key, text): (usize, String)| ContestTerm {
             text,
@@ -439,11 +431,7 @@ impl<'a> ServiceExplainer<'a> {
             loser: rank(loser)[key].to_string(),
             place: None,
         };
-        let lead = rank(loser)
-            .into_iter()
-            .zip(rank(winner))
-            .map(|(loser, winner)| loser.saturating_sub(winner))
-            .find(|&lead| lead > 0);
+        let lead = (0..keys.len()).map(|key| rank(loser)[key].saturating_sub(rank(winner)[key])).find(|&lead| lead > 0);
         Some(Contest {
             winner: self.node_name(winner).to_owned(),
             loser: self.node_name(loser).to_owned(),

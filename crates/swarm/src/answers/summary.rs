@@ -105,9 +105,7 @@ fn luck(placement: &Placement) -> Option<String> {
 
 fn has_mixed_platforms(placement: &Placement) -> bool {
     let active = placement.cluster.nodes.iter().filter(|node| node.takes_tasks());
-    let mut platforms =
-        active.filter_map(|node| node.platform.as_ref()).map(|own| (&own.os, image_name(&own.architecture)));
-    platforms.next().is_some_and(|first| platforms.any(|other| other != first))
+    !active.filter_map(|node| node.platform.as_ref()).map(|own| (&own.os, image_name(&own.architecture))).all_equal()
 }
 
 pub fn inventory(placement: &Placement) -> Inventory {

@@ -64,20 +64,10 @@ pub fn sweep(placement: &Placement, starts: &Starts, options: &SweepOptions) -> 
     let promotion = if presumes { Some(NO_PROMOTION.to_owned()) } else { None };
     let others = [data_left_behind(placement), promotion, Some(luck)];
     assumptions.extend(others.into_iter().flatten().map(|text| Assumption { topic: Topic::Other, text }));
-    Ok(Sweep {
-        assumptions,
-        services: placement
-            .services()
-            .filter(|placed| placed.sound() > 0)
-            .map(|placed| placed.name().to_owned())
-            .collect(),
-        stopped: placement
-            .services()
-            .filter(|placed| placed.sound() == 0 && placed.outcome().is_trouble())
-            .map(|placed| placed.name().to_owned())
-            .collect(),
-        scenarios,
-    })
+    let (running, idle): (Vec<_>, Vec<_>) = placement.services().partition(|placed| placed.sound() > 0);
+    let name = |placed: &Placed<'_>| placed.name().to_owned();
+    let stopped = idle.iter().filter(|placed| placed.outcome().is_trouble()).map(name).collect();
+    Ok(Sweep { assumptions, services: running.iter().map(name).collect(), stopped, scenarios })
 }
 
 /// A task that moves counts as saved, which its data may not be.
@@ -170,11 +160,8 @@ impl NodeLoss<'_> {
             let placed = self.placement.service(service);
             let mut own = tasks[service].clone();
             self.failed.iter().for_each(|&node| own[node] = 0);
-            let missing = if self.leaderless || placed.demand.is_global() || placed.service.abandons_tasks() {
-                0
-            } else {
-                hit(service)
-            };
+            let is_replaced = !(self.leaderless || placed.demand.is_global() || placed.service.abandons_tasks());
+            let missing = if is_replaced { hit(service) } else { 0 };
             let up = |node: usize| !self.down[node];
             let assignment = self.placement.problem.assign_among(
                 placed.demand,

@@ -119,10 +119,8 @@ impl Cluster {
     }
 
     fn drop_constraint(&mut self, text: &str, service: Option<&str>) -> Result<(), Diagnostic> {
-        let scope = service
-            .map(|name| self.find_service(name))
-            .transpose()?
-            .map_or(0..self.services.len(), |index| index..index + 1);
+        let only = service.map(|name| self.find_service(name)).transpose()?;
+        let scope = only.map_or(0..self.services.len(), |index| index..index + 1);
         let mut found = false;
         for service in &mut self.services[scope] {
             found |= service.constraints.extract_if(.., |written| same_constraint(&written.text, text)).count() > 0;

@@ -225,10 +225,7 @@ impl Labels {
     /// Without a value, removes the label.
     pub fn set(&mut self, name: &str, value: Option<&str>) {
         let place = self.find(name).map_or_else(|at| at..at, |at| at..at + 1);
-        self.0.drain(place.clone());
-        if let Some(value) = value {
-            self.0.insert(place.start, (name.into(), value.into()));
-        }
+        self.0.splice(place, value.map(|value| (name.into(), value.into())));
     }
 
     fn find(&self, name: &str) -> Result<usize, usize> {

@@ -8,8 +8,8 @@ use crate::model::node::{
     Amount, Availability, Labels, Node, Platform, Plugin, PluginKind, Plugins, Raft, Role, State,
 };
 use crate::model::service::{
-    Endpoint, GenericRequest, Mode, Mount, MountKind, Port, PortMode, Protocol, Quota, Restart, Revision, Service,
-    ServiceForm, Socket, Update, WrittenNumber,
+    Endpoint, GenericRequest, Mode, Mount, MountKind, Port, PortMode, Protocol, Quota, Restart, Service, ServiceForm,
+    Socket, Update, WrittenNumber,
 };
 use crate::read::value::Value;
 
@@ -32,7 +32,6 @@ pub(super) fn node(value: &Value) -> Result<Node, Diagnostic> {
     let generic = resources.get("GenericResources");
     Ok(Node {
         id: value.get("ID").text()?.into(),
-        name: Text::default(),
         hostname: description.get("Hostname").text()?.into(),
         state: if state.is_set() {
             state.word(State::parse, "ready, down, disconnected or unknown")?
@@ -53,18 +52,14 @@ pub(super) fn node(value: &Value) -> Result<Node, Diagnostic> {
         address: known(status.get("Addr")).then_some(status.get("Addr").text()?.into()),
         platform: known(platform).then_some(self::platform(platform)?),
         labels: known(spec.get("Labels")).then_some(labels(spec.get("Labels"))?),
-        assigned_labels: Labels::default(),
         engine_labels: known(engine).then_some(labels(engine.get("Labels"))?),
         nano_cpus: amount(resources.get("NanoCPUs"))?,
         memory: amount(resources.get("MemoryBytes"))?,
         generic: known(generic).then_some(offered(generic)?),
-        plugins: known(engine.get("Plugins")).then_some(Plugins::new(list(engine.get("Plugins"), plugin)?)),
+        plugins: known(engine.get("Plugins")).then_some(Plugins::new(engine.get("Plugins").list(plugin)?)),
         span: value.entry("ID").map_or(value.span, |id| id.value.span),
+        ..Node::default()
     })
-}
-
-fn list<T>(value: &Value, read: fn(&Value) -> Result<T, Diagnostic>) -> Result<Vec<T>, Diagnostic> {
-    value.items()?.iter().map(read).collect()
 }
 
 fn labels(map: &Value) -> Result<Labels, Diagnostic> {
@@ -90,7 +85,7 @@ fn generic(value: &Value) -> Result<GenericRequest, Diagnostic> {
 /// A node offers a count of a kind, or lists its members by name.
 fn offered(value: &Value) -> Result<Vec<(Text, i64)>, Diagnostic> {
     let mut counts: Vec<(Text, i64)> = Vec::new();
-    for GenericRequest { kind, count, .. } in list(value, generic)?.into_iter().sorted_by(|a, b| a.kind.cmp(&b.kind)) {
+    for GenericRequest { kind, count, .. } in value.list(generic)?.into_iter().sorted_by(|a, b| a.kind.cmp(&b.kind)) {
         match counts.last_mut() {
             Some((last, total)) if *last == kind => *total = total.saturating_add(count.unwrap_or(1)),
             _ => counts.push((kind, count.unwrap_or(1))),
@@ -115,26 +110,23 @@ pub(super) fn service(value: &Value) -> Result<Service, Diagnostic> {
         origin: ServiceForm::Inspect,
         image: container.get("Image").as_text().map(Text::from),
         mode,
-        constraints: list(placement.get("Constraints"), Value::written)?,
+        constraints: placement.get("Constraints").list(Value::written)?,
         spread: (spread.filter(|spread| spread.is_set()))
             .map(|spread| spread.get("SpreadDescriptor").written())
             .collect::<Result<_, _>>()?,
         max_per_node: setting(placement.get("MaxReplicas"))?,
         reserved: quota(resources.get("Reservations"))?,
         limits: quota(resources.get("Limits"))?,
-        generic: list(resources.get("Reservations").get("GenericResources"), generic)?,
-        platforms: list(placement.get("Platforms"), platform)?,
-        ports: list(endpoint.get("Ports"), port)?,
+        generic: resources.get("Reservations").get("GenericResources").list(generic)?,
+        platforms: placement.get("Platforms").list(platform)?,
+        ports: endpoint.get("Ports").list(port)?,
         endpoint: endpoint.get("Mode").word(Endpoint::parse, "vip or dnsrr")?,
-        mounts: list(container.get("Mounts"), mount)?,
+        mounts: container.get("Mounts").list(mount)?,
         log_driver: Some(task.get("LogDriver").get("Name").written()?).filter(|driver| !driver.text.is_empty()),
         update: update.map(|entry| Update::new(entry.value.get("Order").as_text().unwrap_or(""), entry.key.span)),
         restart: Restart::from_condition(task.get("RestartPolicy").get("Condition").text()?),
-        misworded: None,
-        unset: Vec::new(),
-        deployed: None,
-        revision: Revision::Unknown,
         span: spec.entry("Name").map_or(value.span, |name| name.value.span),
+        ..Service::default()
     })
 }
 

@@ -9,24 +9,16 @@ use input::{Source, cut_short};
 use crate::model::service::Written;
 use crate::read::value::{DataKind, MapEntry, Value};
 
-/// Reads the values that follow one another in a source.
-pub fn read_each(source: &Source, mut take: impl FnMut(Value) -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
-    let mut reader = JsonReader::new(source);
-    while reader.peek().is_some() {
-        take(reader.value(1)?)?;
-    }
-    Ok(())
-}
-
 pub enum JsonPart {
     /// An outermost list with more than one item begins.
     Listing,
     Value(Value),
 }
 
-/// As [`read_each`], but the items of an outermost list come one at a time, so that a long one is never held whole.
+/// Reads the values that follow one another in a source. The items of an outermost list come one at a time, so that a
+/// long one is never held whole.
 pub fn read_parts(source: &Source, take: &mut dyn FnMut(JsonPart) -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
-    let mut reader = JsonReader::new(source);
+    let mut reader = JsonReader { text: &source.text, file: source.file, at: 0, values: 0, entries: Vec::new() };
     while let Some(first) = reader.peek() {
         if first != b'[' {
             take(JsonPart::Value(reader.value(1)?))?;
@@ -60,10 +52,6 @@ struct JsonReader<'a> {
 }
 
 impl JsonReader<'_> {
-    fn new(source: &Source) -> JsonReader<'_> {
-        JsonReader { text: &source.text, file: source.file, at: 0, values: 0, entries: Vec::new() }
-    }
-
     fn value(&mut self, depth: usize) -> Result<Value, Diagnostic> {
         let first = self.peek();
         let start = self.at;

@@ -183,8 +183,7 @@ impl<'a> Columns<'a> {
     }
 
     fn node(&self, row: &str, span: Span) -> Option<Node> {
-        let cells = NODE_COLUMNS.map(|(name, _)| self.cell(row, name).unwrap_or(""));
-        listed_node(cells, span)
+        listed_node(NODE_COLUMNS.map(|(name, _)| self.cell(row, name).unwrap_or("")), span)
     }
 
     fn task(&self, row: &str, span: Span) -> Option<ListedTask> {

@@ -72,10 +72,7 @@ fn name_all_unset(mut refusal: Diagnostic, sources: &[Source], options: &Options
         variables.uses.retain(|used| used.lack == Some(Lack::Value));
         let names = variables.names();
         if names.len() > 1 {
-            *remedy += " These have no value:";
-            for name in &names {
-                *remedy += &format!(" {name}");
-            }
+            *remedy += &format!(" These have no value: {}", names.join(" "));
         }
     }
     refusal

@@ -71,10 +71,7 @@ impl Pieces {
                 JsonPart::Value(value) => self.add_json(value),
             })?,
             Shape::DockerTable => self.add_table(source)?,
-            Shape::DockerPretty => {
-                let nodes = pretty::nodes(source, &mut self.notes)?;
-                self.add_nodes(nodes)?;
-            }
+            Shape::DockerPretty => pretty::nodes(source, &mut self.notes).and_then(|nodes| self.add_nodes(nodes))?,
             Shape::DockerCommands => self.add_commands(source)?,
             Shape::Constraints => {
                 for (line, span) in lines(source).filter(|(line, _)| !line.starts_with('#')) {
@@ -137,14 +134,9 @@ impl Pieces {
         } else if has("Replicas") && has("Mode") {
             self.note_service_list(value.span);
         } else {
-            return Err(Diagnostic::error(
-                "swarm-form-unsupported",
-                value.span,
-                "this JSON is not a node, a service or a task",
-            )
-            .with_remedy(
-                "Give the output of `docker node inspect`, `docker service inspect` or `docker service ps`.",
-            ));
+            let message = "this JSON is not a node, a service or a task";
+            let remedy = "Give the output of `docker node inspect`, `docker service inspect` or `docker service ps`.";
+            return Err(Diagnostic::error("swarm-form-unsupported", value.span, message).with_remedy(remedy));
         }
         self.check_size()
     }

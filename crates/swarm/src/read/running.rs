@@ -85,11 +85,7 @@ pub(super) fn attach(
 }
 
 fn slots(tasks: &[ListedTask], wanted: fn(&ListedTask) -> bool) -> FxHashSet<&str> {
-    let mut slots = FxHashSet::default();
-    for task in tasks.iter().filter(|task| wanted(task)) {
-        slots.insert(task.slot.as_str());
-    }
-    slots
+    tasks.iter().filter(|task| wanted(task)).map(|task| task.slot.as_str()).collect()
 }
 
 /// The newest task of each slot that keeps failing, with its latest failure. Docker lists a slot's newest task first.

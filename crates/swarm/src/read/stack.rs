@@ -70,14 +70,8 @@ fn identity(item: &Value) -> Option<Text> {
         let published = port.ports(item.span).next().map(|port| port.published.number).filter(|&number| number != 0);
         return published.map(|number| number.to_string().into());
     }
-    Some(
-        split_mount(text)
-            .ok()
-            .map(|(_, target)| target)
-            .filter(|target| target.starts_with('/'))
-            .unwrap_or(text)
-            .into(),
-    )
+    let target = split_mount(text).map_or(text, |(_, target)| target);
+    Some(if target.starts_with('/') { target } else { text }.into())
 }
 
 /// The services of a document that has passed the schema, under their names in the file.
@@ -132,17 +126,15 @@ impl Stack<'_> {
             origin: ServiceForm::Stack,
             image: Some(image(key, value.get("image"))?),
             mode: mode(deploy)?,
-            constraints: placement.get("constraints").items()?.iter().map(Value::written).collect::<Result<_, _>>()?,
-            spread: (placement.get("preferences").items()?.iter())
-                .map(|preference| preference.get("spread").written())
-                .collect::<Result<_, _>>()?,
+            constraints: placement.get("constraints").list(Value::written)?,
+            spread: placement.get("preferences").list(|preference| preference.get("spread").written())?,
             max_per_node: WrittenNumber { value: cap.count().and_then(|_| cap.integer())?, span: cap.span },
             reserved: quota(resources.get("reservations"))?,
             limits: quota(resources.get("limits"))?,
             generic: generic(resources.get("reservations").get("generic_resources"))?,
             ports,
             endpoint: deploy.get("endpoint_mode").word(Endpoint::parse, "vip or dnsrr")?,
-            mounts: value.get("volumes").items()?.iter().map(|item| self.mount(item)).collect::<Result<_, _>>()?,
+            mounts: value.get("volumes").list(|item| self.mount(item))?,
             log_driver: Some(value.get("logging").get("driver").written()?).filter(|driver| !driver.text.is_empty()),
             update: update.map(|entry| Update::new(entry.value.get("order").as_text().unwrap_or(""), entry.key.span)),
             restart: Restart::from_condition(deploy.get("restart_policy").get("condition").text()?),
@@ -155,12 +147,8 @@ impl Stack<'_> {
     fn check_references(&self, service: &Value) -> Result<(), Diagnostic> {
         for (key, noun, declared) in &self.granted {
             let used = service.get(key);
-            let listed = used
-                .items()
-                .unwrap_or(&[])
-                .iter()
-                .map(|item| item.entry("source").map_or(item, |source| &source.value));
-            let listed = listed.filter_map(|item| item.written().ok());
+            let name = |item: &Value| item.entry("source").map_or(item, |source| &source.value).written().ok();
+            let listed = used.items().unwrap_or(&[]).iter().filter_map(name);
             for name in listed.chain(used.entries().iter().map(|entry| entry.key.clone())) {
                 if !declared.contains_key(name.text.as_str()) && (*key, name.text.as_str()) != ("networks", "default") {
                     return Err(undeclared(noun, &name));

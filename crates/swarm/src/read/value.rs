@@ -86,6 +86,10 @@ impl Value {
         }
     }
 
+    pub fn list<T>(&self, read: impl Fn(&Value) -> Result<T, Diagnostic>) -> Result<Vec<T>, Diagnostic> {
+        self.items()?.iter().map(read).collect()
+    }
+
     /// Null reads as 0.
     pub fn integer(&self) -> Result<i64, Diagnostic> {
         match self.kind {

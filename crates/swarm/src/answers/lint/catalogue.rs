@@ -27,21 +27,14 @@ struct Spelling<'a> {
 impl<'a> Catalogue<'a> {
     pub fn new(nodes: &'a [Node]) -> Catalogue<'a> {
         let spellings = [LabelOwner::Node, LabelOwner::Engine].map(|owner| {
-            let mut spellings: Vec<Spelling<'a>> = Vec::new();
-            let mut positions: FxHashMap<&str, usize> = FxHashMap::default();
+            let mut holders: FxHashMap<&str, Vec<&Node>> = FxHashMap::default();
             for node in nodes {
                 for (name, _) in owner.labels(node).map_or(&[][..], Labels::pairs) {
-                    let position = *positions.entry(name).or_insert(spellings.len());
-                    match spellings.get_mut(position) {
-                        Some(known) => known.nodes.push(node),
-                        None => spellings.push(Spelling {
-                            name,
-                            lower_case: name.as_str().to_lowercase(),
-                            nodes: vec![node],
-                        }),
-                    }
+                    holders.entry(name).or_default().push(node);
                 }
             }
+            let spelling = |(name, nodes): (&'a str, _)| Spelling { name, lower_case: name.to_lowercase(), nodes };
+            let mut spellings: Vec<Spelling<'a>> = holders.into_iter().map(spelling).collect();
             spellings.sort_by(|a, b| (&a.lower_case, a.name).cmp(&(&b.lower_case, b.name)));
             spellings
         });

@@ -24,22 +24,17 @@ pub fn slip(catalogue: &Catalogue<'_>, constraint: &Constraint, span: Span) -> O
         |code, message: String, remedy: String| Some(Diagnostic::warning(code, span, message).with_remedy(remedy));
     let (Constraint { key, value, .. }, nodes) = (constraint, catalogue.nodes);
     if constraint.is_void() {
-        let (code, message, remedy) = match (key, catalogue.intended_key(key)) {
-            (Key::Ip, _) => (
-                "swarm-bad-address",
-                format!("{value} is not an address or a CIDR block"),
-                "Write it as 10.0.0.7 or 10.0.0.0/24.".into(),
-            ),
-            (_, Some(meant)) => {
-                ("swarm-unknown-key", format!("Swarm has no key {key}"), format!("Did you mean {meant}?"))
-            }
-            (_, None) => {
-                ("swarm-unknown-key", format!("Swarm has no key {key}"), "For a label, write node.labels.NAME.".into())
-            }
+        let (code, cause) = match key {
+            Key::Ip => ("swarm-bad-address", format!("{value} is not an address or a CIDR block")),
+            _ => ("swarm-unknown-key", format!("Swarm has no key {key}")),
         };
-        return Some(
-            Diagnostic::error(code, span, format!("{message}, so no node matches, under == or !=")).with_remedy(remedy),
-        );
+        let remedy = match catalogue.intended_key(key) {
+            _ if *key == Key::Ip => "Write it as 10.0.0.7 or 10.0.0.0/24.".to_owned(),
+            Some(meant) => format!("Did you mean {meant}?"),
+            None => "For a label, write node.labels.NAME.".to_owned(),
+        };
+        let message = format!("{cause}, so no node matches, under == or !=");
+        return Some(Diagnostic::error(code, span, message).with_remedy(remedy));
     }
     if nodes.is_empty() {
         return None;
@@ -122,16 +117,12 @@ pub fn contradiction(placed: Placed<'_>) -> Option<Diagnostic> {
             required.entry(&constraint.key).or_insert(constraint);
         }
     }
-    let barred = |role: &str| {
-        placed
-            .constraints()
-            .map(|(each, _)| each)
-            .find(|each| each.key == Key::Role && each.operator == Operator::NotEqual && each.names(role))
-    };
-    let no_workers = barred("worker");
+    let bars =
+        |each: &Constraint, role| each.key == Key::Role && each.operator == Operator::NotEqual && each.names(role);
+    let no_workers = placed.constraints().map(|(each, _)| each).find(|each| bars(each, "worker"));
     let (first, second, span) = placed.constraints().find_map(|(second, written)| {
         let clashes = |first: &&Constraint| second.names(&first.value) != (second.operator == Operator::Equal);
-        let bars_managers = second.key == Key::Role && second.operator == Operator::NotEqual && second.names("manager");
+        let bars_managers = bars(second, "manager");
         let first = required.get(&second.key).copied().filter(clashes).or(no_workers.filter(|_| bars_managers))?;
         Some((first, second, written.span))
     })?;

@@ -30,15 +30,11 @@ pub fn check(placed: Placed<'_>, catalogue: &Catalogue<'_>) -> Vec<Diagnostic> {
 }
 
 fn ignored(placed: Placed<'_>, written: &Written, catalogue: &Catalogue<'_>) -> Diagnostic {
+    const ONLY_LABELS: &str = "only node.labels.NAME and engine.labels.NAME count";
     let (reason, remedy) = match catalogue.intended_key(&Key::parse(&written.text)) {
         _ if placed.demand.is_global() => ("a global service is not spread", "Remove it.".to_owned()),
-        Some(meant @ Key::Label(_)) => {
-            ("only node.labels.NAME and engine.labels.NAME count", format!("Did you mean {meant}?"))
-        }
-        _ => (
-            "only node.labels.NAME and engine.labels.NAME count",
-            "Spread by a label, or remove it: tasks spread over nodes anyway.".to_owned(),
-        ),
+        Some(meant @ Key::Label(_)) => (ONLY_LABELS, format!("Did you mean {meant}?")),
+        _ => (ONLY_LABELS, "Spread by a label, or remove it: tasks spread over nodes anyway.".to_owned()),
     };
     let message = format!("Swarm silently ignores the spread by '{}': {reason}", written.text);
     Diagnostic::warning("swarm-spread-ignored", written.span, message).with_remedy(remedy)

@@ -1,76 +1,57 @@
 //! Nodes in the shape of `docker node inspect`, without what is unknown.
 
-use crate::model::node::{Labels, Node, Raft, Role};
+use base::Text;
+use serde_json::{Value, json};
+
+use crate::model::node::{Labels, Node, Plugin, Raft, Role};
 
 pub(super) fn inspect(nodes: &[Node]) -> String {
-    block('[', ']', nodes.iter().map(node).collect()) + "\n"
+    let mut nodes: Vec<Value> = nodes.iter().map(node).collect();
+    nodes.iter_mut().for_each(drop_unknown);
+    format!("{:#}\n", Value::Array(nodes))
 }
 
-fn node(node: &Node) -> String {
+fn node(node: &Node) -> Value {
     let role = match node.role {
-        Role::Manager => string("manager"),
-        Role::Worker => string("worker"),
+        Role::Manager => Some("manager"),
+        Role::Worker => Some("worker"),
         Role::PresumedWorker => None,
     };
-    let spec =
-        [("Availability", string(node.availability.name())), ("Labels", labels(node.labels.as_ref())), ("Role", role)];
-    let status = [("Addr", node.address.as_deref().and_then(string)), ("State", string(node.state.name()))];
     let manager = node.raft.map(|raft| {
         let reach = if raft == Raft::Unreachable { "unreachable" } else { "reachable" };
-        object(&[("Leader", Some((raft == Raft::Leader).to_string())), ("Reachability", string(reach))])
+        json!({ "Leader": raft == Raft::Leader, "Reachability": reach })
     });
-    object(&[
-        ("Description", Some(description(node))),
-        ("ID", string(&node.id)),
-        ("ManagerStatus", manager),
-        ("Spec", Some(object(&spec))),
-        ("Status", Some(object(&status))),
-    ])
+    json!({
+        "Description": description(node),
+        "ID": node.id.as_str(),
+        "ManagerStatus": manager,
+        "Spec": { "Availability": node.availability.name(), "Labels": node.labels.as_ref().map(labels), "Role": role },
+        "Status": { "Addr": node.address.as_deref(), "State": node.state.name() },
+    })
 }
 
-fn description(node: &Node) -> String {
-    let plugins = node.plugins.as_ref().map(|plugins| {
-        let plugins = plugins.all().iter();
-        let plugins =
-            plugins.map(|plugin| object(&[("Name", string(&plugin.name)), ("Type", string(plugin.kind.name()))]));
-        block('[', ']', plugins.collect())
-    });
-    let generic = node.generic.as_ref().map(|kinds| {
-        let counts =
-            kinds.iter().map(|(kind, count)| object(&[("Kind", string(kind)), ("Value", Some(count.to_string()))]));
-        block('[', ']', counts.map(|count| object(&[("DiscreteResourceSpec", Some(count))])).collect())
-    });
-    let [memory, cpus] = [node.memory, node.nano_cpus].map(|amount| amount.map(|amount| amount.value.to_string()));
-    let platform = node.platform.as_ref();
-    object(&[
-        ("Engine", Some(object(&[("Labels", labels(node.engine_labels.as_ref())), ("Plugins", plugins)]))),
-        ("Hostname", string(&node.hostname)),
-        (
-            "Platform",
-            platform.map(|own| object(&[("Architecture", string(&own.architecture)), ("OS", string(&own.os))])),
-        ),
-        ("Resources", Some(object(&[("GenericResources", generic), ("MemoryBytes", memory), ("NanoCPUs", cpus)]))),
-    ])
+fn description(node: &Node) -> Value {
+    let plugin = |plugin: &Plugin| json!({ "Name": plugin.name.as_str(), "Type": plugin.kind.name() });
+    let plugins: Option<Value> = node.plugins.as_ref().map(|plugins| plugins.all().iter().map(plugin).collect());
+    let offer = |(kind, count): &(Text, i64)| json!({ "DiscreteResourceSpec": { "Kind": **kind, "Value": count } });
+    let generic: Option<Value> = node.generic.as_ref().map(|kinds| kinds.iter().map(offer).collect());
+    let [memory, cpus] = [node.memory, node.nano_cpus].map(|amount| amount.map(|amount| amount.value));
+    let platform = node.platform.as_ref().map(|own| json!({ "Architecture": *own.architecture, "OS": *own.os }));
+    json!({
+        "Engine": { "Labels": node.engine_labels.as_ref().map(labels), "Plugins": plugins },
+        "Hostname": node.hostname.as_str(),
+        "Platform": platform,
+        "Resources": { "GenericResources": generic, "MemoryBytes": memory, "NanoCPUs": cpus },
+    })
 }
 
-fn labels(labels: Option<&Labels>) -> Option<String> {
-    let members = labels?.pairs().iter().map(|(name, value)| (name.as_str(), string(value)));
-    Some(object(&members.collect::<Vec<_>>()))
+fn labels(labels: &Labels) -> Value {
+    labels.pairs().iter().map(|(name, value)| (name.as_str(), value.as_str())).collect()
 }
 
-pub(super) fn string(text: &str) -> Option<String> {
-    serde_json::to_string(text).ok()
-}
-
-/// Of the members that have a value.
-fn object(members: &[(&str, Option<String>)]) -> String {
-    let member = |(key, value): &(&str, Option<String>)| Some(format!("{}: {}", string(key)?, value.as_ref()?));
-    block('{', '}', members.iter().filter_map(member).collect())
-}
-
-fn block(open: char, close: char, items: Vec<String>) -> String {
-    if items.is_empty() {
-        return format!("{open}{close}");
+fn drop_unknown(value: &mut Value) {
+    if let Value::Object(members) = value {
+        members.retain(|_, member| !member.is_null());
+        members.values_mut().for_each(drop_unknown);
     }
-    format!("{open}\n  {}\n{close}", items.join(",\n").replace('\n', "\n  "))
 }

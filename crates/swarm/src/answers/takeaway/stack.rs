@@ -3,7 +3,6 @@
 use input::Input;
 use report::{Document, Locator, Options};
 
-use super::nodes::string;
 use crate::model::cluster::Cluster;
 use crate::model::quantity::{cpu_number, memory_argument};
 use crate::model::service::{Mode, Service, ServiceForm, Written};
@@ -35,7 +34,7 @@ pub(super) fn edited(
     let newline = if original.contains("\r\n") { "\r\n" } else { "\n" };
     let text = outline.lines.join(newline) + newline;
 
-    let mut texts: Vec<&str> = (0..locator.names().count()).map(|index| locator.text(index)).collect();
+    let mut texts: Vec<&str> = locator.texts().collect();
     *texts.get_mut(position)? = &text;
     let Ok(Input::Swarm(sources, _)) = input::load(&texts) else { return None };
     let reread = read::read(&sources, options).ok()?.cluster;
@@ -47,7 +46,7 @@ pub(super) fn edited(
 fn deploy_settings(service: &Service, file: &str) -> [(&'static [&'static str], Vec<String>); 5] {
     let item = |written: &Written| {
         let source = if written.span.file == service.span.file { file.get(written.span.bytes()) } else { None };
-        let text = source.map(str::to_owned).or_else(|| string(&written.text.replace('$', "$$")));
+        let text = source.map(str::to_owned).or_else(|| serde_json::to_string(&written.text.replace('$', "$$")).ok());
         format!("- {}", text.unwrap_or_default())
     };
     let constraints = match &service.constraints[..] {
