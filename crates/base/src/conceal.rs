@@ -36,6 +36,13 @@ pub fn constraint(text: &str) -> Cow<'_, str> {
     format!("{}{HIDDEN}", &text[..text.len() - operand.len()]).into()
 }
 
+pub fn image(name: &str) -> String {
+    match crate::privacy::credentials_in(name) {
+        Some(credentials) => format!("{HIDDEN}{}", &name[credentials.len()..]),
+        None => name.to_owned(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -47,12 +54,5 @@ mod tests {
         }
         assert_eq!(constraint("node.labels.token == abc"), "node.labels.token == (hidden)");
         assert_eq!(constraint("node.labels.login=bob:pw@db"), "node.labels.login=(hidden)");
-    }
-}
-
-pub fn image(name: &str) -> String {
-    match crate::privacy::credentials_in(name) {
-        Some(credentials) => format!("{HIDDEN}{}", &name[credentials.len()..]),
-        None => name.to_owned(),
     }
 }
