@@ -100,7 +100,7 @@ const BOOLEANS: &[&str] = &[
     "maintenance", "notify", "interleave", "globally-unique", "promotable",
 ];
 
-fn former_name(name: &str) -> Option<&'static str> {
+pub fn former_name(name: &str) -> Option<&'static str> {
     match name {
         "fencing-enabled" => Some("stonith-enabled"),
         "fencing-action" => Some("stonith-action"),

@@ -9,6 +9,7 @@ use pacemaker_cib::references::References;
 use pacemaker_cib::rules::*;
 use pacemaker_cib::time::{Clock, HOUR, NextChange, TimeZone};
 use report::Release;
+use strum::VariantArray;
 
 /// Reads the first of the rules.
 fn read(rules: &str, release: Release) -> (Rule, Vec<&'static str>) {
@@ -197,9 +198,9 @@ fn no_change_is_missed_before_the_next() {
     let mut dice = Rng::with_seed(11);
     for _ in 0..60 {
         let mut random = || {
-            let field = Field::ALL[2 + dice.usize(..7)];
+            let field = Field::VARIANTS[2 + dice.usize(..7)];
             let low = dice.usize(..field.limits().1 as usize);
-            spec(&format!("{}='{low}-{}'", field.attribute(), low + dice.usize(..12)))
+            spec(&format!("{}='{low}-{}'", field.as_ref(), low + dice.usize(..12)))
         };
         let inner = format!("<rule boolean-op='or'>{}{}</rule>", random(), random());
         let rule = rule("and", &(random() + &inner));

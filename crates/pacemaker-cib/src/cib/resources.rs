@@ -6,6 +6,7 @@ use base::Text;
 use base::span::Span;
 use input::element::Element;
 use rustc_hash::FxHashMap;
+use strum::{AsRefStr, VariantArray};
 
 use super::{CibReader, flag, text};
 use crate::agents::{Agent, AgentAttribute};
@@ -46,7 +47,8 @@ pub struct OperationDef {
     pub parameters: Vec<AttributeSet>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, AsRefStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum Runtime {
     Docker,
     Podman,
@@ -150,18 +152,6 @@ impl OperationDef {
     }
 }
 
-impl Runtime {
-    const ALL: [Runtime; 3] = [Runtime::Docker, Runtime::Podman, Runtime::Rkt];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Runtime::Docker => "docker",
-            Runtime::Podman => "podman",
-            Runtime::Rkt => "rkt",
-        }
-    }
-}
-
 type Templates<'a> = FxHashMap<&'a str, (&'a Element, Definition)>;
 
 const IGNORED: &str = "resource-ignored";
@@ -232,7 +222,7 @@ impl<'a> CibReader<'a> {
     }
 
     fn bundle(&mut self, bundle: &'a Element, templates: &Templates<'a>) -> Option<BundleDef> {
-        let found = Runtime::ALL.into_iter().find_map(|runtime| Some((runtime, bundle.child(runtime.name())?)));
+        let found = Runtime::VARIANTS.iter().find_map(|&runtime| Some((runtime, bundle.child(runtime.as_ref())?)));
         let Some((runtime, container)) = found else {
             return self.ignore(IGNORED, bundle, "it names no container runtime");
         };

@@ -112,7 +112,8 @@ pub struct TransitionKey {
     pub number: i64,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, strum::EnumString, strum::AsRefStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Task {
     #[default]
     Monitor,
@@ -122,6 +123,7 @@ pub enum Task {
     Demote,
     MigrateTo,
     MigrateFrom,
+    #[strum(default, transparent)]
     Other(Text),
 }
 
@@ -180,29 +182,11 @@ impl ResourceHistory {
 
 impl Task {
     pub fn parse(name: &str) -> Task {
-        match name {
-            "monitor" => Task::Monitor,
-            "start" => Task::Start,
-            "stop" => Task::Stop,
-            "promote" => Task::Promote,
-            "demote" => Task::Demote,
-            "migrate_to" => Task::MigrateTo,
-            "migrate_from" => Task::MigrateFrom,
-            other => Task::Other(other.into()),
-        }
+        Task::from(name)
     }
 
     pub fn name(&self) -> &str {
-        match self {
-            Task::Monitor => "monitor",
-            Task::Start => "start",
-            Task::Stop => "stop",
-            Task::Promote => "promote",
-            Task::Demote => "demote",
-            Task::MigrateTo => "migrate_to",
-            Task::MigrateFrom => "migrate_from",
-            Task::Other(name) => name,
-        }
+        self.as_ref()
     }
 }
 

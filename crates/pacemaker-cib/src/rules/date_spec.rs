@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use strum::{AsRefStr, VariantArray};
+
 use crate::time::{Civil, DAY, HOUR, MINUTE};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -17,7 +19,8 @@ pub struct FieldRange {
     pub high: Option<i64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, AsRefStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum Field {
     Years,
     WeekYears,
@@ -99,33 +102,12 @@ impl FieldRange {
 impl fmt::Display for FieldRange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let bound = |bound: Option<i64>| bound.map(|value| value.to_string()).unwrap_or_default();
-        write!(f, "{} {}", self.field.attribute(), bound(self.low))?;
+        write!(f, "{} {}", self.field.as_ref(), bound(self.low))?;
         if self.low == self.high { Ok(()) } else { write!(f, "-{}", bound(self.high)) }
     }
 }
 
 impl Field {
-    pub const ALL: [Field; 11] = {
-        use Field::{Hours, Minutes, MonthDays, Months, Moon, Seconds, WeekDays, WeekYears, Weeks, YearDays, Years};
-        [Years, WeekYears, Months, Weeks, YearDays, MonthDays, WeekDays, Moon, Hours, Minutes, Seconds]
-    };
-
-    pub fn attribute(self) -> &'static str {
-        match self {
-            Field::Years => "years",
-            Field::WeekYears => "weekyears",
-            Field::Months => "months",
-            Field::Weeks => "weeks",
-            Field::YearDays => "yeardays",
-            Field::MonthDays => "monthdays",
-            Field::WeekDays => "weekdays",
-            Field::Moon => "moon",
-            Field::Hours => "hours",
-            Field::Minutes => "minutes",
-            Field::Seconds => "seconds",
-        }
-    }
-
     pub fn limits(self) -> (i64, i64) {
         match self {
             Field::Years | Field::WeekYears => (1, i32::MAX.into()),

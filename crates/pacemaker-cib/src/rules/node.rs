@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use base::Text;
+use strum::{EnumString, VariantNames};
 
 use super::Context;
 use crate::values::{compare_ignoring_case, compare_versions, parse_integer, parse_number};
@@ -19,7 +20,8 @@ pub struct NodeTest {
     pub needs_node: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantNames)]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
 pub enum Comparison {
     Defined,
     NotDefined,
@@ -32,20 +34,24 @@ pub enum Comparison {
 }
 
 /// Whether the expression's value is meant as it stands, or names one of the resource's settings.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantNames)]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
 pub enum ValueSource {
     Literal,
+    #[strum(serialize = "param")]
     Parameter,
     Meta,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantNames)]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
 pub enum ValueType {
     String,
     Integer,
     Number,
     Version,
     /// 2.1 finds any two values of an unknown type equal.
+    #[strum(disabled)]
     Unknown,
 }
 

@@ -1,10 +1,13 @@
 //! Reading rules. Where a part is invalid, 3.0 fails its expression, and 2.1 usually carries on without the part.
 
+use std::str::FromStr;
+
 use base::Text;
 use base::diagnostic::Diagnostic;
 use base::limits::NESTING;
 use base::span::Span;
 use input::element::Element;
+use strum::{VariantArray, VariantNames};
 
 use super::date_spec::{Field, FieldRange};
 use super::{
@@ -18,26 +21,6 @@ use crate::values::{parse_integer, parse_interval_ms};
 
 /// The code of the warning about an invalid part that this release carries on without.
 pub const OVERLOOKED_FAULT: &str = "rule-fails-in-3";
-
-const BOOLEAN_OPS: &[(&str, BooleanOp)] = &[("and", BooleanOp::And), ("or", BooleanOp::Or)];
-const COMPARISONS: &[(&str, Comparison)] = &[
-    ("defined", Comparison::Defined),
-    ("not_defined", Comparison::NotDefined),
-    ("eq", Comparison::Eq),
-    ("ne", Comparison::Ne),
-    ("lt", Comparison::Lt),
-    ("lte", Comparison::Lte),
-    ("gt", Comparison::Gt),
-    ("gte", Comparison::Gte),
-];
-const SOURCES: &[(&str, ValueSource)] =
-    &[("literal", ValueSource::Literal), ("param", ValueSource::Parameter), ("meta", ValueSource::Meta)];
-const TYPES: &[(&str, ValueType)] = &[
-    ("string", ValueType::String),
-    ("integer", ValueType::Integer),
-    ("number", ValueType::Number),
-    ("version", ValueType::Version),
-];
 
 impl Rule {
     pub fn read<'a>(
@@ -86,7 +69,7 @@ impl<'a> Reader<'_, 'a> {
             self.references.give_up(refusal);
             return Ok(());
         }
-        rule.boolean_op = self.tolerate(keyword(element, "boolean-op", BOOLEAN_OPS), None)?.unwrap_or_default();
+        rule.boolean_op = self.tolerate(keyword(element, "boolean-op"), None)?.unwrap_or_default();
         if element.children.is_empty() && self.behaviours.has(Behaviour::EmptyRuleHolds) {
             rule.boolean_op = BooleanOp::And;
         }
@@ -116,9 +99,9 @@ impl<'a> Reader<'_, 'a> {
 
     fn node_test(&mut self, element: &Element) -> Result<NodeTest, RuleFault> {
         let attribute = text(element, "attribute").ok_or_else(|| missing(element, "attribute"))?;
-        let comparison = keyword(element, "operation", COMPARISONS)?.ok_or_else(|| missing(element, "operation"))?;
-        let source = self.tolerate(keyword(element, "value-source", SOURCES), None)?.unwrap_or(ValueSource::Literal);
-        let value_type = self.tolerate(keyword(element, "type", TYPES), Some(ValueType::Unknown))?;
+        let comparison: Comparison = keyword(element, "operation")?.ok_or_else(|| missing(element, "operation"))?;
+        let source = self.tolerate(keyword(element, "value-source"), None)?.unwrap_or(ValueSource::Literal);
+        let value_type = self.tolerate(keyword(element, "type"), Some(ValueType::Unknown))?;
         let value = match (element.attribute("value"), comparison.takes_value()) {
             (None, true) => Err(missing(element, "value")),
             (Some(value), false) => Err(RuleFault("`defined` and `not_defined` take no value".into(), value.span)),
@@ -180,16 +163,15 @@ impl<'a> Reader<'_, 'a> {
 
     fn date_spec(&mut self, element: &Element) -> Result<DateSpec, RuleFault> {
         let mut ranges = Vec::new();
-        for field in Field::ALL {
-            let Some(written) = element.attribute(field.attribute()) else { continue };
+        for &field in Field::VARIANTS {
+            let Some(written) = element.attribute(field.as_ref()) else { continue };
             if field == Field::Moon && self.behaviours.has(Behaviour::MoonIsIgnored) {
                 let message = "Pacemaker 3.0 ignores `moon`, which 2.1 evaluated";
                 self.diagnostics
                     .push(Diagnostic::warning("moon-ignored", written.span, message).with_remedy("Remove it."));
                 continue;
             }
-            let range =
-                parsed(element, field.attribute(), "a number or one range", |text| FieldRange::parse(field, text));
+            let range = parsed(element, field.as_ref(), "a number or one range", |text| FieldRange::parse(field, text));
             ranges.extend(self.tolerate(range, None)?);
         }
         Ok(DateSpec { ranges })
@@ -223,10 +205,10 @@ fn text(element: &Element, name: &str) -> Option<Text> {
     element.get(name).map(Text::from)
 }
 
-fn keyword<T: Copy>(element: &Element, name: &str, words: &[(&str, T)]) -> Result<Option<T>, RuleFault> {
-    let find = |text: &str| words.iter().find(|(word, _)| text.eq_ignore_ascii_case(word)).map(|(_, meaning)| *meaning);
-    parsed(element, name, "one of ", find).map_err(|RuleFault(reason, span)| {
-        RuleFault(reason + &words.iter().map(|(word, _)| *word).collect::<Vec<&str>>().join(", "), span)
+fn keyword<T: FromStr + VariantNames>(element: &Element, name: &str) -> Result<Option<T>, RuleFault> {
+    parsed(element, name, "one of ", |text| text.parse().ok()).map_err(|RuleFault(reason, span)| {
+        let words: Vec<&str> = T::VARIANTS.iter().copied().filter(|word| word.parse::<T>().is_ok()).collect();
+        RuleFault(reason + &words.join(", "), span)
     })
 }
 

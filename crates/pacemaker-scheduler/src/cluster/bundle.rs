@@ -90,7 +90,7 @@ impl Cluster {
         number: usize,
         clone: Option<ResourceId>,
     ) -> Result<Replica, Diagnostic> {
-        let runtime = bundle.definition.runtime.name();
+        let runtime = bundle.definition.runtime.as_ref();
         let name = format_compact!("{}-{runtime}-{number}", bundle.name);
         let container = bundle.monitored(&name, runtime, container_parameters(bundle, number));
         let container = self.add_part(bundle, Part::Container, Some(number), container)?;

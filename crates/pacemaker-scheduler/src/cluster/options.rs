@@ -1,6 +1,6 @@
 //! Cluster options, as they stand at one moment.
 
-use base::options::{KnownOption, OPTIONS};
+use base::options::{OPTIONS, former_name};
 use pacemaker_cib::attributes::{Attributes, Setting};
 use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::Cib;
@@ -8,6 +8,7 @@ use pacemaker_cib::rules::Context;
 use pacemaker_cib::score::Score;
 use pacemaker_cib::time::{Clock, NextChange};
 use pacemaker_cib::values::{parse_bool, parse_interval_ms, parse_score};
+use strum::EnumString;
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -39,17 +40,21 @@ pub enum QuorumPolicy {
     Fence,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum PlacementStrategy {
     /// Capacity is not considered.
+    #[default]
     Default,
     Utilization,
     Balanced,
     Minimal,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum HealthStrategy {
+    #[default]
     None,
     MigrateOnRed,
     OnlyGreen,
@@ -97,12 +102,7 @@ impl Options {
                 "fence" | "suicide" if fencing && (cib.have_quorum || cib.had_quorum) => QuorumPolicy::Fence,
                 _ => QuorumPolicy::Stop,
             },
-            placement: match lowercase(value("placement-strategy")).as_str() {
-                "utilization" => PlacementStrategy::Utilization,
-                "balanced" => PlacementStrategy::Balanced,
-                "minimal" => PlacementStrategy::Minimal,
-                _ => PlacementStrategy::Default,
-            },
+            placement: value("placement-strategy").and_then(|name| name.parse().ok()).unwrap_or_default(),
             health: Health::read(&set),
             shutdown_lock: flag("shutdown-lock", false),
             shutdown_lock_limit_s: seconds("shutdown-lock-limit"),
@@ -119,7 +119,7 @@ impl Options {
 
     /// The name to set an option by, given its newest: the one that is in use, or else one that the release knows.
     pub fn spelling<'a>(&'a self, name: &'a str) -> &'a str {
-        match (self.setting(name), KnownOption::named(name).and_then(|option| option.former_name)) {
+        match (self.setting(name), former_name(name)) {
             (Some(setting), _) => &setting.name,
             (None, Some(former)) if !self.knows_new_names => former,
             (None, _) => name,
@@ -145,13 +145,7 @@ impl Options {
 impl Health {
     fn read(set: &Attributes) -> Health {
         let score = |name: &str, default: Score| set.get(name).and_then(parse_score).unwrap_or(default);
-        let strategy = match lowercase(set.get("node-health-strategy")).as_str() {
-            "migrate-on-red" => HealthStrategy::MigrateOnRed,
-            "only-green" => HealthStrategy::OnlyGreen,
-            "progressive" => HealthStrategy::Progressive,
-            "custom" => HealthStrategy::Custom,
-            _ => HealthStrategy::None,
-        };
+        let strategy = set.get("node-health-strategy").and_then(|name| name.parse().ok()).unwrap_or_default();
         let neutral = Health { strategy, base: Score::ZERO, red: Score::ZERO, yellow: Score::ZERO, green: Score::ZERO };
         let configured = Health {
             red: score("node-health-red", Score::BAN),
@@ -170,7 +164,7 @@ impl Health {
 }
 
 fn setting<'a>(set: &'a Attributes, name: &str) -> Option<&'a Setting> {
-    set.entry(name).or_else(|| set.entry(KnownOption::named(name)?.former_name?))
+    set.entry(name).or_else(|| set.entry(former_name(name)?))
 }
 
 pub(super) fn lowercase(value: Option<&str>) -> String {

@@ -3,7 +3,7 @@
 use base::diagnostic::Diagnostic;
 use base::words;
 use pacemaker_cib::behaviour::Behaviour;
-use pacemaker_cib::cib::{Operation, ResourceHistory, Task};
+use pacemaker_cib::cib::{Execution, Operation, ResourceHistory, Task, exit_code};
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,7 +11,7 @@ use super::graph::{ActionKind, LinkEffect};
 use super::planner::Planner;
 use super::{Implied, Reason, digests};
 use crate::cluster::Management;
-use crate::state::{Demand, current_operations};
+use crate::state::Demand;
 
 /// How an operation's parameters differ from those that it ran with.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -189,4 +189,21 @@ impl Planner<'_> {
         let remedy = "If its value has been changed there, expect a restart or a reload.";
         self.diagnostics.push(Diagnostic::notice("private-parameter-differs", first.span, message).with_remedy(remedy));
     }
+}
+
+/// Of a history in order, the operations since the resource last became active. None, if it has stopped since.
+fn current_operations<'a, 'b>(operations: &'a [&'b Operation]) -> &'a [&'b Operation] {
+    let (mut stopped, mut started, mut changed_role, mut found_running) = (None, None, None, None);
+    for (index, op) in operations.iter().enumerate().map(|(index, op)| (Some(index), op)) {
+        let running = matches!(op.exit_code, Some(exit_code::OK | exit_code::PROMOTED));
+        match op.task {
+            Task::Stop if op.execution == Some(Execution::Done) => stopped = index,
+            Task::Start | Task::MigrateFrom => started = index,
+            Task::Monitor if running && found_running <= stopped => found_running = index,
+            Task::Promote | Task::Demote => changed_role = index,
+            _ => {}
+        }
+    }
+    let since = started.or(changed_role).or(found_running);
+    if since < stopped { &[] } else { &operations[since.unwrap_or(0)..] }
 }

@@ -1,6 +1,5 @@
 //! What the history calls for, wherever resources end up.
 
-use pacemaker_cib::cib::Task;
 use pacemaker_cib::ids::{NodeId, ResourceId, TicketRuleId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -9,13 +8,6 @@ pub enum Demand {
     /// The resource is known to be stopped on the node, which settles earlier demands to stop it there.
     AlreadyStopped(ResourceId, NodeId),
     Demote(ResourceId, NodeId),
-    /// A recurring operation that is running, and goes on unless something ends it.
-    Recurring {
-        resource: ResourceId,
-        node: NodeId,
-        task: Task,
-        interval_ms: u32,
-    },
     /// A recurring operation whose failure has expired, and which must be started afresh.
     Repeat(ResourceId, NodeId),
     Fence(NodeId, FenceReason),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use base::diagnostic::Diagnostic;
 use pacemaker_cib::behaviour::Behaviour;
-use pacemaker_cib::cib::{Execution, NodeStatus, Operation, ResourceHistory, Task, exit_code};
+use pacemaker_cib::cib::{NodeStatus, ResourceHistory};
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
@@ -128,19 +128,7 @@ impl HistoryReader {
         let state = &mut self.state;
         state.read_lock(cluster, resource, node, history);
         let role_elsewhere = std::mem::take(&mut state.resources[resource].role);
-        let operations = history.in_order();
-        let recovery = state.replay(cluster, resource, node, &operations);
-        if state.nodes[node].online {
-            let recurring = current_operations(&operations).iter().filter(|op| op.interval_ms > 0);
-            state.demands.extend(
-                recurring.filter(|op| op.execution != Some(Execution::Pending)).map(|op| Demand::Recurring {
-                    resource,
-                    node,
-                    task: op.task.clone(),
-                    interval_ms: op.interval_ms,
-                }),
-            );
-        }
+        let recovery = state.replay(cluster, resource, node, &history.in_order());
         self.containers_to_stop.extend(state.conclude(cluster, resource, node, recovery));
 
         let target_role = cluster.resources[resource].settings.target_role;
@@ -174,21 +162,4 @@ fn node_of(cluster: &Cluster, status: &NodeStatus) -> Option<NodeId> {
     let by_name = status.name.as_ref().and_then(|name| cluster.node_named(name));
     let has_id = |&node: &NodeId| cluster.nodes[node].id.eq_ignore_ascii_case(id);
     by_name.filter(has_id).or_else(|| cluster.nodes_by_name().iter().copied().find(has_id)).or(by_name)
-}
-
-/// Of a history in order, the operations since the resource last became active. None, if it has stopped since.
-pub fn current_operations<'a, 'b>(operations: &'a [&'b Operation]) -> &'a [&'b Operation] {
-    let (mut stopped, mut started, mut changed_role, mut found_running) = (None, None, None, None);
-    for (index, op) in operations.iter().enumerate().map(|(index, op)| (Some(index), op)) {
-        let running = matches!(op.exit_code, Some(exit_code::OK | exit_code::PROMOTED));
-        match op.task {
-            Task::Stop if op.execution == Some(Execution::Done) => stopped = index,
-            Task::Start | Task::MigrateFrom => started = index,
-            Task::Monitor if running && found_running <= stopped => found_running = index,
-            Task::Promote | Task::Demote => changed_role = index,
-            _ => {}
-        }
-    }
-    let since = started.or(changed_role).or(found_running);
-    if since < stopped { &[] } else { &operations[since.unwrap_or(0)..] }
 }

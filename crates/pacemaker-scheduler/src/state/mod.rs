@@ -16,7 +16,6 @@ mod replay;
 
 pub use demand::{Demand, FenceReason};
 pub use failcount::FailRecord;
-pub use history::current_operations;
 
 use base::Text;
 use base::span::Span;
