@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::Result;
 use crate::shell::Run;
@@ -99,15 +100,10 @@ fn field<'a>(package: &'a Value, name: &str) -> Result<&'a str> {
 
 /// At any depth, since a crate may hold a C library with a licence of its own.
 fn licence_files(folder: &Path) -> Result<BTreeSet<PathBuf>> {
-    let mut files = BTreeSet::new();
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
+    let is_licence = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy().to_lowercase();
-        if entry.path().is_dir() {
-            files.extend(licence_files(&entry.path())?);
-        } else if FILE_NAMES.iter().any(|start| name.starts_with(start)) {
-            files.insert(entry.path());
-        }
-    }
-    Ok(files)
+        entry.path().is_file() && FILE_NAMES.iter().any(|start| name.starts_with(start))
+    };
+    let entries: Vec<DirEntry> = WalkDir::new(folder).into_iter().collect::<walkdir::Result<_>>()?;
+    Ok(entries.into_iter().filter(is_licence).map(DirEntry::into_path).collect())
 }

@@ -11,6 +11,8 @@ mod tools;
 
 use std::process::ExitCode;
 
+use clap::Parser;
+
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// The folders in crates/ that make up the engine. Each is published as `whynode-FOLDER`.
@@ -19,43 +21,51 @@ const LIBRARIES: [&str; 10] = [
     "pacemaker-answers", "swarm", "engine",
 ];
 
-const USAGE: &str = "\
-usage: cargo xtask COMMAND
-
-  build            build the page into pkg/
-  build --check    tell whether pkg/ is stale (status 1 if so)
-  build --quick    build an unoptimised page into target/page/, for development
-  test [SUITE]...  install whatever is missing and run the suites: native, wasm, page (default: all)
-  lint             rustfmt, clippy, Biome and tsc, and whether THIRD-PARTY-LICENSES is stale
-  licences         write THIRD-PARTY-LICENSES, as `build` does too
-  package [FORM]...  make target/dist/, and try each way of installing: npm, crates, git (default: all)
-  record [TEXT]... ask crm_simulate about the cases in crates/recorded again; first --simulator PROGRAM, or --show
-  bench [CIB]...   time whynode beside crm_simulate; also --growth SMALL LARGE, --patient, --no-wasm";
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about)]
+enum Chore {
+    /// Build the page into pkg/
+    Build {
+        /// Only tell whether pkg/ is stale, with status 1 if so
+        #[arg(long)]
+        check: bool,
+        /// Build an unoptimised page into target/page/, for development
+        #[arg(long, conflicts_with = "check")]
+        quick: bool,
+    },
+    /// Install whatever is missing, and run the suites: by default all
+    Test { suites: Vec<test::Suite> },
+    /// Run rustfmt, clippy, Biome and tsc, and tell whether THIRD-PARTY-LICENSES is stale
+    Lint,
+    /// Write THIRD-PARTY-LICENSES, as `build` does too
+    Licences,
+    /// Make target/dist/, and try the ways of installing: by default all
+    Package { forms: Vec<package::Form> },
+    /// Ask crm_simulate about the cases in crates/recorded again
+    Record(record::Request),
+    /// Time whynode beside crm_simulate
+    Bench(bench::Settings),
+}
 
 fn main() -> ExitCode {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
-    match run(&arguments) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("{error}");
-            ExitCode::FAILURE
-        }
+    run(Chore::parse()).inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn run(chore: Chore) -> Result {
+    std::env::set_current_dir(shell::root())?;
+    match chore {
+        Chore::Build { check: true, .. } => page::check(),
+        Chore::Build { quick: true, .. } => page::preview(page::Profile::Quick),
+        Chore::Build { .. } => page::publish(),
+        Chore::Test { suites } => test::run(or_all(&suites)),
+        Chore::Lint => test::lint(),
+        Chore::Licences => licences::write(),
+        Chore::Package { forms } => package::run(or_all(&forms)),
+        Chore::Record(request) => record::run(&request),
+        Chore::Bench(settings) => bench::run(settings),
     }
 }
 
-fn run(arguments: &[&str]) -> Result {
-    std::env::set_current_dir(shell::root())?;
-    match arguments {
-        ["build"] => page::publish(),
-        ["build", "--check"] => page::check(),
-        ["build", "--quick"] => page::preview(page::Profile::Quick),
-        ["test", suites @ ..] => test::run(suites),
-        ["package", forms @ ..] => package::run(forms),
-        ["bench", arguments @ ..] => bench::run(arguments),
-        ["record", arguments @ ..] => record::run(arguments),
-        ["licences"] => licences::write(),
-        ["lint"] => test::lint(),
-        _ => Err(USAGE.into()),
-    }
+fn or_all<T: clap::ValueEnum>(chosen: &[T]) -> &[T] {
+    if chosen.is_empty() { T::value_variants() } else { chosen }
 }

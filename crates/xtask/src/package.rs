@@ -1,7 +1,7 @@
 //! `cargo xtask package`: makes every form that whynode is installed in, and tries each from outside the checkout.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs, process};
 
 use crate::shell::{Run, command, root};
 use crate::tools::Tools;
@@ -20,22 +20,23 @@ const NOTICES: [&str; 2] = ["LICENSE", "NOTICE"];
 /// What the program's crate takes besides.
 const CARRIED: [&str; 2] = [licences::FILE, "pkg/whynode.html"];
 
-type Form = fn(&Tools, &Path) -> Result;
+#[derive(Clone, clap::ValueEnum)]
+pub(crate) enum Form {
+    Npm,
+    Crates,
+    Git,
+}
 
-const FORMS: [(&str, Form); 3] = [("npm", npm), ("crates", crates), ("git", git)];
-
-pub(crate) fn run(names: &[&str]) -> Result {
-    if let Some(unknown) = names.iter().find(|name| !FORMS.iter().any(|(known, _)| known == *name)) {
-        return Err(format!("there is no form `{unknown}`: choose from npm, crates and git").into());
-    }
+pub(crate) fn run(forms: &[Form]) -> Result {
     let tools = Tools::new()?;
     fs::create_dir_all(DIST)?;
-    for (name, form) in FORMS.iter().filter(|(name, _)| names.is_empty() || names.contains(name)) {
-        let outside = env::temp_dir().join(format!("whynode-{name}-{}", process::id()));
-        fs::create_dir(&outside)?;
-        let outcome = form(&tools, &outside);
-        fs::remove_dir_all(&outside)?;
-        outcome?;
+    for form in forms {
+        let outside = tempfile::tempdir()?;
+        match form {
+            Form::Npm => npm(&tools, outside.path())?,
+            Form::Crates => crates(&tools, outside.path())?,
+            Form::Git => git(&tools, outside.path())?,
+        }
     }
     eprintln!("Each form was installed and run. What can be handed on is in {DIST}");
     Ok(())

@@ -4,6 +4,9 @@ use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use md5::{Digest, Md5};
+use walkdir::WalkDir;
+
 use crate::shell::{Run, root};
 use crate::tools::Tools;
 use crate::{LIBRARIES, Result, licences};
@@ -97,36 +100,19 @@ fn refuse_machine_paths(wasm: &Path) -> Result {
     }
 }
 
-/// FNV-1a over the names and contents of the sources, whatever their line ends.
+/// A digest of the names and contents of the sources, whatever their line ends.
 fn fingerprint() -> Result<String> {
-    let mut files = Vec::new();
-    for source in SOURCES {
-        list_files(source, &mut files)?;
-    }
-    for name in LIBRARIES.iter().chain(&["wasm"]) {
-        list_files(&format!("crates/{name}/Cargo.toml"), &mut files)?;
-        list_files(&format!("crates/{name}/src"), &mut files)?;
-    }
-    files.sort();
-    let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
-    for file in files {
-        for byte in file.bytes().chain(fs::read(&file)?).filter(|&byte| byte != b'\r') {
-            hash = (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    let crates = LIBRARIES.iter().chain(&["wasm"]);
+    let crates = crates.flat_map(|name| ["Cargo.toml", "src"].map(|part| format!("crates/{name}/{part}")));
+    let mut digest = Md5::new();
+    for source in SOURCES.map(String::from).into_iter().chain(crates) {
+        for entry in WalkDir::new(source).sort_by_file_name() {
+            let entry = entry?;
+            if entry.file_type().is_file() && !entry.file_name().as_encoded_bytes().starts_with(b".") {
+                digest.update(entry.file_name().as_encoded_bytes());
+                fs::read(entry.path())?.split(|&byte| byte == b'\r').for_each(|part| digest.update(part));
+            }
         }
     }
-    Ok(format!("{hash:016x}\n"))
-}
-
-fn list_files(path: &str, files: &mut Vec<String>) -> Result {
-    if !Path::new(path).is_dir() {
-        files.push(path.to_owned());
-        return Ok(());
-    }
-    for entry in fs::read_dir(path)? {
-        let name = entry?.file_name().to_string_lossy().into_owned();
-        if !name.starts_with('.') {
-            list_files(&format!("{path}/{name}"), files)?;
-        }
-    }
-    Ok(())
+    Ok(format!("{:x}\n", digest.finalize()))
 }

@@ -11,29 +11,36 @@ use crate::shell::command;
 const CASES: &str = "crates/recorded/cases";
 const SCRATCH: &str = "target/recorded.xml";
 
-pub(crate) fn run(arguments: &[&str]) -> Result {
-    match arguments {
-        ["--show", filter] => show(filter),
-        ["--simulator", program, filters @ ..] => record(program, filters),
-        filters => record(&std::env::var("CRM_SIMULATE").unwrap_or_else(|_| "crm_simulate".into()), filters),
-    }
+#[derive(clap::Args)]
+pub(crate) struct Request {
+    /// Only the cases that have one of these in their names
+    filters: Vec<String>,
+    #[arg(long, default_value_t = std::env::var("CRM_SIMULATE").unwrap_or("crm_simulate".into()))]
+    simulator: String,
+    /// Only print the CIB of the first such case
+    #[arg(long)]
+    show: bool,
 }
 
-fn is_chosen(book: &str, case: &Case, filters: &[&str]) -> bool {
+pub(crate) fn run(Request { filters, simulator, show: only_shows }: &Request) -> Result {
+    if *only_shows { show(filters) } else { record(simulator, filters) }
+}
+
+fn is_chosen(book: &str, case: &Case, filters: &[String]) -> bool {
     filters.is_empty() || filters.iter().any(|filter| format!("{book}/{}", case.name).contains(filter))
 }
 
-fn show(filter: &str) -> Result {
+fn show(filters: &[String]) -> Result {
     for book in Book::all_in(Path::new(CASES))? {
-        if let Some(case) = book.cases.iter().find(|case| is_chosen(&book.name(), case, &[filter])) {
+        if let Some(case) = book.cases.iter().find(|case| is_chosen(&book.name(), case, filters)) {
             print!("{}", case.cib(case.recordings.first().map_or("", |recording| &recording.release))?);
             return Ok(());
         }
     }
-    Err(format!("no case has `{filter}` in its name").into())
+    Err("no case has such a name".into())
 }
 
-fn record(program: &str, filters: &[&str]) -> Result {
+fn record(program: &str, filters: &[String]) -> Result {
     // 2.0.5 prints its version as an error.
     let printed =
         command(program, ["--version"]).output().map(|it| [it.stdout, it.stderr].concat()).unwrap_or_default();

@@ -3,8 +3,10 @@
 use std::ffi::OsStr;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::Duration;
+
+use wait_timeout::ChildExt;
 
 use crate::Result;
 
@@ -39,16 +41,11 @@ impl Run for Command {
             std::os::unix::process::CommandExt::process_group(self, 0);
         }
         let mut child = self.stdin(Stdio::null()).spawn().map_err(|error| format!("cannot run `{line}`: {error}"))?;
-        let deadline = Instant::now() + Duration::from_secs(60 * minutes);
-        while Instant::now() < deadline {
-            match child.try_wait()? {
-                Some(status) if status.success() => return Ok(()),
-                Some(status) => return Err(format!("`{line}` failed ({status})").into()),
-                None => std::thread::sleep(Duration::from_millis(100)),
-            }
+        match wait_at_most(&mut child, Duration::from_secs(60 * minutes))? {
+            Some(status) if status.success() => Ok(()),
+            Some(status) => Err(format!("`{line}` failed ({status})").into()),
+            None => Err(format!("`{line}` was stopped after {minutes} minutes").into()),
         }
-        stop(&mut child)?;
-        Err(format!("`{line}` was stopped after {minutes} minutes").into())
     }
 
     fn read(&mut self) -> Option<String> {
@@ -57,11 +54,15 @@ impl Run for Command {
     }
 }
 
-fn stop(child: &mut Child) -> Result {
-    command("kill", ["-KILL", "--", &format!("-{}", child.id())]).read();
-    child.kill()?;
-    child.wait()?;
-    Ok(())
+/// Gives `None` if the child had to be stopped, with any group that it leads.
+pub(crate) fn wait_at_most(child: &mut Child, patience: Duration) -> Result<Option<ExitStatus>> {
+    let status = child.wait_timeout(patience)?;
+    if status.is_none() {
+        command("kill", ["-KILL", "--", &format!("-{}", child.id())]).read();
+        child.kill()?;
+        child.wait()?;
+    }
+    Ok(status)
 }
 
 /// Downloads fail now and then for no lasting reason.

@@ -7,18 +7,20 @@ use crate::shell::{Run, root};
 use crate::tools::Tools;
 use crate::{Result, licences};
 
-type Suite = fn(&Tools) -> Result;
+#[derive(Clone, clap::ValueEnum)]
+pub(crate) enum Suite {
+    Native,
+    Wasm,
+    Page,
+}
 
-const SUITES: [(&str, Suite); 3] = [("native", native), ("wasm", wasm), ("page", page)];
-
-pub(crate) fn run(names: &[&str]) -> Result {
-    if let Some(unknown) = names.iter().find(|name| !SUITES.iter().any(|(known, _)| known == *name)) {
-        return Err(format!("there is no suite `{unknown}`: choose from native, wasm and page").into());
-    }
+pub(crate) fn run(suites: &[Suite]) -> Result {
     let tools = Tools::new()?;
-    for (name, suite) in SUITES {
-        if names.is_empty() || names.contains(&name) {
-            suite(&tools)?;
+    for suite in suites {
+        match suite {
+            Suite::Native => tools.command("cargo", ["test", "--workspace"]).run_within(30)?,
+            Suite::Wasm => wasm(&tools)?,
+            Suite::Page => page(&tools)?,
         }
     }
     eprintln!("All tests passed");
@@ -32,10 +34,6 @@ pub(crate) fn lint() -> Result {
     licences::check()?;
     tools.require_npm_packages()?;
     tools.command("npm", ["run", "--silent", "lint"]).run_within(10)
-}
-
-fn native(tools: &Tools) -> Result {
-    tools.command("cargo", ["test", "--workspace"]).run_within(30)
 }
 
 fn wasm(tools: &Tools) -> Result {

@@ -108,8 +108,8 @@ impl Tools {
 
     /// The program must be the very release of the crate.
     fn require_wasm_bindgen(&self) -> Result {
-        let lock = fs::read_to_string("Cargo.lock")?;
-        let version = locked_version(&lock, "wasm-bindgen").ok_or("Cargo.lock has no wasm-bindgen")?;
+        let id = self.command("cargo", ["pkgid", "wasm-bindgen"]).read().unwrap_or_default();
+        let (_, version) = id.rsplit_once('@').ok_or("Cargo.lock has no wasm-bindgen")?;
         let installed = self.wasm_command("wasm-bindgen", ["--version"]).read();
         if installed.is_some_and(|line| line.split(' ').nth(1) == Some(version)) {
             return Ok(());
@@ -195,24 +195,7 @@ fn command_on<S: AsRef<OsStr>>(path: &[PathBuf], program: &str, arguments: impl 
     command
 }
 
-/// With the source of the standard library, which the page builds for size.
 fn has_wasm_target(rustc: &Path) -> bool {
     let sysroot = command(rustc, ["--print", "sysroot"]).read();
     sysroot.is_some_and(|sysroot| Path::new(&sysroot).join("lib/rustlib").join(WASM_TARGET).is_dir())
-}
-
-fn locked_version<'a>(lock: &'a str, package: &str) -> Option<&'a str> {
-    let name = format!("name = \"{package}\"");
-    let line = lock.lines().skip_while(|line| *line != name).nth(1)?;
-    line.strip_prefix("version = \"")?.strip_suffix('"')
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_locked_version_is_that_of_the_exact_name() {
-        let lock = "name = \"a-macro\"\nversion = \"2.0.0\"\n\n[[package]]\nname = \"a\"\nversion = \"1.2.3\"\n";
-        assert_eq!(super::locked_version(lock, "a"), Some("1.2.3"));
-        assert_eq!(super::locked_version(lock, "b"), None);
-    }
 }

@@ -4,6 +4,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::Result;
+use crate::shell::wait_at_most;
 
 /// Programs are run again and again, until they have had this long or this many runs.
 const ENOUGH_TIME: Duration = Duration::from_secs(10);
@@ -53,17 +54,11 @@ fn once(command: &mut Command) -> Result<f64> {
 /// One run of a program that may be very slow.
 pub(super) fn watch(command: &mut Command, patience: Duration) -> Result<Timing> {
     let started = Instant::now();
-    let mut child = silence(command).spawn()?;
-    while started.elapsed() < patience {
-        match child.try_wait()? {
-            None => std::thread::sleep(Duration::from_millis(10)),
-            Some(status) if !status.success() => return Err(format!("{command:?} failed ({status})").into()),
-            Some(_) => return Ok(Timing::Took(started.elapsed().as_secs_f64())),
-        }
+    match wait_at_most(&mut silence(command).spawn()?, patience)? {
+        Some(status) if status.success() => Ok(Timing::Took(started.elapsed().as_secs_f64())),
+        Some(status) => Err(format!("{command:?} failed ({status})").into()),
+        None => Ok(Timing::StoppedAfter(patience.as_secs_f64())),
     }
-    child.kill()?;
-    child.wait()?;
-    Ok(Timing::StoppedAfter(patience.as_secs_f64()))
 }
 
 /// The peak resident set, if GNU time is there to tell.

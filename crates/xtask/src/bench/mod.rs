@@ -3,7 +3,6 @@
 mod clock;
 mod layout;
 mod pacemaker_cluster;
-mod settings;
 mod swarm_cluster;
 
 use std::path::{Path, PathBuf};
@@ -13,7 +12,6 @@ use std::{env, fs};
 
 use self::clock::{Timing, in_turn, peak_megabytes};
 use self::layout::{heading, milliseconds, ratio, row};
-use self::settings::{Builds, Settings};
 use crate::shell::{Run, command, root};
 use crate::tools::Tools;
 use crate::{Result, package, page};
@@ -27,30 +25,47 @@ const ROUNDS_IN_PROCESS: usize = 5;
 /// What swarmkit's own scheduler takes for the Swarm work, on the machine that docs/speed.md names. It is not run here.
 const SWARMKIT_SECONDS: f64 = 1.45;
 
-pub(crate) fn run(arguments: &[&str]) -> Result {
-    let mut settings = Settings::parse(arguments)?;
+/// crm_simulate needs minutes for a thousand services, so it is stopped after this long unless told otherwise.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+#[derive(clap::Args)]
+pub(crate) struct Settings {
+    /// By default, clusters are generated
+    cibs: Vec<PathBuf>,
+    /// Two CIBs of one design
+    #[arg(long, num_args = 2, value_names = ["SMALL", "LARGE"])]
+    growth: Vec<PathBuf>,
+    /// Wait for crm_simulate, for hours if need be
+    #[arg(long)]
+    patient: bool,
+    /// Leave out the wasm and the page
+    #[arg(long = "no-wasm", action = clap::ArgAction::SetFalse)]
+    times_wasm: bool,
+}
+
+pub(crate) fn run(mut settings: Settings) -> Result {
     fs::create_dir_all(FOLDER)?;
     if settings.cibs.is_empty() {
         settings.cibs = vec![generate_cib(8, 40)?, generate_cib(32, 300)?];
     }
-    let growth = match settings.growth.take() {
-        Some(growth) => growth,
-        None => [generate_cib(32, 100)?, generate_cib(32, 1000)?],
+    let growth = match settings.growth.as_slice() {
+        [small, large] => [small.clone(), large.clone()],
+        _ => [generate_cib(32, 100)?, generate_cib(32, 1000)?],
     };
 
     let tools = Tools::new()?;
     tools.command("cargo", ["build", "--release", "--bin", "whynode", "--example", "timing"]).run_within(30)?;
-    if settings.builds == Builds::NativeAndWasm {
+    if settings.times_wasm {
         page::preview(page::Profile::Release)?;
         package::assemble_npm()?;
     }
 
     let cores = std::thread::available_parallelism()?;
     println!("The best of several runs, on {cores} cores.");
-    let simulated = simulate(&settings.cibs, settings.patience)?;
+    let simulated = simulate(&settings.cibs, if settings.patient { 1000 * PATIENCE } else { PATIENCE })?;
     whole_process(&simulated)?;
     in_process(&tools, &settings)?;
-    if settings.builds == Builds::NativeAndWasm {
+    if settings.times_wasm {
         keystrokes(&tools, &simulated)?;
     }
     with_size(&growth)?;
@@ -171,14 +186,14 @@ fn in_process(tools: &Tools, settings: &Settings) -> Result {
         let (mut natively, mut in_node) = ([f64::INFINITY; 3], [f64::INFINITY; 2]);
         for _ in 0..ROUNDS_IN_PROCESS {
             improve(&mut natively, &mut command(TIMING, [cib]))?;
-            if settings.builds == Builds::NativeAndWasm {
+            if settings.times_wasm {
                 improve(&mut in_node, tools.command("node", ["crates/wasm/npm/timing.js", package::NPM]).arg(cib))?;
             }
         }
         let [floor, scores, plan] = natively;
         let (native, wasm) = (scores.max(plan), in_node[0].max(in_node[1]));
         let mut cells = vec![milliseconds(floor), milliseconds(native), ratio(native, floor)];
-        if settings.builds == Builds::NativeAndWasm {
+        if settings.times_wasm {
             cells.extend([milliseconds(wasm), ratio(wasm, native)]);
         }
         row(cib, &cells);
