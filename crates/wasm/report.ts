@@ -79,6 +79,11 @@ export type Assumption = {
 topic: Topic, text: string, };
 
 /**
+ * How something is known.
+ */
+export type Basis = "recorded" | "inferred";
+
+/**
  * A row of the manual's table of differences between releases.
  */
 export type BehaviourChange = { name: string,
@@ -121,6 +126,74 @@ reported: string | null, };
  * One change to a cluster. Shared links hold these, so a spelling once published stays readable.
  */
 export type Change = { "kind": "standby", node: string, } | { "kind": "online", node: string, } | { "kind": "node-fail", node: string, } | { "kind": "attribute", node: string, name: string, value: string | null, } | { "kind": "disable", constraint: string, service: string | null, } | { "kind": "then" } | { "kind": "shutdown", node: string, } | { "kind": "crash", node: string, } | { "kind": "node-up", node: string, } | { "kind": "node-down", node: string, } | { "kind": "inject", spec: string, } | { "kind": "quorum", present: boolean, } | { "kind": "watchdog", present: boolean, } | { "kind": "ticket", ticket: string, action: TicketAction, } | { "kind": "resource-fail", resource: string, node: string | null, operation: Operation, } | { "kind": "cleanup", resource: string, node: string | null, } | { "kind": "stop", resource: string, } | { "kind": "start", resource: string, } | { "kind": "move", resource: string, node: string, } | { "kind": "ban", resource: string, node: string, } | { "kind": "rescore", constraint: string, score: string, } | { "kind": "meta", resource: string, name: string, value: string | null, } | { "kind": "property", name: string, value: string | null, } | { "kind": "time", time: string, } | { "kind": "add-node", node: string, like: string | null, } | { "kind": "scale", service: string, replicas: number, } | { "kind": "constrain", service: string, constraint: string, } | { "kind": "max-per-node", service: string, tasks: number, } | { "kind": "reserve-cpu", service: string, cpus: string, } | { "kind": "reserve-memory", service: string, memory: string, } | { "kind": "promote", node: string, } | { "kind": "install-driver", node: string, driver: string, };
+
+export type Chronicle = {
+/**
+ * The answer, in a sentence or two.
+ */
+headline: string, from: LocalTime, to: LocalTime,
+/**
+ * What was read, and how the time zone is known.
+ */
+sources: string,
+/**
+ * As the option `time_zone` takes it.
+ */
+time_zone: string, incidents: Array<Incident>,
+/**
+ * Of the services that were ever down, the longest first.
+ */
+downtimes: Array<Downtime>, gaps: Array<RecordGap>,
+/**
+ * What still stands in the latest state, whatever span was asked for.
+ */
+left_behind: Array<Remnant>,
+/**
+ * The nodes, then the services.
+ */
+lanes: Array<Lane>,
+/**
+ * The states in the span, in order. Any question can be put to each.
+ */
+states: Array<RecordedState>, };
+
+/**
+ * Which part of a chronicle to tell.
+ */
+export type ChronicleQuery = {
+/**
+ * A local time. An incident that reaches into the span is told whole.
+ */
+from?: string, to?: string,
+/**
+ * Only what happened to this resource, with what led to it.
+ */
+resource?: string,
+/**
+ * Only the incidents in which this node has a part.
+ */
+node?: string, };
+
+/**
+ * Where the archive shows something.
+ */
+export type Citation = {
+/**
+ * The path in the archive.
+ */
+member: string,
+/**
+ * As much of the end of that path as tells it from the others.
+ */
+label: string,
+/**
+ * From 1, after unpacking.
+ */
+line: number | null,
+/**
+ * What was understood of a log's line. The line itself may hold a secret, and is never kept.
+ */
+understood: string | null, };
 
 export type Column = {
 /**
@@ -214,6 +287,16 @@ export type DifferenceKind = "configuration" | "state" | "time";
  * A text with a file name.
  */
 export type Document = { name: string, text: string, };
+
+export type Downtime = { service: string,
+/**
+ * Of all its outages that were not asked for, within the span.
+ */
+seconds: number,
+/**
+ * A clause, such as `db was down for 12 seconds`.
+ */
+text: string, basis: Basis, outages: Array<ServiceOutage>, };
 
 export type DryRun = {
 /**
@@ -344,6 +427,26 @@ export type GroupRun = {
  */
 values: Array<string>, tasks: number, range: [number, number], };
 
+export type Happening = { time: LocalTime, kind: HappeningKind, basis: Basis,
+/**
+ * A clause, such as `web moves from alder to birch`.
+ */
+text: string,
+/**
+ * What follows "because". It comes from the engine, and so is always inferred.
+ */
+cause: string | null,
+/**
+ * The resources that it is about, and the services that hold them.
+ */
+resources: Array<string>, nodes: Array<string>, remarks: Array<Remark>, citations: Array<Citation>,
+/**
+ * The member of the archive whose scores and plan decided it, or else the first that shows it.
+ */
+state: string | null, };
+
+export type HappeningKind = "beginning" | "failure" | "cleanup" | "command" | "circumstance" | "node-lost" | "node-left" | "node-joined" | "split" | "quorum" | "new-dc" | "fencing" | "fencing-failed" | "start" | "stop" | "move" | "restart" | "promotion" | "demotion" | "undone";
+
 export type Highlight = {
 /**
  * The resource or service.
@@ -368,6 +471,19 @@ name: string, fate: Fate,
  * Where it goes, or why it is lost.
  */
 reason: string, };
+
+/**
+ * A root, and all that followed from it or came while the cluster was still busy with it.
+ */
+export type Incident = { from: LocalTime, to: LocalTime,
+/**
+ * One sentence: the root and the gravest of what followed.
+ */
+title: string, happenings: Array<Happening>,
+/**
+ * The outages that began in it.
+ */
+outages: Array<ServiceOutage>, };
 
 /**
  * The names in a cluster, for menus and completion.
@@ -403,6 +519,38 @@ export type InventoryNode = { name: string,
  * Such as `online`, `standby` or `drain`.
  */
 state: string, };
+
+/**
+ * One node or service along the time axis.
+ */
+export type Lane = { name: string, is_node: boolean,
+/**
+ * In order, each beginning where the last ends. One that is shorter than a second has no length.
+ */
+stretches: Array<LaneStretch>, };
+
+export type LaneCondition = "up" | "resting" | "off" | "down" | "fenced";
+
+export type LaneStretch = { from: LocalTime, to: LocalTime, condition: LaneCondition,
+/**
+ * Such as `on alder`, `promoted on birch` or `fenced`.
+ */
+text: string, };
+
+export type LocalTime = {
+/**
+ * Seconds since 1970.
+ */
+unix: number,
+/**
+ * On the cluster's clocks, as `2025-03-01 09:30:00`.
+ */
+local: string, };
+
+/**
+ * What was understood of one line of a log.
+ */
+export type LogEntry = { time: LocalTime, citation: Citation, };
 
 export type Mismatch = { name: string, node: string,
 /**
@@ -604,6 +752,17 @@ superseded: Array<number>,
  */
 variables: { [key in string]: string }, };
 
+/**
+ * Something that the archive lacks.
+ */
+export type RecordGap = { text: string,
+/**
+ * Absent if it is not about a span of time.
+ */
+span: [LocalTime, LocalTime] | null, };
+
+export type RecordedState = { time: LocalTime, member: string, };
+
 export type RedactOptions = {
 /**
  * Also rename hosts and addresses.
@@ -662,6 +821,16 @@ variables: Array<string>, };
 export type Release = string;
 
 /**
+ * A sentence that adds to a happening.
+ */
+export type Remark = { text: string, basis: Basis, citation: Citation | null, };
+
+/**
+ * Something that outlasts the incidents, such as a ban or a fail count.
+ */
+export type Remnant = { text: string, remedy: string | null, resources: Array<string>, nodes: Array<string>, citation: Citation, };
+
+/**
  * An edit to make before the upgrade. With the other rewrites, it was tested to keep today's placement.
  */
 export type Rewrite = { text: string,
@@ -713,6 +882,27 @@ name: string,
 nodes: Array<string>, };
 
 export type Scheduler = "pacemaker" | "swarm";
+
+/**
+ * A time in which a member of a service ran nowhere, or in which nothing was promoted.
+ */
+export type ServiceOutage = { service: string, from: LocalTime,
+/**
+ * Absent if it lasts to the end of the record.
+ */
+to: LocalTime | null, seconds: number,
+/**
+ * The service was disabled.
+ */
+is_asked_for: boolean,
+/**
+ * Inferred if either end is an estimate.
+ */
+basis: Basis,
+/**
+ * A clause, such as `db for 12 seconds`.
+ */
+text: string, };
 
 export type ServiceRun = { name: string,
 /**

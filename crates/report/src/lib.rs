@@ -7,6 +7,7 @@
 //! A release may add fields and variants. Build a request from its default, and match with a wildcard arm.
 
 mod change;
+mod chronicle;
 mod dry_run;
 mod explanation;
 #[doc(hidden)]
@@ -33,6 +34,7 @@ mod view;
 
 pub use base::release::Release;
 pub use change::*;
+pub use chronicle::*;
 pub use dry_run::*;
 pub use explanation::*;
 pub use finding::*;

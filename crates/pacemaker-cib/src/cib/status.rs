@@ -72,6 +72,8 @@ pub struct Operation {
     pub exit_code: Option<u8>,
     pub expected_exit_code: Option<u8>,
     pub changed_at: Option<Instant>,
+    /// How long it ran.
+    pub duration_ms: u32,
     pub on_node: Option<Text>,
     pub transition: Option<TransitionKey>,
     pub exit_reason: Option<Text>,
@@ -311,6 +313,7 @@ fn read_operation(element: &Element, node: &Element, behaviours: Behaviours) -> 
             "op-status" => op.execution = integer().and_then(Execution::from_code),
             "rc-code" => op.exit_code = integer().and_then(|code| code.try_into().ok()),
             "last-rc-change" => op.changed_at = integer().map(Instant),
+            "exec-time" => op.duration_ms = integer().and_then(|ms| ms.try_into().ok()).unwrap_or(0),
             "on_node" => op.on_node = Some(value.to_ascii_lowercase()),
             "transition-key" => op.expected_exit_code = read_key(value).map(|(_, expected)| expected),
             "transition-magic" => op.transition = value.split_once(';').and_then(|(_, key)| Some(read_key(key)?.0)),

@@ -23,7 +23,7 @@ fn value(cell: &Cell) -> String {
     }
 }
 
-fn record(fields: impl Iterator<Item = String>) -> String {
+pub(super) fn record(fields: impl Iterator<Item = String>) -> String {
     fields.map(|text| field(&text)).collect::<Vec<_>>().join(",") + "\r\n"
 }
 

@@ -28,11 +28,21 @@ pub(super) fn write(title: &str, blocks: &[Block]) -> String {
             format!("<ul>\n{}</ul>\n", items.iter().map(|item| element("li", "", item) + "\n").collect::<String>())
         }
         Block::Table(each) => table(each),
+        Block::Rows(headings, each) => rows(headings, each),
     };
     format!(
         "{HEAD}{}\n<main>\n{}</main>\n</html>\n",
         element("title", "", title),
         blocks.iter().map(block).collect::<String>()
+    )
+}
+
+fn rows(headings: &[&str], rows: &[Vec<String>]) -> String {
+    let headings: String = headings.iter().map(|heading| element("th", " scope=\"col\"", heading)).collect();
+    let cells = |row: &[String]| row.iter().map(|cell| element("td", "", cell)).collect::<String>();
+    let body: String = rows.iter().map(|row| format!("<tr>{}</tr>\n", cells(row))).collect();
+    format!(
+        "<table style=\"white-space: normal\">\n<thead><tr>{headings}</tr></thead>\n<tbody>\n{body}</tbody>\n</table>\n"
     )
 }
 

@@ -10,8 +10,15 @@ pub(super) fn write(blocks: &[Block]) -> String {
         Block::Paragraph(text) => escape(text) + "\n",
         Block::List(items) => items.iter().map(|item| format!("- {}\n", escape(item))).collect(),
         Block::Table(each) => table(each),
+        Block::Rows(headings, each) => rows(headings, each),
     };
     blocks.iter().map(block).collect::<Vec<_>>().join("\n")
+}
+
+fn rows(headings: &[&str], rows: &[Vec<String>]) -> String {
+    let line = |row: &Vec<String>| row.iter().map(|cell| format!("| {} ", escape(cell))).collect::<String>() + "|\n";
+    let body: String = rows.iter().map(line).collect();
+    format!("| {} |\n|{}\n{body}", headings.join(" | "), " --- |".repeat(headings.len()))
 }
 
 fn table(table: &Table) -> String {

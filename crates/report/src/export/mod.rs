@@ -1,11 +1,13 @@
 //! Answers as files to hand on. In each format, text from the input stays text.
 
+mod chronicle;
 mod csv;
 mod html;
 mod markdown;
 
 use serde::Serialize;
 
+pub use self::chronicle::write_chronicle;
 use crate::{Action, Cell, Column, Finding, Format, Locator, Plan, Row, Summary, Table, Verdict};
 
 /// All that an export holds.
@@ -34,6 +36,8 @@ enum Block<'a> {
     Paragraph(String),
     List(Vec<String>),
     Table(&'a Table),
+    /// A table of plain text, under its headings.
+    Rows(&'static [&'static str], Vec<Vec<String>>),
 }
 
 fn blocks<'a>(contents: &'a Contents, locator: &Locator) -> Vec<Block<'a>> {
