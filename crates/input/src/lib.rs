@@ -16,8 +16,10 @@ pub mod shape;
 pub mod split;
 pub mod unfold;
 mod unpack;
+pub mod value;
 mod wrap;
 pub mod xml;
+pub mod yaml;
 
 pub use self::decode::{decode, retype};
 pub use self::load::{Configuration, Input, PacemakerInput, Source, load};

@@ -6,10 +6,10 @@ use std::ops::Range;
 use base::diagnostic::Diagnostic;
 use base::privacy::{Setting, is_public_field};
 use input::Source;
+use input::value::{DataKind, Value};
+use input::yaml;
 use rustc_hash::FxHashSet;
 use swarm::read::json::{self, JsonPart};
-use swarm::read::value::{DataKind, Value};
-use swarm::read::yaml;
 
 use super::addresses::runs;
 use super::edits::Edits;

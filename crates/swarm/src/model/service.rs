@@ -5,6 +5,7 @@ use std::fmt;
 use base::Text;
 use base::span::Span;
 use base::words::{count, is_among};
+pub use input::value::Written;
 
 use crate::model::constraint::{Constraint, Key, Label};
 use crate::model::node::{Platform, PluginKind};
@@ -66,13 +67,6 @@ pub enum ServiceForm {
     Constraints,
     /// Only its tasks were listed, so its settings are unknown.
     Tasks,
-}
-
-/// A text with its place.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Written {
-    pub text: Text,
-    pub span: Span,
 }
 
 /// A number with its place. As in Docker's API, 0 stands for "not set".
@@ -324,12 +318,6 @@ impl Stuck {
             None if self.has_other_error => format!("{lead} gives the error in its list of tasks"),
             None => String::new(),
         }
-    }
-}
-
-impl Written {
-    pub fn new(text: &str, span: Span) -> Written {
-        Written { text: text.into(), span }
     }
 }
 

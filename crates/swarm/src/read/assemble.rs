@@ -5,6 +5,7 @@ use base::diagnostic::{Diagnostic, Severity};
 use base::limits::SWARM_NAME;
 use base::span::Span;
 use input::two_clusters;
+use input::value::Value;
 use report::Options;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,7 +14,6 @@ use crate::model::image::Image;
 use crate::model::node::{Node, Raft};
 use crate::model::service::{Service, ServiceForm, Written};
 use crate::read::pieces::Pieces;
-use crate::read::value::Value;
 use crate::read::variables::{Lack, VariableUse, Variables, blame, value_remedy};
 use crate::read::{SwarmReading, pretty, redeploy, running, stack, stack_name, validate};
 

@@ -4,6 +4,7 @@ use base::diagnostic::Diagnostic;
 use base::limits::SWARM_PORTS;
 use base::span::Span;
 use base::words::{is_among, nearest};
+use input::yaml::integer;
 
 use crate::model::admission::Policies;
 use crate::model::quantity::{parse_cpus, parse_memory};
@@ -14,7 +15,6 @@ use crate::model::service::{
 use crate::read::ports::ShortPort;
 use crate::read::validate::is_duration;
 use crate::read::variables::{VariableUse, unknown_at};
-use crate::read::yaml::integer;
 
 /// Every flag must be known, since the first word that belongs to none is the image.
 pub const SWITCHES: &[&str] = &[

@@ -2,6 +2,7 @@
 
 use base::Text;
 use base::diagnostic::Diagnostic;
+use input::value::Value;
 use itertools::Itertools;
 
 use crate::model::node::{
@@ -11,7 +12,6 @@ use crate::model::service::{
     Endpoint, GenericRequest, Mode, Mount, MountKind, Port, PortMode, Protocol, Quota, Restart, Service, ServiceForm,
     Socket, Update, WrittenNumber,
 };
-use crate::read::value::Value;
 
 pub(super) fn node(value: &Value) -> Result<Node, Diagnostic> {
     let (spec, description, status) = (value.get("Spec"), value.get("Description"), value.get("Status"));

@@ -4,10 +4,10 @@ use base::Text;
 use base::diagnostic::Diagnostic;
 use base::limits::{JSON_VALUES, NESTING};
 use base::span::{FileId, Span};
+use input::value::{DataKind, MapEntry, Value};
 use input::{Source, cut_short};
 
 use crate::model::service::Written;
-use crate::read::value::{DataKind, MapEntry, Value};
 
 pub enum JsonPart {
     /// An outermost list with more than one item begins.

@@ -6,11 +6,11 @@ use base::Text;
 use base::diagnostic::Diagnostic;
 use base::limits::{Limit, SWARM_NODES, SWARM_TASKS};
 use base::span::Span;
+use input::value::Value;
 use input::{Source, cut_short};
 
 use crate::model::node::{Availability, Node, Raft, Role, State};
 use crate::read::lines;
-use crate::read::value::Value;
 
 #[derive(Clone, Debug)]
 pub(super) struct ListedTask {

@@ -17,10 +17,7 @@ mod shell;
 mod stack;
 mod stack_name;
 mod validate;
-pub mod value;
 mod variables;
-pub mod yaml;
-mod yaml_layout;
 
 use base::Text;
 use base::diagnostic::Diagnostic;

@@ -3,11 +3,11 @@
 use base::diagnostic::Diagnostic;
 use input::Source;
 use input::outline::{Account, Extent, TextSubject};
+use input::value::Value;
 
 use crate::model::node::{Node, Raft, Role};
 use crate::model::service::ServiceForm;
 use crate::read::pieces::Pieces;
-use crate::read::value::Value;
 use crate::read::variables;
 
 /// Refuses what no other text, and no variable's value, could make readable.

@@ -8,6 +8,7 @@ use base::limits::{
 use base::span::Span;
 use input::Source;
 use input::shape::{Shape, is_script_setting};
+use input::value::{DataKind, Value};
 
 use crate::model::node::Node;
 use crate::model::service::{Service, Written};
@@ -15,9 +16,8 @@ use crate::read::json::{self, JsonPart};
 use crate::read::listing::{self, ListedTask, Listing};
 use crate::read::node_update::{NodeUpdate, skipped};
 use crate::read::shell::Shell;
-use crate::read::value::{DataKind, Value};
 use crate::read::variables::{Variables, blame};
-use crate::read::{command, inspect, lines, pretty, yaml};
+use crate::read::{command, inspect, lines, pretty};
 
 /// All that the files hold, before it is put together.
 #[derive(Default)]
@@ -79,7 +79,7 @@ impl Pieces {
                     TEXT_LINES.check(self.constraints.len(), span)?;
                 }
             }
-            _ => self.add_stack(yaml::read(source)?)?,
+            _ => self.add_stack(input::yaml::read(source)?)?,
         }
         self.check_size()
     }

@@ -4,6 +4,7 @@ use base::Text;
 use base::conceal;
 use base::diagnostic::Diagnostic;
 use base::limits::{SWARM_PORTS, SWARM_SERVICES};
+use input::value::{DataKind, MapEntry, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::admission::{Policies, Rollout, is_image_reference};
@@ -14,7 +15,6 @@ use crate::model::service::{
 };
 use crate::read::ports::ShortPort;
 use crate::read::validate::refused;
-use crate::read::value::{DataKind, MapEntry, Value};
 
 /// The name of the service that a fragment is taken to belong to.
 const FRAGMENT: &str = "service";

@@ -3,10 +3,10 @@
 use base::diagnostic::Diagnostic;
 use base::span::Span;
 use base::words::{alternatives, nearest};
+use input::value::{DataKind, MapEntry, Value};
 use rustc_hash::FxHashSet;
 
 use crate::read::schema::{AllowedShape, FILE, NEWEST};
-use crate::read::value::{DataKind, MapEntry, Value};
 
 pub(super) fn refused(span: Span, cause: impl AsRef<str>) -> Diagnostic {
     Diagnostic::error("swarm-stack-refused", span, format!("docker would refuse this stack file: {}", cause.as_ref()))

@@ -7,9 +7,8 @@ use base::diagnostic::Diagnostic;
 use base::limits::{DOLLAR_SIGNS, INPUT_BYTES};
 use base::shell::name_length;
 use base::span::Span;
+use input::value::{DataKind, Value};
 use rustc_hash::FxHashSet;
-
-use crate::read::value::{DataKind, Value};
 
 /// The values that the user gave, and the uses that the input makes of them.
 #[derive(Debug, Default)]

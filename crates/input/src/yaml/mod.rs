@@ -1,15 +1,16 @@
 //! YAML as the docker client reads it: anchors, merge keys, and go-yaml's idea of a number.
 
+mod layout;
+
 use base::diagnostic::Diagnostic;
 use base::limits::{self, INPUT_BYTES, NESTING, YAML_VALUES};
 use base::span::{FileId, Span};
-use input::Source;
 use rustc_hash::{FxHashMap, FxHashSet};
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use crate::model::service::Written;
-use crate::read::value::{DataKind, MapEntry, Value};
-use crate::read::yaml_layout::standardise;
+use self::layout::standardise;
+use crate::Source;
+use crate::value::{DataKind, MapEntry, Value, Written};
 
 /// Reads the first document in a source.
 pub fn read(Source { file, text }: &Source) -> Result<Value, Diagnostic> {

@@ -4,7 +4,18 @@ use base::Text;
 use base::diagnostic::Diagnostic;
 use base::span::Span;
 
-use crate::model::service::Written;
+/// A text with its place.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Written {
+    pub text: Text,
+    pub span: Span,
+}
+
+impl Written {
+    pub fn new(text: &str, span: Span) -> Written {
+        Written { text: text.into(), span }
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Value {
