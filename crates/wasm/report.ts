@@ -288,6 +288,23 @@ export type DifferenceKind = "configuration" | "state" | "time";
  */
 export type Document = { name: string, text: string, };
 
+/**
+ * Something that could bear on placement is unread or missing. Warnings say what and where.
+ */
+export type Doubt = {
+/**
+ * How many parts of the input are not read.
+ */
+unread: number,
+/**
+ * Status output shows that the cluster has more configuration than the input.
+ */
+lacks_configuration: boolean,
+/**
+ * The sentence with which every headline ends.
+ */
+text: string, };
+
 export type Downtime = { service: string,
 /**
  * Of all its outages that were not asked for, within the span.
@@ -1004,6 +1021,10 @@ title: string,
  * One sentence, such as `2 resources are stopped and 1 moves.`
  */
 headline: string,
+/**
+ * Set if something that could bear on placement is unread or missing. The headline then says so.
+ */
+doubt: Doubt | null,
 /**
  * What does not simply stay where it is, worst first.
  */

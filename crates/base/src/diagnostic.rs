@@ -24,6 +24,15 @@ impl Severity {
     }
 }
 
+/// What an answer lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Gap {
+    /// A part of the input is not read, and could bear on placement.
+    Unread,
+    /// Status output shows that the cluster has more configuration than the input.
+    Configuration,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Diagnostic {
     pub severity: Severity,
@@ -34,6 +43,8 @@ pub struct Diagnostic {
     pub span: Span,
     /// A second place that the message is about, or nowhere.
     pub other: Span,
+    /// The gap in the input that it tells of, if that puts every answer in doubt.
+    pub gap: Option<Gap>,
 }
 
 impl Diagnostic {
@@ -43,6 +54,16 @@ impl Diagnostic {
 
     pub fn warning(code: &'static str, span: Span, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(Severity::Warning, code, span, message.into())
+    }
+
+    /// A warning that puts every answer in doubt.
+    pub fn unread(code: &'static str, span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { gap: Some(Gap::Unread), ..Diagnostic::warning(code, span, message) }
+    }
+
+    /// A warning that the cluster has more configuration than the input, which puts every answer in doubt.
+    pub fn unconfigured(code: &'static str, span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { gap: Some(Gap::Configuration), ..Diagnostic::warning(code, span, message) }
     }
 
     pub fn notice(code: &'static str, span: Span, message: impl Into<String>) -> Diagnostic {
@@ -55,6 +76,6 @@ impl Diagnostic {
     }
 
     fn new(severity: Severity, code: &'static str, span: Span, message: String) -> Diagnostic {
-        Diagnostic { severity, code, message, remedy: None, span, other: Span::NOWHERE }
+        Diagnostic { severity, code, message, remedy: None, span, other: Span::NOWHERE, gap: None }
     }
 }

@@ -51,6 +51,7 @@ pub fn is_public_attribute(element: &str, attribute: &str) -> bool {
     match attribute {
         "operation" | "type" | "name" | "id" | "id-ref" => true,
         _ if matches!(element, "date_spec" | "duration") => DATE_PARTS.contains(&attribute),
+        _ if MONITOR_ELEMENTS.contains(&element) && MONITOR_ATTRIBUTES.contains(&attribute) => true,
         _ => STRUCTURE.contains(&attribute) || (element == "op" && is_public_meta(attribute)),
     }
 }
@@ -146,6 +147,21 @@ const NODE_ATTRIBUTES: &[&str] = &[
 const DATE_PARTS: &[&str] = &[
     "years", "months", "monthdays", "weeks", "weekdays", "weekyears", "yeardays", "days", "hours", "minutes",
     "seconds", "moon",
+];
+
+/// The elements of crm_mon's XML that tell of state, and their attributes that hold a name, a flag or a count.
+const MONITOR_ELEMENTS: &[&str] = &[
+    "crm_mon", "current_dc", "nodes_configured", "resources_configured", "cluster_options", "node", "resource",
+    "group", "clone", "bundle", "resource_history", "failure", "ticket", "ban",
+];
+const MONITOR_ATTRIBUTES: &[&str] = &[
+    "version", "present", "with_quorum", "number", "stonith-enabled", "fencing-enabled", "symmetric-cluster",
+    "no-quorum-policy", "maintenance-mode", "stop-all-resources", "online", "standby", "standby_onfail", "maintenance",
+    "pending", "unclean", "health", "shutdown", "expected_up", "is_dc", "resources_running", "id_as_resource",
+    "cached", "resource_agent", "target_role", "active", "orphaned", "removed", "blocked", "managed", "failed",
+    "failure_ignored", "nodes_running_on", "number_resources", "disabled", "multi_state", "unique", "orphan",
+    "migration-threshold", "fail-count", "op_key", "exitcode", "exitstatus", "call", "status", "task", "resource",
+    "weight", "promoted-only", "master_only",
 ];
 
 /// The XML attributes that hold an id, a name, an agent, a keyword, a score or a time.

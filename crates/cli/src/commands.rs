@@ -75,6 +75,14 @@ impl OpenCluster<'_> {
         self.print_alone(&WithNotices { answer, notices: &notices }, |screen, _| draw(screen, answer))
     }
 
+    /// For an answer that is drawn with no headline to tell of a doubt.
+    fn print_without_headline<T: Serialize>(&self, answer: &T, draw: impl FnOnce(&mut Screen, &T)) -> Result {
+        self.print(answer, |screen, answer| {
+            self.session.doubt().inspect(|doubt| screen.say(Style::Changed, &doubt.text));
+            draw(screen, answer);
+        })
+    }
+
     /// For an answer that holds the notices itself.
     fn print_json(&self, answer: &impl Serialize) -> Result {
         self.remark(&self.session.notices()?);
@@ -267,7 +275,9 @@ fn survive(cluster: &OpenCluster, args: &SurviveArgs) -> Result {
     let sweep = cluster.session.sweep(&options)?;
     let failures = sweep::run(cluster.session, &sweep.scenarios, &options)?;
 
+    let doubt = cluster.session.doubt();
     let answer = show::Survival {
+        doubt: doubt.as_ref(),
         assumptions: &sweep.assumptions,
         services: &sweep.services,
         stopped: &sweep.stopped,
@@ -309,7 +319,7 @@ fn takeaway(cluster: &OpenCluster, args: &TakeawayArgs) -> Result {
 
 fn plan(cluster: &OpenCluster) -> Result {
     let plan = cluster.session.plan()?;
-    let status = cluster.print(&plan, show::plan)?;
+    let status = cluster.print_without_headline(&plan, show::plan)?;
     cluster.remark(&plan.findings);
     Ok(status)
 }
@@ -320,7 +330,7 @@ fn timeline(cluster: &OpenCluster) -> Result {
 
 fn graph(cluster: &OpenCluster, args: &GraphArgs) -> Result {
     let graph = cluster.session.graph(args.resource.as_deref())?;
-    cluster.print(&graph, |screen, graph| show::graph(screen, graph, cluster.files))
+    cluster.print_without_headline(&graph, |screen, graph| show::graph(screen, graph, cluster.files))
 }
 
 fn diff(cluster: &OpenCluster, args: &DiffArgs) -> Result {
@@ -330,7 +340,7 @@ fn diff(cluster: &OpenCluster, args: &DiffArgs) -> Result {
     }
     let history = cluster.session.history(args.resource.as_deref())?;
     let depth = show::Depth::of(args.all);
-    cluster.print(&history, |screen, history| {
+    cluster.print_without_headline(&history, |screen, history| {
         show::history(screen, history, args.resource.as_deref(), depth, cluster.files);
     })?;
     Ok(ExitStatus::found_if(

@@ -24,7 +24,7 @@ pub(crate) fn findings(text: &str, lines: &[Span], remedy: &str) -> Vec<Diagnost
             let message = "this line is taken for prose and not read";
             let is_docker = shape::invoked(&text[line.bytes()]).starts_with("docker ");
             let remedy = if is_docker { DOCKER_REMEDY } else { remedy };
-            findings.push(Diagnostic::warning("unread-line", line, message).with_remedy(remedy));
+            findings.push(Diagnostic::unread("unread-line", line, message).with_remedy(remedy));
         }
     }
     if let [first, others @ ..] = sentences.as_mut_slice() {

@@ -137,7 +137,7 @@ fn pieces_of_xml(elements: Vec<Element>, stray: Option<(Span, String)>) -> Resul
         if is_omission && pieces.iter().any(Piece::is_whole) {
             return Err(input::cut_short(span, "this marks a part that was left out"));
         }
-        let warning = Diagnostic::warning("unread-part", span, "this text stands between tags, and is not read");
+        let warning = Diagnostic::unread("unread-part", span, "this text stands between tags, and is not read");
         pieces.iter_mut().take(1).for_each(|piece| piece.diagnostics.push(warning.clone()));
     }
     Ok(pieces)

@@ -30,7 +30,7 @@ fn check(element: &Element, warnings: &mut Vec<Diagnostic>) {
         let is_known = matches!(name, "id" | "id-ref" | "description") || attributes.contains(&name);
         if !is_known && !name.starts_with("__") && warnings.len() < MOST_NAMED {
             let message = format!("`{name}` is no attribute of <{}> that whynode knows, and is not read", element.name);
-            warnings.push(Diagnostic::warning("unread-part", attribute.span, message).with_remedy(REMEDY));
+            warnings.push(Diagnostic::unread("unread-part", attribute.span, message).with_remedy(REMEDY));
         }
     }
     for child in &element.children {
@@ -46,7 +46,7 @@ const REMEDY: &str = "Check its spelling and place. If a newer Pacemaker reads i
 
 pub(crate) fn unread_element(element: &Element, parent: &Element) -> Diagnostic {
     let message = format!("<{}> is no part of <{}> that whynode knows, and is not read", element.name, parent.name);
-    Diagnostic::warning("unread-part", element.span, message).with_remedy(REMEDY)
+    Diagnostic::unread("unread-part", element.span, message).with_remedy(REMEDY)
 }
 
 fn newer_versions(cib: &Element) -> Vec<Diagnostic> {

@@ -5,7 +5,7 @@ use std::fmt;
 use base::words::count;
 use serde::Serialize;
 
-use crate::Place;
+use crate::{Doubt, Place};
 
 pub use base::diagnostic::Severity;
 
@@ -19,6 +19,9 @@ pub struct Finding {
     pub message: String,
     pub remedy: Option<String>,
     pub place: Option<Place>,
+    /// The summary's doubt publishes this.
+    #[serde(skip)]
+    pub gap: Option<base::diagnostic::Gap>,
 }
 
 /// Why an input or a question got no answer.
@@ -61,7 +64,8 @@ impl Problems {
         };
         let counts: Vec<String> =
             [Severity::Error, Severity::Warning, Severity::Notice].into_iter().filter_map(tally).collect();
-        let headline = if counts.is_empty() { "No problems found.".to_owned() } else { counts.join(", ") + "." };
+        let mut headline = if counts.is_empty() { "No problems found.".to_owned() } else { counts.join(", ") + "." };
+        Doubt::of(&findings).inspect(|doubt| doubt.qualify(&mut headline));
         Problems { headline, findings }
     }
 }

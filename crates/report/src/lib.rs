@@ -8,6 +8,7 @@
 
 mod change;
 mod chronicle;
+mod doubt;
 mod dry_run;
 mod explanation;
 #[doc(hidden)]
@@ -35,6 +36,7 @@ mod view;
 pub use base::release::Release;
 pub use change::*;
 pub use chronicle::*;
+pub use doubt::*;
 pub use dry_run::*;
 pub use explanation::*;
 pub use finding::*;

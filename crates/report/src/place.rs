@@ -148,6 +148,7 @@ impl Locator {
             message,
             remedy: diagnostic.remedy.clone(),
             place: self.place(diagnostic.span),
+            gap: diagnostic.gap,
         }
     }
 }

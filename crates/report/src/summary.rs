@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Finding, Outcome};
+use crate::{Doubt, Finding, Outcome};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -22,6 +22,8 @@ pub struct Summary {
     pub title: String,
     /// One sentence, such as `2 resources are stopped and 1 moves.`
     pub headline: String,
+    /// Set if something that could bear on placement is unread or missing. The headline then says so.
+    pub doubt: Option<Doubt>,
     /// What does not simply stay where it is, worst first.
     pub highlights: Vec<Highlight>,
     pub assumptions: Vec<Assumption>,

@@ -10,7 +10,7 @@ use js_sys::{Array, Reflect, Uint8Array};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
-use whynode_engine::report::{Aftermath, Change, Conclusion, File, Options, Problems, Refusal, TableQuery};
+use whynode_engine::report::{Aftermath, Change, Conclusion, Doubt, File, Options, Problems, Refusal, TableQuery};
 
 #[wasm_bindgen(typescript_custom_section)]
 const REPORT: &str = include_str!("../report.ts");
@@ -210,10 +210,15 @@ pub fn recognise(text: &str) -> Answer {
     published(&whynode_engine::recognise(text))
 }
 
-/// What the failures of a sweep come to. `services` is the number of the sweep's services.
+/// What the failures of a sweep come to. `services` is the number of the sweep's services, and `doubt` the summary's.
 #[wasm_bindgen(unchecked_return_type = "Conclusion")]
-pub fn conclude(services: usize, #[wasm_bindgen(unchecked_param_type = "Aftermath[]")] failures: JsValue) -> Answer {
-    published(&Conclusion::of(services, &request::<Vec<Aftermath>>(failures)?))
+pub fn conclude(
+    services: usize,
+    #[wasm_bindgen(unchecked_param_type = "Aftermath[]")] failures: JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "Doubt | null")] doubt: JsValue,
+) -> Answer {
+    let doubt: Option<Doubt> = optional(doubt)?;
+    published(&Conclusion::of(services, &request::<Vec<Aftermath>>(failures)?).under(doubt.as_ref()))
 }
 
 /// What should become of the `held` texts of an editor when the `arriving` ones are pasted or opened.

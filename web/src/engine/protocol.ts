@@ -57,7 +57,7 @@ export interface SessionCalls {
 /** The free functions of the bindings. */
 export interface TextCalls {
   decode(bytes: Uint8Array): string;
-  conclude(services: number, failures: Report.Aftermath[]): Report.Conclusion;
+  conclude(services: number, failures: Report.Aftermath[], doubt?: Report.Doubt | null): Report.Conclusion;
   receive(held: Source[], arriving: Source[]): Report.Reception;
   redact(files: Source[], options: Report.RedactOptions): Report.Redaction;
 }

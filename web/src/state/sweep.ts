@@ -36,7 +36,8 @@ export function useSweep(options: SweepOptions, state: "running" | "cancelled"):
         redraw({});
       }
       if (progress.results.length < progress.sweep.scenarios.length) return;
-      progress.conclusion = await ask("conclude", [progress.sweep.services.length, progress.results], abort.signal);
+      const [services, doubt] = [progress.sweep.services.length, cluster.peek()?.summary.doubt];
+      progress.conclusion = await ask("conclude", [services, progress.results, doubt], abort.signal);
     };
     run()
       .catch((error) => {

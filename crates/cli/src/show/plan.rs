@@ -14,7 +14,7 @@ pub(crate) fn plan(screen: &mut Screen, plan: &Plan) {
     plan.actions.iter().for_each(|each| grid.row(action(each)));
     grid.draw_whole(screen);
     if plan.actions.is_empty() {
-        screen.say(Style::Faint, format!("  {}", plan.headline));
+        screen.say(Style::Faint, "  Nothing to do.");
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use whynode_engine::report::{Aftermath, Assumption, Conclusion, Fate, Impact};
+use whynode_engine::report::{Aftermath, Assumption, Conclusion, Doubt, Fate, Impact};
 
 use super::{Depth, assumptions, list};
 use crate::grid::Grid;
@@ -25,6 +25,7 @@ const FATES: [(Fate, Style); 5] = [
 
 #[derive(Serialize)]
 pub(crate) struct Survival<'a> {
+    pub doubt: Option<&'a Doubt>,
     pub assumptions: &'a [Assumption],
     pub services: &'a [String],
     pub stopped: &'a [String],
@@ -35,13 +36,15 @@ impl Survival<'_> {
     /// Whether every failure is known to lose nothing, of a cluster that has something to lose if it should.
     pub(crate) fn is_reassuring(&self) -> bool {
         let is_safe = |failure: &Aftermath| !failure.loses_service() && !failure.leaves_doubt();
-        self.failures.iter().all(is_safe) && (self.stopped.is_empty() || !self.services.is_empty())
+        self.doubt.is_none()
+            && self.failures.iter().all(is_safe)
+            && (self.stopped.is_empty() || !self.services.is_empty())
     }
 }
 
 pub(crate) fn survival(screen: &mut Screen, survival: &Survival, depth: Depth) {
     let Survival { services, stopped, failures, .. } = survival;
-    screen.say(Style::Strong, Conclusion::of(services.len(), failures).headline);
+    screen.say(Style::Strong, Conclusion::of(services.len(), failures).under(survival.doubt).headline);
     let down = stopped.iter().map(|name| StyledLine::new(Style::Bad, format!("{name} is down even before a failure")));
     list(screen, "  ", down, depth.most(MOST_REASONS), "--all lists them");
     if services.is_empty() {

@@ -14,7 +14,7 @@ use base::diagnostic::Diagnostic;
 use base::span::Span;
 use report::export::{self, Contents};
 use report::{
-    Aftermath, Change, Column, Completion, DryRun, Explanation, File, Finding, Fixes, Format, Graph, History,
+    Aftermath, Change, Column, Completion, Doubt, DryRun, Explanation, File, Finding, Fixes, Format, Graph, History,
     Inventory, Locator, Offer, Options, Plan, Refusal, Release, Row, Scenario, Scheduler, Sheet, Steps, Summary, Sweep,
     SweepOptions, Table, TableQuery, Takeaway, Target, Timeline, Upgrade, Verification,
 };
@@ -107,15 +107,22 @@ impl Session {
     }
 
     pub fn summary(&self) -> Result<Summary, Refusal> {
-        let summary = self.answer(either!(self.cluster(), cluster => cluster.summary(&self.locator)))?;
+        let summary = either!(self.cluster(), cluster => cluster.summary(&self.locator));
+        let summary = self.qualified(summary, |summary| &mut summary.headline)?;
         let changes = self.changes.iter().map(|change| self.concealed(change).to_string()).collect();
         Ok(Summary {
+            doubt: self.doubt(),
             scheduler: self.scheduler(),
             changes,
             cautions: self.cautions()?,
             findings: self.notices()?,
             ..summary
         })
+    }
+
+    /// Set if something that could bear on placement is unread or missing. Every headline then says so.
+    pub fn doubt(&self) -> Option<Doubt> {
+        Doubt::of(&self.findings(either!(&self.given, given => given.gaps())))
     }
 
     /// What reading the input had to say, limits of the model included. The summary holds these too.
@@ -149,7 +156,9 @@ impl Session {
 
     /// Why a resource or service is where it is, or why it is or is not on a node.
     pub fn explain(&self, name: &str, node: Option<&str>) -> Result<Explanation, Refusal> {
-        self.answer(either!(self.cluster(), cluster => cluster.explain(name, node, &self.locator)))
+        self.qualified(either!(self.cluster(), cluster => cluster.explain(name, node, &self.locator)), |it| {
+            &mut it.headline
+        })
     }
 
     /// Every problem, from reading the input and from checking the configuration, the gravest first.
@@ -204,7 +213,8 @@ impl Session {
 
     /// The smallest sets of changes that put a resource or service on a node. Each has been tried.
     pub fn fixes(&self, name: &str, node: &str) -> Result<Fixes, Refusal> {
-        let mut fixes = self.answer(either!(self.cluster(), cluster => cluster.fixes(name, node)))?;
+        let mut fixes =
+            self.qualified(either!(self.cluster(), cluster => cluster.fixes(name, node)), |it| &mut it.headline)?;
         fixes.fixes.iter_mut().for_each(report::Fix::withhold_private_commands);
         Ok(fixes)
     }
@@ -225,7 +235,8 @@ impl Session {
 
     /// Pacemaker: what the cluster will do.
     pub fn plan(&self) -> Result<Plan, Refusal> {
-        self.answer(self.cluster().pacemaker("Plans").and_then(|cluster| cluster.plan(&self.locator)))
+        let plan = self.cluster().pacemaker("Plans").and_then(|cluster| cluster.plan(&self.locator));
+        self.qualified(plan, |it| &mut it.headline)
     }
 
     /// Pacemaker: the colocations and orderings around a resource, or all of them.
@@ -235,7 +246,8 @@ impl Session {
 
     /// Pacemaker: when the passing of time will change a placement.
     pub fn timeline(&self) -> Result<Timeline, Refusal> {
-        self.answer(self.cluster().pacemaker("Timelines").and_then(|cluster| cluster.timeline(&self.locator)))
+        let timeline = self.cluster().pacemaker("Timelines").and_then(|cluster| cluster.timeline(&self.locator));
+        self.qualified(timeline, |it| &mut it.headline)
     }
 
     /// Pacemaker: what changed from each CIB among the files to the next; or only where that moved one resource.
@@ -245,12 +257,14 @@ impl Session {
 
     /// Pacemaker: our scores and our plan against the `crm_simulate -s` output among the files.
     pub fn verify(&self) -> Result<Verification, Refusal> {
-        self.answer(self.cluster().pacemaker("Scores").and_then(|cluster| cluster.verify(&self.locator)))
+        let verification = self.cluster().pacemaker("Scores").and_then(|cluster| cluster.verify(&self.locator));
+        self.qualified(verification, |it| &mut it.headline)
     }
 
     /// Pacemaker: what another release would refuse, drop or read otherwise, and what that would move.
     pub fn upgrade(&self, to: Release) -> Result<Upgrade, Refusal> {
-        self.answer(self.cluster().pacemaker("Upgrades").and_then(|cluster| cluster.upgrade(to, &self.locator)))
+        let upgrade = self.cluster().pacemaker("Upgrades").and_then(|cluster| cluster.upgrade(to, &self.locator));
+        self.qualified(upgrade, |it| &mut it.headline)
     }
 
     /// Swarm: the placement of every service, as the JSON of `whynode place`.
@@ -289,6 +303,13 @@ impl Session {
         diagnostics.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span));
         let mut seen = FxHashSet::default();
         diagnostics.iter().filter(|&each| seen.insert(each)).map(|each| self.locator.finding(each)).collect()
+    }
+
+    /// An answer whose headline tells of any doubt.
+    fn qualified<T>(&self, result: Result<T, Diagnostic>, headline: fn(&mut T) -> &mut String) -> Result<T, Refusal> {
+        let mut answer = self.answer(result)?;
+        self.doubt().inspect(|doubt| doubt.qualify(headline(&mut answer)));
+        Ok(answer)
     }
 
     fn answer<T>(&self, result: Result<T, Diagnostic>) -> Result<T, Refusal> {

@@ -131,6 +131,13 @@ impl Pacemaker {
         Ok(explainer.explain(explainer.find(name)?, node, locator))
     }
 
+    /// The warnings that put every answer in doubt.
+    pub(super) fn gaps(&self) -> Vec<Diagnostic> {
+        let read = self.input.cibs.iter().flat_map(|cib| &cib.diagnostics);
+        let inferred = self.subject.iter().flat_map(|subject| &subject.situation.notices);
+        read.chain(inferred).filter(|it| it.gap.is_some()).cloned().collect()
+    }
+
     /// What reading and scheduling the input had to say.
     pub(super) fn notices(&self) -> Result<Vec<Diagnostic>, Diagnostic> {
         let Some(subject) = &self.subject else { return Ok(Vec::new()) };

@@ -90,6 +90,11 @@ impl Swarm {
         Ok(ServiceExplainer::new(self.placement.find(name)?, locator).explain(node))
     }
 
+    /// The warnings that put every answer in doubt.
+    pub(super) fn gaps(&self) -> Vec<Diagnostic> {
+        self.notes.iter().filter(|note| note.gap.is_some()).cloned().collect()
+    }
+
     /// What reading and scheduling the input had to say.
     pub(super) fn notices(&self) -> Result<Vec<Diagnostic>, Diagnostic> {
         Ok([&self.notes[..], self.notices.get_or_init(|| lint::notices(&self.placement))].concat())

@@ -63,6 +63,6 @@ fn reads_attribute(element: &Element) -> bool {
 }
 
 fn unread(span: Span) -> Diagnostic {
-    Diagnostic::warning("unread-line", span, "this line of the status is not read")
+    Diagnostic::unread("unread-line", span, "this line of the status is not read")
         .with_remedy("If it matters, give the XML from `pcs cluster cib` or `cibadmin -Q` instead.")
 }

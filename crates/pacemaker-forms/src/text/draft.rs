@@ -151,7 +151,7 @@ impl Draft {
 
     fn name_unread(&mut self, span: Span, message: String) {
         if self.unread.len() < MAX_UNREAD_FINDINGS {
-            self.unread.push(Diagnostic::warning("unread-line", span, message).with_remedy(self.remedy()));
+            self.unread.push(Diagnostic::unread("unread-line", span, message).with_remedy(self.remedy()));
         } else if let Some(last) = self.unread.last_mut() {
             last.message = "many lines here are left out, because they cannot be read".into();
             last.span = spanning(last.span, span);

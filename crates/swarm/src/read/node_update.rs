@@ -83,6 +83,6 @@ fn set(node: &mut Node, flag: &str, value: &str) -> Option<()> {
 }
 
 pub(super) fn skipped(span: Span, cause: &str) -> Diagnostic {
-    Diagnostic::warning("swarm-command-skipped", span, format!("{cause}, so the command is not used"))
+    Diagnostic::unread("swarm-command-skipped", span, format!("{cause}, so the command is not used"))
         .with_remedy("If it changes a service or a node, make that change as a what-if.")
 }

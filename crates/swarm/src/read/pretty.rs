@@ -26,7 +26,7 @@ pub(super) fn nodes(source: &Source, notes: &mut Vec<Diagnostic>) -> Result<Vec<
         if block.contains("Service Mode:") {
             let message =
                 "`docker service inspect --pretty` leaves out settings that bear on placement, so it is not used";
-            notes.push(Diagnostic::warning(UNREAD, first, message).with_remedy("Run it again without `--pretty`."));
+            notes.push(Diagnostic::unread(UNREAD, first, message).with_remedy("Run it again without `--pretty`."));
         } else {
             nodes.push(node(block, first)?);
         }

@@ -125,7 +125,7 @@ fn check_whole(draft: &mut Draft, sections: &[ListingLine<'_>]) -> Result<(), Di
     }
     let message =
         "the listing ends before Cluster Properties, which a running cluster always has, so it is probably cut short";
-    draft.note_loss(Diagnostic::warning("pcs-listing-ends-early", end.span, message));
+    draft.note_loss(Diagnostic::unread("pcs-listing-ends-early", end.span, message));
     Ok(())
 }
 
