@@ -33,7 +33,7 @@ pub(crate) struct Cli {
 pub(crate) enum Command {
     /// Show where everything runs (the default)
     Table(TableArgs),
-    /// Say why a resource or service is where it is, or is not on a node
+    /// Say why a resource or service is where it is, or why a node is fenced, offline or empty
     #[command(override_usage = "whynode explain [OPTIONS] <FILE>... <NAME>")]
     Explain(ExplainArgs),
     /// List the problems in a configuration

@@ -117,7 +117,7 @@ fn ask_about(input: &InputArgs, question: impl FnOnce(&OpenCluster, &str) -> Res
     if let Some((name, paths @ [_, ..])) = input.files.split_last() {
         ask_of(paths, input, &input::options(input), |cluster| question(cluster, &name.to_string_lossy()))
     } else {
-        let message = "give the files, and then the name of a resource or service";
+        let message = "give the files, and then the name of a resource, a service or a node";
         conclude(Err(CommandFailure::Other(message.to_owned())), &Files::default())
     }
 }

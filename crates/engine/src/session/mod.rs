@@ -154,7 +154,8 @@ impl Session {
         self.answer(either!(self.cluster(), cluster => cluster.steps(row, column, &self.locator)))
     }
 
-    /// Why a resource or service is where it is, or why it is or is not on a node.
+    /// Why a resource or service is where it is, or why it is or is not on a node. Given the name of a Pacemaker node:
+    /// why it is fenced, offline or empty. The same name twice always means the node.
     pub fn explain(&self, name: &str, node: Option<&str>) -> Result<Explanation, Refusal> {
         self.qualified(either!(self.cluster(), cluster => cluster.explain(name, node, &self.locator)), |it| {
             &mut it.headline

@@ -8,7 +8,7 @@ use base::span::Span;
 use input::PacemakerInput;
 use pacemaker_answers::compare::history;
 use pacemaker_answers::differences::differences;
-use pacemaker_answers::explain::Explainer;
+use pacemaker_answers::explain::{Explainer, Past};
 use pacemaker_answers::fixes::fixes;
 use pacemaker_answers::plan::PlanWording;
 use pacemaker_answers::sweep::{aftermath, sweep};
@@ -49,12 +49,17 @@ struct FocusedCib {
     /// Its position in the input.
     index: usize,
     situation: Situation,
+    /// The same before the what-ifs.
+    given: Situation,
 }
 
 impl Pacemaker {
     pub(super) fn open(input: PacemakerInput, options: &Options) -> Result<Pacemaker, Diagnostic> {
         let input = pacemaker_forms::read(input, options.release.map(Behaviours::of))?;
-        let read = |index: usize| Ok(FocusedCib { index, situation: Situation::read(&input.cibs[index], options)? });
+        let read = |index: usize| {
+            let given = Situation::read(&input.cibs[index], options)?;
+            Ok(FocusedCib { index, situation: given.clone(), given })
+        };
         let subject = focus(&input.cibs, options)?.map(read).transpose()?;
         Ok(Pacemaker::new(Arc::new(input), options, subject, &[]))
     }
@@ -66,8 +71,8 @@ impl Pacemaker {
 
     /// The same cluster after some what-ifs.
     pub(super) fn with_changes(&self, changes: &[Change]) -> Result<Pacemaker, Diagnostic> {
-        let FocusedCib { index, situation } = self.subject()?;
-        let subject = Some(FocusedCib { index: *index, situation: situation.after(changes)? });
+        let FocusedCib { index, given, .. } = self.subject()?;
+        let subject = Some(FocusedCib { index: *index, situation: given.after(changes)?, given: given.clone() });
         Ok(Pacemaker::new(Arc::clone(&self.input), &self.options, subject, changes))
     }
 
@@ -126,9 +131,8 @@ impl Pacemaker {
     }
 
     pub(super) fn explain(&self, name: &str, node: Option<&str>, locator: &Locator) -> Result<Explanation, Diagnostic> {
-        let explainer = Explainer::new(self.analysis()?);
-        let node = node.map(|node| explainer.find_node(node)).transpose()?;
-        Ok(explainer.explain(explainer.find(name)?, node, locator))
+        let past = Past { given: &self.subject()?.given, changes: &self.changes };
+        Explainer::new(self.analysis()?).knowing(past).ask(name, node, locator)
     }
 
     /// The warnings that put every answer in doubt.
@@ -171,7 +175,7 @@ impl Pacemaker {
     }
 
     pub(super) fn takeaway(&self, changes: &[Change], locator: &Locator) -> Result<Takeaway, Diagnostic> {
-        let FocusedCib { index, situation } = self.subject()?;
+        let FocusedCib { index, situation, .. } = self.subject()?;
         takeaway(&self.input.cibs[*index], situation, changes, &self.options, locator)
     }
 

@@ -136,3 +136,13 @@ fn every_shift_between_random_clusters_has_a_cause() {
     }
     assert!(seen > 20);
 }
+
+#[test]
+fn a_fencing_is_named_with_its_cause() {
+    let cib = TestCib::new(&["a", "b"]).with_fencing().primitives(&["db"]).running("db", "a").running("fence", "b");
+    let failed = cib.clone().operation("db", "a", "stop", 1, "");
+    let fenced = "a is fenced, as the stop of db on a failed with \"error\": db has failed its stop on a";
+    assert_eq!(shifts(&cib.xml(), &failed.xml())[0], fenced);
+    let gone = compare(&failed.xml(), &after(&failed.xml(), "then")).differences.remove(0).text;
+    assert!(gone.starts_with("a is offline, and was online; it was to be fenced, as the stop of db"), "{gone}");
+}

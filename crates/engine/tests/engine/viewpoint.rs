@@ -76,9 +76,10 @@ fn a_comparison_shows_no_failover() {
     let files = [File::new("before.xml", out_of_reach().xml()), File::new("after.xml", out_of_reach().lost("a").xml())];
     let outcome = |as_simulator: bool| {
         let session = Session::open(files.clone(), &Options { focus: Some(1), as_simulator, ..Options::default() });
-        session.unwrap().history(None).unwrap().transitions[0].shifts[0].outcome
+        let shifts = session.unwrap().history(None).unwrap().transitions.remove(0).shifts;
+        (shifts[0].outcome, shifts[1].outcome)
     };
-    assert_eq!([false, true].map(outcome), [Outcome::Stops, Outcome::Moves]);
+    assert_eq!([false, true].map(outcome), [(Outcome::Blocked, Outcome::Stops), (Outcome::Stops, Outcome::Moves)]);
 }
 
 #[test]

@@ -4,6 +4,7 @@
 
 pub(crate) mod causes;
 mod configuration;
+mod fencings;
 mod histories;
 mod patch;
 mod state;
@@ -21,6 +22,7 @@ use pacemaker_simulate::situation::Situation;
 use pacemaker_simulate::what_if::layout::{Layout, unit_name};
 use report::{History, Locator, Options};
 
+use self::fencings::{DueFencing, due_fencings};
 use self::transition::transition;
 
 /// One CIB of the series.
@@ -29,6 +31,7 @@ struct ComparedCib<'a> {
     situation: Situation,
     analysis: Analysis,
     layout: Layout,
+    fencings: Vec<DueFencing>,
 }
 
 /// One difference, in words.
@@ -85,7 +88,13 @@ impl<'a> ComparedCib<'a> {
     fn read(document: &'a Document, options: &Options) -> Result<ComparedCib<'a>, Diagnostic> {
         let situation = Situation::read(document, options)?;
         let analysis = situation.analyse()?;
-        Ok(ComparedCib { document, situation, layout: Layout::of(&analysis)?, analysis })
+        Ok(ComparedCib {
+            document,
+            situation,
+            layout: Layout::of(&analysis)?,
+            fencings: due_fencings(&analysis),
+            analysis,
+        })
     }
 
     fn units_of(&self, name: &str) -> Vec<Text> {

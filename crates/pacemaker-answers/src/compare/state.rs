@@ -9,6 +9,7 @@ use pacemaker_cib::compared::Compared;
 use pacemaker_scheduler::state::Standby;
 use pacemaker_simulate::situation::Situation;
 
+use super::fencings::fencing_of;
 use super::histories::of_histories;
 use super::patch::{Patch, counted_resource, pairs, ticket};
 use super::wording::NamedSetting;
@@ -31,10 +32,10 @@ pub(super) fn differences(
             steady.push(node.into());
         } else {
             let span = new.status.node(node).or(old.status.node(node)).map_or(Span::NOWHERE, |status| status.span);
-            found.push((
-                Patch::Node(node.into()),
-                WordedDifference { text: format!("{node} is {is}, and was {was}"), span },
-            ));
+            let fenced = fencing_of(&earlier.fencings, node).filter(|_| fencing_of(&later.fencings, node).is_none());
+            let fenced = fenced.map(|it| format!("; it was to be fenced, as {}", it.cause)).unwrap_or_default();
+            let text = format!("{node} is {is}, and was {was}{fenced}");
+            found.push((Patch::Node(node.into()), WordedDifference { text, span }));
         }
     }
     found.extend(of_histories(earlier, later, &Arc::new(steady)));

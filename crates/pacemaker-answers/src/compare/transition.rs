@@ -14,10 +14,17 @@ use report::{Difference, DifferenceKind, Locator, Outcome, Transition};
 
 use super::causes::Causes;
 use super::configuration::Delta;
+use super::fencings::{DueFencing, due_fencings, fencing_of};
 use super::patch::Patch;
 use super::{ComparedCib, WordedDifference, state};
 
 const MOST_TRIALS: usize = 400;
+
+/// What the scheduler makes of a blend.
+struct Trial {
+    layout: Layout,
+    fencings: Vec<DueFencing>,
+}
 
 /// The differences are numbered: first the edits of the configuration, and then the patches.
 struct Blender<'a> {
@@ -63,16 +70,24 @@ impl Blender<'_> {
         let (blend, trials) =
             (|chosen: &[usize]| self.blend(chosen), affordable_trials(&self.later.analysis, MOST_TRIALS));
         let mut search = Causes::new(&blend, self.edits + self.patches.len(), likely, trials);
+        let is_new = |fencing: &&DueFencing| fencing_of(&self.earlier.fencings, &fencing.node).is_none();
+        let fencings = self.later.fencings.iter().filter(is_new).map(|fencing| report::Shift {
+            name: fencing.node.to_string(),
+            outcome: if fencing.is_possible { Outcome::Stops } else { Outcome::Blocked },
+            text: fencing.predicate(),
+            causes: search.find(&|trial| fencing_of(&trial.fencings, &fencing.node).is_some()),
+        });
+        let fencings: Vec<report::Shift> = fencings.collect();
         let explain = |shift: Shift| {
-            let causes = search.find(&|layout| reproduces(layout, &self.later.layout, &shift));
+            let causes = search.find(&|trial| reproduces(&trial.layout, &self.later.layout, &shift));
             let caveat = if causes.is_empty() { " (whynode did not find which difference does this)" } else { "" };
             report::Shift { name: shift.name.into(), outcome: shift.outcome, text: shift.text + caveat, causes }
         };
-        shifts.into_iter().map(explain).collect()
+        fencings.into_iter().chain(shifts.into_iter().map(explain)).collect()
     }
 
     /// Where things run in the earlier CIB with the `chosen` differences, which are in order.
-    fn blend(&self, chosen: &[usize]) -> Option<Layout> {
+    fn blend(&self, chosen: &[usize]) -> Option<Trial> {
         let (earlier, mut situation) = (self.earlier.document, self.earlier.situation.clone());
         let (edits, patches) = chosen.split_at(chosen.partition_point(|&number| number < self.edits));
         let patches = patches.iter().map(|number| &self.patches[number - self.edits]);
@@ -88,7 +103,8 @@ impl Blender<'_> {
             situation.cib = Arc::new(Cib { status, ..Cib::read(&root, behaviours, &mut Vec::new()).ok()? });
         }
         patches.for_each(|patch| patch.apply(&mut situation, &self.later.situation));
-        Layout::of(&situation.analyse().ok()?).ok()
+        let analysis = situation.analyse().ok()?;
+        Some(Trial { layout: Layout::of(&analysis).ok()?, fencings: due_fencings(&analysis) })
     }
 
     fn kind(&self, number: usize) -> DifferenceKind {

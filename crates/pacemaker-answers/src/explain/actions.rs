@@ -8,7 +8,7 @@ use report::{Change, Verb};
 use super::cause_wording::cite;
 use super::inquiry::Inquiry;
 use super::obstacle::Aim;
-use super::{Explainer, Fact};
+use super::{Explainer, Fact, Topic};
 use crate::fencing_words;
 use crate::plan::{ChainLink, PlanWording};
 
@@ -42,17 +42,20 @@ impl<'a> Explainer<'a> {
         let is_left_to_fencing = |entry: &Entry| entry.awaits_fencing() && entry.to.is_none();
         let entries = self.cluster.primitives_in(resource).flat_map(|id| plan.entries_of(id));
         let entries = entries.filter(is_there).filter(is_unforeseen);
-        entries.min_by_key(|entry| (!entry.is_stuck(), is_left_to_fencing(entry), entry.verb != Verb::Recover))
+        entries.min_by_key(|entry| {
+            let is_of_promoted = entry.next_role == Role::Promoted;
+            (!entry.is_stuck(), is_left_to_fencing(entry), !is_of_promoted, entry.verb != Verb::Recover)
+        })
     }
 
     /// Why the node is to be fenced, and what keeps the devices from it.
     fn failed_fencing(self, node: NodeId) -> Vec<Fact> {
-        let mut facts = vec![self.fencing(node)];
-        if let Some(gap) = self.analysis.fencer().gap(node) {
-            let why = fencing_words::why_unreached(self.cluster, node, gap);
-            facts.push(Fact::new(format!("It cannot be, as {why}.")).and(fencing_words::UNBLOCKING));
-        }
-        facts
+        [self.fencing(node)].into_iter().chain(self.out_of_reach(node).map(Fact::aside)).collect()
+    }
+
+    pub(super) fn out_of_reach(self, node: NodeId) -> Option<Fact> {
+        let why = fencing_words::why_unreached(self.cluster, node, self.analysis.fencer().gap(node)?);
+        Some(Fact::new(format!("It cannot be, as {why}.")).and(fencing_words::UNBLOCKING).gist(why))
     }
 
     /// Whether the plan keeps the resource from where the scores put it.
@@ -111,7 +114,8 @@ impl Inquiry<'_> {
             Reason::Colocation(id) => ex.colocation_fact(id, link.text.clone()),
             _ => Fact::new(link.text.clone()).at(link.span),
         };
-        let who = link.resource.filter(|&id| id != entry.resource).map_or("it", |id| self.it(ex.name(id)));
+        let is_named = |&id: &ResourceId| id != entry.resource || ex.topic == Topic::Node;
+        let who = link.resource.filter(is_named).map_or("it", |id| self.it(ex.name(id)));
         let fact = Fact { subject: next.map(|id| ex.name(id).to_owned()), ..fact.stated() };
         match next.map(|id| ex.name(id)) {
             Some(other) if link.is_wait && entry.is_stuck() => {

@@ -10,7 +10,7 @@ use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::score::Score;
 use pacemaker_scheduler::assign::promotion_attribute;
 use pacemaker_scheduler::cluster::{AttributeTarget, Management, OnFail};
-use pacemaker_scheduler::state::{Blocked, Demand, FailRecord, Failure, FenceReason, Standby, Unavailable};
+use pacemaker_scheduler::state::{Blocked, FailRecord, Failure, Standby, Unavailable};
 use report::Change;
 
 use super::names::holds;
@@ -23,45 +23,41 @@ impl<'a> Explainer<'a> {
     pub(super) fn unavailable(self, nodes: &[NodeId], why: Unavailable) -> Fact {
         let Some(&node) = nodes.first() else { return Fact::default() };
         let attribute = |name: &str| self.cluster.nodes[node].attributes.entry(name).map(|setting| setting.span);
-        let mut undo = Change::Online { node: self.node_name(node).to_owned() };
-        let (state, span) = match why {
-            Unavailable::Unclean => ("unclean".to_owned(), None),
-            Unavailable::Offline => ("offline".to_owned(), None),
-            Unavailable::ShuttingDown => ("shutting down".to_owned(), attribute("shutdown")),
-            Unavailable::Maintenance => {
-                undo = self.set_attribute(node, "maintenance", None);
-                ("in maintenance".to_owned(), attribute("maintenance"))
-            }
-            Unavailable::Standby(Standby::Requested) => ("in standby".to_owned(), attribute("standby")),
-            Unavailable::Standby(Standby::Pending) => ("still joining the cluster".to_owned(), None),
+        let online = Change::Online { node: self.node_name(node).to_owned() };
+        let (span, undo) = match why {
+            Unavailable::ShuttingDown => (attribute("shutdown"), online),
+            Unavailable::Maintenance => (attribute("maintenance"), self.set_attribute(node, "maintenance", None)),
+            Unavailable::Standby(Standby::Requested) => (attribute("standby"), online),
             Unavailable::Standby(Standby::AfterFailure(failed)) => {
-                undo = self.cleanup(failed, node);
-                let span = self.failures(failed, Some(node)).last().map(|failure| failure.span);
-                (format!("in standby since {} failed with on-fail=standby", self.name(failed)), span)
+                (self.failures(failed, Some(node)).last().map(|failure| failure.span), self.cleanup(failed, node))
             }
+            Unavailable::Unclean | Unavailable::Offline | Unavailable::Standby(Standby::Pending) => (None, online),
         };
+        let state = self.state_words(why);
         let status = self.cluster.cib.status.node(self.node_name(node)).map(|status| status.span);
         Fact::new(format!("{} {} {state}", self.node_list(nodes), if nodes.len() == 1 { "is" } else { "are" }))
             .at(span.or(status).unwrap_or(self.cluster.nodes[node].span))
             .undo(undo)
     }
 
+    /// What follows "is".
+    pub(super) fn state_words(self, why: Unavailable) -> String {
+        match why {
+            Unavailable::Unclean => "unclean".to_owned(),
+            Unavailable::Offline => "offline".to_owned(),
+            Unavailable::ShuttingDown => "shutting down".to_owned(),
+            Unavailable::Maintenance => "in maintenance".to_owned(),
+            Unavailable::Standby(Standby::Requested) => "in standby".to_owned(),
+            Unavailable::Standby(Standby::Pending) => "still joining the cluster".to_owned(),
+            Unavailable::Standby(Standby::AfterFailure(failed)) => {
+                format!("in standby since {} failed with on-fail=standby", self.name(failed))
+            }
+        }
+    }
+
     /// Why an unclean node must be fenced.
     pub(super) fn fencing(self, node: NodeId) -> Fact {
-        let reason = self.before.demands.iter().find_map(|demand| match *demand {
-            Demand::Fence(target, reason) if target == node => Some(reason),
-            _ => None,
-        });
-        let reason = reason.unwrap_or(FenceReason::NeverSeen);
-        let failure = match reason {
-            FenceReason::ResourceFailed(id) => self.failures(id, Some(node)).find(|it| it.on_fail == OnFail::Fence),
-            _ => None,
-        };
-        let cause = match failure {
-            Some(failure) => self.failed_operation(failure),
-            None => Fact::new(fencing_words::why_fenced(&self.analysis.schedule, "it", reason)),
-        };
-        cause.map_text(|cause| format!("It must be fenced because {cause}."))
+        self.why_unclean(node).map_text(|cause| format!("It must be fenced because {cause}."))
     }
 
     /// The failures of the resource or, in an anonymous clone, of any instance of it.

@@ -77,28 +77,57 @@ impl Explainer<'_> {
 
     /// Why the instances that are promoted are, or why none is. `absences` tell of the nodes without one.
     fn roles(self, whole: ResourceId, runs: &str, running: &[NodeId], absences: Vec<Fact>) -> Reply {
-        let promoted = self.sites(whole, Role::Promoted);
+        let (promoted, before) = (self.sites(whole, Role::Promoted), self.promoted_until_now(whole));
         if promoted.is_empty() {
             let mut facts = Inquiry::new(self, None, Selection::All).kept_off(whole, running, Aim::Promote);
             // What became of the promoted instance belongs in the headline.
-            let posts = &self.analysis.fate(whole).now;
-            let was_promoted = |node: NodeId| posts.iter().any(|post| post.node == node && post.role == Role::Promoted);
-            let (losses, others): (Vec<Fact>, Vec<Fact>) = absences
-                .into_iter()
-                .partition(|fact| fact.obstacle.is_some_and(|obstacle| was_promoted(obstacle.node)));
+            let (losses, others): (Vec<Fact>, Vec<Fact>) =
+                absences.into_iter().partition(|fact| fact.obstacle.is_some_and(|it| before.contains(&it.node)));
             facts.extend(losses);
-            return Reply::denial(format!("{runs} but is not promoted"), facts).with(others);
+            return Reply::denial(format!("{runs} but is promoted nowhere"), facts).with(others);
         }
-        let on = if promoted.len() == running.len() { "there".to_owned() } else { self.on(&promoted) };
-        self.promoted(whole, format!("{runs} and is promoted {on}"), None).with(absences)
+        let (name, on) = (self.name(whole), self.on(&promoted));
+        let former: Vec<NodeId> = before.iter().copied().filter(|node| !promoted.contains(node)).collect();
+        let verdict = if promoted.iter().all(|node| before.contains(node)) {
+            let is_interrupted = self.notable_entry(whole, None).is_some_and(|it| it.next_role == Role::Promoted);
+            format!("{name} {} {on}", if is_interrupted { "is again promoted" } else { "stays promoted" })
+        } else if former.is_empty() {
+            format!("{name} is promoted {on}")
+        } else {
+            format!("{name} is promoted {on} instead of {}", self.node_list(&former))
+        };
+        let elsewhere = if running.len() > promoted.len() { Some(Fact::new(format!("{runs}."))) } else { None };
+        self.promoted(whole, verdict, None).with(elsewhere)
+    }
+
+    fn promoted_until_now(self, whole: ResourceId) -> Vec<NodeId> {
+        self.analysis.fate(whole).now.iter().filter(|post| post.role == Role::Promoted).map(|post| post.node).collect()
     }
 
     fn promoted(self, whole: ResourceId, verdict: String, there: Option<NodeId>) -> Reply {
-        let mut inquiry = Inquiry::new(self, there, Selection::OnePerNode);
-        let (promoted, mut others) = (self.sites(whole, Role::Promoted), self.sites(whole, Role::Unpromoted));
+        let (promoted, mut others) = (self.sites(whole, Role::Promoted), self.candidates(whole));
         others.retain(|node| !promoted.contains(node));
-        let mut reply = Reply::new(verdict, inquiry.kept_off(whole, &others, Aim::Promote));
-        let runner_up = self.promotions(whole).find(|it| it.verdict == PromotionVerdict::Outranked);
+        let lost = promoted.first().and_then(|&first| self.lost_preference(whole, first, &others, Aim::Promote));
+        // The nodes that people would expect it on are told first, and those without an instance last.
+        let before = self.promoted_until_now(whole);
+        let is_expected = |node: &NodeId| before.contains(node) || lost.is_some_and(|lost| lost.favoured == *node);
+        let (expected, others): (Vec<NodeId>, Vec<NodeId>) = others.into_iter().partition(is_expected);
+        let (rivals, absent): (Vec<NodeId>, Vec<NodeId>) = others.iter().partition(|&&it| self.runs_on(whole, it));
+        let mut inquiry = Inquiry::new(self, there.filter(|_| lost.is_none()), Selection::OnePerNode);
+        let mut facts = inquiry.kept_off(whole, &expected, Aim::Promote);
+        let outranked = || self.promotions(whole).filter(|it| it.verdict == PromotionVerdict::Outranked);
+        let outranked_on =
+            |nodes: &[NodeId]| outranked().find(|it| it.node.is_some_and(|at| nodes.contains(&self.site(at))));
+        let is_decided = outranked_on(&expected).is_some();
+        let beaten = inquiry.kept_off(whole, &rivals, Aim::Promote).into_iter();
+        facts.extend(beaten.map(|fact| if is_decided { fact.aside() } else { fact }));
+        let (absences, is_told) = (inquiry.kept_off(whole, &absent, Aim::Run).into_iter(), !facts.is_empty());
+        facts.extend(absences.map(|fact| if is_told { fact.aside() } else { fact }));
+
+        let mut reply = Reply::new(verdict + &self.despite(lost), facts).with(lost.map(|lost| {
+            self.outweighed(lost, outranked_on(&[lost.favoured]).and_then(|it| self.promotion_duel(it)).as_ref())
+        }));
+        let runner_up = outranked_on(&expected).or_else(|| outranked().next());
         reply.duel = runner_up.and_then(|it| self.promotion_duel(it));
         if runner_up.is_some() {
             return reply;
@@ -229,11 +258,20 @@ impl Explainer<'_> {
             let verdict = verdict(if was_promoted { "stays promoted" } else { "is promoted" });
             return self.promoted(whole, verdict, Some(node));
         }
-        let mut inquiry = Inquiry::new(self, Some(node), Selection::All);
+        let promoted = self.sites(whole, Role::Promoted);
+        let mut inquiry = Inquiry::new(self, if promoted.is_empty() { Some(node) } else { None }, Selection::All);
         let facts = inquiry.unpromoted(whole, &[own]);
         let duel = if own.verdict == PromotionVerdict::Outranked { self.promotion_duel(own) } else { None };
-        let verdict = verdict(if was_promoted { "is demoted" } else { "is not promoted" });
-        Reply { duel, ..Reply::denial(verdict, facts) }.each_enough().with(self.overruled_agent(own))
+        let lost = promoted.first().and_then(|&first| self.lost_preference(whole, first, &[node], Aim::Promote));
+        let verdict = match (was_promoted, promoted.is_empty() || promoted.contains(&node)) {
+            (true, true) => verdict("is demoted"),
+            (false, true) => verdict("is not promoted"),
+            (true, false) => format!("{} and promoted {}", verdict("is demoted"), self.on(&promoted)),
+            (false, false) => format!("{} but {}", verdict("is not promoted"), self.on(&promoted)),
+        };
+        let outweighed = lost.map(|lost| self.outweighed(lost, duel.as_ref()));
+        let reply = Reply { duel, ..Reply::denial(verdict + &self.despite(lost), facts) };
+        reply.each_enough().with(outweighed).with(self.overruled_agent(own))
     }
 
     /// A good promotion score from the agent that a ban has made void.

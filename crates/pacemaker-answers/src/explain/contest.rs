@@ -137,6 +137,18 @@ impl Explainer<'_> {
         words::list(scores.iter().map(|&(_, score)| score).unique().map(at))
     }
 
+    /// The largest causes that favour the winner, each in a few words.
+    pub(super) fn advantages_in_brief(self, duel: &Duel) -> Vec<String> {
+        let favouring = duel.differences().into_iter().filter(|&(_, lead)| lead > 0).take(MOST_REASONS);
+        let brief = |(cause, _): (Cause, i32)| {
+            let bearer = duel.bearer(cause);
+            let (what, amount) = (self.wording(bearer.resource, bearer.node, cause).text, bearer.amount(cause));
+            let sign = if amount.is_positive() { "+" } else { "" };
+            format!("{what} ({sign}{amount} on {})", self.node_name(self.site(bearer.node)))
+        };
+        favouring.map(brief).collect()
+    }
+
     /// What settled a tie, as a clause.
     fn tie_break(self, duel: &Duel) -> String {
         let Entrant { resource, node, .. } = duel.winner;

@@ -5,7 +5,7 @@ use base::words;
 use super::Fact;
 
 /// The length that a headline keeps to, unless its names leave no room even for one short cause.
-const LONGEST_HEADLINE: usize = 240;
+pub(super) const LONGEST_HEADLINE: usize = 240;
 /// The room that is kept for saying that the evidence has more.
 const REFERRAL: usize = "; the evidence has 2 more causes".len();
 

@@ -9,7 +9,7 @@ use pacemaker_scheduler::state::Unavailable;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::obstacle::{Aim, Obstacle, ObstacleKey, ObstacleKind};
-use super::{Explainer, Fact};
+use super::{Explainer, Fact, Topic};
 
 /// How many resources deep a chain is followed, and how many are visited in all.
 const DEEPEST: usize = 48;
@@ -121,7 +121,8 @@ impl<'a> Inquiry<'a> {
 
     /// The resource's name in a gist. The one that the headline is about is "it".
     pub(super) fn it(&self, name: &'a str) -> &'a str {
-        if self.path.iter().all(|&passed| self.ex.name(passed) == name) && !self.path.is_empty() { "it" } else { name }
+        let is_asked_about = self.path.iter().all(|&passed| self.ex.name(passed) == name) && !self.path.is_empty();
+        if is_asked_about && self.ex.topic == Topic::Resource { "it" } else { name }
     }
 
     /// The nodes in a gist.

@@ -14,14 +14,18 @@ mod gist;
 mod graph;
 mod inquiry;
 mod names;
+mod node;
 pub mod obstacle;
 mod obstacle_wording;
+mod preference;
 mod reply;
 mod rules;
 mod steps;
 pub mod terms;
+mod trigger;
 mod whereabouts;
 
+use base::diagnostic::Diagnostic;
 use itertools::Itertools;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::role::Role;
@@ -33,6 +37,8 @@ use pacemaker_scheduler::state::State;
 use pacemaker_simulate::analysis::Analysis;
 use pacemaker_simulate::situation::Situation;
 use report::{Change, Explanation, Locator, Outcome};
+
+use self::reply::Reply;
 
 pub use fact::Fact;
 pub use obstacle::ObstacleKind;
@@ -50,21 +56,70 @@ pub struct Explainer<'a> {
     /// The state before anything is placed.
     before: &'a State,
     assignment: &'a Assignment,
+    past: Option<Past<'a>>,
+    topic: Topic,
+}
+
+/// How the analysed situation came about, which a CIB does not record.
+#[derive(Clone, Copy)]
+pub struct Past<'a> {
+    pub given: &'a Situation,
+    pub changes: &'a [Change],
+}
+
+/// What a question is about, and so what "it" stands for in the headline.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Topic {
+    Resource,
+    Node,
 }
 
 impl<'a> Explainer<'a> {
     pub fn new(analysis: &'a Analysis) -> Explainer<'a> {
         let Schedule { cluster, state, assignment, .. } = &analysis.schedule;
-        Explainer { analysis, cluster, before: state, assignment }
+        Explainer { analysis, cluster, before: state, assignment, past: None, topic: Topic::Resource }
+    }
+
+    pub fn knowing(self, past: Past<'a>) -> Explainer<'a> {
+        Explainer { past: Some(past), ..self }
+    }
+
+    /// Answers about a resource or a node. A remote node has the name of its connection: that name means the node
+    /// while it is down, or if it is given twice.
+    pub fn ask(self, name: &str, node: Option<&str>, locator: &Locator) -> Result<Explanation, Diagnostic> {
+        let on = node.map(|node| self.find_node(node)).transpose()?;
+        let resource = self.find(name);
+        let is_meant = |&named: &NodeId| match on {
+            Some(on) => on == named,
+            None => resource.is_err() || self.before.nodes[named].unclean || self.is_staying_down(named),
+        };
+        match self.cluster.node_named(name).filter(is_meant) {
+            Some(node) => Ok(self.publish(self.node_reply(node), None, locator)),
+            None => Ok(self.explain(resource?, on, locator)),
+        }
+    }
+
+    fn is_staying_down(self, node: NodeId) -> bool {
+        let connection = self.cluster.nodes[node].connection();
+        !self.before.nodes[node].online && connection.is_some_and(|id| self.placed(id).is_none())
     }
 
     /// Why the resource is where it is or, given a node, why it is or is not there.
     pub fn explain(self, resource: ResourceId, node: Option<NodeId>, locator: &Locator) -> Explanation {
-        let mut reply = self.reply(resource, node);
+        let reply = self.reply(resource, node).now_that(self.why_now(resource));
+        let forecast = self.forecast(resource, &reply.facts);
+        self.publish(reply, forecast, locator)
+    }
+
+    /// Why the resource moves, starts, stops, restarts or changes its role, and why now, as a clause that calls it "it".
+    pub fn cause(self, resource: ResourceId) -> Option<String> {
+        self.reply(resource, None).now_that(self.why_now(resource)).reason
+    }
+
+    fn publish(self, mut reply: Reply, forecast: Option<Fact>, locator: &Locator) -> Explanation {
         let headline = reply.headline();
         let contest =
             reply.duel.as_ref().filter(|duel| duel.is_worth_showing()).map(|duel| self.contest(duel, locator));
-        let forecast = self.forecast(resource, &reply.facts);
         let taken = fact::lines(&headline) + contest.as_ref().map_or(0, |contest| contest.terms.len() + 3);
         fact::fit(&mut reply.facts, SCREEN.saturating_sub(taken));
         let evidence = reply.facts.into_iter().chain(forecast).map(|fact| fact.publish(locator)).collect();

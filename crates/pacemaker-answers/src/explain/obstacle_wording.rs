@@ -8,7 +8,7 @@ use pacemaker_scheduler::board::Cause;
 use pacemaker_scheduler::state::Unavailable;
 use report::Change;
 
-use super::Fact;
+use super::{Explainer, Fact};
 
 use super::inquiry::{Inquiry, Selection, SharedObstacle};
 use super::obstacle::{Aim, Obstacle, ObstacleKind, is_ban, standing, without_bans};
@@ -101,15 +101,20 @@ impl<'a> Inquiry<'a> {
     }
 
     fn disconnected(&mut self, node: NodeId, carrier: ResourceId) -> Fact {
-        let ex = self.ex;
-        let name = &ex.cluster.resources[carrier].name;
-        let part = if ex.cluster.nodes[node].launcher() == Some(carrier) { "container" } else { "connection" };
+        let (ex, name) = (self.ex, &self.ex.cluster.resources[carrier].name);
         let kind = if ex.cluster.nodes[node].is_guest() { "guest" } else { "remote" };
-        let text = format!("The {kind} node {} is down, as its {part} {name} runs nowhere.", ex.node_name(node));
+        let down = format!("{kind} node {} is down", ex.node_name(node));
+        let text = format!("The {down}, as its {} {name} runs nowhere.", part(ex, node, carrier));
+        self.carrier_stopped(node, carrier).saying(text).gist(format!("the {down}"))
+    }
+
+    /// Why the connection or the container of a node runs nowhere.
+    pub(super) fn carrier_stopped(&mut self, node: NodeId, carrier: ResourceId) -> Fact {
+        let (ex, name) = (self.ex, &self.ex.cluster.resources[carrier].name);
         let hosts: Vec<NodeId> = ex.machines().filter(|&host| ex.cluster.nodes[host].is_cluster()).collect();
         let causes = if self.has_passed(carrier) { Vec::new() } else { self.kept_off(carrier, &hosts, Aim::Run) };
-        let gist = format!("the {kind} node {} is down", ex.node_name(node));
-        Fact::new(text).gist(gist).at(ex.span(carrier)).about(name).because(causes)
+        let text = ours(format!("its {} {name} runs nowhere", part(ex, node, carrier)));
+        Fact::new(text).stated().at(ex.span(carrier)).about(name).because(causes)
     }
 
     fn enough(&self, shared: &SharedObstacle) -> Fact {
@@ -147,4 +152,8 @@ impl<'a> Inquiry<'a> {
             _ => Fact::new(ours(format!("a member of the instance {on} has a negative promotion score"))).stated(),
         }
     }
+}
+
+fn part(ex: Explainer, node: NodeId, carrier: ResourceId) -> &'static str {
+    if ex.cluster.nodes[node].launcher() == Some(carrier) { "container" } else { "connection" }
 }

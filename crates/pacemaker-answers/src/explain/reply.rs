@@ -12,7 +12,7 @@ use pacemaker_scheduler::state::Blocked;
 use report::Verb;
 
 use super::contest::Duel;
-use super::gist::{reason, reason_after};
+use super::gist::{LONGEST_HEADLINE, reason, reason_after};
 use super::inquiry::{Inquiry, Selection};
 use super::obstacle::{Aim, ObstacleKind};
 use super::{Explainer, Fact};
@@ -62,6 +62,18 @@ impl Reply {
         Reply { reason: self.reason.or_else(|| Some(reason.to_owned())), ..self }
     }
 
+    /// Leads the evidence with what has set a move off, and tells it in the headline if there is room.
+    pub fn now_that(mut self, trigger: Option<Fact>) -> Reply {
+        let Some(trigger) = trigger else { return self };
+        let room = LONGEST_HEADLINE.saturating_sub(self.headline().len());
+        let ending = reason("", std::slice::from_ref(&trigger)).map(|gist| format!(", now that {gist}"));
+        if let (Some(reason), Some(ending)) = (&mut self.reason, ending.filter(|ending| ending.len() <= room)) {
+            reason.push_str(&ending);
+        }
+        self.facts.insert(0, trigger);
+        self
+    }
+
     /// Puts remarks into the detail of the last fact.
     fn noting(mut self, remarks: Vec<Fact>) -> Reply {
         if let Some(last) = self.facts.last_mut() {
@@ -79,7 +91,11 @@ impl Explainer<'_> {
         let planned = Reply::new(self.happening(resource, entry), behind);
         let is_moving = entry.from.is_some() && entry.to.is_some() && entry.from != entry.to;
         let cannot_start = entry.is_stuck() && entry.verb == Verb::Start;
-        if (reply.is_denial && !cannot_start) || (is_moving && !entry.is_stuck()) {
+        let will_be_promoted = self.analysis.fate(resource).next.iter().any(|post| post.role == Role::Promoted);
+        let is_held_back = entry.is_stuck() && entry.next_role == Role::Promoted;
+        let role_comes_first =
+            node.is_none() && self.cluster.resources[resource].is_collective() && will_be_promoted && !is_held_back;
+        if (reply.is_denial && !cannot_start) || (is_moving && !entry.is_stuck()) || role_comes_first {
             return reply.with([Fact::new(format!("Besides, {}.", planned.verdict)).because(planned.facts)]);
         }
         let scores = Fact::new(format!("By the scores alone, {}", reply.headline()));
@@ -152,12 +168,14 @@ impl Explainer<'_> {
             let conditions = self.conditions(resource, node, &reply.facts);
             return reply.with(conditions).with([self.instead(resource)]);
         };
+        let (lost, duel) = (self.lost_preference(resource, chosen, &[node], Aim::Run), self.duel(resource, &[node]));
         let verdict = match self.movement(resource, chosen) {
-            movement if is_there_now => format!("{name} {movement}"),
-            movement => format!("{name} {movement} rather than {label}"),
+            movement if is_there_now => format!("{name} {movement}{}", self.despite(lost)),
+            movement => format!("{name} {movement} rather than {label}{}", self.despite(lost)),
         };
-        let reply = Reply { duel: self.duel(resource, &[node]), ..Reply::denial(verdict, facts) };
-        reply.with(inquiry.unmet_preferences(resource, chosen))
+        let outweighed = lost.map(|lost| self.outweighed(lost, duel.as_ref()));
+        let reply = Reply { duel, ..Reply::denial(verdict, facts) };
+        reply.with(outweighed).with(inquiry.unmet_preferences(resource, chosen))
     }
 
     /// The mandatory colocations that the node does not meet either, and that no fact has named as a cause.
@@ -257,20 +275,28 @@ impl Explainer<'_> {
         }
         let left = self.current(resource).filter(|&from| from != node);
         let mut others = self.candidates(resource);
-        others.retain(|&other| other != node && Some(other) != left);
-        let mut inquiry = Inquiry::new(self, if left.is_none() { Some(node) } else { None }, Selection::All);
-        let leaving = inquiry.kept_off(resource, left.as_slice(), Aim::Run);
+        others.retain(|&other| other != node);
+        let lost = self.lost_preference(resource, node, &others, Aim::Run);
+        // The nodes that people would expect it on are told first, and in full.
+        let expected = left.into_iter().chain(lost.map(|lost| lost.favoured)).unique().collect_vec();
+        others.retain(|other| !expected.contains(other));
+        let mut inquiry = Inquiry::new(self, if expected.is_empty() { Some(node) } else { None }, Selection::All);
+        let leaving = expected.iter().flat_map(|&from| inquiry.kept_off(resource, &[from], Aim::Run)).collect_vec();
         inquiry.selection = Selection::OnePerNode;
         let elsewhere = inquiry.kept_off(resource, &others, Aim::Run);
 
         let is_rival = |&node: &NodeId| self.obstacles(resource, node).is_empty();
-        let rivals = |nodes: &[NodeId]| nodes.iter().copied().filter(is_rival).collect_vec();
-        let duel = self.duel(resource, &rivals(left.as_slice())).or_else(|| self.duel(resource, &rivals(&others)));
+        let duel_with = |nodes: &[NodeId]| self.duel(resource, &nodes.iter().copied().filter(is_rival).collect_vec());
+        let duel = expected.iter().find_map(|&rival| duel_with(&[rival])).or_else(|| duel_with(&others));
+        let overruled = others.iter().chain(&expected).flat_map(|&other| inquiry.overruled(resource, other));
+        let overruled = overruled.take(2).collect_vec();
+        let outweighed = lost.map(|lost| self.outweighed(lost, duel_with(&[lost.favoured]).as_ref()));
+        let outweighed = outweighed.filter(|fact| overruled.iter().all(|told| told.span != fact.span));
         let follows = |fact: &Fact| {
             matches!(fact.obstacle.map(|obstacle| obstacle.kind), Some(ObstacleKind::Ban(Cause::Colocation { .. })))
         };
-        let verdict = format!("{} {}", self.name(resource), self.movement(resource, node));
-        let reason = match (left, elsewhere.first()) {
+        let verdict = format!("{} {}{}", self.name(resource), self.movement(resource, node), self.despite(lost));
+        let reason = match (expected.first(), elsewhere.first()) {
             (Some(_), _) => reason(&verdict, &leaving),
             (None, None) => Some("there is no other node".to_owned()),
             (None, Some(first)) if duel.is_some() || follows(first) => reason(&verdict, &elsewhere[..1]),
@@ -280,8 +306,9 @@ impl Explainer<'_> {
             (None, Some(_)) => reason_after(&verdict, "no other node can take it: ", &elsewhere),
         };
         Reply { verdict, reason, facts: leaving, duel, is_denial: false }
+            .with(outweighed)
             .with(elsewhere)
             .with(inquiry.unmet_preferences(resource, node))
-            .with(others.iter().chain(&left).flat_map(|&other| inquiry.overruled(resource, other)).take(2))
+            .with(overruled)
     }
 }

@@ -3,7 +3,7 @@
 //! The clock is set to each moment at which something may turn, and the cluster settles there. So a resource that
 //! sticks to the node it was sent to is not said to come back.
 
-mod turns;
+pub(crate) mod turns;
 
 use base::diagnostic::Diagnostic;
 use base::words::list;

@@ -4,7 +4,7 @@ use base::span::Span;
 use pacemaker_cib::attribute_set::AttributeSet;
 use pacemaker_cib::cib::{Cib, Definition};
 use pacemaker_cib::rules::{Context, DateTest, Rule, Test};
-use pacemaker_cib::time::{Clock, Instant, NextChange};
+use pacemaker_cib::time::{Clock, DAY, HOUR, Instant, NextChange};
 use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_scheduler::schedule::Schedule;
 
@@ -14,12 +14,19 @@ pub(super) struct Turn {
     pub span: Span,
 }
 
-pub(super) struct TimedRule<'a> {
-    rule: &'a Rule,
+pub(crate) struct TimedRule<'a> {
+    pub rule: &'a Rule,
     /// The constraint or the set of attributes.
     pub owner: String,
     pub next: Option<Instant>,
     pub idle_turns: usize,
+}
+
+/// Whether a rule holds on more nodes after a turn, or on fewer.
+pub(crate) enum Direction {
+    Begins,
+    Ceases,
+    Neither,
 }
 
 /// Whether anything may turn, now or once the cluster has settled. A shutdown leaves locks and failures behind.
@@ -30,7 +37,7 @@ pub(super) fn can_turn(Schedule { cluster, state, .. }: &Schedule) -> bool {
         || state.next_expiry.get().is_some()
 }
 
-pub(super) fn timed_rules<'a>(cib: &'a Cib, clock: &Clock) -> Vec<TimedRule<'a>> {
+pub(crate) fn timed_rules<'a>(cib: &'a Cib, clock: &Clock) -> Vec<TimedRule<'a>> {
     let mut sets: Vec<&AttributeSet> =
         [&cib.properties, &cib.resource_defaults, &cib.operation_defaults].into_iter().flatten().collect();
     sets.extend(cib.nodes.iter().flat_map(|node| node.attributes.iter().chain(&node.utilization)));
@@ -57,17 +64,35 @@ fn gather_sets<'a>(definition: &'a Definition, sets: &mut Vec<&'a AttributeSet>)
 }
 
 impl TimedRule<'_> {
+    pub(crate) fn direction(&self, cluster: &Cluster, at: Instant) -> Direction {
+        let holds_at = |at: Instant| {
+            let clock = cluster.clock.at(at);
+            let on = |node| self.rule.holds(&Context { node, ..Context::new(&clock) }, &mut NextChange::default());
+            cluster.nodes.iter().filter(|node| on(Some(&node.attributes))).count()
+        };
+        match holds_at(at).cmp(&holds_at(at.plus(-1))) {
+            std::cmp::Ordering::Greater => Direction::Begins,
+            std::cmp::Ordering::Less => Direction::Ceases,
+            std::cmp::Ordering::Equal => Direction::Neither,
+        }
+    }
+
+    /// Rules can only be followed forwards, so this starts further and further back until it meets a turn.
+    pub(crate) fn last_turn(&self, clock: &Clock) -> Option<Instant> {
+        const MOST_TURNS: usize = 100;
+        let next = |&from: &Instant| self.rule.next_change(&clock.at(from)).filter(|&at| from < at && at <= clock.now);
+        [HOUR, DAY, 32 * DAY, 3660 * DAY]
+            .into_iter()
+            .find_map(|back| std::iter::successors(next(&clock.now.plus(-back)), next).take(MOST_TURNS).last())
+    }
+
     /// Says how the rule turns at the cluster's time, and looks for its next turn.
     pub(super) fn turn(&mut self, cluster: &Cluster) -> Turn {
         let clock = &cluster.clock;
-        let holds_at = |clock: &Clock| {
-            let on = |node| self.rule.holds(&Context { node, ..Context::new(clock) }, &mut NextChange::default());
-            cluster.nodes.iter().filter(|node| on(Some(&node.attributes))).count()
-        };
-        let verb = match holds_at(clock).cmp(&holds_at(&clock.at(clock.now.plus(-1)))) {
-            std::cmp::Ordering::Greater => "begins to apply",
-            std::cmp::Ordering::Less => "ceases to apply",
-            std::cmp::Ordering::Equal => "passes one of its dates",
+        let verb = match self.direction(cluster, clock.now) {
+            Direction::Begins => "begins to apply",
+            Direction::Ceases => "ceases to apply",
+            Direction::Neither => "passes one of its dates",
         };
         // Pacemaker sets a timer for a range of dates, but not for a date spec.
         let is_noticed_late =
