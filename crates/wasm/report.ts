@@ -59,6 +59,19 @@ note: string | null,
  */
 impacts: Array<Impact>, };
 
+/**
+ * A small archive that tells the same story, without the private values.
+ */
+export type ArchiveRedaction = {
+/**
+ * The paths in it.
+ */
+members: Array<string>,
+/**
+ * What was done. It holds no files.
+ */
+account: Redaction, };
+
 export type Arrival = { content: Content,
 /**
  * It adds to a text of the same content, as one constraint does to a CIB.
@@ -979,6 +992,35 @@ text: string,
  * The positions of the differences that caused it.
  */
 causes: Array<number>, };
+
+/**
+ * The cluster at one moment of an archive, as plain files.
+ */
+export type Snapshot = {
+/**
+ * The CIB, and then what goes with it, such as corosync.conf.
+ */
+files: Array<Document>,
+/**
+ * The CIB's path in the archive.
+ */
+member: string,
+/**
+ * When it was recorded, in seconds since 1970. It stands for `Options::now`.
+ */
+unix_time: number | null,
+/**
+ * For `Options::time_zone`, unless the user names another.
+ */
+time_zone: string | null,
+/**
+ * For `Options::release` likewise. It is absent if the CIB names its own.
+ */
+release: Release | null,
+/**
+ * Which state this is, and which members could not be read.
+ */
+findings: Array<Finding>, };
 
 export type Step = { kind: StepKind, text: string,
 /**

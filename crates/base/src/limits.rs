@@ -17,6 +17,13 @@ pub const CODE: &str = "limit-exceeded";
 pub const INPUT_BYTES: Limit = Limit { most: 64 << 20, what: "bytes in a file after unpacking" };
 pub const BZIP2_BYTES: Limit = Limit { most: 8 << 20, what: "bytes of bzip2 data" };
 pub const STREAMS: Limit = Limit { most: 500, what: "streams in a packed file" };
+pub const ARCHIVE_MEMBERS: Limit = Limit { most: 1_000_000, what: "members of an archive" };
+pub const ARCHIVE_NESTING: Limit = Limit { most: 5, what: "archives within one another" };
+pub const ARCHIVE_MEGABYTES: Limit = Limit { most: 20_000, what: "megabytes in an archive after unpacking" };
+pub const ARCHIVE_STATES: Limit = Limit { most: 100_000, what: "CIBs and scheduler inputs in an archive" };
+pub const HELD_MEGABYTES: Limit =
+    Limit { most: 1000, what: "megabytes of packed CIBs in an archive, or of a zip file that is nested or piped" };
+pub const WINDOW_BYTES: Limit = Limit { most: 128 << 20, what: "bytes in the window of xz or zstd data" };
 pub const PARTS: Limit = Limit { most: 2000, what: "separate commands and outputs in a file" };
 pub const TEXT_LINES: Limit = Limit { most: 500_000, what: "lines outside XML and JSON" };
 pub const TEXT_BYTES: Limit =

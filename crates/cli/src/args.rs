@@ -8,7 +8,7 @@ use whynode_engine::report::{FencingRule, Format, QuorumRule, Release, TableKind
 use crate::what_if::WhatIfs;
 
 const CLOSING_HELP: &str = "\
-To get the input:
+To get the input, run it on a node with -L, or give a report archive, or:
   Pacemaker   cibadmin -Q > cib.xml
   Swarm       docker node inspect $(docker node ls -q) > nodes.json   (and your stack file)
 
@@ -17,10 +17,10 @@ Exit status: 0 answered; 1 check, survive, diff, verify or upgrade found somethi
 /// See where Pacemaker and Docker Swarm place things, and why.
 ///
 /// With no command, prints the table of resources or services by nodes. Files are recognised by their content, and
-/// `-` is standard input. Nothing leaves this machine, and no cluster is touched.
+/// with none it reads what is piped in. Nothing leaves this machine, and no cluster is changed.
 #[derive(Parser)]
 #[command(name = "whynode", version, after_help = CLOSING_HELP)]
-#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true, arg_required_else_help = true)]
+#[command(args_conflicts_with_subcommands = true)]
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -81,17 +81,23 @@ pub(crate) enum Command {
 // What every command that reads a cluster takes. A doc comment would replace the help of those commands.
 #[derive(Args)]
 pub(crate) struct InputArgs {
-    /// A CIB in any form, or Swarm nodes, services and tasks; `-` is standard input
-    #[arg(required = true, value_name = "FILE")]
+    /// A CIB in any form, a report archive or its folder, or Swarm nodes, services and tasks; `-` is standard input
+    #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
+    /// Read this node's cluster, with cibadmin or docker
+    #[arg(short = 'L', long)]
+    pub live: bool,
     /// Print the answer as JSON
     #[arg(long)]
     pub json: bool,
 
+    /// Ask of an archive's state at this local time, or of the one named, such as pe-input-12 [default: the latest]
+    #[arg(long, value_name = "TIME", help_heading = "Pacemaker")]
+    pub at: Option<String>,
     /// Answer as this release, such as 2.1.5 [default: the cluster's own, else 3.0]
     #[arg(long, value_name = "RELEASE", help_heading = "Pacemaker")]
     pub pacemaker: Option<Release>,
-    /// The cluster's time zone [default: UTC]
+    /// The cluster's time zone [default: the archive's or this node's, else UTC]
     #[arg(long, value_name = "ZONE", allow_hyphen_values = true, help_heading = "Pacemaker")]
     pub time_zone: Option<String>,
     /// Answer as crm_simulate would, where the cluster would act otherwise [env: WHYNODE_AS_SIMULATOR=1]
@@ -238,8 +244,11 @@ pub(crate) struct UpgradeArgs {
 #[derive(Args)]
 pub(crate) struct RedactArgs {
     /// Files given together get the same new names; `-` is standard input
-    #[arg(required = true, value_name = "FILE")]
+    #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
+    /// Read this node's cluster, with cibadmin or docker
+    #[arg(short = 'L', long)]
+    pub live: bool,
     /// Also rename hosts and addresses; the old names go to standard error
     #[arg(long)]
     pub rename: bool,

@@ -1,5 +1,6 @@
 //! What each command asks the engine, and how it prints the answer.
 
+use std::io::{self, IsTerminal};
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
@@ -14,9 +15,11 @@ use crate::args::{
     TableArg, TableArgs, TakeawayArgs, UpgradeArgs,
 };
 use crate::line::Style;
+use crate::live::Reach;
 use crate::screen::Screen;
 use crate::show::{self, Files, Sketch};
-use crate::{CommandFailure, ExitStatus, Result, console, dry_run, input, manual, page, redact, sweep};
+use crate::source::{self, Source};
+use crate::{CommandFailure, ExitStatus, Result, console, dry_run, input, manual, page, redact, series, sweep};
 
 pub(crate) fn run(command: &Command) -> ExitStatus {
     match command {
@@ -30,11 +33,14 @@ pub(crate) fn run(command: &Command) -> ExitStatus {
         Command::Scores(input) => ask_as_simulator(input, scores),
         Command::Timeline(input) => ask(input, timeline),
         Command::Graph(args) => ask(&args.input, |cluster| graph(cluster, args)),
-        Command::Diff(args) => ask_of_series(&args.input, |cluster| diff(cluster, args)),
+        Command::Diff(args) => compare(args),
         Command::Verify(input) => ask_as_simulator(input, verify),
         Command::Upgrade(args) => ask(&args.input, |cluster| upgrade(cluster, args)),
         Command::Place(args) => ask(&args.input, |cluster| place(cluster, args)),
-        Command::Redact(args) => conclude(redact::run(args), &Files::new(&args.files)),
+        Command::Redact(args) => {
+            let mut files = Files::default();
+            conclude(redact::run(args, &mut files), &files)
+        }
         Command::Page(args) => conclude(page::run(args.output.as_deref()), &Files::default()),
         Command::Completions { shell } => conclude(manual::completions(*shell), &Files::default()),
         Command::Licences => conclude(manual::licences(), &Files::default()),
@@ -104,45 +110,74 @@ impl OpenCluster<'_> {
 }
 
 fn ask(input: &InputArgs, question: impl FnOnce(&OpenCluster) -> Result) -> ExitStatus {
-    ask_of(&input.files, input, &input::options(input), question)
+    ask_of(sources(&input.files, input), input, &input::options(input), question)
 }
 
 /// For a command that always imitates crm_simulate, so that its notices do too.
 fn ask_as_simulator(input: &InputArgs, question: impl FnOnce(&OpenCluster) -> Result) -> ExitStatus {
-    ask_of(&input.files, input, &Options { as_simulator: true, ..input::options(input) }, question)
+    ask_of(sources(&input.files, input), input, &Options { as_simulator: true, ..input::options(input) }, question)
 }
 
 /// For a command whose last word is not a file but a name.
 fn ask_about(input: &InputArgs, question: impl FnOnce(&OpenCluster, &str) -> Result) -> ExitStatus {
-    if let Some((name, paths @ [_, ..])) = input.files.split_last() {
-        ask_of(paths, input, &input::options(input), |cluster| question(cluster, &name.to_string_lossy()))
+    // A lone word is the name if the input comes in another way, unless it is plainly a file.
+    let is_name = |word: &PathBuf| {
+        input.live || !(io::stdin().is_terminal() || word.is_file() || source::is_standard_stream(word))
+    };
+    if let Some((name, paths)) = input.files.split_last().filter(|(name, paths)| !paths.is_empty() || is_name(name)) {
+        let name = name.to_string_lossy();
+        ask_of(sources(paths, input), input, &input::options(input), |cluster| question(cluster, &name))
     } else {
         let message = "give the files, and then the name of a resource, a service or a node";
         conclude(Err(CommandFailure::Other(message.to_owned())), &Files::default())
     }
 }
 
-/// For a command that takes several CIBs.
-fn ask_of_series(input: &InputArgs, question: impl FnOnce(&OpenCluster) -> Result) -> ExitStatus {
-    ask_of(&input.files, input, &Options { focus: input.files.len().checked_sub(1), ..input::options(input) }, question)
+/// Two files are taken as given, and a longer series goes by its clocks.
+fn compare(args: &DiffArgs) -> ExitStatus {
+    let input = &args.input;
+    let sources = if input.what_ifs.changes.is_empty() {
+        let reach = if input.files.is_empty() || input.at.is_some() { Reach::Past } else { Reach::Present };
+        input::sources(&input.files, input.live, reach)
+    } else {
+        let advice = "diff compares the files as they are: `whynode takeaway --edited` writes one with the what-ifs";
+        Err(CommandFailure::Other(advice.to_owned()))
+    };
+    match sources {
+        Ok(sources) if input.at.is_some() || source::is_record(&sources, 3) => {
+            conclude_as_asked(series::diff(sources, args), input, &Files::default())
+        }
+        sources => {
+            let options = Options { focus: Some(usize::MAX), ..input::options(input) };
+            ask_of(sources, input, &options, |cluster| diff(cluster, args))
+        }
+    }
+}
+
+fn sources(paths: &[PathBuf], input: &InputArgs) -> Result<Vec<Source>> {
+    input::sources(paths, input.live, if input.at.is_some() { Reach::Past } else { Reach::Present })
 }
 
 fn ask_of(
-    paths: &[PathBuf],
+    sources: Result<Vec<Source>>,
     input: &InputArgs,
     options: &Options,
     question: impl FnOnce(&OpenCluster) -> Result,
 ) -> ExitStatus {
-    let files = Files::new(paths);
+    let mut files = Files::default();
     // The process is about to end, which frees a large cluster faster than dropping it would.
-    let session = input::open(paths, input, options).map(ManuallyDrop::new);
+    let session = sources.and_then(|sources| input::open(sources, input, options, &mut files)).map(ManuallyDrop::new);
     let result =
         session.and_then(|session| question(&OpenCluster { session: &session, files: &files, json: input.json }));
+    conclude_as_asked(result, input, &files)
+}
+
+fn conclude_as_asked(result: Result, input: &InputArgs, files: &Files) -> ExitStatus {
     if let (Err(CommandFailure::Refused(refusal)), true) = (&result, input.json) {
         // The refusal is told on standard error too.
         _ = console::json(refusal);
     }
-    conclude(result, &files)
+    conclude(result, files)
 }
 
 fn table(cluster: &OpenCluster, args: &TableArgs) -> Result {
@@ -334,18 +369,12 @@ fn graph(cluster: &OpenCluster, args: &GraphArgs) -> Result {
 }
 
 fn diff(cluster: &OpenCluster, args: &DiffArgs) -> Result {
-    if !args.input.what_ifs.changes.is_empty() {
-        let advice = "diff compares the files as they are: `whynode takeaway --edited` writes one with the what-ifs";
-        return Err(CommandFailure::Other(advice.to_owned()));
-    }
     let history = cluster.session.history(args.resource.as_deref())?;
     let depth = show::Depth::of(args.all);
     cluster.print_without_headline(&history, |screen, history| {
         show::history(screen, history, args.resource.as_deref(), depth, cluster.files);
     })?;
-    Ok(ExitStatus::found_if(
-        history.transitions.iter().any(|step| !step.differences.is_empty() || !step.shifts.is_empty()),
-    ))
+    Ok(ExitStatus::found_if(history.transitions.iter().any(|transition| transition.differs())))
 }
 
 fn verify(cluster: &OpenCluster) -> Result {

@@ -1,63 +1,33 @@
 //! From the command line to a session: files, the clock and the environment.
 
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
-use std::time::{SystemTime, UNIX_EPOCH};
-use std::{env, fs};
+use std::env;
+use std::path::PathBuf;
+use std::time::SystemTime;
 
-use clap::CommandFactory;
 use whynode_engine::Session;
-use whynode_engine::report::{File, Options, Scheduler};
+use whynode_engine::report::{Options, Scheduler};
 
-use crate::args::{Cli, InputArgs};
-use crate::{CommandFailure, Result};
+use crate::args::InputArgs;
+use crate::live::{self, Reach};
+use crate::show::Files;
+use crate::source::{self, Source};
+use crate::{CommandFailure, Result, archive};
 
-pub(crate) fn is_standard_stream(path: &Path) -> bool {
-    path == Path::new("-")
+/// The files that were named, with this node's cluster under `-L`; or else what is piped in.
+pub(crate) fn sources(paths: &[PathBuf], is_live: bool, reach: Reach) -> Result<Vec<Source>> {
+    if is_live { live::sources(reach, source::named(paths)?) } else { source::named_or_piped(paths) }
 }
 
-pub(crate) fn name(path: &Path) -> String {
-    if is_standard_stream(path) { "<stdin>".to_owned() } else { path.display().to_string() }
-}
-
-pub(crate) fn read(paths: &[PathBuf]) -> Result<Vec<File>> {
-    if paths.iter().filter(|path| is_standard_stream(path)).count() > 1 {
-        return Err(CommandFailure::Other("standard input can be read only once".to_owned()));
-    }
-    let file = |path: &PathBuf| Ok(File::new(name(path), bytes(path).map_err(|error| unreadable(path, &error))?));
-    paths.iter().map(file).collect()
-}
-
-/// Stops one byte past the engine's limit, so that an endless stream gets its refusal too.
-fn bytes(path: &Path) -> io::Result<Vec<u8>> {
-    let most = File::MOST_BYTES as u64 + 1;
-    let mut bytes = Vec::new();
-    if is_standard_stream(path) {
-        io::stdin().take(most).read_to_end(&mut bytes)?;
+/// `files` gets the names that places point into, also those of a refusal.
+pub(crate) fn open(sources: Vec<Source>, input: &InputArgs, options: &Options, files: &mut Files) -> Result<Session> {
+    let mut session = if input.at.is_some() || source::is_record(&sources, options.focus.map_or(2, |_| usize::MAX)) {
+        let snapshot = archive::read(sources)?.snapshot(input.at.as_deref(), options)?;
+        *files = Files::named(snapshot.files.iter().map(|file| &file.name));
+        Session::of_snapshot(&snapshot, options)?
     } else {
-        let file = fs::File::open(path)?;
-        bytes.reserve(file.metadata()?.len().min(most) as usize + 1);
-        file.take(most).read_to_end(&mut bytes)?;
-    }
-    Ok(bytes)
-}
-
-fn unreadable(path: &Path, error: &io::Error) -> CommandFailure {
-    let name = name(path);
-    let is_bare_word = name.chars().all(|letter| letter.is_ascii_lowercase());
-    CommandFailure::Other(match error.kind() {
-        io::ErrorKind::NotFound if Cli::command().find_subcommand(&name).is_some() => {
-            format!("the command must come first: whynode {name} FILE...")
-        }
-        io::ErrorKind::NotFound if is_bare_word => {
-            format!("there is no file or command named {name}; `whynode --help` lists the commands")
-        }
-        _ => format!("cannot read {name}: {error}"),
-    })
-}
-
-pub(crate) fn open(paths: &[PathBuf], input: &InputArgs, options: &Options) -> Result<Session> {
-    let mut session = Session::open(read(paths)?, options)?;
+        *files = Files::named(sources.iter().map(Source::name));
+        Session::open(source::files(sources)?, options)?
+    };
     refuse_foreign_flags(input, session.scheduler())?;
     session.what_if(&input.what_ifs.changes)?;
     Ok(session)
@@ -88,10 +58,10 @@ pub(crate) fn only_for(owner: Scheduler, flag: &str, scheduler: Scheduler) -> Re
 
 pub(crate) fn options(input: &InputArgs) -> Options {
     Options {
-        now: SystemTime::now().duration_since(UNIX_EPOCH).ok().and_then(|since| since.as_secs().try_into().ok()),
+        now: archive::seconds(SystemTime::now()),
         release: input.pacemaker,
         time: input.what_ifs.time.clone(),
-        time_zone: input.time_zone.clone(),
+        time_zone: input.time_zone.clone().or_else(|| if input.live { live::time_zone() } else { None }),
         as_simulator: input.as_simulator || env::var_os("WHYNODE_AS_SIMULATOR").is_some_and(|value| value == "1"),
         stack: input.stack.clone(),
         only: input.only.clone(),

@@ -1,5 +1,6 @@
 //! The `whynode` program: it reads files and flags, asks the engine, and prints the answer.
 
+mod archive;
 mod args;
 mod carried;
 mod commands;
@@ -9,18 +10,22 @@ mod grid;
 mod input;
 mod json;
 mod line;
+mod live;
 mod manual;
 mod page;
 mod redact;
 mod save;
 mod screen;
+mod series;
 mod show;
+mod source;
 mod sweep;
 mod what_if;
 
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 use whynode_engine::report::Refusal;
 
 use crate::args::{Cli, Command};
@@ -60,6 +65,8 @@ impl From<Refusal> for CommandFailure {
 type Result<T = ExitStatus> = std::result::Result<T, CommandFailure>;
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    // With no arguments, there may still be input in a pipe.
+    let arguments = Cli::command().arg_required_else_help(io::stdin().is_terminal()).get_matches();
+    let cli = Cli::from_arg_matches(&arguments).unwrap_or_else(|error| error.exit());
     ExitCode::from(commands::run(&cli.command.unwrap_or(Command::Table(cli.table))) as u8)
 }

@@ -7,11 +7,11 @@ use std::{env, fs};
 use crate::carried::PAGE;
 use crate::console::setting;
 use crate::line::Style;
-use crate::{CommandFailure, ExitStatus, Result, console, input, save};
+use crate::{CommandFailure, ExitStatus, Result, console, save, source};
 
 pub(crate) fn run(output: Option<&Path>) -> Result {
     match output {
-        Some(path) if input::is_standard_stream(path) => console::write(PAGE)?,
+        Some(path) if source::is_standard_stream(path) => console::write(PAGE)?,
         Some(path) => save::create_or_renew(path, PAGE, is_page)?,
         None => {
             let path = cache()?.join("whynode.html");

@@ -7,12 +7,17 @@ use whynode_engine::report::{Document, RedactOptions, Redaction, Treatment, Valu
 
 use crate::args::RedactArgs;
 use crate::line::Style;
+use crate::live::Reach;
 use crate::screen::Screen;
+use crate::show::Files;
+use crate::source::{self, Source};
 use crate::{CommandFailure, ExitStatus, Result, console, input, save};
 
-pub(crate) fn run(args: &RedactArgs) -> Result {
+pub(crate) fn run(args: &RedactArgs, files: &mut Files) -> Result {
+    let sources = input::sources(&args.files, args.live, Reach::Present)?;
+    *files = Files::named(sources.iter().map(Source::name));
     let options = RedactOptions { rename: args.rename, keep: args.keep.clone(), ..RedactOptions::default() };
-    let redaction = whynode_engine::redact(input::read(&args.files)?, &options)?;
+    let redaction = whynode_engine::redact(source::files(sources)?, &options)?;
     if args.json {
         console::json(&redaction)?;
         return Ok(ExitStatus::Answered);

@@ -56,6 +56,7 @@
 //! assert_eq!(refusal.findings[0].code, "cut-short");
 //! ```
 
+mod archive;
 mod redact;
 mod session;
 
@@ -64,4 +65,5 @@ pub use pacemaker_cib::score::score_text;
 pub use report;
 pub use session::{Session, decode, receive, recognise};
 
+pub use crate::archive::{Archive, ArchiveReader, Progress, is_scheduler_input};
 pub use crate::redact::redact;

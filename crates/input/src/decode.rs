@@ -17,8 +17,7 @@ pub fn decode(bytes: impl Into<Vec<u8>>, file: FileId) -> Result<String, Diagnos
     if memchr(0, text.as_bytes()).is_some() {
         let message = "this file holds NUL bytes, so it is neither UTF-8 nor UTF-16 with a byte order mark";
         return Err(Diagnostic::error("not-text", start, message).with_remedy(
-            "If it is an archive, such as a crm_report, unpack it and give a pe-input or cib.xml file. If it is text, \
-             convert it, as with `iconv -f UTF-16LE -t UTF-8`.",
+            "If it is text, convert it, as with `iconv -f UTF-16LE -t UTF-8`. Of archives, whynode reads tar and zip.",
         ));
     }
     if is_malformed {

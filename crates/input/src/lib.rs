@@ -3,6 +3,8 @@
 //! [`decode`] gives a file's text, and [`load`] sorts the texts of all files into the forms that one scheduler reads.
 //! It never opens a file, and never asks what a configuration means.
 
+pub mod archive;
+mod codec;
 mod decode;
 pub mod element;
 pub mod env_file;

@@ -1,4 +1,4 @@
-//! Packed files: bzip2, as Pacemaker keeps its inputs, and gzip.
+//! Packed files: bzip2, as Pacemaker keeps its inputs, and whatever they were sent in.
 
 use std::io::{ErrorKind, Read};
 
@@ -6,7 +6,7 @@ use base::diagnostic::Diagnostic;
 use base::limits::{BZIP2_BYTES, INPUT_BYTES, Limit, STREAMS};
 use base::span::Span;
 
-const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+use crate::codec::Codec;
 
 enum UnpackFault {
     EndsEarly,
@@ -18,11 +18,16 @@ enum UnpackFault {
 pub(crate) fn unpack(mut bytes: Vec<u8>, start: Span) -> Result<Vec<u8>, Diagnostic> {
     // A pe-input file is bzip2 already, and is sometimes packed once more for sending.
     for _ in 0..2 {
-        bytes = match *bytes {
-            [b'B', b'Z', b'h', b'1'..=b'9', ..] => bunzip2(&bytes).map_err(|fault| fault.refusal("bzip2", start))?,
-            [0x1f, 0x8b, ..] => gunzip(&bytes).map_err(|fault| fault.refusal("gzip", start))?,
-            _ => break,
+        let Some(codec) = Codec::of(&bytes) else { break };
+        let unpacked = match codec {
+            Codec::Bzip2 => bunzip2(&bytes),
+            Codec::Gzip => gunzip(&bytes),
+            Codec::Xz | Codec::Zstd => {
+                let (mut packed, mut unpacked) = (&bytes[..], Vec::new());
+                read_stream(codec.decoder(&mut packed), &mut unpacked).map(|()| unpacked)
+            }
         };
+        bytes = unpacked.map_err(|fault| fault.refusal(codec.name(), start))?;
     }
     Ok(bytes)
 }
@@ -63,7 +68,7 @@ fn gunzip(mut packed: &[u8]) -> Result<Vec<u8>, UnpackFault> {
     while packed.iter().any(|&byte| byte != 0) {
         streams += 1;
         UnpackFault::unless_within(STREAMS, streams)?;
-        if !packed.starts_with(&GZIP_MAGIC) {
+        if Codec::of(packed) != Some(Codec::Gzip) {
             return Err(UnpackFault::Damaged);
         }
         read_stream(flate2::bufread::GzDecoder::new(&mut packed), &mut unpacked)?;

@@ -28,6 +28,12 @@ pub struct Transition {
     pub shifts: Vec<Shift>,
 }
 
+impl Transition {
+    pub fn differs(&self) -> bool {
+        !self.differences.is_empty() || !self.shifts.is_empty()
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Difference {

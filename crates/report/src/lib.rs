@@ -24,6 +24,7 @@ mod redaction;
 mod remedy;
 #[doc(hidden)]
 pub mod scenarios;
+mod snapshot;
 mod summary;
 mod sweep;
 mod table;
@@ -48,6 +49,7 @@ pub use plan::*;
 pub use reception::*;
 pub use redaction::*;
 pub use remedy::*;
+pub use snapshot::*;
 pub use summary::*;
 pub use sweep::*;
 pub use table::*;

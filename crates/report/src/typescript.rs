@@ -39,6 +39,7 @@ pub fn typescript() -> String {
     declare!(Table, Steps, Explanation, Graph, Plan, Timeline, Takeaway, Fixes, Sweep, Aftermath);
     declare!(History, Verification, Redaction, Offer, Content, Reception, Target, DryRun);
     declare!(Conclusion, Problems, Upgrade);
+    declare!(crate::Snapshot, crate::ArchiveRedaction);
     let declarations: Vec<String> = all.by_name.into_values().collect();
     declarations.join("\n").lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
 }

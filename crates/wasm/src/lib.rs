@@ -3,6 +3,7 @@
 //! A refusal is thrown as an `Error` named `Refusal`, with the engine's `findings`. Any other exception is a crash,
 //! after which the module should be loaded anew.
 
+mod archive;
 #[cfg(all(test, target_arch = "wasm32"))]
 mod tests;
 
@@ -11,6 +12,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use whynode_engine::report::{Aftermath, Change, Conclusion, Doubt, File, Options, Problems, Refusal, TableQuery};
+
+pub use self::archive::Archive;
 
 #[wasm_bindgen(typescript_custom_section)]
 const REPORT: &str = include_str!("../report.ts");

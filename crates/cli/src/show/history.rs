@@ -19,7 +19,7 @@ pub(crate) fn history(screen: &mut Screen, history: &History, resource: Option<&
     }
 }
 
-fn transition(screen: &mut Screen, transition: &Transition, depth: Depth, files: &Files) {
+pub(crate) fn transition(screen: &mut Screen, transition: &Transition, depth: Depth, files: &Files) {
     let Transition { from, to, time, headline, differences, shifts, .. } = transition;
     let time = time.as_ref().map(|time| format!("  at {time}"));
     screen.line(&StyledLine::new(Style::Strong, format!("{from} → {to}")).add(Style::Faint, time.unwrap_or_default()));

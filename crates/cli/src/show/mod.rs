@@ -8,18 +8,15 @@ mod survival;
 mod table;
 mod upgrade;
 
-use std::path::PathBuf;
-
 use whynode_engine::report::{Assumption, Highlight, Outcome, Place};
 
 pub(crate) use self::explanation::{explanation, graph, steps};
 pub(crate) use self::findings::{check, error, findings, remarks};
-pub(crate) use self::history::{history, verification};
+pub(crate) use self::history::{history, transition, verification};
 pub(crate) use self::plan::{cautions, commands, fixes, plan, timeline};
 pub(crate) use self::survival::{Survival, survival};
 pub(crate) use self::table::{Sketch, overview};
 pub(crate) use self::upgrade::upgrade;
-use crate::input;
 use crate::line::{Style, StyledLine};
 use crate::screen::Screen;
 
@@ -47,8 +44,8 @@ impl Depth {
 pub(crate) struct Files(Vec<String>);
 
 impl Files {
-    pub(crate) fn new(paths: &[PathBuf]) -> Files {
-        Files(paths.iter().map(|path| input::name(path)).collect())
+    pub(crate) fn named(names: impl Iterator<Item = impl Into<String>>) -> Files {
+        Files(names.map(Into::into).collect())
     }
 
     fn name(&self, place: Place) -> &str {

@@ -20,7 +20,8 @@ fn a_refusal_is_json_too_when_json_was_asked_for() {
 fn wrong_calls_are_refused_with_advice() {
     for (line, advice) in [
         ("missing.xml".to_owned(), "cannot read missing.xml"),
-        ("examples".to_owned(), "cannot read examples"),
+        ("docs".to_owned(), "holds no CIB"),
+        ("plan".to_owned(), "there is no input"),
         (format!("plna {BAN}"), "no file or command named plna"),
         (format!("--json plan {BAN}"), "whynode plan FILE"),
         (format!("explain {BAN}"), "the name of a resource"),

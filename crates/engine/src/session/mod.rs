@@ -36,6 +36,8 @@ pub struct Session {
     changes: Vec<Change>,
     /// `given` after `changes`, if there are any.
     changed: Option<AnyCluster>,
+    /// What the archive that the files came from had to say.
+    provenance: Vec<Finding>,
 }
 
 /// Shows no content, which may hold passwords.
@@ -86,7 +88,13 @@ impl Session {
         let mut locator = Locator::default();
         let given =
             files::read(files.into(), options, &mut locator).map_err(|error| files::unreadable(&locator, &error))?;
-        Ok(Session { locator, given, changes: Vec::new(), changed: None })
+        Ok(Session { locator, given, changes: Vec::new(), changed: None, provenance: Vec::new() })
+    }
+
+    /// Reads one state of an [`Archive`](crate::Archive). Places point into the snapshot's files.
+    pub fn of_snapshot(snapshot: &report::Snapshot, options: &Options) -> Result<Session, Refusal> {
+        let files: Vec<File> = snapshot.files.iter().map(|file| File::new(&file.name, file.text.as_str())).collect();
+        Ok(Session { provenance: snapshot.findings.clone(), ..Session::open(files, &snapshot.complete(options))? })
     }
 
     /// Replaces the what-ifs in effect. If they are refused, the earlier ones stay.
@@ -299,11 +307,12 @@ impl Session {
         self.answer(either!(self.cluster(), cluster => cluster.sheet(query, &self.locator)))
     }
 
-    /// The gravest first, then by place, and each once.
+    /// Where the files came from; then the gravest first, then by place, and each once.
     fn findings(&self, mut diagnostics: Vec<Diagnostic>) -> Vec<Finding> {
         diagnostics.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span));
         let mut seen = FxHashSet::default();
-        diagnostics.iter().filter(|&each| seen.insert(each)).map(|each| self.locator.finding(each)).collect()
+        let own = diagnostics.iter().filter(|&each| seen.insert(each)).map(|each| self.locator.finding(each));
+        self.provenance.iter().cloned().chain(own).collect()
     }
 
     /// An answer whose headline tells of any doubt.

@@ -1,0 +1,130 @@
+//! Archives, folders and series: they are read as streams, with a line of progress on a terminal.
+
+use std::fs::{self, Metadata};
+use std::io::{self, Read};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+
+use whynode_engine::{Archive, ArchiveReader, Progress};
+
+use crate::source::{Source, unreadable};
+use crate::{Result, console};
+
+/// The progress of long work. Its line goes when it is dropped.
+pub(crate) struct Meter {
+    due: Instant,
+    is_shown: bool,
+}
+
+impl Meter {
+    /// Work that ends sooner needs no line, and no eye follows one that changes faster.
+    const PATIENCE: Duration = Duration::from_millis(300);
+
+    pub(crate) fn new() -> Meter {
+        Meter { due: Instant::now() + Meter::PATIENCE, is_shown: false }
+    }
+
+    pub(crate) fn show(&mut self, progress: Progress) {
+        if Instant::now() < self.due {
+            return;
+        }
+        let megabytes = |bytes: u64| bytes / 1_000_000;
+        let text = match progress {
+            Progress::Reading { done, total: 0 } => format!("{} MB read", megabytes(done)),
+            Progress::Reading { done, total } => format!("{}% read", done * 100 / total),
+            Progress::States { done, total } => format!("{done} of {total} states"),
+        };
+        console::progress(&format!("{text}; Ctrl-C cancels"));
+        (self.due, self.is_shown) = (Instant::now() + Meter::PATIENCE, true);
+    }
+
+    /// Makes room for other output.
+    pub(crate) fn clear(&mut self) {
+        if std::mem::take(&mut self.is_shown) {
+            console::progress("");
+        }
+    }
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}
+
+pub(crate) fn read(sources: Vec<Source>) -> Result<Archive> {
+    let size = |source: &Source| match source {
+        Source::File(path) => fs::metadata(path).ok().map(|file| file.len()),
+        Source::Folder(_) | Source::Stream { .. } => None,
+    };
+    let total = sources.iter().map(size).sum::<Option<u64>>().unwrap_or_default();
+    let mut meter = Meter::new();
+    let mut progress = |progress| meter.show(progress);
+    let mut reader = ArchiveReader::new(total, &mut progress);
+    for source in sources {
+        let name = source.path();
+        match source {
+            Source::File(path) => {
+                let file = fs::File::open(path).map_err(|error| unreadable(&name, &error))?;
+                reader.add(&name, file.metadata().ok().as_ref().and_then(modified), file)?;
+            }
+            Source::Folder(path) => {
+                fs::read_dir(&path).map_err(|error| unreadable(&name, &error))?;
+                walk(&mut reader, path)?;
+            }
+            Source::Stream { opening, rest, .. } => {
+                reader.add_stream(&name, seconds(SystemTime::now()), opening.as_slice().chain(rest))?;
+            }
+        }
+    }
+    Ok(reader.finish()?)
+}
+
+/// Follows no link, and opens nothing but plain files.
+fn walk(reader: &mut ArchiveReader, root: PathBuf) -> Result<()> {
+    let mut folders = vec![root];
+    while let Some(folder) = folders.pop() {
+        let mut entries: Vec<fs::DirEntry> =
+            fs::read_dir(&folder).and_then(Iterator::collect).unwrap_or_else(|error| {
+                reader.add_unreadable(&member(&folder), error);
+                Vec::new()
+            });
+        entries.sort_by_cached_key(fs::DirEntry::file_name);
+        for entry in entries {
+            let (path, kind) = (entry.path(), entry.file_type());
+            let name = member(&path);
+            if kind.as_ref().is_ok_and(fs::FileType::is_file) && ArchiveReader::wants(&name) {
+                match open(&path) {
+                    Ok((file, modified)) => reader.add_member(&name, modified, file)?,
+                    Err(error) => reader.add_unreadable(&name, error),
+                }
+                continue;
+            }
+            let target =
+                if kind.as_ref().is_ok_and(fs::FileType::is_symlink) { fs::read_link(&path).ok() } else { None };
+            reader.pass_over(&name, target.as_deref().and_then(Path::to_str))?;
+            if kind.is_ok_and(|kind| kind.is_dir()) {
+                folders.push(path);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn open(path: &Path) -> io::Result<(fs::File, Option<i64>)> {
+    let file = fs::File::open(path)?;
+    let modified = modified(&file.metadata()?);
+    Ok((file, modified))
+}
+
+fn member(path: &Path) -> String {
+    path.display().to_string().replace(MAIN_SEPARATOR, "/")
+}
+
+fn modified(file: &Metadata) -> Option<i64> {
+    seconds(file.modified().ok()?)
+}
+
+pub(crate) fn seconds(time: SystemTime) -> Option<i64> {
+    time.duration_since(UNIX_EPOCH).ok()?.as_secs().try_into().ok()
+}
