@@ -196,7 +196,7 @@ export type Citation = {
  */
 member: string,
 /**
- * As much of the end of that path as tells it from the others.
+ * Its name; if that is not enough, with one of its folders, or with more of the path.
  */
 label: string,
 /**
@@ -466,6 +466,10 @@ text: string,
  * What follows "because". It comes from the engine, and so is always inferred.
  */
 cause: string | null,
+/**
+ * The scheduler input that calls for it.
+ */
+decided_by: Citation | null,
 /**
  * The resources that it is about, and the services that hold them.
  */

@@ -28,6 +28,7 @@ pub const PARTS: Limit = Limit { most: 2000, what: "separate commands and output
 pub const TEXT_LINES: Limit = Limit { most: 500_000, what: "lines outside XML and JSON" };
 pub const TEXT_BYTES: Limit =
     Limit { most: 8 << 20, what: "bytes of crmsh, pcs or status text, or in one line outside XML and JSON" };
+pub const LOG_EVENTS: Limit = Limit { most: 1_000_000, what: "log lines that tell of the cluster" };
 pub const NESTING: Limit = Limit { most: 100, what: "levels of nesting" };
 pub const XML_ELEMENTS: Limit = Limit { most: 1_500_000, what: "XML elements in a file" };
 pub const XML_ATTRIBUTES: Limit = Limit { most: 5_000_000, what: "XML attributes in a file" };

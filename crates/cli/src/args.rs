@@ -55,6 +55,8 @@ pub(crate) enum Command {
     Graph(GraphArgs),
     /// Pacemaker: show what changed from each CIB to the next, and what that moved
     Diff(DiffArgs),
+    /// Pacemaker: tell what happened, from a report archive or a series of scheduler inputs
+    History(crate::history::HistoryArgs),
     /// Pacemaker: compare our scores and plan with a cluster's own `crm_simulate -s` output
     Verify(InputArgs),
     /// Pacemaker: show what another release would refuse, drop, move or restart

@@ -34,6 +34,7 @@ pub(crate) fn run(command: &Command) -> ExitStatus {
         Command::Timeline(input) => ask(input, timeline),
         Command::Graph(args) => ask(&args.input, |cluster| graph(cluster, args)),
         Command::Diff(args) => compare(args),
+        Command::History(args) => conclude(crate::history::run(args), &Files::default()),
         Command::Verify(input) => ask_as_simulator(input, verify),
         Command::Upgrade(args) => ask(&args.input, |cluster| upgrade(cluster, args)),
         Command::Place(args) => ask(&args.input, |cluster| place(cluster, args)),

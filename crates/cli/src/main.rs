@@ -7,6 +7,7 @@ mod commands;
 mod console;
 mod dry_run;
 mod grid;
+mod history;
 mod input;
 mod json;
 mod line;

@@ -4,6 +4,7 @@
 //! asks the scheduler again.
 
 pub mod cautions;
+pub mod chronicle;
 pub mod compare;
 pub mod differences;
 pub mod explain;

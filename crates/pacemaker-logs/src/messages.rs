@@ -154,7 +154,8 @@ fn membership(message: &str) -> Option<Event> {
         };
     }
     let older = || fields("Node {}[{}] - state is now {}", message).map(|[node, _, state]| [node, state]);
-    let [node, state] = older().or_else(|| fields("Node {} state is now {}", message))?;
+    let oldest = || fields("status: {} is now {}", message);
+    let [node, state] = older().or_else(oldest).or_else(|| fields("Node {} state is now {}", message))?;
     match first_word(state) {
         "lost" => Some(Event::NodeLost(name(node)?)),
         "member" => Some(Event::NodeJoined(name(node)?)),

@@ -103,6 +103,7 @@ fn membership_is_read_in_each_wording() {
     assert_messages("crmd", &[
         ("Node elm state is now lost", &[
             "crm_update_peer_state: pcmk_quorum_notification: Node elm[2] - state is now lost (was member)",
+            "ais_status_callback: status: elm is now lost (was member)",
             "Node elm state is now lost | nodeid=2 previous=member",
         ]),
         ("Quorum acquired", &["Membership 44: quorum acquired (3)", "Quorum acquired"]),

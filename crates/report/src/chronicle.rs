@@ -83,6 +83,8 @@ pub struct Happening {
     pub text: String,
     /// What follows "because". It comes from the engine, and so is always inferred.
     pub cause: Option<String>,
+    /// The scheduler input that calls for it.
+    pub decided_by: Option<Citation>,
     /// The resources that it is about, and the services that hold them.
     pub resources: Vec<String>,
     pub nodes: Vec<String>,
@@ -138,7 +140,7 @@ pub struct Remark {
 pub struct Citation {
     /// The path in the archive.
     pub member: String,
-    /// As much of the end of that path as tells it from the others.
+    /// Its name; if that is not enough, with one of its folders, or with more of the path.
     pub label: String,
     /// From 1, after unpacking.
     pub line: Option<usize>,

@@ -89,6 +89,41 @@ impl Archive {
         answer(self.0.snapshot(at.as_deref(), &optional(options)?))
     }
 
+    /// What happened, folded into incidents, with a lane for each node and service.
+    #[wasm_bindgen(unchecked_return_type = "Chronicle")]
+    pub fn chronicle(
+        &self,
+        #[wasm_bindgen(unchecked_optional_param_type = "ChronicleQuery")] query: JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "Partial<Options>")] options: JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "OnProgress")] progress: JsValue,
+    ) -> Answer {
+        answer(self.0.chronicle(&optional(query)?, &optional(options)?, &mut listener(progress)))
+    }
+
+    /// The chronicle, as a file for a post-mortem.
+    #[wasm_bindgen(js_name = exportChronicle)]
+    pub fn export_chronicle(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Format")] format: JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "ChronicleQuery")] query: JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "Partial<Options>")] options: JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "OnProgress")] progress: JsValue,
+    ) -> Answer<String> {
+        let (format, query, options) = (crate::request(format)?, optional(query)?, optional(options)?);
+        self.0.export_chronicle(format, &query, &options, &mut listener(progress)).map_err(thrown)
+    }
+
+    /// What was understood of the logs between two times, in seconds since 1970 and both included.
+    #[wasm_bindgen(js_name = logLines, unchecked_return_type = "LogEntry[]")]
+    pub fn log_lines(
+        &self,
+        from: f64,
+        to: f64,
+        #[wasm_bindgen(unchecked_optional_param_type = "Partial<Options>")] options: JsValue,
+    ) -> Answer {
+        answer(self.0.log_lines(from as i64, to as i64, &optional(options)?))
+    }
+
     /// What changed from each state to the next, or only on the way to one. A place's file is a position in `states`.
     #[wasm_bindgen(unchecked_return_type = "History")]
     pub fn diff(

@@ -1,5 +1,6 @@
 //! The engine's answers, drawn for a terminal.
 
+mod chronicle;
 mod explanation;
 mod findings;
 mod history;
@@ -10,6 +11,7 @@ mod upgrade;
 
 use whynode_engine::report::{Assumption, Highlight, Outcome, Place};
 
+pub(crate) use self::chronicle::chronicle;
 pub(crate) use self::explanation::{explanation, graph, steps};
 pub(crate) use self::findings::{check, error, findings, remarks};
 pub(crate) use self::history::{history, transition, verification};

@@ -1,5 +1,6 @@
 //! A report archive: a lazy index above the sessions of its single states.
 
+mod chronicle;
 mod diff;
 mod reader;
 mod snapshot;
@@ -9,6 +10,8 @@ use std::fmt;
 use base::diagnostic::Diagnostic;
 use base::span::Span;
 use input::archive::{Index, Unreadable};
+use pacemaker_answers::chronicle::Clocks;
+use pacemaker_logs::Log;
 use report::{Finding, Locator, Refusal};
 
 pub use self::reader::ArchiveReader;
@@ -18,6 +21,9 @@ pub use input::archive::{Progress, is_scheduler_input};
 /// series of scheduler inputs. An [`ArchiveReader`] makes one. The states stay packed until one is asked for.
 pub struct Archive {
     index: Index,
+    /// What is understood of each of the index's logs.
+    logs: Vec<Log>,
+    clocks: Clocks,
 }
 
 /// Shows no content, which may hold passwords.
@@ -48,7 +54,7 @@ impl Archive {
 
     /// The cluster's time zone, as far as the archive tells it, in a form that `Options::time_zone` takes.
     pub fn zone(&self) -> Option<String> {
-        self.index.zone.clone()
+        self.clocks.zone.clone()
     }
 }
 

@@ -1,11 +1,15 @@
 //! From files to an [`Archive`], as a stream.
 
+use std::collections::BTreeSet;
 use std::io::{self, Read, Seek, SeekFrom};
 
 use base::diagnostic::Diagnostic;
+use base::limits::LOG_EVENTS;
 use base::span::Span;
 use input::archive::{CompanionKind, Fault, Index, Indexer, LogLine, Member, Origin, Source, Unreadable};
+use pacemaker_answers::chronicle::Clocks;
 use pacemaker_cib::time::TimeZone;
+use pacemaker_logs::Log;
 use report::{Content, File, Options, Refusal};
 
 use super::{Archive, Progress, refused};
@@ -22,17 +26,40 @@ pub struct ArchiveReader<'a> {
 
 /// What is understood of the logs.
 #[derive(Default)]
-struct Logs;
+struct Logs {
+    understood: Vec<Log>,
+    events: usize,
+    /// The positions of the logs that were not read to their end.
+    cut_off: BTreeSet<usize>,
+}
 
 impl Logs {
-    #[expect(clippy::unused_self, reason = "no line is understood yet")]
-    fn log_line(&mut self, _line: LogLine) {}
+    fn log_line(&mut self, LogLine { log, number, text }: LogLine) {
+        if self.events >= LOG_EVENTS.most {
+            self.cut_off.insert(log);
+            return;
+        }
+        self.understood.resize_with(self.understood.len().max(log + 1), Log::default);
+        let log = &mut self.understood[log];
+        let known = log.entries.len();
+        log.read(number, text);
+        self.events += log.entries.len() - known;
+    }
+
+    fn finish(mut self, index: &mut Index) -> Vec<Log> {
+        let cut_off = self.cut_off.iter().filter_map(|&log| index.logs.get(log));
+        index
+            .unreadable
+            .extend(cut_off.map(|log| Unreadable { member: log.member.clone(), reason: Fault::Past(LOG_EVENTS) }));
+        self.understood.resize_with(index.logs.len(), Log::default);
+        self.understood
+    }
 }
 
 impl<'a> ArchiveReader<'a> {
     /// `total` is the size of all the files in bytes, or 0 if it is not known.
     pub fn new(total: u64, progress: &'a mut dyn FnMut(Progress)) -> ArchiveReader<'a> {
-        ArchiveReader { indexer: Indexer::default(), logs: Logs, meter: Meter { done: 0, total, progress } }
+        ArchiveReader { indexer: Indexer::default(), logs: Logs::default(), meter: Meter { done: 0, total, progress } }
     }
 
     /// Adds a file that the user named: an archive, a CIB, a log, or anything that a session reads beside a CIB.
@@ -72,9 +99,14 @@ impl<'a> ArchiveReader<'a> {
         let mut index = self.indexer.finish().map_err(refused)?;
         index.zone.take_if(|zone| TimeZone::parse(zone).is_err());
         drop_unreadable_companions(&mut index);
-        let archive = Archive { index };
+        let logs = self.logs.finish(&mut index);
+        let archive = Archive { clocks: Clocks::infer(&index, &logs), index, logs };
         let describes = |kind| matches!(kind, CompanionKind::Listing | CompanionKind::Given);
-        if archive.index.states.is_empty() && !archive.index.companions.iter().any(|it| describes(it.kind)) {
+        let has_events = archive.logs.iter().any(|log| !log.is_empty());
+        if archive.index.states.is_empty()
+            && !has_events
+            && !archive.index.companions.iter().any(|it| describes(it.kind))
+        {
             let mut refusal = refused(no_cluster());
             refusal.findings.extend(archive.findings());
             return Err(refusal);

@@ -25,6 +25,38 @@ pub(super) struct Inside<'a> {
     reordering: Option<(usize, Vec<usize>)>,
 }
 
+/// One difference, with the elements that it is about.
+pub(crate) struct ConfigurationEdit<'a> {
+    pub text: String,
+    /// Those around it, the outermost first.
+    pub path: Vec<&'a Element>,
+    pub old: Option<&'a Element>,
+    pub new: Option<&'a Element>,
+}
+
+pub(crate) fn configuration_edits<'a>(
+    old: &'a Element,
+    new: &'a Element,
+    compared: &'a Compared<'a>,
+) -> Vec<ConfigurationEdit<'a>> {
+    let (delta, worded) = Delta::between(old, new, compared);
+    let (mut edits, mut pending) = (Vec::new(), vec![(Vec::new(), &delta)]);
+    while let Some((path, delta)) = pending.pop() {
+        let (numbers, old, new) = match delta {
+            Delta::Same(_) => continue,
+            Delta::Whole { difference, old, new } => ([Some(*difference), None], *old, *new),
+            Delta::Inside(inside) => {
+                let inner = [&path[..], &[inside.new]].concat();
+                pending.extend(inside.children.iter().rev().map(|child| (inner.clone(), child)));
+                ([inside.difference, inside.reordering.as_ref().map(|it| it.0)], Some(inside.old), Some(inside.new))
+            }
+        };
+        let texts = numbers.into_iter().filter_map(|number| Some(worded.get(number?)?.text.clone()));
+        edits.extend(texts.map(|text| ConfigurationEdit { text, path: path.clone(), old, new }));
+    }
+    edits
+}
+
 /// These only hold other things, so one that is absent is the same as one that is empty.
 const HOLDERS: [&str; 15] = [
     "crm_config", "nodes", "resources", "constraints", "rsc_defaults", "op_defaults", "tags", "fencing-topology",

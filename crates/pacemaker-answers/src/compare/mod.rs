@@ -22,8 +22,11 @@ use pacemaker_simulate::situation::Situation;
 use pacemaker_simulate::what_if::layout::{Layout, unit_name};
 use report::{History, Locator, Options};
 
+pub(crate) use self::configuration::{ConfigurationEdit, configuration_edits};
 use self::fencings::{DueFencing, due_fencings};
+pub(crate) use self::patch::counted_resource;
 use self::transition::transition;
+pub(crate) use self::wording::NamedSetting;
 
 /// One CIB of the series.
 struct ComparedCib<'a> {

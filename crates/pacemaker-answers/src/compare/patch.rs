@@ -79,7 +79,7 @@ pub(super) fn ticket<'a>(cib: &'a Cib, id: &str) -> Option<&'a Ticket> {
 }
 
 /// The resource whose failures an attribute counts.
-pub(super) fn counted_resource(attribute: &str) -> Option<&str> {
+pub(crate) fn counted_resource(attribute: &str) -> Option<&str> {
     let subject = attribute.strip_prefix("fail-count-").or(attribute.strip_prefix("last-failure-"))?;
     subject.split('#').next().map(base_name)
 }

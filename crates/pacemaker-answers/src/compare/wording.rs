@@ -8,7 +8,7 @@ use pacemaker_cib::compared::Compared;
 use super::configuration::counts;
 
 /// A name that has a value somewhere, as in `db's parameter port`.
-pub(super) struct NamedSetting<'a> {
+pub(crate) struct NamedSetting<'a> {
     pub whose: String,
     pub name: &'a str,
     pub kind: privacy::Setting,
@@ -37,7 +37,7 @@ impl<'a> NamedSetting<'a> {
         NamedSetting { whose, name, kind }
     }
 
-    pub(super) fn changing(&self, old: Option<&str>, new: Option<&str>) -> String {
+    pub(crate) fn changing(&self, old: Option<&str>, new: Option<&str>) -> String {
         let NamedSetting { whose, name, kind } = self;
         let are_public = old.into_iter().chain(new).all(|value| is_public(*kind, name, value));
         whose.clone() + &change(name, old, new, are_public)

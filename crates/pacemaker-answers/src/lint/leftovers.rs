@@ -42,7 +42,7 @@ pub(super) fn check(linter: &mut Linter<'_>) {
     }
 }
 
-fn leftover(linter: &mut Linter<'_>, constraint: &Constraint, location: &LocationDef) {
+pub(super) fn leftover(linter: &mut Linter<'_>, constraint: &Constraint, location: &LocationDef) {
     let Subject::Named(resource) = &location.subject else { return };
     let (id, clock) = (&constraint.id, &linter.cluster.clock);
     let rule = constraint.rule();

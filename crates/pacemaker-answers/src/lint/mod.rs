@@ -47,6 +47,16 @@ pub fn check_what_ifs(analysis: &Analysis) -> Vec<Diagnostic> {
     linter.finish().into_iter().filter(|finding| finding.span.is_nowhere()).collect()
 }
 
+/// The constraints in force that a move, a ban or DRBD has left behind.
+pub(crate) fn left_by_tools(analysis: &Analysis) -> Vec<Diagnostic> {
+    let mut linter = Linter::new(analysis);
+    for (constraint, location) in linter.locations().filter(|(it, _)| it.is_in_force(&analysis.schedule.cluster.clock))
+    {
+        leftovers::leftover(&mut linter, constraint, location);
+    }
+    linter.finish()
+}
+
 struct Linter<'a> {
     analysis: &'a Analysis,
     cluster: &'a Cluster,

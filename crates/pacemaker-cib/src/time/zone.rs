@@ -68,7 +68,7 @@ impl TimeZone {
     }
 
     /// When the wall clocks show this. A repeated time means its first occurrence, and a skipped one moves forward.
-    pub(super) fn instant_of(&self, local: i64) -> Instant {
+    pub fn instant_of(&self, local: i64) -> Instant {
         match self.0.to_timestamp(EPOCH.saturating_add(jiff::SignedDuration::from_secs(local))) {
             Ok(timestamp) if local < Timestamp::MAX.as_second() => Instant(timestamp.as_second()),
             _ => Instant(local - self.offset_at(Instant(local))),

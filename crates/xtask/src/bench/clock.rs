@@ -1,6 +1,6 @@
 //! The time and the memory that a program takes.
 
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::Result;
@@ -41,14 +41,19 @@ pub(super) fn in_turn<const N: usize>(mut commands: [&mut Command; N]) -> Result
     Ok(best)
 }
 
-/// Status 1 is an answer too, from a command that found something.
-fn once(command: &mut Command) -> Result<f64> {
+pub(super) fn once(command: &mut Command) -> Result<f64> {
     let started = Instant::now();
     let status = silence(command).status()?;
-    match status.code() {
-        Some(0 | 1) => Ok(started.elapsed().as_secs_f64()),
-        _ => Err(format!("{command:?} failed ({status})").into()),
+    if is_answer(status) {
+        Ok(started.elapsed().as_secs_f64())
+    } else {
+        Err(format!("{command:?} failed ({status})").into())
     }
+}
+
+/// Status 1 is an answer too, from a command that found something.
+fn is_answer(status: ExitStatus) -> bool {
+    matches!(status.code(), Some(0 | 1))
 }
 
 /// One run of a program that may be very slow.
@@ -65,7 +70,7 @@ pub(super) fn watch(command: &mut Command, patience: Duration) -> Result<Timing>
 pub(super) fn peak_megabytes(command: &Command) -> Option<f64> {
     let mut timed = Command::new("time");
     timed.args(["-f", "%M"]).arg(command.get_program()).args(command.get_args());
-    let output = silence(&mut timed).stderr(Stdio::piped()).output().ok().filter(|output| output.status.success())?;
+    let output = silence(&mut timed).stderr(Stdio::piped()).output().ok().filter(|it| is_answer(it.status))?;
     let kibibytes: f64 = String::from_utf8_lossy(&output.stderr).lines().last()?.parse().ok()?;
     Some(kibibytes * 1024.0 / 1e6)
 }

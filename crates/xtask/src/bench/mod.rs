@@ -3,6 +3,7 @@
 mod clock;
 mod layout;
 mod pacemaker_cluster;
+mod series;
 mod swarm_cluster;
 
 use std::path::{Path, PathBuf};
@@ -41,10 +42,16 @@ pub(crate) struct Settings {
     /// Leave out the wasm and the page
     #[arg(long = "no-wasm", action = clap::ArgAction::SetFalse)]
     times_wasm: bool,
+    /// Time only `history` on a series, with the release program that is there
+    #[arg(long)]
+    series: bool,
 }
 
 pub(crate) fn run(mut settings: Settings) -> Result {
     fs::create_dir_all(FOLDER)?;
+    if settings.series {
+        return series::run();
+    }
     if settings.cibs.is_empty() {
         settings.cibs = vec![generate_cib(8, 40)?, generate_cib(32, 300)?];
     }
@@ -69,6 +76,7 @@ pub(crate) fn run(mut settings: Settings) -> Result {
         keystrokes(&tools, &simulated)?;
     }
     with_size(&growth)?;
+    series::run()?;
     swarm()
 }
 
@@ -116,9 +124,13 @@ impl Simulated<'_> {
     }
 }
 
-fn simulate(cibs: &[PathBuf], patience: Duration) -> Result<Vec<Simulated<'_>>> {
+fn simulator() -> Option<PathBuf> {
     let simulator = env::var_os("CRM_SIMULATE").unwrap_or_else(|| "crm_simulate".into());
-    let is_there = command(&simulator, ["--version"]).read().is_some();
+    command(&simulator, ["--version"]).read().map(|_| simulator.into())
+}
+
+fn simulate(cibs: &[PathBuf], patience: Duration) -> Result<Vec<Simulated<'_>>> {
+    let (is_there, simulator) = simulator().map_or((false, PathBuf::new()), |it| (true, it));
     if !is_there {
         println!("crm_simulate is not on the PATH, nor named by CRM_SIMULATE: there is nothing to compare with.");
     }

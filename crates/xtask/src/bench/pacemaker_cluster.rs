@@ -3,6 +3,9 @@
 //! All customers wait for the cloned storage daemon, avoid nodes with no uplink and prefer their own rack. Some keep
 //! apart from a rival, and some follow the primary of their own database.
 
+/// In seconds since 1970: the date of the CIB, and when everything in it started.
+pub(super) const NOW: usize = 1_800_000_000;
+pub(super) const STARTED: usize = NOW - 10_000;
 const RACKS: usize = 4;
 const PARTS: [&str; 3] = ["volume", "address", "server"];
 /// The digest of an operation with no parameters.
@@ -20,7 +23,7 @@ pub(super) fn cib(nodes: usize, services: usize) -> String {
     };
     format!(
         r#"<cib validate-with="pacemaker-3.9" crm_feature_set="3.19.0" admin_epoch="0" epoch="7" num_updates="0"
-     have-quorum="1" dc-uuid="0" execution-date="1800000000">
+     have-quorum="1" dc-uuid="0" execution-date="{NOW}">
 <configuration>
 <crm_config>{options}</crm_config>
 <nodes>{nodes}</nodes>
@@ -51,12 +54,12 @@ fn primitive(id: &str, agent: &str) -> String {
     format!(r#"<primitive id="{id}" class="ocf" provider="pacemaker" type="{agent}"/>"#)
 }
 
-fn history(id: &str, agent: &str, task: &str) -> String {
+pub(super) fn history(id: &str, agent: &str, task: &str) -> String {
     let key = "4:2:0:5b1d0c9e-0000-4000-8000-000000000000";
     format!(
         r#"<lrm_resource id="{id}" class="ocf" provider="pacemaker" type="{agent}"><lrm_rsc_op id="{id}_last_0"
   operation_key="{id}_{task}_0" operation="{task}" crm_feature_set="3.19.0" transition-key="{key}"
-  transition-magic="0:0;{key}" call-id="9" rc-code="0" op-status="0" interval="0" last-rc-change="1799990000"
+  transition-magic="0:0;{key}" call-id="9" rc-code="0" op-status="0" interval="0" last-rc-change="{STARTED}"
   op-digest="{DIGEST}"/></lrm_resource>
 "#
     )

@@ -1,0 +1,286 @@
+//! What the states alone show to have happened. A state keeps only a resource's latest operation, so some are inferred.
+
+use base::Text;
+use pacemaker_cib::time::MINUTE;
+use pacemaker_logs::Task;
+use report::Basis;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::occurrence::{Cast, Effect, Note, Occurrence, Rank, Turn, What, standing_after};
+use super::record::Record;
+use super::sight::{Deed, FailedOperation, NodeSight, Post, Presence, Site, Standing};
+use super::step::{News, Step};
+
+/// How long before the first input something can be and still have set it off.
+pub(super) const PRELUDE: i64 = 10 * MINUTE;
+
+pub(super) fn occurrences(record: &Record, steps: &[Step]) -> (Vec<Occurrence>, Cast) {
+    let mut reader = Reader {
+        record,
+        steps,
+        step: 0,
+        line: None,
+        cast: Cast::default(),
+        nodes: FxHashMap::default(),
+        posts: FxHashMap::default(),
+        failures: FxHashSet::default(),
+        found: Vec::new(),
+    };
+    for (number, step) in steps.iter().enumerate() {
+        let first = reader.found.len();
+        reader.step = number;
+        // A node's last operations come before its going, which ends whatever is left.
+        let (nodes, others): (Vec<_>, Vec<_>) = step.news.iter().partition(|(news, _)| matches!(news, News::Node(_)));
+        for (news, line) in others.into_iter().chain(nodes) {
+            reader.line = *line;
+            reader.take(news);
+        }
+        bring_estimates_forward(&mut reader.found[first..], &reader.cast, steps[number.saturating_sub(1)].time);
+    }
+    (reader.found, reader.cast)
+}
+
+struct Reader<'a> {
+    record: &'a Record<'a>,
+    steps: &'a [Step],
+    step: usize,
+    line: Option<usize>,
+    cast: Cast,
+    nodes: FxHashMap<Text, &'a NodeSight>,
+    posts: FxHashMap<Site, (Standing, Option<Deed>)>,
+    failures: FxHashSet<(&'a Site, i64, Option<i64>)>,
+    found: Vec<Occurrence>,
+}
+
+impl<'a> Reader<'a> {
+    fn now(&self) -> i64 {
+        self.steps[self.step].time
+    }
+
+    fn previous(&self) -> i64 {
+        self.steps[self.step.saturating_sub(1)].time
+    }
+
+    fn is_input(&self) -> bool {
+        self.record.index.states[self.steps[self.step].position].is_scheduler_input()
+    }
+
+    fn add(&mut self, at: i64, rank: Rank, basis: Basis, what: What) -> &mut Occurrence {
+        let sources = vec![self.steps[self.step].source(self.line)];
+        let position = self.found.len();
+        self.found.push(Occurrence { basis, sources, ..Occurrence::new(self.step, at, rank, what) });
+        &mut self.found[position]
+    }
+
+    /// Such a thing sets the scheduler off at once, so the input dates it, unless an earlier one is missing.
+    fn trigger(&mut self, rank: Rank, what: What) -> &mut Occurrence {
+        let is_dated = self.is_input() && !self.steps[self.step].follows_gap;
+        self.add(self.now(), rank, if is_dated { Basis::Recorded } else { Basis::Inferred }, what)
+    }
+
+    fn silently(&mut self, effect: Effect) {
+        let (at, rank) = match effect {
+            _ if self.step == 0 => (i64::MIN, Rank::Premise),
+            Effect::Wish(..) if self.steps[self.step].follows_gap => (self.previous(), Rank::Premise),
+            _ => (self.now(), Rank::Sequel),
+        };
+        self.add(at, rank, Basis::Inferred, What::Nothing).effects.push(effect);
+    }
+
+    fn take(&mut self, news: &'a News) {
+        match news {
+            News::Unit(unit) => {
+                self.cast.add_unit(unit);
+                self.silently(Effect::Wish(unit.name.clone(), unit.wish));
+            }
+            News::Node(node) => self.node(node),
+            News::Post(site, post) => self.post(site, post),
+            News::Failure(failure) => self.failure(failure),
+            News::Cleared { site, has_expired } => {
+                self.trigger(Rank::Trigger, What::Cleared { site: site.clone(), has_expired: *has_expired });
+            }
+            News::Command(command) => _ = self.trigger(Rank::Trigger, What::Command(command.clone())),
+            News::Circumstance(edit) => _ = self.trigger(Rank::Sequel, What::Circumstance(edit.clone())),
+            News::Quorum { is_present } => _ = self.trigger(Rank::Sequel, What::Quorum { is_present: *is_present }),
+            News::Dc(_) if self.step == 0 => {}
+            News::Dc(node) => _ = self.trigger(Rank::Sequel, What::NewDc(node.clone())),
+        }
+    }
+
+    fn node(&mut self, node: &'a NodeSight) {
+        let NodeSight { name, presence, .. } = node;
+        let was = self.nodes.insert(name.clone(), node);
+        if was.is_none() {
+            self.cast.nodes.push((name.clone(), node.id.clone()));
+        }
+        let is_fenced = was.is_some_and(|was| was.is_unclean) && *presence == Presence::Offline;
+        let was_up = was.map_or(self.step == 0 && *presence != Presence::Unseen, |was| was.presence.is_up());
+        let turn = match (was.map(|was| was.presence), presence) {
+            (_, Presence::Lost) if was_up => Some(Turn::IsLost),
+            (_, Presence::ShuttingDown) if was.is_none_or(|was| was.presence != *presence) => {
+                Some(Turn::BeginsToShutDown)
+            }
+            _ if was_up == presence.is_up() || self.step == 0 => None,
+            _ if presence.is_up() => Some(Turn::Joins),
+            (Some(Presence::ShuttingDown), _) => Some(Turn::HasShutDown),
+            _ => Some(Turn::DropsOut),
+        };
+        let mut effects = if presence.is_up() { Vec::new() } else { self.empty(name) };
+        if is_fenced {
+            effects.push(Effect::Fenced(name.clone()));
+            self.add(self.now(), Rank::Fencing, Basis::Inferred, What::Fenced(name.clone())).effects = effects;
+            return;
+        }
+        effects.push(Effect::Node(name.clone(), *presence));
+        match turn {
+            // No input is written for these, so all that is known is that they came before this one.
+            Some(turn @ (Turn::HasShutDown | Turn::DropsOut)) => {
+                let at = if turn == Turn::HasShutDown { self.previous() } else { self.now() };
+                self.add(at, Rank::Trigger, Basis::Inferred, What::Nodes(turn, vec![name.clone()])).effects = effects;
+            }
+            Some(turn) => self.trigger(Rank::Trigger, What::Nodes(turn, vec![name.clone()])).effects = effects,
+            None => effects.into_iter().for_each(|effect| self.silently(effect)),
+        }
+    }
+
+    /// Forgets all that ran on a node.
+    fn empty(&mut self, node: &Text) -> Vec<Effect> {
+        let mut active: Vec<Site> = Vec::new();
+        for (site, (standing, _)) in self.posts.iter_mut().filter(|(site, _)| site.node == *node) {
+            if std::mem::take(standing) != Standing::Stopped {
+                active.push(site.clone());
+            }
+        }
+        active.sort();
+        active.into_iter().map(|site| Effect::Post(site, Standing::Stopped)).collect()
+    }
+
+    fn post(&mut self, site: &Site, post: &Post) {
+        let (was, known) = self.posts.get(site).copied().unwrap_or_default();
+        // A node that joins anew reports its history again, with the same calls.
+        let deed = post.deed.filter(|deed| {
+            known.is_none_or(|it| (it.task, it.call_id, it.begun) != (deed.task, deed.call_id, deed.begun))
+        });
+        let task = deed.map(|deed| deed.task);
+        let was_node_up = self.nodes.get(&site.node).is_some_and(|node| node.presence.is_up());
+        let standing = match task {
+            _ if post.is_node_up || self.step == 0 => post.standing,
+            // Of a node that is down, only what it did before it went is news.
+            Some(task) if was_node_up || task == Task::Stop => standing_after(task),
+            _ => return,
+        };
+        self.posts.insert(site.clone(), (standing, post.deed.or(known)));
+        if self.step == 0 {
+            return self.silently(Effect::Post(site.clone(), standing));
+        }
+        let tasks = operations(was, standing, task);
+        for &task in tasks {
+            self.act(site, task, deed);
+        }
+        let reached = tasks.last().map_or(was, |&task| standing_after(task));
+        if reached == Standing::Stopped && standing.serves() {
+            let effects = vec![Effect::Post(site.clone(), standing)];
+            self.add(self.now(), Rank::Arrival, Basis::Recorded, What::Found(site.clone())).effects = effects;
+        } else if reached != standing {
+            self.silently(Effect::Post(site.clone(), standing));
+        }
+    }
+
+    /// `last` is the operation on record, which is this one or followed it.
+    fn act(&mut self, site: &Site, task: Task, last: Option<Deed>) {
+        let (from, to) = (self.previous(), self.now());
+        let own = last.filter(|deed| deed.task == task);
+        let estimate = if standing_after(task).serves() && task != Task::Demote {
+            last.and_then(|it| it.begun)
+        } else {
+            Some(from)
+        };
+        let (at, basis) = match own.and_then(Deed::ended) {
+            Some(at) => (at, Basis::Recorded),
+            None if self.steps[self.step].follows_gap => (last.and_then(|it| it.begun).unwrap_or(to), Basis::Inferred),
+            None => (estimate.unwrap_or(to), Basis::Inferred),
+        };
+        let act = self.add(at.clamp(from, to), Rank::of(task), basis, What::Act(site.clone(), task));
+        act.effects.push(Effect::Post(site.clone(), standing_after(task)));
+        // A service is of no use while it stops.
+        act.lead = own.filter(|_| matches!(task, Task::Stop | Task::Demote)).map_or(0, |deed| deed.seconds);
+    }
+
+    fn failure(&mut self, failure: &'a FailedOperation) {
+        let FailedOperation { site, deed, is_probe, exit, reason, .. } = failure;
+        if !self.failures.insert((site, deed.call_id, deed.begun)) {
+            return;
+        }
+        let (standing, last) = self.posts.get(site).copied().unwrap_or_default();
+        let is_standing = standing == Standing::Failed;
+        let at = deed.ended().unwrap_or(self.now()).min(self.now());
+        let is_old = at < self.previous().saturating_sub(PRELUDE);
+        if is_old && !is_standing && self.steps.len() > 1 {
+            return;
+        }
+        // Where an input is missing, the recovery is in the same step.
+        let is_recovered = self.step > 0 && last.is_some_and(|last| last.call_id > deed.call_id);
+        let (at, rank) = match self.step {
+            0 => (at, Rank::Trigger),
+            _ => (at.max(self.previous()), if is_standing { Rank::Trigger } else { Rank::Premise }),
+        };
+        let basis = if deed.begun.is_some() || self.is_input() { Basis::Recorded } else { Basis::Inferred };
+        let failed = self.add(
+            at,
+            rank,
+            basis,
+            What::Failure { site: site.clone(), task: deed.task, exit: *exit, is_probe: *is_probe },
+        );
+        failed.notes.extend(reason.clone().map(Note::ExitReason));
+        if is_standing || (is_recovered && deed.task == Task::Monitor) {
+            failed.effects.push(Effect::Post(site.clone(), Standing::Failed));
+        }
+    }
+}
+
+/// The operations that lead from one standing to another, where `latest` is the one that is new on record.
+fn operations(was: Standing, is: Standing, latest: Option<Task>) -> &'static [Task] {
+    use Standing::{Failed, Promoted, Running, Stopped};
+    match (was, is, latest) {
+        (Stopped, Stopped, _) | (Failed, Stopped, None) => &[],
+        (Promoted, Stopped, _) => &[Task::Demote, Task::Stop],
+        (_, Stopped, _) => &[Task::Stop],
+        (_, _, Some(Task::MigrateFrom)) => &[Task::MigrateFrom],
+        (Stopped, _, Some(Task::Start)) => &[Task::Start],
+        (Promoted, _, Some(Task::Start)) => &[Task::Demote, Task::Stop, Task::Start],
+        (_, _, Some(Task::Start)) => &[Task::Stop, Task::Start],
+        (Stopped, _, Some(Task::Promote)) => &[Task::Start, Task::Promote],
+        (Running, _, Some(Task::Promote)) => &[Task::Promote],
+        (_, _, Some(Task::Promote)) => &[Task::Demote, Task::Promote],
+        (Promoted | Failed, Running, Some(Task::Demote)) => &[Task::Demote],
+        // The stop before a start that failed.
+        (Running | Promoted | Failed, Failed, Some(Task::Stop)) => &[Task::Stop],
+        _ => &[],
+    }
+}
+
+/// Nothing is recovered from a node until it is fenced or gone, and a shutdown ends after its last stop.
+fn bring_estimates_forward(step: &mut [Occurrence], cast: &Cast, previous: i64) {
+    // A fence device waits for no fencing.
+    let is_act =
+        |what: &What| matches!(what, What::Act(site, _) if cast.unit(&site.unit).is_some_and(|it| !it.is_fence_device));
+    let acts = || step.iter().filter(|it| is_act(&it.what) && it.basis == Basis::Recorded);
+    let first_start = acts().filter(|it| it.rank == Rank::Arrival).map(|it| it.at).min();
+    let last_stop = acts().filter(|it| it.rank <= Rank::Stop).map(|it| it.at).max();
+    for occurrence in step.iter_mut().filter(|it| it.basis == Basis::Inferred) {
+        match occurrence.what {
+            What::Nodes(Turn::HasShutDown, _) => occurrence.at = last_stop.unwrap_or(occurrence.at),
+            What::Fenced(_) => {
+                occurrence.at = first_start.unwrap_or(occurrence.at);
+                // The power can go at any time after the request.
+                occurrence.lead = occurrence.at - previous;
+            }
+            What::Nodes(Turn::IsLost | Turn::DropsOut, _) | What::Command(_) => {
+                if let Some(at) = first_start.into_iter().chain(last_stop).min() {
+                    (occurrence.at, occurrence.rank) = (at, Rank::Premise);
+                }
+            }
+            _ => {}
+        }
+    }
+}

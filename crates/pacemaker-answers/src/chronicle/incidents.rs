@@ -1,0 +1,88 @@
+//! Folding occurrences into incidents. Each begins at a root, and holds what the cluster did about it.
+
+use std::ops::Range;
+
+use base::Text;
+use pacemaker_cib::time::MINUTE;
+use pacemaker_logs::Task;
+
+use super::occurrence::{Occurrence, Turn, What};
+use super::step::Step;
+
+/// A root that comes within so many seconds of the last thing belongs to the same incident.
+const QUIET: i64 = 10;
+/// What the scheduler decides later than this after the last thing has a root of its own, such as the time.
+const SEQUEL: i64 = MINUTE;
+/// An agent's note sets off only what the scheduler decides this soon after it.
+const REACTION: i64 = 2;
+
+/// The positions of the occurrences of each incident. Circumstances that set nothing off are silenced.
+pub(super) fn fold(occurrences: &mut [Occurrence], steps: &[Step]) -> Vec<Range<usize>> {
+    let mut incidents: Vec<Range<usize>> = Vec::new();
+    let (mut last, mut circumstances) = (i64::MIN, Vec::<usize>::new());
+    // The nodes whose fencing would be a part of the incident, however late it comes.
+    let mut unsettled: Vec<Text> = Vec::new();
+    for position in 0..occurrences.len() {
+        let occurrence = &occurrences[position];
+        let Occurrence { at, what, .. } = occurrence;
+        match what {
+            What::Nothing => continue,
+            What::Circumstance(_) => {
+                circumstances.push(position);
+                continue;
+            }
+            _ => {}
+        }
+        let (at, decided) = (*at, decided_at(occurrence, steps));
+        let is_sequel = match what {
+            What::Fenced(node) | What::FencingConfirmed(node) | What::FencingFailed(node)
+                if unsettled.contains(node) =>
+            {
+                true
+            }
+            What::Nodes(Turn::IsLost | Turn::DropsOut, nodes) if unsettled.contains(&nodes[0]) => true,
+            // An election takes its time.
+            What::NewDc(_) | What::Quorum { .. } | What::Split { .. } => at <= last.saturating_add(SEQUEL),
+            _ if what.is_consequence() => decided <= last.saturating_add(SEQUEL),
+            _ => at <= last.saturating_add(QUIET),
+        };
+        let is_news = what.is_consequence() && decided > last.saturating_add(QUIET);
+        let sets_it_off = |&it: &usize| is_news && (decided - REACTION..=decided).contains(&occurrences[it].at);
+        let (roots, idle): (Vec<usize>, Vec<usize>) = circumstances.drain(..).partition(sets_it_off);
+        if !is_sequel || !roots.is_empty() {
+            let start = roots.first().copied().unwrap_or(position);
+            incidents.push(start..start);
+            unsettled.clear();
+        }
+        match what {
+            What::Nodes(Turn::IsLost | Turn::DropsOut, nodes) => unsettled.extend_from_slice(nodes),
+            What::FencingAsked(node, _) | What::FencingFailed(node) => unsettled.push(node.clone()),
+            What::Failure { site, .. } if !unsettled.contains(&site.node) => unsettled.push(site.node.clone()),
+            What::Fenced(node) | What::FencingConfirmed(node) => unsettled.retain(|it| it != node),
+            _ => {}
+        }
+        for it in idle {
+            occurrences[it].what = What::Nothing;
+        }
+        incidents.last_mut().into_iter().for_each(|incident| incident.end = position + 1);
+        last = last.max(at);
+    }
+    for it in circumstances {
+        occurrences[it].what = What::Nothing;
+    }
+    incidents
+}
+
+/// When the scheduler called for it. An operation can take long, and still be the answer to what came before.
+fn decided_at(occurrence: &Occurrence, steps: &[Step]) -> i64 {
+    let Occurrence { step, at, what, .. } = occurrence;
+    let is_covered = steps.get(*step).is_some_and(|step| !step.follows_gap);
+    match (what, step.checked_sub(1)) {
+        (
+            What::Planned { .. } | What::FencingDue(_) | What::Failure { task: Task::Monitor, is_probe: false, .. },
+            _,
+        ) => *at,
+        (_, Some(before)) if is_covered && !occurrence.is_hearsay() => steps[before].time,
+        _ => *at,
+    }
+}
