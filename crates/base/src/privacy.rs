@@ -2,6 +2,10 @@
 //!
 //! Every way out asks here. Names are always public. A value that nothing below names is private.
 
+mod agents;
+
+pub use self::agents::is_system_id;
+use self::agents::{is_read_by_agent_model, is_replication_record};
 use crate::options::Home;
 use crate::prefixes::scored_resource;
 
@@ -24,8 +28,11 @@ pub enum Setting {
 /// Whether the value of a setting may be shown.
 pub fn is_public(setting: Setting, name: &str, value: &str) -> bool {
     let is_named = match setting {
-        Setting::Parameter => is_public_parameter(name, value),
+        Setting::Parameter => is_public_parameter(name, value) || is_read_by_agent_model(name, value),
         Setting::Meta => is_public_meta(name),
+        Setting::ClusterOption | Setting::NodeAttribute | Setting::Compared if is_replication_record(name, value) => {
+            true
+        }
         Setting::ClusterOption => Home::of(name) == Some(Home::Cluster) || FORMER_CLUSTER_OPTIONS.contains(&name),
         Setting::NodeAttribute => is_public_node_attribute(name, value),
         Setting::Utilization => is_number(value),

@@ -9,12 +9,14 @@ use pacemaker_scheduler::plan::Plan;
 use pacemaker_scheduler::schedule::Schedule;
 use report::{FencingRule, Outcome};
 
+use crate::agents::Agents;
 use crate::fencer::Fencer;
 use crate::unseen::Unseen;
 
 #[derive(Debug)]
 pub struct Analysis {
     pub schedule: Schedule,
+    pub agents: Agents,
     fencing_rule: FencingRule,
     plan: OnceLock<Result<Plan, Diagnostic>>,
     fates: OnceLock<IndexVec<ResourceId, Fate>>,
@@ -22,8 +24,15 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    pub fn new(schedule: Schedule, fencing_rule: FencingRule) -> Analysis {
-        Analysis { schedule, fencing_rule, plan: OnceLock::new(), fates: OnceLock::new(), unseen: OnceLock::new() }
+    pub fn new(schedule: Schedule, fencing_rule: FencingRule, agents: Agents) -> Analysis {
+        Analysis {
+            schedule,
+            agents,
+            fencing_rule,
+            plan: OnceLock::new(),
+            fates: OnceLock::new(),
+            unseen: OnceLock::new(),
+        }
     }
 
     pub fn fencer(&self) -> Fencer<'_> {
@@ -43,7 +52,7 @@ impl Analysis {
     }
 
     pub fn unseen(&self) -> &Unseen {
-        self.unseen.get_or_init(|| Unseen::of(&self.schedule))
+        self.unseen.get_or_init(|| Unseen::of(&self.schedule, &self.agents))
     }
 
     pub fn replica_fate(&self, bundle: ResourceId, number: usize) -> Fate {

@@ -13,6 +13,7 @@ use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_scheduler::schedule::Schedule;
 use report::{FencingRule, Options, QuorumRule};
 
+use crate::agents::Agents;
 use crate::analysis::Analysis;
 use crate::edit::Edit;
 
@@ -30,6 +31,7 @@ pub struct Situation {
 pub struct Journal {
     pub quorum_rule: QuorumRule,
     pub fencing_rule: FencingRule,
+    pub agents: Agents,
     pub(crate) edits: Vec<Edit>,
     /// The transient attributes that nodes have lost by going down, and that their agents will set again.
     pub(crate) lapsed: Vec<(Text, Setting)>,
@@ -48,7 +50,9 @@ impl Situation {
             let now = cib.execution_date.unwrap_or(Instant(options.now.unwrap_or_default()));
             Clock { now, zone: zone.unwrap_or_default() }
         };
-        Ok(Situation { cib: Arc::new(cib), clock, notices, journal: Journal::default() })
+        let mut situation = Situation { cib: Arc::new(cib), clock, notices, journal: Journal::default() };
+        situation.assume_healthy_agents();
+        Ok(situation)
     }
 
     /// The one that a cluster was built from, without its past.
@@ -62,7 +66,7 @@ impl Situation {
     }
 
     pub fn analyse(&self) -> Result<Analysis, Diagnostic> {
-        Ok(Analysis::new(self.schedule()?, self.journal.fencing_rule))
+        Ok(Analysis::new(self.schedule()?, self.journal.fencing_rule, self.journal.agents.clone()))
     }
 }
 

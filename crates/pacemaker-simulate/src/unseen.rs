@@ -1,4 +1,4 @@
-//! What an input without a full status cannot show: the attributes that agents set, and what hangs on them.
+//! What an input without a full status cannot show: the attributes that agents without a model set, and what hangs on them.
 //!
 //! The scores stay those of the bare configuration. This only tells which of them not to trust.
 
@@ -17,6 +17,8 @@ use pacemaker_scheduler::constraints::{Location, LocationSource};
 use pacemaker_scheduler::plan::orderings::{self, OrderKind};
 use pacemaker_scheduler::schedule::Schedule;
 
+use crate::agents::Agents;
+
 /// Empty if the input has a full status.
 #[derive(Debug, Default)]
 pub struct Unseen {
@@ -27,14 +29,14 @@ pub struct Unseen {
 }
 
 impl Unseen {
-    pub fn of(schedule: &Schedule) -> Unseen {
+    pub fn of(schedule: &Schedule, agents: &Agents) -> Unseen {
         let (cluster, assignment) = (&schedule.cluster, &schedule.assignment);
         let coverage = cluster.cib.status.coverage;
         if coverage == Coverage::Full {
             return Unseen::default();
         }
         let mut unseen = Unseen { hidden: Attributes::default(), lacks: index_vec![None; cluster.resources.len()] };
-        for attribute in cluster.agent_attributes() {
+        for attribute in cluster.agent_attributes().into_iter().filter(|it| !agents.sets(&it.name)) {
             // Status output tells of promotion scores and connectivity by where things run, and in which role.
             if coverage == Coverage::NoStatus || attribute.measures == Measure::Other {
                 unseen.hidden.set_default(attribute.name, attribute.healthy, Span::NOWHERE);

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, reason = "helpers of tests fail as tests do")]
 #![allow(unreachable_pub, reason = "a test program exports nothing, and the fuzzer shares a module")]
 
+mod agents;
 mod cautions;
 mod compare;
 mod examples;

@@ -211,6 +211,11 @@ impl Inquiry<'_> {
         let values = words::list(
             settings.iter().map(|it| format!("{} is {}", it.name, spell(base::conceal::compared(&it.name, &it.value)))),
         );
+        if let Some(ground) = settings.first().and_then(|setting| ex.modelled_ground(holder, &setting.name)) {
+            return fact
+                .saying(format!("The node attribute {values} on {}.", ex.node_label(holder)))
+                .gist(format!("the node attribute {values} {}{ground}", self.on(&[holder])));
+        }
         let is_transient = settings.first().is_some_and(|setting| ex.is_transient(holder, setting));
         let (kind, author) = if is_transient {
             ("transient", "The resource agent itself sets this, not a constraint, so its log has the reason.")

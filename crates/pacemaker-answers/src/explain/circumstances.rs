@@ -107,7 +107,12 @@ impl<'a> Explainer<'a> {
     pub(super) fn failure_in_full(self, failure: &Failure) -> Fact {
         let when = failure.at.filter(|at| at.0 > 0).map(|at| format!(" at {}", self.time(at))).unwrap_or_default();
         let reason = if failure.exit_reason.is_some() { ", with an exit reason on record" } else { "" };
-        self.failed_operation(failure).followed_by(&when).followed_by(reason).stated().aside()
+        self.failed_operation(failure)
+            .followed_by(&when)
+            .followed_by(reason)
+            .stated()
+            .aside()
+            .because(self.modelled_failure(failure))
     }
 
     /// When the failures of a resource on a node stop counting.
@@ -221,13 +226,19 @@ impl<'a> Explainer<'a> {
             return Fact::new(ours(format!("no node attribute {name}"))).undo(undo);
         };
         let is_negative = self.cluster.options.score(&first.value).is_some_and(Score::is_negative);
-        let assumed = if self.is_score_assumed(instance, node) { "assumed " } else { "" };
+        let model = self.modelled_attribute(holder, &first.name);
+        let assumed = match model {
+            Some(_) => "modelled ",
+            None if self.is_score_assumed(instance, node) => "assumed ",
+            None => "",
+        };
         Fact::new(ours(format!(
             "{assumed}node attribute {}",
             words::list(settings.iter().map(|setting| &setting.name))
         )))
         .at(first.span)
         .undo(self.set_attribute(holder, &first.name, if is_negative { Some("1") } else { None }))
+        .because(model)
     }
 
     pub(super) fn promotion_settings(self, instance: ResourceId, node: NodeId) -> Vec<&'a Setting> {

@@ -13,6 +13,7 @@ mod fact;
 mod gist;
 mod graph;
 mod inquiry;
+mod modelled;
 mod names;
 mod node;
 pub mod obstacle;
@@ -151,7 +152,9 @@ impl<'a> Explainer<'a> {
         let fate = |ex: Explainer, id: ResourceId| [Role::Unknown, Role::Promoted].map(|role| ex.whereabouts(id, role));
         let now = fate(self, resource);
         // By then the present plan is done, and stickiness holds things where it has put them.
-        let settled = Situation::of(self.cluster).settled().ok()?.situation;
+        let mut present = Situation::of(self.cluster);
+        present.journal.agents = self.analysis.agents.clone();
+        let settled = present.settled().ok()?.situation;
         lapses.into_iter().take(MOST_FORECASTS).find_map(|at| {
             let later = Situation { clock: self.cluster.clock.at(at), ..settled.clone() }.analyse().ok()?;
             let same = later.schedule.cluster.resource_named(name)?;

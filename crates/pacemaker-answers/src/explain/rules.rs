@@ -152,7 +152,7 @@ impl<'a> Explainer<'a> {
                 fact = fact.and(format!("Did you mean {near}?"));
                 ground += &format!(", and may be a slip for {near}");
             }
-            let fact = fact.ground(ground + ")");
+            let fact = fact.ground(ground + ")").because(self.modelled_attribute(alike[0], name));
             Some((alike[0], fact.at(node.attributes.entry(name).map_or(node.span, |setting| setting.span))))
         });
         facts.collect()
@@ -201,6 +201,9 @@ impl<'a> Explainer<'a> {
     /// The tool that left the constraint behind, if its id shows one.
     fn origin(self, id: LocationId, constraint: &Constraint, lapses: bool) -> Option<Fact> {
         let resource = option("--resource", &self.configured_id(self.location(id).resource));
+        if let Some(fact) = self.modelled_constraint(&constraint.id) {
+            return Some(fact);
+        }
         let is_left_by_move = LeftBy::of(&constraint.id).is_some();
         let text = match (is_left_by_move, lapses) {
             (true, true) => "A move or ban command left it behind.".to_owned(),

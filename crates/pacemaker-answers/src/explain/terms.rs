@@ -174,6 +174,11 @@ impl Inquiry<'_> {
                 let holder = ex.attribute_holder(instance, node);
                 return ex.unseen(&name, holder, &format!("on {label}, where it counts as -1"));
             }
+            let holder = ex.attribute_holder(instance, node);
+            if let Some(ground) = ex.modelled_ground(holder, &name) {
+                let text = format!("The node attribute {name} is not set on {label}, which counts as -1.");
+                return fact.saying(text).ground(ground).because(ex.modelled_attribute(holder, &name));
+            }
             let text = format!(
                 "The node attribute {name} is not set on {label}, which counts as -1. The resource agent sets it when an instance is fit to be promoted."
             );

@@ -31,8 +31,8 @@ pub(super) fn assumptions(start: &Settled, options: &SweepOptions) -> Vec<Assump
     if start.is_restless {
         assume(Topic::State, NEVER_SETTLES);
     }
-    if cluster.resources.iter().any(|resource| resource.settings.promotable) {
-        assume(Topic::Other, "Promotion scores stay as they are, though an agent may change them after a failure.");
+    for text in super::agents::assumptions(start) {
+        assume(Topic::Other, &text);
     }
     assume(Topic::Other, SIMPLIFICATIONS);
     assumptions

@@ -2,6 +2,7 @@
 //!
 //! The cluster settles once. Each failure starts from there, shares all that it leaves alone, and settles again.
 
+mod agents;
 mod assumptions;
 mod impact;
 

@@ -25,7 +25,7 @@ pub(super) fn caveats(report: &Report, configuration: &Element, records: &Record
     }
     let all = || records.nodes.iter().flat_map(|node| &node.resources);
     if all().any(|record| records.lacks_promotion_score(record)) {
-        lacks("this status shows no promotion scores, so they are made up: 10 where promoted, and 5 elsewhere");
+        lacks("this status shows no promotion scores, so they are made up from the roles, as in a healthy cluster");
     }
     if !records.unpromoted.is_empty() {
         let names = list(records.unpromoted.clone());

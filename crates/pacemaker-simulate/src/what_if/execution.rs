@@ -64,7 +64,9 @@ impl Situation {
             Task::MigrateFrom => self.succeed(schedule, &entry, Task::Start),
             task => self.succeed(schedule, &entry, task.clone()),
         }
-        if cluster.can_be_promoted(resource) {
+        if cluster.can_be_promoted(resource)
+            && self.journal.agents.source_of(cluster.resources[resource].base_name()).is_none()
+        {
             let name = &cluster.resources[cluster.root(resource)].name;
             let message =
                 format!("the promotion scores of {name} are left as they were, though its agent may change them");

@@ -46,6 +46,9 @@ impl Situation {
             (None, None) => return Err(refusal(format!("{name} runs nowhere, so it cannot fail"))),
         };
         self.record_failure(cluster, state, resource, node, operation);
+        if operation == Operation::Monitor {
+            self.tell_agent_of_failure(&schedule, resource, node);
+        }
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! What-ifs: edits of a CIB and its clock, after which the scheduler runs as always.
 
+mod agents;
 mod configuration;
 mod events;
 mod execution;
@@ -32,7 +33,11 @@ pub use takeaway::{commands, location_commands, notes_on_commands, takeaway};
 impl Situation {
     pub fn after(&self, changes: &[Change]) -> Result<Situation, Diagnostic> {
         let mut situation = self.clone();
-        changes.iter().try_for_each(|change| situation.apply(change))?;
+        for change in changes {
+            situation.introduce_agents()?;
+            situation.apply(change)?;
+            situation.tell_agents_of(change)?;
+        }
         Ok(situation)
     }
 

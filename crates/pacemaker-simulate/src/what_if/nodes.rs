@@ -194,7 +194,10 @@ impl Situation {
 
     pub(super) fn let_attributes_lapse(&mut self, node: &str) {
         let sets = std::mem::take(&mut self.cib_mut().node_status(node).attributes);
-        let measured = sets.into_iter().flat_map(|set| set.pairs).filter(is_measured);
+        let agents = &mut self.journal.agents;
+        agents.forget(node);
+        let measured =
+            sets.into_iter().flat_map(|set| set.pairs).filter(|it| is_measured(it) && !agents.sets(&it.name));
         self.journal.lapsed.extend(measured.map(|setting| (node.into(), setting)));
     }
 
@@ -208,7 +211,8 @@ impl Situation {
             peers.filter_map(|peer| self.cib.status.node(&cluster.nodes[peer].name)).flat_map(|it| &it.attributes);
         let of_agents =
             sets.flat_map(|set| &set.pairs).filter(|it| is_measured(it) || scored_resource(&it.name).is_some());
-        let unknown = of_agents.filter(|setting| !lapsed.contains(&setting.name));
+        let unknown =
+            of_agents.filter(|setting| !lapsed.contains(&setting.name) && !self.journal.agents.sets(&setting.name));
         let unknown = words::list(unknown.map(|setting| setting.name.as_str()).sorted_unstable().dedup());
         if !lapsed.is_empty() {
             let names = words::list(lapsed);

@@ -45,21 +45,25 @@ pub fn affordable_trials(analysis: &Analysis, most: usize) -> usize {
 }
 
 impl Situation {
-    /// Every action is taken to succeed, and every probe to find nothing that the history does not know.
+    /// Every action succeeds unless the model of its agent refuses it, and no probe finds what the history does not know.
     pub fn settled(mut self) -> Result<Settled, Diagnostic> {
         let (mut transitions, mut interrupted) = (Vec::new(), Vec::new());
         loop {
             let analysis = self.analyse()?;
             let (schedule, plan) = (&analysis.schedule, analysis.plan()?);
-            let events = plan.events(schedule);
-            if transitions.len() == MOST_TRANSITIONS || (events.is_empty() && !self.restore_attributes(schedule)) {
+            let mut events = plan.events(schedule);
+            if transitions.len() == MOST_TRANSITIONS
+                || (events.is_empty() && !self.restore_attributes(schedule) && !self.agents_monitor(schedule))
+            {
                 let (layout, is_restless) =
                     (Layout::at_present(schedule).with_restarts(interrupted), !events.is_empty());
                 return Ok(Settled { situation: self, transitions, analysis, layout, is_restless });
             }
+            if !events.is_empty() {
+                self.carry_out_with_agents(schedule, &mut events);
+            }
             let acted_on: FxHashSet<ResourceId> = events.iter().filter_map(operation_on).collect();
             interrupted.extend(interruptions(schedule, plan, &|resource| acted_on.contains(&resource)));
-            self.carry_out(schedule, &events);
             transitions.push(analysis);
         }
     }

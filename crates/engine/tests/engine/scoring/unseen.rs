@@ -5,7 +5,7 @@ use whynode_engine::Session;
 
 use crate::testing::check;
 
-const REPLICATED: &str = "primitive disk ocf:linbit:drbd\nms disks disk\nprimitive fs Filesystem\nprimitive app Dummy
+const REPLICATED: &str = "primitive disk ocf:mine:mirror\nms disks disk\nprimitive fs Filesystem\nprimitive app Dummy
 primitive other Dummy\ncolocation c inf: fs disks:Master\norder o inf: fs app\n";
 const PINGED: &str = "primitive p ocf:pacemaker:ping\nclone pings p\nprimitive ip IPaddr2
 location net ip rule -inf: not_defined pingd or pingd lte 0\n";

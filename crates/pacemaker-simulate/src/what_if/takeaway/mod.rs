@@ -70,7 +70,9 @@ pub fn notes_on_commands(changes: &[Change], before: &Situation, after: &Situati
     let is_permanent =
         |edit: &Edit| matches!(edit, Edit::Set { owner: Owner::Node(_), name, value: Some(_) } if name != "standby");
     let stands_in = |edit: &Edit| {
-        let Edit::Set { owner: Owner::Node(_), name, value: Some(_) } = edit else { return false };
+        let Edit::Set { owner: Owner::Node(_) | Owner::NodeStatus(_), name, value: Some(_) } = edit else {
+            return false;
+        };
         after.cluster().is_ok_and(|cluster| cluster.agent_attributes().iter().any(|it| it.name == *name))
     };
     let made_up = after.cib.nodes.iter().filter(|node| node.stands_in).map(|node| &node.name);
@@ -146,7 +148,7 @@ impl Editor<'_> {
         let Some(section) = root.child_mut("status") else { return self.set_clock(root) };
         // The mark is ours, and no part of a CIB.
         Coverage::Full.mark(section);
-        status::write(section, &self.given.cib.status, &cib.status, ids);
+        status::write(section, &self.given.journal.agents.bare_status(&self.given.cib), &cib.status, ids);
         let flags = [("have-quorum", cib.have_quorum), ("no-quorum-panic", cib.had_quorum && !cib.have_quorum)];
         for (name, value) in flags {
             if root.get(name).and_then(pacemaker_cib::values::parse_bool).unwrap_or(false) != value {
@@ -179,6 +181,9 @@ impl Editor<'_> {
         let scores = |situation: &Situation| situation.schedule().ok().map(|schedule| score_lines(&schedule));
         let cibs = pacemaker_forms::cibs_in(&[text], Some(self.document.behaviours));
         let read = cibs.first().and_then(|cib| Situation::read(cib, &Options::default()).ok());
-        read.is_some_and(|read| scores(&Situation { clock: self.after.clock.clone(), ..read }) == scores(self.after))
+        // A constraint that only a model has set must not reach a cluster.
+        let mut meant = self.after.clone();
+        self.after.journal.agents.take_back_rules(meant.cib_mut());
+        read.is_some_and(|read| scores(&Situation { clock: self.after.clock.clone(), ..read }) == scores(&meant))
     }
 }

@@ -1,0 +1,80 @@
+//! `ocf:heartbeat:galera`. A promoted instance is a running server, and an unpromoted one only waits to join.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::{Action, Data, Member, Model, Primitive, Reason, Replication, Source, Value};
+
+#[derive(Debug)]
+struct Galera {
+    /// The agent wants `promoted-max` to be the number of nodes in `wsrep_cluster_address`.
+    size: usize,
+    lets_one_of_two_go_on: bool,
+}
+
+#[expect(clippy::unnecessary_wraps, reason = "all models are made alike")]
+pub(super) fn model(primitive: &Primitive) -> Option<Arc<dyn Model>> {
+    let size = primitive.cloning.promoted_max;
+    Some(Arc::new(Galera { size, lets_one_of_two_go_on: size == 2 && primitive.is_on("two_node_mode") }))
+}
+
+impl Galera {
+    /// The last to have left in good order needs nobody. Any other has to compare its last commit with all.
+    fn founder<'a>(&self, replication: &'a Replication) -> Option<&'a Member> {
+        let running = || replication.members.iter().filter(|member| member.is_running());
+        let can_compare = running().count() >= self.size || self.lets_one_of_two_go_on;
+        let newest =
+            running().max_by_key(|member| (member.is_first_in_line, member.data == Data::InSync, &member.node));
+        newest.filter(|member| member.is_first_in_line || can_compare)
+    }
+}
+
+impl Model for Galera {
+    fn source(&self) -> Source {
+        Source { agent: "galera", release: "resource-agents 4.18.0" }
+    }
+
+    fn score(&self, replication: &Replication, member: &Member) -> (Value, Reason) {
+        let reason = if !member.is_active() {
+            return (Value::Unset, Reason::NotRunning);
+        } else if member.is_promoted() {
+            Reason::Promoted
+        } else if replication.is_new {
+            Reason::InSync
+        } else if replication.has_primary() {
+            Reason::JoinsCluster
+        } else if self.founder(replication).is_some_and(|founder| founder.node == member.node) {
+            Reason::Bootstraps
+        } else {
+            return (Value::Unset, Reason::AwaitsAllNodes);
+        };
+        (Value::score(100), reason)
+    }
+
+    fn act(&self, replication: &mut Replication, at: usize, action: Action) -> Result<(), Reason> {
+        let member = &replication.members[at];
+        if action == Action::Demote {
+            let is_last = !member.has_failed && !replication.peers(member).any(Member::is_promoted);
+            replication.members[at].is_first_in_line = is_last;
+        } else if action == Action::Promote {
+            replication.members.iter_mut().for_each(|member| member.is_first_in_line = false);
+        }
+        Ok(())
+    }
+
+    /// Galera has a quorum of its own: it stops serving when half of its servers or more vanish at once.
+    fn monitor(&self, replication: &mut Replication) -> Vec<(usize, Reason)> {
+        let serving = replication.members.iter().positions(|it| it.is_promoted() && !it.has_failed).collect_vec();
+        let mut vanished = 0;
+        for member in replication.members.iter_mut().filter(|it| it.is_lost && it.data == Data::InSync) {
+            member.data = Data::Behind;
+            vanished += 1;
+        }
+        if vanished >= serving.len() {
+            return serving.into_iter().map(|at| (at, Reason::MajorityLost)).collect();
+        }
+        replication.follow_primary();
+        Vec::new()
+    }
+}
