@@ -159,7 +159,7 @@ const DATE_PARTS: &[&str] = &[
 /// The elements of crm_mon's XML that tell of state, and their attributes that hold a name, a flag or a count.
 const MONITOR_ELEMENTS: &[&str] = &[
     "crm_mon", "current_dc", "nodes_configured", "resources_configured", "cluster_options", "node", "resource",
-    "group", "clone", "bundle", "resource_history", "failure", "ticket", "ban",
+    "group", "clone", "bundle", "resource_history", "failure", "ticket", "ban", "operation_history", "fence_event",
 ];
 const MONITOR_ATTRIBUTES: &[&str] = &[
     "version", "present", "with_quorum", "number", "stonith-enabled", "fencing-enabled", "symmetric-cluster",
@@ -168,7 +168,7 @@ const MONITOR_ATTRIBUTES: &[&str] = &[
     "cached", "resource_agent", "target_role", "active", "orphaned", "removed", "blocked", "managed", "failed",
     "failure_ignored", "nodes_running_on", "number_resources", "disabled", "multi_state", "unique", "orphan",
     "migration-threshold", "fail-count", "op_key", "exitcode", "exitstatus", "call", "status", "task", "resource",
-    "weight", "promoted-only", "master_only",
+    "weight", "promoted-only", "master_only", "rc",
 ];
 
 /// The XML attributes that hold an id, a name, an agent, a keyword, a score or a time.

@@ -3,8 +3,9 @@
 use base::diagnostic::Diagnostic;
 use base::limits;
 use base::span::{FileId, Span};
-use memchr::memchr;
+use memchr::{memchr, memchr_iter};
 
+use crate::terminal;
 use crate::unpack::unpack;
 
 /// The text of a file. Spans point into what this returns.
@@ -25,15 +26,28 @@ pub fn decode(bytes: impl Into<Vec<u8>>, file: FileId) -> Result<String, Diagnos
         return Err(Diagnostic::error("bad-encoding", start, format!("line {line} is not valid {}", encoding.name()))
             .with_remedy("Save the file as UTF-8, or convert it, as with `iconv -f LATIN1 -t UTF-8`."));
     }
-    Ok(retype(without_escapes(text.into_owned())))
+    let mut text = with_line_feeds(text.into_owned());
+    if terminal::has_controls(&text) {
+        text = terminal::replay(&text);
+        limits::INPUT_BYTES.check(text.len(), start)?;
+    }
+    Ok(retype(text))
+}
+
+/// Where carriage returns outnumber line feeds by far, they end lines, and move no terminal's cursor.
+fn with_line_feeds(text: String) -> String {
+    let count = |byte: u8| memchr_iter(byte, text.as_bytes()).count();
+    let is_recording = || memchr(0x1b, text.as_bytes()).is_some() && text.trim_end().contains('\n');
+    if memchr(b'\r', text.as_bytes()).is_some() && count(b'\r') > 2 * count(b'\n') && !is_recording() {
+        return text.replace("\r\n", " \n").replace('\r', "\n");
+    }
+    text
 }
 
 /// Undoes what typesetting did to a paste. Each character becomes one other, so lines, columns and UTF-16 offsets
 /// in the result hold for the text as it was given.
-pub fn retype(mut text: String) -> String {
-    if !text.contains('\n') && text.contains('\r') {
-        text = text.replace('\r', "\n");
-    }
+pub fn retype(text: String) -> String {
+    let mut text = with_line_feeds(text);
     if text.is_ascii() {
         return text;
     }
@@ -49,46 +63,9 @@ pub fn retype(mut text: String) -> String {
 
 const NO_BREAK_SPACES: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
 
-const ESCAPE: char = '\u{1b}';
-
-/// Removes the escape sequences that a recorded terminal session holds. Each line is parsed by itself, so that one
-/// without an end can neither swallow later lines nor change their numbers.
-fn without_escapes(text: String) -> String {
-    if !text.contains(ESCAPE) {
-        return text;
-    }
-    let mut printed = PrintedText(String::with_capacity(text.len()));
-    for line in text.split_inclusive('\n') {
-        let content = line.trim_end_matches(['\r', '\n']);
-        vte::Parser::new().advance(&mut printed, content.as_bytes());
-        printed.0.push_str(&line[content.len()..]);
-    }
-    printed.0
-}
-
-struct PrintedText(String);
-
-impl vte::Perform for PrintedText {
-    fn print(&mut self, character: char) {
-        self.0.push(character);
-    }
-
-    /// A control character, such as a tab.
-    fn execute(&mut self, byte: u8) {
-        self.0.push(byte.into());
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn escapes_go_and_every_line_stays() {
-        let recorded =
-            "\x1b]0;root@alder\x07\x1b[?2004h$ crm\r\n\x1b[1;33mnode\x1b(B\x1b[m\té\n\x1b]0;no end\nlast\x1b[";
-        assert_eq!(decode(recorded, FileId(0)).unwrap(), "$ crm\r\nnode\té\n\nlast");
-    }
 
     #[test]
     fn other_encodings_are_refused() {

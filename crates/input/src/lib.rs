@@ -12,10 +12,13 @@ mod load;
 pub mod margin;
 pub mod names;
 pub mod outline;
+mod prefix;
 mod prose;
 pub mod schema;
 pub mod shape;
 pub mod split;
+pub mod status;
+mod terminal;
 pub mod unfold;
 mod unpack;
 pub mod value;
@@ -24,7 +27,7 @@ pub mod xml;
 pub mod yaml;
 
 pub use self::decode::{decode, retype};
-pub use self::load::{Configuration, Input, PacemakerInput, Source, load};
+pub use self::load::{Configuration, Input, PacemakerInput, Source, is_status_document, load};
 use base::diagnostic::Diagnostic;
 use base::span::Span;
 

@@ -39,6 +39,10 @@ pub struct PacemakerInput {
     pub configurations: Vec<Configuration>,
     /// The output of `crm_mon` and its kin.
     pub status: Vec<Source>,
+    /// The same in XML.
+    pub status_documents: Vec<Element>,
+    /// Where the last command stands that changes the cluster.
+    pub last_change: Option<Span>,
     /// The output of `crm_simulate -s`.
     pub scores: Vec<Source>,
     /// Where the first of it all begins.
@@ -85,7 +89,7 @@ impl Found {
     fn add(&mut self, text: &str, file: FileId) -> Result<(), Diagnostic> {
         refuse_empty(text, file)?;
         let Parts { elements, stretches, mut prose, commented, stray } = split(text, file)?;
-        if let Some(report) = elements.iter().find(|element| is_monitor_report(element)) {
+        if let Some(report) = elements.iter().find(|element| is_other_report(element)) {
             return Err(no_configuration(report.span, TOOLS_REPORT));
         }
         // What only begins like a form is prose if it stands beside something that plainly is another.
@@ -102,6 +106,7 @@ impl Found {
                     _ => !has_pacemaker,
                 }
         });
+        let stretches = self.without_earlier_listings(text, file, stretches);
         let is_idle = elements.is_empty() && stretches.is_empty();
         if is_idle && commented.is_empty() {
             return Err(unrecognised(text, file));
@@ -132,8 +137,35 @@ impl Found {
         let texts = self.add_pacemaker(text, file, &stretches)?;
         let stray = stray.map(|span| (span, text[span.bytes()].to_owned()));
         let typed = stretches.iter().filter(|it| it.role == LineKind::Typed).map(|it| it.bytes.start).collect();
+        let mut changes = stretches.iter().filter(|stretch| shape::is_change(&text[stretch.bytes.clone()]));
+        self.pacemaker.last_change =
+            changes.next_back().map(|stretch| stretch.span(file)).or(self.pacemaker.last_change);
+        let (mut documents, elements): (Vec<Element>, _) = elements.into_iter().partition(is_status_document);
+        self.pacemaker.status_documents.append(&mut documents);
         self.pacemaker.configurations.push(Configuration { elements, stray, texts, typed });
         Ok(())
+    }
+
+    /// A whole listing replaces an earlier one that begins alike, and so is of the same cluster.
+    fn without_earlier_listings(&mut self, text: &str, file: FileId, mut stretches: Vec<Stretch>) -> Vec<Stretch> {
+        let opening = |stretch: &Stretch| {
+            let line = text[stretch.bytes.clone()].lines().next()?.trim_end_matches([' ', '\\', '\r']);
+            let is_whole = match stretch.shape {
+                Shape::Crmsh => line.starts_with("node ") && text[stretch.bytes.clone()].contains("primitive "),
+                shape => shape == Shape::PcsConfig && line.starts_with("Cluster Name:"),
+            };
+            (is_whole && stretch.role == LineKind::Text).then_some(line)
+        };
+        let Some(last) = stretches.iter().rfind(|stretch| opening(stretch).is_some()).cloned() else {
+            return stretches;
+        };
+        let is_earlier = |it: &Stretch| it.bytes.start < last.bytes.start && it.shape == last.shape;
+        if stretches.iter().any(|stretch| is_earlier(stretch) && opening(stretch) == opening(&last)) {
+            stretches.retain(|stretch| !is_earlier(stretch));
+            let message = "the configuration is listed more than once, and this last listing is used";
+            self.diagnostics.push(Diagnostic::notice("listing-repeated", last.span(file), message));
+        }
+        stretches
     }
 
     /// Adds a file's status and scores, and gives its crmsh and pcs text.
@@ -220,9 +252,17 @@ const WHAT_TO_GIVE: &str = "For Pacemaker, give the output of `cibadmin -Q`. For
 
 const TOOLS_REPORT: &str = "this is a Pacemaker tool's report, and not the CIB";
 
-/// Whether this is a part of crm_mon's XML, whose `<nodes>` and `<resources>` share their names with the CIB's.
-fn is_monitor_report(element: &Element) -> bool {
+/// Whether this is the root of crm_mon's XML.
+pub fn is_status_document(element: &Element) -> bool {
+    matches!(&*element.name, "crm_mon" | "pacemaker-result")
+}
+
+/// Another tool's XML, or a part of crm_mon's, whose `<nodes>` and `<resources>` share their names with the CIB's.
+fn is_other_report(element: &Element) -> bool {
     let is_reported = |item: &Element| item.name == "resource" || (item.name == "node" && item.get("online").is_some());
+    if is_status_document(element) {
+        return element.child("nodes").is_none() && element.child("resources").is_none();
+    }
     is_reported(element) || element.children.iter().any(is_reported)
 }
 
@@ -230,8 +270,5 @@ fn unrecognised(text: &str, file: FileId) -> Diagnostic {
     let start = text.len() - text.trim_start().len();
     let line = text[start..].lines().next().unwrap_or_default();
     let span = Span::new(file, start..start + line.len());
-    if ["<crm_mon", "<pacemaker-result"].iter().any(|tag| text.contains(tag)) {
-        return no_configuration(span, TOOLS_REPORT);
-    }
     Diagnostic::error("unrecognised-input", span, "this is in no form that whynode reads").with_remedy(WHAT_TO_GIVE)
 }

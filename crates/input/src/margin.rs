@@ -1,8 +1,14 @@
-//! Lines, and what stands in the margin before their content: mail quoting, line numbers and prompts.
+//! Lines, and what stands in the margin before their content: line numbers, mail quoting, prefixes and prompts.
 
 use std::ops::Range;
 
+use base::words::prefix;
+
+use crate::prefix::Prefix;
 use crate::shape;
+
+/// How much of a text shows which margins it has.
+const SURVEYED_BYTES: usize = 8192;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LineKind {
@@ -25,6 +31,10 @@ pub struct Line<'a> {
     pub content: &'a str,
     /// How many times over the line is quoted.
     pub depth: usize,
+    /// The offset of what follows the quoting: a time, the name of a host or a prompt, or else `content`.
+    pub unquoted: usize,
+    /// The host whose output this is, if a prefix names one.
+    pub host: &'a str,
     pub role: LineKind,
 }
 
@@ -48,6 +58,9 @@ impl<'a> Line<'a> {
 pub struct Lines<'a> {
     text: &'a str,
     numbered: bool,
+    /// A bit for each depth of quoting whose `>` has no space of its own after it.
+    tight_depths: u8,
+    prefix: Prefix<'a>,
 }
 
 impl<'a> Lines<'a> {
@@ -55,33 +68,65 @@ impl<'a> Lines<'a> {
         let numbers = || text.lines().map(|line| line_number(line).map(|(number, _)| number));
         let steps = numbers().zip(numbers().skip(1)).take(20);
         let rising = steps.filter(|pair| matches!(*pair, (Some(a), Some(b)) if b.checked_sub(a) == Some(1))).count();
-        Lines { text, numbered: rising > 0 }
+        let mut lines = Lines { text, numbered: rising > 0, tight_depths: u8::MAX, prefix: Prefix::default() };
+        let surveyed = || prefix(text, SURVEYED_BYTES).lines().take(100);
+        let is_tight = |(_, rest): &(usize, &str)| !rest.is_empty() && !rest.starts_with([' ', '\t']);
+        lines.tight_depths =
+            surveyed().map(|line| lines.unquote(line)).filter(is_tight).fold(0, |all, it| all | depth_bit(it.0));
+        lines.prefix = Prefix::survey(&surveyed().map(|line| lines.unquote(line).1).collect::<Vec<&str>>());
+        lines
     }
 
-    /// The line, or the rest of one, that begins at `start`.
-    pub fn at(self, start: usize) -> Option<Line<'a>> {
-        let whole = self.text.get(start..)?.split_inclusive('\n').next()?;
-        let mut rest = whole.trim_end().trim_start_matches('\u{feff}');
+    /// How many times over a line is quoted, and what follows its number and its quoting.
+    fn unquote(self, line: &'a str) -> (usize, &'a str) {
+        let mut rest = line.trim_end().trim_start_matches('\u{feff}');
         if self.numbered {
             rest = line_number(rest).map_or(rest, |(_, after)| after);
         }
         let mut depth = 0;
         while let Some(after) = rest.trim_start_matches(' ').strip_prefix('>') {
-            rest = after.strip_prefix(' ').unwrap_or(after);
-            depth += 1;
+            (depth, rest) = (depth + 1, after);
         }
+        let has_space = depth > 0 && self.tight_depths & depth_bit(depth) == 0;
+        (depth, rest.strip_prefix(' ').filter(|_| has_space).unwrap_or(rest))
+    }
+
+    /// The line, or the rest of one, that begins at `start`.
+    pub fn at(self, start: usize) -> Option<Line<'a>> {
+        let whole = self.text.get(start..)?.split_inclusive('\n').next()?;
+        let (depth, rest) = self.unquote(whole);
+        let unquoted = start + whole.trim_end().len() - rest.len();
+        let neighbours = || {
+            let previous = self.text[..start].trim_end().rsplit('\n').next().unwrap_or_default();
+            [previous, self.text[start + whole.len()..].lines().next().unwrap_or_default()]
+        };
+        let (host, rest) = self.prefix.split(after_pager_prompt(rest), &neighbours);
         let (role, content) = match after_prompt(rest) {
             Some(typed) => (LineKind::Typed, typed),
             None if is_fence(rest.trim_start()) => (LineKind::Fence, ""),
             None => (LineKind::Text, rest),
         };
         let from = start + whole.trim_end().len() - content.len();
-        Some(Line { start, from, next: start + whole.len(), content, depth, role })
+        Some(Line { start, from, next: start + whole.len(), content, depth, unquoted, host, role })
     }
 
     pub fn starting_at(self, start: usize) -> impl Iterator<Item = Line<'a>> {
         std::iter::successors(self.at(start), move |line| self.at(line.next))
     }
+}
+
+fn depth_bit(depth: usize) -> u8 {
+    1 << depth.min(7)
+}
+
+/// Copying from a window can leave `--More--(40%)` before the line that was to replace it.
+fn after_pager_prompt(line: &str) -> &str {
+    let Some(rest) = line.strip_prefix("--More--") else { return line };
+    rest.strip_prefix('(').and_then(|rest| rest.split_once("%)")).map_or(rest, |(_, rest)| rest)
+}
+
+pub(crate) fn has_prompt(line: &str) -> bool {
+    after_prompt(line).is_some()
 }
 
 /// The number that `cat -n` or `grep -n` put before a line, and the line.

@@ -62,7 +62,8 @@ pub fn content(element: &str) -> Option<AllowedContent> {
         "tags" => (&[], &["tag"]),
         "tag" => (&[], &["obj_ref"]),
         "cib" | "status" | "node_state" | "transient_attributes" | "lrm" | "lrm_resources" | "lrm_resource"
-        | "lrm_rsc_op" | "tickets" | "ticket_state" | "network" | "storage" | "acls" | "alerts" | "alert" =>
+        | "lrm_rsc_op" | "tickets" | "ticket_state" | "network" | "storage" | "acls" | "alerts" | "alert"
+        | "crm_mon" | "pacemaker-result" =>
             return Some(AllowedContent::Free),
         _ => return None,
     };

@@ -2,6 +2,8 @@
 
 use base::words::{is_among, prefix};
 
+use crate::status;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     Crmsh,
@@ -40,15 +42,13 @@ const PROSE: &[&str] = &[
     "which", "that", "this", "will", "should", "does", "went",
 ];
 
-const PCS_CONFIG: &str = "Cluster Name:|Corosync Nodes:|Pacemaker Nodes:|Resources:|Stonith Devices:|Fencing Levels:|\
-    Location Constraints:|Ordering Constraints:|Order Constraints:|Order Set Constraints:|Colocation Constraints:|\
-    Colocation Set Constraints:|Location Set Constraints:|Ticket Constraints:|Ticket Set Constraints:|\
-    Node Utilization:|Cluster Properties:|Resources Defaults:|Operations Defaults:|Resource: |Group: |Clone: |Master: |Bundle: ";
-
-const STATUS: &str = "Cluster name:|Cluster Summary:|Status of pacemakerd|Last updated:|Stack:|Current DC:|Node List:|\
-    Online: [|OFFLINE: [|Full List of Resources:|Full list of resources:|Active Resources:|Current cluster status:|\
-    Node Attributes:|Migration Summary:|Migration summary:|Failed Resource Actions:|Failed Actions:|Failed actions:|\
-    Cluster Status:|Clone Set: |Master/Slave Set: |Resource Group: ";
+const PCS_CONFIG: &[&str] = &[
+    "Cluster Name:", "Corosync Nodes:", "Pacemaker Nodes:", "Resources:", "Stonith Devices:", "Fencing Levels:",
+    "Location Constraints:", "Ordering Constraints:", "Order Constraints:", "Order Set Constraints:",
+    "Colocation Constraints:", "Colocation Set Constraints:", "Location Set Constraints:", "Ticket Constraints:",
+    "Ticket Set Constraints:", "Node Utilization:", "Cluster Properties:", "Resources Defaults:",
+    "Operations Defaults:", "Resource: ", "Group: ", "Clone: ", "Master: ", "Bundle: ",
+];
 
 const DAEMONS: &[&str] = &[
     "pacemaker-schedulerd", "pacemaker-controld", "pacemaker-execd", "pacemaker-fenced", "pacemaker-attrd",
@@ -68,18 +68,13 @@ impl Shape {
     pub fn begun_by(line: &str) -> Option<Shape> {
         let words = prefix(line, TELLING_BYTES);
         let command = invoked(words);
-        let bullet = words.trim_start_matches(['*', ' ']);
-        let heading = |headings: &str, words: &str| {
-            words.starts_with(|c: char| c.is_ascii_uppercase())
-                && headings.as_bytes().split(|&byte| byte == b'|').any(|heading| words.as_bytes().starts_with(heading))
-        };
         Some(match () {
             () if is_score(line) => Shape::Scores,
             () if is_pcs_change(command) => Shape::PcsCommands,
             () if is_docker_change(command) => Shape::DockerCommands,
+            () if status::opens(words) => Shape::Status,
             () if is_crmsh(command) => Shape::Crmsh,
-            () if heading(STATUS, bullet) || is_resource_state(bullet) => Shape::Status,
-            () if heading(PCS_CONFIG, words) => Shape::PcsConfig,
+            () if PCS_CONFIG.iter().any(|heading| words.starts_with(heading)) => Shape::PcsConfig,
             () if begins_json(words) => Shape::Json,
             () if yaml_key(words).is_some_and(|key| key.starts_with("x-") || is_among(key, STACK_KEYS)) => Shape::Yaml,
             () if is_table_heading(words) => Shape::DockerTable,
@@ -105,16 +100,8 @@ impl Shape {
             Shape::Crmsh | Shape::PcsCommands | Shape::DockerCommands => indented || comment || begins() == Some(self),
             Shape::PcsConfig => indented || begins().map_or_else(|| is_caption(words), |shape| shape == self),
             Shape::Status => begins().map_or_else(
-                || {
-                    indented
-                        || words.starts_with(['*', '+'])
-                        || words.contains(" fail-count=")
-                        || words.starts_with("Node ")
-                        || (words.starts_with("No ") && words.ends_with(" resources"))
-                        || words.contains(": [")
-                        || is_caption(words)
-                },
-                |shape| shape == self || (indented && shape != Shape::Scores),
+                || indented || status::continues(words) || is_caption(words),
+                |shape| shape == self || (indented && (!shape.is_pacemaker() || words == "Resources:")),
             ),
             Shape::Scores | Shape::Log => begins() == Some(self),
             Shape::Json => false,
@@ -309,15 +296,6 @@ pub fn is_script_setting(words: &str) -> bool {
         Some((first, rest)) if is_among(first, DECLARATIONS) => is_assignment(rest),
         _ => is_assignment(words),
     }
-}
-
-/// A line such as `vip (ocf::heartbeat:IPaddr2): Started alder`.
-fn is_resource_state(words: &str) -> bool {
-    words.split_whitespace().nth(1).is_some_and(is_agent)
-}
-
-pub fn is_agent(word: &str) -> bool {
-    word.starts_with('(') && word.ends_with("):") && word.matches(':').count() > 1
 }
 
 /// A line that, in a pcs listing, would have been indented.

@@ -10,20 +10,14 @@ use base::words::prefix;
 
 use crate::margin::{LineKind, Lines};
 use crate::shape::{self, Shape};
+use crate::status::{self, begins_with_one_of};
 
-const STATUS_LINES: &str = "Cluster name:|Cluster Summary:|Cluster Status:|Current cluster status:|Current DC:|\
-    Status of pacemakerd|Last updated:|Last change:|Stack:|Version:|Node |RemoteNode |GuestNode |ContainerNode |\
-    Online: [|OFFLINE: [|RemoteOnline:|RemoteOFFLINE:|GuestOnline:|Containers:|Full list of resources:|\
-    Active resources:|Inactive resources:|No active|No inactive|No resources|Clone Set:|Master/Slave Set:|\
-    Resource Group:|Docker container|Podman container|Container bundle|Replica[|Started: [|Stopped: [|\
-    Stopped (disabled):|Masters: [|Slaves: [|Promoted: [|Unpromoted: [|Migration summary:|Operations:|\
-    Failed actions:|Failed Resource Actions:|Failed Fencing Actions:|Pending Fencing Actions:|Fencing History:|\
-    Tickets:|Negative Location Constraints:|PCSD Status:|Daemon Status:|Warnings:|Warning:|Transition Summary:|\
-    Revised cluster status:";
-
-const PRETTY_LINES: &str = "ID:|Name:|Labels:|Hostname:|Joined at:|Status:|State:|Message:|Availability:|Address:|\
-    Manager Status:|Raft Status:|Leader:|Platform:|Operating System:|Architecture:|Resources:|CPUs:|Memory:|Plugins:|\
-    Log:|Network:|Volume:|Authorization:|Engine Version:|Engine Labels:|TLS Info:|Service Mode:";
+const PRETTY_LINES: &[&str] = &[
+    "ID:", "Name:", "Labels:", "Hostname:", "Joined at:", "Status:", "State:", "Message:", "Availability:", "Address:",
+    "Manager Status:", "Raft Status:", "Leader:", "Platform:", "Operating System:", "Architecture:", "Resources:",
+    "CPUs:", "Memory:", "Plugins:", "Log:", "Network:", "Volume:", "Authorization:", "Engine Version:",
+    "Engine Labels:", "TLS Info:", "Service Mode:",
+];
 
 /// The longest command that is looked past for the output that follows it.
 const COMMAND_WORDS: usize = 12;
@@ -74,7 +68,7 @@ pub fn unfold(line: &str, shape: Shape) -> String {
     match shape {
         Shape::Status => break_lines(line, &mut |line, rest| {
             let is_heading = ["Status:", "WARNINGS:", "ctions:"].iter().any(|end| line.ends_with(end));
-            is_heading || (!matches!(line, "*" | "+") && begins_status_line(rest))
+            is_heading || (!matches!(line, "*" | "+") && status::begins_line(rest))
         }),
         Shape::DockerPretty => break_lines(line, &mut |line, rest| {
             let is_second_word = matches!(line.trim_start(), "Manager" | "Raft" | "Engine");
@@ -103,27 +97,6 @@ pub fn break_lines(text: &str, breaks: &mut dyn FnMut(&str, &str) -> bool) -> St
     }
     let unbroken = &text[broken.len()..];
     broken + unbroken
-}
-
-/// Whether a line of status output begins with this text, which may run on past the line's end.
-pub fn begins_status_line(text: &str) -> bool {
-    let mut words = text.split_ascii_whitespace();
-    let [first, second, third] = [(); 3].map(|()| words.next().unwrap_or_default());
-    // A replica of a bundle has its address before its agent.
-    let has_agent = shape::is_agent(second) || (second.starts_with('(') && shape::is_agent(third));
-    let is_operation = first.contains('_') && first.ends_with(|c: char| c.is_ascii_digit());
-    matches!(first, "*" | "+" | "***" | "podman")
-        || first.starts_with("====")
-        || begins_with_one_of(text, STATUS_LINES)
-        || (has_agent && !first.starts_with('('))
-        || (is_operation && (second == "on" || second.starts_with("(node=")))
-        || second.starts_with("migration-threshold=")
-}
-
-/// Releases differ in their capitals, but for the first.
-fn begins_with_one_of(text: &str, openings: &str) -> bool {
-    let is_opening = |opening: &str| text.get(..opening.len()).is_some_and(|it| it.eq_ignore_ascii_case(opening));
-    text.starts_with(|c: char| c.is_ascii_uppercase()) && openings.split('|').any(is_opening)
 }
 
 /// A line for each command, row or constraint, with no indentation and no lone backslashes.

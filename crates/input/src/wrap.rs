@@ -3,7 +3,7 @@
 use base::words::is_among;
 
 use crate::shape::{self, Shape};
-use crate::unfold::begins_status_line;
+use crate::status;
 
 /// Mail programs wrap somewhere in this range of columns, less the quoting.
 const NARROWEST: usize = 66;
@@ -34,7 +34,7 @@ fn continues(shape: Shape, previous: &str, next: &str, width: usize) -> bool {
             is_operation || is_option || is_among(first, CONNECTIVES) || is_among(last, CONNECTIVES)
         }
         Shape::PcsConfig => Shape::begun_by(next).is_none() && !shape::is_caption(next) && !shape::is_sentence(next),
-        Shape::Status => !begins_status_line(next) && !next.contains(" configured"),
+        Shape::Status => !status::begins_line(next) && !next.contains(" configured") && !next.starts_with("- "),
         _ => false,
     }
 }

@@ -20,6 +20,7 @@ pub(crate) fn awaits_fencing(cluster: &Cluster, nodes: &[NodeId], fault: Fencing
     let outcome = match fault {
         FencingFault::NoDevice => "no device can do",
         FencingFault::Assumed => "fails",
+        FencingFault::Shown => "has failed so far",
     };
     format!("waits for the fencing of {nodes}, which {outcome}")
 }

@@ -39,9 +39,14 @@ pub fn summary(analysis: &Analysis, plan: &Plan, options: &Options) -> Summary {
         None => String::new(),
     };
     let release = release_name(cluster.cib.behaviours.release());
+    let fates = if cluster.cib.status.shown.hides_resources {
+        "The input names no resource.".to_owned()
+    } else {
+        headline(&highlights, resources)
+    };
     Summary {
         title: format!("Pacemaker {release}: {}, {}", count(nodes, "node"), count(resources, "resource")),
-        headline: unfenced(analysis) + &fencings(cluster, plan) + &headline(&highlights, resources) + &caveat,
+        headline: unfenced(analysis) + &fencings(cluster, plan) + &fates + &caveat,
         highlights,
         assumptions: assumptions(cluster, options),
         ..Summary::default()

@@ -16,6 +16,7 @@ pub mod references;
 pub mod role;
 pub mod rules;
 pub mod score;
+pub mod shown;
 pub mod sort;
 pub mod time;
 pub mod values;

@@ -7,6 +7,7 @@ mod fragment;
 mod mentioned;
 mod outline;
 mod pcs;
+mod scores;
 mod status;
 mod text;
 mod unread;
@@ -93,17 +94,24 @@ impl Piece {
 
 /// With no `behaviours`, each CIB is read as the release of its `dc-version` reads it.
 pub fn read(input: PacemakerInput, behaviours: Option<Behaviours>) -> Result<Reading, Diagnostic> {
-    let PacemakerInput { configurations, status, scores, opening, diagnostics } = input;
+    let report = status::Report::read(&input.status, &input.status_documents)?;
+    let report = report.map(|report| report.before_change_at(input.last_change));
+    let PacemakerInput { configurations, scores, opening, diagnostics, .. } = input;
     let mut pieces = Vec::new();
     for configuration in configurations {
         pieces.append(&mut pieces_of_file(configuration)?);
     }
-    let is_more_than_status = |piece: &Piece| piece.configures_anything() || (status.is_empty() && !piece.has_status());
-    if scores.is_empty() && !pieces.iter().any(is_more_than_status) {
-        let message = "this is a cluster's status, which shows where things run but not why";
+    let is_configured = pieces.iter().any(Piece::configures_anything);
+    if scores.is_empty() && !is_configured && pieces.iter().any(Piece::has_status) {
+        let message = "this is a CIB's status, which shows where things run but not why";
         return Err(input::no_configuration(opening, message));
     }
-    let mut cibs = assemble(pieces, &status, behaviours)?;
+    // Beside scores, status output is only what crm_simulate prints before them.
+    if scores.is_empty() && pieces.is_empty() && report.is_some() {
+        let root = Element::new("cib", opening).holding(Element::new("configuration", Span::NOWHERE));
+        pieces.push(Piece { root, extent: Extent::Partial, diagnostics: Vec::new() });
+    }
+    let mut cibs = complete_each(pieces, report.as_ref(), behaviours)?;
     if cibs.is_empty() && scores.is_empty() {
         return Err(input::no_configuration(opening, "this holds no configuration"));
     }
@@ -164,18 +172,22 @@ pub fn read_text(shape: Shape, source: &Source, typed: &[usize]) -> Result<TextR
     }
 }
 
+/// Makes a CIB of a piece by itself.
+pub fn assemble(piece: Piece) -> Result<Document, Diagnostic> {
+    complete(piece, &[], None, None)
+}
+
 /// Makes a CIB of each whole piece, or one of them all if none is whole. Fragments and status join each.
-pub fn assemble(
+fn complete_each(
     pieces: Vec<Piece>,
-    status: &[Source],
+    report: Option<&status::Report>,
     behaviours: Option<Behaviours>,
 ) -> Result<Vec<Document>, Diagnostic> {
     let (mut bases, mut fragments): (Vec<Piece>, Vec<Piece>) = pieces.into_iter().partition(Piece::is_whole);
     if bases.is_empty() && fragments.iter().any(|piece| piece.root.child("configuration").is_some()) {
         bases.push(fragments.remove(0));
     }
-    let report = status::Report::read(status)?;
-    bases.into_iter().map(|base| complete(base, &fragments, report.as_ref(), behaviours)).collect()
+    bases.into_iter().map(|base| complete(base, &fragments, report, behaviours)).collect()
 }
 
 fn complete(
@@ -201,12 +213,13 @@ fn complete(
     }
     diagnostics.extend(unread::unread_parts(&root));
     diagnostics.extend(root.child("configuration").and_then(fragment::repeated_resource));
+    diagnostics.extend(root.children_named("configuration").flat_map(scores::bad_scores));
+    let joined = report.map(|report| report.join(root.section("configuration"), extent)).transpose()?;
     if extent == Extent::Partial {
-        report.map(|report| report.lend_definitions(root.section("configuration"))).transpose()?;
         diagnostics
             .extend(mentioned::define(root.section("configuration"), report.is_some_and(status::Report::lists_nodes)));
     }
-    diagnostics.extend(status::supply(&mut root, report)?);
+    diagnostics.extend(status::supply(&mut root, joined)?);
     Ok(Document { root, behaviours, own_release, legacy, diagnostics })
 }
 

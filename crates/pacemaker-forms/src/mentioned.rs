@@ -1,5 +1,6 @@
 //! Completes a fragment: the nodes and resources that it only mentions are taken to exist.
 
+use base::Text;
 use base::diagnostic::Diagnostic;
 use base::span::Span;
 use base::words::list;
@@ -56,6 +57,11 @@ pub(crate) fn stand_in(id: &str, span: Span) -> Element {
         .with("class", "ocf")
         .with("provider", "pacemaker")
         .with("type", "Dummy")
+}
+
+/// The ids that constraints and tags name, and nothing defines.
+pub(crate) fn undefined_resources(configuration: &Element) -> Vec<Text> {
+    mentioned_resources(configuration).iter().map(|resource| resource.id().into()).collect()
 }
 
 fn mentioned_resources(configuration: &Element) -> Vec<Element> {

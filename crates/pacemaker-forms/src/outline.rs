@@ -17,7 +17,7 @@ pub fn outline(input: PacemakerInput) -> Result<Vec<Account>, Diagnostic> {
         pieces.append(&mut pieces_of_file(configuration)?);
     }
     let mut accounts: Vec<Account> = pieces.iter().filter(|piece| piece.configures_anything()).map(account).collect();
-    let has_report = status::Report::read(&input.status)?.is_some();
+    let has_report = status::Report::read(&input.status, &input.status_documents)?.is_some();
     if has_report || (accounts.is_empty() && pieces.iter().any(Piece::has_status)) {
         accounts.push(Account::new(TextSubject::Status, Extent::Whole, []));
     }

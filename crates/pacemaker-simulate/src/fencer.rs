@@ -65,10 +65,17 @@ impl<'a> Fencer<'a> {
     pub fn fault(&self, node: NodeId) -> Option<FencingFault> {
         match self.gap(node) {
             _ if self.rule == FencingRule::Fails => Some(FencingFault::Assumed),
+            _ if self.has_failed_before(node) => Some(FencingFault::Shown),
             // As a last resort, a node that is still up uses a device on itself.
             Some(Gap::Banned) if self.schedule.state.nodes[node].online => None,
             gap => gap.map(|_| FencingFault::NoDevice),
         }
+    }
+
+    fn has_failed_before(&self, node: NodeId) -> bool {
+        let cluster = &self.schedule.cluster;
+        cluster.cib.viewpoint == Viewpoint::Cluster
+            && cluster.cib.status.shown.failed_fencings.contains(&cluster.nodes[node].name)
     }
 
     /// What would keep the node from being fenced, were it lost.

@@ -13,6 +13,7 @@ use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_scheduler::schedule::Schedule;
 use report::{FencingRule, Options, QuorumRule};
 
+use crate::absences;
 use crate::agents::Agents;
 use crate::analysis::Analysis;
 use crate::edit::Edit;
@@ -52,7 +53,17 @@ impl Situation {
         };
         let mut situation = Situation { cib: Arc::new(cib), clock, notices, journal: Journal::default() };
         situation.assume_healthy_agents();
-        Ok(situation)
+        situation.believing_the_status()
+    }
+
+    fn believing_the_status(mut self) -> Result<Situation, Diagnostic> {
+        if !self.cib.status.shown.resources.is_empty()
+            && let Some(absences) = absences::unexplained(&self.analyse()?)?
+        {
+            Arc::make_mut(&mut self.cib).status.shown.absences = absences.places;
+            self.notices.push(absences.warning);
+        }
+        Ok(self)
     }
 
     /// The one that a cluster was built from, without its past.

@@ -36,6 +36,7 @@ fn replacement(element: &Element, attribute: &Attribute, setting: Setting, judge
     let (place, name) = match (element.name.as_str(), attribute.name.as_str()) {
         _ if digests::is_digest(element, attribute) => return None,
         ("nvpair", "value") => (ValuePlace::Setting(setting), named("name")),
+        ("attribute", "value") => (NODE_ATTRIBUTE, named("name")),
         ("expression", "value") if value_source(element).is_some() => return None,
         ("expression", "value") => (NODE_ATTRIBUTE, named("attribute")),
         ("fencing-level", "target-value") => (NODE_ATTRIBUTE, named("target-attribute")),

@@ -61,9 +61,14 @@ impl RedactedFile<'_> {
                 statements::redact(*shape, source, &configuration.typed, &unjoined, self.judge, &mut self.edits)?;
             }
         }
+        let xml = (!input.status_documents.is_empty()).then(|| without_margins(self.text, Lines::new(self.text)));
+        for root in &input.status_documents {
+            self.covered[root.span.bytes()].fill(true);
+            cib::redact_xml(root, xml.as_deref().unwrap_or_default(), self.judge, &mut self.edits);
+        }
         for source in &input.status {
             self.cover(source, Shape::Status)?;
-            status::redact(source, self.judge, &mut self.edits)?;
+            status::redact(source, self.judge, &mut self.edits);
         }
         for source in &input.scores {
             self.cover(source, Shape::Scores)?;

@@ -49,6 +49,8 @@ pub(super) fn redact(text: &str, covered: &[bool], judge: &mut Judge, edits: &mu
         let (bytes, words) = (line.bytes(), line.words());
         if line.role == LineKind::Typed && !judge.is_kept(UNREAD_LINES) {
             edits.replace(line.start..line.from, "> ".repeat(line.depth) + "$ ");
+        } else if line.role == LineKind::Text && line.unquoted < line.from {
+            edits.replace(line.unquoted..line.from, "");
         } else if line.role == LineKind::Fence {
             let fence = text[line.start..line.from].trim_start_matches([' ', '>']);
             if (fence.len() > 16 || fence.contains(' ')) && judge.removes(UNREAD_LINES) {

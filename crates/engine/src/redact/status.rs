@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use base::diagnostic::Diagnostic;
 use input::Source;
 use pacemaker_forms::{StatusLine, status_lines};
 
@@ -14,11 +13,12 @@ use super::judge::{Judge, MASK, NODE_ATTRIBUTE, UNREAD_LINES};
 const REMARKS: &[&str] = &[
     "promotable", "unique", "unmanaged", "maintenance", "disabled", "blocked", "locked", "failure", "ignored",
     "target-role", "started", "stopped", "promoted", "unpromoted", "master", "slave", "monitoring", "starting",
-    "stopping", "promoting", "demoting", "migrating", "reloading", "orphaned", "removed", "invalid",
+    "stopping", "promoting", "demoting", "migrating", "reloading", "orphaned", "removed", "invalid", "unclean",
+    "not", "installed", "parameter",
 ];
 
-pub(super) fn redact(source: &Source, judge: &mut Judge, edits: &mut Edits) -> Result<(), Diagnostic> {
-    for (kind, span) in status_lines(source)? {
+pub(super) fn redact(source: &Source, judge: &mut Judge, edits: &mut Edits) {
+    for (kind, span) in status_lines(source) {
         let (line, start) = (&source.text[span.bytes()], span.bytes().start);
         let (name, bytes) = match kind {
             StatusLine::Attribute => {
@@ -29,6 +29,10 @@ pub(super) fn redact(source: &Source, judge: &mut Judge, edits: &mut Edits) -> R
                 continue;
             }
             StatusLine::Unread => (UNREAD_LINES, Some(0..line.len())),
+            StatusLine::Opening { bytes } => (
+                UNREAD_LINES,
+                Some((bytes + 1).min(line.len())..line.len()).filter(|it| line.is_char_boundary(it.start)),
+            ),
             StatusLine::Failure => ("exit-reason", exit_reason(line)),
             StatusLine::Ticket => ("description", line.find('(').map(|at| at + 1..line.trim_end_matches(')').len())),
             StatusLine::State => ("description", description(line)),
@@ -39,7 +43,6 @@ pub(super) fn redact(source: &Source, judge: &mut Judge, edits: &mut Edits) -> R
             edits.replace(start + bytes.start..start + bytes.end, MASK);
         }
     }
-    Ok(())
 }
 
 /// From the first remark after a resource that is not Pacemaker's own, to the end of the last.

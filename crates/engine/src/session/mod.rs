@@ -165,9 +165,13 @@ impl Session {
     /// Why a resource or service is where it is, or why it is or is not on a node. Given the name of a Pacemaker node:
     /// why it is fenced, offline or empty. The same name twice always means the node.
     pub fn explain(&self, name: &str, node: Option<&str>) -> Result<Explanation, Refusal> {
-        self.qualified(either!(self.cluster(), cluster => cluster.explain(name, node, &self.locator)), |it| {
-            &mut it.headline
-        })
+        let explanation = either!(self.cluster(), cluster => cluster.explain(name, node, &self.locator));
+        if let (AnyCluster::Pacemaker(cluster), Some(Doubt { unread: 0, .. })) = (self.cluster(), self.doubt())
+            && self.answer(cluster.is_conclusive(name, node))?
+        {
+            return self.answer(explanation);
+        }
+        self.qualified(explanation, |it| &mut it.headline)
     }
 
     /// Every problem, from reading the input and from checking the configuration, the gravest first.

@@ -135,6 +135,15 @@ impl Pacemaker {
         Explainer::new(self.analysis()?).knowing(past).ask(name, node, locator)
     }
 
+    /// Whether status output alone gives the explanation, whatever the configuration that is missing.
+    pub(super) fn is_conclusive(&self, name: &str, node: Option<&str>) -> Result<bool, Diagnostic> {
+        let explainer = Explainer::new(self.analysis()?);
+        // The state of a node is shown outright.
+        let Ok(resource) = explainer.find(name) else { return Ok(self.changes.is_empty()) };
+        let node = node.map(|node| explainer.find_node(node)).transpose()?;
+        Ok(self.changes.is_empty() && explainer.is_conclusive(resource, node))
+    }
+
     /// The warnings that put every answer in doubt.
     pub(super) fn gaps(&self) -> Vec<Diagnostic> {
         let read = self.input.cibs.iter().flat_map(|cib| &cib.diagnostics);

@@ -1,6 +1,7 @@
 //! What a text holds, for an editor that must decide where a paste belongs.
 
 use base::span::FileId;
+use input::element::Element;
 use input::shape::Shape;
 use input::split::split;
 use input::{Source, env_file, retype, unfold};
@@ -16,7 +17,9 @@ pub fn recognise(text: &str) -> Content {
     let Ok(parts) = split(text, file) else { return recognise_broken(text) };
     let plain = || parts.stretches.iter().filter(|stretch| stretch.is_plain(text));
     let has = |shapes: &[Shape]| plain().any(|stretch| shapes.contains(&stretch.shape));
-    let has_configuration = parts.elements.iter().any(|element| !matches!(&*element.name, "status" | "node_state"));
+    let is_status =
+        |element: &Element| input::is_status_document(element) || matches!(&*element.name, "status" | "node_state");
+    let has_configuration = !parts.elements.iter().all(is_status);
     if has_configuration || has(&[Shape::Crmsh, Shape::PcsConfig, Shape::PcsCommands]) {
         return Content::Configuration;
     }

@@ -48,7 +48,7 @@ fn only_a_missing_status_is_assumed() {
 fn status_output_lends_its_groups_to_a_fragment() {
     let fragment = document(&[section(CIB, "constraints"), STATUS]);
     assert_eq!(ids(&fragment, "primitive"), ["fence", "address", "web", "db"]);
-    assert_eq!((ids(&fragment, "group"), codes(&fragment)), (vec!["shop"], vec!["status-from-text"]));
+    assert_eq!((ids(&fragment, "group"), codes(&fragment)), (vec!["shop"], vec!["status-alone", "status-from-text"]));
 }
 
 #[test]
@@ -151,13 +151,13 @@ fn status_output_needs_neither_its_lines_nor_its_indentation() {
 }
 
 #[test]
-fn status_output_without_indentation_cannot_lend_a_group() {
+fn status_output_without_indentation_lends_a_group_with_a_warning() {
     let [one_line, squeezed, _] = flattened(STATUS);
     assert_eq!(
         ids(&document(&[section(CIB, "constraints"), &one_line]), "primitive"),
         ["fence", "address", "web", "db"]
     );
-    assert_eq!(load(&[section(CIB, "constraints"), &squeezed]).unwrap_err().code, "layout-lost");
+    assert!(codes(&document(&[section(CIB, "constraints"), &squeezed])).contains(&"layout-lost"));
 }
 
 #[test]
@@ -216,7 +216,7 @@ fn a_resource_whose_node_is_missing_is_not_put_on_another() {
 #[test]
 fn a_list_of_resources_alone_lends_its_nodes_to_a_fragment() {
     let resources = &STATUS[STATUS.find("  * fence").unwrap()..STATUS.find("Node Attributes").unwrap()];
-    assert_eq!(ids(&document(&["colocation c inf: fence shop", resources]), "node"), ["damson", "quince"]);
+    assert_eq!(ids(&document(&["colocation c inf: fence shop", resources]), "node"), ["damson", "quince", "medlar"]);
 }
 
 #[test]
@@ -314,10 +314,7 @@ fn a_remark_on_a_state_does_not_hide_its_nodes() {
     assert_eq!(history(&STATUS.replace("Unpromoted:", "Unpromoted (target-role):")), history(STATUS));
     assert_eq!(
         history("Online: [ damson quince ]\n address (ocf:heartbeat:IPaddr2): FAILED (blocked) [ damson quince ]\n"),
-        [
-            "address_start_0@quince", "address_monitor_10000@quince", "address_start_0@damson",
-            "address_monitor_10000@damson"
-        ]
+        ["address_start_0@quince", "address_stop_0@quince", "address_start_0@damson", "address_stop_0@damson"]
     );
 }
 

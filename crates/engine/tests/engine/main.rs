@@ -20,6 +20,7 @@ mod private;
 mod redaction;
 mod rules;
 mod scoring;
+mod status;
 mod swarm_answers;
 mod sweep;
 mod testing;

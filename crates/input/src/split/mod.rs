@@ -171,13 +171,18 @@ impl<'a> Splitter<'a> {
     }
 
     fn begun_by(&self, line: Line<'_>) -> Option<Shape> {
-        if line.words() != "Node Attributes:" {
-            return Shape::begun_by(line.words());
-        }
-        // pcs lists `NODE: name=value` under this heading, and crm_mon `* Node: NODE:`.
-        match self.line(line.next)?.words() {
-            next if next.starts_with('*') => Some(Shape::Status),
-            next => next.contains('=').then_some(Shape::PcsConfig),
+        let next = || self.line(line.next).map(|next| next.words());
+        match line.words() {
+            // pcs lists `NODE: name=value` under this heading, and crm_mon `* Node: NODE:`.
+            "Node Attributes:" => match next()? {
+                next if next.trim_start_matches(['*', '-', ' ']).starts_with("Node") => Some(Shape::Status),
+                next => next.contains('=').then_some(Shape::PcsConfig),
+            },
+            // `pcs status nodes` has the headings of `pcs config`.
+            "Pacemaker Nodes:" | "Corosync Nodes:" if next().is_some_and(|it| it.starts_with("Online:")) => {
+                Some(Shape::Status)
+            }
+            words => Shape::begun_by(words),
         }
     }
 

@@ -101,7 +101,7 @@ impl<'a> Splitter<'a> {
             }
             let continued = shape.is_left_open(last.content) && since <= Since::Blank && line.role == LineKind::Text;
             let is_apart = line.role != LineKind::Text
-                || line.depth != first.depth
+                || (line.depth, line.host) != (first.depth, first.host)
                 || (shape.is_statements() && shape != Shape::PcsConfig && self.is_chatter(line));
             if !continued && (is_apart || self.is_root_prompt(line, shape)) {
                 break;

@@ -154,6 +154,10 @@ impl Inquiry<'_> {
                 let undo = Change::Online { node: ex.node_name(node).to_owned() };
                 if ex.before.nodes[node].online { fact } else { fact.undo(undo) }
             }
+            (Reason::Stall(Stall::Unmanaged(id)), _) => {
+                let fact = fact.and("Pacemaker lists the actions that wait, and never runs them.");
+                fact.because([ex.unmanaged(id).stated()])
+            }
             (Reason::Stall(stall @ (Stall::Loop(id) | Stall::Wait(id, _))), _) => {
                 let fact = cite(&ex.cluster.cib.constraints[id], link.text.clone());
                 let blockage = PlanWording::of(ex.analysis).and_then(|plan| plan.why_stalled(stall));

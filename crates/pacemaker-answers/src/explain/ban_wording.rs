@@ -61,6 +61,18 @@ impl Inquiry<'_> {
                 let text = ours(format!("other instances of {} take {}", ex.name(whole), ex.node_list(nodes)));
                 ex.node_limit(whole, text).stated()
             }
+            Cause::ShownStopped => {
+                let text =
+                    format!("The status shows {who} stopped {}, and nothing in the input says why.", ex.on(nodes));
+                let likely = "Likely causes are a location constraint, a colocation or an ordering with something that is \
+                    stopped, and a fail count. `cibadmin -Q` settles it.";
+                let gist = format!(
+                    "something that the input does not show keeps {} off {}",
+                    self.it(who),
+                    ex.node_list(nodes)
+                );
+                fact.saying(text).gist(gist).because([Fact::new(likely)])
+            }
             Cause::ShutdownLock(_) => {
                 let until = ex.before.resources[resource].lock.zip(ex.cluster.options.shutdown_lock_limit_s);
                 let Some(at) = until.map(|(lock, limit)| lock.since.plus(limit + 1)) else { return fact.stated() };

@@ -33,6 +33,12 @@ impl<'a> Explainer<'a> {
             Cause::NodeStanding | Cause::NodeUnavailable => self.standing(node),
             Cause::Location(id) => self.location_cause(id, node),
             Cause::Stickiness => self.stickiness(resource),
+            Cause::ShownRunning => {
+                self.shown(whole, format!("something that the input does not show keeps {name} where it runs"))
+            }
+            Cause::ShownStopped => {
+                self.shown(whole, format!("something that the input does not show keeps {name} away"))
+            }
             Cause::ExclusiveDiscovery => self.exclusive_discovery(resource),
             Cause::FailureLimit(failed) => self.failure_limit(failed, node),
             Cause::Failure(id, ban) => self.failure(id, ban),
@@ -89,6 +95,12 @@ impl<'a> Explainer<'a> {
                 .option("no-quorum-policy", ours("the cluster has no quorum, and no-quorum-policy=freeze"))
                 .undo(Change::Quorum { present: true }),
         }
+    }
+
+    /// Cites the line of status output about a top-level resource.
+    fn shown(self, resource: ResourceId, text: String) -> Fact {
+        let line = self.cluster.cib.status.shown.span_of(&self.cluster.resources[resource].name);
+        Fact::new(ours(text)).at(line.unwrap_or(Span::NOWHERE))
     }
 
     pub(super) fn option(self, name: &str, text: impl Into<Phrase>) -> Fact {

@@ -8,6 +8,7 @@ use pacemaker_cib::cib::Task;
 use pacemaker_cib::coverage::Coverage;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::score::Score;
+use pacemaker_cib::shown::FENCING_QUERY;
 use pacemaker_scheduler::assign::promotion_attribute;
 use pacemaker_scheduler::cluster::{AttributeTarget, Management, OnFail};
 use pacemaker_scheduler::state::{Blocked, FailRecord, Failure, Standby, Unavailable};
@@ -188,6 +189,14 @@ impl<'a> Explainer<'a> {
                 "true",
                 format!("{name} is no longer configured, and the cluster is set to leave such resources running"),
             ),
+            _ if self.cluster.options.fencing
+                && !self.cluster.has_fence_device
+                && self.cluster.cib.status.shown.is_fencing_presumed =>
+            {
+                let text = "most likely fencing is on, as it is by default (stonith-enabled), and with no fence device the cluster manages nothing";
+                let query = format!("The input does not show that option. `{FENCING_QUERY}` settles it.");
+                self.option("fencing-enabled", ours(text)).because([Fact::new(query)])
+            }
             _ if self.cluster.options.fencing && !self.cluster.has_fence_device => self.option(
                 "fencing-enabled",
                 ours("the cluster has fencing enabled (stonith-enabled) but no fence device, so it manages nothing"),

@@ -32,6 +32,7 @@ use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::time::Instant;
 use pacemaker_scheduler::assign::Assignment;
+use pacemaker_scheduler::board::Cause;
 use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_scheduler::schedule::Schedule;
 use pacemaker_scheduler::state::State;
@@ -125,6 +126,18 @@ impl<'a> Explainer<'a> {
         fact::fit(&mut reply.facts, SCREEN.saturating_sub(taken));
         let evidence = reply.facts.into_iter().chain(forecast).map(|fact| fact.publish(locator)).collect();
         Explanation { headline, evidence, contest }
+    }
+
+    /// Whether the state alone keeps the resource away, so that no missing constraint could change the answer.
+    pub fn is_conclusive(self, resource: ResourceId, node: Option<NodeId>) -> bool {
+        let reply = self.reply(resource, node);
+        let kinds = || reply.facts.iter().flat_map(Fact::walk).filter_map(|fact| Some(fact.obstacle?.kind));
+        let fate = self.analysis.fate(self.cluster.root(resource));
+        reply.is_denial
+            && (node.is_some_and(|node| fate.now.iter().all(|post| post.node != node)) || fate.now == fate.next)
+            && !self.cluster.cib.status.shown.is_fencing_presumed
+            && kinds().next().is_some()
+            && kinds().all(|kind| !matches!(kind, ObstacleKind::Ban(Cause::ShownStopped) | ObstacleKind::BelowZero))
     }
 
     pub fn headline(self, resource: ResourceId, node: Option<NodeId>) -> String {

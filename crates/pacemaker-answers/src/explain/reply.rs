@@ -85,7 +85,7 @@ impl Reply {
 
 impl Explainer<'_> {
     pub fn reply(self, resource: ResourceId, node: Option<NodeId>) -> Reply {
-        let reply = self.placement(resource, node).noting(self.expired(self.lead(resource)));
+        let reply = self.as_shown(resource, self.placement(resource, node)).noting(self.expired(self.lead(resource)));
         let Some(entry) = self.notable_entry(resource, node) else { return reply };
         let behind = Inquiry::new(self, None, Selection::All).behind(resource, entry);
         let planned = Reply::new(self.happening(resource, entry), behind);
@@ -102,6 +102,21 @@ impl Explainer<'_> {
         let scores =
             if is_moving || reply.is_denial { scores.because(reply.facts) } else { scores.detail(reply.facts) };
         planned.with([scores])
+    }
+
+    /// A contest that only a stand-in for the missing configuration decides is not worth telling.
+    fn as_shown(self, resource: ResourceId, reply: Reply) -> Reply {
+        let (lead, cib) = (self.lead(resource), &self.cluster.cib);
+        let Some(node) = reply.duel.as_ref().map(|duel| duel.winner.node) else { return reply };
+        let stands_in = || self.steps(lead, node, Aim::Run).iter().any(|step| step.cause == Cause::ShownRunning);
+        if cib.constraints.iter().next().is_some() || !stands_in() {
+            return reply;
+        }
+        let fact = self.wording(lead, node, Cause::ShownRunning);
+        let fact = fact.and("It may be stickiness, a constraint, or only a tie. `cibadmin -Q` settles it.");
+        let obstacles = reply.facts.into_iter().filter(|fact| fact.obstacle.is_some());
+        let reason = Some("the status shows it there, for a reason that the input does not give".to_owned());
+        Reply { reason, facts: vec![fact], duel: None, ..reply }.with(obstacles)
     }
 
     /// The answer by the scores alone, without the plan.

@@ -90,6 +90,14 @@ impl Inquiry<'_> {
                 }
                 None => says(fact.clone(), ours(format!("the {}", fact.text))),
             },
+            Cause::ShownRunning => {
+                let text = format!(
+                    "{} runs on {label}, and the input does not show why. A score of {amount} stands in for its \
+                     stickiness or its constraints.",
+                    ex.name(resource)
+                );
+                fact.saying(text).ground(", which stands in for what the input does not show".to_owned())
+            }
             Cause::Stickiness => {
                 let text = format!("{} {effect}, where {} runs now.", fact.text, ex.name(resource));
                 fact.saying(text).ground(", owing to stickiness".to_owned())

@@ -109,6 +109,11 @@ impl PlanWording<'_> {
                 let waits = awaits_fencing(&self.schedule.cluster, &[node], fault);
                 return (ours(format!("the cluster {waits}")), waits);
             }
+            Stall::Unmanaged(resource) => {
+                let name = &self.schedule.cluster.resources[resource].name;
+                let text = format!("the transition stalls where it waits for {name}, which is not managed");
+                return (ours(text), format!("never finishes: {name} is not managed"));
+            }
             Stall::Loop(_) => format!("the transition stalls on a loop of orderings through {id}"),
             Stall::Wait(_, blocked) => {
                 let (other, verb) = (self.subject(&self.plan.graph[blocked]), self.verb(&self.plan.graph[blocked]));
@@ -252,6 +257,7 @@ impl PlanWording<'_> {
         match reason {
             Reason::Failure(id) => self.schedule.state.failures[id].span,
             Reason::Stall(Stall::Fencing(node, _)) => cluster.nodes[node].span,
+            Reason::Stall(Stall::Unmanaged(id)) => definition(id),
             Reason::NoQuorum => option("no-quorum-policy"),
             Reason::CannotFence(_) if !cluster.options.fencing => option("fencing-enabled"),
             Reason::DeviceChanged(id) | Reason::UnfencingOutdated(id) | Reason::NoPartner(id) => definition(id),

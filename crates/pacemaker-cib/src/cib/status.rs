@@ -11,6 +11,7 @@ use super::{Agent, CibReader, flag, number, text};
 use crate::attribute_set::AttributeSet;
 use crate::behaviour::{Behaviour, Behaviours};
 use crate::coverage::Coverage;
+use crate::shown::Shown;
 use crate::sort::merge_sort;
 use crate::time::Instant;
 use crate::values::parse_integer;
@@ -20,6 +21,7 @@ pub struct Status {
     pub nodes: Vec<NodeStatus>,
     pub tickets: Vec<Ticket>,
     pub coverage: Coverage,
+    pub shown: Shown,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -251,6 +253,7 @@ impl<'a> CibReader<'a> {
             nodes: section.children_named("node_state").map(|node| self.node_status(node)).collect(),
             tickets: tickets.map(read_ticket).collect(),
             coverage: Coverage::of(section),
+            shown: Shown::of(section),
         }
     }
 

@@ -4,6 +4,7 @@ use input::element::Element;
 use pacemaker_cib::values::parse_bool;
 
 use super::sets::{rules, score};
+use crate::scores::is_slip;
 use crate::text::{Read, Unread, Word, Words, action, is_score, named, order_kind, put, put_options, role, spanning};
 
 /// What follows the colon in `resource:Promoted` or `resource:start`.
@@ -68,7 +69,11 @@ pub(super) fn ticket(words: &mut Words<'_>) -> Read<Element> {
 fn required_score(words: &mut Words<'_>) -> Read<Word> {
     let expected = words.expected("a score such as `inf:`");
     let is_colour = |word: &Word| ["red", "yellow", "green"].contains(&word.text.as_str());
-    words.label().map(|label| score(&label)).filter(|score| is_score(&score.text) || is_colour(score)).ok_or(expected)
+    words
+        .label()
+        .map(|label| score(&label))
+        .filter(|score| is_score(&score.text) || is_colour(score) || is_slip(&score.text))
+        .ok_or(expected)
 }
 
 /// Reads the resources and the closing options. Exactly as many bare resources as there are `parts` fill those

@@ -2,11 +2,13 @@
 
 use base::diagnostic::Diagnostic;
 use base::span::Span;
-use base::words::list;
+use base::words::{list, list_of_any};
 use input::element::Element;
+use rustc_hash::FxHashSet;
 
-use super::Report;
+use super::lend::parts;
 use super::records::Records;
+use super::report::{Entry, Listing, Report};
 
 const MOST_UNREAD_LINES: usize = 50;
 
@@ -47,15 +49,37 @@ pub(super) fn caveats(report: &Report, configuration: &Element, records: &Record
     if report.tickets.is_none() && configuration.descendants().any(|element| element.name == "rsc_ticket") {
         lacks("this status shows no tickets, so none is taken to be granted");
     }
-    if let Some(first) = records.unknown.first() {
-        let names: Vec<&str> = records.unknown.iter().map(|activity| activity.resource.as_str()).collect();
-        let message = format!("the configuration lacks these resources, which are left out: {}", list(names));
-        caveats.push(Diagnostic::warning("status-mismatch", first.span, message));
+    let listed = report.instances().count();
+    if let Some(count) = report.instance_count.filter(|&count| count > listed && report.listing == Listing::Active)
+        && configuration.descendants().filter(|element| element.name == "primitive").count() <= listed
+    {
+        lacks(&format!("this status lists only the {listed} resource instances that are active, of {count}"));
     }
+    if let Some(first) = records.unknown.first() {
+        let names: Vec<&str> = records.unknown.iter().map(|activity| activity.id.as_str()).collect();
+        let message = format!("the configuration lacks these resources, which are left out: {}", list(names));
+        caveats.push(Diagnostic::unconfigured("status-mismatch", first.span, message));
+    }
+    caveats.extend(cut_short(report, configuration));
     let message = "the status is shown more than once, and the last lists of nodes and of resources are used";
     caveats.extend(report.repeat.map(|span| Diagnostic::notice("status-repeated", span, message)));
     caveats.extend(report.unread.iter().take(MOST_UNREAD_LINES).map(|&span| unread(span)));
     caveats
+}
+
+/// A full list that has lost its end would pass off the resources there as stopped.
+fn cut_short(report: &Report, configuration: &Element) -> Option<Diagnostic> {
+    let is_short = report.listing == Listing::All
+        && report.unread.is_empty()
+        && report.instance_count > Some(report.instances().count());
+    let shown: FxHashSet<&str> = report.entries.iter().flat_map(Entry::ids).collect();
+    let resources = configuration.children_named("resources").flat_map(|resources| &resources.children);
+    let missing = resources.filter(|resource| parts(resource).all(|part| !shown.contains(part.id())));
+    let names = list_of_any(missing.filter(|_| is_short && !report.is_outdated).map(Element::id))?;
+    let message = format!(
+        "the status lists fewer resources than it counts, and those that it lacks are taken to be stopped: {names}"
+    );
+    Some(Diagnostic::unread("status-mismatch", report.span, message).with_remedy("Give the whole output."))
 }
 
 fn reads_attribute(element: &Element) -> bool {

@@ -1,156 +1,102 @@
 //! The state of a cluster whose CIB has no status: from what `crm_mon` and its kin print, or else assumed.
 
+mod brief;
 mod caveats;
+mod definitions;
 mod history;
-mod read;
+mod lend;
+mod options;
+mod outputs;
 mod records;
+mod report;
+mod text;
+mod unused;
 mod write;
+mod xml;
 
-pub use self::read::{StatusLine, status_lines};
 use base::Text;
 use base::diagnostic::Diagnostic;
 use base::span::Span;
 use input::element::Element;
-use input::layout_lost;
+use input::outline::Extent;
 use pacemaker_cib::coverage::Coverage;
-use rustc_hash::FxHashSet;
+use pacemaker_cib::shown::{FENCING_QUERY, Shown};
 
-use crate::mentioned;
+pub(crate) use self::report::Report;
+use self::report::{Listing, Presence};
+pub use self::text::{StatusLine, status_lines};
 
-/// What status output says.
-#[derive(Debug, Default)]
-pub(crate) struct Report {
-    span: Span,
-    version: Option<Text>,
-    quorum: Option<bool>,
-    dc: Option<Text>,
-    nodes: Vec<NodeLine>,
-    activities: Vec<Activity>,
-    /// Those that a later list has replaced, which only show that their nodes exist.
-    replaced: Vec<Activity>,
-    /// For each clone, the nodes of the instances that have lines of their own, which come in the order of their numbers.
-    instance_orders: Vec<Vec<Text>>,
-    failures: Vec<FailureLine>,
-    /// `None` if the output has no such section, as opposed to an empty one.
-    attributes: Option<Vec<NodeValue>>,
-    /// By resource.
-    fail_counts: Option<Vec<NodeValue>>,
-    tickets: Option<Vec<Element>>,
-    /// The resources shown, as a configuration would define them.
-    outline: Vec<Element>,
-    /// The primitives in `outline` that may stand after their group, and not in it.
-    doubtful_members: Vec<Element>,
-    unread: Vec<Span>,
-    /// Where resources are listed again, which replaces what was said of them before.
-    repeat: Option<Span>,
-}
-
-#[derive(Clone, Debug)]
-struct NodeLine {
-    name: Text,
-    is_remote: bool,
-    presence: Presence,
-    /// The node attribute that explains the state shown: `standby` or `maintenance`.
-    mode: Option<&'static str>,
-    /// `red` or `yellow`. The health attributes themselves are never shown.
-    health: Option<&'static str>,
-    span: Span,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Presence {
-    Online,
-    Offline,
-    Pending,
-    Lost,
-    /// A member that is to be fenced.
-    UncleanOnline,
-}
-
-/// A resource, or each member of a group, that is active on a node.
-#[derive(Clone, Debug)]
-struct Activity {
-    resource: Text,
-    node: Text,
-    state: Running,
-    /// The address of a bundle's replica.
-    address: Option<Text>,
-    span: Span,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Running {
-    is_promoted: bool,
-    is_failed: bool,
-    /// A bundle's replica is up, but the resource inside it is stopped.
-    is_hollow: bool,
-    /// The line is about the connection to a node, and so not about all of a replica that has the same name.
-    is_connection: bool,
-}
-
-#[derive(Clone, Debug)]
-struct FailureLine {
-    resource: Text,
-    node: Text,
-    action: Text,
-    interval_ms: u32,
-    exit_code: u8,
-    span: Span,
-}
-
-#[derive(Clone, Debug)]
-struct NodeValue {
-    node: Text,
-    name: Text,
-    value: Text,
-    span: Span,
+/// A report beside one configuration.
+pub(crate) struct Joined {
+    report: Report,
+    shown: Shown,
+    diagnostics: Vec<Diagnostic>,
 }
 
 impl Report {
-    pub(crate) fn version(&self) -> Option<&str> {
-        self.version.as_deref()
+    /// Notes where the last command that changes the cluster stands.
+    pub(crate) fn before_change_at(self, change: Option<Span>) -> Report {
+        Report { is_outdated: change > Some(self.span), ..self }
     }
 
-    pub(crate) fn lists_nodes(&self) -> bool {
-        !self.nodes.is_empty()
-    }
-
-    /// Adds the nodes and resources shown to a fragment that does not define them.
-    pub(crate) fn lend_definitions(&self, configuration: &mut Element) -> Result<(), Diagnostic> {
-        let mut nodes: FxHashSet<Text> =
-            configuration.descendants().filter_map(mentioned::node_defined_by).map(Text::from).collect();
-        let listed = self.nodes.iter().filter(|node| !node.is_remote).map(|node| (&node.name, node.span));
-        // `pcs resource status` lists no nodes, but says where things run.
-        let in_use = self.replaced.iter().chain(&self.activities).map(|it| (&it.node, it.span));
-        let shown: Vec<_> = if self.nodes.is_empty() { in_use.collect() } else { listed.collect() };
-        let new = shown.into_iter().filter(|(name, _)| nodes.insert(Text::clone(name)));
-        configuration.section("nodes").children.extend(new.map(|(name, span)| mentioned::node(name, span)));
-
-        let resources = configuration.section("resources");
-        let mut ids: FxHashSet<Text> = resources.descendants().map(|element| element.id().into()).collect();
-        if let Some(member) = self.doubtful_members.iter().find(|member| !ids.contains(member.id())) {
-            let message = "this status has lost its indentation, which tells whether this is in the group above it";
-            return Err(layout_lost(member.span, message));
-        }
-        for resource in &self.outline {
-            if resource.descendants().all(|part| !ids.contains(part.id())) {
-                ids.extend(resource.descendants().map(|part| Text::from(part.id())));
-                resources.children.push(resource.clone());
+    /// A configuration that is only a part takes what it lacks from the report.
+    pub(crate) fn join(&self, configuration: &mut Element, extent: Extent) -> Result<Joined, Diagnostic> {
+        let (mut report, mut shown) = (self.clone(), Shown::default());
+        let mut diagnostics = Vec::from_iter(brief::resolve(&mut report, configuration)?);
+        if extent == Extent::Partial {
+            diagnostics.extend(report.lend(configuration));
+            shown.hides_resources = report.hides_resources(configuration);
+            diagnostics.extend(shown.hides_resources.then(|| report.lack_of_resources()).transpose()?);
+            diagnostics.extend(report.lend_options(configuration));
+            let presumption = report.presume_fencing(configuration);
+            shown.is_fencing_presumed = presumption.is_some();
+            diagnostics.extend(presumption);
+            if !report.is_outdated {
+                shown.resources = report.covered(configuration);
             }
         }
-        Ok(())
+        let unclean = report.nodes.iter().filter(|it| matches!(it.presence, Presence::Lost | Presence::UncleanOnline));
+        shown.failed_fencings =
+            unclean.map(|it| it.name.clone()).filter(|it| report.failed_fencings.contains(it)).collect();
+        Ok(Joined { report, shown, diagnostics })
+    }
+
+    fn hides_resources(&self, configuration: &Element) -> bool {
+        let sections = configuration.children.iter().filter(|it| matches!(&*it.name, "resources" | "constraints"));
+        let has_none = self.instance_count.map_or(self.listing == Listing::All, |count| count == 0);
+        !has_none && sections.flat_map(|section| &section.children).next().is_none()
+    }
+
+    /// A warning if there is something to say about the nodes, and else a refusal.
+    fn lack_of_resources(&self) -> Result<Diagnostic, Diagnostic> {
+        const MESSAGE: &str = "this status names no resource";
+        if self.quorum == Some(false)
+            || self.nodes.iter().any(|it| it.presence != Presence::Online || it.mode.is_some())
+        {
+            return Ok(
+                Diagnostic::unconfigured("status-alone", self.span, MESSAGE).with_remedy(lend::CONFIGURATION_REMEDY)
+            );
+        }
+        if self.listing != Listing::Active {
+            return Err(input::no_configuration(self.span, MESSAGE));
+        }
+        let cause = "a likely cause is that fencing is on, as it is by default, with no fence device";
+        let remedy =
+            format!("`{FENCING_QUERY}` tells whether it is on, and `crm_mon -1rf` lists the inactive resources.");
+        Err(input::no_configuration(self.span, &format!("{MESSAGE}, since none is active; {cause}"))
+            .with_remedy(remedy))
     }
 }
 
 /// Gives the CIB a status if it has none, and says where that came from.
-pub(crate) fn supply(cib: &mut Element, report: Option<&Report>) -> Result<Vec<Diagnostic>, Diagnostic> {
+pub(crate) fn supply(cib: &mut Element, joined: Option<Joined>) -> Result<Vec<Diagnostic>, Diagnostic> {
     let own = cib.child("status").map(|status| (status.span, status.child("node_state").is_some()));
-    Ok(match (own, report) {
-        (Some((_, true)), None) => Vec::new(),
-        (Some((_, true)), Some(report)) => {
-            let message = "the CIB has a status of its own, which says more, so the status in this output is not used";
-            vec![Diagnostic::notice("status-unused", report.span, message)]
+    Ok(match (own, joined) {
+        (Some((_, true)), Some(joined)) if unused::contradicts(&joined.report, cib.section("status")) => {
+            let message = "this output differs from the CIB's own status, which says more, and is not used";
+            vec![Diagnostic::notice("status-unused", joined.report.span, message)]
         }
+        (Some((_, true)), _) => Vec::new(),
         (Some((span, false)), None) => {
             let message = "the status is empty, which Pacemaker takes to mean that it has not yet seen any node";
             vec![
@@ -158,11 +104,12 @@ pub(crate) fn supply(cib: &mut Element, report: Option<&Report>) -> Result<Vec<D
                     .with_remedy("Delete <status/> to take every node as up."),
             ]
         }
-        (_, Some(report)) => {
+        (_, Some(Joined { ref report, ref shown, mut diagnostics })) => {
             let configuration = &*cib.section("configuration");
             let records = records::Records::gather(report, configuration)?;
-            let status = write::status(report, configuration, &records)?;
-            let diagnostics = caveats::caveats(report, configuration, &records);
+            let mut status = write::status(report, configuration, &records)?;
+            shown.mark(&mut status);
+            diagnostics.extend(caveats::caveats(report, configuration, &records));
             let nodes = &cib.section("configuration").section("nodes").children;
             let dc = nodes.iter().find(|node| report.dc.is_some() && node.get("uname") == report.dc.as_deref());
             if let Some(id) = dc.map(|node| Text::from(node.id())) {

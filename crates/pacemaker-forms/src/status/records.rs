@@ -1,17 +1,20 @@
 //! Sorts the lines of a report by node, and matches them with the configured resources.
 
+use std::cmp::Reverse;
+
 use base::diagnostic::Diagnostic;
 use base::prefixes::scored_resource;
 use base::span::Span;
 use base::{Text, limits};
 use compact_str::format_compact;
 use input::element::Element;
+use itertools::Itertools;
 use pacemaker_cib::agents::{AgentAttribute, Measure};
 use pacemaker_cib::ids::base_name;
-use pacemaker_cib::values::parse_bool;
+use pacemaker_cib::values::{parse_bool, parse_score};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Activity, FailureLine, NodeLine, NodeValue, Presence, Report, Running};
+use super::report::{FailureLine, Instance, NodeLine, NodeValue, Presence, Remark, Report, ShownRole};
 use crate::{meta, setting};
 
 /// What is known of one resource on one node.
@@ -21,8 +24,10 @@ pub(super) struct StatusRecord<'a> {
     pub id: Text,
     /// `None` for the parts that Pacemaker makes for a bundle or a guest node.
     pub primitive: Option<&'a Element>,
-    pub activity: Option<&'a Activity>,
-    pub state: Running,
+    /// The line that shows it active.
+    pub activity: Option<&'a Instance>,
+    pub is_promoted: bool,
+    pub is_failed: bool,
     pub failure: Option<&'a FailureLine>,
     pub fail_count: Option<&'a NodeValue>,
 }
@@ -30,7 +35,7 @@ pub(super) struct StatusRecord<'a> {
 impl StatusRecord<'_> {
     /// The node attribute that a running ping sets.
     pub(super) fn connectivity(&self) -> Option<AgentAttribute> {
-        if self.activity.is_none() || self.state.is_failed {
+        if self.activity.is_none() || self.is_failed {
             return None;
         }
         let primitive = self.primitive?;
@@ -54,7 +59,7 @@ pub(super) struct NodeRecord<'a> {
 pub(super) struct Records<'a> {
     pub nodes: Vec<NodeRecord<'a>>,
     /// The lines about resources that the configuration lacks.
-    pub unknown: Vec<&'a Activity>,
+    pub unknown: Vec<&'a Instance>,
     /// The promotable clones and bundles that are active, and of which neither a promoted instance nor a score is shown.
     pub unpromoted: Vec<&'a str>,
     positions: FxHashMap<Text, usize>,
@@ -73,6 +78,9 @@ impl<'a> Records<'a> {
         report.nodes.iter().for_each(|line| records.node_mut(&line.name).line = Some(line));
         for attribute in report.attributes.iter().flatten() {
             records.node_mut(&attribute.node).attributes.push(attribute);
+        }
+        // A node keeps the scores of instances that it has had, so the best is taken for that of the present one.
+        for attribute in report.attributes.iter().flatten().sorted_by_key(|it| Reverse(parse_score(&it.value))) {
             let instance = scored_resource(&attribute.name).filter(|id| id.contains(':'));
             instance.inspect(|instance| _ = records.numbered(&attribute.node, instance));
         }
@@ -80,12 +88,14 @@ impl<'a> Records<'a> {
             records.numbered(&count.node, &count.name).fail_count = Some(count);
         }
         for failure in &report.failures {
-            records.numbered(&failure.node, &failure.resource).failure = Some(failure);
+            // A failed stop is the last thing that happened, wherever it is listed.
+            let record = records.numbered(&failure.node, &failure.resource);
+            record.failure = record.failure.filter(|earlier| earlier.action == "stop").or(Some(failure));
             records.check(failure.span)?;
         }
-        for activity in &report.activities {
-            records.add_activity(activity);
-            records.check(activity.span)?;
+        for instance in report.instances() {
+            instance.nodes.iter().for_each(|node| records.add_activity(instance, node));
+            records.check(instance.span)?;
         }
         if report.attributes.is_none() {
             records.sort_promotables(&mut all().filter(|holder| is_promotable(holder)));
@@ -106,7 +116,7 @@ impl<'a> Records<'a> {
     fn sort_promotables(&mut self, holders: &mut dyn Iterator<Item = &'a Element>) {
         let (mut active, mut promoted) = (FxHashSet::default(), FxHashSet::default());
         for record in self.nodes.iter().flat_map(|node| &node.resources).filter(|record| record.activity.is_some()) {
-            if record.state.is_promoted { &mut promoted } else { &mut active }.insert(base_name(&record.id));
+            if record.is_promoted { &mut promoted } else { &mut active }.insert(base_name(&record.id));
         }
         for holder in holders {
             if primitives(holder).any(|primitive| promoted.contains(primitive.id())) {
@@ -168,37 +178,47 @@ impl<'a> Records<'a> {
     }
 
     /// Records the resource that a line is about.
-    fn add_subject(&mut self, node: &str, id: &str, activity: &'a Activity) {
-        if !activity.state.is_hollow {
+    fn add_subject(&mut self, node: &str, id: &str, activity: &'a Instance) {
+        if activity.role != ShownRole::Stopped {
             let record = self.record(node, id);
-            (record.activity, record.state) = (Some(activity), activity.state);
+            record.activity = Some(activity);
+            (record.is_promoted, record.is_failed) = (activity.role == ShownRole::Promoted, activity.is_failed);
         }
     }
 
-    fn add_activity(&mut self, activity: &'a Activity) {
-        let id = activity.resource.as_str();
+    fn add_activity(&mut self, activity: &'a Instance, node: &str) {
+        let id = activity.id.as_str();
         let Some(resource) = self.configured.get(base_name(id)).copied() else {
-            return self.add_replica(activity).unwrap_or_else(|| self.unknown.push(activity));
+            if self.add_replica(activity, node).is_none() && !activity.has(Remark::Removed) {
+                self.unknown.push(activity);
+            }
+            return;
         };
         let instance = &id[base_name(id).len()..];
         for primitive in primitives(resource) {
-            self.add_subject(&activity.node, &format_compact!("{}{instance}", primitive.id()), activity);
+            self.add_subject(node, &format_compact!("{}{instance}", primitive.id()), activity);
             if let Some(guest) = meta(primitive, "remote-node") {
-                self.record(&activity.node, guest).activity = Some(activity);
+                self.record(node, guest).activity = Some(activity);
             }
         }
     }
 
     /// Records what a bundle's line stands for: `BUNDLE-N` a whole replica, `BUNDLE-podman-N` its container.
-    fn add_replica(&mut self, activity: &'a Activity) -> Option<()> {
-        let (id, host) = (activity.resource.as_str(), activity.node.as_str());
+    fn add_replica(&mut self, activity: &'a Instance, host: &str) -> Option<()> {
+        let id = activity.id.as_str();
+        if let Some(bundle) = id.split_once("-ip-").and_then(|(stem, _)| self.configured.get(stem).copied()) {
+            if has_addresses(bundle) {
+                self.add_subject(host, id, activity);
+            }
+            return container(bundle).map(drop);
+        }
         let (stem, number) = id.rsplit_once('-')?;
         let bundle = self.configured.get(stem).or_else(|| self.configured.get(stem.rsplit_once('-')?.0)).copied()?;
         let container = container(bundle)?;
-        if let Some(address) = &activity.address {
+        if let Some(address) = activity.address.as_ref().filter(|_| has_addresses(bundle)) {
             self.record(host, &format!("{}-ip-{}", bundle.id(), address.replace(':', "-"))).activity = Some(activity);
         }
-        match bundle.child("primitive").filter(|_| bundle.id() == stem && !activity.state.is_connection) {
+        match bundle.child("primitive").filter(|_| bundle.id() == stem && !activity.is_connection()) {
             Some(inner) => {
                 self.record(host, &format!("{stem}-{}-{number}", container.name)).activity = Some(activity);
                 self.record(host, id).activity = Some(activity);
@@ -218,6 +238,10 @@ fn primitives(resource: &Element) -> impl Iterator<Item = &Element> {
 
 fn container(bundle: &Element) -> Option<&Element> {
     bundle.children.iter().find(|child| matches!(&*child.name, "docker" | "podman" | "rkt"))
+}
+
+fn has_addresses(bundle: &Element) -> bool {
+    bundle.child("network").is_some_and(|network| network.get("ip-range-start").is_some())
 }
 
 fn is_promotable(holder: &Element) -> bool {

@@ -1,18 +1,19 @@
 //! Writes the `<status>` that would make Pacemaker print a given report.
 
 use base::diagnostic::Diagnostic;
+use base::limits;
 use base::prefixes::promotion_score_name;
 use base::span::Span;
-use base::{Text, limits};
 use input::element::Element;
 use input::two_clusters;
+use itertools::Itertools;
 use pacemaker_cib::coverage::Coverage;
 use pacemaker_cib::digest::DIGEST_AS_CONFIGURED;
 use pacemaker_cib::values::parse_bool;
 use rustc_hash::FxHashMap;
 
 use super::records::{NodeRecord, Records};
-use super::{Presence, Report};
+use super::report::{Entry, EntryKind, Mode, Presence, Report};
 use crate::pair;
 
 pub(super) fn status(report: &Report, configuration: &Element, records: &Records<'_>) -> Result<Element, Diagnostic> {
@@ -22,7 +23,8 @@ pub(super) fn status(report: &Report, configuration: &Element, records: &Records
         return Err(two_clusters(stranger.span, &format!("the configuration has no node {}", stranger.name)));
     }
     limits::NODES.check(records.nodes.len(), report.span)?;
-    let writer = Writer { report, records };
+    let stands_by_on_failure = configuration.descendants().any(|element| element.get("on-fail") == Some("standby"));
+    let writer = Writer { report, records, stands_by_on_failure };
     let mut status = Element::new("status", report.span);
     if report.attributes.is_none() {
         Coverage::NoAttributes.mark(&mut status);
@@ -49,11 +51,19 @@ pub(super) fn status(report: &Report, configuration: &Element, records: &Records
 
 /// Anonymous instances are numbered in the order of the status, and their numbers break ties.
 fn sort_by_instance(states: &mut [Element], report: &Report) {
-    let longest = report.instance_orders.iter().max_by_key(|order| order.len());
+    let longest = report.entries.iter().map(instance_order).max_by_key(Vec::len);
     let Some(order) = longest.filter(|order| order.len() > 1) else { return };
-    let ranks: FxHashMap<Text, usize> = order.iter().cloned().zip(0..order.len()).rev().collect();
+    let ranks: FxHashMap<&str, usize> = order.iter().copied().zip(0..order.len()).rev().collect();
     let rank = |state: &Element| ranks.get(name_of(state)).copied().unwrap_or(usize::MAX);
     states.sort_by_key(rank);
+}
+
+/// The nodes of a clone's instances that have lines of their own, which come in the order of their numbers.
+fn instance_order(entry: &Entry) -> Vec<&str> {
+    let is_clone = matches!(entry.kind, EntryKind::Clone { .. });
+    // An instance with a number of its own, as in a unique clone, tells nothing about the others.
+    let anonymous = entry.instances.iter().filter(|it| is_clone && !it.agent.is_empty() && !it.id.contains(':'));
+    anonymous.filter(|it| it.nodes.len() == 1).map(|it| it.nodes[0].as_str()).dedup().collect()
 }
 
 fn name_of(node: &Element) -> &str {
@@ -85,6 +95,8 @@ impl NodeRecord<'_> {
 struct Writer<'a> {
     report: &'a Report,
     records: &'a Records<'a>,
+    /// Whether the configuration can put a node in standby by itself.
+    stands_by_on_failure: bool,
 }
 
 impl Writer<'_> {
@@ -94,7 +106,9 @@ impl Writer<'_> {
             // The failure makes it unclean by itself, and then explains why.
             Some(Presence::UncleanOnline) if failures.any(|failure| failure.action == "stop") => Presence::Online,
             Some(presence) => presence,
-            None if self.report.nodes.is_empty() => Presence::Online,
+            None if self.report.nodes.is_empty() || node.resources.iter().any(|it| it.activity.is_some()) => {
+                Presence::Online
+            }
             None => Presence::Offline,
         }
     }
@@ -126,7 +140,12 @@ impl Writer<'_> {
                 add("#digests-all", DIGEST_AS_CONFIGURED, span);
             }
             line.health.inspect(|colour| add("#health", colour, span));
-            let mode = line.mode.filter(|mode| permanent(mode).and_then(parse_bool) != Some(true));
+            let mode = match line.mode {
+                Some(Mode::Maintenance) => Some("maintenance"),
+                Some(Mode::StandbyOnFailure) if self.stands_by_on_failure => None,
+                mode => mode.map(|_| "standby"),
+            };
+            let mode = mode.filter(|mode| permanent(mode).and_then(parse_bool) != Some(true));
             mode.inspect(|mode| add(mode, "on", span));
         }
         for shown in node.attributes.iter().filter(|shown| permanent(&shown.name) != Some(&shown.value)) {
@@ -134,7 +153,8 @@ impl Writer<'_> {
         }
         for record in &node.resources {
             let (action, interval) = record.failure.map_or(("monitor", 0), |it| (&*it.action, it.interval_ms));
-            let assumed = if matches!(action, "start" | "stop") { "INFINITY" } else { "1" };
+            let has_recovered = record.activity.is_some() && !record.is_failed;
+            let assumed = if matches!(action, "start" | "stop") && !has_recovered { "INFINITY" } else { "1" };
             let assumed =
                 if self.report.fail_counts.is_some() { None } else { record.failure.map(|it| (assumed, it.span)) };
             if let Some((count, span)) = record.fail_count.map(|count| (&*count.value, count.span)).or(assumed) {
@@ -148,7 +168,7 @@ impl Writer<'_> {
             if let Some(activity) = record.activity
                 && self.records.lacks_promotion_score(record)
             {
-                let score = if record.state.is_promoted { "10" } else { "5" };
+                let score = if record.is_promoted { "10" } else { "5" };
                 add(&promotion_score_name(&record.id), score, activity.span);
             }
         }

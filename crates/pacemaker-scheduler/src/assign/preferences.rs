@@ -40,6 +40,7 @@ impl Assigner<'_> {
         }
         let primitives = || cluster.resource_ids().filter(|&id| cluster.resources[id].is_primitive());
         primitives().for_each(|primitive| self.apply_stickiness(primitive));
+        self.apply_shown_state();
 
         let clearing: FxHashSet<(ResourceId, NodeId)> = self.out.state.demands.iter().filter_map(cleared).collect();
         for node in cluster.node_ids() {
@@ -95,6 +96,26 @@ impl Assigner<'_> {
             && (self.cluster.options.symmetric || self.out.board[primitive].get(node).is_some())
         {
             self.change_throughout(primitive, node, ScoreChange::Add(stickiness), Cause::Stickiness);
+        }
+    }
+
+    /// The least that keeps resources as status output shows them, where the configuration is only a part.
+    fn apply_shown_state(&mut self) {
+        let (cluster, shown) = (self.cluster, &self.cluster.cib.status.shown);
+        let resources = shown.resources.iter().filter_map(|(name, _)| cluster.resource_named(name));
+        for primitive in resources.flat_map(|resource| cluster.primitives_in(resource)) {
+            let state = &self.out.state.resources[primitive];
+            if let Some(node) = state.only_node().filter(|_| state.is_managed())
+                && cluster.resources[primitive].meta("resource-stickiness").is_none()
+                && self.out.board[primitive].get(node).is_some()
+            {
+                self.change_throughout(primitive, node, ScoreChange::Add(Score::new(1)), Cause::ShownRunning);
+            }
+        }
+        for (resource, node) in &shown.absences {
+            if let Some((resource, node)) = cluster.resource_named(resource).zip(cluster.node_named(node)) {
+                self.change_throughout(resource, node, ScoreChange::BAN, Cause::ShownStopped);
+            }
         }
     }
 

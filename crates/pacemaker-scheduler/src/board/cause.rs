@@ -15,6 +15,10 @@ pub enum Cause {
     /// A location constraint or node health.
     Location(LocationId),
     Stickiness,
+    /// Stands in for what keeps a resource where it runs, if status output is given with a part of the configuration.
+    ShownRunning,
+    /// Likewise for what keeps it off a node.
+    ShownStopped,
     /// The resource has `resource-discovery="exclusive"` on other nodes and not on this one.
     ExclusiveDiscovery,
     /// The resource that is named has reached its `migration-threshold` here.

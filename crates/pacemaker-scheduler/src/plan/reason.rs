@@ -54,6 +54,8 @@ pub enum Stall {
     Loop(ConstraintId),
     /// An action waits for this one, which is blocked.
     Wait(ConstraintId, ActionId),
+    /// An action waits for one of this resource, which is not managed, and whose actions are therefore never run.
+    Unmanaged(ResourceId),
     /// The fencing of this node fails.
     Fencing(NodeId, FencingFault),
 }
@@ -63,6 +65,8 @@ pub enum FencingFault {
     NoDevice,
     /// The question takes all fencing to fail.
     Assumed,
+    /// Status output shows that it has failed.
+    Shown,
 }
 
 /// An ordering that no constraint states.
@@ -93,7 +97,7 @@ impl Stall {
     pub fn constraint(self) -> Option<ConstraintId> {
         match self {
             Stall::Loop(id) | Stall::Wait(id, _) => Some(id),
-            Stall::Fencing(..) => None,
+            Stall::Unmanaged(_) | Stall::Fencing(..) => None,
         }
     }
 }

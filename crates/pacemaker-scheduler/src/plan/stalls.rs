@@ -2,11 +2,11 @@
 
 use base::diagnostic::Diagnostic;
 use base::words;
-use pacemaker_cib::ids::{ActionId, ConstraintId, index_vec};
+use pacemaker_cib::ids::{ActionId, ConstraintId, ResourceId, index_vec};
 use rustc_hash::FxHashSet;
 
 use super::events::{Event, event};
-use super::graph::{ActionGraph, LinkEffect, Prerequisite};
+use super::graph::{ActionGraph, ActionKind, LinkEffect, Prerequisite};
 use super::planner::Planner;
 use super::{Fencer, Reason, Stall};
 
@@ -54,12 +54,45 @@ impl Planner<'_> {
         if let Some(&(then, first, constraint)) = waits.first() {
             self.warn_of_wait(first, then, constraint);
         }
+        let unmanaged = self.waits_for_the_unmanaged();
+        if let Some(&(then, resource)) = unmanaged.first() {
+            self.warn_of_unmanaged(resource, then);
+        }
+        for (action, resource) in unmanaged {
+            self.stall(action, Stall::Unmanaged(resource));
+        }
         for (action, constraint) in loops {
             self.stall(action, Stall::Loop(constraint));
         }
         for (action, first, constraint) in waits {
             self.stall(action, Stall::Wait(constraint, first));
         }
+    }
+
+    /// Pacemaker leaves the actions of an unmanaged resource out of the transition, but not the waits for them.
+    fn waits_for_the_unmanaged(&self) -> Vec<(ActionId, ResourceId)> {
+        let unmanaged = |id: ActionId| {
+            let action = &self.graph[id];
+            action.resource.filter(|&it| !self.state.resources[it].is_managed() && action.step != ActionKind::Probe)
+        };
+        let mut waits = Vec::new();
+        for then in self.graph.ids().filter(|&id| self.graph[id].happens() && unmanaged(id).is_none()) {
+            let firsts = self.graph.awaited(then).map(|input| input.first).filter(|&id| self.graph[id].happens());
+            waits.extend(firsts.filter_map(unmanaged).take(1).map(|resource| (then, resource)));
+        }
+        waits
+    }
+
+    fn warn_of_unmanaged(&mut self, resource: ResourceId, then: ActionId) {
+        let (cluster, resource) = (self.cluster, &self.cluster.resources[resource]);
+        let waiter = self.graph[then].resource.map_or("the cluster", |id| &cluster.resources[id].name);
+        let message = format!(
+            "{waiter} waits for an action of {}, which is not managed, so the cluster will not get past it",
+            resource.name
+        );
+        let span = resource.settings.meta.entry("is-managed").map_or(resource.definition.span, |setting| setting.span);
+        let warning = Diagnostic::warning("plan-stalls", span, message);
+        self.diagnostics.push(warning.with_remedy("Manage a group or clone together with what is in it, or neither."));
     }
 
     /// Marks an action and all that waits for it.

@@ -54,11 +54,7 @@ fn what_cannot_be_read_is_refused_with_its_reason() {
     for (held, text, code) in [
         (CIB, "hello", "unrecognised-input"),
         (CIB, &CIB[..500], "cut-short"),
-        (
-            CRMSH,
-            "<crm_mon version=\"2.1\"><nodes><node name=\"a\" online=\"true\"/></nodes></crm_mon>",
-            "no-configuration",
-        ),
+        (CRMSH, "<pacemaker-result><status code=\"0\"/></pacemaker-result>", "no-configuration"),
         (NODES, &NODES[..500], "cut-short"),
         (CIB, "a==b", "nothing-to-supplement"),
         (NODES, STATUS, "nothing-to-supplement"),

@@ -33,12 +33,9 @@ fn two_clusters_are_refused_where_the_second_begins() {
 }
 
 #[test]
-fn status_or_logs_alone_get_the_command_that_gives_the_cib() {
+fn a_status_section_or_a_log_alone_get_the_command_that_gives_the_cib() {
     let log = "Mar 12 11:46:40 quince pacemaker-schedulerd[1234]: notice: Actions: Recover web ( damson )\n";
-    let tidied = format!("$ pcs resource cleanup\n{STATUS}");
-    for text in
-        [STATUS, &tidied, log, section(CIB, "status"), "<cib/>", "<pacemaker-result><summary/></pacemaker-result>"]
-    {
+    for text in [log, section(CIB, "status"), "<cib/>", "<pacemaker-result><summary/></pacemaker-result>"] {
         let refusal = load(&[text]).unwrap_err();
         assert_eq!(refusal.code, "no-configuration");
         assert!(refusal.remedy.unwrap().contains("cibadmin -Q"));
@@ -133,10 +130,7 @@ fn no_damage_makes_a_parser_panic() {
 }
 
 #[test]
-fn the_xml_of_crm_mon_is_no_configuration() {
-    let parts = "<summary/>\n<nodes><node name='quince' id='1' online='true'/></nodes>\n\
-        <resources><resource id='web' role='Started'><node name='quince' id='1'/></resource></resources>";
-    for root in ["crm_mon", "pacemaker-result"] {
-        assert_eq!(refusal(&format!("$ pcs status xml\n<{root}>{parts}</{root}>")).0, "no-configuration");
-    }
+fn a_part_of_the_xml_of_crm_mon_is_no_configuration() {
+    let part = "<resources><resource id='web' role='Started'><node name='quince' id='1'/></resource></resources>";
+    assert_eq!(refusal(part).0, "no-configuration");
 }

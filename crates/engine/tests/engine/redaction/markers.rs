@@ -104,6 +104,17 @@ Failed Fencing Actions:
   * reboot of b failed (¶): client=§
 ";
 
+const STATUS_XML: &str = r#"<pacemaker-result api-version="2.30" request="crm_mon §">
+  <summary><current_dc present="true" name="a" id="1" with_quorum="true"/><last_change user="§" client="§"/></summary>
+  <nodes><node name="a" id="1" online="true" type="member"/><node name="b" id="2" online="true" type="member"/></nodes>
+  <resources><resource id="r" resource_agent="ocf:heartbeat:Dummy" role="Started" description="¶"><node name="a" id="1"/></resource></resources>
+  <node_attributes><node name="a"><attribute name="@@" value="¶"/></node></node_attributes>
+  <failures><failure op_key="r_start_0" node="b" exitreason="¶" exitcode="1" status="complete"/></failures>
+  <fence_history><fence_event action="reboot" target="b" client="§" status="failed" exit-reason="¶"/></fence_history>
+  <status code="0" message="OK"><errors><error>¶</error></errors></status>
+</pacemaker-result>
+"#;
+
 const PCS_CONFIG: &str = r#"Cluster Name: orchard
 Corosync Nodes:
  a b
@@ -294,7 +305,7 @@ docker service update --env-add A=§ --args "¶" r
 const CONSTRAINTS: &str = "node.labels.seal == ¤ # ¶\n# ¶\n- \"node.labels.site != west\"\n";
 const DOT_ENV: &str = "# ¶\nPRIVATE=§\nexport DB=\"¶\" # §\n§==\n";
 
-const INPUTS: [&[&str]; 13] = [
+const INPUTS: [&[&str]; 15] = [
     &[CIB],
     &[FRAGMENT],
     &[CRMSH],
@@ -308,6 +319,8 @@ const INPUTS: [&[&str]; 13] = [
     &[NODES, PRETTY_SERVICE, CONSTRAINTS],
     &[NODE_LS, STACK],
     &[NODES, STACK, DOT_ENV],
+    &[STATUS],
+    &[STATUS_XML],
 ];
 
 /// Every private marker has this in it, in some case.
@@ -373,6 +386,10 @@ impl Markers {
             }
             2 => text.replace('\n', "\r\n"),
             3 => text.replace('=', "\u{1b}(B\u{1b}[m=\u{1b}[31m"),
+            4 if !text.contains("PRIVATE=") => {
+                let prefix = self.fill("[10:00:01] §: ");
+                text.lines().fold(String::new(), |all, line| all + &prefix + line + "\n")
+            }
             _ => text,
         }
     }

@@ -20,30 +20,32 @@ pub(super) enum ListingLayout {
     FlatAndUnsorted,
 }
 
-const SPACED_LABELS: &str = "Meta Attributes|Meta Attrs|Port Mapping|Storage Mapping|Resource pattern|Enabled on|\
-    Disabled on|Date Spec|Resource Sets|Set Constraint|Resource Set";
-const SETS: &str = "Attributes|Meta Attributes|Meta Attrs|Utilization";
-const RESOURCE_PARTS: &str = "Description|Attributes|Meta Attributes|Meta Attrs|Utilization|Operations|Docker|Podman|\
-    Rkt|Network|Port Mapping|Storage Mapping";
-/// The labels of parents, and of the children that they can have. An empty label is that of a line without one.
-const FAMILIES: [(&str, &str); 12] = [
-    ("Resource|Group|Clone|Master|Bundle", RESOURCE_PARTS),
-    (SETS, "|Rule"),
-    ("Port Mapping|Storage Mapping|Resource Sets", ""),
-    ("Resource|Resource pattern", "Enabled on|Disabled on|Constraint"),
-    ("Enabled on|Disabled on", "Node"),
-    ("|Constraint|Set Constraint", "Lifetime"),
-    ("|Constraint|Rules|Lifetime", "Rule"),
-    ("", "Rules"),
-    ("Rule", "Expression|Rule"),
-    ("Expression", "Date Spec|Duration"),
-    ("Set Constraint", "Resource Set"),
-    ("Resource Set", "Resources"),
-];
+type Labels = &'static [&'static str];
 
-fn is_one_of(label: &str, labels: &str) -> bool {
-    labels.split('|').any(|known| known == label)
-}
+const SPACED_LABELS: Labels = &[
+    "Meta Attributes", "Meta Attrs", "Port Mapping", "Storage Mapping", "Resource pattern", "Enabled on",
+    "Disabled on", "Date Spec", "Resource Sets", "Set Constraint", "Resource Set",
+];
+const SETS: Labels = &["Attributes", "Meta Attributes", "Meta Attrs", "Utilization"];
+const RESOURCE_PARTS: Labels = &[
+    "Description", "Attributes", "Meta Attributes", "Meta Attrs", "Utilization", "Operations", "Docker", "Podman",
+    "Rkt", "Network", "Port Mapping", "Storage Mapping",
+];
+/// The labels of parents, and of the children that they can have. An empty label is that of a line without one.
+const FAMILIES: [(Labels, Labels); 12] = [
+    (&["Resource", "Group", "Clone", "Master", "Bundle"], RESOURCE_PARTS),
+    (SETS, &["", "Rule"]),
+    (&["Port Mapping", "Storage Mapping", "Resource Sets"], &[""]),
+    (&["Resource", "Resource pattern"], &["Enabled on", "Disabled on", "Constraint"]),
+    (&["Enabled on", "Disabled on"], &["Node"]),
+    (&["", "Constraint", "Set Constraint"], &["Lifetime"]),
+    (&["", "Constraint", "Rules", "Lifetime"], &["Rule"]),
+    (&[""], &["Rules"]),
+    (&["Rule"], &["Expression", "Rule"]),
+    (&["Expression"], &["Date Spec", "Duration"]),
+    (&["Set Constraint"], &["Resource Set"]),
+    (&["Resource Set"], &["Resources"]),
+];
 
 /// The text with its line breaks, at the same offsets.
 pub(super) fn restore(text: &str) -> (Cow<'_, str>, ListingLayout) {
@@ -91,7 +93,7 @@ fn opening_label(text: &str) -> Option<&str> {
     let (label, _) = split_label(prefix(text, LONGEST));
     let label = label.split(" (").next().filter(|label| !label.is_empty() && !label.starts_with('('))?;
     let is_one_word = !label.trim_start_matches("Level ").contains(' ');
-    (is_one_word || is_heading(label) || is_one_of(label, SPACED_LABELS)).then_some(label)
+    (is_one_word || is_heading(label) || is_among(label, SPACED_LABELS)).then_some(label)
 }
 
 /// What [`break_at_labels`] has met so far.
@@ -154,8 +156,8 @@ impl Seen {
             _ if label.is_empty() => {
                 line.split(' ').next().is_some_and(|it| it.contains('=')) || begins_constraint(line)
             }
-            _ if is_one_of(label, "Operations|Target") => false,
-            _ if is_one_of(label, "Set Constraint|Resources|Expression") => true,
+            _ if is_among(label, &["Operations", "Target"]) => false,
+            _ if is_among(label, &["Set Constraint", "Resources", "Expression"]) => true,
             // The label and an id, to which only a score is added.
             _ => match line.split(' ').nth(label.split(' ').count()) {
                 Some(id) if !id.contains('=') => !next.starts_with("score=") || words > 2,
@@ -200,12 +202,12 @@ fn holds(open: &[ListingLine<'_>], at: usize, line: &ListingLine<'_>) -> bool {
         _ if is_setting(parent) => false,
         ("Group", "Resource") => true,
         ("Clone" | "Master", "Resource" | "Group") | ("Bundle", "Resource") => !has_member(open, at),
-        ("Operations", label) => !is_resource(line) && !is_one_of(label, RESOURCE_PARTS),
+        ("Operations", label) => !is_resource(line) && !is_among(label, RESOURCE_PARTS),
         ("", _) if is_operation => false,
-        (_, label) if is_operation => is_setting(line) || is_one_of(label, SETS),
+        (_, label) if is_operation => is_setting(line) || is_among(label, SETS),
         ("" | "Set Constraint" | "Resource Set", "") => is_setting(line),
         ("Target" | "Node", label) if label.starts_with("Level ") || line.words().peek() == "Level" => true,
-        (parent, label) => FAMILIES.iter().any(|family| is_one_of(parent, family.0) && is_one_of(label, family.1)),
+        (parent, label) => FAMILIES.iter().any(|family| is_among(parent, family.0) && is_among(label, family.1)),
     }
 }
 

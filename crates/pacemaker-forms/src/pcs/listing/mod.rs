@@ -76,7 +76,7 @@ pub(crate) fn read(text: &str, file: FileId) -> Result<TextReading, Diagnostic> 
             None => outcome = resources::add(&mut draft, &mut repeats, line),
         }
         draft.record(line.extent(), outcome);
-        let repeated = repeats.end_section(&mut draft.section("constraints").children);
+        let repeated = repeats.end_section(line.label, &mut draft.section("constraints").children);
         draft.left_out.extend(repeated);
     }
     // Without indentation, a line out of place may mean that others are too.
@@ -84,6 +84,9 @@ pub(crate) fn read(text: &str, file: FileId) -> Result<TextReading, Diagnostic> 
         && let Some(span) = draft.first_unread()
     {
         return Err(indentation_lost(span));
+    }
+    if let Some(span) = repeats.replaced {
+        draft.note(Diagnostic::notice("listing-repeated", span, "a later listing replaces this"));
     }
     let span = sections.first().map_or(Span::NOWHERE, |first| first.span);
     let message = "a pcs listing can leave out node attributes (standby among them), expired constraints, sets of \

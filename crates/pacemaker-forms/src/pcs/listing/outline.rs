@@ -93,11 +93,22 @@ impl Tree<'_> {
     fn depth_by_indentation(&self, line: &ListingLine<'_>) -> Option<usize> {
         let is_heading = super::is_heading(line.label);
         match self.open.iter().take_while(|outer| outer.indent < line.indent).count() {
+            // A web page may have taken the indentation of the first level only.
+            0 if !is_heading
+                && self.lists_constraints()
+                && (!is_resource(line) || line.words.len() == 1 && line.label == "Resource") =>
+            {
+                Some(1)
+            }
             0 if is_heading || is_resource(line) => Some(0),
             0 => None,
             _ if is_heading && line.words.is_empty() => Some(0),
             depth => Some(depth),
         }
+    }
+
+    fn lists_constraints(&self) -> bool {
+        self.open.first().is_some_and(|heading| heading.label.ends_with(" Constraints"))
     }
 
     fn close_from(&mut self, depth: usize) {

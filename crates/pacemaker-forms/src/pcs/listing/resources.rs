@@ -2,6 +2,7 @@
 
 use input::element::Element;
 
+use super::repeats::RESOURCES;
 use super::sets::attribute_set;
 use super::{ListingLine, Repeats, each, ignore, leaf, unexpected};
 use crate::text::{Draft, Read, Words, implied_meta, named, put, put_operation_options, put_options};
@@ -13,6 +14,12 @@ pub(super) fn is_resource(line: &ListingLine<'_>) -> bool {
 pub(super) fn add(draft: &mut Draft, repeats: &mut Repeats, line: &ListingLine<'_>) -> Read<()> {
     let resource = resource(draft, line)?;
     if repeats.is_new_resource(&resource) {
+        for part in resource.descendants().filter(|part| RESOURCES.contains(&&*part.name)) {
+            if let Some(earlier) = draft.remove_resource(part.id()) {
+                repeats.replaced.get_or_insert(earlier.element.span);
+                draft.left_out.push(earlier.element);
+            }
+        }
         draft.add_resource(resource, Vec::new());
     } else {
         draft.left_out.push(resource);

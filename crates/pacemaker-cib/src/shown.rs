@@ -1,0 +1,52 @@
+//! What status output shows and a `<status>` has no place for. It travels there in elements of our own.
+
+use base::Text;
+use base::span::Span;
+use input::element::Element;
+
+const RESOURCE: &str = "whynode-shown";
+const FAILED_FENCING: &str = "whynode-failed-fencing";
+const HIDDEN_RESOURCES: &str = "whynode-hidden-resources";
+const PRESUMED_FENCING: &str = "whynode-presumed-fencing";
+
+/// The command that tells whether fencing is on, in every release.
+pub const FENCING_QUERY: &str = "crm_attribute --query --name stonith-enabled";
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Shown {
+    /// The top-level resources whose state is shown, if a part of the configuration that led to it is missing.
+    pub resources: Vec<(Text, Span)>,
+    /// Resources, each with a node where it is not active although nothing in the input keeps it away.
+    pub absences: Vec<(Text, Text)>,
+    /// The unclean nodes whose fencing has failed.
+    pub failed_fencings: Vec<Text>,
+    /// Fencing is taken to be on, with no device, only because that would explain the state.
+    pub is_fencing_presumed: bool,
+    /// The input names no resource, though the cluster may have some.
+    pub hides_resources: bool,
+}
+
+impl Shown {
+    pub fn of(status: &Element) -> Shown {
+        Shown {
+            resources: status.children_named(RESOURCE).map(|mark| (mark.id().into(), mark.span)).collect(),
+            absences: Vec::new(),
+            failed_fencings: status.children_named(FAILED_FENCING).map(|mark| mark.id().into()).collect(),
+            is_fencing_presumed: status.child(PRESUMED_FENCING).is_some(),
+            hides_resources: status.child(HIDDEN_RESOURCES).is_some(),
+        }
+    }
+
+    /// Absences are left out, since they follow from the rest.
+    pub fn mark(&self, status: &mut Element) {
+        let marks = &mut status.children;
+        marks.extend(self.resources.iter().map(|(id, span)| Element::new(RESOURCE, *span).with("id", id)));
+        marks.extend(self.failed_fencings.iter().map(|id| Element::new(FAILED_FENCING, Span::NOWHERE).with("id", id)));
+        marks.extend(self.is_fencing_presumed.then(|| Element::new(PRESUMED_FENCING, Span::NOWHERE)));
+        marks.extend(self.hides_resources.then(|| Element::new(HIDDEN_RESOURCES, Span::NOWHERE)));
+    }
+
+    pub fn span_of(&self, resource: &str) -> Option<Span> {
+        self.resources.iter().find(|(id, _)| id == resource).map(|&(_, span)| span)
+    }
+}
