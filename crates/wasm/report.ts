@@ -31,7 +31,11 @@ interrupts: boolean,
 /**
  * Actions of one wave can happen together, after those of the waves before. From 0.
  */
-wave: number, place: Place | null, };
+wave: number,
+/**
+ * After a split, whose action it is, such as `birch and cedar, with quorum`. Each side has its own waves.
+ */
+side: string | null, place: Place | null, };
 
 /**
  * A line of the Transition Summary that only one side has.
@@ -55,9 +59,13 @@ export type Aftermath = { scenario: Scenario,
  */
 note: string | null,
 /**
- * The services that do not simply stay.
+ * The services that do not simply stay. Where chance decides, each has the worst of its possible fates.
  */
-impacts: Array<Impact>, };
+impacts: Array<Impact>,
+/**
+ * Where chance decides, each possible outcome in words.
+ */
+outcomes: Array<string>, };
 
 /**
  * A small archive that tells the same story, without the private values.
@@ -105,6 +113,12 @@ export type BehaviourChange = { name: string,
  */
 text: string, };
 
+export type Casualty = { node: string,
+/**
+ * What follows its name, such as `is fenced by birch and cedar`.
+ */
+text: string, };
+
 export type Cell = { verdict: Verdict,
 /**
  * What to show: a score, a count of tasks, a node's value, or a word such as `standby`.
@@ -138,7 +152,7 @@ reported: string | null, };
 /**
  * One change to a cluster. Shared links hold these, so a spelling once published stays readable.
  */
-export type Change = { "kind": "standby", node: string, } | { "kind": "online", node: string, } | { "kind": "node-fail", node: string, } | { "kind": "attribute", node: string, name: string, value: string | null, } | { "kind": "disable", constraint: string, service: string | null, } | { "kind": "then" } | { "kind": "shutdown", node: string, } | { "kind": "crash", node: string, } | { "kind": "node-up", node: string, } | { "kind": "node-down", node: string, } | { "kind": "inject", spec: string, } | { "kind": "quorum", present: boolean, } | { "kind": "watchdog", present: boolean, } | { "kind": "ticket", ticket: string, action: TicketAction, } | { "kind": "resource-fail", resource: string, node: string | null, operation: Operation, } | { "kind": "cleanup", resource: string, node: string | null, } | { "kind": "stop", resource: string, } | { "kind": "start", resource: string, } | { "kind": "move", resource: string, node: string, } | { "kind": "ban", resource: string, node: string, } | { "kind": "rescore", constraint: string, score: string, } | { "kind": "meta", resource: string, name: string, value: string | null, } | { "kind": "property", name: string, value: string | null, } | { "kind": "time", time: string, } | { "kind": "add-node", node: string, like: string | null, } | { "kind": "scale", service: string, replicas: number, } | { "kind": "constrain", service: string, constraint: string, } | { "kind": "max-per-node", service: string, tasks: number, } | { "kind": "reserve-cpu", service: string, cpus: string, } | { "kind": "reserve-memory", service: string, memory: string, } | { "kind": "promote", node: string, } | { "kind": "install-driver", node: string, driver: string, };
+export type Change = { "kind": "standby", node: string, } | { "kind": "online", node: string, } | { "kind": "node-fail", node: string, } | { "kind": "attribute", node: string, name: string, value: string | null, } | { "kind": "disable", constraint: string, service: string | null, } | { "kind": "then" } | { "kind": "shutdown", node: string, } | { "kind": "crash", node: string, } | { "kind": "split", nodes: Array<string>, } | { "kind": "heal" } | { "kind": "outcome", number: number, } | { "kind": "side", node: string, } | { "kind": "device-fail", device: string, } | { "kind": "node-up", node: string, } | { "kind": "node-down", node: string, } | { "kind": "inject", spec: string, } | { "kind": "quorum", present: boolean, } | { "kind": "watchdog", present: boolean, } | { "kind": "ticket", ticket: string, action: TicketAction, } | { "kind": "resource-fail", resource: string, node: string | null, operation: Operation, } | { "kind": "cleanup", resource: string, node: string | null, } | { "kind": "stop", resource: string, } | { "kind": "start", resource: string, } | { "kind": "move", resource: string, node: string, } | { "kind": "ban", resource: string, node: string, } | { "kind": "rescore", constraint: string, score: string, } | { "kind": "meta", resource: string, name: string, value: string | null, } | { "kind": "property", name: string, value: string | null, } | { "kind": "time", time: string, } | { "kind": "add-node", node: string, like: string | null, } | { "kind": "scale", service: string, replicas: number, } | { "kind": "constrain", service: string, constraint: string, } | { "kind": "max-per-node", service: string, tasks: number, } | { "kind": "reserve-cpu", service: string, cpus: string, } | { "kind": "reserve-memory", service: string, memory: string, } | { "kind": "promote", node: string, } | { "kind": "install-driver", node: string, driver: string, };
 
 export type Chronicle = {
 /**
@@ -273,7 +287,7 @@ headline: string, prospect: Prospect, };
 /**
  * What a file holds.
  */
-export type Content = "configuration" | "status" | "scores" | "nodes" | "services" | "tasks" | "variables" | "unknown";
+export type Content = "configuration" | "status" | "scores" | "environment" | "nodes" | "services" | "tasks" | "variables" | "unknown";
 
 /**
  * The winner of a placement beside a loser.
@@ -389,7 +403,7 @@ export type Explanation = {
  */
 headline: string, evidence: Array<Evidence>, contest: Contest | null, };
 
-export type Fate = "stays" | "moves" | "restarts" | "degraded" | "lost" | "unknown";
+export type Fate = "stays" | "moves" | "restarts" | "degraded" | "lost" | "runs-twice" | "unknown";
 
 export type FencingRule = "works" | "fails";
 
@@ -540,6 +554,10 @@ resources: Array<string>,
  */
 constraints: Array<string>, tickets: Array<string>,
 /**
+ * Those of the resources that fence.
+ */
+fence_devices: Array<string>,
+/**
  * The names of node attributes; in Swarm, of labels as a constraint writes them.
  */
 attributes: Array<string>,
@@ -680,6 +698,14 @@ focus?: number,
  */
 as_simulator: boolean,
 /**
+ * Pacemaker: how quorum is counted, whatever the files say of Corosync.
+ */
+quorum: QuorumRule,
+/**
+ * Pacemaker: whether the fencing that is configured works.
+ */
+fencing: FencingRule,
+/**
  * Swarm: the stack's name.
  */
 stack?: string,
@@ -703,7 +729,7 @@ variables: { [key in string]: string }, };
 /**
  * What becomes of a resource or service.
  */
-export type Outcome = "stays" | "starts" | "moves" | "restarts" | "promoted" | "demoted" | "stops" | "stopped" | "disabled" | "unmanaged" | "blocked" | "degraded" | "refused" | "unknown";
+export type Outcome = "stays" | "starts" | "moves" | "restarts" | "promoted" | "demoted" | "stops" | "stopped" | "disabled" | "unmanaged" | "blocked" | "degraded" | "runs-twice" | "refused" | "unknown";
 
 /**
  * A stretch of one input file.
@@ -753,7 +779,7 @@ export type Problems = {
  */
 headline: string, findings: Array<Finding>, };
 
-export type Prospect = "nothing-runs" | "no-loss" | "doubt" | "loss";
+export type Prospect = "nothing-runs" | "no-loss" | "doubt" | "loss" | "runs-twice";
 
 export type PublishedPort = { published: number, protocol: string, mode: string, };
 
@@ -905,15 +931,26 @@ cells: Array<Cell>, };
 
 export type RowKind = "primitive" | "group" | "clone" | "instance" | "bundle" | "replica" | "promotion" | "service" | "filter" | "constraint" | "reservation" | "spread-group";
 
+/**
+ * A primitive, with all its instances on one side.
+ */
+export type Running = { name: string, nodes: Array<string>,
+/**
+ * Those of `nodes` on which it is promoted.
+ */
+promoted: Array<string>, };
+
 export type Scenario = {
 /**
  * Such as `alder`, `alder + birch` or `site=east`.
  */
 name: string,
 /**
- * The nodes that fail.
+ * The nodes that fail, or are cut off.
  */
-nodes: Array<string>, };
+nodes: Array<string>, kind: ScenarioKind, };
+
+export type ScenarioKind = "crash" | "split";
 
 export type Scheduler = "pacemaker" | "swarm";
 
@@ -998,6 +1035,23 @@ text: string,
 causes: Array<number>, };
 
 /**
+ * Nodes that reach each other, and schedule for themselves. The what-if `side` puts every question to one.
+ */
+export type Side = {
+/**
+ * Those that are up.
+ */
+nodes: Array<string>, has_quorum: boolean,
+/**
+ * What it does, such as `alder is fenced. 2 resources move.`
+ */
+headline: string, highlights: Array<Highlight>,
+/**
+ * What runs on its nodes before it does that.
+ */
+running: Array<Running>, };
+
+/**
  * The cluster at one moment of an archive, as plain files.
  */
 export type Snapshot = {
@@ -1025,6 +1079,37 @@ release: Release | null,
  * Which state this is, and which members could not be read.
  */
 findings: Array<Finding>, };
+
+export type Split = {
+/**
+ * Each living side as it stands, with its own plan. Empty if chance has already made that uncertain.
+ */
+sides: Array<Side>,
+/**
+ * How it ends. There are several if chance decides; the what-if `outcome` takes one by its number, from 1.
+ */
+outcomes: Array<SplitOutcome>, };
+
+/**
+ * One way in which a split ends, once every side has settled.
+ */
+export type SplitOutcome = {
+/**
+ * Such as `alder is fenced, and birch lives on.`
+ */
+headline: string,
+/**
+ * Those that live.
+ */
+sides: Array<Side>,
+/**
+ * The nodes that were fenced or reset themselves, and are still down.
+ */
+casualties: Array<Casualty>,
+/**
+ * The resources that are active, or promoted, on several sides.
+ */
+runs_twice: Array<string>, };
 
 export type Step = { kind: StepKind, text: string,
 /**
@@ -1086,7 +1171,11 @@ changes: Array<string>,
 /**
  * Harm that the what-ifs may do beyond placement, were they made on the cluster.
  */
-cautions: Array<string>, };
+cautions: Array<string>,
+/**
+ * Pacemaker: the sides and the outcomes, if a what-if has split the network.
+ */
+split: Split | null, };
 
 /**
  * The failures to try. Each is computed apart, so that a caller can show progress, stop, or use threads.
@@ -1112,7 +1201,15 @@ pairs: boolean,
 /**
  * Fail together the nodes that share a value of this attribute or label, instead of each alone.
  */
-by?: string, quorum: QuorumRule, fencing: FencingRule, };
+by?: string,
+/**
+ * Pacemaker: also split the network.
+ */
+splits: boolean,
+/**
+ * Unless it is the default, this and `fencing` overrule the session's own.
+ */
+quorum: QuorumRule, fencing: FencingRule, };
 
 export type Table = { kind: TableKind, title: string,
 /**

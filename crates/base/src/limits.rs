@@ -75,6 +75,8 @@ pub const SWARM_SETTING: Limit =
 pub const SWARM_LABELS: Limit = Limit { most: 500_000, what: "labels of all Swarm nodes" };
 pub const SPREAD_LEVELS: Limit = Limit { most: 10, what: "spread preferences of one service" };
 pub const SPREAD_GROUPS: Limit = Limit { most: 250_000, what: "spread groups of all services" };
+pub const OUTCOMES: Limit = Limit { most: 100, what: "outcomes that chance can give" };
+pub const RACE_ROUNDS: Limit = Limit { most: 2_000, what: "rounds of fencing between the sides of a split" };
 pub const SCENARIOS: Limit = Limit { most: 20_100, what: "failures in one sweep" };
 pub const TABLE_CELLS: Limit = Limit { most: 4_000_000, what: "table cells (rows times nodes)" };
 

@@ -67,15 +67,18 @@ pub enum Outcome {
     Blocked,
     /// Fewer instances or tasks run than should, or none is promoted.
     Degraded,
+    /// It is active, or promoted, on several sides of a split.
+    RunsTwice,
     /// The manager refuses it.
     Refused,
     Unknown,
 }
 
 impl Outcome {
-    /// Whether something that should run does not.
+    /// Whether something does not run as it should.
     pub fn is_trouble(self) -> bool {
         matches!(self, Outcome::Stops | Outcome::Stopped | Outcome::Blocked | Outcome::Degraded | Outcome::Refused)
+            || self == Outcome::RunsTwice
     }
 
     /// Whether there is nothing to tell.

@@ -99,8 +99,13 @@ fn is_public_parameter(name: &str, value: &str) -> bool {
         Some(("host", "list" | "map" | "check" | "argument") | ("delay", "base" | "max") | ("action", "limit")) => true,
         Some((_, "action" | "timeout" | "retries")) => true,
         // The address of a bundle's connection may be "wherever its container runs".
-        _ => PARAMETERS.contains(&name) || (name == "addr" && value == "#uname"),
+        _ => PARAMETERS.contains(&name) || (name == "addr" && value == "#uname") || (name == "delay" && is_wait(value)),
     }
+}
+
+/// A few seconds, for which a fence agent waits before it acts.
+fn is_wait(value: &str) -> bool {
+    value.len() <= 4 && is_number(value.trim_end_matches('s'))
 }
 
 fn is_public_meta(name: &str) -> bool {

@@ -83,7 +83,7 @@ pub(crate) enum Command {
 // What every command that reads a cluster takes. A doc comment would replace the help of those commands.
 #[derive(Args)]
 pub(crate) struct InputArgs {
-    /// A CIB in any form, a report archive or its folder, or Swarm nodes, services and tasks; `-` is standard input
+    /// A CIB in any form and corosync.conf, a report archive or its folder, or Swarm nodes, services and tasks; `-` is standard input
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Read this node's cluster, with cibadmin or docker
@@ -105,6 +105,12 @@ pub(crate) struct InputArgs {
     /// Answer as crm_simulate would, where the cluster would act otherwise [env: WHYNODE_AS_SIMULATOR=1]
     #[arg(long, help_heading = "Pacemaker")]
     pub as_simulator: bool,
+    /// Count quorum so, whatever the files say; two-node and device are for Pacemaker
+    #[arg(long, value_name = "RULE", default_value = "auto")]
+    pub assume_quorum: QuorumArg,
+    /// Whether the fencing that is configured works [default: works]
+    #[arg(long, value_name = "RULE", help_heading = "Pacemaker")]
+    pub assume_fencing: Option<FencingArg>,
 
     /// One more constraint for every service; with none in the files, it makes one of one replica
     #[arg(long, value_name = "EXPR", help_heading = "Swarm")]
@@ -179,12 +185,9 @@ pub(crate) struct SurviveArgs {
     /// Fail together the nodes that share a value of this attribute or label
     #[arg(long, value_name = "ATTRIBUTE")]
     pub by: Option<String>,
-    /// When the survivors keep quorum; two-node and device are for Pacemaker
-    #[arg(long, value_name = "RULE", default_value = "auto")]
-    pub assume_quorum: QuorumArg,
-    /// Pacemaker: whether the fencing that is configured works [default: works]
-    #[arg(long, value_name = "RULE")]
-    pub assume_fencing: Option<FencingArg>,
+    /// Pacemaker: also cut off each node, pair or site, while both sides live on
+    #[arg(long)]
+    pub splits: bool,
     /// Give the reason for every move and restart, and not for losses alone
     #[arg(short, long)]
     pub all: bool,

@@ -11,8 +11,8 @@ use whynode_engine::report::{
 };
 
 use crate::args::{
-    Command, DiffArgs, ExplainArgs, FixArgs, FormatArg, GraphArgs, InputArgs, PlaceArgs, QuorumArg, SurviveArgs,
-    TableArg, TableArgs, TakeawayArgs, UpgradeArgs,
+    Command, DiffArgs, ExplainArgs, FixArgs, FormatArg, GraphArgs, InputArgs, PlaceArgs, SurviveArgs, TableArg,
+    TableArgs, TakeawayArgs, UpgradeArgs,
 };
 use crate::line::Style;
 use crate::live::Reach;
@@ -300,14 +300,11 @@ fn check(cluster: &OpenCluster) -> Result {
 }
 
 fn survive(cluster: &OpenCluster, args: &SurviveArgs) -> Result {
-    if matches!(args.assume_quorum, QuorumArg::TwoNode | QuorumArg::Device) {
-        cluster.must_be(Scheduler::Pacemaker, "this rule of --assume-quorum")?;
+    if args.splits {
+        cluster.must_be(Scheduler::Pacemaker, "--splits")?;
     }
-    if args.assume_fencing.is_some() {
-        cluster.must_be(Scheduler::Pacemaker, "--assume-fencing")?;
-    }
-    let fencing = args.assume_fencing.map(Into::into).unwrap_or_default();
-    let options = SweepOptions { pairs: args.pairs, by: args.by.clone(), quorum: args.assume_quorum.into(), fencing };
+    let (pairs, splits, quorum) = (args.pairs, args.splits, args.input.assume_quorum.into());
+    let options = SweepOptions { pairs, by: args.by.clone(), splits, quorum, ..SweepOptions::default() };
     let sweep = cluster.session.sweep(&options)?;
     let failures = sweep::run(cluster.session, &sweep.scenarios, &options)?;
 
@@ -355,7 +352,14 @@ fn takeaway(cluster: &OpenCluster, args: &TakeawayArgs) -> Result {
 
 fn plan(cluster: &OpenCluster) -> Result {
     let plan = cluster.session.plan()?;
-    let status = cluster.print_without_headline(&plan, show::plan)?;
+    let is_split = plan.actions.is_empty() || plan.actions.iter().any(|action| action.side.is_some());
+    let split = if is_split { cluster.session.summary()?.split } else { None };
+    let status = cluster.print_without_headline(&plan, |screen, plan| {
+        show::plan(screen, plan);
+        if let Some(split) = &split {
+            show::outcomes(screen, split);
+        }
+    })?;
     cluster.remark(&plan.findings);
     Ok(status)
 }

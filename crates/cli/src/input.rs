@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use whynode_engine::Session;
 use whynode_engine::report::{Options, Scheduler};
 
-use crate::args::InputArgs;
+use crate::args::{InputArgs, QuorumArg};
 use crate::live::{self, Reach};
 use crate::show::Files;
 use crate::source::{self, Source};
@@ -39,6 +39,12 @@ fn refuse_foreign_flags(input: &InputArgs, scheduler: Scheduler) -> Result<()> {
         (Scheduler::Pacemaker, "--pacemaker", input.pacemaker.is_some()),
         (Scheduler::Pacemaker, "--time-zone", input.time_zone.is_some()),
         (Scheduler::Pacemaker, "--as-simulator", input.as_simulator),
+        (Scheduler::Pacemaker, "--assume-fencing", input.assume_fencing.is_some()),
+        (
+            Scheduler::Pacemaker,
+            "this rule of --assume-quorum",
+            matches!(input.assume_quorum, QuorumArg::TwoNode | QuorumArg::Device),
+        ),
         (Scheduler::Pacemaker, "-t", input.what_ifs.time.is_some()),
         (Scheduler::Swarm, "--constraint", !input.constraint.is_empty()),
         (Scheduler::Swarm, "--stack", input.stack.is_some()),
@@ -63,6 +69,8 @@ pub(crate) fn options(input: &InputArgs) -> Options {
         time: input.what_ifs.time.clone(),
         time_zone: input.time_zone.clone().or_else(|| if input.live { live::time_zone() } else { None }),
         as_simulator: input.as_simulator || env::var_os("WHYNODE_AS_SIMULATOR").is_some_and(|value| value == "1"),
+        quorum: input.assume_quorum.into(),
+        fencing: input.assume_fencing.map(Into::into).unwrap_or_default(),
         stack: input.stack.clone(),
         only: input.only.clone(),
         no_ranges: input.no_ranges,

@@ -82,6 +82,13 @@ const CHANGES: &[Flag] = &[
     flag("shutdown", "NODE", "Pacemaker: a node shuts down in good order", |node| Ok(Change::Shutdown { node })),
     flag("crash", "NODE", "Pacemaker: as -f, but it costs quorum even with --as-simulator",
         |node| Ok(Change::Crash { node })),
+    flag("split", "NODE[,NODE...]", "Pacemaker: these nodes are cut off from the rest, and both sides live on",
+        |text| Ok(Change::Split { nodes: text.split(',').map(|node| node.trim().to_owned()).collect() })),
+    flag("side", "NODE", "Pacemaker: after a split, answer for this node's side alone", |node| Ok(Change::Side { node })),
+    flag("outcome", "NUMBER", "Pacemaker: let the cluster settle, and where chance decides, take this outcome",
+        |text| Ok(Change::Outcome { number: text.parse().map_err(|_| "write a whole number, from 1")? })),
+    flag("fail-device", "DEVICE", "Pacemaker: a fence device fails whenever it is used",
+        |device| Ok(Change::DeviceFail { device })),
     flag("fail", "RESOURCE[@NODE]", "Pacemaker: a running resource fails", |text| failure(&text, Operation::Monitor)),
     flag("fail-start", "RESOURCE[@NODE]", "Pacemaker: it fails to start", |text| failure(&text, Operation::Start)),
     flag("fail-stop", "RESOURCE[@NODE]", "Pacemaker: it fails to stop", |text| failure(&text, Operation::Stop)),
@@ -116,7 +123,11 @@ const CHANGES: &[Flag] = &[
         |text| pair(&text, '=').map(|(service, memory)| Change::ReserveMemory { service, memory })),
 ];
 
-const THEN: &str = "then";
+/// The flags that take no value, with their help.
+const STEPS: [(&str, &str, Change); 2] = [
+    ("heal", "Pacemaker: the network is whole again", Change::Heal),
+    ("then", "Let the cluster settle, and apply what follows to the result", Change::Then),
+];
 
 fn boolean(text: &str) -> Parsed<bool> {
     match text.to_ascii_lowercase().as_str() {
@@ -159,9 +170,11 @@ fn numbered<N: FromStr>(text: &str) -> Parsed<(String, N)> {
 
 impl Args for WhatIfs {
     fn augment_args(command: Command) -> Command {
-        let then = Arg::new(THEN).long(THEN).help("Let the cluster settle, and apply what follows to the result");
-        let then = then.action(ArgAction::Append).num_args(0).default_missing_value(THEN);
-        let changes = CHANGES.iter().map(Flag::arg).chain([then.value_parser(|_: &str| Parsed::Ok(Change::Then))]);
+        let steps = STEPS.map(|(long, help, change)| {
+            let arg = Arg::new(long).long(long).help(help).action(ArgAction::Append).num_args(0);
+            arg.default_missing_value(long).value_parser(move |_: &str| Parsed::Ok(change.clone()))
+        });
+        let changes = CHANGES.iter().map(Flag::arg).chain(steps);
         command
             .args(changes.map(|arg| arg.help_heading("What if (these add up, in order)")))
             .args(EVENTS.iter().map(|flag| flag.arg().help_heading("Events, as in crm_simulate")))
@@ -170,6 +183,10 @@ impl Args for WhatIfs {
     fn augment_args_for_update(command: Command) -> Command {
         WhatIfs::augment_args(command)
     }
+}
+
+fn settles(change: &Change) -> bool {
+    matches!(change, Change::Then | Change::Outcome { .. })
 }
 
 /// One use of a flag.
@@ -183,7 +200,7 @@ struct FlagUse {
 impl FromArgMatches for WhatIfs {
     fn from_arg_matches(matches: &ArgMatches) -> Result<WhatIfs, clap::Error> {
         let events = EVENTS.iter().enumerate().map(|(turn, flag)| (flag.long, Some(turn)));
-        let others = CHANGES.iter().map(|flag| flag.long).chain([THEN]).map(|id| (id, None));
+        let others = CHANGES.iter().map(|flag| flag.long).chain(STEPS.map(|(long, ..)| long)).map(|id| (id, None));
         let mut uses = Vec::new();
         for (id, turn) in events.chain(others) {
             let changes = matches.get_many::<Change>(id).into_iter().flatten().cloned();
@@ -198,7 +215,7 @@ impl FromArgMatches for WhatIfs {
         let mut what_ifs = WhatIfs::default();
         for used in uses {
             match used.change {
-                Change::Time { time } if !what_ifs.changes.contains(&Change::Then) => what_ifs.time = Some(time),
+                Change::Time { time } if !what_ifs.changes.iter().any(settles) => what_ifs.time = Some(time),
                 change => what_ifs.changes.push(change),
             }
         }

@@ -17,7 +17,8 @@ pub fn assignments(text: &str) -> Option<Vec<(String, String)>> {
             return None;
         }
     }
-    (!found.is_empty()).then_some(found)
+    // SBD keeps its settings in such a file too.
+    found.iter().any(|(name, _)| !name.starts_with("SBD_")).then_some(found)
 }
 
 /// Nothing if a quote is left open, or more than a comment follows it.

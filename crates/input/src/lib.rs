@@ -8,6 +8,7 @@ mod codec;
 mod decode;
 pub mod element;
 pub mod env_file;
+pub mod environment;
 mod load;
 pub mod margin;
 pub mod names;

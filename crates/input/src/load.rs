@@ -45,6 +45,8 @@ pub struct PacemakerInput {
     pub last_change: Option<Span>,
     /// The output of `crm_simulate -s`.
     pub scores: Vec<Source>,
+    /// corosync.conf, reports on quorum, and SBD's settings.
+    pub environment: Vec<Source>,
     /// Where the first of it all begins.
     pub opening: Span,
     /// What lay around it and was not read.
@@ -187,6 +189,7 @@ impl Found {
         let forms = [Shape::Crmsh, Shape::PcsConfig, Shape::PcsCommands];
         let texts = forms.into_iter().filter_map(|shape| Some((shape, source(shape)?))).collect();
         let (status, scores) = (source(Shape::Status), source(Shape::Scores));
+        self.pacemaker.environment.extend(source(Shape::Environment));
         status.iter().chain(&scores).try_for_each(crate::names::check_words)?;
         self.pacemaker.status.extend(status);
         self.pacemaker.scores.extend(scores);

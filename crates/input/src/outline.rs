@@ -23,6 +23,8 @@ pub enum TextSubject {
     Amendments,
     Status,
     Scores,
+    /// Corosync and SBD. Its names are the kinds of text that it holds.
+    Environment,
     /// Swarm nodes, with their labels.
     Nodes,
     /// Swarm nodes as `docker node ls` has them.

@@ -2,7 +2,7 @@
 
 use base::words::{is_among, prefix};
 
-use crate::status;
+use crate::{environment, status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
@@ -13,6 +13,8 @@ pub enum Shape {
     Status,
     /// What `crm_simulate -s` prints.
     Scores,
+    /// corosync.conf, a report on quorum, or SBD's settings.
+    Environment,
     Log,
     Json,
     Yaml,
@@ -72,6 +74,7 @@ impl Shape {
             () if is_score(line) => Shape::Scores,
             () if is_pcs_change(command) => Shape::PcsCommands,
             () if is_docker_change(command) => Shape::DockerCommands,
+            () if environment::begins(words) => Shape::Environment,
             () if status::opens(words) => Shape::Status,
             () if is_crmsh(command) => Shape::Crmsh,
             () if PCS_CONFIG.iter().any(|heading| words.starts_with(heading)) => Shape::PcsConfig,
@@ -104,6 +107,7 @@ impl Shape {
                 |shape| shape == self || (indented && (!shape.is_pacemaker() || words == "Resources:")),
             ),
             Shape::Scores | Shape::Log => begins() == Some(self),
+            Shape::Environment => environment::is_continued_by(words, indented, begins),
             Shape::Json => false,
             Shape::Yaml => {
                 indented
@@ -126,6 +130,7 @@ impl Shape {
 
     pub fn is_pacemaker(self) -> bool {
         matches!(self, Shape::Crmsh | Shape::PcsConfig | Shape::PcsCommands | Shape::Status | Shape::Scores)
+            || self == Shape::Environment
     }
 
     pub fn is_swarm(self) -> bool {

@@ -2,6 +2,7 @@
 
 use base::words::is_among;
 
+use crate::environment;
 use crate::shape::{self, Shape};
 use crate::status;
 
@@ -26,6 +27,7 @@ fn continues(shape: Shape, previous: &str, next: &str, width: usize) -> bool {
     }
     let is_operation = is_among(first, &["monitor", "start", "stop"]) && second.contains('=');
     match shape {
+        Shape::Crmsh if environment::is_sbd_setting(next) || environment::begins(next) => false,
         Shape::Crmsh => is_operation || !(shape::begins_crmsh_line(first) || shape::is_sentence(next)),
         Shape::PcsCommands | Shape::DockerCommands => {
             let last = previous.rsplit(' ').next().unwrap_or_default();

@@ -17,12 +17,12 @@ pub(crate) const UNBLOCKING: &str =
 /// What to say of whatever comes after a fencing that fails.
 pub(crate) fn awaits_fencing(cluster: &Cluster, nodes: &[NodeId], fault: FencingFault) -> String {
     let nodes = list(nodes.iter().map(|&node| &cluster.nodes[node].name));
-    let outcome = match fault {
-        FencingFault::NoDevice => "no device can do",
-        FencingFault::Assumed => "fails",
-        FencingFault::Shown => "has failed so far",
-    };
-    format!("waits for the fencing of {nodes}, which {outcome}")
+    match fault {
+        FencingFault::NoDevice => format!("waits for the fencing of {nodes}, which no device can do"),
+        FencingFault::Assumed => format!("waits for the fencing of {nodes}, which fails"),
+        FencingFault::Shown => format!("waits for the fencing of {nodes}, which has failed so far"),
+        FencingFault::Unfencing => format!("waits for the unfencing of {nodes}, which fails"),
+    }
 }
 
 /// The same for all the fencings of a plan that fail, if there are any.
@@ -40,6 +40,14 @@ pub(crate) fn why_unreached(cluster: &Cluster, node: NodeId, gap: Gap) -> String
             format!("{} lists {node}, but has target-role=Stopped", cluster.resources[device].definition.id)
         }
         Gap::Banned => format!("no other node may use a fence device that lists {node}"),
+        Gap::NoUserLeft => format!("no node that is left may use a fence device that lists {node}"),
+        Gap::Fails(device) => {
+            format!("{} fails, and nothing else is left to try", cluster.resources[device].definition.id)
+        }
+        Gap::Kdump(device) => format!(
+            "{} only waits for a crash kernel, and none reports from {node} if it loses power or its network",
+            cluster.resources[device].definition.id
+        ),
         Gap::Levels => format!("no fencing level can succeed for {node}"),
     }
 }

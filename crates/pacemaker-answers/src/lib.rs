@@ -14,6 +14,8 @@ pub mod fixes;
 pub mod lint;
 pub mod phrase;
 pub mod plan;
+pub mod quorum_words;
+pub mod split;
 pub mod summary;
 pub mod sweep;
 pub mod table;

@@ -6,13 +6,14 @@ use itertools::Itertools;
 use pacemaker_cib::ids::NodeId;
 
 use pacemaker_cib::time::Instant;
-use pacemaker_scheduler::cluster::{Cluster, Origin};
+use pacemaker_scheduler::cluster::{Cluster, Origin, Resource};
 use pacemaker_scheduler::plan::Plan;
 use pacemaker_simulate::analysis::Analysis;
 use report::{Assumption, Highlight, Inventory, InventoryNode, Options, Outcome, Release, Summary, Topic};
 
 use crate::fate_words;
 use crate::fencing_words;
+use crate::quorum_words;
 use crate::table::unavailable_word;
 
 /// Worst first, with the verb for one resource and for several.
@@ -29,31 +30,48 @@ const TELLING: [(Outcome, &str, &str); 10] = [
     (Outcome::Unmanaged, "is not managed", "are not managed"),
 ];
 
-pub fn summary(analysis: &Analysis, plan: &Plan, options: &Options) -> Summary {
+pub fn summary(analysis: &Analysis, options: &Options) -> Summary {
     let cluster = &analysis.schedule.cluster;
     let nodes = cluster.nodes.iter().filter(|node| !node.is_replica()).count();
-    let resources = cluster.top_level.iter().filter(|&&id| cluster.resources[id].origin == Origin::Configured).count();
-    let highlights = highlights(analysis);
+    let resources = configured_resources(cluster);
+    let mut highlights = highlights(analysis);
     let caveat = match analysis.unseen().notice(cluster) {
         Some(_) => format!(" Without the {}, that is in doubt.", cluster.cib.status.coverage.lack()),
         None => String::new(),
     };
-    let release = release_name(cluster.cib.behaviours.release());
-    let fates = if cluster.cib.status.shown.hides_resources {
-        "The input names no resource.".to_owned()
+    let headline = if let Some(resets) = quorum_words::last_resets(&analysis.environment) {
+        highlights.clear();
+        format!("{resets}. No node is left, so nothing runs.")
     } else {
-        headline(&highlights, resources)
+        quorum_words::loss(analysis).unwrap_or_default() + &doings(analysis, &highlights) + &caveat
     };
+    let release = release_name(cluster.cib.behaviours.release());
     Summary {
         title: format!("Pacemaker {release}: {}, {}", count(nodes, "node"), count(resources, "resource")),
-        headline: unfenced(analysis) + &fencings(cluster, plan) + &fates + &caveat,
+        headline,
         highlights,
         assumptions: assumptions(cluster, options),
         ..Summary::default()
     }
 }
 
-fn highlights(analysis: &Analysis) -> Vec<Highlight> {
+fn configured_resources(cluster: &Cluster) -> usize {
+    cluster.top_level.iter().filter(|&&id| cluster.resources[id].origin == Origin::Configured).count()
+}
+
+/// The fencings, and then the resources.
+pub(crate) fn doings(analysis: &Analysis, highlights: &[Highlight]) -> String {
+    let cluster = &analysis.schedule.cluster;
+    let fencings = analysis.plan().map(|plan| fencings(cluster, plan)).unwrap_or_default();
+    let fates = if cluster.cib.status.shown.hides_resources {
+        "The input names no resource.".to_owned()
+    } else {
+        headline(highlights, configured_resources(cluster))
+    };
+    unfenced(analysis) + &fencings + &fates
+}
+
+pub(crate) fn highlights(analysis: &Analysis) -> Vec<Highlight> {
     let cluster = &analysis.schedule.cluster;
     let with_outcome = |(outcome, ..): (Outcome, &str, &str)| {
         let affected = cluster.top_level.iter().filter(move |&&id| analysis.fate(id).outcome == outcome);
@@ -91,7 +109,7 @@ fn fencings(cluster: &Cluster, plan: &Plan) -> String {
     }
 }
 
-fn headline(highlights: &[Highlight], resources: usize) -> String {
+pub(crate) fn headline(highlights: &[Highlight], resources: usize) -> String {
     let mut clauses: Vec<String> = Vec::new();
     for (outcome, one, several) in TELLING {
         let number = highlights.iter().filter(|highlight| highlight.outcome == outcome).count();
@@ -151,10 +169,12 @@ pub fn inventory(analysis: &Analysis) -> Inventory {
     let tickets = analysis.schedule.assignment.constraints.tickets.iter().map(|rule| &rule.ticket);
     let attributes = cluster.nodes.iter().flat_map(|node| node.attributes.iter()).map(|setting| &setting.name);
     let is_bookkeeping = |name: &str| ["fail-count-", "last-failure-"].iter().any(|prefix| name.starts_with(prefix));
+    let is_device = |it: &&Resource| it.is_fence_device() && it.origin == Origin::Configured;
     Inventory {
         nodes: cluster.nodes_by_name().iter().filter(|&&id| !cluster.nodes[id].is_replica()).map(node).collect(),
         resources: configured.map(|resource| resource.definition.id.to_string()).collect(),
         constraints: cib.constraints.iter().map(|constraint| constraint.id.to_string()).collect(),
+        fence_devices: each_once(cluster.resources.iter().filter(is_device).map(|device| &device.definition.id)),
         tickets: each_once(tickets.chain(cib.status.tickets.iter().map(|ticket| &ticket.id))),
         attributes: each_once(attributes.filter(|name| !is_bookkeeping(name))),
         ..Inventory::default()

@@ -10,6 +10,7 @@ pub mod cib;
 pub mod compared;
 pub mod coverage;
 pub mod digest;
+pub mod environment;
 pub mod ids;
 pub mod pattern;
 pub mod references;

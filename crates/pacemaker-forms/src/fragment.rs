@@ -6,6 +6,7 @@ use base::{Text, limits};
 use input::element::Element;
 use input::outline::Extent;
 use input::{cut_short, two_clusters};
+use pacemaker_cib::environment::Settings;
 use rustc_hash::FxHashMap;
 
 use crate::Piece;
@@ -52,7 +53,12 @@ pub(crate) fn gather(elements: Vec<Element>) -> Result<Vec<Piece>, Diagnostic> {
     }
     if !rest.children.is_empty() {
         refuse_repeats(&rest)?;
-        pieces.push(Piece { root: rest, extent: Extent::Partial, diagnostics: Vec::new() });
+        pieces.push(Piece {
+            root: rest,
+            extent: Extent::Partial,
+            environment: Settings::default(),
+            diagnostics: Vec::new(),
+        });
     }
     Ok(pieces)
 }
@@ -68,7 +74,7 @@ fn whole(root: Element) -> Result<Piece, Diagnostic> {
     // Pacemaker writes these two sections even when they are empty, so a CIB that lacks one was cut down by hand.
     let has = |section: &str| root.child("configuration").is_some_and(|all| all.child(section).is_some());
     let extent = Extent::whole_if(has("nodes") && has("resources"));
-    Ok(Piece { root, extent, diagnostics: Vec::new() })
+    Ok(Piece { root, extent, environment: Settings::default(), diagnostics: Vec::new() })
 }
 
 /// Refuses a piece that numbers two nodes alike or defines a resource twice, as two pasted configurations do.

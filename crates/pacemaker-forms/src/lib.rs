@@ -3,6 +3,7 @@
 //! It never runs a command that it reads, and never places anything.
 
 mod crmsh;
+mod environment;
 mod fragment;
 mod mentioned;
 mod outline;
@@ -13,6 +14,9 @@ mod text;
 mod unread;
 mod upgrade;
 
+use std::sync::Arc;
+
+pub use self::environment::{EnvironmentReading, is_plain_setting, read_environment};
 pub use self::mentioned::node_defined_by;
 pub use self::outline::outline;
 pub use self::status::{StatusLine, status_lines};
@@ -26,6 +30,7 @@ use input::outline::Extent;
 use input::shape::Shape;
 use input::{Configuration, Input, PacemakerInput, Source};
 use pacemaker_cib::behaviour::Behaviours;
+use pacemaker_cib::environment::Settings;
 
 /// A `<cib>` in the spellings of schema 4.0, with a configuration and a status.
 #[derive(Clone, Debug)]
@@ -36,6 +41,8 @@ pub struct Document {
     pub own_release: Option<Release>,
     /// What was written that schema 4.0 has no place for.
     pub legacy: Vec<Legacy>,
+    /// What the input says of Corosync and SBD.
+    pub environment: Arc<Settings>,
     /// What was assumed, changed or left unread on the way.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -60,6 +67,7 @@ pub struct TextReading {
     pub left_out: Vec<Element>,
     /// The text that has no bearing on placement, with what it is about.
     pub ignored: Vec<(&'static str, Span)>,
+    pub environment: Settings,
 }
 
 /// What one form in one file says about a cluster, as a `<cib>` that may lack any section.
@@ -68,6 +76,7 @@ pub struct Piece {
     root: Element,
     /// In a whole configuration a name that nothing defines is a mistake. In a part, it is taken to exist.
     extent: Extent,
+    environment: Settings,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -96,7 +105,13 @@ impl Piece {
 pub fn read(input: PacemakerInput, behaviours: Option<Behaviours>) -> Result<Reading, Diagnostic> {
     let report = status::Report::read(&input.status, &input.status_documents)?;
     let report = report.map(|report| report.before_change_at(input.last_change));
-    let PacemakerInput { configurations, scores, opening, diagnostics, .. } = input;
+    let PacemakerInput { configurations, scores, environment, opening, mut diagnostics, .. } = input;
+    let mut settings = Settings::default();
+    for source in &environment {
+        let reading = read_environment(source)?;
+        settings.extend(&reading.settings);
+        diagnostics.extend(reading.diagnostics);
+    }
     let mut pieces = Vec::new();
     for configuration in configurations {
         pieces.append(&mut pieces_of_file(configuration)?);
@@ -109,11 +124,16 @@ pub fn read(input: PacemakerInput, behaviours: Option<Behaviours>) -> Result<Rea
     // Beside scores, status output is only what crm_simulate prints before them.
     if scores.is_empty() && pieces.is_empty() && report.is_some() {
         let root = Element::new("cib", opening).holding(Element::new("configuration", Span::NOWHERE));
-        pieces.push(Piece { root, extent: Extent::Partial, diagnostics: Vec::new() });
+        pieces.push(Piece { root, extent: Extent::Partial, environment: Settings::default(), diagnostics: Vec::new() });
     }
-    let mut cibs = complete_each(pieces, report.as_ref(), behaviours)?;
+    let mut cibs = complete_each(pieces, report.as_ref(), &settings, behaviours)?;
     if cibs.is_empty() && scores.is_empty() {
-        return Err(input::no_configuration(opening, "this holds no configuration"));
+        let message = if environment.is_empty() {
+            "this holds no configuration"
+        } else {
+            "this tells of Corosync or SBD, and not of what the cluster runs"
+        };
+        return Err(input::no_configuration(opening, message));
     }
     for cib in &mut cibs {
         cib.diagnostics.extend_from_slice(&diagnostics);
@@ -153,14 +173,14 @@ fn pieces_of_xml(elements: Vec<Element>, stray: Option<(Span, String)>) -> Resul
 
 /// Reads crmsh or pcs text. `typed` is as in [`Configuration`].
 pub fn piece_of_text(shape: Shape, source: &Source, typed: &[usize]) -> Result<Piece, Diagnostic> {
-    let TextReading { root, diagnostics, .. } = read_text(shape, source, typed)?;
+    let TextReading { root, diagnostics, environment, .. } = read_text(shape, source, typed)?;
     let holds = |section: &str| {
         let section = root.child("configuration").and_then(|configuration| configuration.child(section));
         section.is_some_and(|section| !section.children.is_empty())
     };
     let is_whole = shape != Shape::PcsCommands && holds("nodes") && holds("resources");
     fragment::refuse_repeats(&root)?;
-    Ok(Piece { extent: Extent::whole_if(is_whole), root, diagnostics })
+    Ok(Piece { extent: Extent::whole_if(is_whole), root, environment, diagnostics })
 }
 
 /// Reads crmsh or pcs text as it stands, with nothing assumed.
@@ -174,33 +194,38 @@ pub fn read_text(shape: Shape, source: &Source, typed: &[usize]) -> Result<TextR
 
 /// Makes a CIB of a piece by itself.
 pub fn assemble(piece: Piece) -> Result<Document, Diagnostic> {
-    complete(piece, &[], None, None)
+    complete(piece, &[], None, &Settings::default(), None)
 }
 
 /// Makes a CIB of each whole piece, or one of them all if none is whole. Fragments and status join each.
 fn complete_each(
     pieces: Vec<Piece>,
     report: Option<&status::Report>,
+    environment: &Settings,
     behaviours: Option<Behaviours>,
 ) -> Result<Vec<Document>, Diagnostic> {
     let (mut bases, mut fragments): (Vec<Piece>, Vec<Piece>) = pieces.into_iter().partition(Piece::is_whole);
     if bases.is_empty() && fragments.iter().any(|piece| piece.root.child("configuration").is_some()) {
         bases.push(fragments.remove(0));
     }
-    bases.into_iter().map(|base| complete(base, &fragments, report, behaviours)).collect()
+    bases.into_iter().map(|base| complete(base, &fragments, report, environment, behaviours)).collect()
 }
 
 fn complete(
     base: Piece,
     fragments: &[Piece],
     report: Option<&status::Report>,
+    given: &Settings,
     behaviours: Option<Behaviours>,
 ) -> Result<Document, Diagnostic> {
-    let Piece { mut root, extent, mut diagnostics } = base;
+    let Piece { mut root, extent, mut environment, mut diagnostics } = base;
+    environment.extend(given);
     for fragment in fragments {
         fragment::merge(&mut root, fragment.root.clone());
         diagnostics.extend_from_slice(&fragment.diagnostics);
+        environment.extend(&fragment.environment);
     }
+    environment::tell_of_watchdog(&environment, root.section("configuration"));
     let version = version_of(&root, report);
     let own_release = version.and_then(|version| version.parse().ok());
     let behaviours = behaviours.unwrap_or_else(|| Behaviours::of(own_release.unwrap_or_default()));
@@ -216,11 +241,12 @@ fn complete(
     diagnostics.extend(root.children_named("configuration").flat_map(scores::bad_scores));
     let joined = report.map(|report| report.join(root.section("configuration"), extent)).transpose()?;
     if extent == Extent::Partial {
+        environment::lend_nodes(&environment, root.section("configuration"));
         diagnostics
             .extend(mentioned::define(root.section("configuration"), report.is_some_and(status::Report::lists_nodes)));
     }
     diagnostics.extend(status::supply(&mut root, joined)?);
-    Ok(Document { root, behaviours, own_release, legacy, diagnostics })
+    Ok(Document { root, behaviours, own_release, legacy, environment: Arc::new(environment), diagnostics })
 }
 
 /// The version of the cluster's DC as its vendor spells it, if the input tells it.

@@ -7,8 +7,9 @@ use base::diagnostic::Diagnostic;
 use input::PacemakerInput;
 use input::element::Element;
 use input::outline::{Account, Extent, TextSubject};
+use pacemaker_cib::environment::{Entry, SBD};
 
-use crate::{Piece, pieces_of_file, status};
+use crate::{Piece, pieces_of_file, read_environment, status};
 
 /// Refuses what no other text could make readable.
 pub fn outline(input: PacemakerInput) -> Result<Vec<Account>, Diagnostic> {
@@ -23,6 +24,17 @@ pub fn outline(input: PacemakerInput) -> Result<Vec<Account>, Diagnostic> {
     }
     if !input.scores.is_empty() {
         accounts.push(Account::new(TextSubject::Scores, Extent::Whole, []));
+    }
+    let mut kinds = BTreeSet::new();
+    for source in &input.environment {
+        let entries = read_environment(source)?.settings.entries;
+        let kind = |entry: &Entry| {
+            if entry.key.to_lowercase().starts_with(SBD) { SBD.into() } else { format!("{:?}", entry.origin).into() }
+        };
+        kinds.extend(entries.iter().map(kind));
+    }
+    if !input.environment.is_empty() {
+        accounts.push(Account::new(TextSubject::Environment, Extent::Partial, kinds));
     }
     if accounts.is_empty() {
         return Err(input::no_configuration(input.opening, "this holds no configuration"));

@@ -7,9 +7,10 @@ use pacemaker_cib::ids::{IndexVec, ResourceId, index_vec};
 use pacemaker_scheduler::fate::{self, Fate};
 use pacemaker_scheduler::plan::Plan;
 use pacemaker_scheduler::schedule::Schedule;
-use report::{FencingRule, Outcome};
+use report::Outcome;
 
 use crate::agents::Agents;
+use crate::environment::Environment;
 use crate::fencer::Fencer;
 use crate::unseen::Unseen;
 
@@ -17,18 +18,18 @@ use crate::unseen::Unseen;
 pub struct Analysis {
     pub schedule: Schedule,
     pub agents: Agents,
-    fencing_rule: FencingRule,
+    pub environment: Environment,
     plan: OnceLock<Result<Plan, Diagnostic>>,
     fates: OnceLock<IndexVec<ResourceId, Fate>>,
     unseen: OnceLock<Unseen>,
 }
 
 impl Analysis {
-    pub fn new(schedule: Schedule, fencing_rule: FencingRule, agents: Agents) -> Analysis {
+    pub fn new(schedule: Schedule, environment: Environment, agents: Agents) -> Analysis {
         Analysis {
             schedule,
             agents,
-            fencing_rule,
+            environment,
             plan: OnceLock::new(),
             fates: OnceLock::new(),
             unseen: OnceLock::new(),
@@ -36,13 +37,13 @@ impl Analysis {
     }
 
     pub fn fencer(&self) -> Fencer<'_> {
-        Fencer::new(&self.schedule, self.fencing_rule)
+        Fencer::new(&self.schedule, &self.environment)
     }
 
     /// Whatever waits for a fencing that fails is blocked in it. Fails only past a limit.
     pub fn plan(&self) -> Result<&Plan, Diagnostic> {
         let fencer = self.fencer();
-        let plan = self.plan.get_or_init(|| Plan::new(&self.schedule, &|node| fencer.fault(node)));
+        let plan = self.plan.get_or_init(|| Plan::new(&self.schedule, &|node, method| fencer.fault(node, method)));
         plan.as_ref().map_err(Diagnostic::clone)
     }
 

@@ -11,17 +11,19 @@ use pacemaker_cib::time::{Clock, Instant, TimeError, TimeZone};
 use pacemaker_forms::Document;
 use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_scheduler::schedule::Schedule;
-use report::{FencingRule, Options, QuorumRule};
+use report::Options;
 
 use crate::absences;
 use crate::agents::Agents;
 use crate::analysis::Analysis;
 use crate::edit::Edit;
+use crate::environment::Environment;
 
 #[derive(Clone, Debug)]
 pub struct Situation {
     pub cib: Arc<Cib>,
     pub clock: Clock,
+    pub environment: Environment,
     /// What reading the CIB, and changing it, had to say.
     pub notices: Vec<Diagnostic>,
     pub journal: Journal,
@@ -30,8 +32,6 @@ pub struct Situation {
 /// What the what-ifs so far have to remember, and a CIB has no place for.
 #[derive(Clone, Debug, Default)]
 pub struct Journal {
-    pub quorum_rule: QuorumRule,
-    pub fencing_rule: FencingRule,
     pub agents: Agents,
     pub(crate) edits: Vec<Edit>,
     /// The transient attributes that nodes have lost by going down, and that their agents will set again.
@@ -51,7 +51,8 @@ impl Situation {
             let now = cib.execution_date.unwrap_or(Instant(options.now.unwrap_or_default()));
             Clock { now, zone: zone.unwrap_or_default() }
         };
-        let mut situation = Situation { cib: Arc::new(cib), clock, notices, journal: Journal::default() };
+        let environment = Environment::new(&cib, Arc::clone(&document.environment), options.quorum, options.fencing);
+        let mut situation = Situation { cib: Arc::new(cib), clock, environment, notices, journal: Journal::default() };
         situation.assume_healthy_agents();
         situation.believing_the_status()
     }
@@ -69,7 +70,13 @@ impl Situation {
     /// The one that a cluster was built from, without its past.
     pub fn of(cluster: &Cluster) -> Situation {
         let (cib, clock) = (Arc::clone(&cluster.cib), cluster.clock.clone());
-        Situation { cib, clock, notices: Vec::new(), journal: Journal::default() }
+        Situation {
+            environment: Environment::assumed(&cib),
+            cib,
+            clock,
+            notices: Vec::new(),
+            journal: Journal::default(),
+        }
     }
 
     pub fn schedule(&self) -> Result<Schedule, Diagnostic> {
@@ -77,7 +84,7 @@ impl Situation {
     }
 
     pub fn analyse(&self) -> Result<Analysis, Diagnostic> {
-        Ok(Analysis::new(self.schedule()?, self.journal.fencing_rule, self.journal.agents.clone()))
+        Ok(Analysis::new(self.schedule()?, self.environment.clone(), self.journal.agents.clone()))
     }
 }
 

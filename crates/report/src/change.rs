@@ -4,6 +4,7 @@ use std::fmt;
 
 use base::conceal;
 use base::privacy::Setting;
+use base::words::list;
 use serde::{Deserialize, Serialize};
 
 /// One change to a cluster. Shared links hold these, so a spelling once published stays readable.
@@ -28,6 +29,16 @@ pub enum Change {
     Shutdown { node: String },
     /// Pacemaker: the node is lost and stays down. Unlike `-f`, this can cost quorum, and takes remote nodes too.
     Crash { node: String },
+    /// Pacemaker: these nodes are cut off from the rest, and both sides live on.
+    Split { nodes: Vec<String> },
+    /// Pacemaker: the network is whole again.
+    Heal,
+    /// Pacemaker: the cluster settles, and where chance decides, it takes this outcome of the summary's, from 1.
+    Outcome { number: usize },
+    /// Pacemaker: after a split, questions are put to this node's side alone.
+    Side { node: String },
+    /// Pacemaker: a fence device fails whenever it is used.
+    DeviceFail { device: String },
     /// Pacemaker: crm_simulate's `-u`, which may add the node.
     NodeUp { node: String },
     /// Pacemaker: crm_simulate's `-d`, which erases the node's history.
@@ -152,6 +163,12 @@ impl fmt::Display for Change {
             Change::Then => "the cluster settles".to_owned(),
             Change::Shutdown { node } => format!("{node} shuts down"),
             Change::Crash { node } => format!("{node} crashes"),
+            Change::Split { nodes } if nodes.len() == 1 => format!("{} is cut off", list(nodes)),
+            Change::Split { nodes } => format!("{} are cut off", list(nodes)),
+            Change::Heal => "the network is whole again".to_owned(),
+            Change::Outcome { number } => format!("chance takes outcome {number}"),
+            Change::Side { node } => format!("it is seen from {node}"),
+            Change::DeviceFail { device } => format!("{device} fails to fence"),
             Change::NodeUp { node } => format!("{node} is up"),
             Change::NodeDown { node } => format!("{node} is down"),
             Change::Inject { spec } => format!("the history holds {spec}"),

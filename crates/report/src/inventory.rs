@@ -16,6 +16,8 @@ pub struct Inventory {
     /// The ids of constraints.
     pub constraints: Vec<String>,
     pub tickets: Vec<String>,
+    /// Those of the resources that fence.
+    pub fence_devices: Vec<String>,
     /// The names of node attributes; in Swarm, of labels as a constraint writes them.
     pub attributes: Vec<String>,
     /// The variables that a stack file uses.

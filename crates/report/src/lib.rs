@@ -25,6 +25,7 @@ mod remedy;
 #[doc(hidden)]
 pub mod scenarios;
 mod snapshot;
+mod split;
 mod summary;
 mod sweep;
 mod table;
@@ -50,6 +51,7 @@ pub use reception::*;
 pub use redaction::*;
 pub use remedy::*;
 pub use snapshot::*;
+pub use split::*;
 pub use summary::*;
 pub use sweep::*;
 pub use table::*;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use crate::Release;
+use crate::{FencingRule, QuorumRule, Release};
 
 /// An input file. It is recognised by its content; the name only appears in reports.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -40,6 +40,10 @@ pub struct Options {
     /// Pacemaker: answer as crm_simulate would, where the cluster would act otherwise. Scores and their verification
     /// always do.
     pub as_simulator: bool,
+    /// Pacemaker: how quorum is counted, whatever the files say of Corosync.
+    pub quorum: QuorumRule,
+    /// Pacemaker: whether the fencing that is configured works.
+    pub fencing: FencingRule,
     /// Swarm: the stack's name.
     pub stack: Option<String>,
     /// Swarm: place this service alone.

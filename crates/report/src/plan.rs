@@ -54,6 +54,8 @@ pub struct Action {
     pub interrupts: bool,
     /// Actions of one wave can happen together, after those of the waves before. From 0.
     pub wave: usize,
+    /// After a split, whose action it is, such as `birch and cedar, with quorum`. Each side has its own waves.
+    pub side: Option<String>,
     pub place: Option<Place>,
 }
 

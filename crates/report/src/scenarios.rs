@@ -7,16 +7,17 @@ use base::limits::SCENARIOS;
 use base::privacy::{Setting, is_public};
 use base::span::Span;
 
-use crate::{Scenario, SweepOptions};
+use crate::{Scenario, ScenarioKind, SweepOptions};
 
 /// The failures to try. Each node comes with its value of the attribute or label in `options.by`, if it has one.
 /// Nodes without a value have no site in common, and fail one by one.
 pub fn failures(nodes: &[(&str, Option<&str>)], options: &SweepOptions) -> Result<Vec<Scenario>, Diagnostic> {
+    let kind = ScenarioKind::Crash;
     let (mut sites, mut alone) = (BTreeMap::<&str, Vec<String>>::new(), Vec::new());
     for &(node, site) in nodes {
         match site.filter(|site| options.by.is_some() && !site.is_empty()) {
             Some(site) => sites.entry(site).or_default().push(node.to_owned()),
-            None => alone.push(Scenario { name: node.to_owned(), nodes: vec![node.to_owned()] }),
+            None => alone.push(Scenario { name: node.to_owned(), nodes: vec![node.to_owned()], kind }),
         }
     }
     let by = options.by.as_deref().unwrap_or_default();
@@ -30,7 +31,7 @@ pub fn failures(nodes: &[(&str, Option<&str>)], options: &SweepOptions) -> Resul
         } else {
             format!("the {by} of {}", nodes[0])
         };
-        Scenario { name, nodes }
+        Scenario { name, nodes, kind }
     });
     let singles: Vec<Scenario> = sites.chain(alone).collect();
     let mut scenarios = singles.clone();
@@ -40,6 +41,7 @@ pub fn failures(nodes: &[(&str, Option<&str>)], options: &SweepOptions) -> Resul
             let pair = |b: &Scenario| Scenario {
                 name: format!("{} + {}", a.name, b.name),
                 nodes: [&a.nodes[..], &b.nodes].concat(),
+                kind,
             };
             scenarios.extend(singles[index + 1..].iter().map(pair));
         }

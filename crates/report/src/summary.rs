@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Doubt, Finding, Outcome};
+use crate::{Doubt, Finding, Outcome, Split};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -33,6 +33,8 @@ pub struct Summary {
     pub changes: Vec<String>,
     /// Harm that the what-ifs may do beyond placement, were they made on the cluster.
     pub cautions: Vec<String>,
+    /// Pacemaker: the sides and the outcomes, if a what-if has split the network.
+    pub split: Option<Split>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]

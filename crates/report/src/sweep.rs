@@ -14,6 +14,9 @@ pub struct SweepOptions {
     pub pairs: bool,
     /// Fail together the nodes that share a value of this attribute or label, instead of each alone.
     pub by: Option<String>,
+    /// Pacemaker: also split the network.
+    pub splits: bool,
+    /// Unless it is the default, this and `fencing` overrule the session's own.
     pub quorum: QuorumRule,
     pub fencing: FencingRule,
 }
@@ -23,7 +26,7 @@ pub struct SweepOptions {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum QuorumRule {
-    /// What such a cluster usually has: `two-node` for two Pacemaker nodes, else `majority`.
+    /// What the files say, or else what such a cluster usually has: `two-node` for two Pacemaker nodes, else `majority`.
     #[default]
     Auto,
     Majority,
@@ -62,8 +65,20 @@ pub struct Sweep {
 pub struct Scenario {
     /// Such as `alder`, `alder + birch` or `site=east`.
     pub name: String,
-    /// The nodes that fail.
+    /// The nodes that fail, or are cut off.
     pub nodes: Vec<String>,
+    #[serde(default)]
+    pub kind: ScenarioKind,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum ScenarioKind {
+    #[default]
+    Crash,
+    /// The nodes live on, apart from the rest.
+    Split,
 }
 
 /// What the failures of a sweep come to.
@@ -84,6 +99,7 @@ pub enum Prospect {
     /// No loss is certain, but the input holds too little to rule one out.
     Doubt,
     Loss,
+    RunsTwice,
 }
 
 impl Conclusion {
@@ -91,8 +107,12 @@ impl Conclusion {
     pub fn of(services: usize, failures: &[Aftermath]) -> Conclusion {
         let tried = count(failures.len(), "failure");
         let number = |test: fn(&Aftermath) -> bool| failures.iter().filter(|failure| test(failure)).count();
+        let doubling = number(Aftermath::doubles_service);
         let (prospect, headline) = match (number(Aftermath::loses_service), number(Aftermath::leaves_doubt)) {
             _ if services == 0 => (Prospect::NothingRuns, "Nothing runs, so nothing can be lost.".to_owned()),
+            _ if doubling > 0 => {
+                (Prospect::RunsTwice, format!("A service runs twice in {doubling} of the {tried} tried."))
+            }
             (0, 0) => (Prospect::NoLoss, format!("No service is lost in the {tried} tried.")),
             (0, open) => (Prospect::Doubt, format!("The input holds too little to judge {open} of the {tried} tried.")),
             (losing, _) => (Prospect::Loss, format!("A service is lost in {losing} of the {tried} tried.")),
@@ -108,13 +128,20 @@ pub struct Aftermath {
     pub scenario: Scenario,
     /// What it does to the cluster as a whole, such as `quorum is lost`.
     pub note: Option<String>,
-    /// The services that do not simply stay.
+    /// The services that do not simply stay. Where chance decides, each has the worst of its possible fates.
     pub impacts: Vec<Impact>,
+    /// Where chance decides, each possible outcome in words.
+    #[serde(default)]
+    pub outcomes: Vec<String>,
 }
 
 impl Aftermath {
     pub fn loses_service(&self) -> bool {
         self.impacts.iter().any(|impact| impact.fate == Fate::Lost)
+    }
+
+    pub fn doubles_service(&self) -> bool {
+        self.impacts.iter().any(|impact| impact.fate == Fate::RunsTwice)
     }
 
     pub fn leaves_doubt(&self) -> bool {
@@ -143,6 +170,8 @@ pub enum Fate {
     /// It runs on, with fewer instances or tasks.
     Degraded,
     Lost,
+    /// It is active, or promoted, on several sides of a split.
+    RunsTwice,
     /// It may move or be lost: the input holds too little to judge.
     Unknown,
 }
@@ -155,6 +184,7 @@ impl Fate {
             Fate::Restarts => "restarts",
             Fate::Degraded => "degraded",
             Fate::Lost => "lost",
+            Fate::RunsTwice => "runs twice",
             Fate::Unknown => "unknown",
         }
     }

@@ -41,6 +41,8 @@ pub enum Content {
     Status,
     /// The output of `crm_simulate -s`.
     Scores,
+    /// What decides quorum and resets: corosync.conf, the output of `corosync-quorumtool` and its kin, SBD's settings.
+    Environment,
     Nodes,
     /// Swarm services, or bare constraints.
     Services,

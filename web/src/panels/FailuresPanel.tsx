@@ -23,7 +23,12 @@ const QUORUM_RULES: [QuorumRule, string][] = [
   ["always", "is never lost"],
 ];
 
-const PROSPECTS = { loss: ["bad", "✕"], doubt: ["warn", "?"], "no-loss": ["good", "✓"] } as const;
+const PROSPECTS = {
+  "runs-twice": ["bad", "⧉"],
+  loss: ["bad", "✕"],
+  doubt: ["warn", "?"],
+  "no-loss": ["good", "✓"],
+} as const;
 
 export function FailuresPanel() {
   const options = sweepOptions.value;
@@ -130,7 +135,7 @@ function ConclusionView({ headline, prospect, children }: Conclusion & { childre
         <Sign>{sign}</Sign>
         {headline}
       </strong>
-      {prospect === "loss" && children}
+      {(prospect === "loss" || prospect === "runs-twice") && children}
     </div>
   );
 }

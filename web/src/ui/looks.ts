@@ -17,6 +17,7 @@ export const OUTCOMES: Record<Outcome, [Tone, string]> = {
   unmanaged: ["warn", "◇"],
   blocked: ["bad", "⊘"],
   degraded: ["warn", "◐"],
+  "runs-twice": ["bad", "⧉"],
   refused: ["bad", "✕"],
   unknown: ["warn", "?"],
 };
@@ -45,6 +46,7 @@ export const VERDICTS: Record<Verdict, Look> = {
 
 /** Worst first. */
 export const FATES: Record<Fate, [Tone, string]> = {
+  "runs-twice": ["bad", "⧉"],
   lost: ["bad", "✕"],
   unknown: ["warn", "?"],
   degraded: ["warn", "◐"],

@@ -21,6 +21,7 @@ const DEFAULT_NAMES: Record<Slot, string> = {
   configuration: "CIB",
   status: "Status",
   scores: "Scores",
+  environment: "Corosync",
   nodes: "Nodes",
   services: "Services",
   tasks: "Tasks",

@@ -18,6 +18,11 @@ export const HINTS: Record<Slot, Hint> = {
   },
   status: { label: "Pacemaker status", command: "crm_mon -1 -A -f -r" },
   scores: { label: "Pacemaker's own scores", command: "crm_simulate -sL" },
+  environment: {
+    label: "Corosync and SBD settings",
+    command: "cat /etc/corosync/corosync.conf",
+    others: "The output of corosync-quorumtool -s or pcs quorum config will do too, and so will /etc/sysconfig/sbd.",
+  },
   nodes: {
     label: "Swarm nodes",
     command: "docker node inspect $(docker node ls -q)",

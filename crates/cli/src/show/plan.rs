@@ -9,11 +9,17 @@ use crate::screen::Screen;
 
 /// In the words of crm_simulate's Transition Summary, which administrators know and scripts read.
 pub(crate) fn plan(screen: &mut Screen, plan: &Plan) {
-    screen.say(Style::Strong, "Transition Summary:");
-    let mut grid = Grid::default();
-    plan.actions.iter().for_each(|each| grid.row(action(each)));
-    grid.draw_whole(screen);
+    for actions in plan.actions.chunk_by(|a, b| a.side == b.side) {
+        let side = actions[0].side.as_ref().map(|side| format!(" of {side}")).unwrap_or_default();
+        screen.say(Style::Strong, format!("Transition Summary{side}:"));
+        let mut grid = Grid::default();
+        for each in actions {
+            grid.row(action(each));
+        }
+        grid.draw_whole(screen);
+    }
     if plan.actions.is_empty() {
+        screen.say(Style::Strong, "Transition Summary:");
         screen.say(Style::Faint, "  Nothing to do.");
     }
 }

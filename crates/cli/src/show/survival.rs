@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use whynode_engine::report::{Aftermath, Assumption, Conclusion, Doubt, Fate, Impact};
+use whynode_engine::report::{Aftermath, Assumption, Conclusion, Doubt, Fate, Impact, ScenarioKind};
 
 use super::{Depth, assumptions, list};
 use crate::grid::Grid;
@@ -15,7 +15,8 @@ const MOST_COLUMNS: usize = 12;
 const MOST_ROWS: usize = 60;
 const MOST_REASONS: usize = 6;
 
-const FATES: [(Fate, Style); 5] = [
+const FATES: [(Fate, Style); 6] = [
+    (Fate::RunsTwice, Style::Bad),
     (Fate::Lost, Style::Bad),
     (Fate::Unknown, Style::Changed),
     (Fate::Degraded, Style::Changed),
@@ -35,7 +36,8 @@ pub(crate) struct Survival<'a> {
 impl Survival<'_> {
     /// Whether every failure is known to lose nothing, of a cluster that has something to lose if it should.
     pub(crate) fn is_reassuring(&self) -> bool {
-        let is_safe = |failure: &Aftermath| !failure.loses_service() && !failure.leaves_doubt();
+        let is_safe =
+            |failure: &Aftermath| !failure.loses_service() && !failure.doubles_service() && !failure.leaves_doubt();
         self.doubt.is_none()
             && self.failures.iter().all(is_safe)
             && (self.stopped.is_empty() || !self.services.is_empty())
@@ -76,6 +78,7 @@ fn fates(services: &[String], failures: &[Aftermath]) -> Grid {
     for service in services {
         let cells = columns.iter().map(|column| match column.get(service).copied().unwrap_or(Fate::Stays) {
             Fate::Lost => StyledLine::new(Style::Bad, "LOST"),
+            Fate::RunsTwice => StyledLine::new(Style::Bad, "RUNS TWICE"),
             fate => StyledLine::new(style(fate), fate.label()),
         });
         grid.row([StyledLine::plain(service)].into_iter().chain(cells));
@@ -86,7 +89,9 @@ fn fates(services: &[String], failures: &[Aftermath]) -> Grid {
 fn counts(failures: &[Aftermath]) -> Grid {
     let mut grid = Grid::default();
     let has_doubt = failures.iter().any(Aftermath::leaves_doubt);
-    let fates = FATES.into_iter().filter(|&(fate, _)| has_doubt || fate != Fate::Unknown);
+    let has_doubles = failures.iter().any(Aftermath::doubles_service);
+    let is_shown = |fate| (has_doubt || fate != Fate::Unknown) && (has_doubles || fate != Fate::RunsTwice);
+    let fates = FATES.into_iter().filter(|&(fate, _)| is_shown(fate));
     let labels = fates.clone().map(|(fate, _)| StyledLine::new(Style::Strong, fate.label()));
     grid.row([StyledLine::new(Style::Faint, "without")].into_iter().chain(labels));
     for failure in failures {
@@ -100,15 +105,20 @@ fn counts(failures: &[Aftermath]) -> Grid {
 }
 
 fn reasons(screen: &mut Screen, failure: &Aftermath, depth: Depth) {
-    let is_told = |impact: &&Impact| depth == Depth::All || matches!(impact.fate, Fate::Lost | Fate::Unknown);
+    let is_told =
+        |impact: &&Impact| depth == Depth::All || matches!(impact.fate, Fate::RunsTwice | Fate::Lost | Fate::Unknown);
     let impacts: Vec<&Impact> = failure.impacts.iter().filter(is_told).collect();
     if impacts.is_empty() && failure.note.is_none() {
         return;
     }
     screen.gap();
     let note = failure.note.as_ref().map(|note| format!(" {note}"));
-    let heading = StyledLine::new(Style::Strong, format!("Without {}:", failure.scenario.name));
+    let with = if failure.scenario.kind == ScenarioKind::Split { "With" } else { "Without" };
+    let heading = StyledLine::new(Style::Strong, format!("{with} {}:", failure.scenario.name));
     screen.item("", &heading.add(Style::Plain, note.unwrap_or_default()));
+    for (number, outcome) in (1..).zip(&failure.outcomes) {
+        screen.item(&format!("  {number}. "), &StyledLine::plain(outcome));
+    }
     let line = |impact: &&Impact| {
         let fate = StyledLine::plain(format!("{} ", impact.name)).add(style(impact.fate), impact.fate.label());
         fate.add(Style::Plain, format!(": {}", impact.reason))

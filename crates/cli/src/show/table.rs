@@ -106,6 +106,7 @@ pub(crate) fn overview(screen: &mut Screen, summary: &Summary, tables: Vec<Sketc
     }
     screen.say(Style::Strong, &summary.headline);
     list(screen, "  ", summary.highlights.iter().map(highlight), MOST_HIGHLIGHTS, "see the table");
+    summary.split.iter().for_each(|split| super::split::sides_and_outcomes(screen, split));
     for each in tables {
         screen.gap();
         each.draw(screen, summary.scheduler);

@@ -4,6 +4,7 @@
 
 mod answers;
 mod files;
+mod live;
 mod manners;
 mod manual;
 mod rendering;

@@ -9,7 +9,7 @@ use swarm::read::lines;
 
 use super::edits::Edits;
 use super::judge::{COMMENTS, Judge, MASK, UNREAD_LINES};
-use super::{cib, docker, documents, remainder, statements, status};
+use super::{cib, docker, documents, environment, remainder, statements, status};
 
 /// The text without its private values. If its structure is broken it is refused, as names and values cannot be told apart.
 pub(super) fn redact(text: &str, judge: &mut Judge) -> Result<String, Diagnostic> {
@@ -69,6 +69,10 @@ impl RedactedFile<'_> {
         for source in &input.status {
             self.cover(source, Shape::Status)?;
             status::redact(source, self.judge, &mut self.edits);
+        }
+        for source in &input.environment {
+            self.cover(source, Shape::Environment)?;
+            environment::redact(source, self.judge, &mut self.edits)?;
         }
         for source in &input.scores {
             self.cover(source, Shape::Scores)?;

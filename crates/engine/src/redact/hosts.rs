@@ -77,6 +77,9 @@ impl Hosts {
         // A text form has no elements until it is read, and a file that cannot be used alone is not read.
         let cibs = match input::load(&input.texts) {
             Ok(Input::Pacemaker(found)) => {
+                let readings =
+                    found.environment.iter().filter_map(|source| pacemaker_forms::read_environment(source).ok());
+                readings.flat_map(|reading| reading.settings.nodes).for_each(|node| self.add(&node.name));
                 pacemaker_forms::read(found, None).map_or(Vec::new(), |reading| reading.cibs)
             }
             Ok(Input::Swarm(mut sources, _)) => {

@@ -10,6 +10,7 @@ mod digests;
 mod docker;
 mod documents;
 mod edits;
+mod environment;
 mod file;
 mod homonyms;
 mod hosts;

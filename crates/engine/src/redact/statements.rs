@@ -175,7 +175,9 @@ const VALUE_TYPES: [&str; 4] = ["string", "integer", "number", "version"];
 
 fn is_public_pair(name: &str, value: &str) -> bool {
     let settings = [Setting::Parameter, Setting::Meta, Setting::ClusterOption, Setting::NodeAttribute];
-    matches!(name, "id" | "$id" | "score") || settings.into_iter().any(|setting| is_public(setting, name, value))
+    matches!(name, "id" | "$id" | "score")
+        || pacemaker_forms::is_plain_setting(name, value)
+        || settings.into_iter().any(|setting| is_public(setting, name, value))
 }
 
 /// Such as `kind=Optional`, `hours=9-16` or `alder=100`.

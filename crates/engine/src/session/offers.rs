@@ -10,7 +10,13 @@ pub(super) fn offers(
 ) -> Vec<Offer> {
     match (scheduler, name, node) {
         (_, None, Some(node)) => for_node(scheduler, inventory, node),
-        (Scheduler::Pacemaker, Some(resource), node) => for_resource(resource, node),
+        (Scheduler::Pacemaker, Some(resource), node) => {
+            let mut offers = for_resource(resource, node);
+            if inventory.fence_devices.iter().any(|device| device == resource) {
+                offers.push(offer("Let it fail to fence", Change::DeviceFail { device: resource.to_owned() }));
+            }
+            offers
+        }
         (Scheduler::Pacemaker, None, None) => for_cluster(inventory),
         (Scheduler::Swarm, ..) => Vec::new(),
     }
@@ -32,6 +38,7 @@ fn for_node(scheduler: Scheduler, inventory: &Inventory, name: &str) -> Vec<Offe
             offer("Put it in standby", Change::Standby { node: node() }),
             offer("Shut it down", Change::Shutdown { node: node() }),
             offer("Let it fail", Change::Crash { node: node() }),
+            offer("Cut it off", Change::Split { nodes: vec![node()] }),
         ]),
         Scheduler::Swarm => {
             let is_free = |name: &String| inventory.nodes.iter().all(|node| node.name != *name);

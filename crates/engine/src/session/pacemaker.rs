@@ -11,11 +11,12 @@ use pacemaker_answers::differences::differences;
 use pacemaker_answers::explain::{Explainer, Past};
 use pacemaker_answers::fixes::fixes;
 use pacemaker_answers::plan::PlanWording;
+use pacemaker_answers::split::{self, Divided};
 use pacemaker_answers::sweep::{aftermath, sweep};
 use pacemaker_answers::timeline::timeline;
 use pacemaker_answers::upgrade::upgrade;
 use pacemaker_answers::verify::{self, Printed};
-use pacemaker_answers::{cautions, lint, summary, table};
+use pacemaker_answers::{cautions, lint, quorum_words, summary, table};
 use pacemaker_cib::behaviour::Behaviours;
 use pacemaker_cib::cib::Constraint;
 use pacemaker_cib::compared::Compared;
@@ -25,6 +26,7 @@ use pacemaker_simulate::analysis::Analysis;
 use pacemaker_simulate::score_lines::score_lines;
 use pacemaker_simulate::situation::Situation;
 use pacemaker_simulate::what_if::{Settled, takeaway};
+use pacemaker_simulate::world::{Possibilities, World};
 use report::{
     Aftermath, Change, Explanation, Fixes, Graph, History, Inventory, Locator, Options, Plan, Release, Scenario, Sheet,
     Steps, Summary, Sweep, SweepOptions, TableQuery, Takeaway, Timeline, Upgrade, Verification,
@@ -38,6 +40,9 @@ pub(super) struct Pacemaker {
     subject: Option<FocusedCib>,
     /// The what-ifs in effect. With any, the cluster's own scores are about something else.
     changes: Vec<Change>,
+    /// Present if those have split the network. `subject` is then one of its sides.
+    possibilities: Option<Possibilities>,
+    divided: OnceLock<Result<Divided, Diagnostic>>,
     analysis: OnceLock<Result<Analysis, Diagnostic>>,
     settled: OnceLock<Result<Settled, Diagnostic>>,
     simulated: OnceLock<Result<Analysis, Diagnostic>>,
@@ -65,15 +70,46 @@ impl Pacemaker {
     }
 
     fn new(input: Arc<Reading>, options: &Options, subject: Option<FocusedCib>, changes: &[Change]) -> Pacemaker {
-        let (analysis, settled, simulated) = Default::default();
-        Pacemaker { input, options: options.clone(), subject, changes: changes.to_vec(), analysis, settled, simulated }
+        let (possibilities, divided, analysis, settled, simulated) = Default::default();
+        Pacemaker {
+            input,
+            options: options.clone(),
+            subject,
+            changes: changes.to_vec(),
+            possibilities,
+            divided,
+            analysis,
+            settled,
+            simulated,
+        }
     }
 
     /// The same cluster after some what-ifs.
     pub(super) fn with_changes(&self, changes: &[Change]) -> Result<Pacemaker, Diagnostic> {
         let FocusedCib { index, given, .. } = self.subject()?;
-        let subject = Some(FocusedCib { index: *index, situation: given.after(changes)?, given: given.clone() });
-        Ok(Pacemaker::new(Arc::clone(&self.input), &self.options, subject, changes))
+        let possibilities = World::from(given.clone()).after(changes)?;
+        if possibilities.viewer.is_some() {
+            possibilities.must_be_certain()?;
+        }
+        let subject =
+            Some(FocusedCib { index: *index, situation: possibilities.foremost().clone(), given: given.clone() });
+        let possibilities = Some(possibilities).filter(Possibilities::is_divided);
+        Ok(Pacemaker { possibilities, ..Pacemaker::new(Arc::clone(&self.input), &self.options, subject, changes) })
+    }
+
+    /// Nothing unless the network is split, or chance has had a say.
+    fn divided(&self) -> Result<Option<&Divided>, Diagnostic> {
+        let divided = self.possibilities.as_ref().map(|it| self.divided.get_or_init(|| Divided::new(it)));
+        divided.map(|divided| divided.as_ref().map_err(Diagnostic::clone)).transpose()
+    }
+
+    fn viewer(&self) -> Option<&str> {
+        self.possibilities.as_ref()?.viewer.as_deref()
+    }
+
+    /// The same, unless a what-if puts the questions to one side.
+    fn all_sides(&self) -> Result<Option<&Divided>, Diagnostic> {
+        if self.viewer().is_some() { Ok(None) } else { self.divided() }
     }
 
     pub(super) fn constraints(&self) -> &[Constraint] {
@@ -92,6 +128,9 @@ impl Pacemaker {
     }
 
     fn settled(&self) -> Result<&Settled, Diagnostic> {
+        if let Some(divided) = self.divided()? {
+            return divided.settled(self.viewer());
+        }
         self.settled.get_or_init(|| self.subject()?.situation.clone().settled()).as_ref().map_err(Diagnostic::clone)
     }
 
@@ -101,6 +140,8 @@ impl Pacemaker {
 
     /// What crm_simulate would make of the same input and what-ifs.
     fn simulated(&self) -> Result<&Analysis, Diagnostic> {
+        self.possibilities.iter().try_for_each(Possibilities::must_be_certain)?;
+        self.all_sides()?.into_iter().try_for_each(Divided::must_have_one_side)?;
         if self.options.as_simulator {
             return self.analysis();
         }
@@ -117,6 +158,9 @@ impl Pacemaker {
         if self.subject.is_none() {
             return verify::sheet(Printed::read(&self.input.scores)?, locator);
         }
+        if let Some(divided) = self.all_sides()? {
+            return Ok(divided.sheet(locator));
+        }
         self.analysis()?.plan()?;
         let sheet = table::sheet(self.analysis()?, locator);
         if !self.changes.is_empty() || self.input.scores.is_empty() {
@@ -127,12 +171,16 @@ impl Pacemaker {
     }
 
     pub(super) fn steps(&self, row: &str, column: &str, locator: &Locator) -> Result<Steps, Diagnostic> {
-        Explainer::new(self.analysis()?).cell_steps(row, column, locator)
+        let analysis = self.all_sides()?.map_or_else(|| self.analysis(), |divided| divided.side_of(column))?;
+        Explainer::new(analysis).cell_steps(row, column, locator)
     }
 
     pub(super) fn explain(&self, name: &str, node: Option<&str>, locator: &Locator) -> Result<Explanation, Diagnostic> {
         let past = Past { given: &self.subject()?.given, changes: &self.changes };
-        Explainer::new(self.analysis()?).knowing(past).ask(name, node, locator)
+        match self.all_sides()? {
+            Some(divided) => divided.explain(name, node, &|side| Explainer::new(side).ask(name, node, locator)),
+            None => Explainer::new(self.analysis()?).knowing(past).ask(name, node, locator),
+        }
     }
 
     /// Whether status output alone gives the explanation, whatever the configuration that is missing.
@@ -158,6 +206,8 @@ impl Pacemaker {
         let mut notices = [&subject.situation.notices[..], &schedule.diagnostics, &differences(schedule)].concat();
         orderings::resolve(schedule, &mut notices)?;
         notices.extend(self.analysis()?.unseen().notice(&schedule.cluster));
+        notices.extend(quorum_words::notices(self.analysis()?));
+        notices.extend(self.all_sides()?.into_iter().flat_map(Divided::notices));
         if !self.changes.is_empty() {
             notices.extend(lint::check_what_ifs(self.analysis()?));
         }
@@ -166,7 +216,13 @@ impl Pacemaker {
 
     /// The checks of the configuration, beyond `notices`.
     pub(super) fn check(&self) -> Result<Vec<Diagnostic>, Diagnostic> {
-        lint::check(self.analysis()?)
+        let mut findings = lint::check(self.analysis()?)?;
+        if let Some(divided) = self.divided()? {
+            findings.extend(divided.findings());
+        } else if split::may_come_to_harm(self.analysis()?) {
+            findings.extend(split::check(self.settled()?)?);
+        }
+        Ok(findings)
     }
 
     pub(super) fn inventory(&self) -> Result<Inventory, Diagnostic> {
@@ -180,7 +236,15 @@ impl Pacemaker {
         if self.subject.is_none() {
             return Ok(verify::summary(&self.sheet(&TableQuery::default(), locator)?.table));
         }
-        Ok(summary::summary(self.analysis()?, self.analysis()?.plan()?, &self.options))
+        self.analysis()?.plan()?;
+        let summary = Summary {
+            split: self.divided()?.map(Divided::report),
+            ..summary::summary(self.analysis()?, &self.options)
+        };
+        Ok(match self.all_sides()? {
+            Some(divided) => divided.summary(summary),
+            None => summary,
+        })
     }
 
     pub(super) fn takeaway(&self, changes: &[Change], locator: &Locator) -> Result<Takeaway, Diagnostic> {
@@ -192,7 +256,7 @@ impl Pacemaker {
     pub(super) fn cautions(&self, given: &Pacemaker) -> Result<Vec<String>, Diagnostic> {
         let after = &self.subject()?.situation.cib;
         let mut found = cautions::of_changes(&given.analysis()?.schedule.cluster, &self.changes, after);
-        if cautions::may_part(self.analysis()?) {
+        if self.possibilities.is_none() && cautions::may_part(self.analysis()?) {
             found.extend(cautions::partings(&given.settled()?.analysis, &self.settled()?.analysis));
         }
         Ok(found)
@@ -215,6 +279,9 @@ impl Pacemaker {
     }
 
     pub(super) fn plan(&self, locator: &Locator) -> Result<Plan, Diagnostic> {
+        if let Some(divided) = self.all_sides()? {
+            return divided.plan(locator);
+        }
         let analysis = self.analysis()?;
         Ok(PlanWording { plan: analysis.plan()?, schedule: &analysis.schedule }.report(locator))
     }

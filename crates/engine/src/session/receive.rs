@@ -124,6 +124,7 @@ fn content_of(subject: TextSubject) -> Content {
         TextSubject::Configuration | TextSubject::Amendments => Content::Configuration,
         TextSubject::Status => Content::Status,
         TextSubject::Scores => Content::Scores,
+        TextSubject::Environment => Content::Environment,
         TextSubject::Nodes | TextSubject::NodeList => Content::Nodes,
         TextSubject::Stack | TextSubject::InspectedServices | TextSubject::Commands | TextSubject::Constraints => {
             Content::Services
@@ -134,7 +135,7 @@ fn content_of(subject: TextSubject) -> Content {
 
 fn scheduler(outlines: &[Outline]) -> Option<Scheduler> {
     outlines.iter().find_map(|outline| match outline.content {
-        Content::Configuration | Content::Status | Content::Scores => Some(Scheduler::Pacemaker),
+        Content::Configuration | Content::Status | Content::Scores | Content::Environment => Some(Scheduler::Pacemaker),
         Content::Nodes | Content::Services | Content::Tasks => Some(Scheduler::Swarm),
         Content::Variables | Content::Unknown => None,
     })
@@ -147,6 +148,7 @@ fn stands_alone(account: &Account) -> bool {
         TextSubject::Amendments
             | TextSubject::Status
             | TextSubject::Scores
+            | TextSubject::Environment
             | TextSubject::Constraints
             | TextSubject::Tasks
     )

@@ -29,6 +29,9 @@ pub fn recognise(text: &str) -> Content {
     if has(&[Shape::Status]) || !parts.elements.is_empty() {
         return Content::Status;
     }
+    if has(&[Shape::Environment]) {
+        return Content::Environment;
+    }
     match plain().chain(&parts.stretches).find(|stretch| stretch.shape != Shape::Log) {
         Some(stretch) if stretch.shape.is_swarm() => Source::of(text, file, &mut std::iter::once(stretch))
             .map_or(Content::Unknown, |source| swarm::read::content(&source)),

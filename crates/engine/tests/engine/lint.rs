@@ -7,10 +7,13 @@ fn base() -> TestCib {
 }
 
 /// Less the notices on reading, and the one that fencing is off, as it is in every `TestCib` that does not turn it on.
+/// What a split does to these pairs is tested with the splits.
 fn findings(cib: &TestCib) -> Vec<Finding> {
     let session = cib.session();
     let (mut found, notices) = (session.check().unwrap(), session.notices().unwrap());
-    found.retain(|finding| finding.code != "fencing-off" && !notices.contains(finding));
+    found.retain(|finding| {
+        !matches!(finding.code, "fencing-off" | "runs-twice" | "fence-race") && !notices.contains(finding)
+    });
     found
 }
 

@@ -17,6 +17,7 @@ mod names;
 mod pastes;
 mod plan;
 mod private;
+mod quorum;
 mod redaction;
 mod rules;
 mod scoring;

@@ -301,7 +301,11 @@ fn an_edited_file_gives_the_answer_of_its_what_ifs() {
         let Some(file) = session.takeaway().unwrap().files.pop() else { continue };
         assert_eq!(file.name, "cib.xml", "seed {seed}: {story:?}");
         let again = Session::open([File::new("edited", file.text)], &Options::default()).unwrap();
-        assert_eq!((again.scores(), actions(&again)), (session.scores(), actions(&session)), "seed {seed}: {story:?}");
+        assert_eq!(actions(&again), actions(&session), "seed {seed}: {story:?}");
+        // Scores are crm_simulate's, for which `then` would have got past a fencing that fails.
+        if session.plan().unwrap().findings.iter().all(|finding| finding.code != "fencing-impossible") {
+            assert_eq!(again.scores(), session.scores(), "seed {seed}: {story:?}");
+        }
         compared += 1;
     }
     assert!(compared > 25);

@@ -14,6 +14,7 @@ use base::span::{FileId, Span};
 
 use self::hash::Hash;
 use crate::element::Element;
+use crate::environment;
 use crate::margin::{Line, LineKind, Lines};
 use crate::shape::{self, Shape};
 use crate::xml::Parser;
@@ -56,6 +57,7 @@ fn split_after(lines_read: usize, text: &str, file: FileId) -> Result<Parts, Dia
         lines_read: Cell::new(lines_read),
         hash: Hash::survey(text, lines),
         creates_services: text.contains("service create"),
+        uses_sbd_variables: text.contains("$SBD_") || text.contains("${SBD_"),
     };
     let mut at = 0;
     while let Some(line) = splitter.line(at) {
@@ -88,6 +90,7 @@ struct Splitter<'a> {
     hash: Hash,
     /// Whether an assignment can belong to a script of docker commands.
     creates_services: bool,
+    uses_sbd_variables: bool,
 }
 
 impl<'a> Splitter<'a> {
@@ -128,6 +131,7 @@ impl<'a> Splitter<'a> {
                 self.hash.meet(shape, words);
                 return self.stretch(shape, line);
             }
+            None if self.opens_environment(line) => return self.stretch(Shape::Environment, line),
             None if self.opens_yaml(line) => return self.stretch(Shape::Yaml, line),
             None if self.creates_services && shape::is_script_setting(words) => {
                 return self.stretch(Shape::DockerCommands, line);
@@ -184,6 +188,14 @@ impl<'a> Splitter<'a> {
             }
             words => Shape::begun_by(words),
         }
+    }
+
+    /// A script that uses SBD's variables sets them for its own sake.
+    fn opens_environment(&self, line: Line<'_>) -> bool {
+        let words = line.words();
+        let next = || self.line(line.next).filter(|next| next.role == LineKind::Text).map_or("", |next| next.words());
+        (environment::is_sbd_setting(words) && !self.uses_sbd_variables)
+            || (words.ends_with(':') && words.len() < 10 && environment::begins_listing(words, next()))
     }
 
     /// Whether this is a key that stack files do not have, but that the next line shows to be YAML.

@@ -2,15 +2,15 @@
 
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::role::Role;
-use pacemaker_scheduler::plan::{Entry, Reason, Stall};
+use pacemaker_scheduler::plan::{Entry, FencingFault, Reason, Stall};
 use report::{Change, Verb};
 
 use super::cause_wording::cite;
 use super::inquiry::Inquiry;
 use super::obstacle::Aim;
 use super::{Explainer, Fact, Topic};
-use crate::fencing_words;
 use crate::plan::{ChainLink, PlanWording};
+use crate::{fencing_words, quorum_words};
 
 /// The most links of a chain that are told. Its root is always among them.
 const LONGEST_CHAIN: usize = 40;
@@ -143,11 +143,19 @@ impl Inquiry<'_> {
             (Reason::Unmanaged, Some(id)) => ex.unmanaged(id).stated(),
             (Reason::NoQuorum, _) => {
                 let policy = ex.cluster.options.get("no-quorum-policy").unwrap_or("stop, the default");
-                fact.and(format!("Its no-quorum-policy is {policy}.")).undo(Change::Quorum { present: true })
+                let count = quorum_words::why_no_quorum(&ex.analysis.environment);
+                let count = count.map(|why| format!("It has {why}. ")).unwrap_or_default();
+                fact.and(format!("{count}Its no-quorum-policy is {policy}.")).undo(Change::Quorum { present: true })
             }
             (Reason::NodeLost(node) | Reason::CannotFence(node) | Reason::NodeOffline(node), _) => {
                 let fact = fact.undo(Change::Online { node: ex.node_name(node).to_owned() });
                 if ex.before.nodes[node].unclean { fact.because([ex.fencing(node)]) } else { fact }
+            }
+            (Reason::Stall(Stall::Fencing(node, FencingFault::Unfencing)), _) => {
+                let why = |gap| {
+                    Fact::new(format!("It cannot be, as {}.", fencing_words::why_unreached(ex.cluster, node, gap)))
+                };
+                fact.because(ex.analysis.fencer().unfencing_gap(node).map(why))
             }
             (Reason::Stall(Stall::Fencing(node, _)), _) => {
                 let fact = fact.because(ex.failed_fencing(node));

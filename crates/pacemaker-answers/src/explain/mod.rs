@@ -41,6 +41,7 @@ use pacemaker_simulate::situation::Situation;
 use report::{Change, Explanation, Locator, Outcome};
 
 use self::reply::Reply;
+use crate::quorum_words;
 
 pub use fact::Fact;
 pub use obstacle::ObstacleKind;
@@ -97,7 +98,13 @@ impl<'a> Explainer<'a> {
         };
         match self.cluster.node_named(name).filter(is_meant) {
             Some(node) => Ok(self.publish(self.node_reply(node), None, locator)),
-            None => Ok(self.explain(resource?, on, locator)),
+            None => match quorum_words::last_resets(&self.analysis.environment) {
+                Some(resets) => resource.map(|_| Explanation {
+                    headline: format!("{name} runs nowhere, because no node is left: {resets}."),
+                    ..Explanation::default()
+                }),
+                None => Ok(self.explain(resource?, on, locator)),
+            },
         }
     }
 

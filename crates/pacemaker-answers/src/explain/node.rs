@@ -17,6 +17,7 @@ use super::{Explainer, Fact, Topic};
 use crate::fate_words;
 use crate::fencing_words;
 use crate::phrase::{about, ours};
+use crate::quorum_words;
 
 /// For how many resources a node's answer tells why they are there, or are not.
 const MOST_RESOURCES: usize = 12;
@@ -25,7 +26,9 @@ impl<'a> Explainer<'a> {
     pub(super) fn node_reply(self, node: NodeId) -> Reply {
         let ex = Explainer { topic: Topic::Node, ..self };
         let state = &self.before.nodes[node];
-        if self.must_be_fenced(node) {
+        if let Some(reset) = quorum_words::reset_of(&self.analysis.environment, self.node_name(node)) {
+            Reply::new(format!("{} is down", self.node_label(node)), vec![Fact::new(ours(reset)).stated()])
+        } else if self.must_be_fenced(node) {
             ex.fenced(node)
         } else if !state.online && self.residents(node).is_empty() {
             ex.offline(node)

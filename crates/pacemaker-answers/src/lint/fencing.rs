@@ -39,11 +39,12 @@ pub(super) fn check(linter: &mut Linter<'_>) {
             Gap::Unlisted if cluster.options.watchdog => {
                 "Add a device for it, or set stonith-watchdog-timeout: without that, a watchdog fences nothing."
             }
-            Gap::Banned => {
+            Gap::Kdump(_) => "Add a device that cuts the power, on a fencing level after that of fence_kdump.",
+            Gap::Banned | Gap::NoUserLeft => {
                 "A node cannot use a device whose score there is below 0, whether by a location or by its health."
             }
             Gap::Unlisted => "Add it to a device's pcmk_host_list or pcmk_host_map, by the name that the cluster uses.",
-            Gap::Levels => {
+            Gap::Levels | Gap::Fails(_) => {
                 "Give it a level whose devices are all defined, enabled and allowed on another node, and list it."
             }
         };

@@ -8,6 +8,7 @@ mod names;
 mod options;
 mod placement;
 mod promotion;
+mod quorum;
 
 use base::diagnostic::{Diagnostic, Severity};
 use base::span::Span;
@@ -37,6 +38,7 @@ pub fn check(analysis: &Analysis) -> Result<Vec<Diagnostic>, Diagnostic> {
     colocations::check(&mut linter);
     loops::check(&mut linter)?;
     fencing::check(&mut linter);
+    quorum::check(&mut linter);
     Ok(linter.finish())
 }
 

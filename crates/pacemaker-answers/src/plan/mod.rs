@@ -10,7 +10,7 @@ use pacemaker_cib::ids::NodeId;
 use pacemaker_cib::role::Role;
 use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_scheduler::plan::graph::ActionFact;
-use pacemaker_scheduler::plan::{Entry, Fencing, Plan, Reason, Shutdown, Stall};
+use pacemaker_scheduler::plan::{Entry, Fencing, FencingFault, Plan, Reason, Shutdown, Stall};
 use pacemaker_scheduler::schedule::Schedule;
 use report::{Action, Locator, Verb};
 
@@ -63,6 +63,7 @@ impl PlanWording<'_> {
             stalls: entry.stalls(),
             interrupts: entry.interrupts,
             wave: entry.wave,
+            side: None,
             place: None,
         };
         (action, span.filter(|span| !span.is_nowhere()).unwrap_or(resource.definition.span))
@@ -71,6 +72,9 @@ impl PlanWording<'_> {
     fn fencing_line(&self, fencing: &Fencing) -> (Action, Span) {
         let (node, why) = (&self.schedule.cluster.nodes[fencing.node], self.why_fenced(fencing));
         let reason = match fencing.stall {
+            Some(Stall::Fencing(failed, FencingFault::Unfencing)) if failed == fencing.node => {
+                format!("{}, but that fails", why.text)
+            }
             Some(Stall::Fencing(failed, _)) if failed == fencing.node => {
                 format!("{}, but it cannot be fenced", why.text)
             }

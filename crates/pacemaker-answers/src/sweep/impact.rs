@@ -7,7 +7,7 @@ use pacemaker_scheduler::plan::{Entry, Reason};
 use pacemaker_simulate::analysis::Analysis;
 use pacemaker_simulate::lookup::resource_named;
 use pacemaker_simulate::what_if::Settled;
-use pacemaker_simulate::what_if::layout::{Unit, promoted, surplus, unit_name};
+use pacemaker_simulate::what_if::layout::{Layout, Unit, promoted, surplus, unit_name};
 use report::{Fate, Impact};
 
 use crate::explain::Explainer;
@@ -15,7 +15,10 @@ use crate::plan::PlanWording;
 
 pub(super) struct Outage<'a> {
     pub failed: &'a [Text],
+    /// The side that tells why.
     pub end: &'a Settled,
+    /// On all sides.
+    pub layout: &'a Layout,
 }
 
 impl Outage<'_> {
@@ -44,7 +47,7 @@ impl Outage<'_> {
 
     /// The cluster may not know that a node in maintenance is gone, but what ran there is gone all the same.
     fn afterwards(&self, before: &Unit) -> Unit {
-        let mut after = self.end.layout.unit(&before.name).cloned().unwrap_or_default();
+        let mut after = self.layout.unit(&before.name).cloned().unwrap_or_default();
         after.spots.retain(|spot| !self.failed.contains(&spot.node));
         after
     }
@@ -65,7 +68,8 @@ impl Outage<'_> {
         if was == is && !after.restarts.is_empty() {
             clauses.push(format!("restarted on {}", list(&after.restarts)));
         }
-        let survivor = leaves.iter().find(|node| !self.failed.contains(node));
+        let survivor =
+            leaves.iter().find(|node| !self.failed.contains(node) && self.end.situation.environment.holds(node));
         match survivor.and_then(|node| self.why_left(before, node)) {
             Some(why) => format!("{}; {why}", clauses.join(", ")),
             None => clauses.join(", "),

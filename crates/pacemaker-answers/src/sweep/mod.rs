@@ -5,17 +5,26 @@
 mod agents;
 mod assumptions;
 mod impact;
+mod splits;
 
 use base::diagnostic::Diagnostic;
-use base::words::{count, list_of_any};
+use base::limits;
+use base::span::Span;
+use base::words::list_of_any;
 use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_simulate::lookup::node_named;
+use pacemaker_simulate::situation::Situation;
+use pacemaker_simulate::what_if::Settled;
 use pacemaker_simulate::what_if::layout::Unit;
-use pacemaker_simulate::what_if::{Settled, Votes};
-use report::{Aftermath, Fate, Impact, Outcome, Scenario, Sweep, SweepOptions, scenarios};
+use report::{
+    Aftermath, Fate, FencingRule, Impact, Outcome, QuorumRule, Scenario, ScenarioKind, Sweep, SweepOptions, scenarios,
+};
 
 use self::assumptions::assumptions;
 use self::impact::Outage;
+use crate::quorum_words;
+
+const NOBODY_LEFT: &str = "no cluster node is left";
 
 /// A guest node is no machine of its own, and fails with its host.
 pub fn sweep(start: &Settled, options: &SweepOptions) -> Result<Sweep, Diagnostic> {
@@ -23,42 +32,68 @@ pub fn sweep(start: &Settled, options: &SweepOptions) -> Result<Sweep, Diagnosti
     let up = cluster.nodes_by_name().iter().filter(|&&id| state.nodes[id].online).map(|&id| &cluster.nodes[id]);
     let (machines, by) = (up.filter(|node| !node.is_guest()), options.by.as_deref());
     let nodes: Vec<_> = machines.map(|node| (node.name.as_str(), by.and_then(|by| node.attributes.get(by)))).collect();
+    let mut scenarios = scenarios::failures(&nodes, options)?;
+    if options.splits {
+        scenarios.extend(splits::scenarios(start, &scenarios));
+        limits::SCENARIOS.check(scenarios.len(), Span::NOWHERE)?;
+    }
     Ok(Sweep {
-        scenarios: scenarios::failures(&nodes, options)?,
-        assumptions: assumptions(start, options),
+        assumptions: assumptions(start, &under(start, options).environment, &scenarios),
+        scenarios,
         services: services(start).map(|units| units[0].service.to_string()).collect(),
         stopped: stopped(start),
     })
 }
 
+/// The start, with what the sweep assumes in the place of what the session does.
+fn under(start: &Settled, options: &SweepOptions) -> Situation {
+    let mut situation = start.situation.clone();
+    if options.quorum != QuorumRule::Auto && options.quorum != situation.environment.quorum_rule {
+        situation.environment.count_by(options.quorum, &situation.cib);
+    }
+    if options.fencing != FencingRule::Works {
+        situation.environment.fencing_rule = options.fencing;
+    }
+    situation
+}
+
 pub fn aftermath(start: &Settled, scenario: &Scenario, options: &SweepOptions) -> Result<Aftermath, Diagnostic> {
+    let mut situation = under(start, options);
+    if scenario.kind == ScenarioKind::Split {
+        return splits::aftermath(start, situation, scenario);
+    }
     let cluster = &start.analysis.schedule.cluster;
     let failed = scenario.nodes.iter().map(|name| Ok(cluster.nodes[node_named(cluster, name)?].name.clone()));
     let failed = failed.collect::<Result<Vec<_>, Diagnostic>>()?;
-    let mut situation = start.situation.clone();
-    situation.journal.quorum_rule = options.quorum;
-    situation.journal.fencing_rule = options.fencing;
     situation.crash(&failed)?;
-    if Votes::of(&situation.cib).present == 0 {
-        let reason = "no cluster node is left";
-        let lost =
-            |units: &[Unit]| Impact { name: units[0].service.to_string(), fate: Fate::Lost, reason: reason.into() };
-        let impacts = services(start).map(lost).collect();
-        return Ok(Aftermath { scenario: scenario.clone(), note: Some(reason.into()), impacts });
-    }
-    let end = situation.settled()?;
-    let outage = Outage { failed: &failed, end: &end };
-    let note = note(start, &outage);
-    let impact = |units: &[Unit]| match (outage.impact(units), doubt(start, units)) {
-        // What is lost to quorum or fencing is lost whatever the attribute that the input lacks.
-        (Some(impact), Some(_)) if impact.fate == Fate::Lost && note.is_some() => Some(impact),
+    let (note, impacts) = if situation.environment.is_alive() {
+        let end = situation.settled()?;
+        let outage = Outage { failed: &failed, end: &end, layout: &end.layout };
+        let note = note(start, &outage);
+        let impacts = services(start).filter_map(|units| judged(start, units, outage.impact(units), note.is_some()));
+        let impacts = impacts.collect();
+        (note, impacts)
+    } else {
+        (Some(quorum_words::last_resets(&situation.environment).unwrap_or(NOBODY_LEFT.into())), all_lost(start))
+    };
+    Ok(Aftermath { scenario: scenario.clone(), note, impacts, outcomes: Vec::new() })
+}
+
+fn all_lost(start: &Settled) -> Vec<Impact> {
+    let lost =
+        |units: &[Unit]| Impact { name: units[0].service.to_string(), fate: Fate::Lost, reason: NOBODY_LEFT.into() };
+    services(start).map(lost).collect()
+}
+
+/// What is lost to quorum or fencing is lost whatever the attribute that the input lacks. Any other fate is in doubt.
+fn judged(start: &Settled, units: &[Unit], impact: Option<Impact>, is_cluster_hit: bool) -> Option<Impact> {
+    match (impact, doubt(start, units)) {
+        (Some(impact), Some(_)) if impact.fate == Fate::Lost && is_cluster_hit => Some(impact),
         (_, Some(doubt)) => {
             Some(Impact { name: units[0].service.to_string(), fate: Fate::Unknown, reason: format!("it {doubt}") })
         }
         (impact, None) => impact,
-    };
-    let impacts = services(start).filter_map(impact).collect();
-    Ok(Aftermath { scenario: scenario.clone(), note, impacts })
+    }
 }
 
 /// Those that run, or may. Fence devices and connections serve the cluster, and their loss shows in what depends on them.
@@ -93,7 +128,7 @@ fn is_plumbing(cluster: &Cluster, service: &str) -> bool {
 
 fn note(start: &Settled, outage: &Outage) -> Option<String> {
     let (cib, schedule) = (&outage.end.situation.cib, &outage.end.analysis.schedule);
-    let Votes { present, total } = Votes::of(cib);
+    let environment = &outage.end.situation.environment;
     let machines = schedule.cluster.node_ids().filter(|&id| !schedule.cluster.nodes[id].is_guest());
     let machines: Vec<_> = machines.map(|id| (&schedule.cluster.nodes[id].name, &schedule.state.nodes[id])).collect();
     let unclean = machines.iter().filter(|(name, state)| state.unclean && outage.failed.contains(name));
@@ -102,7 +137,8 @@ fn note(start: &Settled, outage: &Outage) -> Option<String> {
     let others = machines.iter().filter(|(name, state)| !state.online && was_up(name) && !outage.failed.contains(name));
     let mut clauses = Vec::new();
     if start.situation.cib.have_quorum && !cib.have_quorum {
-        clauses.push(format!("quorum is lost, with {present} of {} left", count(total, "node")));
+        let count = environment.deciding_count.unwrap_or_else(|| environment.count());
+        clauses.push(format!("quorum is lost, with {} left", quorum_words::share(&environment.votequorum, count)));
     }
     clauses.extend(list_of_any(unclean.map(|it| it.0)).map(|nodes| format!("{nodes} cannot be fenced")));
     clauses.extend(list_of_any(others.map(|it| it.0)).map(|nodes| format!("the cluster loses {nodes} too")));

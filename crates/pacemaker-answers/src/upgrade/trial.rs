@@ -7,9 +7,9 @@ use base::diagnostic::Diagnostic;
 use pacemaker_cib::behaviour::{Behaviour, Behaviours};
 use pacemaker_forms::{Document, LegacyKind};
 use pacemaker_simulate::situation::Situation;
+use pacemaker_simulate::what_if::Settled;
 use pacemaker_simulate::what_if::layout::Layout;
 use pacemaker_simulate::what_if::shifts::Shift;
-use pacemaker_simulate::what_if::{Settled, Votes};
 use report::{Change, Options, Outcome};
 use rustc_hash::FxHashSet;
 
@@ -79,7 +79,7 @@ impl Trials<'_> {
         }
         let mut situation = rest.situation.clone();
         situation.crash(&[node])?;
-        if Votes::of(&situation.cib).present == 0 {
+        if !situation.environment.is_alive() {
             return Ok(Ending::default());
         }
         Ok(Ending::of(&self.settle(situation)?))

@@ -45,6 +45,8 @@ behaviours! {
     ValueSourceAlwaysApplies = V2_1_0;
     /// An `rsc_expression` with no `provider` matches any. Before, it matched no OCF agent.
     OmittedProviderMatchesAny = V2_1_8;
+    /// `pcmk_delay_base` can give each host its own delay. Before, such a value meant none.
+    DelayCanNameHosts = V2_1_2;
     /// `no-quorum-policy="fence"` means what `suicide` does. Before, it was invalid and meant `stop`.
     QuorumPolicyFence = V2_1_9;
     /// Cluster options are also known by their new names, such as `fencing-enabled` for `stonith-enabled`.

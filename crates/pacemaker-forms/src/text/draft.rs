@@ -5,13 +5,14 @@ use base::diagnostic::Diagnostic;
 use base::span::Span;
 use base::words::is_among;
 use input::element::Element;
+use pacemaker_cib::environment::Settings;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ids::supply_ids;
 use super::{Read, Unread, Word, named, put, spanning};
-use crate::TextReading;
 use crate::fragment::{defined_twice, refuse_repeats};
 use crate::mentioned::{node_defined_by, stand_in};
+use crate::{EnvironmentReading, TextReading};
 
 /// Past this many, the remaining unread lines share one finding.
 const MAX_UNREAD_FINDINGS: usize = 1000;
@@ -32,6 +33,7 @@ pub(crate) struct Draft {
     content: Option<Span>,
     refusal: Option<Diagnostic>,
     pub left_out: Vec<Element>,
+    pub environment: Settings,
     ignored: Vec<(&'static str, Span)>,
 }
 
@@ -122,6 +124,14 @@ impl Draft {
         }
     }
 
+    /// Takes a part of the text that is about quorum.
+    pub(crate) fn add_environment(&mut self, reading: EnvironmentReading) {
+        self.environment.extend(&reading.settings);
+        self.unread.extend(reading.diagnostics);
+        self.ignored.extend(reading.ignored);
+        self.ignored.extend(reading.comments.into_iter().map(|span| ("comments", span)));
+    }
+
     pub(crate) fn first_unread(&self) -> Option<Span> {
         self.unread.first().map(|finding| finding.span)
     }
@@ -142,7 +152,8 @@ impl Draft {
         self.configuration.span = span;
         self.unread.append(&mut self.diagnostics);
         let root = Element::new("cib", span).holding(self.configuration);
-        Ok(TextReading { root, diagnostics: self.unread, left_out: self.left_out, ignored: self.ignored })
+        let Draft { unread: diagnostics, left_out, ignored, environment, .. } = self;
+        Ok(TextReading { root, diagnostics, left_out, ignored, environment })
     }
 
     fn remedy(&self) -> String {

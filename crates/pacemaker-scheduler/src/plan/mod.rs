@@ -96,8 +96,8 @@ pub struct Shutdown {
     pub action: ActionId,
 }
 
-/// Tells why the fencing of a node fails, if it does. The scheduler itself takes any device to be good for any node.
-pub type Fencer<'a> = &'a dyn Fn(NodeId) -> Option<FencingFault>;
+/// Tells why the fencing or unfencing of a node fails, if it does. The scheduler itself takes any device to be good for any node.
+pub type Fencer<'a> = &'a dyn Fn(NodeId, Method) -> Option<FencingFault>;
 
 impl Plan {
     /// Fails only past a limit.

@@ -63,10 +63,12 @@ pub enum Stall {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FencingFault {
     NoDevice,
-    /// The question takes all fencing to fail.
+    /// The question takes all fencing to fail, or the devices that this needs.
     Assumed,
     /// Status output shows that it has failed.
     Shown,
+    /// The node cannot be let back in to its storage.
+    Unfencing,
 }
 
 /// An ordering that no constraint states.

@@ -249,9 +249,9 @@ mod tests {
         let within = |links: usize, work: usize| {
             let mut planner = Planner::new(&schedule);
             planner.progress = Progress::new(Limit { most: links, ..PLAN_LINKS }, Limit { most: work, ..PLAN_WORK });
-            Plan::work_out(planner, &|_| None).map(|plan| plan.entries.len()).map_err(|refusal| refusal.message)
+            Plan::work_out(planner, &|_, _| None).map(|plan| plan.entries.len()).map_err(|refusal| refusal.message)
         };
-        let links = Plan::new(&schedule, &|_| None).unwrap().graph.link_count;
+        let links = Plan::new(&schedule, &|_, _| None).unwrap().graph.link_count;
         assert_eq!(within(links, 10_000), Ok(3));
         assert!(within(links - 1, 10_000).unwrap_err().contains(PLAN_LINKS.what));
         assert!(within(links, 20).unwrap_err().contains(PLAN_WORK.what));

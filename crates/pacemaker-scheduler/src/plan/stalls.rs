@@ -31,9 +31,10 @@ impl Planner<'_> {
         let mut failed = Vec::new();
         for action in self.graph.ids() {
             if self.graph[action].happens()
-                && let Some(Event::Fence(node)) = event(&self.graph[action])
+                && let Some(Event::Fence(node) | Event::Unfence(node)) = event(&self.graph[action])
+                && let ActionKind::Fence(method) = self.graph[action].step
                 && !self.cluster.nodes[node].is_guest()
-                && let Some(fault) = fencer(node)
+                && let Some(fault) = fencer(node, method)
             {
                 self.graph[action].stall = Some(Stall::Fencing(node, fault));
                 failed.push((action, Stall::Fencing(node, fault)));

@@ -42,7 +42,7 @@ impl Situation {
     }
 
     /// The models have to see the cluster as it was given, before a what-if changes it.
-    pub(super) fn introduce_agents(&mut self) -> Result<(), Diagnostic> {
+    pub(crate) fn introduce_agents(&mut self) -> Result<(), Diagnostic> {
         if self.journal.agents.await_reading(&self.cib) {
             self.journal.agents = Agents::read(&self.schedule()?);
         }

@@ -10,7 +10,6 @@ use pacemaker_scheduler::cluster::Cluster;
 use report::TicketAction;
 
 use super::history::is_fatal;
-use super::quorum::Votes;
 use super::{Situation, refusal};
 use crate::edit::Edit;
 use crate::lookup::{node_named, unknown_name};
@@ -19,7 +18,7 @@ const SIMULATOR_FEATURE_SET: &str = "3.20.0";
 
 impl Situation {
     /// The node's name as the CIB spells it.
-    pub(super) fn node_name(&self, name: &str) -> Result<Text, Diagnostic> {
+    pub(crate) fn node_name(&self, name: &str) -> Result<Text, Diagnostic> {
         if let Some(node) = self.cib.nodes.iter().find(|node| node.name.eq_ignore_ascii_case(name)) {
             return Ok(node.name.clone());
         }
@@ -34,6 +33,7 @@ impl Situation {
             let nearest = words::nearest(name, self.cib.nodes.iter().map(|node| node.name.as_str()));
             self.notices.push(Diagnostic { remedy: nearest.map(|node| format!("Did you mean {node}?")), ..notice });
             self.edit(Edit::AddNode { name: checked_node_name(name)?.into(), is_remote: false });
+            self.count_afresh();
         }
         let name = self.node_name(name)?;
         if self.reaches_remote_node(&name) {
@@ -69,10 +69,11 @@ impl Situation {
 
     /// crm_simulate leaves quorum alone, however few nodes are left.
     fn change_membership(&mut self, name: &str, change: fn(&mut Cib, &str)) {
-        let votes = Votes::of(&self.cib);
         change(self.cib_mut(), name);
         if self.cib.viewpoint == Viewpoint::Cluster {
-            self.recount(votes);
+            self.recount();
+        } else {
+            self.count_afresh();
         }
     }
 

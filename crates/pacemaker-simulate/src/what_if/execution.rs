@@ -11,13 +11,12 @@ use pacemaker_scheduler::schedule::Schedule;
 
 use super::failures::is_failure;
 use super::history::HistoryEntry;
-use super::quorum::Votes;
+use crate::environment::{Casualty, Death};
 use crate::situation::Situation;
 
 impl Situation {
     pub(super) fn carry_out(&mut self, schedule: &Schedule, events: &[Event]) {
         let Schedule { cluster, state, .. } = schedule;
-        let votes = Votes::of(&self.cib);
         for event in events {
             match *event {
                 Event::Run(resource, node, ref task) => self.run(schedule, resource, node, task),
@@ -39,7 +38,13 @@ impl Situation {
                     let entry = HistoryEntry::new(cluster, state, resource, node);
                     self.histories_mut(&entry).retain(|history| history.id != entry.id);
                 }
-                Event::Fence(node) => self.take_away(schedule, node),
+                Event::Fence(node) => {
+                    if state.nodes[node].online && cluster.nodes[node].is_cluster() {
+                        let node = cluster.nodes[node].name.clone();
+                        self.environment.casualties.push(Casualty { node, death: Death::FencedByOwnSide });
+                    }
+                    self.take_away(schedule, node);
+                }
                 Event::Shutdown(node) => self.see_off(schedule, node),
                 Event::Unfence(node) => {
                     let now = format_compact!("{}", self.clock.now.0.max(1));
@@ -51,7 +56,9 @@ impl Situation {
                 }
             }
         }
-        self.recount(votes);
+        if events.iter().any(|event| matches!(event, Event::Fence(_) | Event::Shutdown(_))) {
+            self.recount();
+        }
     }
 
     /// A migration is recorded as the stop and the start that it amounts to.

@@ -25,23 +25,19 @@ use report::Change;
 
 use crate::edit::{Edit, Owner};
 use crate::situation::{Situation, bad_time};
+use crate::world::World;
 
-pub use quorum::Votes;
 pub use settle::{Settled, affordable_trials};
 pub use takeaway::{commands, location_commands, notes_on_commands, takeaway};
 
 impl Situation {
+    /// After a split, this is the side that a what-if names, or else the leading one. A [`World`] has them all.
     pub fn after(&self, changes: &[Change]) -> Result<Situation, Diagnostic> {
-        let mut situation = self.clone();
-        for change in changes {
-            situation.introduce_agents()?;
-            situation.apply(change)?;
-            situation.tell_agents_of(change)?;
-        }
-        Ok(situation)
+        World::from(self.clone()).after(changes)?.into_situation()
     }
 
-    fn apply(&mut self, change: &Change) -> Result<(), Diagnostic> {
+    pub(crate) fn apply(&mut self, change: &Change) -> Result<(), Diagnostic> {
+        self.introduce_agents()?;
         match change {
             Change::Then => self.settle()?,
             Change::Time { time } => self.clock.now = parse_time(time, &self.clock.zone).map_err(bad_time)?,
@@ -50,6 +46,7 @@ impl Situation {
             Change::Online { node } => self.bring_back(node)?,
             Change::Shutdown { node } => self.shut_down(node)?,
             Change::Crash { node } => self.crash(&[node])?,
+            Change::DeviceFail { device } => self.fail_device(device)?,
             Change::Attribute { node, name, value } => self.set_attribute(node, name, value.as_deref())?,
 
             Change::ResourceFail { resource, node, operation } => self.fail(resource, node.as_deref(), *operation)?,
@@ -67,14 +64,14 @@ impl Situation {
             Change::NodeDown { node } => self.node_down(node)?,
             Change::NodeFail { node } => self.node_fail(node)?,
             Change::Inject { spec } => self.inject(spec)?,
-            Change::Quorum { present } => self.cib_mut().have_quorum = *present,
+            Change::Quorum { present } => self.set_quorum(*present),
             Change::Watchdog { present } => {
                 self.edit(Edit::set(Owner::Cluster, "have-watchdog", Some(if *present { "true" } else { "false" })));
             }
             Change::Ticket { ticket, action } => self.change_ticket(ticket, *action),
             other => return Err(refusal(format!("Pacemaker cannot be asked what happens if {other}"))),
         }
-        Ok(())
+        self.tell_agents_of(change)
     }
 
     fn edit(&mut self, edit: Edit) {
@@ -95,7 +92,7 @@ impl Situation {
     }
 
     /// The nodes and resources as configured, for looking names up.
-    fn cluster(&self) -> Result<Cluster, Diagnostic> {
+    pub(crate) fn cluster(&self) -> Result<Cluster, Diagnostic> {
         Cluster::build(Arc::clone(&self.cib), self.clock.clone(), &mut Vec::new())
     }
 
@@ -106,6 +103,6 @@ impl Situation {
     }
 }
 
-fn refusal(message: String) -> Diagnostic {
+pub(crate) fn refusal(message: String) -> Diagnostic {
     Diagnostic::error("bad-what-if", Span::NOWHERE, message)
 }

@@ -17,10 +17,9 @@ use pacemaker_scheduler::state::{Standby, State};
 use report::Operation;
 
 use super::configuration::checked_setting;
-use super::quorum::Votes;
 use super::{Situation, refusal};
 use crate::edit::{Edit, Owner};
-use crate::lookup::node_named;
+use crate::lookup::{node_named, unknown_name};
 
 const BUILT_IN: [&str; 6] = ["#uname", "#id", "#kind", "#is_dc", "#cluster-name", "#site-name"];
 
@@ -80,24 +79,23 @@ impl Situation {
 
     /// The nodes are lost together, without warning, and stay down. A guest is only as lost as its machine.
     pub fn crash(&mut self, names: &[impl AsRef<str>]) -> Result<(), Diagnostic> {
-        let votes = Votes::of(&self.cib);
         for name in names {
             match self.cib.nodes.iter().find(|node| node.name == name.as_ref() && !node.is_remote) {
                 Some(node) => self.lose_member(&node.name.clone()),
                 None => self.lose(name.as_ref())?,
             }
         }
-        self.recount(votes);
+        self.recount();
         Ok(())
     }
 
     /// A node that has left in good order cannot leave again.
-    fn lose_member(&mut self, name: &str) {
+    pub(crate) fn lose_member(&mut self, name: &str) {
         let status = self.cib_mut().node_status(name);
         (status.member, status.controller) = (Some("false".into()), Some("offline".into()));
     }
 
-    fn lose(&mut self, name: &str) -> Result<(), Diagnostic> {
+    pub(crate) fn lose(&mut self, name: &str) -> Result<(), Diagnostic> {
         let (cluster, state) = self.state()?;
         let node = &cluster.nodes[node_named(&cluster, name)?];
         if node.is_cluster() {
@@ -154,13 +152,16 @@ impl Situation {
     /// The node has booted: nothing runs on it, and it remembers nothing.
     fn restart(&mut self, cluster: &Cluster, state: &State, id: NodeId) -> Result<(), Diagnostic> {
         let node = &cluster.nodes[id];
+        self.environment.casualties.retain(|casualty| casualty.node != node.name);
         match node.kind {
             NodeKind::Cluster => {
-                let votes = Votes::of(&self.cib);
+                if !self.environment.is_alive() {
+                    self.forget_all_nodes(cluster);
+                }
                 self.wipe(&node.name);
                 self.cib_mut().bring_up(&node.name);
                 self.edit(Edit::StartNode(node.name.clone()));
-                self.recount(votes);
+                self.recount();
             }
             NodeKind::Remote { connection: None } => {
                 return Err(refusal(format!("no resource connects the cluster to {}", node.name)));
@@ -180,6 +181,26 @@ impl Situation {
             }
         }
         self.tell_of_missing_attributes(cluster, state, id);
+        Ok(())
+    }
+
+    /// The status lives in the nodes' memory, so the first node to start again has seen no other.
+    fn forget_all_nodes(&mut self, cluster: &Cluster) {
+        for node in cluster.nodes.iter().filter(|node| self.cib.status.node(&node.name).is_some()).collect_vec() {
+            self.let_attributes_lapse(&node.name);
+        }
+        self.cib_mut().status.nodes.clear();
+    }
+
+    /// The device fails whenever it is used, though its monitor succeeds.
+    pub(super) fn fail_device(&mut self, name: &str) -> Result<(), Diagnostic> {
+        let cluster = self.cluster()?;
+        let devices = cluster.resources.iter().filter(|resource| resource.is_fence_device() && !resource.is_orphan());
+        let ids = devices.map(|device| device.definition.id.as_str()).dedup();
+        if !ids.clone().any(|id| id == name) {
+            return Err(unknown_name("fence device", name, ids));
+        }
+        self.environment.failing_devices.push(name.into());
         Ok(())
     }
 

@@ -1,74 +1,66 @@
-//! Counting votes. Corosync does that by settings which no CIB holds, so here it rests on an assumption.
+//! What a change of membership does to quorum, and what SBD makes of that.
 
-use pacemaker_cib::cib::Cib;
-use pacemaker_cib::values::{parse_bool, parse_integer};
-use report::QuorumRule;
+use std::sync::Arc;
+
+use base::Text;
+use pacemaker_cib::cib::Viewpoint;
+use pacemaker_scheduler::cluster::Options;
 
 use super::Situation;
-
-/// One vote for each cluster node. Remote nodes have none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Votes {
-    pub present: usize,
-    pub total: usize,
-}
-
-impl Votes {
-    pub fn of(cib: &Cib) -> Votes {
-        let is_member = |text: &str| parse_bool(text).unwrap_or_else(|| parse_integer(text).is_some_and(|at| at > 0));
-        let members = cib.status.nodes.iter().filter(|status| status.member.as_deref().is_some_and(is_member));
-        let members: rustc_hash::FxHashSet<_> = members.filter_map(|status| status.id.as_ref()).collect();
-        let voters = cib.nodes.iter().filter(|node| !node.is_remote);
-        Votes { present: voters.clone().filter(|node| members.contains(&node.id)).count(), total: voters.count() }
-    }
-
-    /// The rule that `Auto` stands for in a cluster of this size.
-    pub fn rule(self, asked: QuorumRule) -> QuorumRule {
-        match (asked, self.total) {
-            (QuorumRule::Auto, 2) => QuorumRule::TwoNode,
-            (QuorumRule::Auto, _) => QuorumRule::Majority,
-            (QuorumRule::TwoNode, total) if total != 2 => QuorumRule::Majority,
-            (rule, _) => rule,
-        }
-    }
-
-    pub fn are_enough(self, asked: QuorumRule) -> bool {
-        match self.rule(asked) {
-            QuorumRule::Always | QuorumRule::TwoNode => self.present > 0,
-            QuorumRule::Device => self.present > 0 && 2 * (self.present + 1) > self.total + 1,
-            QuorumRule::Auto | QuorumRule::Majority => 2 * self.present > self.total,
-        }
-    }
-}
+use crate::environment::sbd::{self, Loss};
+use crate::environment::{Casualty, Death, Standing, Tally};
 
 impl Situation {
-    /// Loses or regains quorum if the nodes that have left or joined since `before` tip the count.
-    pub(super) fn recount(&mut self, before: Votes) {
-        let (now, rule) = (Votes::of(&self.cib), self.journal.quorum_rule);
-        let is_quorate = now.are_enough(rule);
-        if is_quorate == before.are_enough(rule) || is_quorate == self.cib.have_quorum {
-            return;
+    /// Loses or regains quorum if the nodes that have left or joined tip the count. Otherwise the CIB keeps its word.
+    pub(crate) fn recount(&mut self) {
+        let environment = &mut self.environment;
+        let (sufficed, before) = (environment.tally.suffices, environment.tally.members.len());
+        let count =
+            environment.tally.change(&environment.votequorum, Tally::members_of(&self.cib), &environment.rivals);
+        let now = environment.tally.members.len();
+        let tips = count.suffices() != sufficed && count.suffices() != self.cib.have_quorum;
+        if now > 0 && (tips || (now != before && count.standing != Standing::Majority)) {
+            environment.deciding_count = Some(count);
         }
-        let cib = self.cib_mut();
-        (cib.have_quorum, cib.had_quorum) = (is_quorate, true);
-        let (Votes { present, total }, verb) = (now, if is_quorate { "regained" } else { "lost" });
-        let message = format!("with {present} of {total} nodes up, quorum is taken to be {verb}");
-        self.notice("quorum-assumed", message, Some("If Corosync counts otherwise, add a what-if that sets quorum."));
+        if now == 0 {
+            let cib = self.cib_mut();
+            (cib.have_quorum, cib.had_quorum) = (false, false);
+        } else if tips {
+            let cib = self.cib_mut();
+            (cib.have_quorum, cib.had_quorum) = (count.suffices(), true);
+        }
+        if now > 0 && tips && !count.suffices() {
+            self.heed_watchdog(Loss::Quorum);
+        } else if (before, now) == (2, 1) && self.environment.votequorum.two_node {
+            self.heed_watchdog(Loss::Partner);
+        }
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+    /// The CIB's word on quorum, or its list of nodes, has been changed, and the count starts from there.
+    pub(super) fn count_afresh(&mut self) {
+        self.environment.count_by(self.environment.quorum_rule, &self.cib);
+    }
 
-    #[test]
-    fn each_rule_needs_its_own_number_of_nodes() {
-        let fewest = |total, rule| (0..=total).find(|&present| Votes { present, total }.are_enough(rule)).unwrap();
-        let by_size = |rule| [1, 2, 3, 4, 5].map(|total| fewest(total, rule));
-        assert_eq!(by_size(QuorumRule::Majority), [1, 2, 2, 3, 3]);
-        assert_eq!(by_size(QuorumRule::Auto), [1, 1, 2, 3, 3]);
-        assert_eq!(by_size(QuorumRule::TwoNode), by_size(QuorumRule::Auto));
-        assert_eq!(by_size(QuorumRule::Device), [1, 1, 2, 2, 3]);
-        assert_eq!(by_size(QuorumRule::Always), [1; 5]);
+    pub(super) fn set_quorum(&mut self, is_present: bool) {
+        self.cib_mut().have_quorum = is_present;
+        self.environment.deciding_count = None;
+        self.count_afresh();
+    }
+
+    /// Enough time passes for Corosync to take the membership as it is.
+    pub(super) fn let_votes_rest(&mut self) {
+        let environment = &mut self.environment;
+        environment.tally.rest(&environment.votequorum, &environment.rivals);
+    }
+
+    fn heed_watchdog(&mut self, loss: Loss) {
+        let (options, settings) = (Options::read(&self.cib, &self.clock), Arc::clone(&self.environment.settings));
+        let reset = sbd::reset_after(loss, &self.cib, &options, &settings);
+        let Some(reset) = reset.filter(|_| self.cib.viewpoint == Viewpoint::Cluster) else { return };
+        for node in self.environment.members().cloned().collect::<Vec<Text>>() {
+            self.lose_member(&node);
+            self.environment.casualties.push(Casualty { node, death: Death::Reset(reset) });
+        }
+        self.recount();
     }
 }

@@ -33,6 +33,21 @@ impl Settled {
     pub fn stalls(&self) -> bool {
         self.analysis.plan().is_ok_and(Plan::stalls)
     }
+
+    /// As the what-if `then` leaves it.
+    pub(crate) fn into_situation(self) -> Result<Situation, Diagnostic> {
+        let Settled { mut situation, analysis, is_restless, .. } = self;
+        if is_restless {
+            let busy = analysis.plan()?.entries.iter().filter(|entry| !entry.is_stuck());
+            let busy = list(busy.map(|entry| &analysis.schedule.cluster.resources[entry.resource].name));
+            let busy = if busy.is_empty() { busy } else { format!(", and goes on acting on {busy}") };
+            let message =
+                format!("the cluster does not settle{busy}; this is its state after {MOST_TRANSITIONS} transitions");
+            situation.notice("never-settles", message, None);
+        }
+        situation.edit(Edit::Wait);
+        Ok(situation)
+    }
 }
 
 /// How many more runs a search may make of a cluster of this size. It counts work and not time, so that the answer is
@@ -49,6 +64,7 @@ impl Situation {
     pub fn settled(mut self) -> Result<Settled, Diagnostic> {
         let (mut transitions, mut interrupted) = (Vec::new(), Vec::new());
         loop {
+            self.let_votes_rest();
             let analysis = self.analyse()?;
             let (schedule, plan) = (&analysis.schedule, analysis.plan()?);
             let mut events = plan.events(schedule);
@@ -69,17 +85,7 @@ impl Situation {
     }
 
     pub(super) fn settle(&mut self) -> Result<(), Diagnostic> {
-        let Settled { situation, analysis, is_restless, .. } = self.clone().settled()?;
-        *self = situation;
-        if is_restless {
-            let busy = analysis.plan()?.entries.iter().filter(|entry| !entry.is_stuck());
-            let busy = list(busy.map(|entry| &analysis.schedule.cluster.resources[entry.resource].name));
-            let busy = if busy.is_empty() { busy } else { format!(", and goes on acting on {busy}") };
-            let message =
-                format!("the cluster does not settle{busy}; this is its state after {MOST_TRANSITIONS} transitions");
-            self.notice("never-settles", message, None);
-        }
-        self.edit(Edit::Wait);
+        *self = self.clone().settled()?.into_situation()?;
         Ok(())
     }
 

@@ -120,7 +120,12 @@ pub fn aftermath(
         1 => Some("quorum is lost with the only manager".to_owned()),
         managers => Some(format!("quorum is lost, with {} of {managers} managers left", quorum.reachable)),
     };
-    Ok(Aftermath { scenario: scenario.clone(), note, impacts: worst.into_iter().flatten().collect() })
+    Ok(Aftermath {
+        scenario: scenario.clone(),
+        note,
+        impacts: worst.into_iter().flatten().collect(),
+        outcomes: Vec::new(),
+    })
 }
 
 fn gravity(fate: Fate) -> u8 {

@@ -175,10 +175,63 @@ pcs resource delete doomed
 # pcs resource update r @@=§
 pcs node attribute a @@=§ seal=¤ site=©
 pcs constraint location r rule score=50 "seal eq ¤ and site ne west"
+pcs quorum device add model net host=§ algorithm=lms heuristics exec_a="¶"
+pcs quorum update wait_for_all=§
+pcs stonith sbd enable device=/dev/§ SBD_OPTS=§
+pcs stonith sbd device message /dev/§ a test
 pcs alert create path=/§ options @@=§
 pcs alert recipient add hook value=§
 pcs resource § §
 fence_ipmilan -p §
+"#;
+
+const COROSYNC: &str = "# ¶
+totem {
+  cluster_name: §
+  # ¶
+  key: §
+  token: §
+  interface {
+    bindnetaddr: §
+  }
+}
+nodelist {
+  node {
+    name: a
+    ring0_addr: §
+    ring1_addr: §
+    nodeid: §
+  }
+}
+quorum {
+  two_node: §
+  @@: ¶
+  § §
+  device {
+    net {
+      host: §
+      tie_breaker: §
+    }
+    heuristics {
+      exec_ping: /bin/ping ¶
+    }
+  }
+}
+";
+
+const QUORUM_REPORTS: &str = r#"Quorum information
+------------------
+Date:             ¶
+Expected votes:   §
+Flags:            Quorate §
+
+Qdevice-net information
+QNetd host:	§:5403
+Tie-breaker:	¶
+  § §
+SBD_DEVICE="/dev/§;/dev/§" # ¶
+SBD_PACEMAKER=§
+SBD_OPTS="¶"
 "#;
 
 const NODES: &str = r#"[{"ID": "n1", "Version": {"Index": 3},
@@ -305,7 +358,7 @@ docker service update --env-add A=§ --args "¶" r
 const CONSTRAINTS: &str = "node.labels.seal == ¤ # ¶\n# ¶\n- \"node.labels.site != west\"\n";
 const DOT_ENV: &str = "# ¶\nPRIVATE=§\nexport DB=\"¶\" # §\n§==\n";
 
-const INPUTS: [&[&str]; 15] = [
+const INPUTS: [&[&str]; 17] = [
     &[CIB],
     &[FRAGMENT],
     &[CRMSH],
@@ -321,6 +374,8 @@ const INPUTS: [&[&str]; 15] = [
     &[NODES, STACK, DOT_ENV],
     &[STATUS],
     &[STATUS_XML],
+    &[CRMSH, COROSYNC],
+    &[CRMSH, QUORUM_REPORTS],
 ];
 
 /// Every private marker has this in it, in some case.

@@ -12,13 +12,14 @@ use input::cut_short;
 use input::element::Element;
 
 pub(crate) use self::constraints::settle_moves;
-use crate::TextReading;
 use crate::text::{Dialect, Draft, Lexer, Read, Statement, Unread, Word, Words, is_score, named, read_expressions};
+use crate::{TextReading, environment};
 
 /// Subcommands that only report.
 const REPORTS: &[&str] = &[
     "config", "show", "status", "list", "describe", "ref", "relations", "standards", "providers", "agents", "history",
 ];
+const SBD_CHORES: &[&str] = &["device", "watchdog"];
 const FLAGS_WITH_VALUE: &[&str] =
     &["-f", "-u", "-p", "--group", "--before", "--after", "--name", "--node", "--corosync_conf", "--request-timeout"];
 
@@ -107,13 +108,24 @@ fn run(draft: &mut Draft, arguments: &[Word], span: Span) -> Read<()> {
         return Ok(());
     }
     match topic {
+        "quorum" => environment::commands::quorum(&mut draft.environment, &mut command.words, span),
+        "stonith" if command.words.eat("sbd") => {
+            if command.words.is_empty()
+                || is_among(command.words.peek(), REPORTS)
+                || is_among(command.words.peek(), SBD_CHORES)
+            {
+                draft.ignore("arguments", Words::new(command.words.rest().get(1..).unwrap_or_default()).span());
+                return Ok(());
+            }
+            environment::commands::sbd(&mut draft.environment, &mut command.words, command.flags, span)
+        }
         "resource" | "stonith" => resources::run(draft, topic, command),
         "constraint" => constraints::run(draft, command),
         "property" => settings::property(draft, command),
         "node" => settings::node(draft, command),
         "cluster" => settings::cluster(draft, command),
         "tag" if command.words.eat("create") => tag(draft, command),
-        "status" | "host" | "alert" | "acl" | "pcsd" | "quorum" | "qdevice" => {
+        "status" | "host" | "alert" | "acl" | "pcsd" | "qdevice" => {
             draft.ignore(if topic == "alert" { "alerts" } else { "arguments" }, after_verb);
             Ok(())
         }

@@ -42,7 +42,7 @@ pub(super) fn run(draft: &mut Draft, topic: &str, command: &mut PcsCommand<'_>) 
         "op" if command.words.eat("remove") || command.words.eat("delete") => remove_operation(draft, command),
         "group" if command.words.eat("remove") || command.words.eat("delete") => ungroup(draft, command),
         "ungroup" => ungroup(draft, command),
-        "sbd" | "level" | "group" if is_among(command.words.peek(), REPORTS) => Ok(()),
+        "level" | "group" if is_among(command.words.peek(), REPORTS) => Ok(()),
         "group" if command.words.eat("add") => {
             let group = command.words.name("a group")?;
             let members = command.words.take_rest();

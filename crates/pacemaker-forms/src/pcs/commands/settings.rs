@@ -145,5 +145,5 @@ fn setup(draft: &mut Draft, command: &mut PcsCommand<'_>) -> Read<()> {
         draft.node(&name.split(',').0);
         while command.words.pair().is_some() {}
     }
-    Ok(())
+    crate::environment::commands::cluster_setup(&mut draft.environment, &mut command.words, command.flags, command.span)
 }

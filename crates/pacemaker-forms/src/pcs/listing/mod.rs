@@ -15,8 +15,8 @@ use layout::ListingLayout;
 use outline::{ListingLine, outline};
 use repeats::Repeats;
 
-use crate::TextReading;
 use crate::text::{Draft, Read, Unread, Word, put};
+use crate::{TextReading, environment};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum ListingSection {
@@ -29,6 +29,7 @@ enum ListingSection {
     Defaults(&'static str),
     Properties,
     Tags,
+    Quorum,
     /// Has no bearing on placement.
     Irrelevant,
 }
@@ -52,7 +53,8 @@ impl ListingSection {
             "Operations Defaults" => ListingSection::Defaults("op_defaults"),
             "Cluster Properties" => ListingSection::Properties,
             "Tags" => ListingSection::Tags,
-            "Alerts" | "Quorum" | "Cluster UUID" => ListingSection::Irrelevant,
+            "Quorum" => ListingSection::Quorum,
+            "Alerts" | "Cluster UUID" => ListingSection::Irrelevant,
             _ => return None,
         })
     }
@@ -72,6 +74,7 @@ pub(crate) fn read(text: &str, file: FileId) -> Result<TextReading, Diagnostic> 
     for line in &sections {
         let mut outcome = Ok(());
         match ListingSection::of(line.label) {
+            Some(ListingSection::Quorum) => draft.add_environment(environment::read_part(&text, line.extent())?),
             Some(section) => read_section(&mut draft, &mut repeats, section, line),
             None => outcome = resources::add(&mut draft, &mut repeats, line),
         }
@@ -121,6 +124,7 @@ fn check_whole(draft: &mut Draft, sections: &[ListingLine<'_>]) -> Result<(), Di
         line.children.is_empty()
             && ListingSection::of(line.label).is_some_and(|section| {
                 !matches!(section, ListingSection::ClusterName | ListingSection::Nodes | ListingSection::Irrelevant)
+                    && section != ListingSection::Quorum
             })
     };
     if find("Ordering Constraints").next().is_some() || sections.iter().any(is_empty_section) {
@@ -135,7 +139,7 @@ fn check_whole(draft: &mut Draft, sections: &[ListingLine<'_>]) -> Result<(), Di
 fn read_section(draft: &mut Draft, repeats: &mut Repeats, section: ListingSection, heading: &ListingLine<'_>) {
     match section {
         ListingSection::ClusterName => leaf(draft, heading),
-        ListingSection::Irrelevant => {
+        ListingSection::Irrelevant | ListingSection::Quorum => {
             ignore(draft, if heading.label == "Alerts" { "alerts" } else { "corosync" }, heading);
         }
         ListingSection::Nodes => {

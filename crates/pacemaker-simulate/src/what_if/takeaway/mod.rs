@@ -61,6 +61,7 @@ pub fn notes_on_commands(changes: &[Change], before: &Situation, after: &Situati
     let events = changes.iter().filter(|change| {
         matches!(change, Crash { .. } | NodeFail { .. } | NodeUp { .. } | NodeDown { .. } | Inject { .. })
             || matches!(change, ResourceFail { .. } | Quorum { .. } | Watchdog { .. } | Time { .. })
+            || matches!(change, Change::Split { .. } | Change::Heal | Change::DeviceFail { .. })
     });
     let events = words::list(events.map(Change::to_string));
     let moves =

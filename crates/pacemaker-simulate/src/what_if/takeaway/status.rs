@@ -8,13 +8,17 @@ use super::tree::{FreshIds, SettingBlocks, element};
 /// crm_simulate's own stand-in for the controller in a transition key.
 const NO_CONTROLLER: &str = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
 
-/// `section` is what `old` was read from. What-ifs add nodes and tickets only at the end.
+/// `section` is what `old` was read from. What-ifs add nodes and tickets only at the end, but a cold start forgets all.
 pub(super) fn write(section: &mut Element, old: &Status, new: &Status, ids: &mut FreshIds) {
-    let added = new.nodes.iter().skip(old.nodes.len());
+    let are_kept =
+        old.nodes.len() <= new.nodes.len() && old.nodes.iter().zip(&new.nodes).all(|(old, new)| old.id == new.id);
+    let old_nodes = if are_kept { &old.nodes[..] } else { &[] };
+    section.children.retain(|child| are_kept || child.name != "node_state");
+    let added = new.nodes.iter().skip(old_nodes.len());
     section.children.extend(added.map(|_| element("node_state")));
     let entries = section.children.iter_mut().filter(|child| child.name == "node_state");
     let blank = NodeStatus::default();
-    for ((entry, new), old) in entries.zip(&new.nodes).zip(old.nodes.iter().chain(std::iter::repeat(&blank))) {
+    for ((entry, new), old) in entries.zip(&new.nodes).zip(old_nodes.iter().chain(std::iter::repeat(&blank))) {
         if old != new {
             write_node(entry, old, new, ids);
         }
