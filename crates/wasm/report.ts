@@ -1068,7 +1068,11 @@ member: string,
  */
 unix_time: number | null,
 /**
- * For `Options::time_zone`, unless the user names another.
+ * The time that was asked for, if any. It is for `Options::time`, unless the user names another.
+ */
+time: string | null,
+/**
+ * For `Options::time_zone` likewise.
  */
 time_zone: string | null,
 /**

@@ -20,6 +20,8 @@ pub const STREAMS: Limit = Limit { most: 500, what: "streams in a packed file" }
 pub const ARCHIVE_MEMBERS: Limit = Limit { most: 1_000_000, what: "members of an archive" };
 pub const ARCHIVE_NESTING: Limit = Limit { most: 5, what: "archives within one another" };
 pub const ARCHIVE_MEGABYTES: Limit = Limit { most: 20_000, what: "megabytes in an archive after unpacking" };
+pub const ARCHIVE_RATIO: Limit =
+    Limit { most: 200, what: "bytes after unpacking for each byte of an archive, beyond a gigabyte and the CIBs" };
 pub const ARCHIVE_STATES: Limit = Limit { most: 100_000, what: "CIBs and scheduler inputs in an archive" };
 pub const HELD_MEGABYTES: Limit =
     Limit { most: 1000, what: "megabytes of packed CIBs in an archive, or of a zip file that is nested or piped" };

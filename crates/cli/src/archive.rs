@@ -57,7 +57,7 @@ pub(crate) fn read(sources: Vec<Source>) -> Result<Archive> {
         Source::File(path) => fs::metadata(path).ok().map(|file| file.len()),
         Source::Folder(_) | Source::Stream { .. } => None,
     };
-    let total = sources.iter().map(size).sum::<Option<u64>>().unwrap_or_default();
+    let total = sources.iter().filter_map(size).sum();
     let mut meter = Meter::new();
     let mut progress = |progress| meter.show(progress);
     let mut reader = ArchiveReader::new(total, &mut progress);
@@ -70,7 +70,12 @@ pub(crate) fn read(sources: Vec<Source>) -> Result<Archive> {
             }
             Source::Folder(path) => {
                 fs::read_dir(&path).map_err(|error| unreadable(&name, &error))?;
-                walk(&mut reader, path)?;
+                for path in list(&mut reader, path)? {
+                    match open(&path) {
+                        Ok((file, modified)) => reader.add_member(&member(&path), modified, file)?,
+                        Err(error) => reader.add_unreadable(&member(&path), error),
+                    }
+                }
             }
             Source::Stream { opening, rest, .. } => {
                 reader.add_stream(&name, seconds(SystemTime::now()), opening.as_slice().chain(rest))?;
@@ -80,9 +85,9 @@ pub(crate) fn read(sources: Vec<Source>) -> Result<Archive> {
     Ok(reader.finish()?)
 }
 
-/// Follows no link, and opens nothing but plain files.
-fn walk(reader: &mut ArchiveReader, root: PathBuf) -> Result<()> {
-    let mut folders = vec![root];
+/// The files of a folder that are worth reading. It follows no link, and gives nothing but plain files.
+fn list(reader: &mut ArchiveReader, root: PathBuf) -> Result<Vec<PathBuf>> {
+    let (mut folders, mut files) = (vec![root], Vec::new());
     while let Some(folder) = folders.pop() {
         let mut entries: Vec<fs::DirEntry> =
             fs::read_dir(&folder).and_then(Iterator::collect).unwrap_or_else(|error| {
@@ -94,10 +99,8 @@ fn walk(reader: &mut ArchiveReader, root: PathBuf) -> Result<()> {
             let (path, kind) = (entry.path(), entry.file_type());
             let name = member(&path);
             if kind.as_ref().is_ok_and(fs::FileType::is_file) && ArchiveReader::wants(&name) {
-                match open(&path) {
-                    Ok((file, modified)) => reader.add_member(&name, modified, file)?,
-                    Err(error) => reader.add_unreadable(&name, error),
-                }
+                reader.expect(entry.metadata().map_or(0, |file| file.len()));
+                files.push(path);
                 continue;
             }
             let target =
@@ -108,7 +111,7 @@ fn walk(reader: &mut ArchiveReader, root: PathBuf) -> Result<()> {
             }
         }
     }
-    Ok(())
+    Ok(files)
 }
 
 fn open(path: &Path) -> io::Result<(fs::File, Option<i64>)> {

@@ -63,7 +63,7 @@ pub(crate) enum Command {
     Upgrade(UpgradeArgs),
     /// Swarm: place the services on the nodes, as a dry run
     Place(PlaceArgs),
-    /// Print a file without its secrets
+    /// Print a file or an archive without its secrets
     Redact(RedactArgs),
     /// Open the playground in a browser, or write it as one HTML file
     Page(PageArgs),
@@ -260,7 +260,7 @@ pub(crate) struct RedactArgs {
     /// Keep the values of this parameter, attribute, label or variable; repeatable
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pub keep: Vec<String>,
-    /// Write the files into this folder, under their own names
+    /// Write the files into this folder, under their own names; for an archive, this may be a .tar.gz file
     #[arg(short, long, value_name = "FOLDER", conflicts_with = "json")]
     pub output: Option<PathBuf>,
     /// Print the answer as JSON

@@ -145,7 +145,7 @@ fn compare(args: &DiffArgs) -> ExitStatus {
         Err(CommandFailure::Other(advice.to_owned()))
     };
     match sources {
-        Ok(sources) if input.at.is_some() || source::is_record(&sources, 3) => {
+        Ok(sources) if input.at.is_some() || sources.len() > series::MOST_HELD || source::is_record(&sources, 3) => {
             conclude_as_asked(series::diff(sources, args), input, &Files::default())
         }
         sources => {

@@ -56,6 +56,11 @@ pub(crate) fn json_text(json: &str) -> Result<()> {
     output(|stdout| json::write_text(stdout, json))
 }
 
+/// A piece of an answer that is too long to be held.
+pub(crate) fn json_piece(piece: &str) -> Result<()> {
+    output(|stdout| json::write_piece(stdout, piece))
+}
+
 pub(crate) fn remark(draw: impl FnOnce(&mut Screen)) {
     // With standard error gone, there is nowhere left to say so.
     _ = Screen::draw(&mut BufWriter::new(io::stderr()), display(&io::stderr()), draw);

@@ -8,7 +8,7 @@ use whynode_engine::report::{ChronicleQuery, Options, Release};
 
 use crate::archive::{self, Meter};
 use crate::args::FormatArg;
-use crate::live::{self, Reach};
+use crate::live::Reach;
 use crate::{ExitStatus, Result, console, input, show};
 
 #[derive(Args)]
@@ -52,7 +52,7 @@ pub(crate) fn run(args: &HistoryArgs) -> Result {
     let options = Options {
         now: archive::seconds(SystemTime::now()),
         release: args.pacemaker,
-        time_zone: args.time_zone.clone().or_else(|| if args.live { live::time_zone() } else { None }),
+        time_zone: args.time_zone.clone(),
         ..Options::default()
     };
     let mut meter = Meter::new();

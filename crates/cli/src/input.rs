@@ -26,7 +26,8 @@ pub(crate) fn open(sources: Vec<Source>, input: &InputArgs, options: &Options, f
         Session::of_snapshot(&snapshot, options)?
     } else {
         *files = Files::named(sources.iter().map(Source::name));
-        Session::open(source::files(sources)?, options)?
+        let time_zone = options.time_zone.clone().or_else(|| if input.live { live::time_zone() } else { None });
+        Session::open(source::files(sources)?, &Options { time_zone, ..options.clone() })?
     };
     refuse_foreign_flags(input, session.scheduler())?;
     session.what_if(&input.what_ifs.changes)?;
@@ -67,7 +68,7 @@ pub(crate) fn options(input: &InputArgs) -> Options {
         now: archive::seconds(SystemTime::now()),
         release: input.pacemaker,
         time: input.what_ifs.time.clone(),
-        time_zone: input.time_zone.clone().or_else(|| if input.live { live::time_zone() } else { None }),
+        time_zone: input.time_zone.clone(),
         as_simulator: input.as_simulator || env::var_os("WHYNODE_AS_SIMULATOR").is_some_and(|value| value == "1"),
         quorum: input.assume_quorum.into(),
         fencing: input.assume_fencing.map(Into::into).unwrap_or_default(),

@@ -27,6 +27,10 @@ pub(crate) fn write_text(stream: &mut dyn Write, json: &str) -> io::Result<()> {
     writeln!(Harmless(stream), "{}", json.trim_end())
 }
 
+pub(crate) fn write_piece(stream: &mut dyn Write, piece: &str) -> io::Result<()> {
+    Harmless(stream).write_all(piece.as_bytes())
+}
+
 /// JSON lets some control characters stand bare in a string, and a terminal would obey them. This escapes them, and
 /// must be given whole characters.
 struct Harmless<'a>(&'a mut dyn Write);

@@ -45,7 +45,7 @@ pub(crate) fn sources(reach: Reach, given: Vec<Source>) -> Result<Vec<Source>> {
 pub(crate) fn time_zone() -> Option<String> {
     let path = local("etc/localtime");
     let link = fs::read_link(&path).ok();
-    let name = link.and_then(|target| Some(target.to_str()?.rsplit_once("zoneinfo/")?.1.to_owned()));
+    let name = link.and_then(|target| Some(target.to_str()?.rsplit_once("zoneinfo/")?.1.replace("posix/", "")));
     // A zone's file closes with its present rule.
     name.or_else(|| Some(String::from_utf8_lossy(&fs::read(path).ok()?).lines().next_back()?.to_owned()))
 }
@@ -94,6 +94,8 @@ fn past() -> Reading {
         (Err(error), _) => return Err(Failure::Failed(format!("{}: {error} ({PACEMAKER_ADVICE})", inputs.display()))),
     };
     sources.extend(settings()?);
+    // As a report would name it, so that the logs can tell otherwise.
+    sources.extend(time_zone().map(|zone| Source::output("timezone", zone.into_bytes())));
     let logs = LOGS.into_iter().map(local).filter(|path| path.exists());
     sources.extend(logs.map(|path| if path.is_dir() { Source::Folder(path) } else { Source::File(path) }));
     Ok(sources)
@@ -140,7 +142,8 @@ fn call(program: &'static str, arguments: &[&str], advice: &str) -> std::result:
         Ok(output) if output.status.success() => Ok(output.stdout),
         Ok(output) => {
             let complaint = String::from_utf8_lossy(&output.stderr);
-            let complaint = complaint.lines().next().map_or_else(|| output.status.to_string(), str::to_owned);
+            let complaint = complaint.lines().find(|line| !line.starts_with("WARNING"));
+            let complaint = complaint.map_or_else(|| output.status.to_string(), str::to_owned);
             Err(Failure::Failed(format!("`{command}` says \"{complaint}\" ({advice})")))
         }
         Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Failure::Missing(vec![program])),

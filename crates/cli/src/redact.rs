@@ -1,10 +1,12 @@
 //! `whynode redact`: the files go to standard output or a folder, and what was done to standard error.
 
 use std::fs;
-use std::path::Path;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
 
 use whynode_engine::report::{Document, RedactOptions, Redaction, Treatment, Values};
 
+use crate::archive::{self, Meter};
 use crate::args::RedactArgs;
 use crate::line::Style;
 use crate::live::Reach;
@@ -17,6 +19,9 @@ pub(crate) fn run(args: &RedactArgs, files: &mut Files) -> Result {
     let sources = input::sources(&args.files, args.live, Reach::Present)?;
     *files = Files::named(sources.iter().map(Source::name));
     let options = RedactOptions { rename: args.rename, keep: args.keep.clone(), ..RedactOptions::default() };
+    if source::is_record(&sources, usize::MAX) {
+        return redact_archive(sources, args, &options);
+    }
     let redaction = whynode_engine::redact(source::files(sources)?, &options)?;
     if args.json {
         console::json(&redaction)?;
@@ -33,6 +38,50 @@ pub(crate) fn run(args: &RedactArgs, files: &mut Files) -> Result {
     Ok(ExitStatus::Answered)
 }
 
+fn redact_archive(sources: Vec<Source>, args: &RedactArgs, options: &RedactOptions) -> Result {
+    let path = args.output.as_deref().map(archive_path).transpose()?;
+    if path.is_none() && !args.json && io::stdout().is_terminal() {
+        return Err(CommandFailure::Other("an archive needs a file to go to: give --output small.tar.gz".to_owned()));
+    }
+    save::ensure_free(path.as_slice())?;
+    let (archive, mut meter) = (archive::read(sources)?, Meter::new());
+    let redaction = archive.redact(options, &mut |progress| meter.show(progress))?;
+    drop(meter);
+    if args.json {
+        return console::json(&redaction).map(|()| ExitStatus::Answered);
+    }
+    match &path {
+        Some(path) => {
+            make_folder(path.parent().unwrap_or(path))?;
+            save::create(path, &redaction.bytes)?;
+        }
+        None => console::write(&redaction.bytes)?,
+    }
+    console::remark(|screen| {
+        let name = path.as_ref().map_or("The archive".into(), |path| path.display().to_string());
+        let kept = "Of the logs, only what was understood is kept. All other members are left out.";
+        screen.say(Style::Plain, format!("{name} holds {} files. {kept}", redaction.members.len()));
+        account(screen, &redaction.account, &args.keep);
+    });
+    Ok(ExitStatus::Answered)
+}
+
+/// `output` is the file itself, or its folder.
+fn archive_path(output: &Path) -> Result<PathBuf> {
+    match output.extension().and_then(|suffix| suffix.to_str()) {
+        Some("gz" | "tgz") => Ok(output.to_owned()),
+        Some("tar" | "bz2" | "xz" | "zst" | "zip" | "txz" | "tbz") => {
+            Err(CommandFailure::Other("the archive is packed with gzip: give a name that ends in .tar.gz".to_owned()))
+        }
+        _ => Ok(output.join("report.tar.gz")),
+    }
+}
+
+fn make_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder)
+        .map_err(|error| CommandFailure::Other(format!("cannot make {}: {error}", folder.display())))
+}
+
 /// Never replaces a file, which might be the original.
 fn save_all(files: &[Document], folder: &Path) -> Result<()> {
     let path = |file: &Document| {
@@ -41,8 +90,7 @@ fn save_all(files: &[Document], folder: &Path) -> Result<()> {
     };
     let paths: Vec<_> = files.iter().map(path).collect();
     save::ensure_free(&paths)?;
-    fs::create_dir_all(folder)
-        .map_err(|error| CommandFailure::Other(format!("cannot make {}: {error}", folder.display())))?;
+    make_folder(folder)?;
     files.iter().zip(&paths).try_for_each(|(file, path)| save::create(path, file.text.as_bytes()))
 }
 

@@ -1,48 +1,78 @@
 //! `whynode diff` on an archive or a long series. Each transition is printed and dropped.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use serde::Serialize;
-use whynode_engine::report::{Finding, History, Transition};
+use whynode_engine::Archive;
+use whynode_engine::report::{History, Transition};
 
 use crate::archive::{self, Meter};
 use crate::args::DiffArgs;
 use crate::show::{self, Files};
 use crate::source::Source;
-use crate::{ExitStatus, Result, console, input};
+use crate::{CommandFailure, ExitStatus, Result, console, input, json};
 
-/// As the JSON of two files.
-#[derive(Serialize)]
-struct Comparison<'a> {
-    transitions: Vec<Transition>,
-    notices: &'a [Finding],
-}
+/// So many files can be held at once, whatever their names. More are read as a series.
+pub(crate) const MOST_HELD: usize = 20;
+
+const JSON_OPENING: &str = "{\n  \"transitions\": [";
 
 pub(crate) fn diff(sources: Vec<Source>, args: &DiffArgs) -> Result {
+    let given: Vec<String> = sources.iter().map(Source::path).collect();
     let archive = archive::read(sources)?;
-    let files = Files::named(archive.states());
+    let (names, positions) = numbered(&archive, given);
+    let files = Files::named(names.iter());
     let (resource, depth) = (args.resource.as_deref(), show::Depth::of(args.all));
-    let meter = std::cell::RefCell::new(Meter::new());
-    let (mut count, mut differs, mut written) = (0, false, Ok(()));
-    let mut transitions = Vec::new();
-    let mut take = |transition: Transition| {
-        differs |= transition.differs();
+    let print = |transition: &Transition, is_first: bool| {
         if args.input.json {
-            transitions.push(transition);
-        } else if written.is_ok() {
-            meter.borrow_mut().clear();
-            written = console::write(if count == 0 { b"" } else { b"\n" })
-                .and_then(|()| console::answer(|screen| show::transition(screen, &transition, depth, &files)));
+            let before = if is_first { JSON_OPENING } else { "," };
+            return console::json_piece(&format!("{before}\n    {}", laid_out(transition, 2)?));
         }
-        count += 1;
+        console::write(if is_first { b"" } else { b"\n" })?;
+        console::answer(|screen| show::transition(screen, transition, depth, &files))
+    };
+
+    let meter = RefCell::new(Meter::new());
+    let (mut count, mut differs, mut written) = (0, false, Ok(()));
+    let mut take = |mut transition: Transition| {
+        for place in transition.differences.iter_mut().filter_map(|difference| difference.place.as_mut()) {
+            place.file = positions[place.file];
+        }
+        meter.borrow_mut().clear();
+        if written.is_ok() {
+            written = print(&transition, count == 0);
+        }
+        (count, differs) = (count + 1, differs || transition.differs());
     };
     let (at, options) = (args.input.at.as_deref(), input::options(&args.input));
     let notices = archive.diff(at, resource, &options, &mut |progress| meter.borrow_mut().show(progress), &mut take)?;
     drop(meter);
     written?;
+
     console::remark(|screen| show::findings(screen, &notices, &files));
     if args.input.json {
-        console::json(&Comparison { transitions, notices: &notices })?;
+        let before = if count == 0 { JSON_OPENING } else { "\n  " };
+        let (notices, names) = (laid_out(&notices, 1)?, laid_out(&names, 1)?);
+        console::json_piece(&format!("{before}],\n  \"notices\": {notices},\n  \"files\": {names}\n}}\n"))?;
     } else if count == 0 {
         console::answer(|screen| show::history(screen, &History::default(), resource, depth, &files))?;
     }
     Ok(ExitStatus::found_if(differs))
+}
+
+/// The files that places point into, and each state's position among them. They are those on the command line if the
+/// states are, and else the states.
+fn numbered(archive: &Archive, given: Vec<String>) -> (Vec<String>, Vec<usize>) {
+    let by_name: HashMap<&str, usize> = given.iter().map(String::as_str).zip(0..).collect();
+    let positions: Option<Vec<usize>> = archive.states().map(|state| by_name.get(state).copied()).collect();
+    match positions {
+        Some(positions) => (given, positions),
+        None => archive.states().map(str::to_owned).zip(0..).unzip(),
+    }
+}
+
+fn laid_out(value: &impl Serialize, depth: usize) -> Result<String> {
+    let text = json::laid_out(value, depth).map_err(|error| CommandFailure::Other(error.to_string()))?;
+    Ok(text.get().to_owned())
 }

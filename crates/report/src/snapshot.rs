@@ -14,7 +14,9 @@ pub struct Snapshot {
     pub member: String,
     /// When it was recorded, in seconds since 1970. It stands for `Options::now`.
     pub unix_time: Option<i64>,
-    /// For `Options::time_zone`, unless the user names another.
+    /// The time that was asked for, if any. It is for `Options::time`, unless the user names another.
+    pub time: Option<String>,
+    /// For `Options::time_zone` likewise.
     pub time_zone: Option<String>,
     /// For `Options::release` likewise. It is absent if the CIB names its own.
     pub release: Option<Release>,
@@ -27,6 +29,7 @@ impl Snapshot {
     pub fn complete(&self, options: &Options) -> Options {
         Options {
             now: self.unix_time.or(options.now),
+            time: options.time.clone().or_else(|| self.time.clone()),
             time_zone: options.time_zone.clone().or_else(|| self.time_zone.clone()),
             release: options.release.or(self.release),
             ..options.clone()

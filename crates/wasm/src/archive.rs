@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 use whynode_engine::report::History;
 use whynode_engine::{ArchiveReader, Progress};
 
-use crate::{Answer, answer, optional, published, thrown};
+use crate::{Answer, Session, answer, optional, published, thrown};
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
@@ -122,6 +122,30 @@ impl Archive {
         #[wasm_bindgen(unchecked_optional_param_type = "Partial<Options>")] options: JsValue,
     ) -> Answer {
         answer(self.0.log_lines(from as i64, to as i64, &optional(options)?))
+    }
+
+    /// The same state, opened. Its notices begin with those of the snapshot.
+    pub fn session(
+        &self,
+        at: Option<String>,
+        #[wasm_bindgen(unchecked_optional_param_type = "Partial<Options>")] options: JsValue,
+    ) -> Answer<Session> {
+        let options = optional(options)?;
+        let snapshot = self.0.snapshot(at.as_deref(), &options).map_err(thrown)?;
+        whynode_engine::Session::of_snapshot(&snapshot, &options).map(Session).map_err(thrown)
+    }
+
+    /// A small archive that tells the same story. Its `bytes` are a `.tar.gz` file.
+    #[wasm_bindgen(unchecked_return_type = "ArchiveRedaction & { bytes: Uint8Array<ArrayBuffer> }")]
+    pub fn redact(
+        &self,
+        #[wasm_bindgen(unchecked_optional_param_type = "Partial<RedactOptions>")] options: JsValue,
+        #[wasm_bindgen(unchecked_optional_param_type = "OnProgress")] progress: JsValue,
+    ) -> Answer {
+        let redaction = self.0.redact(&optional(options)?, &mut listener(progress)).map_err(thrown)?;
+        let result = published(&redaction)?;
+        Reflect::set(&result, &"bytes".into(), &Uint8Array::from(redaction.bytes.as_slice()))?;
+        Ok(result)
     }
 
     /// What changed from each state to the next, or only on the way to one. A place's file is a position in `states`.

@@ -25,6 +25,7 @@ pub(crate) enum Form {
     Npm,
     Crates,
     Git,
+    Static,
 }
 
 pub(crate) fn run(forms: &[Form]) -> Result {
@@ -36,6 +37,7 @@ pub(crate) fn run(forms: &[Form]) -> Result {
             Form::Npm => npm(&tools, outside.path())?,
             Form::Crates => crates(&tools, outside.path())?,
             Form::Git => git(&tools, outside.path())?,
+            Form::Static => static_program(&tools, outside.path())?,
         }
     }
     eprintln!("Each form was installed and run. What can be handed on is in {DIST}");
@@ -130,10 +132,35 @@ fn git(tools: &Tools, outside: &Path) -> Result {
     install(tools, outside, &["--locked", "--git", &format!("file://{}", root().display()), "whynode"])
 }
 
-/// Installs the program, and asks it for an answer and for all that it carries.
+/// One file that needs no library, to copy to a node.
+fn static_program(tools: &Tools, outside: &Path) -> Result {
+    if !cfg!(target_os = "linux") {
+        eprintln!("The static program is made on Linux only");
+        return Ok(());
+    }
+    let build = "rustc --locked --release --package whynode --bin whynode --target-dir target/static --";
+    let linking = ["-Ctarget-feature=+crt-static", "-Cstrip=symbols"];
+    tools.command("cargo", build.split(' ')).args(linking).run_within(30)?;
+    let program = dist(&format!("whynode-{VERSION}-linux-{}", std::env::consts::ARCH));
+    fs::copy("target/static/release/whynode", &program)?;
+
+    let headers = command("readelf", ["--program-headers"]).arg(&program).read().ok_or("readelf cannot read it")?;
+    if headers.contains("INTERP") {
+        return Err(format!("{} needs a dynamic loader", program.display()).into());
+    }
+    fs::create_dir(outside.join("bin"))?;
+    fs::copy(program, outside.join("bin/whynode"))?;
+    try_program(outside)
+}
+
 fn install(tools: &Tools, outside: &Path, source: &[&str]) -> Result {
     let mut install = tools.command("cargo", ["install", "--debug", "--root", ".", "--target-dir"]);
     install.arg(root().join("target/install")).args(source).current_dir(outside).run_within(30)?;
+    try_program(outside)
+}
+
+/// Asks the installed program for an answer, and for all that it carries.
+fn try_program(outside: &Path) -> Result {
     fs::copy(EXAMPLE, outside.join("cib.xml"))?;
 
     let expect = |arguments: &str, wanted: &str| -> Result<String> {

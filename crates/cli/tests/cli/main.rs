@@ -3,6 +3,8 @@
 #![allow(clippy::unwrap_used, clippy::panic, reason = "helpers of tests fail as tests do")]
 
 mod answers;
+#[cfg(unix)]
+mod archives;
 mod files;
 mod live;
 mod manners;

@@ -20,9 +20,9 @@ pub use input::archive::{Progress, is_scheduler_input};
 /// What the archives of crm_report, crm report, hb_report, sos and supportconfig hold about a cluster, or a folder or a
 /// series of scheduler inputs. An [`ArchiveReader`] makes one. The states stay packed until one is asked for.
 pub struct Archive {
-    index: Index,
+    pub(crate) index: Index,
     /// What is understood of each of the index's logs.
-    logs: Vec<Log>,
+    pub(crate) logs: Vec<Log>,
     clocks: Clocks,
 }
 
@@ -67,6 +67,6 @@ fn published(diagnostic: &Diagnostic) -> Finding {
     Locator::default().finding(diagnostic)
 }
 
-fn refused(diagnostic: Diagnostic) -> Refusal {
+pub(crate) fn refused(diagnostic: Diagnostic) -> Refusal {
     crate::session::refusal(&Locator::default(), &diagnostic)
 }

@@ -12,6 +12,7 @@ use pacemaker_cib::time::TimeZone;
 use pacemaker_logs::Log;
 use report::{Content, File, Options, Refusal};
 
+use super::snapshot::describes_a_cluster;
 use super::{Archive, Progress, refused};
 use crate::{Session, recognise};
 
@@ -62,6 +63,11 @@ impl<'a> ArchiveReader<'a> {
         ArchiveReader { indexer: Indexer::default(), logs: Logs::default(), meter: Meter { done: 0, total, progress } }
     }
 
+    /// Adds to the size of all the files, for those of a folder.
+    pub fn expect(&mut self, bytes: u64) {
+        self.meter.total = self.meter.total.saturating_add(bytes);
+    }
+
     /// Adds a file that the user named: an archive, a CIB, a log, or anything that a session reads beside a CIB.
     /// `modified` is in seconds since 1970.
     pub fn add(&mut self, name: &str, modified: Option<i64>, file: impl Read + Seek) -> Result<(), Refusal> {
@@ -100,12 +106,13 @@ impl<'a> ArchiveReader<'a> {
         index.zone.take_if(|zone| TimeZone::parse(zone).is_err());
         drop_unreadable_companions(&mut index);
         let logs = self.logs.finish(&mut index);
-        let archive = Archive { clocks: Clocks::infer(&index, &logs), index, logs };
-        let describes = |kind| matches!(kind, CompanionKind::Listing | CompanionKind::Given);
+        let clocks = Clocks::infer(&index, &logs);
+        clocks.redate(&mut index, &logs);
+        let archive = Archive { index, logs, clocks };
         let has_events = archive.logs.iter().any(|log| !log.is_empty());
         if archive.index.states.is_empty()
             && !has_events
-            && !archive.index.companions.iter().any(|it| describes(it.kind))
+            && !archive.index.companions.iter().any(|it| describes_a_cluster(it.kind))
         {
             let mut refusal = refused(no_cluster());
             refusal.findings.extend(archive.findings());
@@ -120,7 +127,7 @@ impl<'a> ArchiveReader<'a> {
     }
 }
 
-fn no_cluster() -> Diagnostic {
+pub(super) fn no_cluster() -> Diagnostic {
     Diagnostic::error("no-configuration", Span::NOWHERE, "this holds no CIB and no scheduler input").with_remedy(
         "Make a report on a cluster node, as with `crm_report --from \"2025-03-01 09:00\"`, or give the folder \
          /var/lib/pacemaker/pengine of the node that was DC.",

@@ -3,6 +3,7 @@
 use base::diagnostic::Diagnostic;
 use base::span::Span;
 use input::archive::{Companion, CompanionKind, Fault, State, StateKind, Unreadable, file_name};
+use itertools::Itertools;
 use pacemaker_cib::time::{Clock, DAY, Instant, TimeZone, WrittenTime, describe_seconds, parse_time};
 use pacemaker_simulate::situation::bad_time;
 use report::{Document, Options, Refusal, Snapshot};
@@ -21,9 +22,11 @@ impl Archive {
         let (count, asked) =
             at.map_or(Ok((timetable.states.len(), None)), |at| timetable.until(at)).map_err(refused)?;
 
-        let mut snapshot = Snapshot { time_zone, findings: self.findings(), ..Snapshot::default() };
+        // Pacemaker saves no input that equals the last, so a state is in force at later times too.
+        let time = asked.map(|asked| timetable.zone.format(asked));
+        let mut snapshot = Snapshot { time, time_zone, findings: self.findings(), ..Snapshot::default() };
         for (position, state) in timetable.states[..count].iter().enumerate().rev() {
-            match state.text() {
+            match state.sound_text() {
                 Ok(text) => {
                     snapshot.findings.insert(0, published(&timetable.notice(position, asked)));
                     return self.fill(snapshot, Some((state, text)));
@@ -59,6 +62,11 @@ impl Archive {
             let name = if is_given { &companion.member } else { file_name(&companion.member) };
             snapshot.files.push(Document { name: name.to_owned(), text });
         }
+        if state.is_none() && !self.index.companions.iter().any(|companion| describes_a_cluster(companion.kind)) {
+            let mut refusal = refused(super::reader::no_cluster());
+            refusal.findings.extend(snapshot.findings);
+            return Err(refusal);
+        }
         if !snapshot.files.iter().any(|file| file.text.contains("dc-version")) {
             snapshot.release = self.index.release.as_ref().and_then(|release| release.parse().ok());
         }
@@ -67,7 +75,7 @@ impl Archive {
 
     /// What is read with a state: one file of each kind that it lacks, from its own node if that has one, and then all
     /// that the user gave. A corosync.conf or SBD's settings among those take the place of the archive's.
-    pub(super) fn companions(&self, state: Option<&State>) -> Vec<&Companion> {
+    pub(crate) fn companions(&self, state: Option<&State>) -> Vec<&Companion> {
         let kinds: &[CompanionKind] = match state.map(|state| state.kind) {
             None => &[CompanionKind::Listing, CompanionKind::Status, CompanionKind::Corosync, CompanionKind::Sbd],
             Some(StateKind::Stored) => &[CompanionKind::Status, CompanionKind::Corosync, CompanionKind::Sbd],
@@ -143,26 +151,35 @@ impl Timetable<'_> {
     fn notice(&self, position: usize, asked: Option<Instant>) -> Diagnostic {
         let state = &self.states[position];
         let what = match state.kind {
+            StateKind::Input if state.number.is_none() => "the CIB",
             StateKind::Input | StateKind::Warn | StateKind::Error => "the scheduler's input",
             StateKind::Live => "the live CIB",
             StateKind::Stored => "the CIB on disk",
         };
         let mut message = format!("this is {what}");
         if let Some(time) = state.time.map(Instant) {
-            message += &format!(" of {}", self.zone.format(time));
+            message +=
+                &format!(" of {}{}", self.zone.format(time), if state.is_time_estimated { " or later" } else { "" });
             if let Some(asked) = asked.filter(|&asked| asked > time) {
                 message += &format!(", {} before the time asked for", describe_seconds(asked.0 - time.0));
             }
         }
         message += &format!(": {}", state.member);
         let notice = Diagnostic::notice("archive-state", Span::NOWHERE, message);
-        match self.states.get(position + 1).and_then(|next| next.time) {
-            Some(next) if asked.is_some() => {
-                notice.with_remedy(format!("The next is of {}.", self.zone.format(Instant(next))))
-            }
-            _ => notice,
-        }
+        let Some(asked) = asked else { return notice };
+        // Pacemaker saves no input when a transition ends.
+        let done = (state.is_scheduler_input() && state.time < Some(asked.0))
+            .then(|| "Its plan may have been carried out since, as `--then` would.".to_owned());
+        let next = self.states.get(position + 1).and_then(|next| next.time);
+        let next = next.map(|time| format!("The next state is of {}.", self.zone.format(Instant(time))));
+        let advice = done.into_iter().chain(next).join(" ");
+        if advice.is_empty() { notice } else { notice.with_remedy(advice) }
     }
+}
+
+/// Whether such a file can stand in for a CIB.
+pub(super) fn describes_a_cluster(kind: CompanionKind) -> bool {
+    matches!(kind, CompanionKind::Listing | CompanionKind::Status | CompanionKind::Given)
 }
 
 fn not_recorded(message: String) -> Diagnostic {

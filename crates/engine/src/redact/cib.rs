@@ -6,6 +6,7 @@ use std::ops::Range;
 use base::privacy::{Setting, credentials_in, is_public, is_public_attribute, setting_in};
 use input::element::{Attribute, Element};
 use pacemaker_cib::agents::AgentAttribute;
+use pacemaker_logs::ExitReason;
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
@@ -43,6 +44,12 @@ fn replacement(element: &Element, attribute: &Attribute, setting: Setting, judge
         (tag, "value") => (ValuePlace::Field, tag),
         (_, "image") if credentials_in(&attribute.value).is_some() => (ValuePlace::Field, "image"),
         (tag, name) if is_public_attribute(tag, name) => return None,
+        ("lrm_rsc_op", name @ "exit-reason") => {
+            // The story of an archive tells its common words.
+            let (mask, gist) =
+                (judge.value(ValuePlace::Field, name, &attribute.value)?, ExitReason::of(&attribute.value));
+            return Some(if gist.says_anything() { gist.to_string().replace('\'', "&apos;") } else { mask });
+        }
         (_, name) => (ValuePlace::Field, name),
     };
     judge.value(place, name, &attribute.value)

@@ -116,7 +116,7 @@ impl Hosts {
         self.homonyms = homonyms::find(self, input);
     }
 
-    fn add(&mut self, host: &str) {
+    pub(super) fn add(&mut self, host: &str) {
         let host = host.trim_end_matches('.').to_ascii_lowercase();
         let is_name = host.contains(|c: char| c.is_ascii_alphabetic())
             && host.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));

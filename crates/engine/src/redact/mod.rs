@@ -5,6 +5,7 @@
 //! left the user is told. Only one CIB is held as a tree at a time, however long the series.
 
 mod addresses;
+mod archive;
 mod cib;
 mod digests;
 mod docker;
@@ -23,6 +24,8 @@ mod status;
 mod variables;
 mod words;
 
+use std::borrow::Cow;
+
 use base::diagnostic::Diagnostic;
 use base::span::{FileId, Span};
 use input::split::{Parts, split};
@@ -37,13 +40,14 @@ use crate::session::refusal;
 
 /// The files without their private values. With the setup that comes back, they give the same answers as before.
 pub fn redact(files: impl Into<Vec<File>>, options: &RedactOptions) -> Result<Redaction, Refusal> {
-    let mut series = Series::survey(files.into(), options)?;
-    let renaming = if options.rename { series.choose_renaming()? } else { Renaming::default() };
-    let mut redaction = series.finish(&renaming)?;
-    if options.rename && redaction.renamed.is_empty() {
-        redaction.caveats.push("No host or address was recognised, so nothing is renamed.".into());
-    }
-    Ok(redaction)
+    let decode = |File { name, bytes }| {
+        let text = input::decode(bytes, FileId::default()).map_err(|error| refused(&name, "", &error))?;
+        Ok(Document { name, text })
+    };
+    let files = files.into().into_iter().map(decode).collect::<Result<_, Refusal>>()?;
+    let mut series = Series::survey(files, PackedCibs { count: 0, unpack: &|_| Document::default() }, options)?;
+    let renaming = if options.rename { series.choose_renaming(&[])? } else { Renaming::default() };
+    series.finish(&renaming, options, &mut |_, _| ())
 }
 
 /// Some decoded files, with the parts found in each.
@@ -63,8 +67,23 @@ impl<'a> Texts<'a> {
     }
 }
 
-struct Series {
+/// The CIBs of an archive, which are unpacked each time that they are needed.
+#[derive(Clone, Copy)]
+struct PackedCibs<'a> {
+    count: usize,
+    unpack: &'a dyn Fn(usize) -> Document,
+}
+
+impl PackedCibs<'_> {
+    /// They are numbered after the `files`.
+    fn or_among(self, files: &[Document], at: usize) -> Cow<'_, Document> {
+        files.get(at).map_or_else(|| Cow::Owned((self.unpack)(at - files.len())), Cow::Borrowed)
+    }
+}
+
+struct Series<'a> {
     files: Vec<Document>,
+    packed: PackedCibs<'a>,
     /// The files that hold a whole CIB. Each makes one state of the cluster with all the `supplements`.
     cibs: Vec<usize>,
     supplements: Vec<usize>,
@@ -82,23 +101,20 @@ struct RedactedState {
     is_faithful: bool,
 }
 
-impl Series {
-    fn survey(given: Vec<File>, options: &RedactOptions) -> Result<Series, Refusal> {
-        let (mut files, mut judge) = (Vec::new(), Judge::new(&options.keep));
-        for File { name, bytes } in given {
-            let text = input::decode(bytes, FileId::default()).map_err(|error| refused(&name, "", &error))?;
-            files.push(Document { name, text });
-        }
+impl<'a> Series<'a> {
+    fn survey(files: Vec<Document>, packed: PackedCibs<'a>, options: &RedactOptions) -> Result<Series<'a>, Refusal> {
+        let mut judge = Judge::new(&options.keep);
         let is_swarm =
             |file: &Document| !holds_cib(file) && matches!(input::load(&[&file.text]), Ok(input::Input::Swarm(..)));
         let scheduler = if files.iter().any(is_swarm) { Scheduler::Swarm } else { Scheduler::Pacemaker };
-        let (cibs, supplements): (Vec<usize>, Vec<usize>) = (0..files.len()).partition(|&at| holds_cib(&files[at]));
+        let all = || 0..files.len() + packed.count;
+        let (cibs, supplements): (Vec<usize>, Vec<usize>) = all().partition(|&at| files.get(at).is_none_or(holds_cib));
         let mut setup = options.setup.clone();
         setup::drop_unused(&mut setup, files.iter().map(|file| file.text.as_str()));
         // In Swarm, whether a label's variables matter depends on constraints that may come later.
         for _ in 0..if scheduler == Scheduler::Swarm { 2 } else { 1 } {
             setup::redact(&setup, scheduler, &mut judge);
-            files.iter().try_for_each(|file| clean(file, &mut judge).map(drop))?;
+            all().try_for_each(|at| clean(&packed.or_among(&files, at), &mut judge).map(drop))?;
         }
         judge.decide();
         let clean_supplements: Vec<String> =
@@ -107,7 +123,7 @@ impl Series {
         setup::drop_unused(&mut clean_setup, clean_supplements.iter().map(String::as_str));
         let host_variables =
             clean_supplements.iter().flat_map(|text| setup::host_variables(text)).map(String::from).collect();
-        Ok(Series { files, cibs, supplements, clean_supplements, setup, clean_setup, host_variables, judge })
+        Ok(Series { files, packed, cibs, supplements, clean_supplements, setup, clean_setup, host_variables, judge })
     }
 
     /// Each state by its CIB, if it has one.
@@ -116,14 +132,17 @@ impl Series {
     }
 
     fn clean_state(&mut self, cib: Option<usize>) -> Result<Vec<String>, Refusal> {
-        let cib = cib.map(|at| clean(&self.files[at], &mut self.judge)).transpose()?;
+        let cib = cib.map(|at| clean(&self.packed.or_among(&self.files, at), &mut self.judge)).transpose()?;
         Ok(self.clean_supplements.iter().cloned().chain(cib).collect())
     }
 
-    /// The first renaming that changes no answer, or else the one that hides most.
-    fn choose_renaming(&mut self) -> Result<Renaming, Refusal> {
+    /// The first renaming that changes no answer, or else the one that hides most. It covers the `other_hosts` too.
+    fn choose_renaming(&mut self, other_hosts: &[&str]) -> Result<Renaming, Refusal> {
         let account = self.judge.account.clone();
         let mut hosts = Hosts::new(&self.judge, &self.clean_setup);
+        for host in other_hosts {
+            hosts.add(host);
+        }
         for cib in self.states() {
             Texts::new(&self.clean_state(cib)?).inspect(|texts| hosts.add_from(texts));
         }
@@ -145,7 +164,8 @@ impl Series {
     /// Nothing if the result cannot be read.
     fn outcome(&mut self, cib: Option<usize>, renaming: &Renaming) -> Result<Option<RedactedState>, Refusal> {
         let clean = self.clean_state(cib)?;
-        let given: Vec<&str> = self.supplements.iter().chain(&cib).map(|&at| self.files[at].text.as_str()).collect();
+        let files = self.supplements.iter().chain(&cib).map(|&at| self.packed.or_among(&self.files, at)).collect_vec();
+        let given: Vec<&str> = files.iter().map(|file| file.text.as_str()).collect();
         let renamed =
             Texts::new(&clean).map(|clean| clean.files().map(|(text, parts)| renaming.apply(text, parts)).collect());
         let renamed: Vec<String> = renamed.unwrap_or_default();
@@ -160,14 +180,24 @@ impl Series {
         Ok(Some(RedactedState { texts, is_faithful }))
     }
 
-    /// Each CIB gives way to its result at once, so that the series is never held twice.
-    fn finish(mut self, renaming: &Renaming) -> Result<Redaction, Refusal> {
+    /// Each CIB gives way to its result at once, so that the series is never held twice. That of a packed one goes
+    /// to `take`.
+    fn finish(
+        mut self,
+        renaming: &Renaming,
+        options: &RedactOptions,
+        take: &mut dyn FnMut(usize, String),
+    ) -> Result<Redaction, Refusal> {
         let (mut supplements, mut is_faithful) = (Vec::new(), true);
         for cib in self.states() {
             let unreadable = || Diagnostic::error("cannot-redact", Span::NOWHERE, "the result would be unreadable");
             let mut outcome = self.outcome(cib, renaming)?.ok_or_else(|| refused("", "", &unreadable()))?;
             if let Some(at) = cib {
-                self.files[at].text = outcome.texts.pop().unwrap_or_default();
+                let text = outcome.texts.pop().unwrap_or_default();
+                match at.checked_sub(self.files.len()) {
+                    Some(position) => take(position, text),
+                    None => self.files[at].text = text,
+                }
             }
             (supplements, is_faithful) = (outcome.texts, is_faithful && outcome.is_faithful);
         }
@@ -178,6 +208,9 @@ impl Series {
             caveats.push(
                 "The result is not scheduled exactly as the original is. Compare the two before relying on it.".into(),
             );
+        }
+        if options.rename && renaming.pairs().is_empty() {
+            caveats.push("No host or address was recognised, so nothing is renamed.".into());
         }
         let (removed, kept) = self.judge.into_account();
         let setup = setup::rename(&self.clean_setup, renaming, &self.host_variables);

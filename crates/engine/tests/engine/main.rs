@@ -4,6 +4,7 @@
 #![allow(unreachable_pub, reason = "a test program exports nothing, and the fuzzer shares a module")]
 
 mod agents;
+mod archives;
 mod cautions;
 mod compare;
 mod examples;

@@ -10,6 +10,8 @@ use super::{CompanionKind, StateKind, file_name};
 pub(super) enum Role {
     /// A CIB. The content of one that is no scheduler input tells whether it is live.
     State(StateKind),
+    /// It counts only if it holds a CIB, and no member is named as one.
+    PerhapsState,
     Companion(CompanionKind),
     Log,
     /// supportconfig's ha.txt.
@@ -22,6 +24,8 @@ pub(super) enum Role {
     Container,
 }
 
+/// How a redacted archive names the files that were given beside the original.
+pub(super) const GIVEN: &str = "whynode-given-";
 const PACKED: &[&str] = &["bz2", "gz", "xz", "zst", "zstd"];
 const CONTAINERS: &[&str] = &["tar", "zip", "tgz", "tbz", "tbz2", "tb2", "txz", "tzst"];
 /// How the names of logs begin. A number or a date may follow.
@@ -48,16 +52,19 @@ impl Role {
             }
             "corosync.conf" => Role::Companion(CompanionKind::Corosync),
             "sbd" if !is_among(folder, &["sbin", "bin", "init.d"]) => Role::Companion(CompanionKind::Sbd),
-            "cib.txt" | "crm_configure_show" | "pcs_config" | "pcs_config_show" => {
+            "cib.txt" | "configure_show.txt" | "crm_configure_show" | "pcs_config" | "pcs_config_show" => {
                 Role::Companion(CompanionKind::Listing)
             }
             "crm_mon.txt" | "crm_status" | "pcs_status" | "pcs_status_--full" => Role::Companion(CompanionKind::Status),
+            _ if name.starts_with(GIVEN) => Role::Companion(CompanionKind::Given),
             "ha.txt" => Role::Sections,
             "sysinfo.txt" | "installed-rpms" | "installed-debs" | "package-data" | "dpkg_-l" => Role::Release,
             "timezone" | "timedatectl" | "ntp.txt" => Role::Zone,
+            "clock" if folder == "sysconfig" => Role::Zone,
             _ if is_log(name) && !is_among(folder, &["logrotate.d", "sysconfig", "default", "init.d"]) => Role::Log,
             _ => match scheduler_input(name) {
                 Some((kind, _)) => Role::State(kind),
+                None if is_named_like_a_cib(name) => Role::PerhapsState,
                 None if is_packed => Role::Container,
                 None => return None,
             },
@@ -65,12 +72,16 @@ impl Role {
     }
 }
 
-fn without_packing(mut name: &str) -> (&str, bool) {
+pub(super) fn without_packing(mut name: &str) -> (&str, bool) {
     let whole = name.len();
     while let Some((stem, _)) = name.rsplit_once('.').filter(|(_, suffix)| is_among(suffix, PACKED)) {
         name = stem;
     }
     (name, name.len() < whole)
+}
+
+fn is_named_like_a_cib(name: &str) -> bool {
+    name.starts_with("cib") || name.rsplit_once('.').is_some_and(|(_, suffix)| is_among(suffix, &["xml", "cib"]))
 }
 
 fn is_log(name: &str) -> bool {
@@ -82,9 +93,10 @@ fn is_log(name: &str) -> bool {
     is_daemons || is_systems || name.ends_with(".extract.txt")
 }
 
-/// The series and the number in a name such as `pe-warn-12.bz2`.
+/// The series and the number in a name such as `pe-warn-12.bz2`. People put the node's name before that.
 pub(super) fn scheduler_input(name: &str) -> Option<(StateKind, u32)> {
-    let (series, rest) = name.strip_prefix("pe-")?.split_once('-')?;
+    let (_, name) = name.rsplit_once("pe-").filter(|(before, _)| !before.ends_with(char::is_alphanumeric))?;
+    let (series, rest) = name.split_once('-')?;
     let kind = match series {
         "input" => StateKind::Input,
         "warn" => StateKind::Warn,
@@ -130,21 +142,25 @@ pub(super) fn release_in(line: &str) -> Option<&str> {
     version.parse::<base::release::Release>().is_ok().then_some(version)
 }
 
-/// The zone in a line of timedatectl's or of /etc/timezone.
+/// The zone in a line of timedatectl's, of /etc/timezone or of /etc/sysconfig/clock.
 pub(super) fn zone_in<'a>(line: &'a str, member: &str) -> Option<&'a str> {
-    let rest = if file_name(member) == "timezone" { line } else { line.trim_start().strip_prefix("Time zone:")? };
+    let rest = match file_name(member) {
+        "timezone" => line,
+        "clock" => line.trim_start_matches("TIME").strip_prefix("ZONE=")?.trim().trim_matches('"'),
+        _ => line.trim_start().strip_prefix("Time zone:")?,
+    };
     rest.split_whitespace().next().filter(|zone| is_zone(zone))
 }
 
 /// The zone that the link /etc/localtime names.
 pub(super) fn zone_of_link<'a>(member: &str, target: &'a str) -> Option<&'a str> {
-    let zone = target.rsplit_once("zoneinfo/")?.1;
+    let zone = target.rsplit_once("zoneinfo/")?.1.trim_start_matches("posix/");
     (file_name(member) == "localtime" && is_zone(zone)).then_some(zone)
 }
 
 fn is_zone(word: &str) -> bool {
-    word.starts_with(|it: char| it.is_ascii_uppercase())
-        && word.chars().all(|it| it.is_ascii_alphanumeric() || "/_+-".contains(it))
+    word.starts_with(|it: char| it.is_ascii_uppercase() || it == '<')
+        && word.chars().all(|it| it.is_ascii_alphanumeric() || "/_+-,.:<>".contains(it))
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@
 //! logs pass by line by line, and all else is skipped.
 
 mod container;
+mod export;
 mod found;
 mod layout;
 mod merge;
@@ -17,7 +18,9 @@ use std::{fmt, io};
 use base::limits::{self, Limit};
 
 pub use self::container::{OPENING_BYTES, Seekable, Source, is_archive};
+pub use self::export::Export;
 pub use self::layout::{bears_on_the_cluster, is_scheduler_input};
+pub use self::merge::keep_time_from_going_back;
 pub use self::parallel::parallel_map;
 pub use self::state::{Epoch, State, StateKind};
 pub use self::walk::{Indexer, Member, Origin};
@@ -89,6 +92,8 @@ pub enum Fault {
     /// A member of a zip file that is encrypted, or packed by a rare method.
     Unsupported,
     NoCib,
+    /// A folder of states that share no node with the cluster.
+    Foreign,
     Past(Limit),
     /// In the words of the system, or of the reader that refused it.
     Refused(String),
@@ -127,6 +132,7 @@ impl fmt::Display for Fault {
             Fault::Damaged => f.write_str("is damaged"),
             Fault::Unsupported => f.write_str("is encrypted, or packed by a method other than deflate and bzip2"),
             Fault::NoCib => f.write_str("holds no CIB"),
+            Fault::Foreign => f.write_str("is of a cluster with other nodes, and is left out"),
             Fault::Past(limit) => write!(f, "passes whynode's limit of {} {}", limit.most, limit.what),
             Fault::Refused(why) => write!(f, "cannot be read: {why}"),
         }

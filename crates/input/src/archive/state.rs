@@ -45,11 +45,26 @@ pub struct State {
     pub number: Option<u32>,
     /// In seconds since 1970: its `execution-date`, or else when the file was written.
     pub time: Option<i64>,
+    /// The file's time is lost, so `time` is that of the latest operation in it, which may be much earlier.
+    pub is_time_estimated: bool,
     pub epoch: Epoch,
     pub dc_uuid: Option<String>,
+    pub(super) modified: Option<i64>,
+    pub(super) standing: Standing,
     pub(super) has_quorum: bool,
     pub(super) dating: Dating,
     pub(super) packed: Vec<u8>,
+}
+
+/// Why a file is taken for a state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Standing {
+    /// The user named it.
+    Given,
+    /// It has the name that a tool gives one.
+    Named,
+    /// It lay in a folder or an archive, and holds a CIB.
+    Guessed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,6 +92,13 @@ impl State {
         decode(self.packed.clone(), FileId::default())
     }
 
+    /// The text, if its XML can be read too.
+    pub fn sound_text(&self) -> Result<String, Diagnostic> {
+        let text = self.text()?;
+        crate::load(&[&text])?;
+        Ok(text)
+    }
+
     pub fn file_name(&self) -> &str {
         file_name(&self.member)
     }
@@ -85,7 +107,7 @@ impl State {
         self.kind < StateKind::Live
     }
 
-    pub(super) fn read(member: &Member, bytes: &[u8]) -> Result<State, Fault> {
+    pub(super) fn read(member: &Member, standing: Standing, bytes: &[u8]) -> Result<State, Fault> {
         if bytes.len() > INPUT_BYTES.most {
             return Err(Fault::Past(INPUT_BYTES));
         }
@@ -119,16 +141,37 @@ impl State {
             kind,
             number: series.map(|(_, number)| number),
             time: date.or(member.modified),
+            is_time_estimated: false,
             epoch: Epoch {
                 admin_epoch: count("admin_epoch"),
                 epoch: count("epoch"),
                 num_updates: count("num_updates"),
             },
             dc_uuid: tag.get("dc-uuid").map(str::to_owned),
+            modified: member.modified,
+            standing,
             has_quorum: matches!(tag.get("have-quorum"), Some("1" | "true")),
             dating,
             packed: if codec.is_some() { bytes.to_vec() } else { pack(bytes)? },
         })
+    }
+
+    pub(super) fn folder(&self) -> &str {
+        self.member.rsplit_once('/').unwrap_or_default().0
+    }
+
+    pub(super) fn latest_operation(&self) -> Option<i64> {
+        match self.dating {
+            Dating::File { latest_operation } => latest_operation,
+            Dating::ExecutionDate => None,
+        }
+    }
+
+    /// Whether the node with this id is a member of the cluster.
+    pub(super) fn has_member(&self, id: &str) -> bool {
+        let root = self.text().and_then(|text| xml::parse(&text, FileId::default()));
+        let is_member = |node: &Element| node.id() == id && !matches!(node.get("in_ccm"), None | Some("false" | "0"));
+        root.is_ok_and(|root| root.child("status").is_some_and(|it| it.children_named("node_state").any(is_member)))
     }
 
     /// The nodes that it names, each perhaps several times.

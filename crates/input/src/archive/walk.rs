@@ -1,6 +1,6 @@
 //! Goes through files and the archives within them, and takes from each member what its role calls for.
 
-use std::io::{BufRead, Cursor, Read};
+use std::io::{BufRead, Cursor, Read, SeekFrom};
 
 use base::diagnostic::Diagnostic;
 use base::limits::{ARCHIVE_NESTING, HELD_MEGABYTES, INPUT_BYTES};
@@ -9,6 +9,7 @@ use base::span::{FileId, Span};
 use super::container::{self, Content, Entry, Format, Seekable, Source};
 use super::found::{Found, MEGABYTE};
 use super::layout::{self, Role};
+use super::state::Standing;
 use super::supportconfig::{Section, Sections};
 use super::{CompanionKind, Fault, Index, Log, LogLine};
 use crate::shape::Shape;
@@ -43,9 +44,14 @@ impl Indexer {
         &mut self,
         member: &Member,
         origin: Origin,
-        source: Source,
+        mut source: Source,
         logs: &mut dyn FnMut(LogLine),
     ) -> Result<(), Diagnostic> {
+        let size = match &mut source {
+            Source::File(file) => file.seek(SeekFrom::End(0)).and_then(|size| file.rewind().map(|()| size)).ok(),
+            Source::Stream(_) => None,
+        };
+        self.found.packed_bytes = self.found.packed_bytes.saturating_add(size.unwrap_or(u64::MAX));
         let mut walk = Walk { found: &mut self.found, logs, depth: 0 };
         let outcome = walk.found.count_member().and_then(|()| walk.file(member, origin, source));
         _ = walk.settle(&member.name, outcome);
@@ -66,7 +72,7 @@ impl Indexer {
     }
 
     pub fn finish(self) -> Result<Index, Diagnostic> {
-        self.found.finish().map_err(|limit| limit.refusal(Span::NOWHERE))
+        self.found.finish()
     }
 
     fn verdict(&self) -> Result<(), Diagnostic> {
@@ -111,7 +117,8 @@ impl Walk<'_> {
             let bytes = whole(source)?;
             // The tools leave an empty file where the cluster was not running.
             let is_unwritten = bytes.trim_ascii().is_empty() && !layout::is_scheduler_input(&member.name);
-            return if is_unwritten { Ok(()) } else { self.found.add_state(member, bytes) };
+            let standing = if origin == Origin::Given { Standing::Given } else { Standing::Named };
+            return if is_unwritten { Ok(()) } else { self.found.add_state(member, standing, bytes) };
         }
         container::unpacked(source, &mut |sample, content| match (Format::of(sample), role) {
             (Format::Tar, _) => self.members(member, origin, |visit| container::tar_entries(content, visit)),
@@ -125,7 +132,11 @@ impl Walk<'_> {
             (_, Some(Role::Log)) => self.log(member, content, &mut |_, _, _| Ok(())),
             (Format::Sections, _) if origin == Origin::Given => self.sections(member, content),
             (_, Some(Role::Sections)) => self.sections(member, content),
+            (_, Some(Role::Zone)) => self.setting(member, Role::Zone, content),
             _ if origin == Origin::Given => self.given(member, sample, content),
+            (_, Some(Role::PerhapsState)) if holds_cib(&String::from_utf8_lossy(sample)) => {
+                self.found.add_state(member, Standing::Guessed, whole(content)?)
+            }
             (_, Some(role)) => self.setting(member, role, content),
             (_, None) => Ok(()),
         })
@@ -148,6 +159,9 @@ impl Walk<'_> {
 
     fn entry(&mut self, prefix: &str, Entry { path, modified, size, content }: Entry) -> Result<(), Fault> {
         self.found.count_member()?;
+        if size <= INPUT_BYTES.most as u64 && layout::is_scheduler_input(path) {
+            self.found.declared_cib_bytes += size;
+        }
         self.found.count_declared(size)?;
         let member = Member { name: format!("{prefix}{}", path.trim_start_matches("./")), modified };
         let outcome = match content {
@@ -171,8 +185,8 @@ impl Walk<'_> {
         }
         let bytes = whole(content)?;
         let text = crate::decode(bytes.as_slice(), FileId::default()).unwrap_or_default();
-        if text.contains("<cib") && text.contains("<configuration") {
-            self.found.add_state(member, bytes)
+        if holds_cib(&text) {
+            self.found.add_state(member, Standing::Given, bytes)
         } else {
             self.found.add_companion(CompanionKind::Given, member, bytes)
         }
@@ -189,7 +203,7 @@ impl Walk<'_> {
                 note(&mut found.index.zone, layout::zone_in(line, &member.name));
                 Ok(())
             }),
-            Role::State(_) | Role::Log | Role::Sections | Role::Container => Ok(()),
+            Role::State(_) | Role::PerhapsState | Role::Log | Role::Sections | Role::Container => Ok(()),
         }
     }
 
@@ -225,7 +239,7 @@ impl Walk<'_> {
             match role {
                 Role::Companion(kind) => self.companion(member, kind, text.into_bytes())?,
                 // Where the cluster was not running, cibadmin's section holds its complaint.
-                _ if text.contains("<cib") => self.found.add_state(member, text.into_bytes())?,
+                _ if text.contains("<cib") => self.found.add_state(member, Standing::Named, text.into_bytes())?,
                 _ => {}
             }
         }
@@ -242,7 +256,7 @@ fn lines(found: &mut Found, content: &mut dyn BufRead, take: TakeLine) -> Result
         if (&mut *content).take(LINE_BYTES).read_until(b'\n', &mut bytes)? == 0 {
             return Ok(());
         }
-        found.count_streamed(bytes.len())?;
+        found.count_line(bytes.len())?;
         // A node that loses power leaves a run of NULs, which its first line after booting follows.
         let line = &bytes[memchr::memrchr(0, &bytes).map_or(0, |at| at + 1)..];
         if !is_continued && !line.is_empty() {
@@ -251,6 +265,10 @@ fn lines(found: &mut Found, content: &mut dyn BufRead, take: TakeLine) -> Result
         }
         is_continued = (is_continued || !line.is_empty()) && !line.ends_with(b"\n");
     }
+}
+
+fn holds_cib(text: &str) -> bool {
+    text.contains("<cib") && text.contains("<configuration")
 }
 
 fn whole(content: &mut dyn Read) -> Result<Vec<u8>, Fault> {

@@ -88,7 +88,15 @@ pub(super) fn of_states(record: &Record, holes: &[Hole], refused: &[Refused]) ->
     let unreadable = record.index.unreadable.iter().map(|Unreadable { member, reason }| format!("{member} {reason}."));
     let refused =
         refused.iter().map(|it| format!("{} cannot be read: {}.", record.index.states[it.position].member, it.why));
-    holes.iter().map(of_hole).chain(unreadable.chain(refused).map(|text| RecordGap { text, span: None })).collect()
+    let undated = record.index.states.iter().filter(|state| state.is_time_estimated).count();
+    let undated = (undated > 0).then(|| {
+        format!(
+            "Copying has lost the time of {}, so what is told from there may have come later.",
+            count(undated, "file")
+        )
+    });
+    let others = unreadable.chain(refused).chain(undated).map(|text| RecordGap { text, span: None });
+    holes.iter().map(of_hole).chain(others).collect()
 }
 
 /// `span` is that of all that is told.

@@ -15,6 +15,7 @@ mod lanes;
 mod occurrence;
 mod publish;
 mod record;
+mod redating;
 mod remnants;
 mod selection;
 mod shifts;
