@@ -4,7 +4,7 @@ use itertools::Itertools;
 use report::{Fate, File, Options, RedactOptions, SweepOptions};
 use whynode_engine::Session;
 
-use crate::testing::{TestCib, check, meta, situation_of, swept};
+use crate::testing::{TestCib, block, check, meta, situation_of, swept};
 use crate::what_if::changes;
 
 const MONITORS: &str = "op monitor interval=10 role=Promoted op monitor interval=11 role=Unpromoted";
@@ -211,6 +211,10 @@ fn pgsql_promotes_its_synchronous_standby_and_locks_a_former_primary_out() {
             ("then, crash b, then, online b", "a*1000 b:-INFINITY c:100"),
         ],
     );
+    let settled = situation_of(&configured("a, b, c", PGSQL, PREFERS_A), None).settled().unwrap();
+    let status = |node| settled.situation.cib.status.node(node).unwrap().attribute("db-status").unwrap();
+    assert_eq!(["a", "b", "c"].map(status), ["PRI", "HS:sync", "HS:async"]);
+
     let asynchronous = configured("a, b, c", &PGSQL.replace("=sync", "=async"), PREFERS_A);
     assert_outcomes(&asynchronous, &[("", "a*1000 b:-INFINITY c:-INFINITY"), ("then, crash a, crash b", "c*1000")]);
 }
@@ -300,10 +304,32 @@ fn scores_in_the_input_choose_the_first_primary() {
 }
 
 #[test]
+fn a_node_that_the_simulators_events_bring_back_is_scored_again() {
+    let cib = running(r#"provider="pacemaker" type="Stateful""#, ["10", "5"]).xml();
+    assert_outcomes(&cib, &[("-d b, then, -u b", "a*10 b:5"), ("-d b, -u b", "a*10 b:5")]);
+}
+
+#[test]
+fn a_former_hana_primary_starts_once_the_input_shows_it_registered() {
+    let parameters = block("instance_attributes", "SID=HA1");
+    let primitive =
+        format!(r#"<primitive id="db" class="ocf" provider="suse" type="SAPHana">{parameters}</primitive>"#);
+    let clone = format!(r#"<clone id="db-clone">{}{primitive}</clone>"#, meta("promotable=true"));
+    let cib = TestCib::new(&["a", "b"]).resource(clone).promoted("db", "a").attributes("a", "master-db=150");
+    for (role, expected) in [("P", "a*150"), ("S", "a*150 b:100")] {
+        let records =
+            format!("hana_ha1_site=B hana_ha1_clone_state=WAITING4REG hana_ha1_roles=1:{role}:master1::worker:");
+        assert_outcomes(&cib.clone().attributes("b", &records).xml(), &[("", expected)]);
+    }
+}
+
+#[test]
 fn no_model_speaks_for_an_unknown_agent_or_for_the_simulator() {
     let unknown = running(r#"provider="mine" type="Stateful""#, ["10", "5"]).xml();
     assert_outcomes(&unknown, &[("crash a", "b*5"), ("crash a, then, online a", "a:none b*5")]);
-    assert_outcomes(&pair("ocf:heartbeat:pgsql"), &[("", "a:none b:none")]);
+    for agent in ["ocf:heartbeat:pgsql", "ocf:suse:SAPHana", &format!("{HANA} PREFER_SITE_TAKEOVER=redacted")] {
+        assert_outcomes(&pair(agent), &[("", "a:none b:none")]);
+    }
 
     let simulated = running(r#"provider="pacemaker" type="Stateful""#, ["10", "5"]).simulated().situation();
     let settled = simulated.after(&changes("crash a")).unwrap().settled().unwrap();

@@ -18,11 +18,10 @@ struct Drbd {
     up_to_date: i64,
 }
 
-#[expect(clippy::unnecessary_wraps, reason = "all models are made alike")]
 pub(super) fn model(primitive: &Primitive) -> Option<Arc<dyn Model>> {
     let steps = |text: &str| text.split_whitespace().map_while(|step| step.parse::<i64>().ok()).collect_array();
     let [consistent, remote_data, peer_unseen, up_to_date] =
-        primitive.parameters.get("adjust_master_score").and_then(steps).unwrap_or([0, 10, 1000, 10_000]);
+        primitive.parameters.get("adjust_master_score").map_or(Some([0, 10, 1000, 10_000]), steps)?;
     Some(Arc::new(Drbd { consistent, remote_data, peer_unseen, up_to_date }))
 }
 

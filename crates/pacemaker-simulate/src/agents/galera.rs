@@ -13,10 +13,9 @@ struct Galera {
     lets_one_of_two_go_on: bool,
 }
 
-#[expect(clippy::unnecessary_wraps, reason = "all models are made alike")]
 pub(super) fn model(primitive: &Primitive) -> Option<Arc<dyn Model>> {
     let size = primitive.cloning.promoted_max;
-    Some(Arc::new(Galera { size, lets_one_of_two_go_on: size == 2 && primitive.is_on("two_node_mode") }))
+    Some(Arc::new(Galera { size, lets_one_of_two_go_on: size == 2 && primitive.is_on("two_node_mode")? }))
 }
 
 impl Galera {

@@ -41,14 +41,12 @@ struct Hana {
     most_instances: usize,
 }
 
-#[expect(clippy::unnecessary_wraps, reason = "all models are made alike")]
 pub(super) fn classic(primitive: &Primitive) -> Option<Arc<dyn Model>> {
-    Some(Arc::new(Hana::new(Generation::Classic, primitive)))
+    Some(Arc::new(Hana::new(Generation::Classic, primitive)?))
 }
 
-#[expect(clippy::unnecessary_wraps, reason = "all models are made alike")]
 pub(super) fn controller(primitive: &Primitive) -> Option<Arc<dyn Model>> {
-    Some(Arc::new(Hana::new(Generation::Controller, primitive)))
+    Some(Arc::new(Hana::new(Generation::Controller, primitive)?))
 }
 
 fn site_of<'a>(replication: &'a Replication, member: &'a Member) -> impl Iterator<Item = &'a Member> {
@@ -71,21 +69,20 @@ fn leads_site(replication: &Replication, member: &Member) -> bool {
 }
 
 impl Hana {
-    fn new(generation: Generation, primitive: &Primitive) -> Hana {
+    fn new(generation: Generation, primitive: &Primitive) -> Option<Hana> {
         let takeover = match primitive.parameters.get("PREFER_SITE_TAKEOVER") {
             Some(value) if value.eq_ignore_ascii_case("never") => Takeover::Never,
-            _ if primitive.is_on("PREFER_SITE_TAKEOVER") => Takeover::Preferred,
+            _ if primitive.is_on("PREFER_SITE_TAKEOVER")? => Takeover::Preferred,
             _ => Takeover::LastResort,
         };
-        // Anything else is no system's id, and may be private.
-        let sid = primitive.parameters.get("SID").filter(|sid| base::privacy::is_system_id(sid));
-        Hana {
+        let sid = primitive.parameters.get("SID").filter(|sid| base::privacy::is_system_id(sid))?;
+        Some(Hana {
             generation,
-            sid: sid.unwrap_or("sid").to_ascii_lowercase(),
+            sid: sid.to_ascii_lowercase(),
             takeover,
-            registers: primitive.is_on("AUTOMATED_REGISTER"),
+            registers: primitive.is_on("AUTOMATED_REGISTER")?,
             most_instances: primitive.cloning.max,
-        }
+        })
     }
 
     fn name(&self, record: &str) -> Text {
@@ -105,11 +102,17 @@ impl Hana {
         let time = given.attribute(member, &format!("lpa_{}_lpt", self.sid));
         let time = time.or_else(|| given.property(&self.name_for_site("lpt", member))).and_then(parse_integer);
         let role = given.attribute(member, &self.name("roles")).and_then(|roles| roles.split(':').nth(1));
-        let is_primary = role == Some("P")
-            || given.property(&self.name_for_site("srr", member)) == Some("P")
-            || given.property(&self.name_for_site("srHook", member)) == Some("PRIM")
-            || given.attribute(member, &self.name("clone_state")) == Some("WAITING4REG")
-            || time.is_some_and(|time| time == MAKES_WAY || time > LEAST_TIMESTAMP);
+        let role = role.filter(|role| matches!(*role, "P" | "S"));
+        let is_primary = match role.or_else(|| given.property(&self.name_for_site("srr", member))) {
+            Some("P") => true,
+            // It has been registered, whatever the older records say.
+            Some("S") => false,
+            _ => {
+                given.property(&self.name_for_site("srHook", member)) == Some("PRIM")
+                    || given.attribute(member, &self.name("clone_state")) == Some("WAITING4REG")
+                    || time.is_some_and(|time| time == MAKES_WAY || time > LEAST_TIMESTAMP)
+            }
+        };
         is_primary.then(|| time.unwrap_or_default())
     }
 

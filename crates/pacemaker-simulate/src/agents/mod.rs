@@ -152,12 +152,13 @@ struct Primitive<'a> {
 }
 
 impl Primitive<'_> {
-    fn is_on(&self, parameter: &str) -> bool {
-        self.parameters.get(parameter).and_then(parse_bool) == Some(true)
+    /// Off by default. Nothing if the value cannot be read, as when another tool has masked it.
+    fn is_on(&self, parameter: &str) -> Option<bool> {
+        self.parameters.get(parameter).map_or(Some(false), parse_bool)
     }
 }
 
-/// Gives nothing if the parameters leave the agent without replication.
+/// Gives nothing if the parameters cannot be read, or leave the agent without replication.
 type Maker = fn(&Primitive) -> Option<Arc<dyn Model>>;
 
 fn maker_for(agent: &Agent) -> Option<Maker> {

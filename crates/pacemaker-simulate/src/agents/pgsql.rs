@@ -63,9 +63,8 @@ impl Model for Pgsql {
             _ if !member.is_active() => ("STOP", "DISCONNECT"),
             Data::Diverged => ("STOP", "DISCONNECT"),
             Data::InSync if !replication.has_primary() => ("HS:alone", ""),
-            Data::InSync if !self.is_synchronous => ("HS:async", ASYNCHRONOUS),
-            Data::InSync if member.is_first_in_line => ("HS:sync", SYNCHRONOUS),
-            Data::InSync => ("HS:potential", POTENTIAL),
+            Data::InSync if self.is_synchronous && member.is_first_in_line => ("HS:sync", SYNCHRONOUS),
+            Data::InSync => ("HS:async", ASYNCHRONOUS),
             _ => ("HS:alone", "DISCONNECT"),
         };
         // It is the primary that keeps the data status of all.

@@ -14,10 +14,9 @@ struct Redis {
     waits_for_last_primary: bool,
 }
 
-#[expect(clippy::unnecessary_wraps, reason = "all models are made alike")]
 pub(super) fn model(primitive: &Primitive) -> Option<Arc<dyn Model>> {
     let record = format_compact!("{}_REPL_INFO", primitive.id);
-    Some(Arc::new(Redis { record, waits_for_last_primary: primitive.is_on("wait_last_known_master") }))
+    Some(Arc::new(Redis { record, waits_for_last_primary: primitive.is_on("wait_last_known_master")? }))
 }
 
 impl Model for Redis {

@@ -299,6 +299,7 @@ impl Replication {
             } else {
                 member.activity = was;
                 _ = self.act(at, Action::Vanish);
+                self.members[at].forget_transient();
             }
         }
     }

@@ -34,6 +34,13 @@ pub(super) struct FenceRule {
 }
 
 impl Member {
+    /// What the node had may be gone, so the model's next word is written whatever its last was.
+    pub(super) fn forget_transient(&mut self) {
+        self.notes.retain(|note| note.lifetime == Lifetime::Forever && note.is_written);
+        self.overruled.clear();
+        self.has_opening_score = false;
+    }
+
     fn last_word(&self, name: &str) -> Option<&Value> {
         self.notes.iter().find(|note| note.name == name).map(|note| &note.value)
     }
@@ -182,9 +189,8 @@ impl Agents {
     /// The node has lost its transient attributes.
     pub(crate) fn forget(&mut self, node: &str) {
         for member in self.all_mut().iter_mut().flat_map(|it| &mut it.members).filter(|member| member.node == node) {
-            member.notes.retain(|note| note.lifetime == Lifetime::Forever && note.is_written);
-            member.overruled.clear();
-            (member.is_up, member.has_opening_score) = (false, false);
+            member.forget_transient();
+            member.is_up = false;
         }
     }
 
