@@ -1,6 +1,8 @@
 //! The models of the agents that decide promotion.
 
 use itertools::Itertools;
+use pacemaker_simulate::what_if::Settled;
+use pacemaker_simulate::world::World;
 use report::{Fate, File, Options, RedactOptions, SweepOptions};
 use whynode_engine::Session;
 
@@ -37,8 +39,11 @@ fn trio(agent: &str) -> String {
 
 /// Where `db` runs once all has settled, with its promotion score, and a star where it is promoted: `a*10 b:5`.
 fn outcome(text: &str, what_ifs: &str) -> String {
-    let settled = situation_of(text, None).after(&changes(what_ifs)).unwrap().settled().unwrap();
-    assert!(!settled.is_restless, "{what_ifs}");
+    instances(&situation_of(text, None).after(&changes(what_ifs)).unwrap().settled().unwrap())
+}
+
+fn instances(settled: &Settled) -> String {
+    assert!(!settled.is_restless);
     let cluster = &settled.analysis.schedule.cluster;
     let spots = settled.layout.services().flatten().filter(|unit| unit.name.starts_with("db")).flat_map(|it| &it.spots);
     spots
@@ -301,6 +306,24 @@ fn scores_in_the_input_choose_the_first_primary() {
     let scored = configured("a attributes master-db=50, b attributes master-db=100", REDIS, "");
     assert_outcomes(&scored, &[("", "a:50 b*100"), ("then, crash b", "a*50")]);
     assert_outcomes(&pair(REDIS), &[("attribute b master-db 500", "a:2 b*500")]);
+}
+
+#[test]
+fn each_side_of_a_split_has_its_own_agents() {
+    let unfenced =
+        |nodes, agent: &str| configured(nodes, agent, &format!("{PREFERS_A}\nproperty stonith-enabled=false"));
+    let sides = |text: &str, what_ifs: &str| {
+        let endings = World::from(situation_of(text, None)).endings(&changes(what_ifs)).unwrap();
+        endings.iter().flat_map(|ending| &ending.sides).map(instances).join(" | ")
+    };
+    assert_eq!(sides(&unfenced("a, b", DRBD), "then, split b"), "a*10000 | b*10000");
+    assert_eq!(sides(&unfenced("a, b", DRBD), "then, split b, then, heal"), "a*10000 b:10");
+    assert_eq!(sides(&unfenced("a, b", HANA), "then, split b"), "a*150 | b*150");
+    assert_eq!(sides(&unfenced("a, b", HANA), "then, split b, then, heal"), "a*150");
+    assert_eq!(sides(&unfenced("a, b, c", PGSQL), "then, split c"), "a*1000 b:100 | c:-INFINITY");
+    assert_eq!(sides(&unfenced("a, b, c", PAF), "then, split a, then, heal"), "a:-1000 b*1001 c:1000");
+    assert_eq!(sides(&unfenced("a, b, c", GALERA), "then, split c"), "a*100 b*100 | c:none");
+    assert_eq!(sides(&unfenced("a, b, c", GALERA), "then, split c, then, heal"), "a*100 b*100 c*100");
 }
 
 #[test]

@@ -12,6 +12,8 @@ pub fn changes(text: &str) -> Vec<Change> {
         let (first, second) = (a.unwrap_or_default(), b.clone().unwrap_or_default());
         match words[0].as_str() {
             "then" => Change::Then,
+            "split" => Change::Split { nodes: words[1..].to_vec() },
+            "heal" => Change::Heal,
             "standby" => Change::Standby { node: first },
             "online" => Change::Online { node: first },
             "shutdown" => Change::Shutdown { node: first },

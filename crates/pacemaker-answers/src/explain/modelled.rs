@@ -62,7 +62,7 @@ fn clause(reason: Reason) -> &'static str {
         Reason::LockFile => "a former primary keeps its lock file, PGSQL.lock",
         Reason::StoppedByDemotion => "demoting PostgreSQL stops it",
         Reason::NotSynchronous => "the standby is not the synchronous one",
-        Reason::NeedsRebuilding => "a primary that crashed may hold writes that its successor lacks",
+        Reason::NeedsRebuilding => "a primary that crashed or was cut off may hold writes that its successor lacks",
         Reason::JoinsCluster => "there is a running server to join",
         Reason::Bootstraps => "no server runs, and this one has the last commit",
         Reason::AwaitsAllNodes => "no server runs, and none may be the first until all have reported their last commit",

@@ -79,7 +79,7 @@ impl Model for Drbd {
 
     /// A peer that leaves in good order marks its own disk as outdated, so that no handler is called.
     fn fence_rule(&self, replication: &Replication) -> Option<Vec<Text>> {
-        let is_stale = |member: &Member| matches!(member.data, Data::Behind | Data::Lagging);
+        let is_stale = |member: &Member| matches!(member.data, Data::Behind | Data::Lagging | Data::Diverged);
         if !replication.members.iter().any(|member| member.is_lost && is_stale(member)) {
             return None;
         }

@@ -65,6 +65,9 @@ impl Model for Galera {
     /// Galera has a quorum of its own: it stops serving when half of its servers or more vanish at once.
     fn monitor(&self, replication: &mut Replication) -> Vec<(usize, Reason)> {
         let serving = replication.members.iter().positions(|it| it.is_promoted() && !it.has_failed).collect_vec();
+        for &at in &serving {
+            replication.members[at].catch_up();
+        }
         let mut vanished = 0;
         for member in replication.members.iter_mut().filter(|it| it.is_lost && it.data == Data::InSync) {
             member.data = Data::Behind;

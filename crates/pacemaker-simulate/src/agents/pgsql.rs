@@ -39,8 +39,8 @@ impl Model for Pgsql {
         let is_current = !self.is_synchronous || member.is_first_in_line;
         let has_better = |other: &Member| replication.was_primary(other) && other.runs_in_sync();
         match member.data {
-            _ if member.is_promoted() => (Value::score(1000), Reason::Promoted),
             Data::Diverged => (Value::ban(), Reason::LockFile),
+            _ if member.is_promoted() => (Value::score(1000), Reason::Promoted),
             _ if !member.is_active() => (Value::ban(), Reason::NotRunning),
             Data::Behind | Data::Lagging | Data::Waiting => (Value::ban(), Reason::OutOfSync),
             Data::InSync if replication.was_primary(member) => (Value::score(1000), Reason::LastPrimary),

@@ -19,8 +19,8 @@ impl Model for Pgsqlms {
 
     fn score(&self, replication: &Replication, member: &Member) -> (Value, Reason) {
         match member.data {
-            _ if member.is_promoted() => (Value::score(1001), Reason::Promoted),
             Data::Diverged => (Value::score(-1000), Reason::NeedsRebuilding),
+            _ if member.is_promoted() => (Value::score(1001), Reason::Promoted),
             Data::InSync if replication.is_new && member.is_active() => (Value::score(1000), Reason::InSync),
             _ if !member.is_up || !replication.has_primary() => (Value::Kept, Reason::InSync),
             _ if !member.is_running() => (Value::score(-1000), Reason::NotRunning),

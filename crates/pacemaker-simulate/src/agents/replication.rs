@@ -302,6 +302,25 @@ impl Replication {
                 self.members[at].forget_transient();
             }
         }
+        for (at, was) in before.into_iter().enumerate() {
+            if was == Activity::Stopped && self.members[at].is_active() {
+                // It brings attributes that were set out of this side's sight.
+                self.members[at].notes.clear();
+                if self.members[at].is_promoted() {
+                    self.meet_other_primary(at);
+                }
+            }
+        }
+    }
+
+    /// A split has healed, and the member was promoted on another side. Two histories cannot be merged.
+    fn meet_other_primary(&mut self, at: usize) {
+        if self.peers(&self.members[at]).any(Member::is_promoted) {
+            self.members[at].data = Data::Diverged;
+        } else {
+            self.members[at].catch_up();
+            _ = self.act(at, Action::Promote);
+        }
     }
 
     /// As the status has it, also on nodes whose state is unknown.
