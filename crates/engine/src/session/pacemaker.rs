@@ -292,7 +292,8 @@ impl Pacemaker {
     }
 
     pub(super) fn timeline(&self, locator: &Locator) -> Result<Timeline, Diagnostic> {
-        timeline(&self.analysis()?.schedule, &|| self.settled(), locator)
+        let analysis = if self.possibilities.is_some() { &self.settled()?.analysis } else { self.analysis()? };
+        timeline(&analysis.schedule, &|| self.settled(), locator)
     }
 
     pub(super) fn history(&self, resource: Option<&str>, locator: &Locator) -> Result<History, Diagnostic> {

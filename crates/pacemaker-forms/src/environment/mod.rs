@@ -94,9 +94,7 @@ impl Reader {
             None => written.text,
         };
         let value = written.part(value.trim_matches(['"', '\'']).trim());
-        if !self.reading.settings.has(Origin::File, SBD) {
-            self.reading.settings.set(Origin::File, SBD, "1", span);
-        }
+        self.reading.settings.set(Origin::File, SBD, "1", span);
         if name == "SBD_DEVICE" && !value.text.is_empty() {
             // All that matters is that there is one.
             self.reading.settings.set(Origin::File, name, "some", span);
