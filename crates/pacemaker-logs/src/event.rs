@@ -226,7 +226,7 @@ impl FencingResult {
 }
 
 impl Event {
-    pub(crate) fn daemon(&self) -> Daemon {
+    pub fn daemon(&self) -> Daemon {
         match self {
             Event::Calculated { .. } => Daemon::Scheduler,
             Event::Operation { .. }

@@ -6,6 +6,7 @@
 mod agents;
 mod archives;
 mod cautions;
+mod chronicle;
 mod compare;
 mod examples;
 mod explain;

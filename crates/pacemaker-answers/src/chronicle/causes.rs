@@ -3,15 +3,17 @@
 use std::collections::BTreeMap;
 
 use base::Text;
-use base::words::list_of_any;
+use base::words::{list, list_of_any};
 use input::archive::{Progress, parallel_map};
 use itertools::Itertools;
-use pacemaker_cib::cib::Task;
+use pacemaker_cib::cib::{Task, Viewpoint};
 use pacemaker_scheduler::cluster::OnFail;
+use pacemaker_scheduler::schedule::Schedule;
 use pacemaker_simulate::analysis::Analysis;
 use pacemaker_simulate::lookup::resource_named;
 use pacemaker_simulate::what_if::layout::{Layout, promoted};
 
+use super::incidents::SEQUEL;
 use super::occurrence::{Cast, Occurrence, Rank, Shift, ShiftKind, What};
 use super::record::Record;
 use super::step::Step;
@@ -38,7 +40,17 @@ pub(super) fn find(
     let is_input = |&step: &usize| record.index.states[steps[step].position].is_scheduler_input();
     for it in &mut *occurrences {
         let is_of_a_state = matches!(it.what, What::StaysDown { .. });
-        it.suspects = it.suspects.iter().copied().unique().filter(|step| is_of_a_state || is_input(step)).collect();
+        // Where inputs are missing, one that calls for the same thing long before proves nothing.
+        let is_covered = steps.get(it.step).is_some_and(|step| !step.follows_gap);
+        let is_near = |&step: &usize| is_covered || it.at <= steps[step].time.saturating_add(SEQUEL);
+        let suspects = it
+            .suspects
+            .iter()
+            .copied()
+            .unique()
+            .filter(|step| is_of_a_state || (is_input(step) && is_near(step)))
+            .collect();
+        it.suspects = suspects;
     }
     for round in 0.. {
         let mut by_step: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
@@ -67,7 +79,13 @@ pub(super) fn find(
 impl Decision {
     /// Nothing past a limit.
     pub(super) fn at(record: &Record, step: &Step) -> Option<Decision> {
-        let analysis = record.open(step.position).ok()?.situation.analyse().ok()?;
+        let mut situation = record.open(step.position).ok()?.situation;
+        let mut analysis = situation.analyse().ok()?;
+        // The question is what the scheduler decided. Whether a fencing then worked is for the record to say.
+        if analysis.plan().ok()?.failed_fencings().next().is_some() {
+            situation.cib_mut().viewpoint = Viewpoint::Simulator;
+            analysis = situation.analyse().ok()?;
+        }
         Some(Decision { before: Layout::at_present(&analysis.schedule), after: Layout::of(&analysis).ok()?, analysis })
     }
 
@@ -99,10 +117,17 @@ impl Decision {
         }
     }
 
+    /// It is then stopped everywhere, and started anew.
+    fn runs_twice(&self, unit: &str) -> bool {
+        let Schedule { cluster, state, .. } = &self.analysis.schedule;
+        cluster.resource_named(unit).is_some_and(|id| state.resources[id].active_on.len() > 1)
+            && self.after.spots(unit).len() <= 1
+    }
+
     fn shifts(&self, shift: &Shift, unit: &Text, node: &Text) -> bool {
         let runs = |layout: &Layout| layout.unit(unit).is_some_and(|unit| unit.runs_on(node));
         let leads = |layout: &Layout| promoted(layout.spots(unit)).contains(&node);
-        let restarts = self.after.unit(unit).is_some_and(|unit| unit.restarts.contains(node));
+        let restarts = self.after.unit(unit).is_some_and(|unit| unit.restarts.contains(node)) || self.runs_twice(unit);
         match shift.kind {
             ShiftKind::Start | ShiftKind::Move | ShiftKind::Migration => {
                 runs(&self.after) && (!runs(&self.before) || restarts)
@@ -124,6 +149,10 @@ impl Decision {
                 let whole = named(cast.service_of(&units[0])).filter(|_| is_cloned || cast.is_whole_service(units));
                 let resource = whole.or_else(|| named(&units[0]))?;
                 match kind {
+                    ShiftKind::Stop | ShiftKind::Restart if self.runs_twice(&units[0]) => Some(format!(
+                        "it is active on {} at once",
+                        list(self.before.spots(&units[0]).iter().map(|spot| &spot.node))
+                    )),
                     // Why there is an instance on each node is no question.
                     ShiftKind::Start if is_cloned => None,
                     ShiftKind::Stop | ShiftKind::Restart | ShiftKind::Demotion if is_cloned => {
@@ -139,7 +168,7 @@ impl Decision {
                         // The scheduler has forgotten a node that is safely down, and sees a mere start.
                         let cause = explainer.cause(resource);
                         match from.as_ref().filter(is_down) {
-                            Some(node) if *kind != ShiftKind::Promotion => Some(format!(
+                            Some(node) if *kind == ShiftKind::Move => Some(format!(
                                 "{node} is offline{}",
                                 cause.map(|it| format!(", and {it}")).unwrap_or_default()
                             )),
@@ -171,6 +200,12 @@ impl Decision {
         let (cluster, state) = (&self.analysis.schedule.cluster, &self.analysis.schedule.state);
         let resource = resource_named(cluster, service).ok()?;
         let fate = self.analysis.fate(resource);
+        if !fate.next.is_empty()
+            && cluster.resources[resource].as_group().is_some()
+            && let Some(member) = cluster.primitives_in(resource).find(|&id| self.analysis.fate(id).next.is_empty())
+        {
+            return Some(format!("{} cannot run: {}", cluster.resources[member].name, explainer.reason(member, None)?));
+        }
         if fate.next.is_empty() || fate.shortfall.is_some() || fate.outcome.is_trouble() {
             return explainer.reason(resource, None);
         }

@@ -8,6 +8,8 @@ use itertools::Itertools;
 use pacemaker_cib::compared::Compared;
 use pacemaker_cib::ids::base_name;
 
+use pacemaker_logs::Stamp;
+
 use super::sight::Sight;
 use super::step::News;
 use crate::compare::{self, ConfigurationEdit, NamedSetting};
@@ -35,6 +37,8 @@ pub(super) struct Command {
     pub edits: Vec<Edit>,
     /// The program that wrote last, and its node.
     pub author: Option<(Text, Text)>,
+    /// When it did so, by the wall clock.
+    pub written: Option<Stamp>,
 }
 
 pub(super) fn between(old: &Sight, new: &Sight) -> Vec<(News, Option<usize>)> {
@@ -43,11 +47,13 @@ pub(super) fn between(old: &Sight, new: &Sight) -> Vec<(News, Option<usize>)> {
     let root = &new.open.document.root;
     let field = |name| root.get(name).map(|value| Text::from(prefix(value, LONGEST_PROGRAM)));
     let author = field("update-client").zip(field("update-origin")).filter(|_| !found.orders.is_empty());
+    let written =
+        root.get("cib-last-written").filter(|_| !found.orders.is_empty()).and_then(Stamp::read).map(|it| it.0);
     found.add_transient_attributes();
     found.add_tickets();
     let Found { orders, line, mut circumstances, .. } = found;
     if !orders.is_empty() {
-        circumstances.push((News::Command(Command { edits: orders, author }), line));
+        circumstances.push((News::Command(Command { edits: orders, author, written }), line));
     }
     circumstances
 }

@@ -5,7 +5,7 @@ use std::mem::discriminant;
 use base::Text;
 use itertools::Itertools;
 use pacemaker_cib::time::{HOUR, MINUTE};
-use pacemaker_logs::{Client, Event, Exit, Fencing, FencingResult, Task};
+use pacemaker_logs::{Client, Daemon, Event, Exit, Fencing, FencingResult, Task};
 use report::Basis;
 use rustc_hash::FxHashMap;
 
@@ -48,9 +48,10 @@ pub(super) fn add(record: &Record, steps: &[Step], cast: &Cast, occurrences: &mu
     for times in shown.values_mut() {
         times.sort_unstable();
     }
-    let (heard, starts) = (FxHashMap::default(), FxHashMap::default());
-    let mut listener = Listener { record, steps, cast, occurrences, shown, heard, starts };
+    let (heard, starts, last_lines) = (FxHashMap::default(), FxHashMap::default(), FxHashMap::default());
+    let mut listener = Listener { record, steps, cast, occurrences, shown, heard, starts, last_lines };
     for (number, line) in record.lines.iter().enumerate() {
+        listener.notice_break(number);
         for what in listener.claims(line) {
             listener.take(number, what);
         }
@@ -86,6 +87,8 @@ struct Listener<'a> {
     heard: FxHashMap<Key, (i64, usize)>,
     /// When Pacemaker last started on each node.
     starts: FxHashMap<Text, i64>,
+    /// The last line of each node's Pacemaker, unless that has begun to shut down.
+    last_lines: FxHashMap<&'a str, Option<usize>>,
 }
 
 impl<'a> Listener<'a> {
@@ -95,6 +98,46 @@ impl<'a> Listener<'a> {
         let found =
             known.clone().find(|known| *known == name).or_else(|| known.clone().find(|it| is_same_host(it, name)));
         found.map_or_else(|| name.into(), Text::clone)
+    }
+
+    /// A node cannot log its own loss. But its log breaks off, and Pacemaker starts again.
+    fn notice_break(&mut self, number: usize) {
+        let line = &self.record.lines[number];
+        let Some(writer) = self.record.writer(line).filter(|_| line.entry.event.daemon() != Daemon::Corosync) else {
+            return;
+        };
+        let last = self.last_lines.entry(writer).or_insert(Some(number));
+        let before = match line.entry.event {
+            Event::PacemakerShutsDown => return *last = None,
+            Event::PacemakerStarts => last.replace(number),
+            _ => return *last = last.map(|_| number),
+        };
+        let Some(before) = before.filter(|&before| self.record.lines[before].at + SLACK < line.at) else { return };
+        let (node, since) = (self.node(writer), self.record.lines[before].at);
+        let key = Key::Gone(node.clone());
+        let is_within = |at: i64| (since - SLACK..=line.at + STARTING).contains(&at);
+        if self
+            .heard
+            .get(&key)
+            .into_iter()
+            .chain(self.shown.get(&key).into_iter().flatten())
+            .any(|&(at, _)| is_within(at))
+        {
+            return;
+        }
+        // It was gone by the time that another node took over from it.
+        let is_takeover = |it: &&Occurrence| {
+            it.rank == Rank::Arrival
+                && (since + 1..line.at).contains(&it.at)
+                && matches!(&it.what, What::Act(site, _) if site.node != node)
+        };
+        let at = self.occurrences.iter().filter(is_takeover).map(|it| it.at).min().unwrap_or(line.at - 1);
+        if let Some(position) = self.add_unshown(at, &What::Nodes(Turn::DropsOut, vec![node])) {
+            let loss = &mut self.occurrences[position];
+            (loss.basis, loss.rank) = (Basis::Inferred, Rank::Premise);
+            loss.sources.push(Source::Line(number));
+            loss.notes.push(Note::BreaksOff(before));
+        }
     }
 
     fn claims(&mut self, line: &Line<'a>) -> Vec<What> {

@@ -6,6 +6,7 @@ use pacemaker_logs::Task;
 use report::Basis;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::edits::Command;
 use super::occurrence::{Cast, Effect, Note, Occurrence, Rank, Turn, What, standing_after};
 use super::record::Record;
 use super::sight::{Deed, FailedOperation, NodeSight, Post, Presence, Site, Standing};
@@ -19,6 +20,7 @@ pub(super) fn occurrences(record: &Record, steps: &[Step]) -> (Vec<Occurrence>, 
         record,
         steps,
         step: 0,
+        first: 0,
         line: None,
         cast: Cast::default(),
         nodes: FxHashMap::default(),
@@ -27,15 +29,14 @@ pub(super) fn occurrences(record: &Record, steps: &[Step]) -> (Vec<Occurrence>, 
         found: Vec::new(),
     };
     for (number, step) in steps.iter().enumerate() {
-        let first = reader.found.len();
-        reader.step = number;
+        (reader.step, reader.first) = (number, reader.found.len());
         // A node's last operations come before its going, which ends whatever is left.
         let (nodes, others): (Vec<_>, Vec<_>) = step.news.iter().partition(|(news, _)| matches!(news, News::Node(_)));
         for (news, line) in others.into_iter().chain(nodes) {
             reader.line = *line;
             reader.take(news);
         }
-        bring_estimates_forward(&mut reader.found[first..], &reader.cast, steps[number.saturating_sub(1)].time);
+        bring_estimates_forward(&mut reader.found[reader.first..], &reader.cast, steps[number.saturating_sub(1)].time);
     }
     (reader.found, reader.cast)
 }
@@ -44,6 +45,8 @@ struct Reader<'a> {
     record: &'a Record<'a>,
     steps: &'a [Step],
     step: usize,
+    /// Where what was found in this step begins.
+    first: usize,
     line: Option<usize>,
     cast: Cast,
     nodes: FxHashMap<Text, &'a NodeSight>,
@@ -99,11 +102,23 @@ impl<'a> Reader<'a> {
             News::Cleared { site, has_expired } => {
                 self.trigger(Rank::Trigger, What::Cleared { site: site.clone(), has_expired: *has_expired });
             }
-            News::Command(command) => _ = self.trigger(Rank::Trigger, What::Command(command.clone())),
+            News::Command(command) => self.command(command),
             News::Circumstance(edit) => _ = self.trigger(Rank::Sequel, What::Circumstance(edit.clone())),
             News::Quorum { is_present } => _ = self.trigger(Rank::Sequel, What::Quorum { is_present: *is_present }),
-            News::Dc(_) if self.step == 0 => {}
+            // With inputs missing, that is all that is known of it, and the gap says so.
+            News::Dc(_) if self.step == 0 || !self.is_input() => {}
             News::Dc(node) => _ = self.trigger(Rank::Sequel, What::NewDc(node.clone())),
+        }
+    }
+
+    /// While a transition runs, the scheduler waits. So a command can be much older than the input that shows it.
+    fn command(&mut self, command: &Command) {
+        let written = command.written.and_then(|stamp| self.record.time_of(stamp));
+        let written = written.filter(|at| (self.previous()..=self.now()).contains(at));
+        let occurrence = self.trigger(Rank::Trigger, What::Command(command.clone()));
+        if let Some(at) = written {
+            let rank = if at < occurrence.at { Rank::Premise } else { Rank::Trigger };
+            (occurrence.at, occurrence.rank, occurrence.basis) = (at, rank, Basis::Recorded);
         }
     }
 
@@ -114,7 +129,17 @@ impl<'a> Reader<'a> {
             self.cast.nodes.push((name.clone(), node.id.clone()));
         }
         let is_fenced = was.is_some_and(|was| was.is_unclean) && *presence == Presence::Offline;
-        let was_up = was.map_or(self.step == 0 && *presence != Presence::Unseen, |was| was.presence.is_up());
+        let is_rebooted = was.is_some_and(|was| was.is_unclean)
+            && !node.is_unclean
+            && presence.is_up()
+            && self.is_recovered_from(name);
+        if is_rebooted {
+            // The transition that fenced it ran to its end, so no input was written until it came back.
+            let effects = vec![Effect::Fenced(name.clone())];
+            self.add(self.now(), Rank::Fencing, Basis::Inferred, What::Fenced(name.clone())).effects = effects;
+        }
+        let was_up =
+            !is_rebooted && was.map_or(self.step == 0 && *presence != Presence::Unseen, |was| was.presence.is_up());
         let turn = match (was.map(|was| was.presence), presence) {
             (_, Presence::Lost) if was_up => Some(Turn::IsLost),
             (_, Presence::ShuttingDown) if was.is_none_or(|was| was.presence != *presence) => {
@@ -143,10 +168,20 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Whether something has started on another node in this step, as it does only once an unclean one is fenced.
+    fn is_recovered_from(&self, node: &Text) -> bool {
+        let mut step = self.found[self.first..].iter();
+        step.any(|it| {
+            it.rank == Rank::Arrival && awaited_site(&it.what, &self.cast).is_some_and(|site| site.node != *node)
+        })
+    }
+
     /// Forgets all that ran on a node.
     fn empty(&mut self, node: &Text) -> Vec<Effect> {
         let mut active: Vec<Site> = Vec::new();
-        for (site, (standing, _)) in self.posts.iter_mut().filter(|(site, _)| site.node == *node) {
+        for (site, (standing, deed)) in self.posts.iter_mut().filter(|(site, _)| site.node == *node) {
+            // Calls are numbered anew after a reboot, so only its time tells an operation from a later one.
+            deed.take_if(|deed| deed.begun.is_none());
             if std::mem::take(standing) != Standing::Stopped {
                 active.push(site.clone());
             }
@@ -175,7 +210,7 @@ impl<'a> Reader<'a> {
         }
         let tasks = operations(was, standing, task);
         for &task in tasks {
-            self.act(site, task, deed);
+            self.act(site, task, deed, was_node_up);
         }
         let reached = tasks.last().map_or(was, |&task| standing_after(task));
         if reached == Standing::Stopped && standing.serves() {
@@ -187,20 +222,23 @@ impl<'a> Reader<'a> {
     }
 
     /// `last` is the operation on record, which is this one or followed it.
-    fn act(&mut self, site: &Site, task: Task, last: Option<Deed>) {
-        let (from, to) = (self.previous(), self.now());
+    fn act(&mut self, site: &Site, task: Task, last: Option<Deed>, was_node_up: bool) {
+        // A node that comes back from the far side of a split tells what it did there, in the steps that have passed.
+        let ended = last.and_then(Deed::ended).filter(|_| !was_node_up);
+        let step = ended.map_or(self.step, |at| self.steps.partition_point(|step| step.time < at).clamp(1, self.step));
+        let (from, to) = (self.steps[step - 1].time, self.steps[step].time);
         let own = last.filter(|deed| deed.task == task);
-        let estimate = if standing_after(task).serves() && task != Task::Demote {
-            last.and_then(|it| it.begun)
-        } else {
-            Some(from)
-        };
+        // A transition begins at once, but its starts wait for any fencing.
+        let is_arrival = Rank::of(task) == Rank::Arrival;
+        let waits = is_arrival && self.nodes.values().any(|node| node.is_unclean);
+        let estimate = last.and_then(|it| it.begun).filter(|_| is_arrival).unwrap_or(if waits { to } else { from });
         let (at, basis) = match own.and_then(Deed::ended) {
             Some(at) => (at, Basis::Recorded),
             None if self.steps[self.step].follows_gap => (last.and_then(|it| it.begun).unwrap_or(to), Basis::Inferred),
-            None => (estimate.unwrap_or(to), Basis::Inferred),
+            None => (estimate, Basis::Inferred),
         };
         let act = self.add(at.clamp(from, to), Rank::of(task), basis, What::Act(site.clone(), task));
+        act.step = step;
         act.effects.push(Effect::Post(site.clone(), standing_after(task)));
         // A service is of no use while it stops.
         act.lead = own.filter(|_| matches!(task, Task::Stop | Task::Demote)).map_or(0, |deed| deed.seconds);
@@ -259,16 +297,32 @@ fn operations(was: Standing, is: Standing, latest: Option<Task>) -> &'static [Ta
     }
 }
 
+/// Of an operation that has to wait for any fencing. That of a fence device does not.
+fn awaited_site<'a>(what: &'a What, cast: &Cast) -> Option<&'a Site> {
+    match what {
+        What::Act(site, _) if cast.unit(&site.unit).is_some_and(|unit| !unit.is_fence_device) => Some(site),
+        _ => None,
+    }
+}
+
 /// Nothing is recovered from a node until it is fenced or gone, and a shutdown ends after its last stop.
 fn bring_estimates_forward(step: &mut [Occurrence], cast: &Cast, previous: i64) {
-    // A fence device waits for no fencing.
-    let is_act =
-        |what: &What| matches!(what, What::Act(site, _) if cast.unit(&site.unit).is_some_and(|it| !it.is_fence_device));
-    let acts = || step.iter().filter(|it| is_act(&it.what) && it.basis == Basis::Recorded);
-    let first_start = acts().filter(|it| it.rank == Rank::Arrival).map(|it| it.at).min();
-    let last_stop = acts().filter(|it| it.rank <= Rank::Stop).map(|it| it.at).max();
+    let acts = || step.iter().filter(|it| awaited_site(&it.what, cast).is_some() && it.basis == Basis::Recorded);
+    let first_start = acts().filter(|it| it.rank == Rank::Arrival && it.at >= previous).map(|it| it.at).min();
+    let last_stop = acts().filter(|it| it.rank <= Rank::Stop && it.at >= previous).map(|it| it.at).max();
+    let mut arrivals: FxHashMap<Text, i64> = FxHashMap::default();
+    for occurrence in step.iter().filter(|it| it.rank == Rank::Arrival && it.at >= previous) {
+        if let What::Act(site, task) = &occurrence.what
+            && (*task == Task::Promote || cast.unit(&site.unit).is_some_and(|it| !it.is_cloned))
+        {
+            arrivals.insert(site.unit.clone(), occurrence.at);
+        }
+    }
     for occurrence in step.iter_mut().filter(|it| it.basis == Basis::Inferred) {
-        match occurrence.what {
+        match &occurrence.what {
+            What::Act(site, Task::Stop | Task::Demote) => {
+                occurrence.at = arrivals.get(&site.unit).map_or(occurrence.at, |&arrival| arrival.min(occurrence.at));
+            }
             What::Nodes(Turn::HasShutDown, _) => occurrence.at = last_stop.unwrap_or(occurrence.at),
             What::Fenced(_) => {
                 occurrence.at = first_start.unwrap_or(occurrence.at);

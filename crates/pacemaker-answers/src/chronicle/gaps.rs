@@ -82,7 +82,11 @@ pub(super) fn of_states(record: &Record, holes: &[Hole], refused: &[Refused]) ->
     let of_hole = |&Hole { from, to, inputs }: &Hole| {
         let [from, to] = [from, to].map(|at| record.time(at));
         let what = if inputs == 0 { "the inputs of another DC".to_owned() } else { count(inputs, "scheduler input") };
-        let text = format!("The archive lacks {what} between {} and {}.", from.local, to.beside(&from));
+        let text = format!(
+            "The archive lacks {what} between {} and {}, so causes and downtime may be missing there.",
+            from.local,
+            to.beside(&from)
+        );
         RecordGap { text, span: Some([from, to]) }
     };
     let unreadable = record.index.unreadable.iter().map(|Unreadable { member, reason }| format!("{member} {reason}."));

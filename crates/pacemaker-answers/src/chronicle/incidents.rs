@@ -12,7 +12,7 @@ use super::step::Step;
 /// A root that comes within so many seconds of the last thing belongs to the same incident.
 const QUIET: i64 = 10;
 /// What the scheduler decides later than this after the last thing has a root of its own, such as the time.
-const SEQUEL: i64 = MINUTE;
+pub(super) const SEQUEL: i64 = MINUTE;
 /// An agent's note sets off only what the scheduler decides this soon after it.
 const REACTION: i64 = 2;
 
@@ -42,9 +42,10 @@ pub(super) fn fold(occurrences: &mut [Occurrence], steps: &[Step]) -> Vec<Range<
             }
             What::Nodes(Turn::IsLost | Turn::DropsOut, nodes) if unsettled.contains(&nodes[0]) => true,
             // An election takes its time.
-            What::NewDc(_) | What::Quorum { .. } | What::Split { .. } => at <= last.saturating_add(SEQUEL),
+            What::NewDc(_) | What::Quorum { .. } => at <= last.saturating_add(SEQUEL),
+            What::Split { nodes, .. } if nodes.iter().any(|node| unsettled.contains(node)) => true,
             _ if what.is_consequence() => decided <= last.saturating_add(SEQUEL),
-            _ => at <= last.saturating_add(QUIET),
+            _ => at <= last.saturating_add(QUIET) || is_busy(occurrence, &occurrences[position + 1..], steps, last),
         };
         let is_news = what.is_consequence() && decided > last.saturating_add(QUIET);
         let sets_it_off = |&it: &usize| is_news && (decided - REACTION..=decided).contains(&occurrences[it].at);
@@ -55,7 +56,9 @@ pub(super) fn fold(occurrences: &mut [Occurrence], steps: &[Step]) -> Vec<Range<
             unsettled.clear();
         }
         match what {
-            What::Nodes(Turn::IsLost | Turn::DropsOut, nodes) => unsettled.extend_from_slice(nodes),
+            What::Nodes(Turn::IsLost | Turn::DropsOut, nodes) | What::Split { nodes, .. } => {
+                unsettled.extend_from_slice(nodes);
+            }
             What::FencingAsked(node, _) | What::FencingFailed(node) => unsettled.push(node.clone()),
             What::Failure { site, .. } if !unsettled.contains(&site.node) => unsettled.push(site.node.clone()),
             What::Fenced(node) | What::FencingConfirmed(node) => unsettled.retain(|it| it != node),
@@ -71,6 +74,12 @@ pub(super) fn fold(occurrences: &mut [Occurrence], steps: &[Step]) -> Vec<Range<
         occurrences[it].what = What::Nothing;
     }
     incidents
+}
+
+/// Whether the incident's last transition still ran: something that it decided comes later.
+fn is_busy(root: &Occurrence, later: &[Occurrence], steps: &[Step], last: i64) -> bool {
+    let mut later = later.iter().take_while(|it| it.step == root.step);
+    later.any(|it| matches!(it.what, What::Act(..)) && decided_at(it, steps) <= last)
 }
 
 /// When the scheduler called for it. An operation can take long, and still be the answer to what came before.

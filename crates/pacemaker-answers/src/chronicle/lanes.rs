@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use base::Text;
 use base::words::list;
 use itertools::Itertools;
+use pacemaker_logs::Task;
 use report::{Basis, LaneCondition};
 use rustc_hash::FxHashMap;
 
@@ -74,14 +75,17 @@ pub(super) fn tracks(occurrences: &[Occurrence], steps: &[Step], cast: &Cast) ->
         let Occurrence { step, at, lead, basis, what, effects, .. } = occurrence;
         let is_covered = steps.get(*step).is_some_and(|step| !step.follows_gap);
         if occurrence.is_hearsay() {
-            if *step > 0 && (!is_covered || matches!(what, What::Fenced(_))) {
-                player.note_corrections(effects);
-                player.play(effects, *at, *lead, position, *basis);
+            if *step > 0 && (!is_covered || matches!(what, What::Fenced(_) | What::Act(_, Task::Start | Task::Promote)))
+            {
+                let effects = player.with_evictions(effects);
+                player.note_corrections(&effects);
+                player.play(&effects, *at, *lead, position, Basis::Inferred);
             }
         } else {
             player.corrections.retain(|correction| effects.iter().all(|effect| !is_about_the_same(correction, effect)));
             // No record tells the moment at which a node stopped serving.
-            let basis = if matches!(what, What::Nodes(..) | What::Fenced(_)) { Basis::Inferred } else { *basis };
+            let basis =
+                if !is_covered || matches!(what, What::Nodes(..) | What::Fenced(_)) { Basis::Inferred } else { *basis };
             player.play(effects, *at, *lead, position, basis);
         }
         if let Some(ended) =
@@ -124,6 +128,20 @@ impl<'a> Player<'a> {
 
     fn node(&self, name: &Text) -> Option<usize> {
         self.cast.nodes.iter().position(|(known, _)| known == name)
+    }
+
+    /// A log's word that a node is gone does not say what ran there.
+    fn with_evictions(&self, effects: &[Effect]) -> Vec<Effect> {
+        let mut all = effects.to_vec();
+        for effect in effects {
+            if let Effect::Node(node, Presence::Lost) = effect {
+                let units = self.cast.units.iter().zip(&self.units).filter(|(_, state)| state.posts.contains_key(node));
+                all.extend(units.map(|(unit, _)| {
+                    Effect::Post(Site { unit: unit.name.clone(), node: node.clone() }, Standing::Stopped)
+                }));
+            }
+        }
+        all
     }
 
     fn note_corrections(&mut self, effects: &[Effect]) {

@@ -77,7 +77,10 @@ pub fn chronicle(
     let narrator = Narrator { record, steps: &steps, cast: &cast };
     let published = |outage: &Outage| publish::outage(record, outage, whole[1]);
     let incident = |Told { occurrences, outages }: &Told| {
-        let happenings = occurrences.iter().map(|it| narrator.happening(it)).collect();
+        // With nothing to keep it down, a service is merely on its way.
+        let is_idle =
+            |it: &&Occurrence| matches!((&it.what, &it.cause), (What::StaysDown { .. }, None | Some((_, None))));
+        let happenings = occurrences.iter().filter(|it| !is_idle(it)).map(|it| narrator.happening(it)).collect();
         publish::incident(happenings, outages.iter().map(|it| published(it)).collect(), &cast)
     };
     let began_in_one: rustc_hash::FxHashSet<usize> =
@@ -127,10 +130,9 @@ fn occurrences(
     for OtherSide { position, dc, nodes, has_quorum } in sides {
         let at = record.index.states[*position].time.unwrap_or_default();
         let what = What::Split { dc: dc.clone(), nodes: nodes.clone(), has_quorum: *has_quorum };
-        // The loss of the other side comes first.
         let step = steps.partition_point(|step| step.time < at);
         let sources = vec![Source::State { position: *position, line: None }];
-        occurrences.push(Occurrence { sources, ..Occurrence::new(step, at, Rank::Sequel, what) });
+        occurrences.push(Occurrence { sources, ..Occurrence::new(step, at, Rank::Premise, what) });
     }
     let is_anything_later = occurrences.iter().any(|it| it.step == steps.len() && it.what.is_consequence());
     if let Some((decision, step)) = last.zip(steps.last()).filter(|_| !is_anything_later) {
@@ -183,13 +185,15 @@ fn tell<'a>(
         }
     }
     let next_starts = ranges.iter().skip(1).map(|next| next.start).chain([usize::MAX]);
-    told.iter_mut().zip(next_starts).for_each(|(incident, next)| incident.complete(next, steps, cast));
+    for (number, (incident, next)) in told.iter_mut().zip(next_starts).enumerate() {
+        incident.complete(number == 0, next, steps, cast);
+    }
     told
 }
 
 impl Told<'_> {
     /// Adds a root if it has none, and what stays down. `next` is where the next incident begins.
-    fn complete(&mut self, next: usize, steps: &[Step], cast: &Cast) {
+    fn complete(&mut self, is_first: bool, next: usize, steps: &[Step], cast: &Cast) {
         for occurrence in &mut self.occurrences {
             if let What::Fenced(_) | What::FencingFailed(_) = occurrence.what {
                 occurrence.suspects.extend(occurrence.step.checked_sub(1));
@@ -197,7 +201,7 @@ impl Told<'_> {
         }
         let Some((first, last)) = self.occurrences.first().zip(self.occurrences.last()) else { return };
         let (at, step) = (last.at, last.step.saturating_sub(usize::from(last.is_hearsay())));
-        if first.step == 1 && matches!(first.what, What::Shift(_)) {
+        if is_first && first.step == 1 && matches!(first.what, What::Shift(_)) {
             let beginning = Occurrence::new(0, steps[0].time, Rank::Premise, What::Beginning);
             self.occurrences.insert(0, Occurrence { sources: vec![steps[0].source(None)], ..beginning });
         }

@@ -33,6 +33,8 @@ pub(super) struct Occurrence {
 pub(super) enum Rank {
     Premise,
     Fencing,
+    /// It ends before the stop on its source.
+    Migration,
     Demotion,
     Stop,
     /// A start or a promotion.
@@ -107,7 +109,7 @@ pub(super) struct Shift {
     pub units: Vec<Text>,
     /// Where they are afterwards, or where they stop or are demoted.
     pub nodes: Vec<Text>,
-    /// Where they, or the promoted role, were before.
+    /// Where they, or the promoted role, were before. For a start, where they still are.
     pub from: Option<Text>,
 }
 
@@ -138,6 +140,9 @@ pub(super) enum Note {
     ExitReason(ExitReason),
     /// A fencing fails for the last time at this line.
     LastFailure(usize),
+    /// The node's own log has nothing after this line, until it starts again.
+    BreaksOff(usize),
+    OtherSide,
 }
 
 impl Occurrence {
@@ -179,7 +184,8 @@ impl Rank {
         match task {
             Task::Demote => Rank::Demotion,
             Task::Stop | Task::MigrateTo => Rank::Stop,
-            Task::Start | Task::MigrateFrom | Task::Monitor | Task::Promote => Rank::Arrival,
+            Task::MigrateFrom => Rank::Migration,
+            Task::Start | Task::Monitor | Task::Promote => Rank::Arrival,
         }
     }
 }

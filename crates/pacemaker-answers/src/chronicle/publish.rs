@@ -44,7 +44,7 @@ pub(super) fn outage(record: &Record, outage: &Outage, end: i64) -> ServiceOutag
     let length = match to {
         Some(_) => format!("for {}", length(seconds)),
         None if seconds == 0 => "as the record ends".to_owned(),
-        None => format!("for {} and as the record ends", length(seconds)),
+        None => format!("for {}, to the end of the record", length(seconds)),
     };
     ServiceOutage {
         service: service.to_string(),

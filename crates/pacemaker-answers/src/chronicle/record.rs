@@ -7,7 +7,7 @@ use itertools::Itertools;
 use pacemaker_cib::behaviour::Behaviours;
 use pacemaker_cib::time::{Civil, Instant, TimeZone};
 use pacemaker_forms::Document;
-use pacemaker_logs::{Entry, Log};
+use pacemaker_logs::{Entry, Log, Stamp};
 use pacemaker_simulate::situation::{Situation, bad_time};
 use report::{Citation, LocalTime, LogEntry, Options};
 use rustc_hash::FxHashMap;
@@ -20,6 +20,8 @@ pub struct Record<'a> {
     /// With the zone that times are shown in.
     pub(super) options: Options,
     pub(super) zone: TimeZone,
+    /// The zone that the cluster's clocks keep.
+    written_in: TimeZone,
     /// Of all logs, in order of time.
     pub(super) lines: Vec<Line<'a>>,
     /// How many members could go by each label.
@@ -66,17 +68,10 @@ impl<'a> Record<'a> {
         }
         lines.sort_by_key(|line| line.at);
         let mut counts = FxHashMap::default();
-        let members = index
-            .states
-            .iter()
-            .map(|it| (&it.member, &it.node))
-            .chain(index.logs.iter().map(|it| (&it.member, &it.node)));
-        members
-            .flat_map(|(member, node)| labels(member, node.as_deref()))
-            .for_each(|label| *counts.entry(label).or_default() += 1);
-        // The question is what the scheduler decided. Whether a fencing then worked is for the record to say.
-        let options = Options { time_zone, release: options.release, as_simulator: true, ..Options::default() };
-        Ok(Record { index, clocks, options, zone, lines, labels: counts })
+        let members = index.states.iter().map(|it| &it.member).chain(index.logs.iter().map(|it| &it.member));
+        members.flat_map(|member| labels(member)).for_each(|label| *counts.entry(label).or_default() += 1);
+        let options = Options { time_zone, release: options.release, ..Options::default() };
+        Ok(Record { index, clocks, options, zone, written_in, lines, labels: counts })
     }
 
     /// What was understood of the lines in a span of time, both ends included.
@@ -87,6 +82,11 @@ impl<'a> Record<'a> {
 
     pub(super) fn lines_within(&self, from: i64, to: i64) -> std::ops::Range<usize> {
         self.lines.partition_point(|line| line.at < from)..self.lines.partition_point(|line| line.at <= to)
+    }
+
+    /// The time of a stamp in a CIB.
+    pub(super) fn time_of(&self, stamp: Stamp) -> Option<i64> {
+        Some(self.written_in.instant_of(stamp.wall_ms(0)? / 1000).0)
     }
 
     /// The machine that wrote a line.
@@ -112,17 +112,14 @@ impl<'a> Record<'a> {
     }
 
     pub(super) fn cite(&self, source: Source) -> Citation {
-        let (member, node, line, understood) = match source {
-            Source::State { position, line } => {
-                let state = &self.index.states[position];
-                (&state.member, &state.node, line, None)
-            }
+        let (member, line, understood) = match source {
+            Source::State { position, line } => (&self.index.states[position].member, line, None),
             Source::Line(at) => {
                 let Line { log, entry, .. } = self.lines[at];
-                (&self.index.logs[log].member, &self.index.logs[log].node, Some(entry.line), Some(entry.to_string()))
+                (&self.index.logs[log].member, Some(entry.line), Some(entry.to_string()))
             }
         };
-        let label = labels(member, node.as_deref()).find(|label| self.labels.get(label) == Some(&1));
+        let label = labels(member).find(|label| self.labels.get(label) == Some(&1));
         Citation { member: member.clone(), label: label.unwrap_or_else(|| member.clone()), line, understood }
     }
 }
@@ -135,8 +132,9 @@ impl OpenState {
 }
 
 /// The shortest first.
-fn labels<'a>(path: &'a str, node: Option<&str>) -> impl Iterator<Item = String> + use<'a> {
+fn labels(path: &str) -> impl Iterator<Item = String> {
     let name = file_name(path);
     let endings = path.rmatch_indices('/').map(|(at, _)| path[at + 1..].to_owned());
-    [name.to_owned()].into_iter().chain(node.map(|node| format!("{node}/{name}"))).chain(endings).unique()
+    let in_folders = path.rsplit('/').skip(1).map(move |folder| format!("{folder}/{name}"));
+    [name.to_owned()].into_iter().chain(in_folders).chain(endings).unique()
 }

@@ -2,9 +2,10 @@
 
 use base::Text;
 use pacemaker_logs::Task;
+use report::Basis;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::occurrence::{Cast, Effect, Occurrence, Shift, ShiftKind, What};
+use super::occurrence::{Cast, Effect, Note, Occurrence, Shift, ShiftKind, Turn, What};
 use super::record::Source;
 use super::sight::{Site, Standing};
 
@@ -26,6 +27,10 @@ struct Open {
     leftovers: FxHashSet<Site>,
     /// The last step in which each unit shifted.
     shifted: FxHashMap<Text, usize>,
+    /// The nodes on the far side of a split.
+    apart: Vec<Text>,
+    /// The nodes that have gone, on which nothing needed stopping.
+    gone: Vec<Text>,
 }
 
 struct Departure {
@@ -57,6 +62,19 @@ impl<'a> Follower<'a> {
                     open.leftovers.insert(site.clone());
                     None
                 }
+                What::Split { nodes, .. } => {
+                    open.apart.extend_from_slice(nodes);
+                    None
+                }
+                What::Nodes(Turn::Joins, nodes) => {
+                    open.apart.retain(|node| !nodes.contains(node));
+                    open.gone.retain(|node| !nodes.contains(node));
+                    None
+                }
+                What::Nodes(Turn::IsLost | Turn::DropsOut, nodes) => {
+                    open.gone.extend_from_slice(nodes);
+                    None
+                }
                 _ => None,
             };
             if let Some((site, task)) = act {
@@ -65,6 +83,10 @@ impl<'a> Follower<'a> {
                 // The scheduler often decides a thing long before it can be done, and then has the better reason.
                 let suspects = [since, root, earlier.unwrap_or(step).saturating_sub(1), step.saturating_sub(1)];
                 incident[position].suspects = suspects.into_iter().filter(|&it| it < step).collect();
+                if open.apart.contains(&site.node) {
+                    incident[position].suspects.clear();
+                    incident[position].notes.push(Note::OtherSide);
+                }
                 if !matches!(task, Task::Stop | Task::Demote) {
                     open.shifted.insert(site.unit, step);
                 }
@@ -80,11 +102,11 @@ impl<'a> Follower<'a> {
         (site.unit.clone(), is_cloned.then(|| site.node.clone()))
     }
 
-    /// The other node on which a fence device is still taken to run.
+    /// The other node on which a unit that is not cloned is still taken to run.
     fn serving_home(&self, site: &Site) -> Option<Text> {
         let home = Site { unit: site.unit.clone(), node: self.homes.get(&site.unit)?.clone() };
-        let is_device = self.cast.unit(&site.unit).is_some_and(|unit| unit.is_fence_device && !unit.is_cloned);
-        (is_device && home.node != site.node && self.standings.get(&home)?.serves()).then_some(home.node)
+        let is_single = self.cast.unit(&site.unit).is_some_and(|unit| !unit.is_cloned);
+        (is_single && home.node != site.node && self.standings.get(&home)?.serves()).then_some(home.node)
     }
 
     fn note(&mut self, occurrence: &Occurrence, open: &mut Open) {
@@ -116,6 +138,12 @@ impl<'a> Follower<'a> {
     ) -> Option<usize> {
         let told = || Departure { node: site.node.clone(), told_at: Some(position) };
         let (kind, earlier) = match task {
+            Task::Stop | Task::Demote
+                if incident[position].basis == Basis::Inferred && open.gone.contains(&site.node) =>
+            {
+                incident[position].what = What::Nothing;
+                return None;
+            }
             Task::Stop | Task::MigrateTo if open.leftovers.remove(site) => {
                 incident[position].what = What::Nothing;
                 return None;
@@ -139,10 +167,13 @@ impl<'a> Follower<'a> {
             Task::Start | Task::Monitor => match open.departures.remove(&self.key(site)) {
                 Some(departure) if departure.node == site.node => (ShiftKind::Restart, Some(departure)),
                 Some(departure) => (ShiftKind::Move, Some(departure)),
-                // A fence device starts elsewhere before the fencing that ends it.
-                None => match self.serving_home(site) {
-                    Some(node) => (ShiftKind::Move, Some(Departure { node, told_at: None })),
-                    None => (ShiftKind::Start, None),
+                None => match self.serving_home(site).map(|node| Departure { node, told_at: None }) {
+                    Some(home) if !open.apart.is_empty() => (ShiftKind::Start, Some(home)),
+                    // A fence device starts elsewhere before the fencing that ends it.
+                    Some(home) if self.cast.unit(&site.unit).is_some_and(|it| it.is_fence_device) => {
+                        (ShiftKind::Move, Some(home))
+                    }
+                    _ => (ShiftKind::Start, None),
                 },
             },
         };

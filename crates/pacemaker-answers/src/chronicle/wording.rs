@@ -116,6 +116,7 @@ impl Narrator<'_> {
             (ShiftKind::Move, Some(from)) => format!("move{s} from {from} to {on}"),
             (ShiftKind::Migration, Some(from)) => format!("migrate{s} from {from} to {on}"),
             (ShiftKind::Migration, None) => format!("migrate{s} to {on}"),
+            (ShiftKind::Start, Some(other)) => format!("start{s} on {on} too, while running on {other}"),
             (ShiftKind::Start | ShiftKind::Move, _) => format!("start{s} on {on}"),
             (ShiftKind::Stop, _) => format!("stop{s} on {on}"),
             (ShiftKind::Restart, _) => format!("restart{s} on {on}"),
@@ -129,9 +130,10 @@ impl Narrator<'_> {
 
     fn remarks(&self, occurrence: &Occurrence) -> Vec<Remark> {
         let recorded = |text: String| Remark { text, ..Remark::default() };
+        let is_covered = self.steps.get(occurrence.step).is_some_and(|step| !step.follows_gap);
         let mut remarks = Vec::new();
         match &occurrence.what {
-            What::Command(Command { edits, author }) => {
+            What::Command(Command { edits, author, .. }) => {
                 if edits.len() > 1 {
                     remarks
                         .extend(edits.iter().take(MOST_EDITS).map(|edit| recorded(format!("Change: {}.", edit.text))));
@@ -142,8 +144,9 @@ impl Narrator<'_> {
                 remarks
                     .extend(author.iter().map(|(program, node)| recorded(format!("Written by {program} on {node}."))));
             }
-            What::Split { dc, .. } => remarks
-                .push(recorded(format!("The DC of that side is {dc}. What follows is as the other side saw it."))),
+            What::Split { dc, .. } => {
+                remarks.push(recorded(format!("{dc} is its DC. The story follows the side that prevails.")));
+            }
             What::FencingFailed(_) => {
                 if let Some((step, Some(reason))) = &occurrence.cause {
                     let citation = Some(self.record.cite(self.steps[*step].source(None)));
@@ -154,7 +157,7 @@ impl Narrator<'_> {
                     });
                 }
             }
-            What::Shift(_) if occurrence.cause.is_none() && !occurrence.suspects.is_empty() => {
+            What::Shift(_) if occurrence.cause.is_none() && !occurrence.suspects.is_empty() && is_covered => {
                 let text = "The cause is unknown: as whynode reads the inputs at hand, none calls for this.".to_owned();
                 remarks.push(Remark { text, basis: Basis::Inferred, citation: None });
             }
@@ -173,6 +176,18 @@ impl Narrator<'_> {
                 Some(self.quoting(line, format!("It fails again until {}.", self.clock(line, occurrence.at))))
             }
             Note::LastFailure(_) => None,
+            Note::BreaksOff(line) => {
+                let last = self.clock(line, occurrence.at);
+                Some(self.quoting(
+                    line,
+                    format!("Its log tells of nothing after {last}, and of no shutdown, until Pacemaker starts again."),
+                ))
+            }
+            Note::OtherSide => Some(Remark {
+                text: "The other side of the split decided this.".to_owned(),
+                basis: Basis::Inferred,
+                citation: None,
+            }),
         };
         remarks.extend(occurrence.notes.iter().filter_map(of_note));
         remarks.extend(own_lines.filter_map(|line| self.heard(line, occurrence.at)).map(recorded));

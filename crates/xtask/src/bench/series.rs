@@ -3,15 +3,11 @@
 //! In turn, a customer's server fails, is restarted, is cleaned up, and the cluster is checked again. So three inputs
 //! in four have news, and one in four must be scheduled for a cause.
 
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{fs, thread};
 
-use bzip2::Compression;
-use bzip2::write::BzEncoder;
-
-use super::clock::{in_turn, peak_megabytes};
+use super::clock::{in_turn, once, peak_megabytes};
 use super::layout::{heading, ratio, row};
 use super::pacemaker_cluster::{self, NOW, STARTED};
 use super::{FOLDER, simulator, whynode};
@@ -52,7 +48,7 @@ pub(super) fn run() -> Result {
 fn simulate(simulator: &Path, folder: &Path) -> Result<f64> {
     let mut total = 0.0;
     for number in (0..SAMPLE).map(|turn| turn * (INPUTS / SAMPLE) + turn % 4) {
-        total += super::clock::once(Command::new(simulator).args(["-Rs", "-x"]).arg(folder.join(name(number))))?;
+        total += once(Command::new(simulator).args(["-Rs", "-x"]).arg(folder.join(name(number))))?;
     }
     Ok(total / SAMPLE as f64)
 }
@@ -64,59 +60,53 @@ fn name(number: usize) -> String {
 /// A folder with the first quarter, and one with all. Packing takes minutes, so they are kept if they are up to date.
 fn generate() -> Result<[PathBuf; 2]> {
     let [quarter, whole] = [INPUTS / 4, INPUTS].map(|inputs| Path::new(FOLDER).join(format!("{inputs}-inputs")));
-    let (calm, last) = (pacemaker_cluster::cib(NODES, SERVICES), INPUTS - 1);
-    if fs::read(whole.join(name(last))).ok() != Some(pack(&input(&calm, last))?) {
+    let mut calm = pacemaker_cluster::cib(NODES, SERVICES);
+    let (record, recipe) = (Path::new(FOLDER).join("series.txt"), [include_str!("series.rs"), &calm].concat());
+    if fs::read_to_string(&record).ok().as_ref() != Some(&recipe) {
         fs::create_dir_all(&quarter)?;
         fs::create_dir_all(&whole)?;
-        let write = |number: usize| -> std::io::Result<()> {
-            let packed = pack(&input(&calm, number))?;
-            if number < INPUTS / 4 {
-                fs::write(quarter.join(name(number)), &packed)?;
+        for round in 0..INPUTS / 4 {
+            let mut bzip2 = Command::new("bzip2");
+            bzip2.args(["-5", "--force"]);
+            for (number, cib) in (round * 4..).zip(play(&mut calm, round)) {
+                let path = whole.join(name(number)).with_extension("");
+                fs::write(&path, cib.replacen(&NOW.to_string(), &time(number).to_string(), 1))?;
+                bzip2.arg(path);
             }
-            fs::write(whole.join(name(number)), packed)
-        };
-        let (cores, write) = (thread::available_parallelism()?.get(), &write);
-        let is_written = thread::scope(|scope| {
-            let share = |core: usize| scope.spawn(move || (core..last).step_by(cores).try_for_each(write));
-            (0..cores).map(share).collect::<Vec<_>>().into_iter().all(|share| matches!(share.join(), Ok(Ok(()))))
-        });
-        if !is_written {
-            return Err(format!("cannot write the inputs in {}", whole.display()).into());
+            once(&mut bzip2)?;
         }
-        write(last)?;
+        for name in (0..INPUTS / 4).map(name) {
+            fs::copy(whole.join(&name), quarter.join(&name))?;
+        }
+        fs::write(record, recipe)?;
     }
     Ok([quarter, whole])
 }
 
-fn pack(text: &str) -> std::io::Result<Vec<u8>> {
-    let mut encoder = BzEncoder::new(Vec::new(), Compression::new(5));
-    encoder.write_all(text.as_bytes())?;
-    encoder.finish()
+fn time(number: usize) -> usize {
+    NOW + number * SECONDS_APART
 }
 
-fn input(calm: &str, number: usize) -> String {
-    let time = |number: usize| NOW + number * SECONDS_APART;
-    let (round, stage) = (number / 4, number % 4);
-    let server = |round: usize| format!("c{}-server", round % SERVICES);
-    let mut cib = calm.replacen(&NOW.to_string(), &time(number).to_string(), 1);
-    let restarted = round + usize::from(stage > 0);
-    for round in restarted.saturating_sub(SERVICES)..restarted {
-        let first = pacemaker_cluster::history(&server(round), "Dummy", "start");
-        let again = first.replace(&STARTED.to_string(), &(time(round * 4) + 2).to_string());
-        cib = cib.replacen(&first, &again.replace(r#"call-id="9""#, &format!(r#"call-id="{}""#, 11 + round * 2)), 1);
-    }
-    if stage < 2 {
-        let (id, call, at) = (server(round), 10 + round * 2, time(round * 4));
-        let key = "5:2:0:5b1d0c9e-0000-4000-8000-000000000000";
-        let history = format!(r#"<lrm_resource id="{id}" class="ocf" provider="pacemaker" type="Dummy">"#);
-        let failure = format!(
-            r#"{history}<lrm_rsc_op id="{id}_last_failure_0" operation_key="{id}_monitor_10000" operation="monitor"
+/// The four inputs of a round, which leaves `calm` with one more restart on record.
+fn play(calm: &mut String, round: usize) -> [String; 4] {
+    let (id, call, at) = (format!("c{}-server", round % SERVICES), 10 + round * 2, time(round * 4));
+    let first_start = pacemaker_cluster::history(&id, "Dummy", "start");
+    let restart = |round: usize| {
+        let start = first_start.replace(&STARTED.to_string(), &(time(round * 4) + 2).to_string());
+        start.replace(r#"call-id="9""#, &format!(r#"call-id="{}""#, 11 + round * 2))
+    };
+    let key = "5:2:0:5b1d0c9e-0000-4000-8000-000000000000";
+    let history = format!(r#"<lrm_resource id="{id}" class="ocf" provider="pacemaker" type="Dummy">"#);
+    let failure = format!(
+        r#"{history}<lrm_rsc_op id="{id}_last_failure_0" operation_key="{id}_monitor_10000" operation="monitor"
   crm_feature_set="3.19.0" transition-key="{key}" transition-magic="0:7;{key}" call-id="{call}" rc-code="7"
   op-status="0" interval="10000" last-rc-change="{at}"/>"#
-        );
-        let attributes = format!(r#"<instance_attributes id="status-{}">"#, round % SERVICES % NODES);
-        let count = format!(r#"{attributes}<nvpair id="count" name="fail-count-{id}#monitor_10000" value="1"/>"#);
-        cib = cib.replacen(&history, &failure, 1).replacen(&attributes, &count, 1);
-    }
-    cib
+    );
+    let attributes = format!(r#"<instance_attributes id="status-{}">"#, round % SERVICES % NODES);
+    let count = format!(r#"{attributes}<nvpair id="count" name="fail-count-{id}#monitor_10000" value="1"/>"#);
+    let with_failure = |cib: &str| cib.replacen(&history, &failure, 1).replacen(&attributes, &count, 1);
+
+    let failed = with_failure(calm);
+    *calm = calm.replacen(&round.checked_sub(SERVICES).map_or(first_start.clone(), restart), &restart(round), 1);
+    [failed, with_failure(calm), calm.clone(), calm.clone()]
 }
