@@ -36,6 +36,9 @@ pub(crate) fn standing(rules: &Votequorum, tally: Count) -> String {
         Standing::WonTie => format!("{share}, with the node that auto_tie_breaker favours"),
         Standing::LostTie => format!("{share}, without the node that auto_tie_breaker favours"),
         Standing::Waiting => format!("{share}, and wait_for_all{implied} wants them all at once"),
+        Standing::Minority if rules.has_silent_device() => {
+            format!("{share}, as the quorum device casts none, and needs {needed}")
+        }
         Standing::Minority if rules.device.is_some() => {
             format!("{share}, counting the quorum device, and needs {needed}")
         }

@@ -6,7 +6,9 @@ use std::ops::Range;
 use base::privacy::{Setting, credentials_in, is_public, is_public_attribute, setting_in};
 use input::element::{Attribute, Element};
 use pacemaker_cib::agents::AgentAttribute;
+use pacemaker_forms::node_defined_by;
 use pacemaker_logs::ExitReason;
+use pacemaker_simulate::fencer::TARGET_PARAMETERS;
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
@@ -65,6 +67,9 @@ fn value_source(expression: &Element) -> Option<ValuePlace> {
 }
 
 fn note_uses(element: &Element, judge: &mut Judge) {
+    if let Some(node) = node_defined_by(element).or(element.get("node").filter(|_| element.name == "rsc_location")) {
+        judge.note_node(node);
+    }
     let mut compare = |key: &str, usage: ValueUse, partner: Option<(ValuePlace, &str)>| {
         if let Some(name) = element.get(key) {
             judge.note_compared(NODE_ATTRIBUTE, name, usage, partner);
@@ -85,7 +90,7 @@ fn note_uses(element: &Element, judge: &mut Judge) {
     }
 }
 
-/// Some agents set a node attribute, which their parameters name. What-ifs go by those.
+/// Some agents set a node attribute or fence a node, which their parameters name. What-ifs go by those.
 fn note_agent(primitive: &Element, judge: &mut Judge) {
     let asked = RefCell::new(Vec::new());
     let parameter = |name| {
@@ -95,6 +100,10 @@ fn note_agent(primitive: &Element, judge: &mut Judge) {
     AgentAttribute::set_by(primitive.id(), primitive.get("type").unwrap_or_default(), &parameter);
     let pairs = primitive.children_named("instance_attributes").flat_map(|set| &set.children);
     for (name, value) in pairs.filter_map(|pair| pair.get("name").zip(pair.get("value"))) {
+        // A primitive with no class has that of its template.
+        if primitive.get("class").is_none_or(|class| class == "stonith") && TARGET_PARAMETERS.contains(&name) {
+            judge.note_fencing_target(name, value);
+        }
         if name != "host_list"
             && asked.borrow().contains(&name)
             && (name != "active_value" || is_public(Setting::Compared, name, value))

@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use base::privacy::{Setting, is_number, is_public};
+use pacemaker_simulate::fencer::nodes_named;
 use report::{Treatment, ValueKind, Values};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -69,6 +70,10 @@ pub(super) struct Judge {
     read: FxHashSet<SettingKey>,
     /// Likewise, single values: other agents have parameters of the same names.
     read_values: FxHashSet<(SettingKey, String)>,
+    /// In lower case.
+    nodes: FxHashSet<String>,
+    /// The parameters of fence devices that are read if they hold the names of nodes and nothing else.
+    fencing_targets: FxHashSet<(SettingKey, String)>,
     /// The compared values that get stand-ins.
     hidden: FxHashSet<(SettingKey, String)>,
     masks: FxHashMap<String, String>,
@@ -86,6 +91,14 @@ impl Judge {
 
     pub(super) fn note_read_value(&mut self, place: ValuePlace, name: &str, value: &str) {
         self.read_values.insert((key(place, name), value.to_owned()));
+    }
+
+    pub(super) fn note_node(&mut self, name: &str) {
+        self.nodes.insert(name.to_ascii_lowercase());
+    }
+
+    pub(super) fn note_fencing_target(&mut self, name: &str, value: &str) {
+        self.fencing_targets.insert((key(PARAMETER, name), value.to_owned()));
     }
 
     pub(super) fn note_value(&mut self, place: ValuePlace, name: &str, value: &str) {
@@ -122,6 +135,9 @@ impl Judge {
     /// Settles which of the compared values get stand-ins. Where their order counts, all do if one does.
     pub(super) fn decide(&mut self) {
         self.follow_variables();
+        let is_node = |name: &str| self.nodes.contains(&name.to_ascii_lowercase());
+        let targets = self.fencing_targets.drain().filter(|(_, value)| nodes_named(value, &is_node).is_some());
+        self.read_values.extend(targets);
         let mut stand_ins = BTreeSet::new();
         for (subject, ComparedValues { usage, partners }) in &self.comparisons {
             let mut members: Vec<&SettingKey> = partners.iter().chain([subject]).collect();

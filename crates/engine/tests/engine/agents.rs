@@ -262,6 +262,24 @@ fn galera_needs_its_own_majority_and_then_every_node() {
     assert_outcomes(&pair(&format!("{GALERA} params two_node_mode=true")), &[("then, crash a", "b*100")]);
 }
 
+#[test]
+fn a_galera_minority_that_pacemaker_stops_cannot_start_alone() {
+    assert_outcomes(
+        &trio(GALERA).replace("no-quorum-policy=ignore", "no-quorum-policy=stop"),
+        &[
+            ("then, crash a, crash b, then, online a", "a:none c:none"),
+            ("then, crash a, crash b, then, online a, online b", "a*100 b*100 c*100"),
+            ("then, crash a, standby b, then, standby c, then, online c", "c*100"),
+        ],
+    );
+}
+
+#[test]
+fn with_no_status_a_crash_meets_a_running_primary() {
+    let text = configured("a, b", &format!("{HANA} AUTOMATED_REGISTER=false"), PREFERS_A);
+    assert_outcomes(&text, &[("crash a, then, online a", "b*150"), ("crash b, then, online b", "a*150 b:100")]);
+}
+
 const LAST_WAS_B: &str = "property redis_replication: db_REPL_INFO=b";
 
 #[test]

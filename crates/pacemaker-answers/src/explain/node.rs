@@ -55,9 +55,12 @@ impl<'a> Explainer<'a> {
             return self.failed_operation(failure);
         }
         let span = self.cluster.cib.status.node(self.node_name(node)).map(|status| status.span);
-        let text = match self.planned_fencing(node).map(|fencing| fencing.reason) {
-            Some(Reason::NodeLost(host)) => ours(format!("its host, {}, is lost", self.node_name(host))),
-            _ => fencing_words::why_fenced(&self.analysis.schedule, "it", self.fence_reason(node)),
+        let clause = |reason| fencing_words::why_fenced(&self.analysis.schedule, "it", reason);
+        let text = match (self.planned_fencing(node).map(|fencing| fencing.reason), self.fence_reason(node)) {
+            (Some(Reason::NodeLost(host)), _) => ours(format!("its host, {}, is lost", self.node_name(host))),
+            (_, reason @ FenceReason::ResourceFailed(_)) => clause(reason),
+            // These open with the pronoun, which is no name.
+            (_, reason) => ours(clause(reason).to_string()),
         };
         Fact::new(text).at(span.unwrap_or(self.cluster.nodes[node].span))
     }

@@ -25,6 +25,12 @@ pub(super) fn check(linter: &mut Linter<'_>) {
             "fencing is on and there is no fence device, so a lost node blocks the recovery of what it ran".into();
         return linter.warn("no-fence-device", span, message, "Add a fence device, or a watchdog.");
     }
+    for (device, victim) in fencer::misaimed(&linter.analysis.schedule) {
+        let (device, victim) = (&cluster.resources[device].definition, &cluster.nodes[victim].name);
+        let message =
+            format!("{} always ends {victim}, but with no host list it may be used to fence another node", device.id);
+        linter.warn("fences-wrong-node", device.span, message, "Name its node in pcmk_host_list too.");
+    }
     let mut disabled = Vec::new();
     for (node, gap) in fencer::gaps(&linter.analysis.schedule) {
         let (fault, node) = (why_unreached(cluster, node, gap), &cluster.nodes[node]);

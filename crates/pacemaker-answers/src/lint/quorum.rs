@@ -17,6 +17,7 @@ pub(super) fn check(linter: &mut Linter<'_>) {
         conflicts(linter);
         pair(linter);
         slow_device(linter);
+        silent_device(linter);
     }
 }
 
@@ -82,5 +83,13 @@ fn slow_device(linter: &mut Linter<'_>) {
             "the quorum device may take {wait} s to vote and SBD's watchdog allows {watchdog} s, so SBD does not trust quorum"
         );
         linter.warn("quorum-setting", sbd.span, message, "Raise SBD_WATCHDOG_TIMEOUT above the device's sync_timeout.");
+    }
+}
+
+fn silent_device(linter: &mut Linter<'_>) {
+    if let Some(span) = linter.analysis.environment.votequorum.device.as_ref().and_then(|device| device.silence) {
+        let message = "the quorum device casts no vote, so only the nodes' own votes can keep quorum";
+        let remedy = "See why with `corosync-qdevice-tool -sv`: its server may be down or out of reach.";
+        linter.warn("quorum-device-silent", span, message.into(), remedy);
     }
 }

@@ -5,7 +5,7 @@ use pacemaker_simulate::analysis::Analysis;
 use pacemaker_simulate::world::Ending;
 use report::{Evidence, Explanation};
 
-use super::words::side_name;
+use super::words::{side_name, timing};
 use super::{Branch, Divided, doubling, ending_headline};
 use crate::quorum_words;
 
@@ -26,6 +26,9 @@ impl Divided {
             let text = format!("In outcome {number}: {}", ending_headline(ending));
             evidence.push(Evidence { text, because, ..Evidence::default() });
         }
+        if let [branch] = &self.branches[..] {
+            evidence.extend(branch.race());
+        }
         let headline =
             format!("Chance decides what becomes of {name}, between {} outcomes of a race to fence.", endings.len());
         Ok(Explanation { headline, evidence, contest: None })
@@ -40,8 +43,8 @@ impl Branch {
             Some(node) => vec![lasting[Branch::position_of(&lasting, node)]],
             None => self.concerned_with(name),
         };
-        let split =
-            Evidence { text: format!("The network is split. {}", ending_headline(ending)), ..Evidence::default() };
+        let text = format!("The network is split. {}", ending_headline(ending));
+        let split = Evidence { text, because: self.race(), ..Evidence::default() };
         if let [side] = sides[..] {
             let mut answer = ask(side)?;
             if ending.living().next().is_none() && !about_node {
@@ -75,6 +78,12 @@ impl Branch {
             evidence.push(Evidence { text: "Fencing is off.".to_owned(), ..Evidence::default() });
         }
         Ok(Explanation { headline, evidence, contest: None })
+    }
+
+    /// The delays, if several sides try to fence.
+    fn race(&self) -> Vec<Evidence> {
+        let rivals = self.volleys.iter().filter(|_| self.volleys.len() > 1);
+        rivals.map(|volley| Evidence { text: timing(volley), ..Evidence::default() }).collect()
     }
 
     fn standings(&self) -> Vec<Evidence> {

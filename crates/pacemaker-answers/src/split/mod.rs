@@ -14,7 +14,7 @@ use pacemaker_simulate::analysis::Analysis;
 use pacemaker_simulate::situation::Situation;
 use pacemaker_simulate::what_if::Settled;
 use pacemaker_simulate::what_if::layout::{Layout, promoted};
-use pacemaker_simulate::world::{Doubled, Ending, Possibilities, World, chance_decides, leader};
+use pacemaker_simulate::world::{Doubled, Ending, Possibilities, Volley, World, chance_decides, leader};
 use report::{
     Action, Assumption, Casualty, Highlight, Locator, Outcome, Plan, Running, Side, Split, SplitOutcome, Summary, Topic,
 };
@@ -32,6 +32,7 @@ pub struct Divided {
 /// One world, and how it can end.
 struct Branch {
     sides: Vec<Analysis>,
+    volleys: Vec<Volley>,
     endings: Vec<Ending>,
 }
 
@@ -39,7 +40,7 @@ impl Branch {
     fn of(world: &World) -> Result<Branch, Diagnostic> {
         let sides: Vec<Analysis> = world.sides().iter().map(Situation::analyse).collect::<Result<_, _>>()?;
         sides.iter().try_for_each(|side| side.plan().map(drop))?;
-        Ok(Branch { sides, endings: world.clone().settled()? })
+        Ok(Branch { sides, volleys: world.volleys()?, endings: world.clone().settled()? })
     }
 
     fn living(&self) -> impl Iterator<Item = &Analysis> {
@@ -201,7 +202,8 @@ impl Divided {
             }
             Err(number) => format!("Chance decides between {number} outcomes."),
         };
-        if let Some(device) = &self.branches[0].sides[0].environment.votequorum.device {
+        let device = self.branches[0].sides[0].environment.votequorum.device.as_ref();
+        if let Some(device) = device.filter(|device| device.silence.is_none()) {
             let heuristics = if device.has_heuristics { ", and to fare alike in its heuristics" } else { "" };
             let text = format!("Every side is taken to reach the quorum device{heuristics}.");
             leading.assumptions.push(Assumption { topic: Topic::Quorum, text });

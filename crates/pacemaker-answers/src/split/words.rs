@@ -3,7 +3,7 @@
 use base::words::list;
 use itertools::Itertools;
 use pacemaker_simulate::analysis::Analysis;
-use pacemaker_simulate::world::{Doubled, Ending};
+use pacemaker_simulate::world::{Doubled, Ending, Volley};
 
 use super::members;
 use crate::quorum_words;
@@ -15,6 +15,17 @@ pub(super) fn side_name(side: &Analysis) -> String {
 
 fn quorum(side: &Analysis) -> &'static str {
     if side.schedule.cluster.cib.have_quorum { "with quorum" } else { "without quorum" }
+}
+
+/// How soon a side fences.
+pub(super) fn timing(volley: &Volley) -> String {
+    let when = match (volley.delay.least, volley.delay.most) {
+        (_, 0) => "at once".to_owned(),
+        (least, most) if least == most => format!("after a delay of {most} s"),
+        (least, most) => format!("after a delay of {least} to {most} s"),
+    };
+    let targets = list(volley.targets.iter().map(|(node, _)| node));
+    format!("The side of {} would fence {targets} {when}.", list(&volley.shooters))
 }
 
 /// What follows the resource's name.

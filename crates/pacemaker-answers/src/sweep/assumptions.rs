@@ -80,7 +80,8 @@ fn features(rules: &Votequorum) -> String {
         (rules.two_node, "two_node"),
         (rules.tie_breaker.is_some(), "auto_tie_breaker"),
         (rules.last_man_standing, "last_man_standing"),
-        (rules.device.is_some(), "a quorum device that every side is taken to reach"),
+        (rules.has_silent_device(), "a quorum device that is reported to cast no vote"),
+        (rules.device.is_some() && !rules.has_silent_device(), "a quorum device that every side is taken to reach"),
     ];
     let names = list_of_any(features.into_iter().filter(|(is_on, _)| *is_on).map(|(_, name)| name));
     names.map(|names| format!(", with {names}")).unwrap_or_default()

@@ -19,6 +19,7 @@ const FLAGS: [(&str, &str); 4] = [
 #[derive(Default)]
 pub(super) struct Report {
     section: Section,
+    is_quorate: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -37,7 +38,7 @@ impl Report {
             self.section = if line.text.starts_with("Membership") { Section::Members } else { Section::Other };
         } else if line.text.bytes().all(|byte| byte == b'-') || is_members_heading(line) || is_listed_by_device(line) {
         } else if line.text.starts_with(|c: char| c.is_ascii_digit()) && self.section == Section::Members {
-            member(line, reading);
+            member(line, self.is_quorate, reading);
         } else if let Some((label, value)) = line.split_once(':').filter(|(label, _)| is_label(label.text)) {
             self.labelled(label, value, line.span, reading);
         } else {
@@ -69,6 +70,7 @@ impl Report {
             ("Expected votes", _) => reading.take(Origin::Report, "runtime.expected_votes", value, line),
             ("Flags", flags) if flags.split_whitespace().all(is_flag) => {
                 let has = |flag: &str| flags.split_whitespace().any(|word| word == flag);
+                self.is_quorate = has("Quorate");
                 report(QUORUM, "1");
                 for (flag, key) in FLAGS {
                     report(key, if has(flag) { "1" } else { "0" });
@@ -123,7 +125,7 @@ fn tie_breaker(text: &str) -> Option<&str> {
 }
 
 /// `ID VOTES [STATE] NAME [(local)]`. The device has the id 0, and its votes follow its name while it casts none.
-fn member(line: Excerpt<'_>, reading: &mut EnvironmentReading) {
+fn member(line: Excerpt<'_>, is_quorate: bool, reading: &mut EnvironmentReading) {
     let number = |text: &str| match text.strip_prefix("0x") {
         Some(digits) => u32::from_str_radix(digits, 16).ok(),
         None => text.parse().ok(),
@@ -135,6 +137,10 @@ fn member(line: Excerpt<'_>, reading: &mut EnvironmentReading) {
         (Some(0), Some(_), [_]) => reading.settings.set(Origin::Report, "quorum.device.votes", words[1], line.span),
         (Some(0), Some(_), [_, "(votes", votes]) if number(votes.trim_end_matches(')')).is_some() => {
             reading.settings.set(Origin::Report, "quorum.device.votes", votes.trim_end_matches(')'), line.span);
+            // A working device withholds its vote only from a side that then has no quorum.
+            if is_quorate {
+                reading.settings.set(Origin::Report, "runtime.device_is_silent", "1", line.span);
+            }
         }
         (Some(id), Some(votes), [name, addresses @ ..]) => {
             let is_address = name.trim_end_matches(',').parse::<std::net::IpAddr>().is_ok();

@@ -29,6 +29,24 @@ impl Galera {
     }
 }
 
+/// Whether those that still serve are a majority of the servers that they last knew. If so, they go on as the cluster.
+fn keeps_majority(replication: &mut Replication) -> bool {
+    let serving = replication.members.iter().filter(|it| it.is_promoted() && !it.has_failed).count();
+    let keeps = replication.members.iter().filter(|it| has_just_vanished(it)).count() < serving;
+    if keeps {
+        give_up_on_vanished(replication);
+    }
+    keeps
+}
+
+fn has_just_vanished(member: &Member) -> bool {
+    member.is_lost && member.data == Data::InSync
+}
+
+fn give_up_on_vanished(replication: &mut Replication) {
+    replication.members.iter_mut().filter(|it| has_just_vanished(it)).for_each(|it| it.data = Data::Behind);
+}
+
 impl Model for Galera {
     fn source(&self) -> Source {
         Source { agent: "galera", release: "resource-agents 4.18.0" }
@@ -52,9 +70,11 @@ impl Model for Galera {
     }
 
     fn act(&self, replication: &mut Replication, at: usize, action: Action) -> Result<(), Reason> {
-        let member = &replication.members[at];
         if action == Action::Demote {
-            let is_last = !member.has_failed && !replication.peers(member).any(Member::is_promoted);
+            // A minority cannot know that the others have written nothing, however well it is stopped.
+            let has_majority = keeps_majority(replication);
+            let member = &replication.members[at];
+            let is_last = has_majority && !member.has_failed && !replication.peers(member).any(Member::is_promoted);
             replication.members[at].is_first_in_line = is_last;
         } else if action == Action::Promote {
             replication.members.iter_mut().for_each(|member| member.is_first_in_line = false);
@@ -68,12 +88,8 @@ impl Model for Galera {
         for &at in &serving {
             replication.members[at].catch_up();
         }
-        let mut vanished = 0;
-        for member in replication.members.iter_mut().filter(|it| it.is_lost && it.data == Data::InSync) {
-            member.data = Data::Behind;
-            vanished += 1;
-        }
-        if vanished >= serving.len() {
+        if !keeps_majority(replication) {
+            give_up_on_vanished(replication);
             return serving.into_iter().map(|at| (at, Reason::MajorityLost)).collect();
         }
         replication.follow_primary();

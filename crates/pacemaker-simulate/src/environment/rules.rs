@@ -56,6 +56,8 @@ pub struct QuorumDevice {
     pub tie_breaker: TieBreaker,
     /// Its daemon refuses to run `ffsplit` unless it and every node have one vote.
     pub runs: bool,
+    /// Where a report shows that it casts no vote for a side with quorum. It is taken to stay so.
+    pub silence: Option<Span>,
     pub has_heuristics: bool,
 }
 
@@ -77,6 +79,7 @@ impl Votequorum {
             algorithm: Algorithm::FiftyFifty,
             tie_breaker: TieBreaker::Lowest,
             runs: true,
+            silence: None,
             has_heuristics: false,
         });
         Votequorum {
@@ -136,6 +139,10 @@ impl Votequorum {
     /// Of these voters, by their positions.
     pub(super) fn votes_of(&self, members: &[usize]) -> u32 {
         members.iter().fold(0, |sum, &voter| sum.saturating_add(self.voters[voter].votes))
+    }
+
+    pub fn has_silent_device(&self) -> bool {
+        self.device.as_ref().is_some_and(|device| device.silence.is_some())
     }
 
     /// Whether votes and nodes are the same thing.
@@ -213,6 +220,7 @@ fn device(settings: &Settings, all_votes: &[u32], node_votes: u32) -> Option<Quo
         algorithm,
         tie_breaker: TieBreaker::read(settings.get("quorum.device.net.tie_breaker")),
         runs: !is_fifty_fifty || (votes == Some(1) && all_votes.iter().all(|&votes| votes == 1)),
+        silence: settings.entry("runtime.device_is_silent").map(|entry| entry.span),
         has_heuristics: settings.get("quorum.device.heuristics.mode").is_some_and(|mode| mode != "off"),
     })
 }

@@ -189,6 +189,6 @@ impl Tally {
             }
             order => order == Ordering::Greater,
         };
-        device.runs && size > 0 && is_large_enough && rivals.iter().all(beats)
+        device.runs && device.silence.is_none() && size > 0 && is_large_enough && rivals.iter().all(beats)
     }
 }

@@ -15,6 +15,9 @@ use pacemaker_scheduler::schedule::Schedule;
 /// How long `fence_kdump` listens for a crash kernel, by default.
 const KDUMP_SECONDS: u32 = 60;
 
+/// The parameters with which an agent is told whom it fences, whatever target the fencer names.
+pub const TARGET_PARAMETERS: [&str; 4] = ["hostname", "hostlist", "plug", "port"];
+
 /// In seconds. Chance decides where between the two it falls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Delay {
@@ -68,6 +71,18 @@ pub(super) struct Device<'a> {
 impl Device<'_> {
     pub(super) fn lists(&self, node: &str) -> bool {
         self.targets.as_ref().is_none_or(|targets| targets.iter().any(|target| target.eq_ignore_ascii_case(node)))
+    }
+
+    /// The node that its plug is fixed to, if the fencer may use it on another all the same: it asks the agent, which
+    /// lists every plug that it can reach.
+    pub(super) fn wrong_victim(&self, cluster: &Cluster) -> Option<NodeId> {
+        let parameters = cluster.parameters(self.resource, None);
+        let victim = ["plug", "port"].iter().find_map(|name| cluster.node_named(parameters.get(name)?))?;
+        let is_listed = parameters.get("pcmk_host_list").or(parameters.get("pcmk_host_map")).is_some();
+        let may_be_aimed_at = |target: NodeId| {
+            target != victim && cluster.nodes[target].is_cluster() && self.users.iter().any(|&user| user != target)
+        };
+        (self.is_enabled && !is_listed && cluster.node_ids().any(may_be_aimed_at)).then_some(victim)
     }
 
     /// The fencer's own delay, which `pcmk_delay_max` caps, and then the agent's.
@@ -147,8 +162,8 @@ fn targets(cluster: &Cluster, device: ResourceId) -> Option<Vec<Text>> {
         return None;
     }
     match parameters.get("pcmk_host_check").map(str::to_ascii_lowercase).as_deref() {
-        Some("none" | "status" | "dynamic-list") => return None,
-        None if listed.or(mapped).is_none() => return None,
+        Some("none" | "status" | "dynamic-list") => return agents_own_targets(cluster, device),
+        None if listed.or(mapped).is_none() => return agents_own_targets(cluster, device),
         None | Some("static-list") => {}
         // With a check that it does not know, the fencer uses the device for no node.
         Some(_) => return Some(Vec::new()),
@@ -156,4 +171,16 @@ fn targets(cluster: &Cluster, device: ResourceId) -> Option<Vec<Text>> {
     let listed = listed.unwrap_or_default().split([' ', '\t', '\n', ',', ';']);
     let mapped = mapped.unwrap_or_default().split([' ', '\t', '\n', ';']);
     Some(listed.chain(mapped.filter_map(|pair| Some(pair.split_once([':', '='])?.0))).map(Text::from).collect())
+}
+
+fn agents_own_targets(cluster: &Cluster, device: ResourceId) -> Option<Vec<Text>> {
+    let parameters = cluster.parameters(device, None);
+    let mut values = TARGET_PARAMETERS.iter().filter_map(|name| parameters.get(name));
+    values.find_map(|value| nodes_named(value, &|name| cluster.node_named(name).is_some()))
+}
+
+/// The nodes in one of the [`TARGET_PARAMETERS`]. Nothing if it holds anything else, such as an outlet or a mask.
+pub fn nodes_named(value: &str, is_node: &dyn Fn(&str) -> bool) -> Option<Vec<Text>> {
+    let names: Vec<Text> = value.split([' ', '\t', ',']).filter(|name| !name.is_empty()).map(Text::from).collect();
+    (!names.is_empty() && names.iter().all(|name| is_node(name))).then_some(names)
 }

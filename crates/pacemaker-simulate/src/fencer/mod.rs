@@ -18,7 +18,7 @@ use pacemaker_scheduler::plan::graph::Method;
 use pacemaker_scheduler::schedule::Schedule;
 use report::FencingRule;
 
-pub use self::devices::{Delay, Mechanism};
+pub use self::devices::{Delay, Mechanism, TARGET_PARAMETERS, nodes_named};
 use self::devices::{Device, devices, seconds};
 use crate::environment::Environment;
 
@@ -80,6 +80,16 @@ pub fn gaps(schedule: &Schedule) -> Vec<(NodeId, Gap)> {
     let fencer = Fencer::with(schedule, FencingRule::Works, &[]);
     let gap = |node| Some((node, fencer.attempt(node, Users::Configured).err()?));
     schedule.cluster.node_ids().filter_map(gap).collect()
+}
+
+/// The devices that would end one node when they are asked to fence another, each with that node. Levels choose
+/// their devices by themselves.
+pub fn misaimed(schedule: &Schedule) -> Vec<(ResourceId, NodeId)> {
+    let (cluster, fencer) = (&schedule.cluster, Fencer::with(schedule, FencingRule::Works, &[]));
+    if cluster.nodes.iter().all(|node| !node.is_cluster() || !fencer.levels_of(&node.name).is_empty()) {
+        return Vec::new();
+    }
+    fencer.devices().iter().filter_map(|device| Some((device.resource, device.wrong_victim(cluster)?))).collect()
 }
 
 impl<'a> Fencer<'a> {

@@ -3,9 +3,11 @@
 use base::diagnostic::Diagnostic;
 use base::words::list;
 use pacemaker_cib::cib::Task;
+use pacemaker_cib::coverage::Coverage;
 use pacemaker_cib::ids::ResourceId;
 use pacemaker_scheduler::plan::{Event, Plan};
 use pacemaker_scheduler::schedule::Schedule;
+use report::Change;
 use rustc_hash::FxHashSet;
 
 use super::layout::{Layout, interruptions};
@@ -82,6 +84,28 @@ impl Situation {
             interrupted.extend(interruptions(schedule, plan, &|resource| acted_on.contains(&resource)));
             transitions.push(analysis);
         }
+    }
+
+    /// With no status nothing runs yet. A race goes by what runs where, and so do the models of agents after a crash.
+    pub(crate) fn start_before(&mut self, change: &Change) -> Result<(), Diagnostic> {
+        let needs_running_cluster = match change {
+            Change::Split { .. } => true,
+            Change::Crash { .. } | Change::NodeFail { .. } => self.journal.agents.assumed_healthy().next().is_some(),
+            _ => false,
+        };
+        if needs_running_cluster
+            && self.cib.status.coverage == Coverage::NoStatus
+            && self.cib.status.nodes.iter().all(|node| node.history.is_empty())
+            && !self.journal.edits.iter().any(|edit| matches!(edit, Edit::Wait))
+        {
+            self.notice(
+                "settled-first",
+                "the cluster settles first, since with no status nothing runs yet".into(),
+                None,
+            );
+            self.settle()?;
+        }
+        Ok(())
     }
 
     pub(super) fn settle(&mut self) -> Result<(), Diagnostic> {

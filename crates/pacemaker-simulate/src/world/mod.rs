@@ -69,6 +69,9 @@ impl World {
 
     /// What happens on a node reaches its side alone. The administrator's edits are taken to be made on every side.
     fn apply(&mut self, change: &Change) -> Result<(), Diagnostic> {
+        if let [whole] = &mut self.sides[..] {
+            whole.start_before(change)?;
+        }
         match change {
             Change::Split { nodes } => return self.split(nodes),
             Change::Heal => self.heal()?,

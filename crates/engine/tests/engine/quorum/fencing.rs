@@ -1,3 +1,5 @@
+use report::{File, RedactOptions};
+
 use super::{after, cluster, codes, open, web};
 
 const KDUMP: &str = "primitive kdump stonith:fence_kdump\nlocation next web 50: b\n";
@@ -55,4 +57,38 @@ fn nothing_starts_on_a_node_that_cannot_be_unfenced() {
 fn only_a_fence_device_can_fail_to_fence() {
     let refusal = open(&[&cluster(3, KDUMP)]).what_if(&super::changes("break web")).unwrap_err();
     assert_eq!(refusal.findings[0].message, "there is no fence device named web");
+}
+
+fn with_device(agent_and_parameters: &str) -> String {
+    cluster(3, &format!("primitive power stonith:{agent_and_parameters}\nlocation next web 50: b"))
+}
+
+#[test]
+fn a_device_covers_only_the_nodes_that_its_agent_is_told_of_and_does_so_after_redaction() {
+    let cases = [
+        ("external/ipmi params hostname=b", ""),
+        ("external/ipmi params hostname=A", "b"),
+        ("external/ssh params hostlist=\"b c\"", ""),
+        ("external/ssh params hostlist=c,a", "b"),
+        ("fence_x params plug=b", ""),
+        ("fence_x params port=c pcmk_host_check=none", ""),
+        ("fence_x params port=hunter2", "b"),
+        ("external/ssh params hostlist=\"b hunter2\"", "b"),
+    ];
+    for (device, expected) in cases {
+        let text = with_device(device);
+        let redacted = whynode_engine::redact([File::new("config", text.as_str())], &RedactOptions::default()).unwrap();
+        let redacted = redacted.files[0].text.as_str();
+        assert_eq!([web(&[&text], "crash a"), web(&[redacted], "crash a")], [expected; 2], "{device}");
+        assert!(!redacted.contains("hunter2"), "{redacted}");
+    }
+}
+
+#[test]
+fn a_fixed_plug_needs_a_host_list_unless_nobody_can_aim_it_elsewhere() {
+    let warns = |text: &str| codes(&open(&[text]).check().unwrap()).contains(&"fences-wrong-node");
+    assert!(warns(&with_device("fence_x params plug=a")));
+    assert!(!warns(&with_device("fence_x params plug=a pcmk_host_list=a")));
+    assert!(!warns(&with_device("external/ipmi params hostname=a")));
+    assert!(!warns(&cluster(2, "primitive power stonith:fence_x params port=a\nlocation off power -inf: a")));
 }

@@ -180,3 +180,12 @@ fn redaction_keeps_the_rules_and_renames_the_nodes() {
     let renamed = &redact([File::new("conf", conf)], &options).unwrap().files[0].text;
     assert!(!renamed.contains("walnut") && !renamed.contains("lab"), "{renamed}");
 }
+
+#[test]
+fn a_device_that_casts_no_vote_for_a_quorate_cluster_saves_nobody() {
+    let cib = cluster(3, POWER);
+    let silent = REPORT.replace(",V,", ",NV,").replace("2            Qdevice", "0            Qdevice (votes 2)");
+    let warns = |report: &str| codes(&open(&[&cib, report]).check().unwrap()).contains(&"quorum-device-silent");
+    assert_eq!([web(&[&cib, REPORT], "crash c"), web(&[&cib, &silent], "crash c")], ["a", ""]);
+    assert_eq!([REPORT, &silent, &silent.replace("Quorate Qdevice", "Qdevice")].map(warns), [false, true, false]);
+}

@@ -128,3 +128,25 @@ fn check_finds_a_pair_that_can_shoot_each_other_or_run_twice() {
     assert_eq!(found(3, &format!("{UNFENCED} no-quorum-policy=freeze")), Some(("runs-twice", Severity::Warning)));
     assert_eq!([found(2, &device("pcmk_delay_base=a:10")), found(3, POWER), found(3, UNFENCED)], [None, None, None]);
 }
+
+#[test]
+fn with_no_status_a_split_meets_a_running_cluster() {
+    let mut session = open(&[&cluster(
+        2,
+        &format!("{POWER}rsc_defaults priority=1\nproperty priority-fencing-delay=15\nlocation with power 100: a"),
+    )]);
+    session.what_if(&changes("split a")).unwrap();
+    let outcomes = session.summary().unwrap().split.unwrap().outcomes;
+    assert_eq!(outcomes.iter().map(|it| it.headline.as_str()).collect::<Vec<_>>(), ["b is fenced by a; a lives on."]);
+}
+
+#[test]
+fn the_loser_of_a_race_is_told_the_delays() {
+    let session = after(&[&cluster(2, "primitive power stonith:fence_x params pcmk_delay_base=a:10")], "split a");
+    let explanation = session.explain("b", None).unwrap();
+    let race = &explanation.evidence.last().unwrap().because;
+    assert_eq!(
+        race.iter().map(|it| it.text.as_str()).collect::<Vec<_>>(),
+        ["The side of a would fence b at once.", "The side of b would fence a after a delay of 10 s."]
+    );
+}
