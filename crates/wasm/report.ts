@@ -562,7 +562,7 @@ fence_devices: Array<string>,
  */
 attributes: Array<string>,
 /**
- * The variables that a stack file uses.
+ * The variables that a stack file uses, or that the files for Ansible's role do not set.
  */
 variables: Array<string>, };
 
@@ -722,7 +722,11 @@ constraints: Array<string>,
  */
 no_ranges: boolean,
 /**
- * Swarm: the values of the stack file's variables.
+ * Pacemaker: two files are two versions to compare, even if one is a script or a part of a configuration.
+ */
+compare: boolean,
+/**
+ * The values of a stack file's variables, or of those that the files for Ansible's role do not set.
  */
 variables: { [key in string]: string }, };
 

@@ -31,6 +31,8 @@ pub enum Gap {
     Unread,
     /// Status output shows that the cluster has more configuration than the input.
     Configuration,
+    /// Status output shows a state that the rest of it does not explain.
+    State,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

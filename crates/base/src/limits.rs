@@ -38,6 +38,8 @@ pub const ELEMENT_ATTRIBUTES: Limit = Limit { most: 256, what: "attributes on on
 pub const NAME: Limit = Limit { most: 1024, what: "bytes in a name or id" };
 pub const STATUS_RECORDS: Limit = Limit { most: 100_000, what: "active resources and failures in status output" };
 pub const YAML_VALUES: Limit = Limit { most: 1_000_000, what: "YAML values after expanding aliases" };
+/// A quoted rule counts as one of the words of its command, so it needs a bound of its own.
+pub const RULE_WORDS: Limit = Limit { most: 200, what: "words in a quoted rule" };
 pub const JINJA_WORK: Limit = Limit { most: 1_000_000, what: "values that Jinja references stand for" };
 pub const PATTERN_BYTES: Limit = Limit { most: 4096, what: "bytes in a pattern, with counted repeats written out" };
 pub const ALL_PATTERN_BYTES: Limit =

@@ -149,7 +149,7 @@ fn compare(args: &DiffArgs) -> ExitStatus {
             conclude_as_asked(series::diff(sources, args), input, &Files::default())
         }
         sources => {
-            let options = Options { focus: Some(usize::MAX), ..input::options(input) };
+            let options = Options { focus: Some(usize::MAX), compare: true, ..input::options(input) };
             ask_of(sources, input, &options, |cluster| diff(cluster, args))
         }
     }

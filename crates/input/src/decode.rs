@@ -15,7 +15,9 @@ pub fn decode(bytes: impl Into<Vec<u8>>, file: FileId) -> Result<String, Diagnos
     limits::INPUT_BYTES.check(bytes.len(), start)?;
     // A byte order mark overrides the encoding.
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    if memchr(0, text.as_bytes()).is_some() {
+    // A shell may send a NUL to its terminal, which ignores it.
+    let nuls = memchr_iter(0, text.as_bytes()).count();
+    if nuls > 0 && !(text.contains("\x1b[?2004h") && nuls < text.len() / 50) {
         let message = "this file holds NUL bytes, so it is neither UTF-8 nor UTF-16 with a byte order mark";
         return Err(Diagnostic::error("not-text", start, message).with_remedy(
             "If it is text, convert it, as with `iconv -f UTF-16LE -t UTF-8`. Of archives, whynode reads tar and zip.",

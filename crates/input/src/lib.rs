@@ -15,6 +15,7 @@ pub mod names;
 pub mod outline;
 mod prefix;
 mod prose;
+pub mod role;
 pub mod schema;
 pub mod shape;
 pub mod split;

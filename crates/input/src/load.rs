@@ -1,5 +1,7 @@
 //! From the texts of all files to what one scheduler reads.
 
+use std::collections::BTreeMap;
+
 use base::diagnostic::Diagnostic;
 use base::limits;
 use base::span::{FileId, Span};
@@ -7,7 +9,7 @@ use base::span::{FileId, Span};
 use crate::element::Element;
 use crate::margin::{LineKind, Stencil};
 use crate::shape::{self, Shape};
-use crate::split::{Parts, Stretch, split};
+use crate::split::{Parts, Stretch, YamlOwner, split_with};
 use crate::{no_configuration, prose, unfold, wrap};
 
 /// One form's text, with all else in its file blanked. Its offsets are those of the file.
@@ -37,6 +39,10 @@ pub enum Input {
 pub struct PacemakerInput {
     /// One for each file.
     pub configurations: Vec<Configuration>,
+    /// The YAML for Ansible's `ha_cluster` role.
+    pub roles: Vec<Source>,
+    /// The values that the user gives to the role's unknown variables, which are in no file.
+    pub variables: BTreeMap<String, String>,
     /// The output of `crm_mon` and its kin.
     pub status: Vec<Source>,
     /// The same in XML.
@@ -67,9 +73,9 @@ pub struct Configuration {
 
 /// Sorts the decoded texts of all files into forms; a text's position is its [`FileId`].
 pub fn load(texts: &[&str]) -> Result<Input, Diagnostic> {
-    let mut found = Found::default();
+    let (mut found, yaml) = (Found::default(), YamlOwner::among(texts));
     for (file, text) in (0..).map(FileId).zip(texts) {
-        found.add(&unfold::session(text), file)?;
+        found.add(&unfold::session(text), file, yaml)?;
     }
     found.finish()
 }
@@ -88,9 +94,9 @@ struct Found {
 }
 
 impl Found {
-    fn add(&mut self, text: &str, file: FileId) -> Result<(), Diagnostic> {
+    fn add(&mut self, text: &str, file: FileId, yaml: YamlOwner) -> Result<(), Diagnostic> {
         refuse_empty(text, file)?;
-        let Parts { elements, stretches, mut prose, commented, stray } = split(text, file)?;
+        let Parts { elements, stretches, mut prose, commented, stray } = split_with(yaml, text, file)?;
         if let Some(report) = elements.iter().find(|element| is_other_report(element)) {
             return Err(no_configuration(report.span, TOOLS_REPORT));
         }
@@ -190,6 +196,7 @@ impl Found {
         let texts = forms.into_iter().filter_map(|shape| Some((shape, source(shape)?))).collect();
         let (status, scores) = (source(Shape::Status), source(Shape::Scores));
         self.pacemaker.environment.extend(source(Shape::Environment));
+        self.pacemaker.roles.extend(source(Shape::Role));
         status.iter().chain(&scores).try_for_each(crate::names::check_words)?;
         self.pacemaker.status.extend(status);
         self.pacemaker.scores.extend(scores);

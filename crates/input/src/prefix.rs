@@ -26,8 +26,12 @@ impl<'a> Prefix<'a> {
         let label = runs().find_map(|run| {
             let label = split_label(untimed(run[0]))?.0;
             let rest = |line: &&'a str| Some(split_label(untimed(line)).filter(|it| it.0 == label)?.1);
-            let is_form =
-                |rest: &str| rest.trim_start().starts_with('<') || Shape::begun_by(rest.trim_start()).is_some();
+            let is_form = |rest: &str| {
+                rest.trim_start().starts_with('<')
+                    || Shape::begun_by(rest.trim_start()).is_some()
+                    || rest.contains("ha_cluster_")
+                    || rest.contains(" hosts: ")
+            };
             (run.iter().all(|line| rest(line).is_some()) && run.iter().filter_map(rest).any(is_form)).then_some(label)
         });
         Prefix { has_time, label }

@@ -15,6 +15,8 @@ pub enum Shape {
     Scores,
     /// corosync.conf, a report on quorum, or SBD's settings.
     Environment,
+    /// The variables of Ansible's `ha_cluster` role.
+    Role,
     Log,
     Json,
     Yaml,
@@ -109,6 +111,7 @@ impl Shape {
             Shape::Scores | Shape::Log => begins() == Some(self),
             Shape::Environment => environment::is_continued_by(words, indented, begins),
             Shape::Json => false,
+            Shape::Role => indented || comment || words == "---" || words.starts_with("- ") || is_lowercase_key(words),
             Shape::Yaml => {
                 indented
                     || comment
@@ -130,7 +133,7 @@ impl Shape {
 
     pub fn is_pacemaker(self) -> bool {
         matches!(self, Shape::Crmsh | Shape::PcsConfig | Shape::PcsCommands | Shape::Status | Shape::Scores)
-            || self == Shape::Environment
+            || matches!(self, Shape::Environment | Shape::Role)
     }
 
     pub fn is_swarm(self) -> bool {

@@ -6,6 +6,7 @@ use base::limits;
 use vte::Params;
 
 use crate::margin::has_prompt;
+use crate::shape::Shape;
 
 /// How far back the cursor can go.
 const ROWS: usize = 200;
@@ -32,7 +33,36 @@ pub(crate) fn replay(recording: &str) -> String {
         }
     }
     let rows = screen.rows.iter().map(String::from_iter).collect::<Vec<String>>();
-    screen.scrolled + &rows.join("\n")
+    let text = screen.scrolled + &rows.join("\n");
+    if recording.contains("--More--") { without_folds(&text, stated_columns(recording)) } else { text }
+}
+
+/// The width of the terminal, which `script` notes in its first line.
+fn stated_columns(recording: &str) -> Option<usize> {
+    recording.lines().next()?.split_once("COLUMNS=\"")?.1.split('"').next()?.parse().ok()
+}
+
+/// `more` breaks a line at the right edge, wherever in a word that is. Blank lines after it keep the later numbers.
+fn without_folds(text: &str, columns: Option<usize>) -> String {
+    const USUAL: usize = 80;
+    let width = |line: &str| line.chars().fold(0, |at, c| if c == '\t' { at + 8 - at % 8 } else { at + 1 });
+    let widths = || text.lines().filter(|line| !has_prompt(line) && !line.starts_with("Script ")).map(width);
+    let widest = widths().max().unwrap_or(0);
+    let is_edge = widest == USUAL || (widest > USUAL && widths().filter(|&it| it == widest).count() > 1);
+    let edge = columns.or(is_edge.then_some(widest));
+    let (mut joined, mut owed) = (String::with_capacity(text.len()), 0);
+    let mut lines = text.split('\n').peekable();
+    while let Some(line) = lines.next() {
+        joined.push_str(line);
+        let Some(next) = lines.peek() else { break };
+        let is_continued = line.ends_with('\\');
+        if Some(width(line)) == edge && !is_continued && !has_prompt(next) && Shape::begun_by(next).is_none() {
+            owed += 1;
+        } else {
+            joined.extend(std::iter::repeat_n('\n', 1 + if is_continued { 0 } else { std::mem::take(&mut owed) }));
+        }
+    }
+    joined
 }
 
 #[derive(Default)]
@@ -47,6 +77,10 @@ struct Screen {
     owed: usize,
     /// While a shell edits a command, how many rows that has taken beyond its first.
     edited_rows: Option<usize>,
+    /// Where the shell began to show pasted text in reverse video, which it draws again once that is entered.
+    paste_column: Option<usize>,
+    /// The cursor has gone up inside a row that the terminal wrapped, so its column is not known.
+    is_lost: bool,
     /// The row began in reverse video, as a pager's prompt does.
     is_pager_prompt: bool,
     /// Where the cursor was before a carriage return, which may only have been the wrapping of a command.
@@ -115,6 +149,13 @@ impl Screen {
         }
     }
 
+    /// A command that the terminal has wrapped has more rows there than here.
+    fn go_up(&mut self, rows: usize) {
+        let highest = self.edited_rows.unwrap_or(ROWS).min(self.rows.len() - 1);
+        self.is_lost |= self.edited_rows.is_some() && self.height + rows > highest;
+        self.height = highest.min(self.height + rows);
+    }
+
     /// A program that draws the whole screen goes to each row by its number.
     fn jump(&mut self, column: usize) {
         if self.is_pager_prompt {
@@ -130,6 +171,9 @@ impl Screen {
 impl vte::Perform for Screen {
     fn print(&mut self, character: char) {
         self.resume_wrapped_command(character);
+        if std::mem::take(&mut self.is_lost) && self.column > 0 {
+            self.column = self.paste_column.unwrap_or(self.column);
+        }
         let missing = self.column.saturating_sub(self.row().len());
         self.padding += missing;
         if self.padding > limits::INPUT_BYTES.most {
@@ -162,13 +206,13 @@ impl vte::Perform for Screen {
             self.returned_from = None;
         }
         match action {
-            'm' if number(0) == REVERSE_VIDEO && self.column == 0 => self.is_pager_prompt = self.edited_rows.is_none(),
-            'h' if number(0) == BRACKETED_PASTE => self.edited_rows = Some(0),
-            'l' if number(0) == BRACKETED_PASTE => self.edited_rows = None,
-            // A command that the terminal has wrapped has more rows there than here.
-            'A' => {
-                self.height = (self.height + count(0)).min(self.edited_rows.unwrap_or(ROWS)).min(self.rows.len() - 1);
+            'm' if number(0) == REVERSE_VIDEO && self.edited_rows.is_some() => {
+                self.paste_column.get_or_insert(self.column);
             }
+            'm' if number(0) == REVERSE_VIDEO && self.column == 0 => self.is_pager_prompt = true,
+            'h' if number(0) == BRACKETED_PASTE => (self.edited_rows, self.paste_column) = (Some(0), None),
+            'l' if number(0) == BRACKETED_PASTE => self.edited_rows = None,
+            'A' => self.go_up(count(0)),
             'B' => self.height = self.height.saturating_sub(count(0)),
             'C' => self.column = (self.column + count(0)).min(self.column.max(COLUMNS)),
             'D' => self.column = self.column.saturating_sub(count(0)),
@@ -214,6 +258,24 @@ mod tests {
         let recorded =
             "\x1b[?2004h$ \x1b[7mone\x1b[27m\r\n\r\x1b[7mtwo\x1b[27m\x1b[A\r$ one\r\n\rtwo\r\n\x1b[?2004l\rout\r\nend";
         assert_eq!(replay(recorded), "$ one\ntwo\nout\n\nend");
+    }
+
+    #[test]
+    fn a_paste_that_the_terminal_wrapped_is_there_once() {
+        let command = "pcs resource create ".repeat(5);
+        assert_eq!(
+            replay(&format!("\x1b[?2004h$ \x1b[7m{command}\x1b[27m\x1b[A\x1b[C{command}")),
+            format!("$ {command}")
+        );
+    }
+
+    #[test]
+    fn a_line_that_more_folded_is_whole_again() {
+        let full = "x".repeat(80);
+        assert_eq!(
+            replay(&format!("{full}\r\nyz \\\r\n\x1b[7m--More--\x1b[27m\r op\r\nend")),
+            format!("{full}yz \\\n op\n\nend")
+        );
     }
 
     #[test]

@@ -7,6 +7,7 @@ use input::element::Element;
 const RESOURCE: &str = "whynode-shown";
 const FAILED_FENCING: &str = "whynode-failed-fencing";
 const HIDDEN_RESOURCES: &str = "whynode-hidden-resources";
+const WHOLE_CONFIGURATION: &str = "whynode-whole-configuration";
 const PRESUMED_FENCING: &str = "whynode-presumed-fencing";
 
 /// The command that tells whether fencing is on, in every release.
@@ -14,7 +15,7 @@ pub const FENCING_QUERY: &str = "crm_attribute --query --name stonith-enabled";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Shown {
-    /// The top-level resources whose state is shown, if a part of the configuration that led to it is missing.
+    /// The top-level resources whose state is shown, if a part of what led to it is missing.
     pub resources: Vec<(Text, Span)>,
     /// Resources, each with a node where it is not active although nothing in the input keeps it away.
     pub absences: Vec<(Text, Text)>,
@@ -24,6 +25,8 @@ pub struct Shown {
     pub is_fencing_presumed: bool,
     /// The input names no resource, though the cluster may have some.
     pub hides_resources: bool,
+    /// Only fail counts are missing. The scheduler is then believed, since the configuration may have been edited.
+    pub has_whole_configuration: bool,
 }
 
 impl Shown {
@@ -34,6 +37,7 @@ impl Shown {
             failed_fencings: status.children_named(FAILED_FENCING).map(|mark| mark.id().into()).collect(),
             is_fencing_presumed: status.child(PRESUMED_FENCING).is_some(),
             hides_resources: status.child(HIDDEN_RESOURCES).is_some(),
+            has_whole_configuration: status.child(WHOLE_CONFIGURATION).is_some(),
         }
     }
 
@@ -42,8 +46,12 @@ impl Shown {
         let marks = &mut status.children;
         marks.extend(self.resources.iter().map(|(id, span)| Element::new(RESOURCE, *span).with("id", id)));
         marks.extend(self.failed_fencings.iter().map(|id| Element::new(FAILED_FENCING, Span::NOWHERE).with("id", id)));
-        marks.extend(self.is_fencing_presumed.then(|| Element::new(PRESUMED_FENCING, Span::NOWHERE)));
-        marks.extend(self.hides_resources.then(|| Element::new(HIDDEN_RESOURCES, Span::NOWHERE)));
+        let flags = [
+            (self.is_fencing_presumed, PRESUMED_FENCING),
+            (self.hides_resources, HIDDEN_RESOURCES),
+            (self.has_whole_configuration, WHOLE_CONFIGURATION),
+        ];
+        marks.extend(flags.into_iter().filter(|flag| flag.0).map(|(_, name)| Element::new(name, Span::NOWHERE)));
     }
 
     pub fn span_of(&self, resource: &str) -> Option<Span> {

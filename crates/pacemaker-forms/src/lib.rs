@@ -2,6 +2,8 @@
 //!
 //! It never runs a command that it reads, and never places anything.
 
+mod align;
+mod ansible;
 mod crmsh;
 mod environment;
 mod fragment;
@@ -13,15 +15,18 @@ mod status;
 mod text;
 mod unread;
 mod upgrade;
+mod versions;
 
 use std::sync::Arc;
 
+pub use self::ansible::{RoleReading, TemplateInput, read_roles, role_variables};
 pub use self::environment::{EnvironmentReading, is_plain_setting, read_environment};
 pub use self::mentioned::node_defined_by;
 pub use self::outline::outline;
 pub use self::status::{StatusLine, status_lines};
 pub use self::upgrade::legacy::{Legacy, LegacyKind, names_in};
 pub use self::upgrade::upgrade;
+pub use self::versions::{TwoFiles, read_versions};
 use base::diagnostic::{Diagnostic, Severity};
 use base::release::Release;
 use base::span::Span;
@@ -31,6 +36,9 @@ use input::shape::Shape;
 use input::{Configuration, Input, PacemakerInput, Source};
 use pacemaker_cib::behaviour::Behaviours;
 use pacemaker_cib::environment::Settings;
+
+/// Stands for a parameter that rests on a variable without a value.
+pub const UNKNOWN_VALUE: &str = "{{ unknown }}";
 
 /// A `<cib>` in the spellings of schema 4.0, with a configuration and a status.
 #[derive(Clone, Debug)]
@@ -80,9 +88,20 @@ pub struct Piece {
     diagnostics: Vec<Diagnostic>,
 }
 
+impl From<RoleReading> for Piece {
+    fn from(RoleReading { root, extent, environment, diagnostics, .. }: RoleReading) -> Piece {
+        Piece { root, extent, environment, diagnostics }
+    }
+}
+
 impl Piece {
     fn is_whole(&self) -> bool {
         self.extent == Extent::Whole
+    }
+
+    /// Whether other pieces add to it, and not it to another.
+    fn stands_alone(&self) -> bool {
+        self.is_whole() || self.root.child("configuration").is_some_and(mentioned::has_all_options)
     }
 
     fn configures_anything(&self) -> bool {
@@ -105,6 +124,7 @@ impl Piece {
 pub fn read(input: PacemakerInput, behaviours: Option<Behaviours>) -> Result<Reading, Diagnostic> {
     let report = status::Report::read(&input.status, &input.status_documents)?;
     let report = report.map(|report| report.before_change_at(input.last_change));
+    let roles = read_roles(&input.roles, &input.variables)?;
     let PacemakerInput { configurations, scores, environment, opening, mut diagnostics, .. } = input;
     let mut settings = Settings::default();
     for source in &environment {
@@ -116,6 +136,8 @@ pub fn read(input: PacemakerInput, behaviours: Option<Behaviours>) -> Result<Rea
     for configuration in configurations {
         pieces.append(&mut pieces_of_file(configuration)?);
     }
+    pieces.extend(roles.into_iter().map(Piece::from));
+    pieces.sort_by_key(|piece| piece.opening().file);
     let is_configured = pieces.iter().any(Piece::configures_anything);
     if scores.is_empty() && !is_configured && pieces.iter().any(Piece::has_status) {
         let message = "this is a CIB's status, which shows where things run but not why";
@@ -204,7 +226,7 @@ fn complete_each(
     environment: &Settings,
     behaviours: Option<Behaviours>,
 ) -> Result<Vec<Document>, Diagnostic> {
-    let (mut bases, mut fragments): (Vec<Piece>, Vec<Piece>) = pieces.into_iter().partition(Piece::is_whole);
+    let (mut bases, mut fragments): (Vec<Piece>, Vec<Piece>) = pieces.into_iter().partition(Piece::stands_alone);
     if bases.is_empty() && fragments.iter().any(|piece| piece.root.child("configuration").is_some()) {
         bases.push(fragments.remove(0));
     }

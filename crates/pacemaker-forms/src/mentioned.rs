@@ -9,6 +9,13 @@ use rustc_hash::FxHashSet;
 
 use crate::{meta, set_of};
 
+/// Marks the `<crm_config>` of a part that lacks only nodes.
+pub(crate) const ALL_OPTIONS: &str = "__all-options";
+
+pub(crate) fn has_all_options(configuration: &Element) -> bool {
+    configuration.child("crm_config").is_some_and(|options| options.get(ALL_OPTIONS).is_some())
+}
+
 /// Defines all that is mentioned, and says what was assumed.
 pub(crate) fn define(configuration: &mut Element, status_lists_nodes: bool) -> Vec<Diagnostic> {
     let (resources, mut nodes) = (mentioned_resources(configuration), mentioned_nodes(configuration));
@@ -157,7 +164,9 @@ fn assume_fencing(configuration: &mut Element) -> Option<Diagnostic> {
         element.get("class") == Some("stonith")
             || matches!(element.get("name"), Some("stonith-enabled" | "fencing-enabled"))
     };
-    if configuration.descendants().any(speaks_of_fencing) {
+    if configuration.section("crm_config").remove(ALL_OPTIONS).is_some()
+        || configuration.descendants().any(speaks_of_fencing)
+    {
         return None;
     }
     let options = set_of("cluster_property_set", "assumed", ("stonith-enabled", "false"), Span::NOWHERE);

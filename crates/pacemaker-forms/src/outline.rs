@@ -9,7 +9,7 @@ use input::element::Element;
 use input::outline::{Account, Extent, TextSubject};
 use pacemaker_cib::environment::{Entry, SBD};
 
-use crate::{Piece, pieces_of_file, read_environment, status};
+use crate::{Piece, pieces_of_file, read_environment, read_roles, status};
 
 /// Refuses what no other text could make readable.
 pub fn outline(input: PacemakerInput) -> Result<Vec<Account>, Diagnostic> {
@@ -17,6 +17,7 @@ pub fn outline(input: PacemakerInput) -> Result<Vec<Account>, Diagnostic> {
     for configuration in input.configurations {
         pieces.append(&mut pieces_of_file(configuration)?);
     }
+    pieces.extend(read_roles(&input.roles, &input.variables)?.into_iter().map(Piece::from));
     let mut accounts: Vec<Account> = pieces.iter().filter(|piece| piece.configures_anything()).map(account).collect();
     let has_report = status::Report::read(&input.status, &input.status_documents)?.is_some();
     if has_report || (accounts.is_empty() && pieces.iter().any(Piece::has_status)) {
@@ -50,7 +51,7 @@ fn account(piece: &Piece) -> Account {
         return Account::new(TextSubject::Amendments, Extent::Partial, ids(sections().flat_map(Element::descendants)));
     }
     let nodes = section("nodes").flat_map(|section| &section.children).filter_map(|node| node.get("uname"));
-    let account = Account::new(TextSubject::Configuration, Extent::whole_if(piece.is_whole()), resources);
+    let account = Account::new(TextSubject::Configuration, Extent::whole_if(piece.stands_alone()), resources);
     Account { nodes: nodes.map(Text::from).collect(), ..account }
 }
 

@@ -3,7 +3,7 @@
 //! The cluster has had its chance to start it, so the status is believed, and the cause is said to be unknown.
 
 use base::Text;
-use base::diagnostic::Diagnostic;
+use base::diagnostic::{Diagnostic, Gap};
 use base::words::list;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_scheduler::board::Cause;
@@ -43,8 +43,13 @@ pub(crate) fn unexplained(analysis: &Analysis) -> Result<Option<Absences>, Diagn
     Ok(first.map(|span| {
         let message =
             format!("the status shows {} stopped, wholly or in part, and nothing in the input says why", list(names));
+        let warning = Diagnostic::unconfigured("stopped-unexplained", span, message);
+        if cluster.cib.status.shown.has_whole_configuration {
+            let remedy = "Unless the configuration has just changed, the likely cause is a fail count. `crm_mon -1ARcfr` settles it.";
+            return Absences { places: Vec::new(), warning: Diagnostic { gap: Some(Gap::State), ..warning }.with_remedy(remedy) };
+        }
         let remedy = "`cibadmin -Q` gives the constraints, options and fail counts, one of which is the likely cause.";
-        Absences { places, warning: Diagnostic::unconfigured("stopped-unexplained", span, message).with_remedy(remedy) }
+        Absences { places, warning: warning.with_remedy(remedy) }
     }))
 }
 

@@ -22,7 +22,8 @@ impl Doubt {
         let count = |gap: Gap| findings.iter().filter(|finding| finding.gap == Some(gap)).count();
         let (unread, lacks_configuration) = (count(Gap::Unread), count(Gap::Configuration) > 0);
         let text = match unread {
-            0 if !lacks_configuration => return None,
+            0 if !lacks_configuration && count(Gap::State) == 0 => return None,
+            0 if !lacks_configuration => "The status shows otherwise, so the answer is in doubt.".to_owned(),
             0 => "Without the whole configuration, the answer is in doubt.".to_owned(),
             1 => "The answer is in doubt, as a part of the input is not read.".to_owned(),
             _ => format!("The answer is in doubt, as {unread} parts of the input are not read."),

@@ -20,7 +20,7 @@ pub struct Inventory {
     pub fence_devices: Vec<String>,
     /// The names of node attributes; in Swarm, of labels as a constraint writes them.
     pub attributes: Vec<String>,
-    /// The variables that a stack file uses.
+    /// The variables that a stack file uses, or that the files for Ansible's role do not set.
     pub variables: Vec<String>,
 }
 

@@ -52,6 +52,8 @@ pub struct Options {
     pub constraints: Vec<String>,
     /// Swarm: give one possible outcome, and save the time of working out what else chance could give.
     pub no_ranges: bool,
-    /// Swarm: the values of the stack file's variables.
+    /// Pacemaker: two files are two versions to compare, even if one is a script or a part of a configuration.
+    pub compare: bool,
+    /// The values of a stack file's variables, or of those that the files for Ansible's role do not set.
     pub variables: BTreeMap<String, String>,
 }

@@ -1,4 +1,4 @@
-// The left side: the editors with their files' tabs, and a stack's variables.
+// The left side: the editors with their files' tabs, and their variables.
 
 import type { ComponentChildren } from "preact";
 import { Editor } from "../editor/Editor";
@@ -105,7 +105,7 @@ function Variables() {
   if (names.length === 0) return null;
   return (
     <fieldset class="variables">
-      <legend>The stack's variables</legend>
+      <legend>Variables</legend>
       {names.map((name) => (
         <label key={name}>
           <code>{name}</code>

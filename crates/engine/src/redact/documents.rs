@@ -192,7 +192,7 @@ pub(super) fn redact_json(source: &Source, judge: &mut Judge, edits: &mut Edits)
 pub(super) fn redact_yaml(source: &Source, judge: &mut Judge, edits: &mut Edits) -> Result<(), Diagnostic> {
     let (document, text) = (yaml::read(source)?, source.text.as_str());
     let Scalars { values, keys } = Scalars::of(&document);
-    let aliases = runs(text, is_in_word).filter_map(|run| text[run].strip_prefix('*')).collect();
+    let aliases = aliases_in(text);
     let mut read: Vec<Range<usize>> = keys.into_iter().map(|bytes| exact(text, bytes)).collect();
     for scalar in values.values() {
         let bytes = exact(text, scalar.value.span.bytes());
@@ -214,22 +214,32 @@ pub(super) fn redact_yaml(source: &Source, judge: &mut Judge, edits: &mut Edits)
         };
         edits.replace(bytes, new);
     }
+    redact_around(text, read, judge, edits);
+    Ok(())
+}
+
+fn aliases_in(text: &str) -> FxHashSet<&str> {
+    runs(text, is_in_word).filter_map(|run| text[run].strip_prefix('*')).collect()
+}
+
+/// Replaces what stands in a YAML text outside the keys and values that have been `read`.
+pub(super) fn redact_around(text: &str, mut read: Vec<Range<usize>>, judge: &mut Judge, edits: &mut Edits) {
+    let aliases = aliases_in(text);
     read.sort_by_key(|bytes| bytes.start);
     let mut at = 0;
     for bytes in read.into_iter().chain(std::iter::once(text.len()..text.len())) {
         redact_between(text, at..bytes.start.max(at), &aliases, judge, edits);
         at = at.max(bytes.end);
     }
-    Ok(())
 }
 
 /// A JSON string, which is a YAML scalar too.
-fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     serde_json::to_string(text).unwrap_or_default()
 }
 
 /// The parser's place of a scalar begins with its anchor and its tag, and after a closing quote runs on over a comment.
-fn exact(text: &str, mut bytes: Range<usize>) -> Range<usize> {
+pub(super) fn exact(text: &str, mut bytes: Range<usize>) -> Range<usize> {
     let mut written = text.get(bytes.clone()).unwrap_or_default().trim_start();
     while written.starts_with(['&', '!', '#']) {
         let is_comment = written.starts_with('#');

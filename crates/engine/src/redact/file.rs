@@ -9,7 +9,7 @@ use swarm::read::lines;
 
 use super::edits::Edits;
 use super::judge::{COMMENTS, Judge, MASK, UNREAD_LINES};
-use super::{cib, docker, documents, environment, remainder, statements, status};
+use super::{cib, docker, documents, environment, remainder, role, statements, status};
 
 /// The text without its private values. If its structure is broken it is refused, as names and values cannot be told apart.
 pub(super) fn redact(text: &str, judge: &mut Judge) -> Result<String, Diagnostic> {
@@ -73,6 +73,10 @@ impl RedactedFile<'_> {
         for source in &input.environment {
             self.cover(source, Shape::Environment)?;
             environment::redact(source, self.judge, &mut self.edits)?;
+        }
+        for source in &input.roles {
+            self.cover(source, Shape::Role)?;
+            role::redact(source, self.judge, &mut self.edits)?;
         }
         for source in &input.scores {
             self.cover(source, Shape::Scores)?;

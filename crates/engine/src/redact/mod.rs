@@ -18,6 +18,7 @@ mod hosts;
 mod judge;
 mod remainder;
 mod renaming;
+mod role;
 mod setup;
 mod statements;
 mod status;

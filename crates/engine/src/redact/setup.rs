@@ -1,5 +1,6 @@
 //! The values in what is given beside the files: variables, constraints and what-ifs.
 
+use base::Text;
 use base::privacy::Setting;
 use report::{Change, Scheduler, Setup};
 use rustc_hash::FxHashSet;
@@ -43,8 +44,16 @@ fn replace(text: &mut String, with: impl FnOnce(&str) -> Option<String>) {
 
 /// Drops the variables that none of these texts refers to.
 pub(super) fn drop_unused<'a>(setup: &mut Setup, texts: impl Iterator<Item = &'a str>) {
-    let used: FxHashSet<&str> = texts.flat_map(references).collect();
+    let names = |text: &'a str| references(text).map(Text::from).chain(asked_by_role(text));
+    let used: FxHashSet<Text> = texts.flat_map(names).collect();
     setup.variables.retain(|name, _| used.contains(name.as_str()));
+}
+
+fn asked_by_role(text: &str) -> Vec<Text> {
+    match input::role::is_mentioned_in(text).then(|| input::load(&[text])) {
+        Some(Ok(input::Input::Pacemaker(input))) => pacemaker_forms::role_variables(&input),
+        _ => Vec::new(),
+    }
 }
 
 /// The variables that stand for a host in some constraint.

@@ -20,7 +20,7 @@ use pacemaker_answers::{cautions, lint, quorum_words, summary, table};
 use pacemaker_cib::behaviour::Behaviours;
 use pacemaker_cib::cib::Constraint;
 use pacemaker_cib::compared::Compared;
-use pacemaker_forms::{Document, Reading};
+use pacemaker_forms::{Document, Reading, TwoFiles};
 use pacemaker_scheduler::plan::orderings;
 use pacemaker_simulate::analysis::Analysis;
 use pacemaker_simulate::score_lines::score_lines;
@@ -36,6 +36,8 @@ use report::{
 pub(super) struct Pacemaker {
     input: Arc<Reading>,
     options: Options,
+    /// Those that the files for Ansible's role do not set.
+    variables: Vec<String>,
     /// Absent if only scores were given.
     subject: Option<FocusedCib>,
     /// The what-ifs in effect. With any, the cluster's own scores are about something else.
@@ -59,14 +61,17 @@ struct FocusedCib {
 }
 
 impl Pacemaker {
-    pub(super) fn open(input: PacemakerInput, options: &Options) -> Result<Pacemaker, Diagnostic> {
-        let input = pacemaker_forms::read(input, options.release.map(Behaviours::of))?;
+    pub(super) fn open(mut input: PacemakerInput, options: &Options) -> Result<Pacemaker, Diagnostic> {
+        input.variables.clone_from(&options.variables);
+        let variables = pacemaker_forms::role_variables(&input).into_iter().map(String::from).collect();
+        let two_files = if options.compare { TwoFiles::AreVersions } else { TwoFiles::AddUp };
+        let input = pacemaker_forms::read_versions(input, options.release.map(Behaviours::of), two_files)?;
         let read = |index: usize| {
             let given = Situation::read(&input.cibs[index], options)?;
             Ok(FocusedCib { index, situation: given.clone(), given })
         };
         let subject = focus(&input.cibs, options)?.map(read).transpose()?;
-        Ok(Pacemaker::new(Arc::new(input), options, subject, &[]))
+        Ok(Pacemaker { variables, ..Pacemaker::new(Arc::new(input), options, subject, &[]) })
     }
 
     fn new(input: Arc<Reading>, options: &Options, subject: Option<FocusedCib>, changes: &[Change]) -> Pacemaker {
@@ -78,6 +83,7 @@ impl Pacemaker {
             changes: changes.to_vec(),
             possibilities,
             divided,
+            variables: Vec::new(),
             analysis,
             settled,
             simulated,
@@ -94,7 +100,11 @@ impl Pacemaker {
         let subject =
             Some(FocusedCib { index: *index, situation: possibilities.foremost().clone(), given: given.clone() });
         let possibilities = Some(possibilities).filter(Possibilities::is_divided);
-        Ok(Pacemaker { possibilities, ..Pacemaker::new(Arc::clone(&self.input), &self.options, subject, changes) })
+        Ok(Pacemaker {
+            possibilities,
+            variables: self.variables.clone(),
+            ..Pacemaker::new(Arc::clone(&self.input), &self.options, subject, changes)
+        })
     }
 
     /// Nothing unless the network is split, or chance has had a say.
@@ -229,7 +239,12 @@ impl Pacemaker {
         let releases = Release::KNOWN.to_vec();
         let Some(subject) = &self.subject else { return Ok(Inventory { releases, ..Inventory::default() }) };
         let own_release = self.input.cibs[subject.index].own_release;
-        Ok(Inventory { releases, own_release, ..summary::inventory(self.analysis()?) })
+        Ok(Inventory {
+            releases,
+            own_release,
+            variables: self.variables.clone(),
+            ..summary::inventory(self.analysis()?)
+        })
     }
 
     pub(super) fn summary(&self, locator: &Locator) -> Result<Summary, Diagnostic> {

@@ -75,7 +75,10 @@ impl Outline {
         }
         let mut variables = Vec::new();
         let accounts = input::load(&[text]).and_then(|input| match input {
-            Input::Pacemaker(input) => pacemaker_forms::outline(input),
+            Input::Pacemaker(input) => {
+                variables = pacemaker_forms::role_variables(&input);
+                pacemaker_forms::outline(input)
+            }
             Input::Swarm(sources, _) => {
                 variables = swarm::read::variables(&sources);
                 swarm::read::outline(&sources)

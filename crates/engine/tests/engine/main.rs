@@ -21,6 +21,7 @@ mod plan;
 mod private;
 mod quorum;
 mod redaction;
+mod role;
 mod rules;
 mod scoring;
 mod status;

@@ -121,6 +121,14 @@ fn a_status_of_nodes_alone_tells_of_them() {
 }
 
 #[test]
+fn a_whole_configuration_that_would_start_what_is_shown_stopped_is_in_doubt_without_fail_counts() {
+    let cluster = "node ash\nnode fir\nprimitive web lsb:web\nproperty stonith-enabled=false\n";
+    let headline = |rest| open(&[cluster, &status(" web\t(lsb:web):\tStopped\n", rest)]).summary().unwrap().headline;
+    assert_eq!(headline(""), "1 resource starts. The status shows otherwise, so the answer is in doubt.");
+    assert_eq!(headline("Migration Summary:\n"), "1 resource starts.");
+}
+
+#[test]
 fn a_full_list_without_its_end_is_in_doubt() {
     assert!(open(&[configuration(), &STATUS[..STATUS.find("  * Clone Set").unwrap()]]).doubt().is_some());
 }

@@ -16,6 +16,7 @@ use self::hash::Hash;
 use crate::element::Element;
 use crate::environment;
 use crate::margin::{Line, LineKind, Lines};
+use crate::role;
 use crate::shape::{self, Shape};
 use crate::xml::Parser;
 
@@ -36,15 +37,33 @@ pub struct Parts {
 
 const PROSE_KEPT: usize = 50;
 
+/// Whose the YAML in a text is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum YamlOwner {
+    Docker,
+    Ansible,
+}
+
+impl YamlOwner {
+    /// A file of plain variables shows nothing of the role, so it goes by the others.
+    pub(crate) fn among(texts: &[&str]) -> YamlOwner {
+        if texts.iter().any(|text| role::is_mentioned_in(text)) { YamlOwner::Ansible } else { YamlOwner::Docker }
+    }
+}
+
 pub fn split(text: &str, file: FileId) -> Result<Parts, Diagnostic> {
+    split_with(YamlOwner::among(&[text]), text, file)
+}
+
+pub(crate) fn split_with(yaml: YamlOwner, text: &str, file: FileId) -> Result<Parts, Diagnostic> {
     if let Some(root) = xml::bare(text, file)? {
         return Ok(Parts { elements: vec![root], ..Parts::default() });
     }
-    split_after(0, text, file)
+    split_after(0, yaml, text, file)
 }
 
 /// Splits as if some lines had been read before, which lets a test reach the limit quickly.
-fn split_after(lines_read: usize, text: &str, file: FileId) -> Result<Parts, Diagnostic> {
+fn split_after(lines_read: usize, yaml: YamlOwner, text: &str, file: FileId) -> Result<Parts, Diagnostic> {
     let lines = Lines::new(text);
     let unquoted = without_margins(text, lines);
     let (xml, parts) = (Parser::new(&unquoted, file), Parts::default());
@@ -54,6 +73,7 @@ fn split_after(lines_read: usize, text: &str, file: FileId) -> Result<Parts, Dia
         file,
         xml,
         parts,
+        yaml,
         lines_read: Cell::new(lines_read),
         hash: Hash::survey(text, lines),
         creates_services: text.contains("service create"),
@@ -88,6 +108,7 @@ struct Splitter<'a> {
     /// Looking ahead reads a line again, and that counts too.
     lines_read: Cell<usize>,
     hash: Hash,
+    yaml: YamlOwner,
     /// Whether an assignment can belong to a script of docker commands.
     creates_services: bool,
     uses_sbd_variables: bool,
@@ -112,6 +133,9 @@ impl<'a> Splitter<'a> {
             return Ok(self.text[bytes.start..]
                 .find("-->")
                 .map_or(self.text.len(), |at| bytes.start + at + "-->".len()));
+        }
+        if self.yaml == YamlOwner::Ansible && line.role == LineKind::Text && role::opens(words) {
+            return self.stretch(Shape::Role, line);
         }
         let after_hash = words.strip_prefix('#').map(str::trim_start).filter(|command| shape::is_change(command));
         if let Some(command) = after_hash.filter(|_| words.starts_with("# ") && !self.hash.is_comment_at(line.start))
@@ -221,7 +245,7 @@ impl<'a> Splitter<'a> {
 
 #[test]
 fn the_lines_of_a_file_are_limited() {
-    let read_after = |lines: usize| split_after(lines, "one\ntwo\n<nodes/>", FileId(0));
+    let read_after = |lines: usize| split_after(lines, YamlOwner::Docker, "one\ntwo\n<nodes/>", FileId(0));
     assert_eq!(read_after(limits::TEXT_LINES.most - 3).unwrap().elements.len(), 1);
     assert!(read_after(limits::TEXT_LINES.most - 2).unwrap_err().message.ends_with(limits::TEXT_LINES.what));
 }

@@ -78,7 +78,7 @@ impl<'a> Splitter<'a> {
         if last.start == first.start {
             let span = Span::new(self.file, bytes.clone());
             limits::TEXT_BYTES.check(bytes.len(), span)?;
-            if shape == Shape::Yaml {
+            if matches!(shape, Shape::Yaml | Shape::Role) {
                 unfold::refuse_folded_yaml(first.words(), span)?;
             }
         }
@@ -131,6 +131,8 @@ impl<'a> Splitter<'a> {
         let words = if within == Shape::Yaml { line.content } else { line.words() };
         let is_tool = words.strip_prefix('#').is_some_and(|command| shape::runs_tool(command.trim_start()));
         let output = || self.line(line.next).and_then(|next| Shape::begun_by(next.words()));
-        is_tool && (within != Shape::Yaml || output().is_some_and(|shape| shape != Shape::Yaml))
+        is_tool
+            && within != Shape::Role
+            && (within != Shape::Yaml || output().is_some_and(|shape| shape != Shape::Yaml))
     }
 }

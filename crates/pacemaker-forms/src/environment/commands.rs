@@ -103,7 +103,7 @@ fn pairs(settings: &mut Settings, prefix: &str, words: &mut Words<'_>, span: Spa
     Ok(())
 }
 
-fn set(settings: &mut Settings, key: &str, value: &str, span: Span) -> Read<()> {
+pub(crate) fn set(settings: &mut Settings, key: &str, value: &str, span: Span) -> Read<()> {
     match is_valid(key, value) {
         Some(true) => settings.set(Origin::Commands, key, value, span),
         Some(false) => return Unread::because("one of its options cannot have such a value"),

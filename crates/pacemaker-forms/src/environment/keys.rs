@@ -72,6 +72,10 @@ pub fn is_plain_setting(name: &str, value: &str) -> bool {
     sections.iter().any(|section| matches!(judge(&format!("{section}{name}"), value), Verdict::Read))
 }
 
+pub(crate) fn is_read(key: &str) -> bool {
+    is_valid(key, "").is_some()
+}
+
 /// Nothing if it is no setting that is read.
 pub(super) fn is_valid(key: &str, value: &str) -> Option<bool> {
     match judge(key, value) {

@@ -14,6 +14,7 @@ use input::environment::is_sbd_setting;
 use pacemaker_cib::environment::{Origin, SBD, Settings};
 
 pub use self::keys::is_plain_setting;
+pub(crate) use self::keys::is_read;
 use crate::{mentioned, set_of};
 
 #[derive(Debug, Default)]

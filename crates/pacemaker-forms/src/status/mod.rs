@@ -51,9 +51,10 @@ impl Report {
             let presumption = report.presume_fencing(configuration);
             shown.is_fencing_presumed = presumption.is_some();
             diagnostics.extend(presumption);
-            if !report.is_outdated {
-                shown.resources = report.covered(configuration);
-            }
+        }
+        if !report.is_outdated && (extent == Extent::Partial || report.fail_counts.is_none()) {
+            shown.resources = report.covered(configuration);
+            shown.has_whole_configuration = extent == Extent::Whole;
         }
         let unclean = report.nodes.iter().filter(|it| matches!(it.presence, Presence::Lost | Presence::UncleanOnline));
         shown.failed_fencings =

@@ -102,6 +102,9 @@ impl Assigner<'_> {
     /// The least that keeps resources as status output shows them, where the configuration is only a part.
     fn apply_shown_state(&mut self) {
         let (cluster, shown) = (self.cluster, &self.cluster.cib.status.shown);
+        if shown.has_whole_configuration {
+            return;
+        }
         let resources = shown.resources.iter().filter_map(|(name, _)| cluster.resource_named(name));
         for primitive in resources.flat_map(|resource| cluster.primitives_in(resource)) {
             let state = &self.out.state.resources[primitive];

@@ -115,6 +115,43 @@ const STATUS_XML: &str = r#"<pacemaker-result api-version="2.30" request="crm_mo
 </pacemaker-result>
 "#;
 
+const ROLE: &str = r#"# ¶
+- name: ¶
+  hosts: a b
+  vars:
+    secret: §
+    composed: "§-{{ secret }}"
+    unused: [§, {@@: §}]
+    vaulted: !vault |
+      $ANSIBLE_VAULT;1.1;AES256
+      §
+    ha_cluster_cluster_name: ©
+    ha_cluster_hacluster_password: ¶ # ¶
+    ha_cluster_node_options:
+      - node_name: a
+        pcs_address: §
+        attributes: [{attrs: [{name: seal, value: ¤}, {name: @@, value: ¶}]}]
+    ha_cluster_resource_primitives:
+      - id: r
+        agent: ocf:heartbeat:Dummy
+        instance_attrs:
+          - attrs:
+              - {name: @@, value: '¶'}
+              - {name: @@, value: "{{ secret }}"}
+              - {name: @@, value: "{{ composed }}/§"}
+              - {name: @@, value: "{{ vaulted }}"}
+              - {name: @@, value: "{{ missing | default('§') }}"}
+              - {name: @@, value: "{{ lookup('password', '§') }}"}
+          - attrs: [{name: @@, value: §}]
+        operations: [{action: monitor, attrs: [{name: @@, value: §}]}]
+    ha_cluster_constraints_location:
+      - resource: {id: r}
+        rule: "seal eq ¤"
+    ha_cluster_quorum: {device: {model: net, model_options: [{name: host, value: §}, {name: algorithm, value: lms}]}}
+    ha_cluster_alerts: [{id: mail, path: /§, recipients: [{value: §}]}]
+  roles: [linux-system-roles.ha_cluster]
+"#;
+
 const PCS_CONFIG: &str = r#"Cluster Name: orchard
 Corosync Nodes:
  a b
@@ -358,7 +395,7 @@ docker service update --env-add A=§ --args "¶" r
 const CONSTRAINTS: &str = "node.labels.seal == ¤ # ¶\n# ¶\n- \"node.labels.site != west\"\n";
 const DOT_ENV: &str = "# ¶\nPRIVATE=§\nexport DB=\"¶\" # §\n§==\n";
 
-const INPUTS: [&[&str]; 17] = [
+const INPUTS: [&[&str]; 18] = [
     &[CIB],
     &[FRAGMENT],
     &[CRMSH],
@@ -376,6 +413,7 @@ const INPUTS: [&[&str]; 17] = [
     &[STATUS_XML],
     &[CRMSH, COROSYNC],
     &[CRMSH, QUORUM_REPORTS],
+    &[ROLE],
 ];
 
 /// Every private marker has this in it, in some case.

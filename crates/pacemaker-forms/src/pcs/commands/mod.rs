@@ -5,7 +5,7 @@ mod resources;
 mod settings;
 
 use base::diagnostic::Diagnostic;
-use base::limits::{self, Limit};
+use base::limits::{self, RULE_WORDS};
 use base::span::{FileId, Span};
 use base::words::is_among;
 use input::cut_short;
@@ -22,9 +22,6 @@ const REPORTS: &[&str] = &[
 const SBD_CHORES: &[&str] = &["device", "watchdog"];
 const FLAGS_WITH_VALUE: &[&str] =
     &["-f", "-u", "-p", "--group", "--before", "--after", "--name", "--node", "--corosync_conf", "--request-timeout"];
-
-/// A quoted rule counts as one of the words of its command, so it needs a bound of its own.
-const RULE_WORDS: Limit = Limit { most: 200, what: "words in a quoted rule" };
 
 /// A command's words, and its flags with their values.
 struct PcsCommand<'a> {
