@@ -62,7 +62,7 @@ function contents(folder: string): string[] {
 
 for (const folder of ["examples/pacemaker", ...(process.env.WHYNODE_CIBS?.split(delimiter) ?? [])]) {
   it(`wasm and native agree on ${folder}`, (test) => {
-    const paths = contents(folder);
+    const paths = contents(folder).filter((path) => !path.endsWith(".tar.gz"));
     for (const path of paths) compare([path], TIME);
     test.diagnostic(`${paths.length} clusters`);
   });

@@ -46,7 +46,7 @@ const licences = ["NOTICE", "LICENSE", "THIRD-PARTY-LICENSES"].map((name) => rea
 const page = bundle("web/src/main.tsx", {
   banner: { js: BANNER },
   define: { LICENCES: JSON.stringify(licences) },
-  loader: { ".xml": "text", ".yml": "text", ".txt": "text", ".json": "text" },
+  loader: { ".xml": "text", ".yml": "text", ".txt": "text", ".json": "text", ".gz": "binary" },
 });
 const worker = bundle("web/src/engine/worker.ts", {
   alias: { "whynode-bindings": resolve(bindings, "whynode.js") },

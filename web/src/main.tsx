@@ -1,12 +1,13 @@
 // Starts the page, on a shared link or on the first example.
 //
 // Each folder uses only those before it, which biome.json holds it to: base, engine, workspace, state, ui, editor,
-// share, whatif, input, details, panels, views. No rule about placement or secrets lives in any of them.
+// share, whatif, input, details, history, panels, views. No rule about placement or secrets lives in any of them.
 
 import { render } from "preact";
 import { EXAMPLES, openExample } from "./input/examples";
 import { listenForInput, receiveShared } from "./input/receive";
 import { isShared } from "./share/format";
+import { followArchive } from "./state/archive";
 import { followWorkspace } from "./state/cluster";
 import { App } from "./views/App";
 import { listenForUndo } from "./views/Undo";
@@ -27,6 +28,7 @@ else replaceWorkspace("the start", { files: [] });
 beginHistory();
 
 followWorkspace();
+followArchive();
 listenForInput();
 listenForUndo();
 addEventListener("beforeunload", (event) => {

@@ -16,6 +16,10 @@ declare module "*.json" {
   const text: string;
   export default text;
 }
+declare module "*.gz" {
+  const bytes: Uint8Array<ArrayBuffer>;
+  export default bytes;
+}
 
 /** From pkg/engine.js: the worker's source, and the wasm, packed by gzip, in base64. */
 declare const whynodeEngine: { worker: string; wasm: string };

@@ -10,7 +10,7 @@ import { SourceLink } from "../ui/links";
 import { OUTCOMES, VERDICTS } from "../ui/looks";
 import { Sign } from "../ui/text";
 import { draftChange } from "../whatif/ChangeDialog";
-import { addChanges } from "../workspace/workspace";
+import { addChanges, scheduler } from "../workspace/workspace";
 import { ExplanationView } from "./Explanation";
 import { FixFinder } from "./Fixes";
 import { StepList } from "./Steps";
@@ -45,6 +45,7 @@ export function Details({ chosen }: { chosen: Selection }) {
         <div>
           {row?.doubt && <p class="warn">This row may be wrong: {row.doubt}</p>}
           {subject && <Why subject={subject} node={node} />}
+          {!subject && node && scheduler.value === "pacemaker" && <Why subject={node} node={node} />}
           {subject && node && cell && <FixFinder subject={subject} node={node} cell={cell} />}
         </div>
         {row && column && cell && <StepList row={row.key} column={column.name} cell={cell} />}

@@ -1,7 +1,7 @@
 // The part of wasm-bindgen's output that the worker uses, so that types can be checked before the engine is built.
 
 declare module "whynode-bindings" {
-  import type { Change, Inventory, Options, Reception, Summary, Table, TableQuery } from "whynode-report";
+  import type { Change, History, Inventory, Options, Reception, Summary, Table, TableQuery } from "whynode-report";
 
   type TextCalls = import("./protocol").TextCalls;
   type InputFile = { name: string; content: Uint8Array };
@@ -11,6 +11,32 @@ declare module "whynode-bindings" {
   export const decode: TextCalls["decode"];
   export function receive(held: InputFile[], arriving: InputFile[]): Reception;
   export const redact: TextCalls["redact"];
+
+  type ArchiveCalls = import("./protocol").ArchiveCalls;
+  type OnProgress = (phase: "reading" | "states", done: number, total: number) => void;
+  type WithProgress<Call extends (...args: never[]) => unknown> = (
+    ...args: [...Parameters<Call>, OnProgress]
+  ) => ReturnType<Call>;
+
+  export interface ArchiveFile {
+    name: string;
+    size: number;
+    lastModified: number;
+    inFolder: boolean;
+    read(from: number, to: number): Uint8Array;
+  }
+
+  export class Archive {
+    static opens(files: ArchiveFile[]): boolean;
+    constructor(files: ArchiveFile[], progress: OnProgress);
+    states: ArchiveCalls["states"];
+    snapshot: ArchiveCalls["snapshot"];
+    chronicle: WithProgress<ArchiveCalls["chronicle"]>;
+    logLines: ArchiveCalls["logLines"];
+    exportChronicle: WithProgress<ArchiveCalls["exportChronicle"]>;
+    diff(at: string | null, resource: null, options: Partial<Options>, progress: OnProgress): History;
+    redact: WithProgress<ArchiveCalls["redactArchive"]>;
+  }
 
   export class Session {
     constructor(files: InputFile[], options: Partial<Options>);

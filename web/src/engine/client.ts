@@ -66,13 +66,16 @@ export async function ask<Method extends keyof Calls>(
     for (;;) {
       abort?.throwIfAborted();
       const reply = await enqueue({ method, args }, abort);
-      if (!reply) continue;
-      if ("value" in reply) return reply.value as ReturnType<Calls[Method]>;
-      throw new Refused("refusal" in reply ? reply.refusal : crashed(reply.crash));
+      if (reply) return unwrap(reply) as ReturnType<Calls[Method]>;
     }
   } finally {
     pending.value -= 1;
   }
+}
+
+export function unwrap(reply: Reply): unknown {
+  if ("value" in reply) return reply.value;
+  throw new Refused("refusal" in reply ? reply.refusal : crashed(reply.crash));
 }
 
 function crashed(cause: string): Refusal {

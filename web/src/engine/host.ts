@@ -1,14 +1,13 @@
 // Keeps a worker that holds the loaded cluster, and replaces one that has crashed or was given up on.
 
-import { fromBase64 } from "../base/bytes";
 import type { Calls, Input, Reply, Request } from "./protocol";
+import { exchange, spawn } from "./spawn";
 
 const PATIENCE_SECONDS = 120;
 /** A worker holds the old cluster while it reads the new, and never gives memory back. Past this it is not reused. */
 const LARGE_INPUT = 16 * 2 ** 20;
 
-/** Begun at once, so that the engine is compiled while the page is first drawn. */
-const compiled = compile();
+const NEEDING_NO_CLUSTER: Request["method"][] = ["conclude", "decode", "receive", "redact", "isArchive"];
 
 let worker: Worker | undefined;
 /** What gives a new worker the cluster that the last one held. */
@@ -16,33 +15,8 @@ let lastLoad: Parameters<Calls["load"]> | undefined;
 let holdsCluster = false;
 let loadMs = 0;
 
-async function compile(): Promise<WebAssembly.Module> {
-  const wasm = new Blob([fromBase64(whynodeEngine.wasm)]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return WebAssembly.compileStreaming(new Response(wasm, { headers: { "content-type": "application/wasm" } }));
-}
-
-function exchange(target: Worker, request: Request, stop: AbortSignal): Promise<Reply> {
-  let timer: number;
-  return new Promise<Reply>((resolve) => {
-    const crash = `it gave no answer in ${PATIENCE_SECONDS} seconds`;
-    timer = window.setTimeout(resolve, PATIENCE_SECONDS * 1000, { crash });
-    stop.onabort = () => resolve({ crash: "it was stopped" });
-    stop.throwIfAborted();
-    target.onmessage = (event: MessageEvent<Reply>) => resolve(event.data);
-    target.onerror = (event) => {
-      event.preventDefault();
-      resolve({ crash: event.message || "the worker failed" });
-    };
-    // Bytes are handed over, not copied.
-    target.postMessage(
-      request,
-      request.args.flatMap((each) => (each instanceof Uint8Array ? each.buffer : [])),
-    );
-  }).finally(() => clearTimeout(timer));
-}
-
 function needsCluster({ method, args }: Request): boolean {
-  return method === "load" ? args[0] === null : !["conclude", "decode", "receive", "redact"].includes(method);
+  return method === "load" ? args[0] === null : !NEEDING_NO_CLUSTER.includes(method);
 }
 
 function isLargeLoad({ method, args }: Request): boolean {
@@ -58,14 +32,7 @@ function discardWorker(): void {
 
 async function deliver(request: Request, stop: AbortSignal): Promise<Reply> {
   if (isLargeLoad(request)) discardWorker();
-  if (!worker) {
-    const module = await compiled;
-    const source = URL.createObjectURL(new Blob([whynodeEngine.worker], { type: "text/javascript" }));
-    worker = new Worker(source);
-    const started = await exchange(worker, { method: "start", args: [module] }, stop);
-    URL.revokeObjectURL(source);
-    if ("crash" in started) return started;
-  }
+  worker ??= await spawn(stop);
   if (lastLoad && !holdsCluster && needsCluster(request)) {
     const restored = await exchange(worker, { method: "load", args: lastLoad }, stop);
     if (!("value" in restored)) return restored;
@@ -77,7 +44,16 @@ async function deliver(request: Request, stop: AbortSignal): Promise<Reply> {
 /** Answers one request, which must be the only one under way. `stop` ends it as a crash would. */
 export async function send(request: Request, stop: AbortSignal): Promise<Reply> {
   const start = performance.now();
-  const reply = await deliver(request, stop).catch((error): Reply => ({ crash: String(error) }));
+  let timer: number | undefined;
+  const silence = new Promise<Reply>((resolve) => {
+    timer = window.setTimeout(resolve, PATIENCE_SECONDS * 1000, {
+      crash: `it gave no answer in ${PATIENCE_SECONDS} seconds`,
+    });
+  });
+  const reply = await Promise.race([deliver(request, stop), silence]).catch(
+    (error): Reply => ({ crash: String(error) }),
+  );
+  clearTimeout(timer);
   if ("crash" in reply) {
     // After a trap the module's memory cannot be trusted, and nothing else interrupts wasm.
     discardWorker();

@@ -1,6 +1,7 @@
 // What passes between the page and its worker.
 
 import type * as Report from "whynode-report";
+import type { Bytes } from "../base/bytes";
 
 export interface Source {
   name: string;
@@ -62,16 +63,51 @@ export interface TextCalls {
   redact(files: Source[], options: Report.RedactOptions): Report.Redaction;
 }
 
+export interface DiskFile {
+  file: File;
+  /** Only if it came in a folder. */
+  path?: string;
+}
+
+export interface ArchiveSource {
+  name: string;
+  files: DiskFile[];
+}
+
+type Options = Partial<Report.Options>;
+
+/** Questions about the open archive. `at` is a local time or a state's path, and `null` the latest state. */
+export interface ArchiveCalls {
+  states(): string[];
+  snapshot(at: string | null, options: Options): Report.Snapshot;
+  chronicle(query: Report.ChronicleQuery, options: Options): Report.Chronicle;
+  logLines(from: number, to: number, options: Options): Report.LogEntry[];
+  exportChronicle(format: Report.Format, query: Report.ChronicleQuery, options: Options): string;
+  /** With `null`, from the first state to the last. */
+  diff(at: string | null, options: Options): Report.History;
+  redactArchive(options: Partial<Report.RedactOptions>): Report.ArchiveRedaction & { bytes: Bytes };
+}
+
 export interface Calls extends SessionCalls, TextCalls {
   start(wasm: WebAssembly.Module): undefined;
   /** Without an input, changes only the what-ifs. If the input is refused, the cluster before it stays. */
   load(input: Input | null, changes: Report.Change[], excerpt?: ExcerptQuery): Loaded;
   excerpt(query: ExcerptQuery): Excerpt;
+  isArchive(files: DiskFile[]): boolean;
 }
 
 export interface Request {
-  method: keyof Calls;
+  method: keyof Calls | keyof ArchiveCalls | "openArchive";
   args: unknown[];
 }
 
 export type Reply = { value: unknown } | { refusal: Report.Refusal } | { crash: string };
+
+/** While reading it counts bytes, and then states. */
+export interface Progress {
+  phase: "reading" | "states";
+  done: number;
+  total: number;
+}
+
+export type Message = Reply | Progress;

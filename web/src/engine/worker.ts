@@ -2,6 +2,7 @@
 
 import { conclude, decode, initSync, receive, redact, Session } from "whynode-bindings";
 import type { Change, Finding, Refusal, Table } from "whynode-report";
+import { archiveCalls } from "./archiveWorker";
 import type { Excerpt, ExcerptQuery, Input, Loaded, Reply, Request, Source } from "./protocol";
 
 let session: Session | undefined;
@@ -73,6 +74,7 @@ function start(module: WebAssembly.Module): void {
 }
 
 const calls = {
+  ...archiveCalls,
   start,
   load,
   excerpt,

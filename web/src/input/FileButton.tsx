@@ -3,7 +3,15 @@
 import type { ComponentChildren } from "preact";
 import { type Purpose, receiveFiles } from "./receive";
 
-export function FileButton(props: { purpose: Purpose; class: string; children: ComponentChildren }) {
+interface Props {
+  purpose: Purpose;
+  takes?: "files" | "folder";
+  class: string;
+  children: ComponentChildren;
+}
+
+export function FileButton(props: Props) {
+  const folder = props.takes === "folder" && { webkitdirectory: true, name: "folder" };
   const take = async (input: HTMLInputElement) => {
     await receiveFiles([...(input.files ?? [])], props.purpose);
     // Else choosing the same file again would go unnoticed.
@@ -11,7 +19,7 @@ export function FileButton(props: { purpose: Purpose; class: string; children: C
   };
   return (
     <label class={`file-button ${props.class}`}>
-      <input type="file" multiple name={props.purpose} onChange={(event) => take(event.currentTarget)} />
+      <input type="file" multiple name={props.purpose} {...folder} onChange={(event) => take(event.currentTarget)} />
       {props.children}
     </label>
   );

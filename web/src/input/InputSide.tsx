@@ -22,11 +22,16 @@ export function InputSide() {
       <Pane files={all}>
         <Menu label="Add" align="end">
           <MenuItem title="Status" text="crm_mon or pcs status, if the text has none" run={add("status")} />
+          <MenuItem title="Corosync or SBD" text="corosync.conf, for quorum; SBD's settings" run={add("environment")} />
           <MenuItem title="Scores" text="crm_simulate -s, to verify ours against" run={add("scores")} />
           <MenuItem title="Another CIB" text="to compare with this one" run={add("configuration")} />
           <FileButton purpose="add" class="menu-item">
             <strong>Files…</strong>
-            <span>any of these, or a series of pe-input files</span>
+            <span>any of these, or a report archive</span>
+          </FileButton>
+          <FileButton purpose="open" takes="folder" class="menu-item">
+            <strong>Folder…</strong>
+            <span>an unpacked report, or pengine</span>
           </FileButton>
         </Menu>
       </Pane>

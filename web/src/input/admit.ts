@@ -1,5 +1,6 @@
 // Makes judged texts part of the workspace, as one step of its history, and says what became of the old ones.
 
+import type { Judged } from "../state/judge";
 import { announce, openTab, side } from "../state/view";
 import { type InputFile, isBlank, type Slot, withFile } from "../workspace/files";
 import { recentWith } from "../workspace/history";
@@ -15,7 +16,6 @@ import {
   scheduler,
   settings,
 } from "../workspace/workspace";
-import type { Judged } from "./read";
 
 const MOST_NAMES = 3;
 

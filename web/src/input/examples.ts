@@ -1,14 +1,16 @@
 // The examples that the page carries, and where each makes its point.
 
-import type { Scheduler } from "whynode-report";
+import type { Change, Scheduler } from "whynode-report";
 import beforeUpgrade from "../../../examples/pacemaker/before-upgrade.xml";
 import bundle from "../../../examples/pacemaker/bundle.xml";
 import failedStart from "../../../examples/pacemaker/failed-start.xml";
 import leftoverBan from "../../../examples/pacemaker/leftover-ban.xml";
+import lostNode from "../../../examples/pacemaker/lost-node.tar.gz";
 import noFailback from "../../../examples/pacemaker/no-failback.xml";
 import noRoomToFail from "../../../examples/pacemaker/no-room-to-fail.xml";
 import officeHours from "../../../examples/pacemaker/office-hours.xml";
 import promotedDatabase from "../../../examples/pacemaker/promoted-database.xml";
+import pair from "../../../examples/quorum/pair.txt";
 import crowdedOutNodes from "../../../examples/swarm/crowded-out/nodes.json";
 import crowdedOut from "../../../examples/swarm/crowded-out/stack.yml";
 import forgottenPrefixNodes from "../../../examples/swarm/forgotten-prefix/nodes.json";
@@ -27,12 +29,16 @@ import { newFile, type Slot } from "../workspace/files";
 import type { Settings } from "../workspace/history";
 import { markSaved } from "../workspace/saved";
 import { beginCluster } from "./admit";
+import { openArchive } from "./archives";
 
 interface Example {
   title: string;
   point: string;
   texts: Partial<Record<Slot, string>>;
+  /** In the place of texts. */
+  archive?: File;
   settings?: Settings;
+  changes?: Change[];
   /** Where it makes its point. */
   chosen?: Selection;
   tab?: Tab;
@@ -77,6 +83,19 @@ export const EXAMPLES: Record<Scheduler, Example[]> = {
       point: "Everything fits, until a host is lost",
       texts: { configuration: noRoomToFail },
       tab: "failures",
+    },
+    {
+      title: "A fence race",
+      point: "The network splits, and a pair shoots each other",
+      texts: { configuration: pair },
+      changes: [{ kind: "split", nodes: ["alder"] }],
+      tab: "split",
+    },
+    {
+      title: "A post-mortem",
+      point: "A report archive, and why elm was fenced",
+      texts: {},
+      archive: new File([lostNode], "lost-node.tar.gz"),
     },
     {
       title: "Containers",
@@ -137,10 +156,14 @@ export const EXAMPLES: Record<Scheduler, Example[]> = {
 };
 
 export function openExample(example: Example): void {
-  const { texts, settings = {} } = example;
+  if (example.archive) {
+    void openArchive([{ file: example.archive }]);
+    return;
+  }
+  const { texts, settings = {}, changes = [] } = example;
   const files = Object.entries(texts).map(([slot, text]) => ({ ...newFile(slot as Slot, text), isExample: true }));
-  markSaved(...files.map(({ doc }) => doc), settings);
-  beginCluster("The example", "opening the example", { files, settings });
+  markSaved(...files.map(({ doc }) => doc), settings, changes);
+  beginCluster("The example", "opening the example", { files, settings, changes });
   selection.value = example.chosen ?? null;
   tab.value = example.tab ?? null;
   sweepOptions.value = { ...USUAL_SWEEP, by: example.failing };

@@ -3,16 +3,21 @@
 
 import { isLonger } from "../base/lines";
 import type { EditorPaste } from "../editor/paste";
+import { ask } from "../engine/client";
+import type { DiskFile } from "../engine/protocol";
 import { isShared, readShared } from "../share/format";
+import { type Incoming, type Judged, judge } from "../state/judge";
 import { announce, notice } from "../state/view";
 import { type InputFile, isBlank } from "../workspace/files";
 import { markSaved } from "../workspace/saved";
 import { filled, isExample, replaceFile } from "../workspace/workspace";
 import { add, admit, beginCluster, showAnswerTo } from "./admit";
-import { type Incoming, type Judged, judge, readFile, readPaste, requireFewLines } from "./read";
+import { filesUnder, openArchive } from "./archives";
+import { readFile, readPaste, requireFewLines } from "./read";
 
 /** A paste of more lines in an untouched example is the user's own cluster, even if it is only a part of one. */
 const EDIT_LINES = 14;
+const OPENING = 2 ** 16;
 
 /** Whether new files take the place of those that they supersede, or go beside them. */
 export type Purpose = "open" | "add";
@@ -76,6 +81,9 @@ function receivePaste(text: string, take: (judged: Judged) => void): void {
     return;
   }
   void inTurn("The paste", async () => {
+    // A report's one long text file is known by its first lines.
+    const asFile = (content: string) => [{ file: new File([content], "The paste") }];
+    if (await ask("isArchive", [asFile(text.slice(0, OPENING))])) return openArchive(asFile(text));
     take(await judge([await readPaste(text)], ownFiles()));
   });
 }
@@ -106,9 +114,17 @@ function pasteOver(file: InputFile, pasted: InputFile): void {
   showAnswerTo([pasted]);
 }
 
+/** Two scheduler inputs, and any that are added, are compared in the editor and make no series. */
+async function isArchive(files: DiskFile[], purpose: Purpose): Promise<boolean> {
+  const groups = purpose === "open" && files.length > 2 ? [files] : files.map((file) => [file]);
+  return (await Promise.all(groups.map((group) => ask("isArchive", [group])))).includes(true);
+}
+
 export async function receiveFiles(given: File[], purpose: Purpose): Promise<void> {
   if (given.length === 0) return;
   await inTurn("What was opened", async () => {
+    const onDisk = given.map((file) => ({ file, path: file.webkitRelativePath || undefined }));
+    if (await isArchive(onDisk, purpose)) return openArchive(onDisk);
     const incoming: Incoming[] = [];
     // By number, since pe-input-9 comes before pe-input-10.
     for (const file of given.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))) {
@@ -121,6 +137,20 @@ export async function receiveFiles(given: File[], purpose: Purpose): Promise<voi
     markSaved(...judged.files.map(({ doc }) => doc));
     const label = `opening ${incoming.length === 1 ? incoming[0]?.name : "the files"}`;
     unlessRefused(judged, () => (purpose === "add" ? add : admit)(label, judged));
+  });
+}
+
+function receiveDropped({ items, files }: DataTransfer): void {
+  const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+  if (!entries.some(({ isDirectory }) => isDirectory)) {
+    void receiveFiles([...files], "open");
+    return;
+  }
+  void inTurn("The folder", async () => {
+    const found = await Promise.all(entries.map(filesUnder)).catch(() => {
+      throw new Error("this browser gives no dropped folder to a page on the disk, so use Add, Folder");
+    });
+    await openArchive(found.flat());
   });
 }
 
@@ -147,7 +177,7 @@ export function listenForInput(): void {
     if (!carriesFiles(event)) return;
     event.preventDefault();
     event.stopPropagation();
-    void receiveFiles([...(event.dataTransfer?.files ?? [])], "open");
+    if (event.dataTransfer) receiveDropped(event.dataTransfer);
   };
   // Before the editor, which would insert a file's text at the cursor.
   document.addEventListener("drop", drop, { capture: true });

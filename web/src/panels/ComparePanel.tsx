@@ -4,17 +4,19 @@ import { useState } from "preact/hooks";
 import type { Difference, Transition } from "whynode-report";
 import { FileButton } from "../input/FileButton";
 import { useAnswer } from "../state/answer";
+import { archiveOptions, useArchiveAnswer } from "../state/archive";
 import { cluster } from "../state/cluster";
 import { Check } from "../ui/controls";
 import { Answered } from "../ui/findings";
 import { HighlightChip, SourceLink } from "../ui/links";
 import { Empty, Prose, plural, useFirst } from "../ui/text";
 import { newFile } from "../workspace/files";
-import { addFile } from "../workspace/workspace";
+import { addFile, archive, moment } from "../workspace/workspace";
 
 export function ComparePanel() {
   const cibs = cluster.value?.files.filter((file) => file.slot === "configuration" && !file.isSupplement) ?? [];
   const answer = useAnswer("history", cibs.length > 1 ? [] : null);
+  if (cibs.length < 2 && (archive.value?.states.length ?? 0) > 1) return <SeriesComparison />;
   if (cibs.length < 2) {
     return (
       <Empty title="Compare this CIB with others">
@@ -34,6 +36,37 @@ export function ComparePanel() {
     );
   }
   return <Answered answer={answer}>{({ transitions }) => <History transitions={transitions} />}</Answered>;
+}
+
+/** Of an archive, the step that led to the state in the editor, or every step. */
+function SeriesComparison() {
+  const [isWhole, setWhole] = useState(false);
+  const member = moment.value?.member ?? null;
+  const answer = useArchiveAnswer("diff", [isWhole ? null : member, archiveOptions.value]);
+  // Only the state in the editor has lines to show.
+  const position = archive.value?.states.indexOf(member ?? "");
+  const linked = ({ place, ...difference }: Difference): Difference => ({
+    ...difference,
+    place: place && place.file === position ? { ...place, file: 0 } : null,
+  });
+  return (
+    <>
+      <div class="toolbar">
+        <Check label="Every step of the series" checked={isWhole} set={setWhole} />
+      </div>
+      {answer.isCancelled ? (
+        <Empty title="The comparison was cancelled" />
+      ) : (
+        <Answered answer={answer}>
+          {({ transitions }) => (
+            <History
+              transitions={transitions.map((each) => ({ ...each, differences: each.differences.map(linked) }))}
+            />
+          )}
+        </Answered>
+      )}
+    </>
+  );
 }
 
 function History({ transitions }: { transitions: Transition[] }) {

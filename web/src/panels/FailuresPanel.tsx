@@ -2,26 +2,19 @@
 
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { Aftermath, Conclusion, Impact, QuorumRule, SweepOptions } from "whynode-report";
+import type { Aftermath, Conclusion, Impact, SweepOptions } from "whynode-report";
 import { cluster } from "../state/cluster";
 import { useSweep } from "../state/sweep";
 import { openTab, sweepOptions, USUAL_SWEEP } from "../state/view";
+import { RuleChoices } from "../ui/assumptions";
 import { Check, Choice } from "../ui/controls";
 import { Answered } from "../ui/findings";
 import { Grid, type Position, widestName, widthFor } from "../ui/Grid";
 import { NameLink } from "../ui/links";
 import { FATES } from "../ui/looks";
 import { Empty, Prose, plural, Sign, useFirst } from "../ui/text";
-import { addChanges } from "../workspace/workspace";
+import { addChanges, scheduler } from "../workspace/workspace";
 import { Heading, headingLength } from "./cells";
-
-const QUORUM_RULES: [QuorumRule, string][] = [
-  ["auto", "as is usual"],
-  ["majority", "needs a majority"],
-  ["two-node", "one of two is enough"],
-  ["device", "with a quorum device"],
-  ["always", "is never lost"],
-];
 
 const PROSPECTS = {
   "runs-twice": ["bad", "⧉"],
@@ -84,7 +77,6 @@ export function FailuresPanel() {
 }
 
 function Options({ options, change }: { options: SweepOptions; change: (part: Partial<SweepOptions>) => void }) {
-  const isPacemaker = cluster.value?.summary.scheduler === "pacemaker";
   const attributes = cluster.value?.inventory.attributes ?? [];
   const groupings = attributes.map((name): [string, string] => [name, `each ${name}`]);
   return (
@@ -96,29 +88,16 @@ function Options({ options, change }: { options: SweepOptions; change: (part: Pa
         set={(by) => change({ by: by || undefined })}
       />
       <Check label="and each pair" checked={options.pairs} set={(pairs) => change({ pairs })} />
-      <Choice
-        label="Quorum"
-        value={options.quorum}
-        options={QUORUM_RULES.filter(([rule]) => isPacemaker || rule === "auto" || rule === "always")}
-        set={(quorum) => change({ quorum })}
-      />
-      {isPacemaker && (
-        <Choice
-          label="Fencing"
-          value={options.fencing}
-          options={[
-            ["works", "works"],
-            ["fails", "fails"],
-          ]}
-          set={(fencing) => change({ fencing })}
-        />
+      {scheduler.value === "pacemaker" && (
+        <Check label="and splits" checked={options.splits} set={(splits) => change({ splits })} />
       )}
+      <RuleChoices scheduler={scheduler.value} rules={options} change={change} />
     </div>
   );
 }
 
 function losses({ impacts }: Aftermath): Impact[] {
-  return impacts.filter((impact) => impact.fate === "lost");
+  return impacts.filter((impact) => impact.fate === "lost" || impact.fate === "runs-twice");
 }
 
 function isCostly(result: Aftermath): boolean {
@@ -190,7 +169,7 @@ function Results({ services, results }: Outcomes) {
     const { fate = "stays", reason = undefined } = impactOf(results[column - 1], row) ?? {};
     const [tone, sign] = FATES[fate];
     return {
-      content: [<Sign key="sign">{sign}</Sign>, fate],
+      content: [<Sign key="sign">{sign}</Sign>, fate.replace("-", " ")],
       class: `fate ${tone}`,
       title: reason,
       selected: chosen?.row === row && chosen.column === column,
@@ -216,22 +195,25 @@ function Results({ services, results }: Outcomes) {
 }
 
 function Reasons({ result, service }: { result: Aftermath; service: string | undefined }) {
-  const { scenario, note, impacts } = result;
+  const { scenario, note, impacts, outcomes } = result;
+  const isSplit = scenario.kind === "split";
   const rank = (impact: Impact) => Object.keys(FATES).indexOf(impact.fate);
   const about = impacts.filter(({ name }) => name === (service ?? name)).toSorted((a, b) => rank(a) - rank(b));
   const [shown, more] = useFirst(about, 20);
   // A what-if makes the usual assumptions, and under others it would tell another story.
   const isUsual = (["quorum", "fencing"] as const).every((rule) => sweepOptions.value[rule] === USUAL_SWEEP[rule]);
   const tryIt = () => {
-    const kind = cluster.value?.summary.scheduler === "pacemaker" ? "crash" : "node-fail";
-    addChanges(scenario.nodes.map((node) => ({ kind, node })));
-    openTab("placement");
+    const { nodes } = scenario;
+    const kind = scheduler.value === "pacemaker" ? "crash" : "node-fail";
+    addChanges(isSplit ? [{ kind: "split", nodes }] : nodes.map((node) => ({ kind, node })));
+    openTab(isSplit ? "split" : "placement");
   };
   return (
     <div class="reasons" aria-live="polite">
       <div class="lead">
         <h2>
-          If {scenario.name} fails{note && `: ${note}`}
+          If {isSplit ? `the network cuts off ${scenario.nodes.join(", ")}` : `${scenario.name} fails`}
+          {note && `: ${note}`}
         </h2>
         {isUsual && (
           <button type="button" class="small" onClick={tryIt}>
@@ -239,10 +221,18 @@ function Reasons({ result, service }: { result: Aftermath; service: string | und
           </button>
         )}
       </div>
+      {outcomes.length > 0 && (
+        <ol class="facts" aria-label="What chance can decide">
+          {outcomes.map((outcome) => (
+            <li key={outcome}>{outcome}</li>
+          ))}
+        </ol>
+      )}
       {about.length === 0 && <p>{service ?? "Everything"} stays as it is.</p>}
       {shown.map(({ name, fate, reason }) => (
         <p key={name}>
-          <span class={`badge ${FATES[fate][0]}`}>{fate}</span> <NameLink name={name} />: <Prose text={reason} />
+          <span class={`badge ${FATES[fate][0]}`}>{fate.replace("-", " ")}</span> <NameLink name={name} />:{" "}
+          <Prose text={reason} />
         </p>
       ))}
       {more}

@@ -1,17 +1,18 @@
 // Redacting and sharing. Both show what will leave the page before it does.
 
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { Document, Redaction } from "whynode-report";
+import type { Document } from "whynode-report";
 import { findingsOf } from "../engine/client";
 import type { Answer } from "../state/answer";
 import { Check } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { Answered } from "../ui/findings";
 import { CopyButton, download, textFileName } from "../ui/output";
-import { Prose } from "../ui/text";
+import { archive } from "../workspace/workspace";
 import { toFile } from "./format";
 import { type Choices, type Prepared, prepare } from "./prepare";
-import { ValueLists } from "./Values";
+import { Remarks, ValueLists } from "./Values";
+import { WholeArchive } from "./WholeArchive";
 
 /** A text box slows down well before the limit on a file. The saved file is whole. */
 const LONGEST_PREVIEW = 300_000;
@@ -47,6 +48,7 @@ export function ShareDialog({ purpose }: { purpose: "share" | "redact" }) {
             {/* What was made for other choices may hold a value that is no longer meant to be kept. */}
             <div class="result" inert={answer.to !== choices}>
               <Remarks {...prepared} />
+              {archive.value && <WholeArchive source={archive.value} choices={choices} />}
               {purpose === "share" && <Link {...prepared} />}
               {prepared.files.map((file) => (
                 <Preview key={file.name} file={file} saveable={purpose === "redact"} />
@@ -56,24 +58,6 @@ export function ShareDialog({ purpose }: { purpose: "share" | "redact" }) {
         )}
       </Answered>
     </Dialog>
-  );
-}
-
-function Remarks({ renamed, caveats }: Redaction) {
-  return (
-    <>
-      {caveats.map((caveat) => (
-        <p key={caveat} class="warn">
-          <Prose text={caveat} />
-        </p>
-      ))}
-      {renamed.length > 0 && (
-        <details>
-          <summary>The new names, for you alone</summary>
-          <p>{renamed.map(([old, name]) => `${old} → ${name}`).join(", ")}</p>
-        </details>
-      )}
-    </>
   );
 }
 

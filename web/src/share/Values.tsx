@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import type { Redaction, Treatment, ValueKind, Values } from "whynode-report";
-import { useFirst } from "../ui/text";
+import { Prose, useFirst } from "../ui/text";
 
 const KINDS: Record<ValueKind, string> = {
   parameter: "Parameters",
@@ -58,6 +58,24 @@ export function ValueLists({ removed, kept, keep, setKeep }: Props) {
         <ByKind items={read} show={(values) => <Name {...values} />} />
       </section>
     </div>
+  );
+}
+
+export function Remarks({ renamed, caveats }: Redaction) {
+  return (
+    <>
+      {caveats.map((caveat) => (
+        <p key={caveat} class="warn">
+          <Prose text={caveat} />
+        </p>
+      ))}
+      {renamed.length > 0 && (
+        <details>
+          <summary>The new names, for you alone</summary>
+          <p>{renamed.map(([old, name]) => `${old} → ${name}`).join(", ")}</p>
+        </details>
+      )}
+    </>
   );
 }
 

@@ -54,8 +54,13 @@ export async function readShared(text: string): Promise<Shared> {
   if (!isList(files, isDocument) || !isFocus || !isSettings(settings) || !isList(changes, isChange)) {
     throw new Error("it does not hold what whynode shares");
   }
-  const { release, time, time_zone, as_simulator, stack, variables = {} } = settings;
-  return { files, focus, settings: { release, time, time_zone, as_simulator, stack, variables }, changes };
+  const { release, time, time_zone, as_simulator, quorum, fencing, stack, variables = {} } = settings;
+  return {
+    files,
+    focus,
+    settings: { release, time, time_zone, as_simulator, quorum, fencing, stack, variables },
+    changes,
+  };
 }
 
 async function inflate(packed: string): Promise<string | null> {

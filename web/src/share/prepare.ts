@@ -3,7 +3,7 @@
 import type { Redaction, RedactOptions } from "whynode-report";
 import { ask } from "../engine/client";
 import { sources } from "../state/cluster";
-import { changes, filled, focus, settings } from "../workspace/workspace";
+import { changes, filled, focus, settings, settingsInForce } from "../workspace/workspace";
 import { type Shared, toFragment } from "./format";
 
 export type Choices = Pick<RedactOptions, "rename" | "keep">;
@@ -22,7 +22,7 @@ export async function prepare(choices: Choices): Promise<Prepared> {
   const shared: Shared = {
     files: redaction.files,
     focus: focus.value,
-    settings: { ...settings.value, variables: clean.variables, stack: clean.stack ?? undefined },
+    settings: { ...settingsInForce.value, variables: clean.variables, stack: clean.stack ?? undefined },
     changes: clean.changes,
   };
   const fragment = await toFragment(shared);

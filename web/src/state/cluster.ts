@@ -2,11 +2,12 @@
 
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Finding, Problems, Refusal } from "whynode-report";
+import { archiveProgress } from "../engine/archiveHost";
 import { ask, findingsOf, pending, refusalOf } from "../engine/client";
 import type { ExcerptQuery, Input, Loaded, Source } from "../engine/protocol";
 import { type InputFile, textOf } from "../workspace/files";
 import type { Settings } from "../workspace/history";
-import { changes, filled, focus, generation, isEmpty, settings } from "../workspace/workspace";
+import { changes, filled, focus, generation, isEmpty, moment, settingsInForce } from "../workspace/workspace";
 
 /** Typing goes first; the checks follow in a pause. */
 const CHECK_DELAY_MS = 200;
@@ -41,7 +42,10 @@ export const problemCount = computed(
 export const shownExcerpt = signal<ExcerptQuery | undefined>(undefined);
 const checked = signal<Cluster | null>(null);
 /** Whether more is to come without the user doing anything. */
-export const busy = computed(() => pending.value > 0 || (cluster.value !== null && checked.value !== cluster.value));
+export const busy = computed(
+  () =>
+    pending.value > 0 || archiveProgress.value !== null || (cluster.value !== null && checked.value !== cluster.value),
+);
 
 export function sources(of: InputFile[]): Source[] {
   return of.map((file) => ({ name: file.name, content: textOf(file) }));
@@ -54,11 +58,12 @@ function isHeld(wanted: Wanted): boolean {
 
 /** The engine takes a missing option for its default, but not every option that is `undefined`. */
 function optionsOf({ settings, focus }: Wanted): Input["options"] {
-  return Object.fromEntries(Object.entries({ ...settings, focus }).filter(([, value]) => value !== undefined));
+  const options = { ...settings, focus, now: moment.value?.unixTime };
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
 }
 
 async function load(): Promise<void> {
-  const wanted = { files: filled.value, settings: settings.value, focus: focus.value };
+  const wanted = { files: filled.value, settings: settingsInForce.value, focus: focus.value };
   const asked = generation.value;
   if (wanted.files.length === 0) return forget();
   const input: Input | null = isHeld(wanted) ? null : { files: sources(wanted.files), options: optionsOf(wanted) };
@@ -119,6 +124,6 @@ function checkSoon(about: Cluster): () => void {
 
 export function followWorkspace(): void {
   generation.subscribe(forget);
-  for (const source of [filled, settings, changes, focus]) source.subscribe(catchUp);
+  for (const source of [filled, settingsInForce, changes, focus]) source.subscribe(catchUp);
   effect(() => (cluster.value ? checkSoon(cluster.value) : undefined));
 }

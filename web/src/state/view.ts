@@ -9,10 +9,12 @@ import { generation } from "../workspace/workspace";
 import { cluster } from "./cluster";
 
 export type Tab =
+  | "history"
   | "placement"
   | "filters"
   | "reservations"
   | "spread"
+  | "split"
   | "plan"
   | "problems"
   | "failures"
@@ -22,7 +24,7 @@ export type Tab =
   | "verify"
   | "upgrade";
 
-export type DialogName = "settings" | "change" | "takeaway" | "share" | "redact" | "nodes";
+export type DialogName = "settings" | "change" | "split" | "takeaway" | "share" | "redact" | "nodes";
 
 /** A row of the placement table, a node, or the cell where they meet. */
 export interface Selection {
@@ -41,7 +43,7 @@ type Filter = Pick<TableQuery, "search" | "problems_only" | "unfold" | "toggled"
 
 const NO_FILTER: Filter = { search: "", problems_only: false, unfold: false, toggled: [], all_columns: false };
 
-export const USUAL_SWEEP: SweepOptions = { pairs: false, quorum: "auto", fencing: "works" };
+export const USUAL_SWEEP: SweepOptions = { pairs: false, splits: false, quorum: "auto", fencing: "works" };
 
 const narrowScreen = matchMedia("(width < 600px)");
 

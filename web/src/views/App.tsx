@@ -1,22 +1,26 @@
 // The frame: the two sides and the bar between them, the open dialog and the toast.
 
 import type { ComponentChild } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { InputSide } from "../input/InputSide";
 import { NodeForm } from "../input/NodeForm";
 import { ShareDialog } from "../share/ShareDialog";
 import { busy } from "../state/cluster";
 import { type DialogName, dialog, editorHidden, notice, side } from "../state/view";
 import { Prose } from "../ui/text";
+import { useLongWait } from "../ui/wait";
 import { ChangeDialog } from "../whatif/ChangeDialog";
+import { SplitDialog } from "../whatif/SplitDialog";
 import { TakeawayDialog } from "../whatif/TakeawayDialog";
 import { AnswerSide } from "./AnswerSide";
+import { ArchiveBar, ArchiveProgress } from "./ArchiveBar";
 import { Header } from "./Header";
 import { SettingsDialog } from "./SettingsDialog";
 
 const DIALOGS: Record<DialogName, ComponentChild> = {
   settings: <SettingsDialog />,
   change: <ChangeDialog />,
+  split: <SplitDialog />,
   takeaway: <TakeawayDialog />,
   share: <ShareDialog purpose="share" />,
   redact: <ShareDialog purpose="redact" />,
@@ -25,7 +29,6 @@ const DIALOGS: Record<DialogName, ComponentChild> = {
 
 /** The editor's share of the width, in per cent. */
 const SPLIT = { first: 34, least: 15, most: 70 };
-const LONG_WAIT_MS = 300;
 
 export function App() {
   const [split, setSplit] = useState(SPLIT.first);
@@ -58,6 +61,8 @@ export function App() {
         </section>
         <Splitter share={share} resize={resize} toggle={() => resize(share ? 0 : split)} />
         <section class="answer-side" aria-label="Answer">
+          <ArchiveProgress />
+          <ArchiveBar />
           <AnswerSide />
         </section>
         <Toast />
@@ -70,12 +75,7 @@ export function App() {
 /** Even an animation that has yet to begin makes the browser draw frames, which slows a quick answer. */
 function Busy() {
   const isBusy = busy.value;
-  const [isLong, setLong] = useState(false);
-  useEffect(() => {
-    if (!isBusy) return setLong(false);
-    const timer = setTimeout(setLong, LONG_WAIT_MS, true);
-    return () => clearTimeout(timer);
-  }, [isBusy]);
+  const isLong = useLongWait(isBusy);
   return <div class={isLong ? "busy long" : "busy"} hidden={!isBusy} />;
 }
 

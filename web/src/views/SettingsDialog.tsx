@@ -3,6 +3,7 @@
 import type { Release } from "whynode-report";
 import { cluster, refusal } from "../state/cluster";
 import { closeDialog } from "../state/view";
+import { RuleChoices } from "../ui/assumptions";
 import { Check, Choice } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { FindingList } from "../ui/findings";
@@ -29,6 +30,11 @@ export function SettingsDialog() {
                 <option key={zone} value={zone} />
               ))}
             </datalist>
+            <RuleChoices
+              scheduler="pacemaker"
+              rules={{ quorum: settings.value.quorum ?? "auto", fencing: settings.value.fencing ?? "works" }}
+              change={changeSettings}
+            />
             <div class="field">
               <span />
               <div>

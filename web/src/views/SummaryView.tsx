@@ -7,7 +7,7 @@ import { FindingList } from "../ui/findings";
 import { Highlights } from "../ui/links";
 import { Prose, plural, Sign } from "../ui/text";
 import { draftChange } from "../whatif/ChangeDialog";
-import { newFile } from "../workspace/files";
+import { newFile, type Slot } from "../workspace/files";
 import { bringForward } from "../workspace/history";
 import { addFile, files, scheduler } from "../workspace/workspace";
 
@@ -35,9 +35,7 @@ export function SummaryView({ summary }: { summary: Summary }) {
   );
 }
 
-/** Opens the editor for what runs now. */
-function supplyState(): void {
-  const slot = scheduler.value === "swarm" ? "tasks" : "status";
+function openEditor(slot: Slot): void {
   const known = files.value.find((file) => file.slot === slot);
   if (known) bringForward(known.id);
   else addFile(newFile(slot));
@@ -49,8 +47,8 @@ const REMEDIES: Partial<Record<Assumption["topic"], () => void>> = {
   time: () => openDialog("settings"),
   "time-zone": () => openDialog("settings"),
   stack: () => openDialog("settings"),
-  state: supplyState,
-  quorum: () => draftChange("quorum"),
+  state: () => openEditor(scheduler.value === "swarm" ? "tasks" : "status"),
+  quorum: () => (scheduler.value === "pacemaker" ? openEditor("environment") : draftChange("quorum")),
 };
 
 function AssumptionView({ topic, text }: Assumption) {

@@ -6,18 +6,23 @@ import { Details } from "../details/Details";
 import { ComparePanel } from "../panels/ComparePanel";
 import { FailuresPanel } from "../panels/FailuresPanel";
 import { GraphPanel } from "../panels/GraphPanel";
+import { HistoryPanel } from "../panels/HistoryPanel";
 import { PlanPanel } from "../panels/PlanPanel";
 import { ProblemsPanel } from "../panels/ProblemsPanel";
+import { SplitPanel } from "../panels/SplitPanel";
 import { TablePanel } from "../panels/TablePanel";
 import { TimelinePanel } from "../panels/TimelinePanel";
 import { UpgradePanel } from "../panels/UpgradePanel";
 import { VerifyPanel } from "../panels/VerifyPanel";
 import { type Cluster, problemCount } from "../state/cluster";
 import { openTab, selection, type Tab, tab } from "../state/view";
+import { archive } from "../workspace/workspace";
 
 const TABS: Record<Scheduler, Partial<Record<Tab, string>>> = {
   pacemaker: {
+    history: "History",
     placement: "Scores",
+    split: "Split",
     plan: "Plan",
     problems: "Problems",
     failures: "Failures",
@@ -38,10 +43,12 @@ const TABS: Record<Scheduler, Partial<Record<Tab, string>>> = {
 };
 
 const PANELS: Record<Tab, ComponentChild> = {
+  history: <HistoryPanel />,
   placement: <TablePanel kind="placement" />,
   filters: <TablePanel kind="filters" />,
   reservations: <TablePanel kind="reservations" />,
   spread: <TablePanel kind="spread" />,
+  split: <SplitPanel />,
   plan: <PlanPanel />,
   problems: <ProblemsPanel />,
   failures: <FailuresPanel />,
@@ -54,7 +61,11 @@ const PANELS: Record<Tab, ComponentChild> = {
 
 export function Tabs({ cluster: { summary, inventory } }: { cluster: Cluster }) {
   const titles = TABS[summary.scheduler];
-  const names = Object.keys(titles) as Tab[];
+  const applies: Partial<Record<Tab, boolean>> = {
+    history: archive.value !== undefined,
+    split: summary.split !== null,
+  };
+  const names = (Object.keys(titles) as Tab[]).filter((name) => applies[name] ?? true);
   // For a single service, such as bare constraints make, the filters say more than one row of counts.
   const first = summary.scheduler === "swarm" && inventory.resources.length === 1 ? "filters" : "placement";
   const open = tab.value && names.includes(tab.value) ? tab.value : first;
@@ -92,7 +103,7 @@ export function Tabs({ cluster: { summary, inventory } }: { cluster: Cluster }) 
       <div class="panel" id="panel" role="tabpanel" aria-labelledby={`tab-${open}`} key={open}>
         {PANELS[open]}
       </div>
-      {selection.value && <Details chosen={selection.value} />}
+      {selection.value && open !== "history" && <Details chosen={selection.value} />}
     </>
   );
 }

@@ -20,6 +20,11 @@ export function WhatIfBar({ cluster }: { cluster: Cluster }) {
       <div class="what-if-bar">
         <h2>What if</h2>
         {hasMenus && inventory.nodes.map(({ name, state }) => <NodeMenu key={name} name={name} state={state} />)}
+        {summary.scheduler === "pacemaker" && inventory.nodes.length > 1 && (
+          <button type="button" class="small" onClick={() => openDialog("split")}>
+            Split…
+          </button>
+        )}
         <button type="button" class="small" onClick={() => draftChange()}>
           {hasMenus ? "Something else…" : "Add a change…"}
         </button>

@@ -39,6 +39,12 @@ export const FORMS: Record<Scheduler, Form[]> = {
     form("standby", "A node goes into standby", node),
     form("shutdown", "A node shuts down in good order", node),
     form("online", "A node is back", node),
+    form("device-fail", "A fence device fails", {
+      name: "device",
+      label: "Device",
+      choices: ({ fence_devices }) => fence_devices,
+    }),
+    form("heal", "The network is whole again"),
     form("attribute", "A node attribute is set", node, name, value),
     form(
       "resource-fail",

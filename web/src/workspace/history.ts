@@ -1,18 +1,38 @@
 // The workspace's one history. Whatever changes the user's files, settings or what-ifs is a step in it.
 
 import { batch, computed, signal } from "@preact/signals";
-import type { Change, Options } from "whynode-report";
+import type { Change, Finding, Options } from "whynode-report";
+import type { ArchiveSource } from "../engine/protocol";
 import type { InputFile } from "./files";
 
 export type Settings = Partial<
-  Pick<Options, "release" | "time" | "time_zone" | "as_simulator" | "stack" | "variables">
+  Pick<Options, "release" | "time" | "time_zone" | "as_simulator" | "quorum" | "fencing" | "stack" | "variables">
 >;
+
+export interface OpenArchive extends ArchiveSource {
+  /** The paths of its states, in order of time. */
+  states: string[];
+}
+
+/** One state of an archive. */
+export interface Moment {
+  member: string;
+  unixTime: number | undefined;
+  /** What the archive knows beside the CIB. The user's settings win. */
+  implied: Settings;
+  findings: Finding[];
+  /** As the archive gave them. */
+  files: InputFile[];
+}
 
 /** Never changed in place, so that a step can keep it, and what is not changed is shared. */
 export interface Workspace {
   files: InputFile[];
   settings: Settings;
   changes: Change[];
+  archive?: OpenArchive;
+  /** The state of `archive` that is among the files. */
+  moment?: Moment;
   /** Ids of files, the one last brought forward first. */
   recent: number[];
   /** Differs from one cluster to the next. */

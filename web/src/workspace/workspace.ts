@@ -8,7 +8,14 @@ import { type InputFile, isBlank, schedulerOf, withEveryEditor, withFile } from 
 import { recentWith, record, type Settings, type Workspace, workspace } from "./history";
 
 export const files = computed(() => workspace.value.files);
+export const archive = computed(() => workspace.value.archive);
+export const moment = computed(() => workspace.value.moment);
 export const settings = computed(() => workspace.value.settings);
+/** The user's settings, over what an archive knows. */
+export const settingsInForce = computed((): Settings => {
+  const chosen = Object.entries(settings.value).filter(([, value]) => value !== undefined);
+  return { ...moment.value?.implied, ...Object.fromEntries(chosen) };
+});
 export const changes = computed(() => workspace.value.changes);
 export const generation = computed(() => workspace.value.generation);
 const recent = computed(() => workspace.value.recent);
@@ -38,7 +45,8 @@ export function frontOf(candidates: InputFile[]): InputFile | undefined {
 /** Begins another cluster. */
 export function replaceWorkspace(label: string, next: Partial<Workspace> & Pick<Workspace, "files">): void {
   const files = withEveryEditor(next.files, scheduler.value);
-  record(label, { settings: {}, changes: [], recent: [], ...next, files, generation: ++lastGeneration });
+  const blank = { settings: {}, changes: [], recent: [], archive: undefined, moment: undefined };
+  record(label, { ...blank, ...next, files, generation: ++lastGeneration });
 }
 
 export function changeFiles(label: string, next: InputFile[], also: Partial<Workspace> = {}): void {

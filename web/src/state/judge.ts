@@ -1,0 +1,52 @@
+// Has the engine judge texts that arrive: what each is, and what it does to those that are held.
+
+import type { Finding, Reception } from "whynode-report";
+import { ask } from "../engine/client";
+import { type InputFile, newFile, type Slot } from "../workspace/files";
+import { scheduler } from "../workspace/workspace";
+import { sources } from "./cluster";
+
+export interface Incoming {
+  /** Absent for a paste. */
+  name?: string;
+  text: string;
+}
+
+export interface Judged extends Pick<Reception, "variables"> {
+  /** The texts that belong in an editor. */
+  files: InputFile[];
+  /** Those, and the ones that only set variables, in the order given. */
+  everyText: InputFile[];
+  isOtherCluster: boolean;
+  superseded: InputFile[];
+  /** The first text that should not be taken, and why. `isMendable` if it looks like some form of input. */
+  refused?: { name?: string; finding: Finding; isMendable: boolean };
+}
+
+export async function judge(incoming: Incoming[], held: InputFile[]): Promise<Judged> {
+  const given = incoming.map(({ name = "", text }) => ({ name, content: text }));
+  const { arrivals, other_cluster, superseded, variables } = await ask("receive", [sources(held), given]);
+  const judged: Judged = {
+    files: [],
+    everyText: [],
+    variables,
+    isOtherCluster: other_cluster,
+    superseded: held.filter((_, position) => superseded.includes(position)),
+  };
+  const fallback: Slot = scheduler.value === "swarm" ? "services" : "configuration";
+  for (const [position, { name, text }] of incoming.entries()) {
+    const { content = "unknown", supplement, refusal } = arrivals[position] ?? {};
+    const isKnown = content !== "unknown" && content !== "variables";
+    if (refusal) judged.refused ??= { name, finding: refusal, isMendable: isKnown };
+    const slot = isKnown ? content : fallback;
+    const isAddition =
+      supplement &&
+      slot !== "tasks" &&
+      slot !== "environment" &&
+      held.some((other) => other.slot === slot && !other.isSupplement);
+    const file = { ...newFile(slot, text, name ?? (isAddition ? "Addition" : undefined)), isSupplement: supplement };
+    judged.everyText.push(file);
+    if (content !== "variables") judged.files.push(file);
+  }
+  return judged;
+}
