@@ -152,7 +152,7 @@ reported: string | null, };
 /**
  * One change to a cluster. Shared links hold these, so a spelling once published stays readable.
  */
-export type Change = { "kind": "standby", node: string, } | { "kind": "online", node: string, } | { "kind": "node-fail", node: string, } | { "kind": "attribute", node: string, name: string, value: string | null, } | { "kind": "disable", constraint: string, service: string | null, } | { "kind": "then" } | { "kind": "shutdown", node: string, } | { "kind": "crash", node: string, } | { "kind": "split", nodes: Array<string>, } | { "kind": "heal" } | { "kind": "outcome", number: number, } | { "kind": "side", node: string, } | { "kind": "device-fail", device: string, } | { "kind": "node-up", node: string, } | { "kind": "node-down", node: string, } | { "kind": "inject", spec: string, } | { "kind": "quorum", present: boolean, } | { "kind": "watchdog", present: boolean, } | { "kind": "ticket", ticket: string, action: TicketAction, } | { "kind": "resource-fail", resource: string, node: string | null, operation: Operation, } | { "kind": "cleanup", resource: string, node: string | null, } | { "kind": "stop", resource: string, } | { "kind": "start", resource: string, } | { "kind": "move", resource: string, node: string, } | { "kind": "ban", resource: string, node: string, } | { "kind": "rescore", constraint: string, score: string, } | { "kind": "meta", resource: string, name: string, value: string | null, } | { "kind": "property", name: string, value: string | null, } | { "kind": "time", time: string, } | { "kind": "add-node", node: string, like: string | null, } | { "kind": "scale", service: string, replicas: number, } | { "kind": "constrain", service: string, constraint: string, } | { "kind": "max-per-node", service: string, tasks: number, } | { "kind": "reserve-cpu", service: string, cpus: string, } | { "kind": "reserve-memory", service: string, memory: string, } | { "kind": "promote", node: string, } | { "kind": "install-driver", node: string, driver: string, };
+export type Change = { "kind": "standby", node: string, } | { "kind": "online", node: string, } | { "kind": "node-fail", node: string, } | { "kind": "attribute", node: string, name: string, value: string | null, } | { "kind": "disable", constraint: string, service: string | null, } | { "kind": "then" } | { "kind": "shutdown", node: string, } | { "kind": "crash", node: string, } | { "kind": "split", nodes: Array<string>, } | { "kind": "heal" } | { "kind": "outcome", number: number, } | { "kind": "side", node: string, } | { "kind": "device-fail", device: string, } | { "kind": "node-up", node: string, } | { "kind": "node-down", node: string, } | { "kind": "inject", spec: string, } | { "kind": "quorum", present: boolean, } | { "kind": "watchdog", present: boolean, } | { "kind": "ticket", ticket: string, action: TicketAction, } | { "kind": "resource-fail", resource: string, node: string | null, operation: Operation, } | { "kind": "cleanup", resource: string, node: string | null, } | { "kind": "stop", resource: string, } | { "kind": "start", resource: string, } | { "kind": "move", resource: string, node: string, } | { "kind": "ban", resource: string, node: string, } | { "kind": "rescore", constraint: string, score: string, } | { "kind": "meta", resource: string, name: string, value: string | null, } | { "kind": "property", name: string, value: string | null, } | { "kind": "time", time: string, } | { "kind": "add-node", node: string, like: string | null, } | { "kind": "scale", service: string, replicas: number, } | { "kind": "constrain", service: string, constraint: string, } | { "kind": "max-per-node", service: string, tasks: number, } | { "kind": "reserve-cpu", service: string, cpus: string, } | { "kind": "reserve-memory", service: string, memory: string, } | { "kind": "update-order", service: string, order: UpdateOrder, } | { "kind": "force-update", service: string, } | { "kind": "promote", node: string, } | { "kind": "install-driver", node: string, driver: string, };
 
 export type Chronicle = {
 /**
@@ -287,7 +287,7 @@ headline: string, prospect: Prospect, };
 /**
  * What a file holds.
  */
-export type Content = "configuration" | "status" | "scores" | "environment" | "nodes" | "services" | "tasks" | "variables" | "unknown";
+export type Content = "configuration" | "status" | "scores" | "environment" | "nodes" | "services" | "tasks" | "volumes" | "changes" | "variables" | "unknown";
 
 /**
  * The winner of a placement beside a loser.
@@ -403,7 +403,7 @@ export type Explanation = {
  */
 headline: string, evidence: Array<Evidence>, contest: Contest | null, };
 
-export type Fate = "stays" | "moves" | "restarts" | "degraded" | "lost" | "runs-twice" | "unknown";
+export type Fate = "stays" | "moves" | "restarts" | "degraded" | "leaves-data" | "lost" | "runs-twice" | "unknown";
 
 export type FencingRule = "works" | "fails";
 
@@ -659,6 +659,11 @@ range: [number, number],
 message: string | null, };
 
 /**
+ * The tasks of one service that run on one node.
+ */
+export type NodeTasks = { old: number, new: number, };
+
+/**
  * A what-if that makes sense for some node or resource.
  */
 export type Offer = { label: string, changes: Array<Change>, };
@@ -698,7 +703,7 @@ focus?: number,
  */
 as_simulator: boolean,
 /**
- * Pacemaker: how quorum is counted, whatever the files say of Corosync.
+ * How quorum is counted, whatever the files say of Corosync. For Swarm, only `always` makes a difference.
  */
 quorum: QuorumRule,
 /**
@@ -706,11 +711,15 @@ quorum: QuorumRule,
  */
 fencing: FencingRule,
 /**
- * Swarm: the stack's name.
+ * Swarm: the name of the stack whose files `stacks` does not name.
  */
 stack?: string,
 /**
- * Swarm: place this service alone.
+ * Swarm: the stacks that some files belong to. Files of one stack are laid over one another.
+ */
+stacks: Array<StackFile>,
+/**
+ * Swarm: place this service alone, beside what runs already.
  */
 only?: string,
 /**
@@ -733,7 +742,7 @@ variables: { [key in string]: string }, };
 /**
  * What becomes of a resource or service.
  */
-export type Outcome = "stays" | "starts" | "moves" | "restarts" | "promoted" | "demoted" | "stops" | "stopped" | "disabled" | "unmanaged" | "blocked" | "degraded" | "runs-twice" | "refused" | "unknown";
+export type Outcome = "stays" | "starts" | "moves" | "restarts" | "promoted" | "demoted" | "stops" | "stopped" | "disabled" | "unmanaged" | "blocked" | "degraded" | "leaves-data" | "runs-twice" | "refused" | "unknown";
 
 /**
  * A stretch of one input file.
@@ -903,6 +912,58 @@ export type Rewrite = { text: string,
  */
 commands: Array<Commands>, };
 
+/**
+ * One service's update, in the outcome that the tables show.
+ */
+export type Rollout = {
+/**
+ * Every service that is updated, those that stall first.
+ */
+services: Array<string>,
+/**
+ * The one that the rest is about. Without one, there is only a headline.
+ */
+service: string | null,
+/**
+ * Whether it completes, how many old tasks still serve, and the fewest that run at any moment.
+ */
+headline: string, update: UpdateRun | null,
+/**
+ * The nodes that have one of its tasks at some step, in the order of the input.
+ */
+nodes: Array<string>,
+/**
+ * From just before the update to the end.
+ */
+steps: Array<RolloutStep>,
+/**
+ * How many steps of a long update are left out, just before the last.
+ */
+omitted: number,
+/**
+ * Why the last step is one of kind `stall`.
+ */
+stall: Stall | null, };
+
+/**
+ * What happens next, and the service's tasks afterwards.
+ */
+export type RolloutStep = { kind: RolloutStepKind,
+/**
+ * One sentence, such as `web.2 stops on alder.`
+ */
+text: string,
+/**
+ * Old and new together.
+ */
+running: number, pending: number,
+/**
+ * One for each of the rollout's nodes.
+ */
+nodes: Array<NodeTasks>, };
+
+export type RolloutStepKind = "before" | "stop" | "start" | "wait" | "stall" | "done";
+
 export type Row = {
 /**
  * Unique in its table, and the same after an edit or a what-if.
@@ -985,13 +1046,17 @@ export type ServiceRun = { name: string,
  */
 mode: string,
 /**
- * The manager's own words, if it refuses the service. It then has no `nodes`.
+ * The manager's own words, if it refuses to create the service, which then has no `nodes`, or to update it.
  */
 error: string | null, settings: Settings, running: number, pending: number,
 /**
  * The fewest and most tasks that can be running.
  */
-running_range: [number, number], ranges: RangeBasis,
+running_range: [number, number], pending_range: [number, number],
+/**
+ * Its latest rolling update, if one began.
+ */
+update: UpdateRun | null, ranges: RangeBasis,
 /**
  * The ERROR column of `docker service ps --no-trunc`.
  */
@@ -1017,7 +1082,7 @@ ports?: Array<PublishedPort>, volume_drivers?: Array<string>, log_driver?: strin
 /**
  * What was given beside the files, and can hold a private value or name a host. The fields are those of `Options`.
  */
-export type Setup = { variables: { [key in string]: string }, stack: string | null, only: string | null, constraints: Array<string>,
+export type Setup = { variables: { [key in string]: string }, stack: string | null, stacks: Array<StackFile>, only: string | null, constraints: Array<string>,
 /**
  * The what-ifs.
  */
@@ -1118,6 +1183,25 @@ casualties: Array<Casualty>,
  * The resources that are active, or promoted, on several sides.
  */
 runs_twice: Array<string>, };
+
+/**
+ * A file, and the stack that it is deployed as.
+ */
+export type StackFile = { name: string,
+/**
+ * The file's position among those given, from 0.
+ */
+file: number, };
+
+export type Stall = {
+/**
+ * What is in the way, in one sentence.
+ */
+cause: string,
+/**
+ * The same, node by node and with its lines.
+ */
+evidence: Array<Evidence>, };
 
 export type Step = { kind: StepKind, text: string,
 /**
@@ -1354,6 +1438,34 @@ unix_time: number | null,
 headline: string | null, differences: Array<Difference>, shifts: Array<Shift>, };
 
 export type Treatment = "removed" | "stand-in" | "read" | "requested";
+
+/**
+ * Which comes first in each slot: the end of the old task, or the start of the new.
+ */
+export type UpdateOrder = "stop-first" | "start-first";
+
+/**
+ * How a service's latest update ends, over all outcomes.
+ */
+export type UpdateRun = {
+/**
+ * `stalled` if it stalls in any outcome.
+ */
+state: UpdateState,
+/**
+ * Whether it ends so in every outcome, and whatever the facts are that the input lacks.
+ */
+certain: boolean,
+/**
+ * The fewest and most tasks of an earlier version that run in the end.
+ */
+old_range: [number, number],
+/**
+ * The fewest tasks that run at any moment of it, in the worst outcome.
+ */
+fewest_running: number, };
+
+export type UpdateState = "completed" | "stalled";
 
 export type Upgrade = { from: Release, to: Release,
 /**

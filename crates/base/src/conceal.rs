@@ -2,10 +2,14 @@
 
 use std::borrow::Cow;
 
-use crate::privacy::{Setting, is_number, is_public};
+use crate::privacy::{Setting, is_built_in_key, is_number, is_public};
 
 /// What stands in a sentence for a private value.
 pub const HIDDEN: &str = "(hidden)";
+
+/// What stands in a redacted file for text that has no value to compare. With a number, it stands for a value. It needs no
+/// quotes in any form.
+pub const MASK: &str = "redacted";
 
 /// The value of a setting, or [`HIDDEN`].
 pub fn value<'a>(setting: Setting, name: &str, value: &'a str) -> &'a str {
@@ -24,13 +28,10 @@ pub fn tested<'a>(name: &str, text: &'a str) -> &'a str {
 
 /// A Swarm constraint, sound or not, without its value if that is private.
 pub fn constraint(text: &str) -> Cow<'_, str> {
-    /// What a node is, and not what somebody has written on it.
-    const BUILT_IN: [&str; 6] =
-        ["node.id", "node.hostname", "node.ip", "node.role", "node.platform.os", "node.platform.arch"];
     let Some(operator) = text.find(['=', '!', '<', '>', '~']) else { return text.into() };
     let key = text[..operator].trim();
     let operand = text[operator..].trim_start_matches(['=', '!', '<', '>', '~', ' ', '\t']);
-    if BUILT_IN.iter().any(|known| known.eq_ignore_ascii_case(key)) || compared(key, operand) == operand {
+    if is_built_in_key(key) || compared(key, operand) == operand {
         return text.into();
     }
     format!("{}{HIDDEN}", &text[..text.len() - operand.len()]).into()

@@ -67,6 +67,8 @@ pub enum Outcome {
     Blocked,
     /// Fewer instances or tasks run than should, or none is promoted.
     Degraded,
+    /// It starts again on another node, without the data of its local volume or bind mount.
+    LeavesData,
     /// It is active, or promoted, on several sides of a split.
     RunsTwice,
     /// The manager refuses it.
@@ -78,7 +80,7 @@ impl Outcome {
     /// Whether something does not run as it should.
     pub fn is_trouble(self) -> bool {
         matches!(self, Outcome::Stops | Outcome::Stopped | Outcome::Blocked | Outcome::Degraded | Outcome::Refused)
-            || self == Outcome::RunsTwice
+            || matches!(self, Outcome::RunsTwice | Outcome::LeavesData)
     }
 
     /// Whether there is nothing to tell.

@@ -70,6 +70,14 @@ pub fn is_public_field(key: &str) -> bool {
     SWARM_FIELDS.iter().any(|field| field.chars().eq(letters()))
 }
 
+/// The keys of Swarm's constraints that ask what a node is, and not what somebody has written on it.
+pub const BUILT_IN_KEYS: [&str; 6] =
+    ["node.id", "node.hostname", "node.ip", "node.role", "node.platform.os", "node.platform.arch"];
+
+pub fn is_built_in_key(key: &str) -> bool {
+    BUILT_IN_KEYS.iter().any(|known| known.eq_ignore_ascii_case(key))
+}
+
 /// What can be quoted of a task's error: the messages in which Docker repeats none of the task's private settings.
 pub fn public_task_error(error: &str) -> Option<&str> {
     if error.starts_with("no suitable node") || error.starts_with("No such image") {
@@ -216,6 +224,10 @@ const SWARM_FIELDS: &[&str] = &[
     "window", "forceupdate", "startedat", "completedat", "stopgraceperiod", "interval", "timeout", "retries",
     "startperiod", "startinterval", // Tasks
     "serviceid", "nodeid", "node", "slot", "desiredstate", "currentstate", "timestamp", "runningtasks", "desiredtasks",
+    // What a stack file and an inspection spell differently, and an update turns on
+    "capadd", "capdrop", "capabilityadd", "capabilitydrop", "aliases", "secretname", "configname", "uid", "gid",
+    "isolation", // Cluster volumes
+    "scope", "sharing", "group", "pluginname", "capacitybytes", "requiredbytes", "limitbytes",
 ];
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use whynode_engine::report::{FencingRule, Format, QuorumRule, Release, TableKind};
 
+use crate::stacks::StackArg;
 use crate::what_if::WhatIfs;
 
 const CLOSING_HELP: &str = "\
@@ -41,7 +42,7 @@ pub(crate) enum Command {
     /// Show what the failure of each node would take down
     Survive(SurviveArgs),
     /// Find the smallest changes that put a resource or service on a node, and test each
-    #[command(override_usage = "whynode fix [OPTIONS] <FILE>... <NAME> --node <NODE>")]
+    #[command(override_usage = "whynode fix [OPTIONS] <FILE>... <NAME> [--node <NODE>]")]
     Fix(FixArgs),
     /// Print the what-ifs as commands for the real cluster, or as an edited file
     Takeaway(TakeawayArgs),
@@ -63,6 +64,8 @@ pub(crate) enum Command {
     Upgrade(UpgradeArgs),
     /// Swarm: place the services on the nodes, as a dry run
     Place(PlaceArgs),
+    /// Swarm: show a rolling update step by step, and what stalls it
+    Rollout(RolloutArgs),
     /// Print a file or an archive without its secrets
     Redact(RedactArgs),
     /// Open the playground in a browser, or write it as one HTML file
@@ -115,10 +118,10 @@ pub(crate) struct InputArgs {
     /// One more constraint for every service; with none in the files, it makes one of one replica
     #[arg(long, value_name = "EXPR", help_heading = "Swarm")]
     pub constraint: Vec<String>,
-    /// The stack's name; its variables come from the environment
-    #[arg(long, value_name = "NAME", help_heading = "Swarm")]
-    pub stack: Option<String>,
-    /// Place this service alone
+    /// The stack's name, or one of several stacks with its file; variables come from the environment
+    #[arg(long, value_name = "NAME[=FILE]", help_heading = "Swarm")]
+    pub stack: Vec<StackArg>,
+    /// Place this service alone, beside what runs already
     #[arg(long, value_name = "SERVICE", help_heading = "Swarm")]
     pub only: Option<String>,
     /// Give one possible outcome, without working out what else chance could give
@@ -197,9 +200,21 @@ pub(crate) struct SurviveArgs {
 
 #[derive(Args)]
 pub(crate) struct FixArgs {
-    /// The node that it should run on
+    /// The node that it should run on. Without it, Swarm's fixes end a stall or make all tasks run
     #[arg(short, long)]
-    pub node: String,
+    pub node: Option<String>,
+    #[command(flatten)]
+    pub input: InputArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct RolloutArgs {
+    /// The service [default: the first whose update stalls, else the first that is updated]
+    #[arg(long)]
+    pub service: Option<String>,
+    /// Show every step, and unfold the detail
+    #[arg(long)]
+    pub all: bool,
     #[command(flatten)]
     pub input: InputArgs,
 }

@@ -8,18 +8,19 @@ use serde::Serialize;
 use whynode_engine::Session;
 use whynode_engine::report::{
     Evidence, Finding, Fix, Options, Scheduler, Severity, Steps, Summary, SweepOptions, Table, TableKind, TableQuery,
+    UpdateState,
 };
 
 use crate::args::{
-    Command, DiffArgs, ExplainArgs, FixArgs, FormatArg, GraphArgs, InputArgs, PlaceArgs, SurviveArgs, TableArg,
-    TableArgs, TakeawayArgs, UpgradeArgs,
+    Command, DiffArgs, ExplainArgs, FixArgs, FormatArg, GraphArgs, InputArgs, PlaceArgs, RolloutArgs, SurviveArgs,
+    TableArg, TableArgs, TakeawayArgs, UpgradeArgs,
 };
 use crate::line::Style;
 use crate::live::Reach;
 use crate::screen::Screen;
 use crate::show::{self, Files, Sketch};
 use crate::source::{self, Source};
-use crate::{CommandFailure, ExitStatus, Result, console, dry_run, input, manual, page, redact, series, sweep};
+use crate::{CommandFailure, ExitStatus, Result, console, dry_run, input, manual, page, redact, series, stacks, sweep};
 
 pub(crate) fn run(command: &Command) -> ExitStatus {
     match command {
@@ -38,6 +39,7 @@ pub(crate) fn run(command: &Command) -> ExitStatus {
         Command::Verify(input) => ask_as_simulator(input, verify),
         Command::Upgrade(args) => ask(&args.input, |cluster| upgrade(cluster, args)),
         Command::Place(args) => ask(&args.input, |cluster| place(cluster, args)),
+        Command::Rollout(args) => ask(&args.input, |cluster| rollout(cluster, args)),
         Command::Redact(args) => {
             let mut files = Files::default();
             conclude(redact::run(args, &mut files), &files)
@@ -123,7 +125,9 @@ fn ask_as_simulator(input: &InputArgs, question: impl FnOnce(&OpenCluster) -> Re
 fn ask_about(input: &InputArgs, question: impl FnOnce(&OpenCluster, &str) -> Result) -> ExitStatus {
     // A lone word is the name if the input comes in another way, unless it is plainly a file.
     let is_name = |word: &PathBuf| {
-        input.live || !(io::stdin().is_terminal() || word.is_file() || source::is_standard_stream(word))
+        input.live
+            || stacks::name_files(&input.stack)
+            || !(io::stdin().is_terminal() || word.is_file() || source::is_standard_stream(word))
     };
     if let Some((name, paths)) = input.files.split_last().filter(|(name, paths)| !paths.is_empty() || is_name(name)) {
         let name = name.to_string_lossy();
@@ -156,7 +160,11 @@ fn compare(args: &DiffArgs) -> ExitStatus {
 }
 
 fn sources(paths: &[PathBuf], input: &InputArgs) -> Result<Vec<Source>> {
-    input::sources(paths, input.live, if input.at.is_some() { Reach::Past } else { Reach::Present })
+    match input::sources(paths, input.live, if input.at.is_some() { Reach::Past } else { Reach::Present }) {
+        // Nothing is piped in, and the stacks' files are all the input.
+        Err(_) if paths.is_empty() && !input.live && stacks::name_files(&input.stack) => Ok(Vec::new()),
+        sources => sources,
+    }
 }
 
 fn ask_of(
@@ -167,7 +175,10 @@ fn ask_of(
 ) -> ExitStatus {
     let mut files = Files::default();
     // The process is about to end, which frees a large cluster faster than dropping it would.
-    let session = sources.and_then(|sources| input::open(sources, input, options, &mut files)).map(ManuallyDrop::new);
+    let session = sources
+        .and_then(|sources| stacks::add(&input.stack, sources, options))
+        .and_then(|(sources, options)| input::open(sources, input, &options, &mut files))
+        .map(ManuallyDrop::new);
     let result =
         session.and_then(|session| question(&OpenCluster { session: &session, files: &files, json: input.json }));
     conclude_as_asked(result, input, &files)
@@ -249,6 +260,13 @@ fn place(cluster: &OpenCluster, args: &PlaceArgs) -> Result {
     draw_tables(cluster, tables)
 }
 
+fn rollout(cluster: &OpenCluster, args: &RolloutArgs) -> Result {
+    let rollout = cluster.session.rollout(args.service.as_deref())?;
+    cluster
+        .print(&rollout, |screen, rollout| show::rollout(screen, rollout, show::Depth::of(args.all), cluster.files))?;
+    Ok(ExitStatus::found_if(rollout.update.is_some_and(|update| update.state == UpdateState::Stalled)))
+}
+
 #[derive(Serialize)]
 struct ScoreLines<'a> {
     lines: Vec<&'a str>,
@@ -322,7 +340,10 @@ fn survive(cluster: &OpenCluster, args: &SurviveArgs) -> Result {
 }
 
 fn fix(cluster: &OpenCluster, name: &str, args: &FixArgs) -> Result {
-    let mut fixes = cluster.session.fixes(name, &args.node)?;
+    if args.node.is_none() && cluster.session.scheduler() != Scheduler::Swarm {
+        return Err(CommandFailure::Other(format!("say where {name} should run, with --node <NODE>")));
+    }
+    let mut fixes = cluster.session.fixes(name, args.node.as_deref().unwrap_or(""))?;
     fixes.fixes.iter_mut().for_each(Fix::conceal);
     cluster.print(&fixes, show::fixes)
 }

@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use serde::Serialize;
 use serde::ser::{Error, SerializeSeq, Serializer};
 use serde_json::value::RawValue;
-use whynode_engine::report::{DryRun, Finding, GroupRun, NodeRun, RangeBasis, ServiceRun, Settings};
+use whynode_engine::report::{DryRun, Finding, GroupRun, NodeRun, RangeBasis, ServiceRun, Settings, UpdateRun};
 
 use crate::json;
 
@@ -37,6 +37,8 @@ struct ServiceJson<'a, 'e> {
     running: u32,
     pending: u32,
     running_range: [u32; 2],
+    pending_range: [u32; 2],
+    update: &'a Option<UpdateRun>,
     ranges: RangeBasis,
     message: &'a Option<String>,
     nodes: Nodes<'a, 'e>,
@@ -54,6 +56,8 @@ pub(crate) fn answer<'a, 'e>(dry_run: &'a DryRun, entries: &'e Entries<'a>) -> A
         running: run.running,
         pending: run.pending,
         running_range: run.running_range,
+        pending_range: run.pending_range,
+        update: &run.update,
         ranges: run.ranges,
         message: &run.message,
         nodes: Nodes(&run.nodes, entries),

@@ -48,7 +48,7 @@ fn refuse_foreign_flags(input: &InputArgs, scheduler: Scheduler) -> Result<()> {
         ),
         (Scheduler::Pacemaker, "-t", input.what_ifs.time.is_some()),
         (Scheduler::Swarm, "--constraint", !input.constraint.is_empty()),
-        (Scheduler::Swarm, "--stack", input.stack.is_some()),
+        (Scheduler::Swarm, "--stack", !input.stack.is_empty()),
         (Scheduler::Swarm, "--only", input.only.is_some()),
         (Scheduler::Swarm, "--no-ranges", input.no_ranges),
     ];
@@ -72,7 +72,6 @@ pub(crate) fn options(input: &InputArgs) -> Options {
         as_simulator: input.as_simulator || env::var_os("WHYNODE_AS_SIMULATOR").is_some_and(|value| value == "1"),
         quorum: input.assume_quorum.into(),
         fencing: input.assume_fencing.map(Into::into).unwrap_or_default(),
-        stack: input.stack.clone(),
         only: input.only.clone(),
         no_ranges: input.no_ranges,
         constraints: input.constraint.clone(),

@@ -20,6 +20,7 @@ mod screen;
 mod series;
 mod show;
 mod source;
+mod stacks;
 mod sweep;
 mod what_if;
 

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use whynode_engine::report::{Change, Operation, TicketAction};
+use whynode_engine::report::{Change, Operation, TicketAction, UpdateOrder};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct WhatIfs {
@@ -121,6 +121,9 @@ const CHANGES: &[Flag] = &[
         |text| pair(&text, '=').map(|(service, cpus)| Change::ReserveCpu { service, cpus })),
     flag("reserve-memory", "SERVICE=SIZE", "Swarm: a service reserves so much memory",
         |text| pair(&text, '=').map(|(service, memory)| Change::ReserveMemory { service, memory })),
+    flag("update-order", "SERVICE=ORDER", "Swarm: a service updates stop-first or start-first", |text| ordered(&text)),
+    flag("force-update", "SERVICE", "Swarm: every task of a service is replaced",
+        |service| Ok(Change::ForceUpdate { service })),
 ];
 
 /// The flags that take no value, with their help.
@@ -161,6 +164,11 @@ fn setting(text: &str) -> Parsed<(String, String, Option<String>)> {
 fn failure(text: &str, operation: Operation) -> Parsed {
     let (resource, node) = split(text, '@');
     Ok(Change::ResourceFail { resource, node, operation })
+}
+
+fn ordered(text: &str) -> Parsed {
+    let (service, order) = pair(text, '=')?;
+    Ok(Change::UpdateOrder { service, order: UpdateOrder::parse(&order).ok_or("write stop-first or start-first")? })
 }
 
 fn numbered<N: FromStr>(text: &str) -> Parsed<(String, N)> {

@@ -6,6 +6,7 @@
 pub mod archive;
 mod codec;
 mod decode;
+pub mod docker;
 pub mod element;
 pub mod env_file;
 pub mod environment;

@@ -31,8 +31,13 @@ pub enum TextSubject {
     NodeList,
     Stack,
     InspectedServices,
-    /// What `docker service create` and `docker node update` do.
+    /// Docker commands, of which some create services.
     Commands,
+    /// Docker commands that only change what exists.
+    Changes,
+    /// The labels of Swarm nodes that are listed elsewhere.
+    NodeLabels,
+    Volumes,
     Constraints,
     Tasks,
 }

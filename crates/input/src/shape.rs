@@ -2,6 +2,7 @@
 
 use base::words::{is_among, prefix};
 
+use crate::docker::{self, is_label_query};
 use crate::{environment, status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,8 +23,10 @@ pub enum Shape {
     Yaml,
     /// What `docker node ls` and `docker service ps` print.
     DockerTable,
-    /// What `docker node inspect --pretty` prints.
+    /// What `docker node inspect --pretty` and `docker service inspect --pretty` print.
     DockerPretty,
+    /// What `docker node inspect --format` prints of labels, and that command.
+    DockerLabels,
     DockerCommands,
     Constraints,
 }
@@ -75,7 +78,8 @@ impl Shape {
         Some(match () {
             () if is_score(line) => Shape::Scores,
             () if is_pcs_change(command) => Shape::PcsCommands,
-            () if is_docker_change(command) => Shape::DockerCommands,
+            () if docker::is_change(command) || docker::is_deployment(command) => Shape::DockerCommands,
+            () if is_label_query(command) || docker::is_label_map(words) => Shape::DockerLabels,
             () if environment::begins(words) => Shape::Environment,
             () if status::opens(words) => Shape::Status,
             () if is_crmsh(command) => Shape::Crmsh,
@@ -120,7 +124,8 @@ impl Shape {
                     || (words.starts_with("- ") && begins().is_none())
             }
             Shape::DockerTable => begins().is_none() && is_row(words),
-            Shape::DockerPretty if words == "Resources:" => true,
+            Shape::DockerLabels => begins() == Some(self) || docker::could_be_labels(words, begins()),
+            Shape::DockerPretty if words == "Resources:" || docker::is_pretty_setting(words) => true,
             Shape::DockerPretty => indented || begins().map_or_else(|| is_caption(words), |shape| shape == self),
             Shape::Constraints => comment || begins() == Some(self),
         }
@@ -174,7 +179,7 @@ pub fn is_cluster_command(line: &str) -> bool {
 /// Whether this is a command that changes a cluster, as opposed to a statement in a listing.
 pub fn is_change(line: &str) -> bool {
     let command = invoked(prefix(line, TELLING_BYTES));
-    is_pcs_change(command) || is_docker_change(command) || (command.starts_with("crm ") && is_crmsh(command))
+    is_pcs_change(command) || docker::is_change(command) || (command.starts_with("crm ") && is_crmsh(command))
 }
 
 /// Whether such a command stands after something else, as in `ssh alder pcs ...`.
@@ -199,9 +204,10 @@ pub fn is_chatter(line: &str) -> bool {
         || command.split(' ').all(|word| is_among(word, MOVES))
         || (command.starts_with("pcs ") && !is_pcs_change(command) && !holds_change(command))
         || is_docker_chore(command)
+        || docker::is_progress(command)
 }
 
-/// Whether all that this line has docker do bears on no placement. A stack is read from its file.
+/// Whether all that this line has docker do bears on no placement.
 fn is_docker_chore(line: &str) -> bool {
     const CHORES: &[&str] = &[
         "network", "volume", "config", "secret", "image", "images", "build", "buildx", "pull", "push", "tag", "login",
@@ -212,9 +218,11 @@ fn is_docker_chore(line: &str) -> bool {
         let [program, topic, verb] = [(); 3].map(|()| words.next().unwrap_or_default());
         program == "docker"
             && (is_among(topic, CHORES)
-                || is_among(verb, &["ls", "ps", "logs", "inspect", "services", "deploy", "init", "join-token"]))
+                || is_among(verb, &["ls", "ps", "logs", "inspect", "services", "config", "init", "join-token"]))
+            && !docker::is_change(command)
     };
     chain(line).any(is_chore)
+        && !is_label_query(line)
         && chain(line).all(|command| is_chore(command) || !(command.contains("docker") || is_script_setting(command)))
 }
 
@@ -280,12 +288,6 @@ fn pcs_changes(command: &str) -> bool {
         Some(["resource", "op"]) => !shows(3),
         _ => !shows(0) && !shows(1),
     }
-}
-
-fn is_docker_change(command: &str) -> bool {
-    let words: Vec<&str> = command.split_whitespace().take(8).collect();
-    let changes = |pair: &[&str]| matches!(pair, ["service", "create" | "update" | "scale"] | ["node", "update"]);
-    words.first() == Some(&"docker") && words.windows(2).any(changes)
 }
 
 /// The words of a shell that stand before assignments.

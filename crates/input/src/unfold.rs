@@ -108,7 +108,7 @@ fn unfold_items(line: &str, shape: Shape) -> String {
         let runs = |tool: &str| previous != "sudo" && rest.strip_prefix("sudo ").unwrap_or(rest).starts_with(tool);
         let begins_line = match shape {
             Shape::Crmsh => runs("crm "),
-            Shape::DockerCommands => runs("docker service create "),
+            Shape::DockerCommands => ["docker service ", "docker node ", "docker stack "].into_iter().any(runs),
             Shape::DockerTable => shape::is_docker_id(word) && word.contains(|c: char| c.is_ascii_digit()),
             _ => {
                 let is_key = word.starts_with("node.") || word.starts_with("engine.");

@@ -7,6 +7,8 @@ use base::privacy::Setting;
 use base::words::list;
 use serde::{Deserialize, Serialize};
 
+use crate::UpdateOrder;
+
 /// One change to a cluster. Shared links hold these, so a spelling once published stays readable.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -80,10 +82,14 @@ pub enum Change {
     Constrain { service: String, constraint: String },
     /// Swarm: as `--replicas-max-per-node`, where 0 is no limit.
     MaxPerNode { service: String, tasks: u32 },
-    /// Swarm: as `--reserve-cpu`. All of the service's tasks are placed anew.
+    /// Swarm: as `--reserve-cpu`, which starts a rolling update.
     ReserveCpu { service: String, cpus: String },
-    /// Swarm: as `--reserve-memory`. All of the service's tasks are placed anew.
+    /// Swarm: as `--reserve-memory`, which starts a rolling update.
     ReserveMemory { service: String, memory: String },
+    /// Swarm: as `--update-order`.
+    UpdateOrder { service: String, order: UpdateOrder },
+    /// Swarm: as `docker service update --force`, which replaces every task.
+    ForceUpdate { service: String },
     /// Swarm: a worker becomes a manager.
     Promote { node: String },
     /// Swarm: a node gets a volume or log plugin.
@@ -204,6 +210,8 @@ impl fmt::Display for Change {
             Change::MaxPerNode { service, tasks } => format!("{service} runs at most {tasks} per node"),
             Change::ReserveCpu { service, cpus } => format!("{service} reserves {cpus} CPU"),
             Change::ReserveMemory { service, memory } => format!("{service} reserves {memory} of memory"),
+            Change::UpdateOrder { service, order } => format!("{service} updates {}", order.name()),
+            Change::ForceUpdate { service } => format!("{service} is updated by force"),
             Change::Promote { node } => format!("{node} becomes a manager"),
             Change::InstallDriver { node, driver } => format!("{node} gets the plugin {driver}"),
         })

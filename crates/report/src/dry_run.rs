@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use crate::Finding;
+use crate::{Finding, UpdateRun};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -24,13 +24,16 @@ pub struct ServiceRun {
     pub name: String,
     /// `replicated`, `global`, `replicated-job` or `global-job`.
     pub mode: &'static str,
-    /// The manager's own words, if it refuses the service. It then has no `nodes`.
+    /// The manager's own words, if it refuses to create the service, which then has no `nodes`, or to update it.
     pub error: Option<String>,
     pub settings: Settings,
     pub running: u32,
     pub pending: u32,
     /// The fewest and most tasks that can be running.
     pub running_range: [u32; 2],
+    pub pending_range: [u32; 2],
+    /// Its latest rolling update, if one began.
+    pub update: Option<UpdateRun>,
     pub ranges: RangeBasis,
     /// The ERROR column of `docker service ps --no-trunc`.
     pub message: Option<String>,
@@ -126,7 +129,6 @@ pub enum Filter {
     Platform,
     HostPort,
     MaxReplicas,
-    /// Never judged: no input says where a cluster volume can be reached.
     ClusterVolume,
 }
 

@@ -22,6 +22,7 @@ mod plan;
 mod reception;
 mod redaction;
 mod remedy;
+mod rollout;
 #[doc(hidden)]
 pub mod scenarios;
 mod snapshot;
@@ -50,6 +51,7 @@ pub use plan::*;
 pub use reception::*;
 pub use redaction::*;
 pub use remedy::*;
+pub use rollout::*;
 pub use snapshot::*;
 pub use split::*;
 pub use summary::*;

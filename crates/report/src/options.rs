@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{FencingRule, QuorumRule, Release};
 
@@ -20,6 +20,15 @@ impl File {
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> File {
         File { name: name.into(), bytes: bytes.into() }
     }
+}
+
+/// A file, and the stack that it is deployed as.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct StackFile {
+    pub name: String,
+    /// The file's position among those given, from 0.
+    pub file: usize,
 }
 
 /// How to read the files.
@@ -40,13 +49,15 @@ pub struct Options {
     /// Pacemaker: answer as crm_simulate would, where the cluster would act otherwise. Scores and their verification
     /// always do.
     pub as_simulator: bool,
-    /// Pacemaker: how quorum is counted, whatever the files say of Corosync.
+    /// How quorum is counted, whatever the files say of Corosync. For Swarm, only `always` makes a difference.
     pub quorum: QuorumRule,
     /// Pacemaker: whether the fencing that is configured works.
     pub fencing: FencingRule,
-    /// Swarm: the stack's name.
+    /// Swarm: the name of the stack whose files `stacks` does not name.
     pub stack: Option<String>,
-    /// Swarm: place this service alone.
+    /// Swarm: the stacks that some files belong to. Files of one stack are laid over one another.
+    pub stacks: Vec<StackFile>,
+    /// Swarm: place this service alone, beside what runs already.
     pub only: Option<String>,
     /// Swarm: further constraints. With no service in the files, they make one of one replica.
     pub constraints: Vec<String>,

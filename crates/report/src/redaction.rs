@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Change, Document};
+use crate::{Change, Document, StackFile};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -24,6 +24,7 @@ pub struct RedactOptions {
 pub struct Setup {
     pub variables: BTreeMap<String, String>,
     pub stack: Option<String>,
+    pub stacks: Vec<StackFile>,
     pub only: Option<String>,
     pub constraints: Vec<String>,
     /// The what-ifs.

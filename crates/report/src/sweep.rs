@@ -107,11 +107,15 @@ impl Conclusion {
     pub fn of(services: usize, failures: &[Aftermath]) -> Conclusion {
         let tried = count(failures.len(), "failure");
         let number = |test: fn(&Aftermath) -> bool| failures.iter().filter(|failure| test(failure)).count();
+        let stranding = number(Aftermath::leaves_data);
         let doubling = number(Aftermath::doubles_service);
         let (prospect, headline) = match (number(Aftermath::loses_service), number(Aftermath::leaves_doubt)) {
             _ if services == 0 => (Prospect::NothingRuns, "Nothing runs, so nothing can be lost.".to_owned()),
             _ if doubling > 0 => {
                 (Prospect::RunsTwice, format!("A service runs twice in {doubling} of the {tried} tried."))
+            }
+            (0, _) if stranding > 0 => {
+                (Prospect::Loss, format!("A service leaves its data behind in {stranding} of the {tried} tried."))
             }
             (0, 0) => (Prospect::NoLoss, format!("No service is lost in the {tried} tried.")),
             (0, open) => (Prospect::Doubt, format!("The input holds too little to judge {open} of the {tried} tried.")),
@@ -138,6 +142,10 @@ pub struct Aftermath {
 impl Aftermath {
     pub fn loses_service(&self) -> bool {
         self.impacts.iter().any(|impact| impact.fate == Fate::Lost)
+    }
+
+    pub fn leaves_data(&self) -> bool {
+        self.impacts.iter().any(|impact| impact.fate == Fate::LeavesData)
     }
 
     pub fn doubles_service(&self) -> bool {
@@ -169,6 +177,8 @@ pub enum Fate {
     Restarts,
     /// It runs on, with fewer instances or tasks.
     Degraded,
+    /// It starts again on another node, without the data of its local volume or bind mount.
+    LeavesData,
     Lost,
     /// It is active, or promoted, on several sides of a split.
     RunsTwice,
@@ -183,6 +193,7 @@ impl Fate {
             Fate::Moves => "moves",
             Fate::Restarts => "restarts",
             Fate::Degraded => "degraded",
+            Fate::LeavesData => "leaves data",
             Fate::Lost => "lost",
             Fate::RunsTwice => "runs twice",
             Fate::Unknown => "unknown",

@@ -47,6 +47,10 @@ pub enum Content {
     /// Swarm services, or bare constraints.
     Services,
     Tasks,
+    /// The output of `docker volume inspect`.
+    Volumes,
+    /// Docker commands that change what exists.
+    Changes,
     /// The `NAME=value` lines of a `.env` file.
     Variables,
     #[default]

@@ -35,6 +35,7 @@ pub fn typescript() -> String {
         ($($root:ty),*) => { $(all.visit::<$root>();)* };
     }
     declare!(Options, TableQuery, SweepOptions, RedactOptions, Format, Refusal, Summary, Inventory, Completion);
+    declare!(crate::Rollout);
     declare!(crate::Chronicle, crate::ChronicleQuery, crate::LogEntry);
     declare!(Table, Steps, Explanation, Graph, Plan, Timeline, Takeaway, Fixes, Sweep, Aftermath);
     declare!(History, Verification, Redaction, Offer, Content, Reception, Target, DryRun);

@@ -164,6 +164,12 @@ impl Session {
         answer(self.0.plan())
     }
 
+    /// Swarm: a service's rolling update, step by step. Without a name, the first that stalls or else is updated.
+    #[wasm_bindgen(unchecked_return_type = "Rollout")]
+    pub fn rollout(&self, service: Option<String>) -> Answer {
+        answer(self.0.rollout(service.as_deref()))
+    }
+
     /// Pacemaker: the colocations and orderings around a resource, or all of them.
     #[wasm_bindgen(unchecked_return_type = "Graph")]
     pub fn graph(&self, name: Option<String>) -> Answer {

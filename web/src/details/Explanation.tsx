@@ -17,7 +17,7 @@ export function ExplanationView({ explanation, about }: { explanation: Explanati
   );
 }
 
-function Facts({ facts, about }: { facts: Evidence[]; about: string }) {
+export function Facts({ facts, about }: { facts: Evidence[]; about: string }) {
   if (facts.length === 0) return null;
   return (
     <ul class="facts">

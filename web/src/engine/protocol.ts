@@ -46,6 +46,7 @@ export interface SessionCalls {
   aftermath(scenario: Report.Scenario, options: Report.SweepOptions): Report.Aftermath;
   plan(): Report.Plan;
   graph(name: string | null): Report.Graph;
+  rollout(service: string | null): Report.Rollout;
   timeline(): Report.Timeline;
   history(): Report.History;
   verify(): Report.Verification;

@@ -10,6 +10,7 @@ import { bringForward } from "../workspace/history";
 import { addFile, changeSettings, closeFile, files, frontOf, scheduler, settings } from "../workspace/workspace";
 import { FileButton } from "./FileButton";
 import { receiveInEditor } from "./receive";
+import { StackControls } from "./StackControls";
 
 /** More files than this are chosen from a list. */
 const MOST_TABS = 3;
@@ -37,9 +38,10 @@ export function InputSide() {
       </Pane>
     );
   }
+  const wanted = all.filter((file) => file.slot === "services" || file.slot === "changes");
   return (
     <>
-      <Pane files={all.filter((file) => file.slot !== "services")}>
+      <Pane files={all.filter((file) => !wanted.includes(file))}>
         <button type="button" class="quiet" onClick={() => openDialog("nodes")}>
           Node form
         </button>
@@ -49,7 +51,9 @@ export function InputSide() {
           </button>
         )}
       </Pane>
-      <Pane files={all.filter((file) => file.slot === "services")} />
+      <Pane files={wanted}>
+        <StackControls held={wanted} />
+      </Pane>
       <Variables />
     </>
   );

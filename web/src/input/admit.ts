@@ -29,7 +29,10 @@ export function beginCluster(subject: string, ...step: Parameters<typeof replace
 /** Takes texts in the place of those that they supersede, and beside the rest. */
 export function admit(label: string, judged: Judged): void {
   const { files: incoming, variables, superseded } = judged;
-  if (judged.isOtherCluster || isExample.value) {
+  if (isExample.value && scheduler.value === "swarm" && incoming.length > 0 && incoming.every(isChanges)) {
+    // Commands mean nothing without the swarm that they change.
+    join(label, adoptedFiles(), judged);
+  } else if (judged.isOtherCluster || isExample.value) {
     // Someone with no cluster can try a stack of their own on the example's nodes.
     const borrows = isExample.value && incoming.every(({ slot }) => slot === "services");
     const nodes = borrows ? filled.value.filter(({ slot }) => slot === "nodes") : [];
@@ -39,7 +42,7 @@ export function admit(label: string, judged: Judged): void {
       superseded.some(({ id }) => id === file.id) || (file.isExample && brings(incoming, file.slot));
     const kept = files.value.filter((file) => !isReplaced(file));
     const hadText = !isEmpty.value;
-    if (hadText) join(label, kept, judged);
+    if (hadText) join(label, kept, inStackOfReplaced(judged));
     else replaceWorkspace(label, { files: joined([], incoming), settings: withVariables(variables) });
     if (hadText) announce(outcome(judged));
   }
@@ -50,6 +53,20 @@ export function admit(label: string, judged: Judged): void {
 export function add(label: string, judged: Judged): void {
   join(label, adoptedFiles(), judged);
   showAnswerTo(judged.files);
+}
+
+function isChanges({ slot }: InputFile): boolean {
+  return slot === "changes";
+}
+
+/** A new version of a stack's file belongs to the same stack. */
+function inStackOfReplaced(judged: Judged): Judged {
+  const [old, next] = [judged.superseded, judged.files].map((some) => some.filter(({ slot }) => slot === "services"));
+  if (old?.length !== 1 || next?.length !== 1) return judged;
+  return {
+    ...judged,
+    files: judged.files.map((file) => (file === next[0] ? { ...file, stack: old[0]?.stack } : file)),
+  };
 }
 
 function join(label: string, kept: InputFile[], { files: incoming, variables }: Judged): void {

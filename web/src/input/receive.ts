@@ -56,10 +56,11 @@ function unlessRefused({ refused }: Judged, take: () => void): void {
 }
 
 async function openShared(text: string): Promise<void> {
-  const { files: documents, focus, settings, changes } = await readShared(text);
+  const { files: documents, focus, settings, changes, stacks } = await readShared(text);
   for (const document of documents) requireFewLines(document.text);
   // Nothing is refused: what was shared may be the very text that could not be read.
-  const { everyText: files } = await judge(documents, []);
+  const { everyText } = await judge(documents, []);
+  const files = everyText.map((text, at) => ({ ...text, stack: stacks?.find(({ file }) => file === at)?.name }));
   const front = files[focus ?? -1];
   markSaved(...files.map(({ doc }) => doc), settings, changes);
   beginCluster("A shared cluster", "opening what was shared", {

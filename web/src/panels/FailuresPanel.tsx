@@ -97,7 +97,7 @@ function Options({ options, change }: { options: SweepOptions; change: (part: Pa
 }
 
 function losses({ impacts }: Aftermath): Impact[] {
-  return impacts.filter((impact) => impact.fate === "lost" || impact.fate === "runs-twice");
+  return impacts.filter(({ fate }) => fate === "lost" || fate === "runs-twice" || fate === "leaves-data");
 }
 
 function isCostly(result: Aftermath): boolean {

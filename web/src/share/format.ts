@@ -2,7 +2,7 @@
 //
 // A file is the JSON of `toFile`. A link's fragment is `#whynode=1.` and that JSON's raw deflate, in base64url.
 
-import type { Change, Document } from "whynode-report";
+import type { Change, Document, StackFile } from "whynode-report";
 import { fromBase64, pipe, toBase64Url } from "../base/bytes";
 import type { Settings } from "../workspace/history";
 
@@ -20,6 +20,8 @@ export interface Shared {
   focus?: number;
   settings: Settings;
   changes: Change[];
+  /** The Swarm files that have a stack of their own. */
+  stacks?: StackFile[];
 }
 
 export function toFile(shared: Shared): string {
@@ -49,9 +51,10 @@ export async function readShared(text: string): Promise<Shared> {
   }
   if (!payload) throw new Error(`it passes whynode's limit of ${MOST_BYTES} bytes after unpacking`);
   requireFormat(payload.whynode);
-  const { files, focus, settings = {}, changes = [] } = payload;
+  const { files, focus, settings = {}, changes = [], stacks } = payload;
   const isFocus = focus === undefined || typeof focus === "number";
-  if (!isList(files, isDocument) || !isFocus || !isSettings(settings) || !isList(changes, isChange)) {
+  const isStacks = stacks === undefined || isList(stacks, isStackFile);
+  if (!isList(files, isDocument) || !isFocus || !isStacks || !isSettings(settings) || !isList(changes, isChange)) {
     throw new Error("it does not hold what whynode shares");
   }
   const { release, time, time_zone, as_simulator, quorum, fencing, stack, variables = {} } = settings;
@@ -60,6 +63,7 @@ export async function readShared(text: string): Promise<Shared> {
     focus,
     settings: { release, time, time_zone, as_simulator, quorum, fencing, stack, variables },
     changes,
+    stacks,
   };
 }
 
@@ -82,6 +86,10 @@ function isList<Item>(value: unknown, isItem: (item: unknown) => item is Item): 
 
 function isDocument(value: unknown): value is Document {
   return isRecord(value) && typeof value.name === "string" && typeof value.text === "string";
+}
+
+function isStackFile(value: unknown): value is StackFile {
+  return isRecord(value) && typeof value.name === "string" && typeof value.file === "number";
 }
 
 function isSettings(value: unknown): value is Settings {

@@ -3,6 +3,7 @@
 import type { Redaction, RedactOptions } from "whynode-report";
 import { ask } from "../engine/client";
 import { sources } from "../state/cluster";
+import { stacksOf } from "../workspace/files";
 import { changes, filled, focus, settings, settingsInForce } from "../workspace/workspace";
 import { type Shared, toFragment } from "./format";
 
@@ -16,7 +17,14 @@ export interface Prepared extends Redaction {
 
 export async function prepare(choices: Choices): Promise<Prepared> {
   const { variables = {}, stack = null } = settings.value;
-  const setup = { variables, stack, only: null, constraints: [], changes: changes.value };
+  const setup = {
+    variables,
+    stack,
+    stacks: stacksOf(filled.value),
+    only: null,
+    constraints: [],
+    changes: changes.value,
+  };
   const redaction = await ask("redact", [sources(filled.value), { ...choices, setup }]);
   const clean = redaction.setup;
   const shared: Shared = {
@@ -24,6 +32,7 @@ export async function prepare(choices: Choices): Promise<Prepared> {
     focus: focus.value,
     settings: { ...settingsInForce.value, variables: clean.variables, stack: clean.stack ?? undefined },
     changes: clean.changes,
+    stacks: clean.stacks.length > 0 ? clean.stacks : undefined,
   };
   const fragment = await toFragment(shared);
   return { ...redaction, shared, link: fragment && location.href.replace(/[?#].*/, "") + fragment };

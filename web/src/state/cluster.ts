@@ -5,7 +5,7 @@ import type { Finding, Problems, Refusal } from "whynode-report";
 import { archiveProgress } from "../engine/archiveHost";
 import { ask, findingsOf, pending, refusalOf } from "../engine/client";
 import type { ExcerptQuery, Input, Loaded, Source } from "../engine/protocol";
-import { type InputFile, textOf } from "../workspace/files";
+import { type InputFile, stacksOf, textOf } from "../workspace/files";
 import type { Settings } from "../workspace/history";
 import { changes, filled, focus, generation, isEmpty, moment, settingsInForce } from "../workspace/workspace";
 
@@ -57,8 +57,8 @@ function isHeld(wanted: Wanted): boolean {
 }
 
 /** The engine takes a missing option for its default, but not every option that is `undefined`. */
-function optionsOf({ settings, focus }: Wanted): Input["options"] {
-  const options = { ...settings, focus, now: moment.value?.unixTime };
+function optionsOf({ files, settings, focus }: Wanted): Input["options"] {
+  const options = { ...settings, stacks: stacksOf(files), focus, now: moment.value?.unixTime };
   return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
 }
 

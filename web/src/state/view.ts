@@ -15,6 +15,7 @@ export type Tab =
   | "reservations"
   | "spread"
   | "split"
+  | "rollout"
   | "plan"
   | "problems"
   | "failures"

@@ -17,6 +17,7 @@ export const OUTCOMES: Record<Outcome, [Tone, string]> = {
   unmanaged: ["warn", "◇"],
   blocked: ["bad", "⊘"],
   degraded: ["warn", "◐"],
+  "leaves-data": ["bad", "⇥"],
   "runs-twice": ["bad", "⧉"],
   refused: ["bad", "✕"],
   unknown: ["warn", "?"],
@@ -48,6 +49,7 @@ export const VERDICTS: Record<Verdict, Look> = {
 export const FATES: Record<Fate, [Tone, string]> = {
   "runs-twice": ["bad", "⧉"],
   lost: ["bad", "✕"],
+  "leaves-data": ["bad", "⇥"],
   unknown: ["warn", "?"],
   degraded: ["warn", "◐"],
   restarts: ["warn", "↻"],

@@ -9,6 +9,7 @@ import { GraphPanel } from "../panels/GraphPanel";
 import { HistoryPanel } from "../panels/HistoryPanel";
 import { PlanPanel } from "../panels/PlanPanel";
 import { ProblemsPanel } from "../panels/ProblemsPanel";
+import { RolloutPanel } from "../panels/RolloutPanel";
 import { SplitPanel } from "../panels/SplitPanel";
 import { TablePanel } from "../panels/TablePanel";
 import { TimelinePanel } from "../panels/TimelinePanel";
@@ -37,6 +38,7 @@ const TABS: Record<Scheduler, Partial<Record<Tab, string>>> = {
     filters: "Filters",
     reservations: "Reservations",
     spread: "Spread",
+    rollout: "Rollout",
     problems: "Problems",
     failures: "Failures",
   },
@@ -46,6 +48,7 @@ const PANELS: Record<Tab, ComponentChild> = {
   history: <HistoryPanel />,
   placement: <TablePanel kind="placement" />,
   filters: <TablePanel kind="filters" />,
+  rollout: <RolloutPanel />,
   reservations: <TablePanel kind="reservations" />,
   spread: <TablePanel kind="spread" />,
   split: <SplitPanel />,

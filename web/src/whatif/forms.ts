@@ -113,6 +113,12 @@ export const FORMS: Record<Scheduler, Form[]> = {
       label: "Memory",
       example: "512M",
     }),
+    form("force-update", "A service is updated by force", service),
+    form("update-order", "A service updates in another order", service, {
+      name: "order",
+      label: "Order",
+      choices: () => ["stop-first", "start-first"],
+    }),
     form("promote", "A node becomes a manager", node),
     form("install-driver", "A node gets a driver", node, { name: "driver", label: "Driver" }),
   ],

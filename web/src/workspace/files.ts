@@ -1,7 +1,7 @@
 // One of the user's texts, as an editor holds it.
 
 import { Text } from "@codemirror/state";
-import type { Content, Scheduler } from "whynode-report";
+import type { Content, Scheduler, StackFile } from "whynode-report";
 
 export type Slot = Exclude<Content, "variables" | "unknown">;
 
@@ -11,6 +11,8 @@ export interface InputFile {
   /** Decides the editor and the hint that a file gets. The engine goes by the text alone. */
   slot: Slot;
   doc: Text;
+  /** The Swarm stack that it is deployed as, if that is not the one in the settings. */
+  stack?: string;
   /** It came as an addition to another text of its slot. */
   isSupplement?: boolean;
   /** It is an example's, and so nobody's work. */
@@ -25,6 +27,8 @@ const DEFAULT_NAMES: Record<Slot, string> = {
   nodes: "Nodes",
   services: "Services",
   tasks: "Tasks",
+  volumes: "Volumes",
+  changes: "Commands",
 };
 
 let lastId = 0;
@@ -47,8 +51,13 @@ export function isBlank(file: InputFile): boolean {
   return file.doc.length < 1000 && textOf(file).trim() === "";
 }
 
+/** The files that have a stack of their own, by their positions. */
+export function stacksOf(files: InputFile[]): StackFile[] {
+  return files.flatMap(({ stack }, file) => (stack ? [{ name: stack, file }] : []));
+}
+
 export function schedulerOf(slot: Slot): Scheduler {
-  return slot === "nodes" || slot === "services" || slot === "tasks" ? "swarm" : "pacemaker";
+  return ["nodes", "services", "tasks", "volumes", "changes"].includes(slot) ? "swarm" : "pacemaker";
 }
 
 /** The files with an empty one for each editor that would have none. With no file at all, `scheduler` tells which. */

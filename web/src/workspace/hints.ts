@@ -34,4 +34,10 @@ export const HINTS: Record<Slot, Hint> = {
     others: "Or a stack file, docker service create lines, or constraints, one to a line: node.role == worker",
   },
   tasks: { label: "Swarm tasks", command: "docker service ps --no-trunc $(docker service ls -q)" },
+  volumes: { label: "Swarm cluster volumes", command: "docker volume inspect $(docker volume ls -q --cluster)" },
+  changes: {
+    label: "Docker commands, in order",
+    command: "docker service update --image web:2 web",
+    others: "Or docker service scale, rm and rollback, docker stack deploy, and docker node commands.",
+  },
 };

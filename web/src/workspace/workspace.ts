@@ -62,9 +62,11 @@ export function addFile(file: InputFile): void {
   changeFiles(`adding ${file.name}`, withFile(adoptedFiles(), file), { recent: recentWith(file.id) });
 }
 
-/** Puts `next` in the place of `old`, under its name. */
+/** Puts `next` in the place of `old`, under its name and in its stack. */
 export function replaceFile(label: string, old: InputFile, next: InputFile): void {
-  const replaced = adoptedFiles().map((file) => (file.id === old.id ? { ...next, name: old.name } : file));
+  const replaced = adoptedFiles().map((file) =>
+    file.id === old.id ? { ...next, name: old.name, stack: old.stack } : file,
+  );
   changeFiles(label, replaced, { recent: recentWith(next.id) });
 }
 

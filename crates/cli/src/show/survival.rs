@@ -15,10 +15,11 @@ const MOST_COLUMNS: usize = 12;
 const MOST_ROWS: usize = 60;
 const MOST_REASONS: usize = 6;
 
-const FATES: [(Fate, Style); 6] = [
+const FATES: [(Fate, Style); 7] = [
     (Fate::RunsTwice, Style::Bad),
     (Fate::Lost, Style::Bad),
     (Fate::Unknown, Style::Changed),
+    (Fate::LeavesData, Style::Bad),
     (Fate::Degraded, Style::Changed),
     (Fate::Restarts, Style::Changed),
     (Fate::Moves, Style::Plain),
@@ -36,8 +37,9 @@ pub(crate) struct Survival<'a> {
 impl Survival<'_> {
     /// Whether every failure is known to lose nothing, of a cluster that has something to lose if it should.
     pub(crate) fn is_reassuring(&self) -> bool {
-        let is_safe =
-            |failure: &Aftermath| !failure.loses_service() && !failure.doubles_service() && !failure.leaves_doubt();
+        let is_safe = |failure: &Aftermath| {
+            !failure.loses_service() && !failure.doubles_service() && !failure.leaves_data() && !failure.leaves_doubt()
+        };
         self.doubt.is_none()
             && self.failures.iter().all(is_safe)
             && (self.stopped.is_empty() || !self.services.is_empty())
@@ -88,9 +90,12 @@ fn fates(services: &[String], failures: &[Aftermath]) -> Grid {
 
 fn counts(failures: &[Aftermath]) -> Grid {
     let mut grid = Grid::default();
-    let has_doubt = failures.iter().any(Aftermath::leaves_doubt);
-    let has_doubles = failures.iter().any(Aftermath::doubles_service);
-    let is_shown = |fate| (has_doubt || fate != Fate::Unknown) && (has_doubles || fate != Fate::RunsTwice);
+    let is_shown = |fate| match fate {
+        Fate::Unknown => failures.iter().any(Aftermath::leaves_doubt),
+        Fate::RunsTwice => failures.iter().any(Aftermath::doubles_service),
+        Fate::LeavesData => failures.iter().any(Aftermath::leaves_data),
+        _ => true,
+    };
     let fates = FATES.into_iter().filter(|&(fate, _)| is_shown(fate));
     let labels = fates.clone().map(|(fate, _)| StyledLine::new(Style::Strong, fate.label()));
     grid.row([StyledLine::new(Style::Faint, "without")].into_iter().chain(labels));
@@ -105,8 +110,9 @@ fn counts(failures: &[Aftermath]) -> Grid {
 }
 
 fn reasons(screen: &mut Screen, failure: &Aftermath, depth: Depth) {
-    let is_told =
-        |impact: &&Impact| depth == Depth::All || matches!(impact.fate, Fate::RunsTwice | Fate::Lost | Fate::Unknown);
+    let is_told = |impact: &&Impact| {
+        depth == Depth::All || matches!(impact.fate, Fate::RunsTwice | Fate::Lost | Fate::Unknown | Fate::LeavesData)
+    };
     let impacts: Vec<&Impact> = failure.impacts.iter().filter(is_told).collect();
     if impacts.is_empty() && failure.note.is_none() {
         return;

@@ -103,7 +103,7 @@ fn the_json_export_holds_the_table() {
 
 #[test]
 fn a_dry_run_names_its_stack_and_carries_its_findings() {
-    let skipped = "docker service create --name a image\ndocker service scale a=2\ndocker service create image\n";
+    let skipped = "docker service create --name a image\ndocker service scale b=2\ndocker service create image\n";
     let answer = piped(&format!("place {SWARM} - --stack shop --json"), skipped).json();
     assert_eq!(answer["stack"], "shop");
     assert_eq!(answer["findings"][0]["code"], "swarm-command-skipped");
@@ -135,4 +135,19 @@ fn the_program_carries_the_page() {
 #[test]
 fn the_program_carries_its_licences() {
     assert!(whynode("licences").out == ["NOTICE", "LICENSE", "THIRD-PARTY-LICENSES"].map(read).join("\n"));
+}
+
+#[test]
+fn a_stall_and_data_left_behind_are_found() {
+    let files = ["nodes.json", "stack.yml", "tasks.txt"].map(|file| format!("examples/swarm/stalled-update/{file}"));
+    let forced = format!("{} --force-update proxy", files.join(" "));
+    let stalled = whynode(&format!("rollout {forced}"));
+    assert!(stalled.status == 1 && stalled.out.contains("The update stalls."), "{stalled:?}");
+    let mended = whynode(&format!("rollout {forced} --update-order proxy=stop-first --json"));
+    assert_eq!((mended.status, &mended.json()["update"]["state"]), (0, &"completed".into()));
+    assert!(whynode(&format!("fix {forced} proxy")).out.contains("--update-order stop-first"));
+
+    let survive = format!("survive {} - --assume-quorum always", files[0]);
+    let status = |mount: &str| piped(&survive, &format!("docker service create {mount} image\n")).status;
+    assert_eq!([status(""), status("--mount src=d,dst=/d")], [0, 1]);
 }

@@ -5,15 +5,18 @@ use std::ops::Range;
 use base::diagnostic::Diagnostic;
 use base::privacy::{Setting, is_public_field};
 use base::shell::Dialect;
+use base::span::Span;
 use base::words::is_among;
 use input::Source;
+use input::docker::Verb;
 use input::shape::{DECLARATIONS, Shape, is_assignment, is_caption};
 use swarm::model::admission::is_image_reference;
-use swarm::read::command::SWITCHES;
-use swarm::read::lines;
+use swarm::read::flags::is_switch;
+use swarm::read::{lines, pretty, pretty_service};
 
 use super::edits::Edits;
 use super::judge::{Judge, MASK, UNREAD_LINES, ValuePlace};
+use super::printed;
 use super::variables::{Dollars, SwarmValues, references};
 use super::words::{Word, commands, extent, is_redirection, redact_comment, written};
 
@@ -52,10 +55,7 @@ impl DockerCommand<'_> {
                 self.edits.offer(word.bytes.clone(), new.map(|new| format!("{name}={}", written(&new))));
             }
         }
-        let is_verb = |pair: &[Word]| {
-            is_among(&pair[0].text, &["service", "node"]) && is_among(&pair[1].text, &["create", "update", "scale"])
-        };
-        let Some(at) = words.windows(2).take(7).position(is_verb) else {
+        let Some((verb, arguments)) = Verb::find(words.iter().map(|word| word.text.as_str())) else {
             let is_shell_option =
                 |word: &Word| word.text.starts_with(['-', '+']) || is_among(&word.text, &["set", "pipefail"]);
             if !words.iter().all(is_shell_option) && self.values.judge.removes(UNREAD_LINES) {
@@ -63,18 +63,18 @@ impl DockerCommand<'_> {
             }
             return;
         };
-        for word in words[..at].iter().filter(|word| !word.text.ends_with("docker") && word.text != "sudo") {
+        for word in words[..arguments - 2].iter().filter(|word| !word.text.ends_with("docker") && word.text != "sudo") {
             let flag = word.text.split('=').next().filter(|flag| flag.starts_with('-'));
             if flag != Some(&word.text) && self.values.judge.removes("arguments") {
                 self.edits.replace(word.bytes.clone(), flag.map_or(MASK.to_owned(), |flag| format!("{flag}={MASK}")));
             }
         }
-        let rest = &words[at + 2..];
+        let rest = &words[arguments..];
         let length = rest.iter().position(|word| is_redirection(self.text, word)).unwrap_or(rest.len());
         if length < rest.len() && self.values.judge.removes("arguments") {
             self.edits.replace(extent(&rest[length..]), format!("> {MASK}"));
         }
-        if words[at + 1].text == "create" {
+        if verb == Verb::CreateService {
             return self.arguments(&rest[..length]);
         }
         // The other commands take names among their flags.
@@ -147,23 +147,25 @@ impl DockerCommand<'_> {
 fn split_flag(word: &str) -> Option<(&str, Option<&str>)> {
     if let Some(long) = word.strip_prefix("--") {
         let (flag, value) = long.split_once('=').map_or((long, None), |(flag, value)| (flag, Some(value)));
-        return (!is_among(flag, SWITCHES) && flag != "force").then_some((flag, value));
+        return (!is_switch(flag)).then_some((flag, value));
     }
-    let letters = word.strip_prefix('-')?.trim_start_matches(['d', 'i', 'q', 't']);
+    let letters = word.strip_prefix('-')?.trim_start_matches(['d', 'f', 'i', 'q', 't']);
     let (flag, rest) = letters.split_at_checked(1).filter(|(flag, _)| *flag != "=")?;
     Some((flag, (!rest.is_empty()).then(|| rest.strip_prefix('=').unwrap_or(rest))))
 }
 
 fn flag_value(values: &mut SwarmValues<'_>, flag: &str, text: &str) -> Option<String> {
     const READ: &[&str] = &[
-        "p", "publish", "network", "secret", "config", "replicas-max-per-node", "generic-resource", "log-driver",
-        "label-rm",
+        "p", "publish", "network", "secret", "config", "replicas-max-per-node", "generic-resource", "log-driver", "c",
+        "compose-file", "resolve-image", "mount-rm",
     ];
     const FAMILIES: [&str; 6] = ["reserve-", "limit-", "restart-", "update-", "rollback-", "health-"];
     let base = flag.trim_end_matches("-add").trim_end_matches("-rm");
     match base {
         "label" if flag == "label-add" => values.pair(ValuePlace::NodeLabel, text),
-        _ if is_among(flag, READ) => values.public(text),
+        // Docker takes `NAME=value` here too.
+        "env" | "label" | "container-label" if flag.ends_with("-rm") && !text.contains('=') => values.public(text),
+        _ if is_among(flag, READ) || is_among(base, READ) => values.public(text),
         "e" | "env" => values.pair(ValuePlace::Environment, text),
         "l" | "label" | "container-label" => values.pair(ValuePlace::Setting(Setting::Label), text),
         "log-opt" | "sysctl" => values.pair(ValuePlace::Field, text),
@@ -172,6 +174,7 @@ fn flag_value(values: &mut SwarmValues<'_>, flag: &str, text: &str) -> Option<St
             values.constraint(text.strip_prefix("spread=").unwrap_or(text)).filter(|_| !text.starts_with("spread="))
         }
         "mount" => mount(values, text),
+        "image" => values.image(text),
         "health-cmd" => values.value(ValuePlace::Field, flag, text),
         _ if is_public_field(base) || FAMILIES.iter().any(|family| flag.starts_with(family)) => values.public(text),
         _ => values.value(ValuePlace::Field, flag, text),
@@ -241,11 +244,19 @@ pub(super) fn redact_table(source: &Source, judge: &mut Judge, edits: &mut Edits
 
 /// What `docker node inspect --pretty` and `docker service inspect --pretty` print.
 pub(super) fn redact_pretty(source: &Source, judge: &mut Judge, edits: &mut Edits) {
-    const READ: [&str; 10] = [
-        "Joined at", "Address", "Raft Status", "Operating System", "Log", "Network", "Volume", "Authorization",
-        "Service Mode", "CPU",
-    ];
-    for (line, span) in lines(source) {
+    for block in pretty::blocks(source) {
+        if pretty_service::is_service(&block) {
+            printed::redact_service(&block, judge, edits);
+        } else {
+            redact_node(&block, judge, edits);
+        }
+    }
+}
+
+fn redact_node(block: &[(&str, Span)], judge: &mut Judge, edits: &mut Edits) {
+    const READ: [&str; 8] =
+        ["Joined at", "Address", "Raft Status", "Operating System", "Log", "Network", "Volume", "Authorization"];
+    for &(line, span) in block {
         let (value, new) = match (line.strip_prefix("- "), line.split_once(':')) {
             (Some(label), _) => {
                 let (name, value) = label.split_once('=').unwrap_or((label, ""));

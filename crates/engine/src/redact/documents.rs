@@ -62,7 +62,7 @@ impl DocumentPlace {
                 | DocumentPlace::NodeLabels,
                 _,
             ) => self,
-            (_, key) if key.starts_with("x-") => DocumentPlace::Extension,
+            (_, key) if key.starts_with("x-") && key != "x-cluster-spec" => DocumentPlace::Extension,
             (_, "services" | "networks" | "volumes" | "secrets" | "configs") if is_map => DocumentPlace::Names,
             (_, "volumes") => DocumentPlace::Mount,
             (_, "ulimits") => DocumentPlace::Limits,
@@ -72,7 +72,11 @@ impl DocumentPlace {
             (_, "labels") => DocumentPlace::Labels,
             (_, "environment" | "env") => DocumentPlace::Environment,
             (_, "args") if is_map => DocumentPlace::Environment,
-            (_, "options" | "driver_opts" | "sysctls") => DocumentPlace::Options,
+            (_, "options" | "driver_opts" | "sysctls" | "volumecontext" | "publishcontext" | "segments") => {
+                DocumentPlace::Options
+            }
+            // A volume's is up to its driver.
+            (_, "status") if is_map && value.entry("State").is_none() => DocumentPlace::Options,
             (_, "extra_hosts") if is_map => DocumentPlace::Options,
             (_, "command" | "entrypoint" | "args" | "test") => DocumentPlace::Command,
             (_, "err" | "error") => DocumentPlace::Error,

@@ -9,7 +9,7 @@ use swarm::read::lines;
 
 use super::edits::Edits;
 use super::judge::{COMMENTS, Judge, MASK, UNREAD_LINES};
-use super::{cib, docker, documents, environment, remainder, role, statements, status};
+use super::{cib, docker, documents, environment, printed, remainder, role, statements, status};
 
 /// The text without its private values. If its structure is broken it is refused, as names and values cannot be told apart.
 pub(super) fn redact(text: &str, judge: &mut Judge) -> Result<String, Diagnostic> {
@@ -116,6 +116,7 @@ impl RedactedFile<'_> {
             Shape::Json => documents::redact_json(source, judge, edits)?,
             Shape::DockerTable => docker::redact_table(source, judge, edits),
             Shape::DockerPretty => docker::redact_pretty(source, judge, edits),
+            Shape::DockerLabels => printed::redact_labels(source, judge, edits),
             Shape::DockerCommands => docker::redact_commands(&source.text, judge, edits)?,
             Shape::Constraints => docker::redact_constraints(source, judge, edits),
             _ => documents::redact_yaml(source, judge, edits)?,

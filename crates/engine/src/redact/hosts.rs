@@ -84,7 +84,7 @@ impl Hosts {
             }
             Ok(Input::Swarm(mut sources, _)) => {
                 sources.retain(|source| swarm::read::content(source) == Content::Nodes);
-                let reading = swarm::read::read(&sources, &Options::default());
+                let reading = swarm::read::read(&sources, &[], &Options::default());
                 reading.iter().flat_map(|reading| &reading.cluster.nodes).for_each(|node| self.add(&node.hostname));
                 Vec::new()
             }
@@ -155,6 +155,10 @@ impl Hosts {
                 let value = after.strip_prefix('"').filter(|_| key.ends_with('"')).unwrap_or(after);
                 Some(opening_host(value)).filter(|&host| host != "NONE").inspect(|host| self.add(host));
             }
+        }
+        if text.contains("docker ") {
+            let joined = text.replace("\\\n", " ").replace("\\\r\n", " ");
+            joined.lines().flat_map(input::docker::changed_nodes).for_each(|host| self.add(host));
         }
         for label in ["Online: [", "OFFLINE: ["] {
             for (at, _) in text.match_indices(label).filter(|&(at, _)| !text[..at].ends_with("Guest")) {

@@ -12,8 +12,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::variables::references;
 
-/// Stands for text that has no value to compare. With a number, it stands for a value. It needs no quotes in any form.
-pub(super) const MASK: &str = "redacted";
+pub(super) use base::conceal::MASK;
+
 pub(super) const COMMENTS: &str = "comments";
 pub(super) const UNREAD_LINES: &str = "unread-lines";
 

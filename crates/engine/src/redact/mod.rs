@@ -16,6 +16,7 @@ mod file;
 mod homonyms;
 mod hosts;
 mod judge;
+mod printed;
 mod remainder;
 mod renaming;
 mod role;
@@ -235,8 +236,9 @@ fn refused(name: &str, text: &str, error: &Diagnostic) -> Refusal {
 
 /// The scores and the plan, or Swarm's placement, before the what-ifs and after. Nothing if the input gives no answer.
 fn answer(texts: &[&str], setup: &Setup) -> Option<Vec<String>> {
-    let Setup { variables, stack, only, constraints, changes } = setup.clone();
-    let options = Options { now: Some(0), no_ranges: true, variables, stack, only, constraints, ..Options::default() };
+    let Setup { variables, stack, stacks, only, constraints, changes } = setup.clone();
+    let options =
+        Options { now: Some(0), no_ranges: true, variables, stack, stacks, only, constraints, ..Options::default() };
     let mut session =
         Session::open(texts.iter().map(|text| File::new("", *text)).collect::<Vec<File>>(), &options).ok()?;
     let mut lines = answer_lines(&session)?;
@@ -249,7 +251,9 @@ fn answer(texts: &[&str], setup: &Setup) -> Option<Vec<String>> {
 fn answer_lines(session: &Session) -> Option<Vec<String>> {
     if session.scheduler() == Scheduler::Swarm {
         let services = session.placement().ok()?.services;
-        let line = |it: &report::ServiceRun| serde_json::to_string(&(&it.name, it.running, it.pending, &it.nodes)).ok();
+        let line = |it: &report::ServiceRun| {
+            serde_json::to_string(&(&it.name, it.running, it.pending, &it.update, &it.nodes)).ok()
+        };
         return services.iter().map(line).collect();
     }
     let actions = session.plan().map(|plan| plan.actions).unwrap_or_default().into_iter();

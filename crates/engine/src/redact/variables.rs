@@ -2,7 +2,7 @@
 //!
 //! Each function gives what takes the place of a text, unless it stays.
 
-use base::privacy::{Setting, credentials_in, is_public, public_task_error};
+use base::privacy::{Setting, credentials_in, is_built_in_key, is_public, public_task_error};
 use swarm::model::constraint::{Constraint, Malformed};
 
 use super::judge::{Judge, MASK, ValuePlace, ValueUse};
@@ -118,8 +118,7 @@ impl SwarmValues<'_> {
         let (key, rest) = text.split_at(text.find(['=', '!']).unwrap_or(text.len()));
         let value = rest.trim_start_matches(['=', '!']).trim();
         let key = key.trim();
-        let built_in = ["node.id", "node.hostname", "node.ip", "node.role", "node.platform.os", "node.platform.arch"];
-        if key.contains('$') || built_in.contains(&key.to_ascii_lowercase().as_str()) {
+        if key.contains('$') || is_built_in_key(key) {
             return self.public(text);
         }
         // A key with a mistake in its prefix is still meant for the label.

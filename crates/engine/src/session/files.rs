@@ -14,7 +14,10 @@ pub(super) fn read(files: Vec<File>, options: &Options, locator: &mut Locator) -
     let texts: Vec<&str> = locator.texts().collect();
     Ok(match input::load(&texts)? {
         Input::Pacemaker(input) => AnyCluster::Pacemaker(Box::new(Pacemaker::open(input, options)?)),
-        Input::Swarm(sources, notices) => AnyCluster::Swarm(Box::new(Swarm::open(&sources, notices, options)?)),
+        Input::Swarm(sources, notices) => {
+            let names: Vec<&str> = (0..texts.len()).map(|file| locator.name(file)).collect();
+            AnyCluster::Swarm(Box::new(Swarm::open(&sources, &names, notices, options)?))
+        }
     })
 }
 

@@ -225,6 +225,7 @@ impl Session {
     }
 
     /// The smallest sets of changes that put a resource or service on a node. Each has been tried.
+    /// For Swarm the node may be empty: the changes then end a stall, or make all tasks run.
     pub fn fixes(&self, name: &str, node: &str) -> Result<Fixes, Refusal> {
         let mut fixes =
             self.qualified(either!(self.cluster(), cluster => cluster.fixes(name, node)), |it| &mut it.headline)?;
@@ -286,6 +287,15 @@ impl Session {
             AnyCluster::Swarm(cluster) => cluster.placement(self.notices()?),
             AnyCluster::Pacemaker(_) => Err(wrong_scheduler("this is Pacemaker input, and has no Swarm services")),
         })
+    }
+
+    /// Swarm: a service's rolling update, step by step. Without a name, the first that stalls or else is updated.
+    pub fn rollout(&self, service: Option<&str>) -> Result<report::Rollout, Refusal> {
+        let rollout = match self.cluster() {
+            AnyCluster::Swarm(cluster) => cluster.rollout(service, &self.locator),
+            AnyCluster::Pacemaker(_) => Err(wrong_scheduler("rollouts are Swarm's, and this is Pacemaker input")),
+        };
+        self.qualified(rollout, |it| &mut it.headline)
     }
 
     fn cluster(&self) -> &AnyCluster {

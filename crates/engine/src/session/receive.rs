@@ -19,7 +19,8 @@ pub fn receive(held: impl Into<Vec<File>>, new: impl Into<Vec<File>>) -> Recepti
     let changes_scheduler = scheduler(&held).zip(scheduler(&new)).is_some_and(|(old, new)| old != new);
     let other_cluster = changes_scheduler || is_other_cluster(&held, &new);
     let kept = if other_cluster { &[] } else { &held[..] };
-    let superseded: Vec<usize> = (0..kept.len()).filter(|&at| kept[at].is_superseded_by(&new)).collect();
+    let mut superseded: Vec<usize> = (0..kept.len()).filter(|&at| kept[at].is_superseded_by(&new)).collect();
+    spare_other_stacks(&mut superseded, kept, &new);
 
     if changes_scheduler && !accounts(&new).any(stands_alone) {
         let refusal = refusal("it adds to a cluster of the other scheduler", "Give that cluster first.");
@@ -37,6 +38,21 @@ pub fn receive(held: impl Into<Vec<File>>, new: impl Into<Vec<File>>) -> Recepti
         }
     }
     Reception { arrivals: new.into_iter().map(Outline::arrival).collect(), other_cluster, superseded, variables }
+}
+
+/// Among several stacks, a new file replaces only the one that shares most services with it.
+fn spare_other_stacks(superseded: &mut Vec<usize>, held: &[Outline], new: &[Outline]) {
+    let stacks: Vec<(usize, &Account)> = (0..held.len()).filter_map(|at| Some((at, held[at].stack()?))).collect();
+    if stacks.iter().filter(|(_, stack)| stack.is_whole()).count() < 2 {
+        return;
+    }
+    let likest = |new: &Account| {
+        let likeness = |old: &Account| (old.names.intersection(&new.names).count(), old.names == new.names);
+        let namesakes = stacks.iter().filter(|(_, old)| old.is_whole() == new.is_whole() && likeness(old).0 > 0);
+        namesakes.max_by_key(|(_, old)| likeness(old)).map(|&(at, _)| at)
+    };
+    let replaced: Vec<usize> = new.iter().filter_map(Outline::stack).filter_map(likest).collect();
+    superseded.retain(|at| held[*at].stack().is_none() || replaced.contains(at));
 }
 
 fn refusal(message: &str, remedy: &str) -> Finding {
@@ -94,6 +110,10 @@ impl Outline {
         self.refusal.get_or_insert_with(|| why.clone());
     }
 
+    fn stack(&self) -> Option<&Account> {
+        self.accounts.iter().find(|account| account.subject == TextSubject::Stack)
+    }
+
     fn is_supplement(&self) -> bool {
         !self.accounts.is_empty() && !self.accounts.iter().any(Account::is_whole)
     }
@@ -128,18 +148,22 @@ fn content_of(subject: TextSubject) -> Content {
         TextSubject::Status => Content::Status,
         TextSubject::Scores => Content::Scores,
         TextSubject::Environment => Content::Environment,
-        TextSubject::Nodes | TextSubject::NodeList => Content::Nodes,
+        TextSubject::Nodes | TextSubject::NodeList | TextSubject::NodeLabels => Content::Nodes,
         TextSubject::Stack | TextSubject::InspectedServices | TextSubject::Commands | TextSubject::Constraints => {
             Content::Services
         }
         TextSubject::Tasks => Content::Tasks,
+        TextSubject::Volumes => Content::Volumes,
+        TextSubject::Changes => Content::Changes,
     }
 }
 
 fn scheduler(outlines: &[Outline]) -> Option<Scheduler> {
     outlines.iter().find_map(|outline| match outline.content {
         Content::Configuration | Content::Status | Content::Scores | Content::Environment => Some(Scheduler::Pacemaker),
-        Content::Nodes | Content::Services | Content::Tasks => Some(Scheduler::Swarm),
+        Content::Nodes | Content::Services | Content::Tasks | Content::Volumes | Content::Changes => {
+            Some(Scheduler::Swarm)
+        }
         Content::Variables | Content::Unknown => None,
     })
 }
@@ -154,6 +178,9 @@ fn stands_alone(account: &Account) -> bool {
             | TextSubject::Environment
             | TextSubject::Constraints
             | TextSubject::Tasks
+            | TextSubject::Changes
+            | TextSubject::NodeLabels
+            | TextSubject::Volumes
     )
 }
 
@@ -182,6 +209,8 @@ fn supersedes(new: &Account, old: &Account) -> bool {
             covers || (new.is_whole() && (new.nodes.len() > 1 || !overlaps))
         }
         (new, old) if new != old => false,
+        // One change follows another.
+        (TextSubject::Changes, _) => false,
         _ if old.is_whole() => new.is_whole(),
         // An overlay outlives a new version of the file that it lies on.
         (TextSubject::Stack, _) if new.is_whole() => !overlaps,

@@ -7,13 +7,13 @@ use base::diagnostic::Diagnostic;
 use base::privacy::Setting;
 use input::Source;
 use report::{
-    Aftermath, Assumption, Change, DryRun, Explanation, Finding, Fixes, Inventory, Locator, Offer, Options, Scenario,
-    Sheet, Steps, Summary, Sweep, SweepOptions, TableQuery, Takeaway, Topic,
+    Aftermath, Assumption, Change, DryRun, Explanation, Finding, Fixes, Inventory, Locator, Offer, Options, QuorumRule,
+    Rollout, Scenario, Sheet, Steps, Summary, Sweep, SweepOptions, TableQuery, Takeaway, Topic,
 };
 use swarm::answers::explain::ServiceExplainer;
 use swarm::answers::placement::{Placement, Scope};
 use swarm::answers::sweep::{self, Starts};
-use swarm::answers::{cautions, dry_run, fix, lint, listed, offers, summary, tables, takeaway};
+use swarm::answers::{cautions, dry_run, fix, lint, listed, offers, rollout, summary, tables, takeaway};
 use swarm::model::constraint::Label;
 use swarm::read;
 
@@ -36,16 +36,22 @@ impl Swarm {
         if is_compared { Setting::Compared } else { Setting::Label }
     }
 
-    pub(super) fn open(sources: &[Source], mut notes: Vec<Diagnostic>, options: &Options) -> Result<Swarm, Diagnostic> {
-        let reading = read::read(sources, options)?;
+    pub(super) fn open(
+        sources: &[Source],
+        file_names: &[&str],
+        mut notes: Vec<Diagnostic>,
+        options: &Options,
+    ) -> Result<Swarm, Diagnostic> {
+        let mut reading = read::read(sources, file_names, options)?;
+        reading.cluster.assumes_quorum = options.quorum == QuorumRule::Always;
         notes.extend(reading.notes);
         let scope = if options.no_ranges { Scope::OneOutcome } else { Scope::AllOutcomes };
-        let inferred = reading.cluster.stack.as_ref().filter(|stack| options.stack.as_deref() != Some(stack));
-        let stack = inferred.map(|stack| Assumption {
+        let stack = reading.guessed_stack.as_ref().map(|stack| Assumption {
             topic: Topic::Stack,
             text: format!("The stack is taken to be {stack}, after the services that run already."),
         });
-        let placement = Placement::new(reading.cluster, scope)?;
+        let placement = Placement::new(reading.cluster, reading.script, scope)?;
+        notes.extend_from_slice(&placement.notes);
         notes.extend(listed::findings(&placement));
         Ok(Swarm {
             placement,
@@ -60,17 +66,12 @@ impl Swarm {
 
     /// The same cluster after some what-ifs.
     pub(super) fn with_changes(&self, changes: &[Change]) -> Result<Swarm, Diagnostic> {
-        let mut assumptions = self.assumptions.clone();
-        if self.placement.services().any(|placed| placed.arrivals().next().is_some() && !placed.demand.is_global()) {
-            let text = "The what-ifs start from the one outcome that is shown without them.".to_owned();
-            assumptions.push(Assumption { topic: Topic::Other, text });
-        }
         Ok(Swarm {
             placement: self.placement.after(changes, self.placement.scope)?,
             options: self.options.clone(),
             variables: self.variables.clone(),
             notes: self.notes.clone(),
-            assumptions,
+            assumptions: self.assumptions.clone(),
             notices: OnceLock::new(),
             starts: OnceLock::new(),
         })
@@ -132,7 +133,12 @@ impl Swarm {
     }
 
     pub(super) fn fixes(&self, name: &str, node: &str) -> Result<Fixes, Diagnostic> {
-        Ok(fix::fixes(self.placement.find(name)?, self.placement.cluster.find_node(node)?))
+        let node = Some(node).filter(|node| !node.is_empty()).map(|node| self.placement.cluster.find_node(node));
+        Ok(fix::fixes(self.placement.find(name)?, node.transpose()?))
+    }
+
+    pub(super) fn rollout(&self, service: Option<&str>, locator: &Locator) -> Result<Rollout, Diagnostic> {
+        rollout::rollout(&self.placement, service, locator)
     }
 
     pub(super) fn sweep(&self, options: &SweepOptions) -> Result<Sweep, Diagnostic> {

@@ -76,7 +76,9 @@ fn split_after(lines_read: usize, yaml: YamlOwner, text: &str, file: FileId) -> 
         yaml,
         lines_read: Cell::new(lines_read),
         hash: Hash::survey(text, lines),
-        creates_services: text.contains("service create"),
+        creates_services: ["service create", "docker service ", "docker stack ", "docker node "]
+            .iter()
+            .any(|it| text.contains(it)),
         uses_sbd_variables: text.contains("$SBD_") || text.contains("${SBD_"),
     };
     let mut at = 0;

@@ -34,8 +34,9 @@ impl Stretch {
         let marks: &[&str] = match self.shape {
             Shape::Crmsh => &["=", "inf:", "ocf:", "primitive ", "\nnode "],
             Shape::Yaml => &["services:", "deploy:", "placement:", "constraints:"],
-            Shape::Json => &["\"ID\"", "\"Spec\""],
-            Shape::DockerPretty => &["Hostname:"],
+            Shape::Json => &["\"ID\"", "\"Spec\"", "\"Mountpoint\""],
+            Shape::DockerPretty => &["Hostname:", "Service Mode:"],
+            Shape::DockerLabels => &["docker"],
             Shape::Constraints => &["node.", "engine."],
             Shape::DockerCommands => &["docker"],
             _ => return true,

@@ -24,14 +24,36 @@ pub fn read(Source { file, text }: &Source) -> Result<Value, Diagnostic> {
     })
 }
 
-fn parse(source: &str, file: FileId) -> Result<Value, Diagnostic> {
+/// The text without the spaces at the ends of its lines, and for each line that had some, the offset of its new end with
+/// the number gone so far. They stand for carriage returns and margins, and must not get into a text of several lines.
+fn without_padding(padded: &str) -> (String, Vec<(usize, usize)>) {
+    let (mut text, mut cuts, mut gone) = (String::new(), Vec::new(), 0);
+    for line in padded.split_inclusive('\n') {
+        let words = line.strip_suffix('\n').unwrap_or(line);
+        let kept = words.trim_end_matches(' ');
+        text.push_str(kept);
+        if kept.len() < words.len() {
+            gone += words.len() - kept.len();
+            cuts.push((text.len(), gone));
+        }
+        text.push_str(&line[words.len()..]);
+    }
+    (text, cuts)
+}
+
+fn parse(padded: &str, file: FileId) -> Result<Value, Diagnostic> {
+    let (source, cuts) = without_padding(padded);
+    let source = source.as_str();
     // The parser counts characters.
     let offsets: Vec<u32> =
         if source.is_ascii() { Vec::new() } else { source.char_indices().map(|(offset, _)| offset as u32).collect() };
-    let byte = |index: usize| match offsets.get(index) {
-        Some(&offset) => offset as usize,
-        None if offsets.is_empty() => index.min(source.len()),
-        None => source.len(),
+    let byte = |index: usize| {
+        let offset = match offsets.get(index) {
+            Some(&offset) => offset as usize,
+            None if offsets.is_empty() => index.min(source.len()),
+            None => source.len(),
+        };
+        offset + cuts[..cuts.partition_point(|&(end, _)| end < offset)].last().map_or(0, |&(_, gone)| gone)
     };
     let mut builder = YamlBuilder::default();
     for event in Parser::new_from_str(source) {

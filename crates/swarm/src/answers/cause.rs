@@ -8,6 +8,7 @@ use itertools::Itertools;
 use crate::answers::placement::Placed;
 use crate::answers::requirement::{Probe, Requirement, When};
 use crate::model::filter::Filter;
+use crate::model::policy::Abandonment;
 use crate::model::verdict::FilterResult;
 
 /// A requirement, with the nodes that it is held against.
@@ -52,6 +53,41 @@ pub(super) fn obstacles(placed: Placed<'_>) -> Vec<Cause<'_>> {
     causes
 }
 
+/// Why fewer tasks run than were asked for, in a clause.
+pub(super) fn why_short(placed: Placed<'_>, obstacles: &[Cause<'_>]) -> String {
+    let (cluster, census) = (&placed.placement.cluster, placed.demand.census);
+    match placed.demand.abandonment {
+        _ if cluster.nodes.is_empty() => "the input holds no nodes".to_owned(),
+        _ if cluster.leaderless => "the managers have lost their majority, so nothing is scheduled".to_owned(),
+        _ if placed.service.stranded().is_some() => {
+            "the task list shows it pending, and its settings were not given".to_owned()
+        }
+        _ if census.pending > census.stranded => shortfall(placed, obstacles),
+        _ if census.stranded > 0 => STRANDED.to_owned(),
+        Some(abandonment) => why_abandoned(abandonment),
+        None if census.silent > 0 => SILENT_JOB.to_owned(),
+        None => shortfall(placed, obstacles),
+    }
+}
+
+const STRANDED: &str = "Swarm drops a task that is still pending just after its service has changed, \
+    and only `docker service update --force` replaces it";
+
+pub(super) const SILENT_JOB: &str =
+    "a job's task on a node that is down is not replaced until the node is back or removed";
+
+pub(super) fn why_abandoned(abandonment: Abandonment) -> String {
+    match abandonment {
+        Abandonment::Never => "its restart condition is `none`, so a task that is stopped is not replaced".to_owned(),
+        Abandonment::Completed => {
+            "a task has exited with status 0, and only the restart condition `any` restarts such a task".to_owned()
+        }
+        Abandonment::AttemptsSpent(most) => {
+            format!("its `max_attempts` of {most} is spent, and drains and lost nodes count towards that")
+        }
+    }
+}
+
 /// The obstacles in a clause. Those that rule out every node are all named, since each is enough alone.
 pub(super) fn shortfall(placed: Placed<'_>, obstacles: &[Cause<'_>]) -> String {
     let total: Vec<&Cause<'_>> = obstacles.iter().filter(|cause| cause.nodes.len() == placed.tasks.len()).collect();
@@ -59,7 +95,7 @@ pub(super) fn shortfall(placed: Placed<'_>, obstacles: &[Cause<'_>]) -> String {
         return list(total.iter().map(|cause| cause.of_all(placed)));
     }
     // The nodes that the constraints allow are the ones that the author had in mind.
-    let allowed = |node: &usize| placed.demand.fixed[*node].get(Filter::Constraint).admits();
+    let allowed = |node: &usize| placed.demand.fit.fixed[*node].get(Filter::Constraint).admits();
     let narrowed =
         obstacles.iter().map(|cause| Cause { nodes: cause.nodes.iter().copied().filter(allowed).collect(), ..*cause });
     let mut clauses: Vec<String> =
@@ -82,6 +118,16 @@ impl Cause<'_> {
         format!("{} {}", placed.placement.cluster.node_list(self.nodes.iter().copied()), self.predicate(placed))
     }
 
+    /// Whether the service's own tasks hold some of what is lacking.
+    pub(super) fn is_held_by(&self, placed: Placed<'_>) -> bool {
+        self.nodes.iter().any(|&node| match self.requirement {
+            Requirement::Resource(need, _) => placed.holding(need.resource, node, placed.tasks[node]) > 0,
+            Requirement::Cap(..) => true,
+            Requirement::ClusterVolume(_) => placed.tasks[node] > 0,
+            _ => false,
+        })
+    }
+
     /// The clause without its nodes.
     pub(super) fn predicate(&self, placed: Placed<'_>) -> String {
         let asked = placed.asks(self.requirement);
@@ -94,6 +140,7 @@ impl Cause<'_> {
             Requirement::Resource(..) => format!("{does} not have {asked} free"),
             Requirement::Constraint(..) => format!("{does} not meet {asked}"),
             Requirement::Cap(cap, _) => format!("{has} reached its limit of {cap} per node"),
+            Requirement::ClusterVolume(_) => format!("cannot have {asked}"),
             _ => format!("{does} not have {asked}"),
         }
     }
@@ -105,6 +152,7 @@ impl Cause<'_> {
             Requirement::Resource(..) => format!("no node has {asked} free"),
             Requirement::Constraint(..) => format!("no node meets {asked}"),
             Requirement::Cap(cap, _) => format!("every node has reached its limit of {cap} per node"),
+            Requirement::ClusterVolume(_) => format!("no node can have {asked}"),
             _ => format!("no node has {asked}"),
         }
     }

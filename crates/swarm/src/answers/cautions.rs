@@ -63,7 +63,6 @@ fn more_tasks(placed: Placed<'_>, wanted: u64) -> Option<String> {
 }
 
 fn data_left_behind(placed: Placed<'_>) -> Option<String> {
-    placed.departures().next().and(placed.arrivals().next())?;
-    let data = placed.service.local_data()?;
+    let data = placed.data_left()?;
     Some(format!("{} starts again without the data of {data}, unless the storage is shared.", placed.name()))
 }

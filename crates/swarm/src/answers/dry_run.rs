@@ -18,7 +18,8 @@ pub fn dry_run(placement: &Placement, findings: Vec<Finding>) -> DryRun {
 }
 
 fn service_run(placed: Placed<'_>, moment: &LoadBefore, names: &[Arc<str>]) -> ServiceRun {
-    let error = placed.demand.rejection.clone().map(|rejection| rejection.verbatim.unwrap_or(rejection.words));
+    let rejection = placed.rejection().or(placed.refused_update());
+    let error = rejection.map(|rejection| rejection.verbatim.as_ref().unwrap_or(&rejection.words).clone());
     let mut settings = settings(placed.service);
     for constraint in settings.constraints.iter_mut().flatten() {
         *constraint = conceal::constraint(constraint).into();
@@ -30,6 +31,8 @@ fn service_run(placed: Placed<'_>, moment: &LoadBefore, names: &[Arc<str>]) -> S
         running: placed.running(),
         pending: placed.pending(),
         running_range: placed.running_range().ends(),
+        pending_range: placed.ranges().pending.ends(),
+        update: placed.update(),
         ranges: match placed.ranges().basis {
             _ if placed.placement.scope == Scope::OneOutcome => RangeBasis::Skipped,
             Basis::Exact => RangeBasis::Exact,
@@ -37,8 +40,8 @@ fn service_run(placed: Placed<'_>, moment: &LoadBefore, names: &[Arc<str>]) -> S
             Basis::Bounded => RangeBasis::Bounded,
         },
         message: placed.message(),
-        nodes: if error.is_some() { Vec::new() } else { node_runs(placed, moment, names) },
-        spread_groups: if error.is_some() { Vec::new() } else { group_runs(placed) },
+        nodes: if placed.rejection().is_some() { Vec::new() } else { node_runs(placed, moment, names) },
+        spread_groups: if placed.rejection().is_some() { Vec::new() } else { group_runs(placed) },
         error,
     }
 }
@@ -60,7 +63,7 @@ fn node_runs(placed: Placed<'_>, moment: &LoadBefore, names: &[Arc<str>]) -> Vec
 }
 
 fn group_runs(placed: Placed<'_>) -> Vec<GroupRun> {
-    let spread = &placed.demand.spread;
+    let spread = &placed.demand.fit.spread;
     if !spread.is_known {
         return Vec::new();
     }

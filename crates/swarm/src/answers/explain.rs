@@ -15,7 +15,7 @@ use crate::answers::requirement::{Probe, Requirement, When};
 use crate::answers::{lint, listed};
 use crate::model::constraint::Key;
 use crate::model::filter::Filter;
-use crate::model::service::{Plight, Stuck};
+use crate::model::task::{Plight, Stuck};
 use crate::model::verdict::FilterResult;
 use crate::schedule::range::Basis;
 
@@ -58,12 +58,16 @@ impl<'a> ServiceExplainer<'a> {
 
     pub fn explain(&self, node: Option<usize>) -> Explanation {
         let ServiceExplainer { placed, .. } = self;
-        if let Some(rejection) = &placed.demand.rejection {
+        if let Some(rejection) = placed.rejection() {
             let cause = self.at(rejection.span, rejection.remedy.clone());
             let headline = format!("The manager refuses to create {}: {}.", placed.name(), rejection.words);
             return Explanation { headline, evidence: vec![cause], contest: None };
         }
+        if placed.is_removed() {
+            return Explanation { headline: format!("{} is removed.", placed.name()), ..Explanation::default() };
+        }
         let mut explanation = match (node, placed.setback()) {
+            (None, _) if placed.is_stalled() => return self.why_stalled(),
             (None, Some(stuck)) if placed.pending() == 0 || placed.placement.nodes().is_empty() => {
                 return self.why_stuck(stuck);
             }
@@ -76,6 +80,12 @@ impl<'a> ServiceExplainer<'a> {
         explanation
             .evidence
             .extend(placed.service.setback().map(|stuck| self.at(stuck.span, stuck.clause(placed.name()))));
+        if let Some(rejection) = placed.refused_update() {
+            let (name, words) = (placed.name(), &rejection.words);
+            explanation.evidence.insert(0, plain(std::mem::take(&mut explanation.headline)));
+            explanation.evidence.insert(0, self.at(rejection.span, rejection.remedy.clone()));
+            explanation.headline = format!("The manager refuses to update {name}: {words}.");
+        }
         if node.is_none_or(|node| placed.may_use(node))
             && let Some(cause) = placed.hidden_cause()
         {
@@ -85,7 +95,7 @@ impl<'a> ServiceExplainer<'a> {
     }
 
     fn why_stuck(&self, stuck: &Stuck) -> Explanation {
-        let cause = if stuck.plight == Plight::Stalled { lint::stalled_update(self.placed) } else { None };
+        let cause = if stuck.plight == Plight::Stalled { lint::updates::next_stall(self.placed) } else { None };
         let evidence =
             cause.map_or_else(|| self.at(stuck.span, listed::remedy(stuck).to_owned()), |cause| self.finding(&cause));
         Explanation {
@@ -93,6 +103,28 @@ impl<'a> ServiceExplainer<'a> {
             evidence: vec![evidence],
             contest: None,
         }
+    }
+
+    fn why_stalled(&self) -> Explanation {
+        let placed = self.placed;
+        let headline = match placed.setback_of(Plight::Stalled) {
+            Some(stuck) => format!("{}.", stuck.clause(placed.name())),
+            None => {
+                format!("The update of {} stalls, and {}: {}.", placed.name(), placed.old_tasks(), placed.stall_cause())
+            }
+        };
+        let mut evidence = self.obstacles();
+        evidence.extend(placed.doubt().map(plain));
+        Explanation { headline, evidence, contest: None }
+    }
+
+    /// What keeps its pending tasks off each node.
+    pub fn obstacles(&self) -> Vec<Evidence> {
+        let placed = self.placed;
+        let causes = if placed.pending() > 0 { cause::obstacles(placed) } else { Vec::new() };
+        let mut evidence = self.evidence(Probe { placed, when: When::After }, &causes);
+        evidence.extend(placed.quotes().map(plain));
+        evidence
     }
 
     fn finding(&self, finding: &Diagnostic) -> Evidence {
@@ -116,7 +148,7 @@ impl<'a> ServiceExplainer<'a> {
                 ..Step::default()
             }
         };
-        let steps = match &placed.demand.rejection {
+        let steps = match placed.rejection() {
             Some(rejection) => {
                 let (text, place) =
                     (format!("the manager refuses it: {}", rejection.words), self.locator.place(rejection.span));
@@ -138,24 +170,19 @@ impl<'a> ServiceExplainer<'a> {
             (placed.name(), placed.running(), placed.asked(), &placed.placement.cluster);
         let causes = cause::obstacles(placed);
         let state = match (running, asked) {
+            (0, 0) if placed.demand.completed > 0 => {
+                let headline = format!("{name} is complete: {} exited with status 0.", tasks(placed.demand.completed));
+                return Explanation { headline, ..Explanation::default() };
+            }
             (0, 0) if placed.demand.is_global() => format!("{name} gets no task, and sits at 0/0 without an error"),
             (0, 0) => return Explanation { headline: format!("{name} is scaled to 0."), ..Explanation::default() },
+            (0, _) if placed.pending() == 0 => format!("{name} does not run"),
             (0, _) => format!("{name} cannot run"),
             _ => format!("{name} runs only {running} of its {}", tasks(asked)),
         };
-        let reason = if cluster.nodes.is_empty() {
-            "the input holds no nodes".to_owned()
-        } else if cluster.leaderless {
-            "the managers have lost their majority, so nothing is scheduled".to_owned()
-        } else if placed.service.stranded().is_some() {
-            "the task list shows it pending, and its settings were not given".to_owned()
-        } else if placed.pending() == 0 && asked > 0 {
-            "its restart condition is `none`, so a task that is stopped is not replaced".to_owned()
-        } else {
-            cause::shortfall(placed, &causes)
-        };
+        let reason = cause::why_short(placed, &causes);
         let mut evidence = self.departures();
-        if placed.pending() > 0 && !cluster.leaderless || asked == 0 {
+        if placed.pending() > placed.demand.census.stranded && !cluster.leaderless || asked == 0 {
             evidence.extend(self.evidence(Probe { placed, when: When::After }, &causes));
         }
         // Slips in constraints are shown under their causes. Without nodes there are no causes, so they stand alone.
@@ -253,6 +280,8 @@ impl<'a> ServiceExplainer<'a> {
             let cause = match self.requirements.iter().find(is_broken) {
                 _ if !host.keeps_tasks() => format!("it is {}", host.condition()),
                 Some(&broken) => format!("it no longer meets {}", self.placed.asks(broken)),
+                None if self.placed.is_updated() => "the service is updated".to_owned(),
+                None if self.placed.running() < self.placed.asked() => "an earlier change stopped it there".to_owned(),
                 None if self.placed.arrivals().next().is_none() => "the service is scaled down".to_owned(),
                 None => "an earlier change stopped it there".to_owned(),
             };
@@ -275,7 +304,7 @@ impl<'a> ServiceExplainer<'a> {
                 format!("{name} is pending in Swarm, though by this input it would run on {hosts}.")
             }
             Outcome::Unknown => format!("{name} would run on {hosts} if the facts that the input lacks allow it."),
-            Outcome::Moves => {
+            Outcome::Moves | Outcome::LeavesData | Outcome::Restarts => {
                 format!("{name} {}.", placed.highlight().map(|highlight| highlight.text).unwrap_or_default())
             }
             _ if self.rests_on_a_guess() => {
@@ -317,15 +346,18 @@ impl<'a> ServiceExplainer<'a> {
         Explanation { headline, evidence, contest: None }
     }
 
-    /// Whether the what-ifs have left it on a node that it was only taken to fit.
+    /// Whether an earlier change has left it on a node that it was only taken to fit.
     fn rests_on_a_guess(&self) -> bool {
         let placed = self.placed;
-        placed.placement.story.as_ref().is_some_and(|story| story.guessed[placed.index])
-            && placed.hosts().any(|(node, _)| placed.demand.fixed[node].overall() == FilterResult::Unknown)
+        let listed = &placed.placement.timeline.opening.rosters[placed.index].own;
+        let is_guess = |(node, tasks): (usize, u32)| {
+            tasks > listed[node] && placed.demand.fit.fixed[node].overall() == FilterResult::Unknown
+        };
+        placed.placement.has_what_ifs() && placed.hosts().any(is_guess)
     }
 
     fn spread(&self) -> Option<Evidence> {
-        let (placed, spread) = (self.placed, &self.placed.demand.spread);
+        let (placed, spread) = (self.placed, &self.placed.demand.fit.spread);
         if !spread.is_known {
             return None;
         }
@@ -419,7 +451,7 @@ impl<'a> ServiceExplainer<'a> {
 
     /// A node that got a new task, beside one of the same spread group that could have and did not.
     fn contest(&self, loser: usize) -> Option<Contest> {
-        let (placed, spread) = (self.placed, &self.placed.demand.spread);
+        let (placed, spread) = (self.placed, &self.placed.demand.fit.spread);
         let group = spread.leaves().map(|leaf| spread.members(leaf)).find(|members| members.contains(&loser))?;
         let rank = |node: usize| [placed.demand.kept[node], self.moment.shown.tasks[node]];
         let got_new = |&node: &usize| placed.tasks[node] > placed.demand.kept[node];

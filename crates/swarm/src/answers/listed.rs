@@ -8,7 +8,7 @@ use crate::answers::cause::causes;
 use crate::answers::placement::{Placed, Placement};
 use crate::answers::requirement::When;
 use crate::model::filter::{Filter, is_blamed_in};
-use crate::model::service::{Plight, Stuck};
+use crate::model::task::{Plight, Stuck};
 use crate::model::verdict::FilterResult;
 
 impl<'a> Placed<'a> {
@@ -22,7 +22,8 @@ impl<'a> Placed<'a> {
         let is_meant = || self.running() > 0 || !self.service.is_defined() || self.placement.nodes().is_empty();
         let has_moved =
             |stuck: &Stuck| !stuck.nodes.is_empty() && stuck.nodes.iter().all(|&node| self.tasks[node] == 0);
-        self.service.setback().filter(|stuck| is_meant() && !has_moved(stuck))
+        let holds_a_node = |stuck: &Stuck| stuck.plight != Plight::Failing || self.demand.abandoned < stuck.tasks;
+        self.service.setback().filter(|stuck| is_meant() && !has_moved(stuck) && holds_a_node(stuck))
     }
 
     /// Its failing tasks, if this node holds one.

@@ -2,6 +2,7 @@
 
 mod cause;
 pub mod cautions;
+mod data;
 pub mod dry_run;
 pub mod explain;
 pub mod fix;
@@ -10,10 +11,9 @@ pub mod listed;
 pub mod offers;
 pub mod placement;
 mod requirement;
+pub mod rollout;
 mod status;
-pub mod story;
 pub mod summary;
 pub mod sweep;
 pub mod tables;
 pub mod takeaway;
-mod what_if;

@@ -110,7 +110,7 @@ impl Reservable {
 impl<'a> Placed<'a> {
     /// In the order of the filters.
     pub fn requirements(self) -> Vec<Requirement<'a>> {
-        let (service, demand, stock) = (self.service, self.demand, &self.placement.problem.stock);
+        let (service, demand, stock) = (self.service, self.demand, &self.placement.timeline.stock);
         let mut all = vec![Requirement::Ready];
         // A reservation of nothing matters only where a node is overcommitted.
         let overcommitted = |need: &Need| {
@@ -123,7 +123,7 @@ impl<'a> Placed<'a> {
         let drivers = service.drivers().filter(|&(kind, driver, _)| kind == PluginKind::Log || seen.insert(driver));
         all.extend(drivers.map(|(kind, driver, span)| Requirement::Driver(kind, driver, span)));
         let constraints =
-            self.constraints().zip(&demand.matches).filter(|((_, written), _)| seen.insert(written.text.as_str()));
+            self.constraints().zip(&demand.fit.matches).filter(|((_, written), _)| seen.insert(written.text.as_str()));
         all.extend(constraints.map(|((parsed, written), matches)| Requirement::Constraint(parsed, written, matches)));
         if !service.is_defined() {
             all.push(Requirement::Unlisted);
@@ -140,7 +140,7 @@ impl<'a> Placed<'a> {
     }
 
     pub fn constraints(self) -> impl Iterator<Item = (&'a Constraint, &'a Written)> {
-        self.demand.constraints.iter().zip(&self.service.constraints)
+        self.demand.fit.constraints.iter().zip(&self.service.constraints)
     }
 
     /// What is asked, as it would follow "needs".
@@ -163,7 +163,10 @@ impl<'a> Placed<'a> {
                 format!("the platform {}", alternatives(platforms.map(|platform| platform.to_string())))
             }
             Requirement::Cap(cap, _) => format!("at most {} per node", count(cap as usize, "task")),
-            Requirement::ClusterVolume(mount) => format!("the cluster volume {}", mount.source),
+            Requirement::ClusterVolume(mount) => match mount.source.strip_prefix("group:") {
+                Some(group) => format!("a cluster volume of the group {group}"),
+                None => format!("the cluster volume {}", mount.source),
+            },
         }
     }
 
@@ -191,7 +194,7 @@ pub(super) struct Observation {
     pub predicate: String,
 }
 
-fn observed(brief: impl Into<String>, predicate: impl Into<String>) -> Observation {
+pub(super) fn observed(brief: impl Into<String>, predicate: impl Into<String>) -> Observation {
     Observation { brief: brief.into(), predicate: predicate.into() }
 }
 
@@ -204,10 +207,12 @@ impl<'a> Probe<'a> {
         &self.placed.placement.cluster.nodes[node]
     }
 
-    /// The load that counts, and how many of the service's own tasks to leave out of it.
-    fn load(self, node: usize) -> (&'a Ledger, u32) {
+    /// The load that counts, and how much of it to leave out as the service's own.
+    fn load(self, need: &Need, node: usize) -> (&'a Ledger, i64) {
         match self.when {
-            When::Before(moment) => (&moment.shown, self.placed.demand.kept[node]),
+            When::Before(moment) => {
+                (&moment.shown, self.placed.holding(need.resource, node, self.placed.demand.kept[node]))
+            }
             When::After => (&self.placed.placement.end, 0),
         }
     }
@@ -219,14 +224,15 @@ impl<'a> Probe<'a> {
             (Requirement::Ready, _) => FilterResult::of(self.node(node).takes_tasks()),
             (Requirement::Resource(need, _), When::Before(moment)) => placed.judge_need(need, moment, node),
             (Requirement::Resource(need, _), When::After) => {
-                placed.placement.end.judge(&placed.placement.problem.stock, need, node, 0)
+                placed.placement.end.judge(&placed.placement.timeline.stock, need, node, 0)
             }
             (Requirement::Driver(kind, driver, _), _) => has_driver(self.node(node), kind, driver),
             (Requirement::Constraint(.., matches), _) => matches[node],
             (Requirement::Platform, _) => runs_image(self.node(node), placed.service),
             (Requirement::Cap(..), When::Before(_)) => FilterResult::Pass,
             (Requirement::Cap(cap, _), When::After) => FilterResult::of(placed.tasks[node] < cap),
-            (Requirement::Unlisted | Requirement::ClusterVolume(_), _) => FilterResult::Unknown,
+            (Requirement::ClusterVolume(mount), _) => self.judge_volume(mount, node),
+            (Requirement::Unlisted, _) => FilterResult::Unknown,
         }
     }
 
@@ -263,16 +269,16 @@ impl<'a> Probe<'a> {
                 observed(format!("{tasks} of {cap}"), format!("runs {tasks}"))
             }
             Requirement::Unlisted => observed("unknown", "may or may not meet them"),
-            Requirement::ClusterVolume(_) => observed("not judged", "is not judged on that point"),
+            Requirement::ClusterVolume(mount) => self.observe_volume(mount, index),
         }
     }
 
     fn observe_resource(self, need: &Need, resource: &Reservable, node: usize) -> Observation {
-        let Some(total) = self.placed.placement.problem.stock.amounts[need.resource][node] else {
+        let Some(total) = self.placed.placement.timeline.stock.amounts[need.resource][node] else {
             return not_shown(&resource.name());
         };
-        let (ledger, aside) = self.load(node);
-        let used = ledger.used(need.resource, node).saturating_sub(need.takes.saturating_mul(aside.into()));
+        let (ledger, aside) = self.load(need, node);
+        let used = ledger.used(need.resource, node).saturating_sub(aside);
         let hidden = if self.placed.placement.strangers[node] {
             ", unless tasks of services that were not given hold it"
         } else {
@@ -305,14 +311,18 @@ impl<'a> Probe<'a> {
     /// The services that hold some of a resource on a node, with how much.
     pub(super) fn holders(self, need: &Need, node: usize) -> impl Iterator<Item = (Placed<'a>, i64)> {
         let (placement, own) = (self.placed.placement, self.placed.index);
-        placement.problem.stock.takers[need.resource].iter().filter_map(move |&(index, need)| {
+        placement.takers[need.resource].iter().filter_map(move |&(index, need)| {
             let other = placement.service(index);
             let tasks = match self.when {
                 When::Before(_) if index == own => 0,
                 When::Before(_) if placement.turns[index] > placement.turns[own] => other.demand.kept[node],
                 _ => other.tasks[node],
             };
-            if tasks > 0 { Some((other, need.takes.saturating_mul(tasks.into()))) } else { None }
+            if tasks > 0 {
+                Some((other, other.holding(need.resource, node, tasks))).filter(|it| it.1 > 0)
+            } else {
+                None
+            }
         })
     }
 }

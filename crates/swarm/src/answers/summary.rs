@@ -7,13 +7,14 @@ use report::{Assumption, Highlight, Inventory, InventoryNode, Outcome, Summary, 
 use crate::answers::placement::{Placed, Placement, Scope};
 use crate::model::constraint::LabelOwner;
 use crate::model::node::{Labels, image_name};
-use crate::model::service::{Plight, ServiceForm};
+use crate::model::service::ServiceForm;
+use crate::model::task::Plight;
 use crate::schedule::range::{Basis, Ranges};
 
 pub fn summary(placement: &Placement) -> Summary {
     let rank = |highlight: &Highlight| (!highlight.outcome.is_trouble(), highlight.outcome == Outcome::Degraded);
     let highlights = placement.services().filter_map(Placed::highlight).sorted_by_key(rank).collect_vec();
-    let (nodes, services) = (placement.nodes().len(), placement.tasks.len());
+    let (nodes, services) = (placement.nodes().len(), placement.cluster.services.len());
     Summary {
         title: format!("Docker Swarm: {}, {}", count(nodes, "node"), count(services, "service")),
         headline: headline(placement),
@@ -29,19 +30,40 @@ fn headline(placement: &Placement) -> String {
     let with = |outcome: Outcome| services(&|placed| outcomes[placed.index] == outcome);
     let is_known = |placed: &Placed<'_>| outcomes[placed.index] != Outcome::Unknown;
     let tasks = |of: fn(Placed<'_>) -> u32| placement.services().filter(is_known).map(of).sum::<u32>() as usize;
-    let at_risk =
-        services(&|placed| !placed.is_in_doubt() && placed.pending() == 0 && !placed.running_range().is_certain());
-    let idle = services(&|placed| is_known(&placed) && placed.demand.is_global() && placed.asked() == 0);
+    let at_risk = services(&|placed| {
+        !placed.is_in_doubt() && !placed.may_stall() && placed.pending() == 0 && !placed.running_range().is_certain()
+    });
+    let idle = services(&|placed| is_known(&placed) && placed.is_idle());
     let barred = services(&|placed| placed.hidden_cause().is_some());
     let disputed = services(&|placed| placed.disputed().is_some()) - barred;
     let stuck = |plight: Plight| services(&|placed| placed.setback_of(plight).is_some());
+    let is_foreseen = |placed: Placed<'_>| placed.setback_of(Plight::Stalled).is_none();
     let unjudged = "cannot be judged on this input";
     let parts = [
         (with(Outcome::Refused), "service", "is refused", "are refused"),
-        (tasks(|placed| placed.pending()), "task", "stays pending", "stay pending"),
-        (tasks(|placed| placed.demand.abandoned), "task", "is not restarted", "are not restarted"),
+        (
+            tasks(|placed| if placed.is_stalled() { 0 } else { placed.pending() }),
+            "task",
+            "stays pending",
+            "stay pending",
+        ),
+        (
+            tasks(|placed| placed.demand.abandoned + placed.demand.census.silent),
+            "task",
+            "is not restarted",
+            "are not restarted",
+        ),
         (stuck(Plight::Failing), "service", "has failing tasks", "have failing tasks"),
         (stuck(Plight::Stalled), "update", "is stalled", "are stalled"),
+        (services(&|placed| placed.is_stalled() && is_foreseen(placed)), "update", "stalls", "stall"),
+        (services(&|placed| placed.may_stall() && !placed.is_stalled()), "update", "may stall", "may stall"),
+        (with(Outcome::LeavesData), "service", "leaves its data behind", "leave their data behind"),
+        (
+            services(&|placed| outcomes[placed.index] == Outcome::Restarts && !placed.may_stall()),
+            "service",
+            "is updated",
+            "are updated",
+        ),
         (barred, "service", "is pending in Swarm", "are pending in Swarm"),
         (idle, "global service", "gets no task", "get no task"),
         (at_risk, "service", "fits only by luck", "fit only by luck"),
@@ -53,7 +75,7 @@ fn headline(placement: &Placement) -> String {
         |(number, noun, one, many)| format!("{} {}", count(number, noun), if number == 1 { one } else { many });
     let told = list(parts.into_iter().filter(|part| part.0 > 0).map(clause));
     match tasks(|placed| placed.running()) {
-        _ if placement.tasks.is_empty() => {
+        _ if placement.cluster.services.is_empty() => {
             "There are no services yet: add a stack file, or type a constraint.".to_owned()
         }
         _ if placement.nodes().is_empty() => "There are no nodes to place anything on.".to_owned(),
@@ -61,6 +83,7 @@ fn headline(placement: &Placement) -> String {
             "The managers have lost their majority, so no task is started or moved.".to_owned()
         }
         _ if !told.is_empty() => format!("{told}."),
+        0 if services(&|placed| placed.demand.completed > 0) > 0 => "Every job has completed.".to_owned(),
         0 => "No tasks are asked for.".to_owned(),
         1 => "The one task finds a node.".to_owned(),
         all => format!("All {all} tasks find a node."),
@@ -69,8 +92,7 @@ fn headline(placement: &Placement) -> String {
 
 fn assumptions(placement: &Placement) -> Vec<Assumption> {
     let any = |wanted: fn(Placed<'_>) -> bool| placement.services().any(wanted);
-    let is_dry_run =
-        any(|placed| placed.demand.rejection.is_none()) && !any(|placed| placed.service.deployed.is_some());
+    let is_dry_run = any(|placed| placed.rejection().is_none()) && !any(|placed| placed.service.deployed.is_some());
     let empty = "The nodes start empty; add `docker stack ps` output to count what runs already.";
     let lacks_platforms = any(|placed| matches!(placed.service.origin, ServiceForm::Stack | ServiceForm::Command));
     let anywhere = "Each image is taken to run on every node's platform; only `docker service inspect` shows that.";

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::constraint::{Constraint, Malformed};
 use crate::model::quantity::{NANO, cpu_number};
-use crate::model::service::{Endpoint, PortMode, Quota, Rejection, Revision, Service, ServiceForm, Socket, Written};
+use crate::model::service::{Endpoint, PortMode, Quota, Rejection, Service, ServiceForm, Socket, Written};
 
 const RENAME: &str = "Give it a name of its own, of at most 63 letters, digits, '-' and '_'.";
 const MEND_CONTAINER: &str = "Correct the image or the mount that the manager names.";
@@ -17,53 +17,78 @@ fn reject<T>(span: Span, words: impl Into<String>, remedy: &str) -> Result<T, Re
     Err(Rejection { words: words.into(), verbatim: None, remedy: remedy.into(), span })
 }
 
-/// A manager, with the services that it has accepted so far.
-#[derive(Default)]
-pub struct Manager<'a> {
-    names: FxHashSet<String>,
-    ports: FxHashMap<Socket, (&'a Service, PortMode)>,
+/// Whether a manager that holds no other service accepts it.
+pub fn is_sound(service: &Service) -> bool {
+    check(service).is_ok()
 }
 
-impl<'a> Manager<'a> {
-    /// Gives the constraints of a service that is accepted.
-    pub fn admit(&mut self, service: &'a Service) -> Result<Vec<Constraint>, Rejection> {
-        service.misworded.clone().map_or(Ok(()), |fault| Err(*fault))?;
-        check_name(service)?;
-        check_quota(&service.limits)?;
-        check_quota(&service.reserved)?;
-        let constraints = service
-            .constraints
-            .iter()
-            .map(|written| parse_constraint(written, &service.unset))
-            .collect::<Result<_, _>>()?;
-        check_container(service)?;
-        if let Some(update) = service.update
-            && service.mode.is_job()
-        {
-            return reject(update.span, "Jobs may not have an update config", "Remove `update_config` from the job.");
-        }
-        check_endpoint(service)?;
-        self.check_ports_are_free(service)?;
-        if service.revision == Revision::Mode {
-            let remedy = "Remove the running service with `docker service rm`, and deploy again.";
-            return reject(service.span, "service mode change is not allowed", remedy);
-        }
-        if !self.names.insert(service.name.as_str().to_lowercase()) {
+fn check(service: &Service) -> Result<(), Rejection> {
+    service.misworded.clone().map_or(Ok(()), |fault| Err(*fault))?;
+    check_name(service)?;
+    check_quota(&service.limits)?;
+    check_quota(&service.reserved)?;
+    service.constraints.iter().try_for_each(|written| parse_constraint(written, &service.unset).map(drop))?;
+    check_container(service)?;
+    if let Some(update) = service.update
+        && service.mode.is_job()
+    {
+        return reject(update.span, "Jobs may not have an update config", "Remove `update_config` from the job.");
+    }
+    check_endpoint(service)
+}
+
+/// The names and ports of the services that a manager has accepted. Services go by their positions among `services`.
+#[derive(Default)]
+pub struct Register {
+    names: FxHashSet<String>,
+    ports: FxHashMap<Socket, Vec<(usize, PortMode)>>,
+}
+
+impl Register {
+    pub fn create(&mut self, services: &[Service], index: usize, service: &Service) -> Result<(), Rejection> {
+        check(service)?;
+        self.check_ports_are_free(services, index, service)?;
+        if self.names.contains(&service.name.as_str().to_lowercase()) {
             let words = format!("name conflicts with an existing object: service {} already exists", service.name);
             return reject(service.span, words, RENAME);
         }
-        for port in service.published_ports() {
-            self.ports.entry(port.published).or_insert((service, port.mode));
+        self.enter(index, service);
+        Ok(())
+    }
+
+    pub fn update(&mut self, services: &[Service], index: usize, service: &Service) -> Result<(), Rejection> {
+        check(service)?;
+        self.check_ports_are_free(services, index, service)?;
+        if services[index].is_defined() && services[index].mode.name() != service.mode.name() {
+            let remedy = "Remove the running service with `docker service rm`, and deploy again.";
+            return reject(service.span, "service mode change is not allowed", remedy);
         }
-        Ok(constraints)
+        self.remove(index, &services[index]);
+        self.enter(index, service);
+        Ok(())
+    }
+
+    pub fn remove(&mut self, index: usize, service: &Service) {
+        self.names.remove(&service.name.as_str().to_lowercase());
+        for port in service.published_ports() {
+            self.ports.entry(port.published).or_default().retain(|&(holder, _)| holder != index);
+        }
+    }
+
+    fn enter(&mut self, index: usize, service: &Service) {
+        self.names.insert(service.name.as_str().to_lowercase());
+        for port in service.published_ports() {
+            self.ports.entry(port.published).or_default().push((index, port.mode));
+        }
     }
 
     /// Two services can share a port only if both publish it in host mode.
-    fn check_ports_are_free(&self, service: &Service) -> Result<(), Rejection> {
+    fn check_ports_are_free(&self, services: &[Service], index: usize, service: &Service) -> Result<(), Rejection> {
         for port in service.published_ports() {
-            let (holder, role) = match (self.ports.get(&port.published), port.mode) {
-                (Some((holder, PortMode::Ingress)), _) => (holder, "an ingress port"),
-                (Some((holder, PortMode::Host)), PortMode::Ingress) => (holder, "a host-published port"),
+            let holder = self.ports.get(&port.published).into_iter().flatten().find(|&&(holder, _)| holder != index);
+            let (holder, role) = match (holder, port.mode) {
+                (Some(&(holder, PortMode::Ingress)), _) => (&services[holder], "an ingress port"),
+                (Some(&(holder, PortMode::Host)), PortMode::Ingress) => (&services[holder], "a host-published port"),
                 _ => continue,
             };
             let id = holder.id.as_ref().map(|id| format!(" ({id})")).unwrap_or_default();

@@ -7,18 +7,25 @@ use base::words::{alternatives, list, nearest};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::model::node::{Node, Raft, Role, State};
-use crate::model::service::Service;
+use crate::model::node::{Node, Raft, State};
+use crate::model::service::{Mount, Service};
+use crate::model::volume::Volume;
 
 /// Nodes and services refer to each other by their positions here, which are those of the input.
 #[derive(Clone, Debug, Default)]
 pub struct Cluster {
     pub nodes: Vec<Node>,
+    /// As the input is read, those that exist: the inspected ones, and those known only by their tasks.
     pub services: Vec<Service>,
+    pub volumes: Vec<Volume>,
     /// The name of the stack, if there is one and its name is known.
     pub stack: Option<Text>,
-    /// A what-if has cost the managers their majority, so nothing is scheduled.
+    /// The managers have lost their majority, so no change is accepted and no task is replaced.
     pub leaderless: bool,
+    /// The managers are taken to keep their majority, whatever fails.
+    pub assumes_quorum: bool,
+    /// One more manager, which can be reached, is not among the nodes.
+    pub lacks_a_manager: bool,
 }
 
 impl Cluster {
@@ -56,11 +63,26 @@ impl Cluster {
 
     /// The managers that have a vote if the nodes that have `failed` are down too.
     pub fn quorum(&self, failed: &[usize]) -> Quorum {
-        let managers = || self.nodes.iter().enumerate().filter(|(_, node)| node.role == Role::Manager);
-        let votes = |(index, node): &(usize, &Node)| {
-            node.raft != Some(Raft::Unreachable) && node.state != State::Down && !failed.contains(index)
-        };
-        Quorum { managers: managers().count(), reachable: managers().filter(votes).count() }
+        let managers = || self.nodes.iter().enumerate().filter(|(_, node)| node.is_in_raft());
+        let votes = |(index, node): &(usize, &Node)| node.votes() && !failed.contains(index);
+        let unlisted = usize::from(self.lacks_a_manager);
+        Quorum { managers: managers().count() + unlisted, reachable: managers().filter(votes).count() + unlisted }
+    }
+
+    /// Only a majority has a leader. So where a list shows one with just half of the votes, a row is taken to be missing.
+    pub fn count_managers(&mut self) {
+        let Quorum { managers, reachable } = self.quorum(&[]);
+        self.lacks_a_manager |= reachable * 2 == managers && self.nodes.iter().any(|it| it.raft == Some(Raft::Leader));
+        self.leaderless = !self.has_leader(&[]);
+    }
+
+    pub fn has_leader(&self, failed: &[usize]) -> bool {
+        self.assumes_quorum || self.quorum(failed).holds()
+    }
+
+    /// The cluster volumes that could be given to a mount.
+    pub fn volumes_for(&self, mount: &Mount) -> impl Iterator<Item = usize> {
+        self.volumes.iter().positions(|volume| volume.answers_to(&mount.source))
     }
 
     pub fn name_nodes(&mut self) {

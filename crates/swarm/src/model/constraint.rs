@@ -44,14 +44,17 @@ pub enum LabelOwner {
     Engine,
 }
 
-pub const BUILT_IN_KEYS: [(&str, Key); 6] = [
-    ("node.id", Key::Id),
-    ("node.hostname", Key::Hostname),
-    ("node.ip", Key::Ip),
-    ("node.role", Key::Role),
-    ("node.platform.os", Key::Os),
-    ("node.platform.arch", Key::Architecture),
-];
+pub const BUILT_IN_KEYS: [(&str, Key); 6] = {
+    let [id, hostname, ip, role, os, architecture] = base::privacy::BUILT_IN_KEYS;
+    [
+        (id, Key::Id),
+        (hostname, Key::Hostname),
+        (ip, Key::Ip),
+        (role, Key::Role),
+        (os, Key::Os),
+        (architecture, Key::Architecture),
+    ]
+};
 
 /// Why a text is no constraint. It displays in the manager's own words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

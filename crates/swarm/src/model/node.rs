@@ -25,6 +25,10 @@ pub struct Node {
     /// How many it has of each generic resource, in order of kind.
     pub generic: Option<Vec<(Text, i64)>>,
     pub plugins: Option<Plugins>,
+    /// The segments of its topology, for each CSI plugin that reports some.
+    pub topologies: Option<Vec<(Text, Labels)>>,
+    /// `docker node rm` has taken it out of the swarm. It is down too.
+    pub is_removed: bool,
     pub span: Span,
 }
 
@@ -114,13 +118,26 @@ impl Node {
         }
     }
 
+    /// A node that is down joins the other managers only when it is back.
     pub fn promote(&mut self) {
-        (self.role, self.raft) = (Role::Manager, self.raft.or(Some(Raft::Reachable)));
+        self.role = Role::Manager;
+        self.raft = self.raft.or((self.state != State::Down).then_some(Raft::Reachable));
+    }
+
+    /// Whether it is one of the managers of whom a majority is needed.
+    pub fn is_in_raft(&self) -> bool {
+        self.role == Role::Manager && (self.raft.is_some() || self.state != State::Down)
+    }
+
+    /// A manager votes as long as the others reach it, even while its agent is down.
+    pub fn votes(&self) -> bool {
+        self.is_in_raft() && self.raft != Some(Raft::Unreachable)
     }
 
     /// `active`, or the one word that says why it takes no tasks.
     pub fn condition(&self) -> &'static str {
         match (self.state, self.availability) {
+            _ if self.is_removed => "removed",
             (State::Down, _) => "down",
             (_, Availability::Drain) => "drained",
             (State::Disconnected, _) => "disconnected",

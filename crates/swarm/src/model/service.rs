@@ -1,18 +1,22 @@
-//! A service, cut down to what bears on placement.
+//! One version of a service, cut down to what bears on placement.
 
 use std::fmt;
 
 use base::Text;
 use base::span::Span;
-use base::words::{count, is_among};
+use base::words::is_among;
 pub use input::value::Written;
 
 use crate::model::constraint::{Constraint, Key, Label};
 use crate::model::node::{Platform, PluginKind};
+use crate::model::policy::{Restart, Update};
+use crate::model::task::{Deployed, Stuck};
 
 #[derive(Clone, Debug, Default)]
 pub struct Service {
     pub name: Text,
+    /// The stack that it belongs to, if that is known.
+    pub stack: Option<Text>,
     pub id: Option<Text>,
     pub origin: ServiceForm,
     pub image: Option<Text>,
@@ -35,25 +39,14 @@ pub struct Service {
     pub restart: Restart,
     /// A word in its restart or update policy that the daemon refuses.
     pub misworded: Option<Box<Rejection>>,
-    /// The tasks that it has already, if the input or an earlier step says.
+    /// A digest of each other setting of a task, by its name in words, such as `environment`. Two versions are compared
+    /// in those that both have.
+    pub digests: Vec<(&'static str, u64)>,
+    /// Goes up with `--force`, and with any other change that is sure to replace the tasks.
+    pub forced: u64,
+    /// The tasks that it has already, if the input lists them.
     pub deployed: Option<Deployed>,
-    pub revision: Revision,
     pub span: Span,
-}
-
-/// How a stack file's service differs from the one that runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Revision {
-    /// The input does not show both.
-    #[default]
-    Unknown,
-    Same,
-    /// Only in where tasks may go. Swarm leaves those that meet the new constraints.
-    Placement,
-    /// In this setting of a task, so Swarm replaces them all.
-    Task(&'static str),
-    /// The manager refuses that.
-    Mode,
 }
 
 /// The form that a service was given in.
@@ -102,6 +95,7 @@ pub struct GenericRequest {
 pub struct Port {
     /// Its number is 0 if Swarm picks one.
     pub published: Socket,
+    pub target: u32,
     pub mode: PortMode,
     pub span: Span,
 }
@@ -137,6 +131,7 @@ pub struct Mount {
     pub kind: MountKind,
     pub source: Text,
     pub target: Text,
+    pub read_only: bool,
     pub span: Span,
 }
 
@@ -153,61 +148,6 @@ pub enum MountKind {
     Other,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Update {
-    pub order: UpdateOrder,
-    pub span: Span,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum UpdateOrder {
-    StopFirst,
-    StartFirst,
-}
-
-/// Whether a task that is stopped gets a successor.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Restart {
-    #[default]
-    Always,
-    Never,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Deployed {
-    /// Each node that has tasks, with their number.
-    pub tasks: Vec<(usize, u32)>,
-    /// Replicas that were stopped and that the restart policy does not replace.
-    pub abandoned: u32,
-    /// Those that are pending.
-    pub waiting: Option<Stuck>,
-    /// Those that are stuck in another way.
-    pub setback: Option<Stuck>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Plight {
-    Pending,
-    /// Pending beside the task that it is to replace.
-    Stalled,
-    /// It gets a node, and is rejected or fails there.
-    Failing,
-}
-
-/// Tasks that a task list shows in trouble.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Stuck {
-    pub plight: Plight,
-    pub tasks: u32,
-    /// Where they fail, as far as those nodes are known.
-    pub nodes: Vec<usize>,
-    /// The ERROR column of the first that has one which may be quoted.
-    pub error: Option<Text>,
-    /// One has another error. That is not quoted: a failed mount's, for one, holds its options and so its password.
-    pub has_other_error: bool,
-    pub span: Span,
-}
-
 /// Why a manager refuses a service.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rejection {
@@ -221,6 +161,12 @@ pub struct Rejection {
 impl Service {
     pub fn is_defined(&self) -> bool {
         self.origin != ServiceForm::Tasks
+    }
+
+    /// Where only its tasks are known, its name must tell.
+    pub fn belongs_to(&self, stack: &str) -> bool {
+        let has_prefix = || self.name.strip_prefix(stack).is_some_and(|rest| rest.starts_with('_'));
+        self.stack.as_deref() == Some(stack) || (!self.is_defined() && has_prefix())
     }
 
     pub fn waiting(&self) -> Option<&Stuck> {
@@ -261,11 +207,6 @@ impl Service {
         volumes.chain(self.log_driver.iter().map(|driver| (PluginKind::Log, driver.text.as_str(), driver.span)))
     }
 
-    /// Whether a task that is stopped gets no successor.
-    pub fn abandons_tasks(&self) -> bool {
-        self.restart == Restart::Never && !self.mode.is_job()
-    }
-
     /// Whether a constraint or a spread preference reads this label.
     pub fn compares(&self, label: &Label) -> bool {
         let tested = self.constraints.iter().filter_map(|written| Some(Constraint::parse(&written.text).ok()?.key));
@@ -288,36 +229,6 @@ impl Service {
 
     pub fn cluster_volumes(&self) -> impl Iterator<Item = &Mount> {
         self.mounts.iter().filter(|mount| mount.kind == MountKind::Cluster)
-    }
-}
-
-impl Stuck {
-    /// Such as `Swarm has 1 task of db pending, and says "no suitable node"`.
-    pub fn clause(&self, service: &str) -> String {
-        let tasks = count(self.tasks as usize, "task");
-        match self.plight {
-            Plight::Pending => format!("Swarm has {tasks} of {service} pending{}", self.quote(", and")),
-            Plight::Stalled | Plight::Failing => format!("{service} {}", self.predicate()),
-        }
-    }
-
-    /// It follows the name of a service that has a setback.
-    pub fn predicate(&self) -> String {
-        let (tasks, says) = (count(self.tasks as usize, "task"), self.quote(". Swarm"));
-        match self.plight {
-            Plight::Failing => {
-                format!("has {tasks} failing after a node was found, so placement is not the problem{says}")
-            }
-            _ => format!("is stalled in an update, with {tasks} pending while the old runs on{says}"),
-        }
-    }
-
-    fn quote(&self, lead: &str) -> String {
-        match &self.error {
-            Some(error) => format!("{lead} says \"{error}\""),
-            None if self.has_other_error => format!("{lead} gives the error in its list of tasks"),
-            None => String::new(),
-        }
     }
 }
 
@@ -347,6 +258,12 @@ impl Mode {
             }
             Mode::Global | Mode::GlobalJob => None,
         }
+    }
+
+    /// How many tasks of a replicated job have to succeed.
+    pub fn completions(self) -> Option<u64> {
+        let Mode::ReplicatedJob { max_concurrent, total_completions } = self else { return None };
+        total_completions.or(max_concurrent).or(Some(1))
     }
 
     pub fn is_global(self) -> bool {
@@ -426,18 +343,6 @@ impl Endpoint {
             "dnsrr" => Some(Endpoint::DnsRoundRobin),
             _ => None,
         }
-    }
-}
-
-impl Update {
-    pub fn new(order: &str, span: Span) -> Update {
-        Update { order: if order == "start-first" { UpdateOrder::StartFirst } else { UpdateOrder::StopFirst }, span }
-    }
-}
-
-impl Restart {
-    pub fn from_condition(condition: &str) -> Restart {
-        if condition == "none" { Restart::Never } else { Restart::Always }
     }
 }
 

@@ -1,152 +1,101 @@
-//! `docker service create` lines.
+//! What the flags of `docker service create` and `docker service update` make of a service.
+
+use std::collections::BTreeSet;
 
 use base::diagnostic::Diagnostic;
 use base::limits::SWARM_PORTS;
 use base::span::Span;
-use base::words::{is_among, nearest};
+use base::words::is_among;
 use input::yaml::integer;
 
 use crate::model::admission::Policies;
+use crate::model::policy::{Restart, Update, UpdateOrder};
 use crate::model::quantity::{parse_cpus, parse_memory};
-use crate::model::service::{
-    Endpoint, GenericRequest, Mode, Mount, MountKind, Port, PortMode, Protocol, Restart, Service, ServiceForm, Socket,
-    Update, Written, WrittenNumber,
-};
-use crate::read::ports::ShortPort;
-use crate::read::validate::is_duration;
+use crate::model::service::{Endpoint, Mode, Port, Service, ServiceForm, Written, WrittenNumber};
+use crate::read::duration::{parse_duration, seconds};
+use crate::read::flag_values::{generic, mount, ports};
+use crate::read::flags::{self, Flag, Occasion, is_true, refused};
+use crate::read::settings::{ARGUMENTS, ENVIRONMENT, LOG_OPTIONS, NETWORKS, Setting};
+use crate::read::spec::Spec;
+use crate::read::template::Held;
 use crate::read::variables::{VariableUse, unknown_at};
 
-/// Every flag must be known, since the first word that belongs to none is the image.
-pub const SWITCHES: &[&str] = &[
-    "detach", "help", "init", "no-healthcheck", "no-resolve-image", "quiet", "read-only", "tty", "with-registry-auth",
-];
-const DURATIONS: &[&str] = &[
-    "health-interval", "health-start-interval", "health-start-period", "health-timeout", "restart-delay",
-    "restart-window", "rollback-delay", "rollback-monitor", "stop-grace-period", "update-delay", "update-monitor",
-];
-const OTHER_FLAGS: &[&str] = &[
-    "cap-add", "cap-drop", "config", "constraint", "container-label", "credential-spec", "dns", "dns-option",
-    "dns-search", "endpoint-mode", "entrypoint", "env", "env-file", "generic-resource", "group", "health-cmd",
-    "health-retries", "host", "hostname", "isolation", "label", "limit-cpu", "limit-memory", "limit-pids",
-    "log-driver", "log-opt", "max-concurrent", "memory-swap", "memory-swappiness", "mode", "mount", "name", "network",
-    "oom-score-adj", "placement-pref", "publish", "replicas", "replicas-max-per-node", "reserve-cpu", "reserve-memory",
-    "restart-condition", "restart-max-attempts", "rollback-failure-action", "rollback-max-failure-ratio",
-    "rollback-order", "rollback-parallelism", "secret", "stop-signal", "sysctl", "ulimit", "update-failure-action",
-    "update-max-failure-ratio", "update-order", "update-parallelism", "user", "workdir",
-];
-const SHORT_FLAGS: [(char, &str); 8] = [
-    ('d', "detach"),
-    ('e', "env"),
-    ('l', "label"),
-    ('p', "publish"),
-    ('q', "quiet"),
-    ('t', "tty"),
-    ('u', "user"),
-    ('w', "workdir"),
-];
-const OTHER_MOUNT_OPTIONS: &[&str] = &[
-    "bind-create-src", "bind-propagation", "bind-recursive", "consistency", "image-subpath", "readonly", "ro",
-    "tmpfs-mode", "tmpfs-size", "volume-label", "volume-nocopy", "volume-subpath",
-];
-
-fn refused(span: Span, cause: &str) -> Diagnostic {
-    Diagnostic::error("swarm-command-refused", span, format!("docker would refuse this command: {cause}"))
-}
+/// The collections from which an update takes away before it adds. In the others, removal has the last word.
+const REMOVED_FIRST: &[&str] =
+    &["config", "container-label", "env", "host", "network", "placement-pref", "publish", "secret", "sysctl", "ulimit"];
 
 /// Reads the words after `docker service create`. A service that is given no name has none here.
-pub fn read(
+pub(super) fn create(
     words: &[Written],
     span: Span,
     uses: &[VariableUse],
     notes: &mut Vec<Diagnostic>,
-) -> Result<Service, Diagnostic> {
-    let mut draft = ServiceDraft {
-        service: Service { origin: ServiceForm::Command, span, ..Service::default() },
-        ..ServiceDraft::default()
-    };
-    let mut words = words.iter();
-    let mut name = Span::NOWHERE;
-    let image = loop {
-        let word = words.next().ok_or_else(|| refused(span, "it names no image"))?;
-        if word.text == "--" {
-            break words.next().ok_or_else(|| refused(span, "it names no image"))?;
-        } else if words.len() > 0
-            && let Some(unknown) = unknown_flags(word, uses)
-        {
-            return Err(unknown);
-        } else if word.text == "-" || !word.text.starts_with('-') {
-            break word;
-        }
-        let Some((flag, attached)) = split_flag(word)? else { continue };
-        let value = attached.map(|text| Written::new(text, word.span)).or_else(|| words.next().cloned());
-        let value = value.ok_or_else(|| refused(word.span, &format!("--{flag} needs a value")))?;
-        let decides = is_among(flag, &["constraint", "placement-pref", "log-driver", "restart-condition"]);
-        if decides
-            && value.text.contains("$(")
-            && let Some(unknown) = unknown_at(uses, value.span)
-        {
-            return Err(unknown);
-        }
-        if flag == "name" {
-            name = value.span;
-        }
-        draft.set(flag, &value).map_err(|cause| refused(value.span, &format!("--{flag}: {cause}")))?;
-        SWARM_PORTS.check(draft.service.ports.len(), value.span)?;
-    };
+) -> Result<Spec, Diagnostic> {
+    let (flags, operands) = flags::split(words, Occasion::Create, uses)?;
+    let [image, arguments @ ..] = &operands[..] else { return Err(refused(span, "it names no image")) };
     let placing = ["--constraint", "--placement-pref", "--replicas", "--reserve-"];
-    if let Some(late) = words.find(|word| placing.iter().any(|flag| word.text.starts_with(flag))) {
+    if let Some(late) = arguments.iter().find(|word| placing.iter().any(|flag| word.text.starts_with(flag))) {
         let flag = late.text.split(['=', ' ']).next().unwrap_or_default();
         let message = format!("{flag} comes after the image, so it goes to the container and not to Swarm");
         notes.push(
             Diagnostic::warning("swarm-flag-after-image", late.span, message).with_remedy("Move it before the image."),
         );
     }
-    // Placement needs neither, so one that is not known is left out rather than refused.
-    draft.service.image = if unknown_at(uses, image.span).is_some() { None } else { Some(image.text.clone()) };
-    if unknown_at(uses, name).is_some() {
-        draft.service.name.clear();
-    }
-    draft.finish()
+    let service = Service { origin: ServiceForm::Command, span, ..Service::default() };
+    let mut draft = Draft { spec: Spec { service, ..Spec::default() }, ..Draft::default() };
+    flags.iter().try_for_each(|flag| draft.apply(flag))?;
+    draft.spec.service.mode = draft.mode()?;
+    let Spec { service, template, .. } = &mut draft.spec;
+    // Placement does not need it, so one that is not known is left out rather than refused.
+    service.image = if unknown_at(uses, image.span).is_some() { None } else { Some(image.text.clone()) };
+    template.set(&ARGUMENTS, &arguments.iter().map(|word| word.text.as_str()).collect::<String>(), span);
+    template.order_mounts(&service.mounts);
+    notes.extend(template.classic_hints());
+    Ok(draft.finish().with_digests())
 }
 
-/// The refusal of a word that is wholly unknown, and so could be flags as well as the image.
-fn unknown_flags(word: &Written, uses: &[VariableUse]) -> Option<Diagnostic> {
-    if word.text.is_empty() || word.text.starts_with("$(") { unknown_at(uses, word.span) } else { None }
-}
-
-/// The flag in a word that takes a value, with that value if it is attached. `None` for switches alone.
-fn split_flag(word: &Written) -> Result<Option<(&str, Option<&str>)>, Diagnostic> {
-    if let Some(long) = word.text.strip_prefix("--") {
-        let (flag, value) = long.split_once('=').map_or((long, None), |(flag, value)| (flag, Some(value)));
-        if is_among(flag, SWITCHES) {
-            return Ok(None);
-        } else if is_among(flag, OTHER_FLAGS) || is_among(flag, DURATIONS) {
-            return Ok(Some((flag, value)));
-        }
-        let refusal = refused(word.span, &format!("there is no flag --{flag}"));
-        return Err(match nearest(flag, [OTHER_FLAGS, DURATIONS, SWITCHES].concat()) {
-            Some(near) => refusal.with_remedy(format!("Did you mean --{near}?")),
-            None => refusal,
-        });
+/// The version that `docker service update` makes of `current`.
+pub(super) fn update(current: &Spec, flags: &[Flag]) -> Result<Spec, Diagnostic> {
+    let mut draft = Draft { spec: current.clone(), former: Some(&current.service), ..Draft::default() };
+    let has = |name: &str| flags.iter().any(|flag| flag.name == name);
+    let is_ignored = |flag: &Flag| match flag.name {
+        "log-driver" => flag.value.text.is_empty(),
+        "log-opt" => !has("log-driver"),
+        _ => false,
+    };
+    let mut flags: Vec<&Flag> = flags.iter().filter(|flag| !is_ignored(flag)).collect();
+    flags.sort_by_key(|flag| flag.removes != is_among(flag.name, REMOVED_FIRST));
+    if flags.iter().any(|flag| flag.name == "log-driver") {
+        draft.spec.template.clear(&LOG_OPTIONS);
     }
-    for (at, letter) in word.text.char_indices().skip(1) {
-        let Some(&(_, flag)) = SHORT_FLAGS.iter().find(|(short, _)| *short == letter) else {
-            return Err(refused(word.span, &format!("there is no flag -{letter}")));
+    flags.into_iter().try_for_each(|flag| draft.apply(flag))?;
+    let Spec { service, template, .. } = &mut draft.spec;
+    if let Some(count) = draft.replicas {
+        let Mode::Replicated { replicas } = &mut service.mode else {
+            return Err(refused(count.span, "--replicas goes only with the mode replicated"));
         };
-        let rest = &word.text[at + 1..];
-        if !is_among(flag, SWITCHES) {
-            return Ok(Some((flag, if rest.is_empty() { None } else { Some(rest.strip_prefix('=').unwrap_or(rest)) })));
-        } else if rest.starts_with('=') {
-            break;
-        }
+        *replicas = Some(count.value.unsigned_abs());
     }
-    Ok(None)
+    if has("constraint") {
+        service.constraints.sort_by(|a, b| a.text.cmp(&b.text));
+    }
+    // The client sorts the mounts whatever the flags are, and that alone replaces the tasks of many a stack's service.
+    if has("mount") || !service.mounts.is_sorted_by_key(|mount| (&mount.source, &mount.target)) {
+        service.mounts.sort_by(|a, b| (&a.source, &a.target).cmp(&(&b.source, &b.target)));
+        template.order_mounts(&service.mounts);
+    }
+    let mut spec = draft.finish();
+    let edits = spec.template.edits_since(&current.template);
+    spec.follow(current, &edits);
+    Ok(spec)
 }
 
 /// A service whose mode is settled only when all flags are in.
 #[derive(Default)]
-struct ServiceDraft {
-    service: Service,
+struct Draft<'a> {
+    spec: Spec,
+    /// The version that an update starts from.
+    former: Option<&'a Service>,
     mode: Option<Written>,
     replicas: Option<WrittenNumber>,
     max_concurrent: Option<WrittenNumber>,
@@ -155,65 +104,144 @@ struct ServiceDraft {
     policies: Policies,
 }
 
-impl ServiceDraft {
-    fn set(&mut self, flag: &str, value: &Written) -> Result<(), String> {
-        let (service, text, span) = (&mut self.service, value.text.as_str(), value.span);
-        let setting = |value: Result<i64, String>| value.map(|value| WrittenNumber { value, span });
-        let count =
-            || setting(integer(text).filter(|&count| count >= 0).ok_or_else(|| format!("'{text}' is not a count")));
-        if flag.starts_with("update-") || flag.starts_with("rollback-") {
-            self.rollout.get_or_insert(span);
-        }
-        match flag {
-            "name" => service.name = text.into(),
+impl Draft<'_> {
+    fn apply(&mut self, flag: &Flag) -> Result<(), Diagnostic> {
+        let outcome = if flag.removes { self.remove(flag) } else { self.set(flag) };
+        outcome.map_err(|cause| refused(flag.value.span, &format!("--{}: {cause}", flag.name)))?;
+        SWARM_PORTS.check(self.spec.service.ports.len(), flag.value.span)
+    }
+
+    fn set(&mut self, flag: &Flag) -> Result<(), String> {
+        let Spec { service, template, .. } = &mut self.spec;
+        let (value, text, span) = (&flag.value, flag.value.text.as_str(), flag.value.span);
+        let written = |value: Result<i64, String>| value.map(|value| WrittenNumber { value, span });
+        match flag.name {
+            "name" => service.name = if flag.is_known { text.into() } else { "".into() },
+            "image" => {
+                // Where either is not known: nobody updates an image to the one that runs.
+                service.forced += u64::from(!flag.is_known || service.image.is_none());
+                if flag.is_known {
+                    service.image = Some(text.into());
+                }
+            }
+            "force" => service.forced += u64::from(is_true(text)),
             "mode" => self.mode = Some(value.clone()),
-            "replicas" => self.replicas = Some(count()?),
-            "max-concurrent" => self.max_concurrent = Some(count()?),
-            "replicas-max-per-node" => service.max_per_node = count()?,
+            "replicas" => self.replicas = Some(written(count(text))?),
+            "max-concurrent" => self.max_concurrent = Some(written(count(text))?),
+            "replicas-max-per-node" => service.max_per_node = written(count(text))?,
             "constraint" => service.constraints.push(value.clone()),
-            "placement-pref" => {
-                let descriptor = text.strip_prefix("spread=").ok_or("it must have the form spread=node.labels.NAME")?;
-                service.spread.push(Written::new(descriptor, span));
+            "placement-pref" => service.spread.push(Written::new(descriptor(text)?, span)),
+            "reserve-cpu" => service.reserved.nano_cpus = written(parse_cpus(text))?,
+            "reserve-memory" => service.reserved.memory = written(parse_memory(text))?,
+            "limit-cpu" => service.limits.nano_cpus = written(parse_cpus(text))?,
+            "limit-memory" => service.limits.memory = written(parse_memory(text))?,
+            "generic-resource" => {
+                let request = generic(text, span)?;
+                if self.former.is_some() {
+                    service.generic.retain(|known| known.kind != request.kind);
+                }
+                service.generic.push(request);
             }
-            "reserve-cpu" => service.reserved.nano_cpus = setting(parse_cpus(text))?,
-            "reserve-memory" => service.reserved.memory = setting(parse_memory(text))?,
-            "limit-cpu" => service.limits.nano_cpus = setting(parse_cpus(text))?,
-            "limit-memory" => service.limits.memory = setting(parse_memory(text))?,
-            "generic-resource" => service.generic.push(generic(text, span)?),
-            "publish" => service.ports.extend(ports(text, span)?),
+            "publish" => {
+                // One that the service had is not added again, even if the same command removes it.
+                let key = |port: &Port| (port.published, port.target, port.mode.name());
+                let former: BTreeSet<_> = self.former.iter().flat_map(|former| &former.ports).map(key).collect();
+                service.ports.extend(ports(text, span)?.into_iter().filter(|port| !former.contains(&key(port))));
+            }
             "endpoint-mode" => service.endpoint = Endpoint::parse(text).ok_or("it must be vip or dnsrr")?,
-            "mount" => service.mounts.push(mount(text, span)?),
+            "mount" => {
+                let (mount, options) = mount(text, span)?;
+                if self.former.is_some() {
+                    service.mounts.retain(|known| known.target != mount.target);
+                }
+                template.add_mount(&mount, Held::Exactly(mount.source.clone()), options.into_iter());
+                service.mounts.push(mount);
+            }
             "log-driver" => service.log_driver = if text.is_empty() { None } else { Some(value.clone()) },
-            "update-order" => {
-                service.update = Some(Update::new(text, span));
-                self.policies.update.order = value.clone();
+            "restart-condition" => {
+                service.restart.condition = Restart::from_condition(text).condition;
+                self.policies.restart_condition = value.clone();
             }
-            "update-failure-action" => self.policies.update.failure_action = value.clone(),
-            "rollback-order" => self.policies.rollback.order = value.clone(),
-            "rollback-failure-action" => self.policies.rollback.failure_action = value.clone(),
-            "restart-condition" => self.policies.restart_condition = value.clone(),
-            _ if is_among(flag, DURATIONS) && !is_duration(text) => {
-                return Err(format!("'{text}' is not a duration such as 10s"));
+            "restart-max-attempts" => service.restart.max_attempts = count(text)?.unsigned_abs(),
+            "restart-window" => service.restart.window_seconds = seconds(parse_duration(text).unwrap_or(0)),
+            "env-file" => template.leave_open(&ENVIRONMENT),
+            "no-healthcheck" if is_true(text) => template.disable_health_check(),
+            name if name.starts_with("update-") || name.starts_with("rollback-") => self.set_rollout(name, value)?,
+            name => match Setting::named(name) {
+                Some(setting) if flag.is_known => template.set(setting, text, span),
+                Some(setting) => template.set_unknown(setting, text, span),
+                // The service's own labels, and the swap settings, which an update leaves alone.
+                None => {}
+            },
+        }
+        Ok(())
+    }
+
+    fn set_rollout(&mut self, flag: &str, value: &Written) -> Result<(), String> {
+        self.rollout.get_or_insert(value.span);
+        let (update, words, setting) = match flag.split_once('-').unwrap_or_default() {
+            ("update", setting) => {
+                let update = self.spec.service.update.get_or_insert(Update { span: value.span, ..Update::default() });
+                (update, &mut self.policies.update, setting)
             }
+            (_, setting) => (&mut self.spec.rollback, &mut self.policies.rollback, setting),
+        };
+        match setting {
+            "order" => {
+                (update.order, update.span) = (UpdateOrder::parse(&value.text).unwrap_or_default(), value.span);
+                words.order = value.clone();
+            }
+            "parallelism" => update.parallelism = count(&value.text)?.unsigned_abs(),
+            "delay" => update.has_delay = parse_duration(&value.text).is_some_and(|nanos| nanos > 0),
+            "failure-action" => words.failure_action = value.clone(),
             _ => {}
         }
         Ok(())
     }
 
-    fn finish(mut self) -> Result<Service, Diagnostic> {
+    fn remove(&mut self, flag: &Flag) -> Result<(), String> {
+        let (Spec { service, template, .. }, text) = (&mut self.spec, flag.value.text.as_str());
+        match flag.name {
+            "constraint" => service.constraints.retain(|constraint| constraint.text != text),
+            "placement-pref" => {
+                let descriptor = descriptor(text)?;
+                service.spread.retain(|spread| spread.text != descriptor);
+            }
+            "generic-resource" => service.generic.retain(|request| request.kind != text),
+            "publish" => {
+                let key = |port: &Port| (port.target, port.published.protocol, port.mode.name());
+                let removed: BTreeSet<_> = ports(text, flag.value.span)?.iter().map(key).collect();
+                service.ports.retain(|port| !removed.contains(&key(port)));
+            }
+            "mount" => {
+                service.mounts.retain(|mount| mount.target != text);
+                template.remove_mount(text);
+            }
+            // An inspection has only the IDs of networks.
+            "network" => {
+                template.leave_open(&NETWORKS);
+                template.remove(&NETWORKS, text);
+            }
+            name => Setting::named(name).into_iter().for_each(|setting| template.remove(setting, text)),
+        }
+        Ok(())
+    }
+
+    fn mode(&self) -> Result<Mode, Diagnostic> {
         let count = |setting: Option<WrittenNumber>| setting.map(|setting| setting.value.unsigned_abs());
         let (replicas, at_once) = (count(self.replicas), count(self.max_concurrent));
-        let mode = self.mode.unwrap_or_else(|| Written::new("replicated", Span::NOWHERE));
-        let mode = match mode.text.as_str() {
-            "replicated" => Mode::Replicated { replicas },
-            "replicated-job" => {
+        let mode = match self.mode.as_ref().map(|mode| (mode.text.as_str(), mode.span)) {
+            None | Some(("replicated", _)) => Mode::Replicated { replicas },
+            Some(("replicated-job", _)) => {
                 Mode::ReplicatedJob { max_concurrent: at_once.or(replicas), total_completions: replicas }
             }
-            "global" => Mode::Global,
-            "global-job" => Mode::GlobalJob,
-            _ => return Err(refused(mode.span, "--mode must be replicated, global, replicated-job or global-job")),
+            Some(("global", _)) => Mode::Global,
+            Some(("global-job", _)) => Mode::GlobalJob,
+            Some((_, span)) => {
+                return Err(refused(span, "--mode must be replicated, global, replicated-job or global-job"));
+            }
         };
-        let cap = Some(self.service.max_per_node).filter(|cap| cap.value > 0);
+        let cap = Some(self.spec.service.max_per_node).filter(|cap| cap.value > 0);
         let place = |setting: Option<WrittenNumber>| setting.map(|setting| setting.span);
         for (misfit, span, flag) in [
             (mode.is_global(), place(self.replicas), "--replicas"),
@@ -225,79 +253,19 @@ impl ServiceDraft {
                 return Err(refused(span, &format!("{flag} does not go with the mode {}", mode.name())));
             }
         }
-        self.service.mode = mode;
-        self.service.restart = Restart::from_condition(&self.policies.restart_condition.text);
-        self.service.misworded = self.policies.fault();
-        Ok(self.service)
+        Ok(mode)
+    }
+
+    fn finish(mut self) -> Spec {
+        self.spec.service.misworded = self.policies.fault();
+        self.spec
     }
 }
 
-fn generic(text: &str, span: Span) -> Result<GenericRequest, String> {
-    let request = text.split_once('=').and_then(|(kind, count)| Some((kind, count.parse::<u32>().ok()?)));
-    let (kind, count) = request.ok_or("a service can only ask for a count, as in gpu=2")?;
-    Ok(GenericRequest { kind: kind.into(), count: Some(count.into()), span })
+fn count(text: &str) -> Result<i64, String> {
+    integer(text).filter(|&count| count >= 0).ok_or_else(|| format!("'{text}' is not a count"))
 }
 
-/// The `key=value` fields of a list with commas, in which a field may stand in double quotes.
-fn fields(text: &str) -> impl Iterator<Item = (String, &str)> {
-    let mut quoted = false;
-    let separates = move |c: char| {
-        quoted ^= c == '"';
-        c == ',' && !quoted
-    };
-    text.trim().split(separates).map(|field| {
-        let field = field.trim_matches('"');
-        let (key, value) = field.split_once('=').unwrap_or((field, ""));
-        (key.to_ascii_lowercase(), value)
-    })
-}
-
-fn ports(text: &str, span: Span) -> Result<Vec<Port>, String> {
-    if !text.contains('=') {
-        let short = ShortPort::parse(text)?;
-        let unbound = short.address.is_none();
-        return if unbound { Ok(short.ports(span).collect()) } else { Err("a service cannot bind one address".into()) };
-    }
-    let mut port = Port { published: Socket { number: 0, protocol: Protocol::Tcp }, mode: PortMode::Ingress, span };
-    let mut target = 0;
-    for (key, value) in fields(text) {
-        let number = || value.parse::<u16>().map_err(|_| format!("'{value}' is not a port"));
-        match key.as_str() {
-            "published" => port.published.number = number()?.into(),
-            "target" => target = number()?,
-            "protocol" => {
-                port.published.protocol = Protocol::parse(value).ok_or("protocol must be tcp, udp or sctp")?;
-            }
-            "mode" => port.mode = PortMode::parse(value).ok_or("mode must be ingress or host")?,
-            _ => return Err(format!("'{key}' is not published, target, protocol or mode")),
-        }
-    }
-    if target == 0 { Err("it needs a target".into()) } else { Ok(vec![port]) }
-}
-
-fn mount(text: &str, span: Span) -> Result<Mount, String> {
-    let (mut kind, mut source, mut target, mut driver) = ("volume".to_owned(), "", "", "");
-    let mut file_system = "";
-    for (key, value) in fields(text) {
-        match key.as_str() {
-            "type" => kind = value.to_ascii_lowercase(),
-            "source" | "src" => source = value,
-            "target" | "dst" | "destination" => target = value,
-            "volume-driver" => driver = value,
-            "volume-opt" => file_system = value.strip_prefix("type=").unwrap_or(file_system),
-            _ if is_among(&key, OTHER_MOUNT_OPTIONS) => {}
-            // After a comma in a password, this is the rest of it.
-            _ if value.is_empty() => return Err("it holds a word that is no option of a mount".into()),
-            _ => return Err(format!("a mount has no option '{key}'")),
-        }
-    }
-    let kind = match kind.as_str() {
-        "volume" if source.is_empty() && driver.is_empty() => MountKind::Other,
-        "volume" => MountKind::volume(driver, file_system),
-        _ if !driver.is_empty() => return Err(format!("volume-driver does not go with the type {kind}")),
-        "bind" => MountKind::Bind,
-        "cluster" => MountKind::Cluster,
-        _ => MountKind::Other,
-    };
-    Ok(Mount { kind, source: source.into(), target: target.into(), span })
+fn descriptor(text: &str) -> Result<&str, &'static str> {
+    text.strip_prefix("spread=").ok_or("it must have the form spread=node.labels.NAME")
 }

@@ -8,8 +8,12 @@ use base::limits::{Limit, SWARM_NODES, SWARM_TASKS};
 use base::span::Span;
 use input::value::Value;
 use input::{Source, cut_short};
+use itertools::Itertools;
 
 use crate::model::node::{Availability, Node, Raft, Role, State};
+use crate::model::service::Service;
+use crate::model::task::Ending;
+use crate::read::inspect::version_of_task;
 use crate::read::lines;
 
 #[derive(Clone, Debug)]
@@ -19,74 +23,84 @@ pub(super) struct ListedTask {
     pub service: Text,
     /// Such as `web.1`. A task shares it with those that it replaces.
     pub slot: Text,
-    pub tie: TaskSlot,
+    /// `None` if it goes by its node.
+    pub number: Option<u32>,
     /// A hostname or an ID.
     pub node: Text,
     pub phase: Phase,
-    pub age: Age,
+    /// Whether Swarm means it to run, now or soon.
+    pub is_wanted: bool,
+    /// For about how many seconds it has been in its phase.
+    pub age: Option<u64>,
+    /// A time that sorts as text. Empty in a table, which has the newest task of a slot first.
+    pub created: Text,
     /// Empty if it is not shown.
     pub image: Text,
     /// Why it waits or failed, likewise.
     pub error: Text,
+    /// What it was made from, if it is inspected.
+    pub version: Option<Box<Service>>,
     pub span: Span,
 }
 
-/// What a task stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum TaskSlot {
-    Slot,
-    Node,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Phase {
     Waiting,
     /// It holds its place on a node, and does not run yet.
     Starting,
     Running,
-    Failed,
-    Over,
+    Ended(Ending),
+    /// Its slot is given up, or the row does not say enough.
+    Gone,
 }
 
-/// For how long a task has been in its phase.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Age {
-    Seconds,
-    Minutes,
-    /// An hour or more.
-    Old,
-    Unknown,
+/// A task's phase, and whether it is wanted.
+type Standing = (Phase, bool);
+
+/// From the desired state, and the first word of the current state.
+fn standing(desired: &str, current: &str) -> Option<Standing> {
+    let desired = desired.to_ascii_lowercase();
+    let is_wanted = match desired.as_str() {
+        "running" | "ready" | "accepted" | "complete" => true,
+        "shutdown" | "remove" => false,
+        _ => return None,
+    };
+    let phase = match current.to_ascii_lowercase().as_str() {
+        "new" | "allocated" | "pending" => Phase::Waiting,
+        "assigned" | "accepted" | "preparing" | "ready" | "starting" => Phase::Starting,
+        "running" => Phase::Running,
+        "failed" | "rejected" => Phase::Ended(Ending::Failed),
+        "complete" => Phase::Ended(Ending::Completed),
+        "shutdown" | "orphaned" => Phase::Ended(Ending::Stopped),
+        "remove" => Phase::Gone,
+        _ => return None,
+    };
+    let phase = match phase {
+        _ if desired == "remove" => Phase::Gone,
+        Phase::Waiting | Phase::Starting | Phase::Running if !is_wanted => Phase::Ended(Ending::Stopped),
+        _ => phase,
+    };
+    Some((phase, is_wanted))
 }
 
-impl Age {
-    fn parse(row: &str) -> Age {
-        match row.split_once(" ago").and_then(|(before, _)| before.rsplit(' ').next()) {
-            Some("second" | "seconds") => Age::Seconds,
-            Some("minute" | "minutes") => Age::Minutes,
-            Some(_) => Age::Old,
-            None => Age::Unknown,
-        }
-    }
+/// The seconds in words such as `5 minutes ago` or `about an hour ago`.
+fn age(row: &str) -> Option<u64> {
+    let mut words = row.split_once(" ago")?.0.rsplit(' ');
+    let unit: u64 = match words.next()?.trim_end_matches('s') {
+        "second" => 1,
+        "minute" => 60,
+        "hour" => 3600,
+        "day" => 86_400,
+        "week" => 7 * 86_400,
+        "month" => 30 * 86_400,
+        _ => 365 * 86_400,
+    };
+    Some(unit.saturating_mul(words.next().and_then(|number| number.parse().ok()).unwrap_or(1)))
 }
 
-impl Phase {
-    /// From the desired state, and the first word of the current state.
-    fn parse(desired: &str, current: &str) -> Option<Phase> {
-        let wanted = match desired.to_ascii_lowercase().as_str() {
-            "running" | "ready" | "accepted" | "complete" => true,
-            "shutdown" | "remove" => false,
-            _ => return None,
-        };
-        let phase = match current.to_ascii_lowercase().as_str() {
-            "new" | "allocated" | "pending" => Phase::Waiting,
-            "assigned" | "accepted" | "preparing" | "ready" | "starting" => Phase::Starting,
-            "running" => Phase::Running,
-            "failed" | "rejected" => return Some(Phase::Failed),
-            "complete" | "shutdown" | "remove" | "orphaned" => Phase::Over,
-            _ => return None,
-        };
-        Some(if wanted { phase } else { Phase::Over })
-    }
+/// Whether this could be an ID that docker made, and not what somebody wrote over one.
+pub(super) fn is_real_id(id: &str) -> bool {
+    id.len() >= 12 && id.bytes().all(|byte| byte.is_ascii_alphanumeric()) && id.bytes().unique().nth(2).is_some()
 }
 
 pub(super) enum Listing {
@@ -152,7 +166,10 @@ fn rows<T>(
 }
 
 fn words(row: &str) -> Vec<&str> {
-    row.split_whitespace().take(8).collect()
+    // What somebody has written over an ID, such as `<node id>`, is one word.
+    let blanked = row.strip_prefix('<').and_then(|rest| rest.find("> ")).map_or(0, |end| end + 2);
+    let (id, rest) = row.split_at(blanked);
+    Some(id).filter(|id| !id.is_empty()).into_iter().chain(rest.split_whitespace()).take(8).collect()
 }
 
 /// A table with columns of the user's choosing, which can only be cut by position.
@@ -190,7 +207,7 @@ impl<'a> Columns<'a> {
         // An earlier task of the same slot is indented, and is over.
         let name = self.cell(row, "NAME").filter(|name| !row.contains("\\_") && !name.is_empty());
         let desired = self.cell(row, "DESIRED STATE").unwrap_or("running");
-        let phase = name.map_or(Some(Phase::Over), |_| Phase::parse(desired, self.cell(row, self.state())?))?;
+        let phase = name.map_or(Some((Phase::Gone, false)), |_| standing(desired, self.cell(row, self.state())?))?;
         let [id, image] = ["ID", "IMAGE"].map(|column| self.cell(row, column).unwrap_or(""));
         listed_task([id, name.unwrap_or("."), image, self.cell(row, "NODE")?, row], phase, span)
     }
@@ -244,7 +261,7 @@ fn task_row(row: &str, span: Span) -> Option<ListedTask> {
     let (name, rest) = rest.strip_prefix(&["\\_"]).unwrap_or(rest).split_first()?;
     let is_capitalised = |word: &str| word.starts_with(|c: char| c.is_ascii_uppercase());
     let states = rest.windows(2).take(3).enumerate().filter(|(_, pair)| is_capitalised(pair[0]));
-    let (at, phase) = states.filter_map(|(at, pair)| Some((at, Phase::parse(pair[0], pair[1])?))).next_back()?;
+    let (at, phase) = states.filter_map(|(at, pair)| Some((at, standing(pair[0], pair[1])?))).next_back()?;
     let node = if at == 2 { rest[1] } else { "" };
     if at == 0 { None } else { listed_task([id, name, rest[0], node, row], phase, span) }
 }
@@ -253,46 +270,55 @@ pub(super) fn task_object(value: &Value) -> Result<ListedTask, Diagnostic> {
     let [id, name, image, node, desired, current, error] =
         ["ID", "Name", "Image", "Node", "DesiredState", "CurrentState", "Error"]
             .map(|key| value.get(key).as_text().unwrap_or(""));
-    Phase::parse(desired, current.split(' ').next().unwrap_or(""))
+    standing(desired, current.split(' ').next().unwrap_or(""))
         .and_then(|phase| listed_task([id, name, image, node, &[current, error].concat()], phase, value.span))
         .ok_or_else(|| value.unexpected("a task with a name and its states"))
 }
 
 /// A task as `docker inspect` and the API give it.
 pub(super) fn inspected_task(value: &Value) -> Result<ListedTask, Diagnostic> {
-    let phase = Phase::parse(value.get("DesiredState").text()?, value.get("Status").get("State").text()?);
+    let (phase, is_wanted) = standing(value.get("DesiredState").text()?, value.get("Status").get("State").text()?)
+        .ok_or_else(|| value.unexpected("a task with its states"))?;
     let (service, node, slot) = (value.get("ServiceID").text()?, value.get("NodeID").text()?, value.get("Slot"));
+    // In a task that was cut down by hand, what is left out is unknown.
+    let is_whole = value.get("Version").is_set() && value.get("Spec").get("ContainerSpec").is_set();
     Ok(ListedTask {
         id: value.get("ID").text()?.into(),
         service: service.into(),
         slot: format!("{service}.{}{}", slot.integer()?, if slot.is_set() { "" } else { node }).into(),
-        tie: if slot.is_set() { TaskSlot::Slot } else { TaskSlot::Node },
+        number: slot.count()?.map(|number| number as u32),
         node: node.into(),
-        phase: phase.ok_or_else(|| value.unexpected("a task with its states"))?,
-        age: Age::Unknown,
+        phase,
+        is_wanted,
+        age: None,
+        created: value.get("CreatedAt").text()?.into(),
         image: value.get("Spec").get("ContainerSpec").get("Image").text()?.into(),
         error: value.get("Status").get("Err").text()?.into(),
+        version: if is_whole && is_wanted { Some(Box::new(version_of_task(value)?)) } else { None },
         span: value.get("ID").span,
     })
 }
 
 /// A task is named `service.slot`, or in the global modes `service.node`. `remark` has its age, and its error in quotes.
-fn listed_task([id, name, image, node, remark]: [&str; 5], phase: Phase, span: Span) -> Option<ListedTask> {
-    let mut parts = name.split('.');
+fn listed_task([id, name, image, node, remark]: [&str; 5], standing: Standing, span: Span) -> Option<ListedTask> {
+    let (mut parts, (phase, is_wanted)) = (name.split('.'), standing);
     let (service, place) = (parts.next()?, parts.next()?);
-    let tie = if place.parse::<u32>().is_ok() { TaskSlot::Slot } else { TaskSlot::Node };
-    let quoted = if matches!(phase, Phase::Waiting | Phase::Failed) { remark.split_once('"') } else { None };
+    let has_error = matches!(phase, Phase::Waiting | Phase::Ended(Ending::Failed));
+    let quoted = remark.split_once('"').filter(|_| has_error);
     let error = quoted.map_or("", |(_, rest)| rest.rsplit_once('"').map_or(rest, |(error, _)| error));
     Some(ListedTask {
         id: id.into(),
         service: service.into(),
         slot: name[..service.len() + 1 + place.len()].into(),
-        tie,
+        number: place.parse().ok(),
         node: node.into(),
         phase,
-        age: Age::parse(remark),
+        is_wanted,
+        age: age(remark),
+        created: Text::default(),
         image: image.into(),
         error: error.into(),
+        version: None,
         span,
     })
 }

@@ -1,23 +1,36 @@
 //! From text to a cluster: every form in which people have their nodes, services and tasks.
 
 mod assemble;
-pub mod command;
+mod command;
+mod deployment;
+mod duration;
+mod flag_values;
+pub mod flags;
 mod inspect;
+mod instruction;
 pub mod json;
+pub mod labels;
 mod listing;
-mod node_update;
+mod nodes;
+mod only;
 mod outline;
+mod overlay;
 mod pieces;
 mod ports;
-mod pretty;
-mod redeploy;
+pub mod pretty;
+pub mod pretty_service;
 mod running;
 mod schema;
+mod script;
+mod settings;
 mod shell;
+mod spec;
 mod stack;
 mod stack_name;
+mod template;
 mod validate;
 mod variables;
+mod volumes;
 
 use base::Text;
 use base::diagnostic::Diagnostic;
@@ -31,20 +44,27 @@ use variables::{Lack, Variables};
 
 pub use self::outline::outline;
 use crate::model::cluster::Cluster;
+use crate::model::script::Step;
 
 #[derive(Clone, Debug)]
 pub struct SwarmReading {
+    /// The swarm as the input finds it.
     pub cluster: Cluster,
+    /// What its stack files and commands then do.
+    pub script: Vec<Step>,
+    /// The name that a stack is taken to have, after the services that run already.
+    pub guessed_stack: Option<Text>,
     /// The variables that the input uses, in order of first use.
     pub variables: Vec<Text>,
     pub notes: Vec<Diagnostic>,
 }
 
-pub fn read(sources: &[Source], options: &Options) -> Result<SwarmReading, Diagnostic> {
+/// `file_names` go by the files' IDs. They tell which files a `docker stack deploy` means.
+pub fn read(sources: &[Source], file_names: &[&str], options: &Options) -> Result<SwarmReading, Diagnostic> {
     let mut pieces = Pieces { variables: Variables::new(&options.variables), ..Pieces::default() };
     let added = sources.iter().try_for_each(|source| pieces.add(source));
     added
-        .and_then(|()| assemble::assemble(pieces, options))
+        .and_then(|()| assemble::assemble(pieces, file_names, options))
         .and_then(|reading| refuse_failed_inspection(sources, &reading).map(|()| reading))
         .map_err(|refusal| name_all_unset(refusal, sources, options))
 }
@@ -53,7 +73,7 @@ pub fn read(sources: &[Source], options: &Options) -> Result<SwarmReading, Diagn
 /// news. In place of services it would read as nothing to lose.
 fn refuse_failed_inspection(sources: &[Source], reading: &SwarmReading) -> Result<(), Diagnostic> {
     let Some(source) = sources.iter().find(|source| source.text.trim() == "[]") else { return Ok(()) };
-    if reading.cluster.nodes.is_empty() && !reading.cluster.services.is_empty() {
+    if reading.cluster.nodes.is_empty() && !(reading.cluster.services.is_empty() && reading.script.is_empty()) {
         return Ok(());
     }
     let start = source.text.len() - source.text.trim_start().len();
@@ -81,11 +101,13 @@ pub fn content(source: &Source) -> Content {
     let telling = |word: &str| match word {
         "HOSTNAME" | "Hostname" | "Availability" => Some(Content::Nodes),
         "NODE" | "CurrentState" | "ServiceID" | "ContainerSpec" => Some(Content::Tasks),
-        "REPLICAS" | "TaskTemplate" | "services" | "node" => Some(Content::Services),
+        "REPLICAS" | "TaskTemplate" | "services" | "node" | "Service" => Some(Content::Services),
+        "ClusterVolume" | "Mountpoint" => Some(Content::Volumes),
         _ => None,
     };
     match shape(source) {
         Shape::Json | Shape::DockerTable | Shape::DockerPretty => words.find_map(telling).unwrap_or(Content::Nodes),
+        Shape::DockerLabels => Content::Nodes,
         _ => Content::Services,
     }
 }

@@ -1,12 +1,13 @@
 //! What one text holds of a swarm, without making a cluster of it.
 
+use base::Text;
 use base::diagnostic::Diagnostic;
 use input::Source;
 use input::outline::{Account, Extent, TextSubject};
 use input::value::Value;
 
 use crate::model::node::{Node, Raft, Role};
-use crate::model::service::ServiceForm;
+use crate::read::instruction::Action;
 use crate::read::pieces::Pieces;
 use crate::read::variables;
 
@@ -20,11 +21,12 @@ pub fn outline(sources: &[Source]) -> Result<Vec<Account>, Diagnostic> {
             outcome => outcome?,
         }
     }
-    let services = |origin: ServiceForm| {
-        let services = pieces.services.iter().filter(move |service| service.origin == origin);
-        services.map(|service| service.name.clone()).collect::<Vec<_>>()
-    };
-    let (inspected, created) = (services(ServiceForm::Inspect), services(ServiceForm::Command));
+    let inspected: Vec<Text> = pieces.inspected.iter().map(|it| it.spec.service.name.clone()).collect();
+    let created = pieces.instructions.iter().filter_map(|instruction| match &instruction.action {
+        Action::Create(spec) => Some(spec.service.name.clone()),
+        _ => None,
+    });
+    let created: Vec<Text> = created.collect();
     let mut accounts: Vec<Account> = pieces.stacks.iter().map(stack).collect();
     if !pieces.nodes.is_empty() {
         accounts.push(nodes(&pieces.nodes.iter().map(|(_, node)| node).collect::<Vec<_>>()));
@@ -32,8 +34,18 @@ pub fn outline(sources: &[Source]) -> Result<Vec<Account>, Diagnostic> {
     if !inspected.is_empty() {
         accounts.push(Account::new(TextSubject::InspectedServices, Extent::Partial, inspected));
     }
-    if has_commands || !created.is_empty() || !pieces.node_updates.is_empty() {
+    if has_commands || !created.is_empty() {
         accounts.push(Account::new(TextSubject::Commands, Extent::Partial, created));
+    } else if !pieces.instructions.is_empty() {
+        accounts.push(Account::new(TextSubject::Changes, Extent::Partial, []));
+    }
+    if !pieces.labels.is_empty() {
+        let nodes = pieces.labels.iter().filter_map(|labels| labels.names.last().cloned()).collect();
+        accounts.push(Account { nodes, ..Account::new(TextSubject::NodeLabels, Extent::Partial, []) });
+    }
+    if !pieces.volumes.is_empty() {
+        let volumes = pieces.volumes.iter().map(|volume| volume.name.clone());
+        accounts.push(Account::new(TextSubject::Volumes, Extent::Partial, volumes));
     }
     if !pieces.constraints.is_empty() {
         accounts.push(Account::new(TextSubject::Constraints, Extent::Partial, []));

@@ -2,30 +2,37 @@
 
 use base::diagnostic::Diagnostic;
 use base::limits::{
-    NODE_UPDATE_WORDS, PARTS, STACK_FILES, SWARM_LABELS, SWARM_NODES, SWARM_PORTS, SWARM_SERVICES, SWARM_TASKS,
-    TEXT_LINES, YAML_VALUES,
+    CLUSTER_VOLUMES, DOCKER_COMMANDS, NODE_UPDATE_WORDS, PARTS, STACK_FILES, SWARM_LABELS, SWARM_NODES, SWARM_PORTS,
+    SWARM_SERVICES, SWARM_TASKS, TEXT_LINES, YAML_VALUES,
 };
 use base::span::Span;
 use input::Source;
-use input::shape::{Shape, is_script_setting};
+use input::docker::Verb;
+use input::shape::{Shape, is_chatter, is_script_setting};
 use input::value::{DataKind, Value};
+use itertools::Itertools;
 
 use crate::model::node::Node;
-use crate::model::service::{Service, Written};
+use crate::model::service::Written;
+use crate::model::volume::Volume;
+use crate::read::inspect::Inspected;
+use crate::read::instruction::{Action, Instruction, Invocation, skipped};
 use crate::read::json::{self, JsonPart};
+use crate::read::labels::{self, ListedLabels};
 use crate::read::listing::{self, ListedTask, Listing};
-use crate::read::node_update::{NodeUpdate, skipped};
 use crate::read::shell::Shell;
 use crate::read::variables::{Variables, blame};
-use crate::read::{command, inspect, lines, pretty};
+use crate::read::{inspect, lines, pretty, volumes};
 
 /// All that the files hold, before it is put together.
 #[derive(Default)]
 pub(super) struct Pieces {
     /// Each with the number of the listing that it came in.
     pub nodes: Vec<(usize, Node)>,
-    pub node_updates: Vec<NodeUpdate>,
-    pub services: Vec<Service>,
+    pub labels: Vec<ListedLabels>,
+    pub inspected: Vec<Inspected>,
+    pub instructions: Vec<Instruction>,
+    pub volumes: Vec<Volume>,
     pub stacks: Vec<Value>,
     pub tasks: Vec<ListedTask>,
     pub constraints: Vec<Written>,
@@ -40,6 +47,8 @@ pub(super) struct Pieces {
 pub(super) struct InputSize {
     labels: usize,
     ports: usize,
+    created: usize,
+    deployments: usize,
     stack_values: usize,
     words: usize,
     node_update_words: usize,
@@ -71,7 +80,12 @@ impl Pieces {
                 JsonPart::Value(value) => self.add_json(value),
             })?,
             Shape::DockerTable => self.add_table(source)?,
-            Shape::DockerPretty => pretty::nodes(source, &mut self.notes).and_then(|nodes| self.add_nodes(nodes))?,
+            Shape::DockerPretty => {
+                let (nodes, services) = pretty::read(source, &mut self.notes)?;
+                self.inspected.extend(services);
+                self.add_nodes(nodes)?;
+            }
+            Shape::DockerLabels => self.labels.extend(labels::read(source, &mut self.notes)?),
             Shape::DockerCommands => self.add_commands(source)?,
             Shape::Constraints => {
                 for (line, span) in lines(source).filter(|(line, _)| !line.starts_with('#')) {
@@ -86,7 +100,10 @@ impl Pieces {
 
     /// Refuses a flood while it is still being read.
     fn check_size(&self) -> Result<(), Diagnostic> {
-        self.services.last().map_or(Ok(()), |last| SWARM_SERVICES.check(self.services.len(), last.span))?;
+        let services = self.inspected.len();
+        self.inspected.last().map_or(Ok(()), |last| SWARM_SERVICES.check(services, last.spec.service.span))?;
+        self.labels.last().map_or(Ok(()), |last| SWARM_NODES.check(self.labels.len(), last.span))?;
+        self.volumes.last().map_or(Ok(()), |last| CLUSTER_VOLUMES.check(self.volumes.len(), last.span))?;
         self.tasks.last().map_or(Ok(()), |last| SWARM_TASKS.check(self.tasks.len(), last.span))
     }
 
@@ -120,7 +137,9 @@ impl Pieces {
         if value.as_text().is_some_and(|text| text.contains('=')) {
             self.constraints.push(value.written()?);
         } else if has("TaskTemplate") || spec.get("TaskTemplate").is_set() {
-            self.services.push(inspect::service(&value)?);
+            self.inspected.push(inspect::service(&value)?);
+        } else if volumes::is_volume(&value) {
+            self.volumes.extend(volumes::inspected(&value)?);
         } else if has("ServiceID") && has("DesiredState") {
             self.tasks.push(listing::inspected_task(&value)?);
         } else if has("CurrentState") {
@@ -134,7 +153,7 @@ impl Pieces {
         } else if has("Replicas") && has("Mode") {
             self.note_service_list(value.span);
         } else {
-            let message = "this JSON is not a node, a service or a task";
+            let message = "this JSON is not a node, a service, a task or a volume";
             let remedy = "Give the output of `docker node inspect`, `docker service inspect` or `docker service ps`.";
             return Err(Diagnostic::error("swarm-form-unsupported", value.span, message).with_remedy(remedy));
         }
@@ -162,36 +181,42 @@ impl Pieces {
     fn add_commands(&mut self, source: &Source) -> Result<(), Diagnostic> {
         let mut shell = Shell::new(source, &mut self.tally.words, &mut self.variables);
         while let Some(words) = shell.command()? {
-            let find = |noun: &str, verb: &str| {
-                words.windows(2).take(7).position(|pair| pair[0].text == noun && pair[1].text == verb)
-            };
-            let (creates, updates) = (find("service", "create"), find("node", "update"));
-            let span = Span { end: words[creates.or(updates).map_or(0, |at| at + 1)].span.end, ..words[0].span };
-            let Some(at) = creates else {
-                let update = updates.map(|at| NodeUpdate { words: words[at + 2..].to_vec(), span });
-                self.tally.node_update_words += updates.map_or(0, |_| words.len());
-                NODE_UPDATE_WORDS.check(self.tally.node_update_words, span)?;
-                match update {
-                    None => {
-                        self.notes.push(skipped(span, "this is not `docker service create` or `docker node update`"));
-                    }
-                    Some(_) if shell.uses().iter().any(|used| used.lack.is_some()) => {
-                        self.notes.push(skipped(span, "this depends on a value that is not known"));
-                    }
-                    Some(update) => {
-                        self.notes.extend(self.services.last().and_then(|last| update.follows(last)));
-                        self.node_updates.push(update);
-                    }
+            let found = Verb::find(words.iter().map(|word| word.text.as_str()));
+            let (opening, arguments) = words.split_at(found.map_or(1, |(_, arguments)| arguments));
+            let span = Span { end: opening[opening.len() - 1].span.end, ..words[0].span };
+            let Some((verb, _)) = found else {
+                if !is_chatter(&words.iter().take(8).map(|word| &word.text).join(" ")) {
+                    self.notes.push(skipped(span, "this is no docker command that changes a service, node or volume"));
                 }
                 PARTS.check(self.notes.len(), span)?;
                 continue;
             };
-            let service = command::read(&words[at + 2..], span, shell.uses(), &mut self.notes)
-                .map_err(|refusal| blame(shell.uses(), refusal))?;
-            self.tally.ports += service.ports.len();
-            SWARM_PORTS.check(self.tally.ports, span)?;
-            self.services.push(service);
-            SWARM_SERVICES.check(self.services.len(), span)?;
+            if matches!(verb, Verb::UpdateNode | Verb::PromoteNodes | Verb::DemoteNodes | Verb::RemoveNodes) {
+                self.tally.node_update_words += words.len();
+                NODE_UPDATE_WORDS.check(self.tally.node_update_words, span)?;
+            }
+            let invocation = Invocation { verb, opening, arguments, uses: shell.uses(), span };
+            for mut action in invocation.actions(&mut self.notes).map_err(|refusal| blame(shell.uses(), refusal))? {
+                match &mut action {
+                    Action::Create(spec) => {
+                        self.tally.ports += spec.service.ports.len();
+                        self.tally.created += 1;
+                    }
+                    Action::Deploy(command) => {
+                        for (name, value) in shell.environment() {
+                            command.environment.entry(name).or_insert(value);
+                        }
+                        self.tally.deployments += 1;
+                    }
+                    _ => {}
+                }
+                self.instructions.push(Instruction { action, span });
+                SWARM_PORTS.check(self.tally.ports, span)?;
+                SWARM_SERVICES.check(self.tally.created, span)?;
+                STACK_FILES.check(self.tally.deployments, span)?;
+                DOCKER_COMMANDS.check(self.instructions.len(), span)?;
+            }
+            PARTS.check(self.notes.len(), span)?;
         }
         Ok(())
     }

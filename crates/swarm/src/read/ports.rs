@@ -9,7 +9,8 @@ use crate::model::service::{Port, PortMode, Protocol, Socket};
 
 pub(super) struct ShortPort {
     pub address: Option<IpAddr>,
-    published: RangeInclusive<u16>,
+    published: Option<RangeInclusive<u16>>,
+    target: RangeInclusive<u16>,
     protocol: Protocol,
 }
 
@@ -26,12 +27,16 @@ impl ShortPort {
         let address = parts.next().filter(|part| !part.is_empty()).map(|address| {
             address.trim_matches(['[', ']']).parse().map_err(|_| format!("'{address}' is not an IP address"))
         });
-        Ok(ShortPort { address: address.transpose()?, published: published.unwrap_or(0..=0), protocol })
+        Ok(ShortPort { address: address.transpose()?, published, target, protocol })
     }
 
     pub(super) fn ports(self, span: Span) -> impl Iterator<Item = Port> {
-        let socket = move |number: u16| Socket { number: number.into(), protocol: self.protocol };
-        self.published.map(move |number| Port { published: socket(number), mode: PortMode::Ingress, span })
+        let count = self.published.as_ref().map_or(self.target.len(), ExactSizeIterator::len);
+        (0..count as u32).map(move |nth| {
+            let number = self.published.as_ref().map_or(0, |published| u32::from(*published.start()) + nth);
+            let target = (u32::from(*self.target.start()) + nth).min((*self.target.end()).into());
+            Port { published: Socket { number, protocol: self.protocol }, target, mode: PortMode::Ingress, span }
+        })
     }
 }
 
@@ -54,7 +59,7 @@ mod tests {
     #[test]
     fn ranges_unfold_and_a_lone_target_publishes_no_number() {
         assert_eq!(published("[::1]:53-54:5353/UDP").unwrap(), ["53/udp", "54/udp"]);
-        assert_eq!(published("80-90").unwrap(), ["0/tcp"]);
+        assert_eq!(published("80-81").unwrap(), ["0/tcp"; 2]);
         for text in ["", "80:", "1-3:1-2", "70000:80", "80/icmp", "host:80:80"] {
             assert!(published(text).is_err(), "{text}");
         }

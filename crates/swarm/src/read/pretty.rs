@@ -1,7 +1,7 @@
-//! Nodes as `docker node inspect --pretty` prints them.
+//! What `--pretty` prints, and the nodes in it.
 
 use base::diagnostic::Diagnostic;
-use base::limits::{JSON_VALUES, SWARM_NODES};
+use base::limits::{JSON_VALUES, SWARM_NODES, SWARM_SERVICES};
 use base::span::Span;
 use input::{Source, cut_short};
 
@@ -9,29 +9,31 @@ use crate::model::node::{
     Amount, Availability, Labels, Node, Platform, Plugin, PluginKind, Plugins, Raft, Role, State,
 };
 use crate::model::quantity::{NANO, parse_memory};
-use crate::read::lines;
+use crate::read::inspect::Inspected;
+use crate::read::{lines, pretty_service};
 
-/// The code of the warning about a service in this form.
-pub(super) const UNREAD: &str = "swarm-form-unsupported";
+/// The lines of each node or service, from its `ID:` on.
+pub fn blocks(source: &Source) -> Vec<Vec<(&str, Span)>> {
+    let lines: Vec<(&str, Span)> = lines(source).collect();
+    lines.chunk_by(|_, (next, _)| !next.starts_with("ID:")).map(<[_]>::to_vec).collect()
+}
 
-pub(super) fn nodes(source: &Source, notes: &mut Vec<Diagnostic>) -> Result<Vec<Node>, Diagnostic> {
-    let first = lines(source).next().unwrap_or_default().1;
-    JSON_VALUES.check(source.text.matches(['\n', ',']).count(), first)?;
-    let firsts: Vec<Span> = lines(source).filter(|(line, _)| line.starts_with("ID:")).map(|(_, span)| span).collect();
-    firsts.last().map_or(Ok(()), |&last| SWARM_NODES.check(firsts.len(), last))?;
-    let ends = firsts.iter().skip(1).map(|next| next.bytes().start).chain([source.text.len()]);
-    let mut nodes = Vec::new();
-    for (&first, end) in firsts.iter().zip(ends) {
-        let block = &source.text[first.bytes().start..end];
-        if block.contains("Service Mode:") {
-            let message =
-                "`docker service inspect --pretty` leaves out settings that bear on placement, so it is not used";
-            notes.push(Diagnostic::unread(UNREAD, first, message).with_remedy("Run it again without `--pretty`."));
+pub(super) fn read(source: &Source, notes: &mut Vec<Diagnostic>) -> Result<(Vec<Node>, Vec<Inspected>), Diagnostic> {
+    JSON_VALUES.check(source.text.matches(['\n', ',']).count(), lines(source).next().unwrap_or_default().1)?;
+    let (mut nodes, mut services) = (Vec::new(), Vec::new());
+    let blocks = blocks(source);
+    let ends = blocks.iter().skip(1).map(|next| next[0].1.bytes().start).chain([source.text.len()]);
+    for (block, end) in blocks.iter().zip(ends) {
+        let first = block[0].1;
+        SWARM_NODES.check(nodes.len() + 1, first)?;
+        SWARM_SERVICES.check(services.len() + notes.len(), first)?;
+        if pretty_service::is_service(block) {
+            services.extend(pretty_service::service(block, first, notes)?);
         } else {
-            nodes.push(node(block, first)?);
+            nodes.push(node(&source.text[first.bytes().start..end], first)?);
         }
     }
-    Ok(nodes)
+    Ok((nodes, services))
 }
 
 /// Reads the lines from `ID:` on. `span` is that of the first.

@@ -1,5 +1,7 @@
 //! A script's commands, with its variables assigned and replaced.
 
+use std::collections::BTreeMap;
+
 use base::Text;
 use base::diagnostic::Diagnostic;
 use base::limits::DOCKER_WORDS;
@@ -36,7 +38,11 @@ impl<'a> Shell<'a> {
             let operands = &words[usize::from(is_among(&words[0].text, DECLARATIONS))..];
             if operands.iter().all(|word| self.is_assignment(word)) {
                 self.assign(operands);
-            } else if words[0].text != "set" {
+            }
+            if words[0].text == "export" {
+                let names = operands.iter().map(|word| word.text.split('=').next().unwrap_or("").to_owned());
+                self.variables.exported.extend(names);
+            } else if !operands.iter().all(|word| self.is_assignment(word)) && words[0].text != "set" {
                 return Ok(Some(words));
             }
         }
@@ -45,6 +51,11 @@ impl<'a> Shell<'a> {
     /// The uses of variables in the latest command.
     pub(super) fn uses(&self) -> &[VariableUse] {
         &self.variables.uses[self.first_use..]
+    }
+
+    /// What a program that the script runs now gets from it.
+    pub(super) fn environment(&self) -> BTreeMap<String, String> {
+        self.variables.environment()
     }
 
     fn is_assignment(&self, word: &Written) -> bool {

@@ -3,10 +3,12 @@
 use base::Text;
 use base::diagnostic::Diagnostic;
 use base::words::list;
+use input::value::Value;
 use itertools::Itertools;
 
 use crate::model::image::Image;
 use crate::model::service::Service;
+use crate::read::inspect::Inspected;
 use crate::read::listing::ListedTask;
 
 /// With more stacks that share a service's name with the file, none is chosen.
@@ -16,20 +18,27 @@ const MOST_CANDIDATES: usize = 50;
 type Sighting<'a> = (&'a str, &'a str);
 
 /// The one stack that plainly is the file. If there are only some that may be, a warning asks for the name.
+/// The names that other files have are `taken`.
 pub(super) fn guess(
-    stacked: &[Service],
-    others: &[Service],
+    document: &Value,
+    taken: &[Text],
+    inspected: &[Inspected],
     tasks: &[ListedTask],
     notes: &mut Vec<Diagnostic>,
 ) -> Option<Text> {
-    let span = stacked.first()?.span;
-    let own = by_name(stacked.iter().map(sighting).collect());
+    let stacked = document.get("services").entries();
+    let span = stacked.first()?.key.span;
+    let own = stacked.iter().map(|it| (it.key.text.as_str(), it.value.get("image").as_text().unwrap_or("")));
+    let own = by_name(own.collect());
     let listed = tasks.iter().map(|task| (task.service.as_str(), task.image.as_str()));
-    let known = by_name(others.iter().map(sighting).chain(listed).collect());
+    let known = by_name(inspected.iter().map(|it| sighting(&it.spec.service)).chain(listed).collect());
     let stack_of = |name: &'_ str| {
         name.match_indices('_').take(8).map(|(at, _)| at).find(|&at| image_of(&own, &name[at + 1..]).is_some())
     };
-    let namesakes = || known.iter().filter_map(|&(name, _)| Some((name, &name[..stack_of(name)?])));
+    let namesakes = || {
+        let namesakes = known.iter().filter_map(|&(name, _)| Some((name, &name[..stack_of(name)?])));
+        namesakes.filter(|(_, stack)| !taken.iter().any(|name| name == stack))
+    };
     let candidates = namesakes().map(|(_, stack)| stack).sorted_unstable().dedup().collect_vec();
     let mut plain =
         candidates.iter().filter(|stack| candidates.len() <= MOST_CANDIDATES && is_file(stack, &own, &known));

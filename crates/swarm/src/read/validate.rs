@@ -6,6 +6,7 @@ use base::words::{alternatives, nearest};
 use input::value::{DataKind, MapEntry, Value};
 use rustc_hash::FxHashSet;
 
+use crate::read::duration::parse_duration;
 use crate::read::schema::{AllowedShape, FILE, NEWEST};
 
 pub(super) fn refused(span: Span, cause: impl AsRef<str>) -> Diagnostic {
@@ -48,7 +49,9 @@ impl Validator {
             (AllowedShape::Either(shapes), kind) => {
                 shapes.iter().find(|shape| fits(kind, shape)).map_or(Ok(()), |shape| self.check(value, shape))
             }
-            (AllowedShape::Duration, DataKind::Text(text) | DataKind::Expanded(text)) if !is_duration(text) => {
+            (AllowedShape::Duration, DataKind::Text(text) | DataKind::Expanded(text))
+                if parse_duration(text).is_none() =>
+            {
                 Err(self.fault(span, "must be a duration, such as 10s or 1m30s"))
             }
             (AllowedShape::OneOf(words), DataKind::Text(text) | DataKind::Expanded(text))
@@ -212,17 +215,4 @@ fn describe(shape: &AllowedShape) -> String {
         AllowedShape::Record(_) | AllowedShape::Named(_) => "a mapping",
     }
     .to_owned()
-}
-
-/// Numbers with units, such as `1h30m`, or a bare 0.
-pub(super) fn is_duration(text: &str) -> bool {
-    let text = text.strip_prefix(['+', '-']).unwrap_or(text);
-    let numeric = |c: char| c.is_ascii_digit() || c == '.';
-    let mut numbers = text.split(|c| !numeric(c)).filter(|number| !number.is_empty());
-    let mut units = text.split(numeric).filter(|unit| !unit.is_empty());
-    text == "0"
-        || (text.starts_with(numeric)
-            && !text.ends_with(numeric)
-            && numbers.all(|number| number.parse::<f64>().is_ok())
-            && units.all(|unit| matches!(unit, "ns" | "us" | "µs" | "μs" | "ms" | "s" | "m" | "h")))
 }

@@ -1,6 +1,6 @@
 //! `$NAME` and its kin in a stack file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use base::Text;
 use base::diagnostic::Diagnostic;
@@ -14,15 +14,17 @@ use rustc_hash::FxHashSet;
 #[derive(Debug, Default)]
 pub(super) struct Variables {
     values: BTreeMap<String, String>,
-    /// What a script has set so far. A stack file does not see it.
+    /// What a script has set so far.
     pub assigned: BTreeMap<String, String>,
+    /// The names among those that a stack file sees when the script deploys it.
+    pub exported: BTreeSet<String>,
     pub uses: Vec<VariableUse>,
     dollar_signs: usize,
     bytes: usize,
 }
 
 #[derive(Clone, Debug)]
-pub struct VariableUse {
+pub(super) struct VariableUse {
     pub name: Text,
     pub lack: Option<Lack>,
     /// The whole text or shell word that it stands in.
@@ -31,7 +33,7 @@ pub struct VariableUse {
 
 /// Why it is not known what a `$` stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Lack {
+pub(super) enum Lack {
     /// The variable has neither a value nor a default, and so reads as empty.
     Value,
     /// It is what a command prints, and stays as it is written.
@@ -73,6 +75,11 @@ pub(super) fn value_remedy(name: &str) -> String {
 impl Variables {
     pub(super) fn new(values: &BTreeMap<String, String>) -> Variables {
         Variables { values: values.clone(), ..Variables::default() }
+    }
+
+    /// What a program that the script runs now gets from it.
+    pub(super) fn environment(&self) -> BTreeMap<String, String> {
+        self.exported.iter().filter_map(|name| Some((name.clone(), self.assigned.get(name)?.clone()))).collect()
     }
 
     /// Those that the input uses, in order of first use.

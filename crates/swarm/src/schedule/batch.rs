@@ -21,17 +21,12 @@ pub(super) struct Seat {
 
 impl Seat {
     /// Lower is better: first by tasks of this service, then by all tasks.
-    fn rank(&self) -> u64 {
+    pub(super) fn rank(&self) -> u64 {
         u64::from(self.own + self.placed) << 32 | u64::from(self.total.saturating_add(self.placed))
     }
 
     fn left(&self) -> u32 {
         self.room - self.placed
-    }
-
-    /// Seats of one group that start alike have the same chances.
-    pub(super) fn start(&self) -> (u32, u32, u32) {
-        (self.own, self.total, self.room)
     }
 }
 
@@ -44,7 +39,11 @@ pub(super) struct Batch<'a> {
     /// For each group, the tasks that the service had there before the batch.
     pub standing: Vec<u32>,
     pub unplaced: u32,
+    /// For a single task, seats are looked for only in the groups that are asked.
+    pub best_seats: Option<&'a SeatFinder<'a>>,
 }
+
+pub(super) type SeatFinder<'a> = dyn Fn(usize, &mut Vec<Seat>) + 'a;
 
 /// What a round aims for: every open group at `level` tasks, and `extra` of them at one more.
 struct Round {
@@ -132,6 +131,11 @@ impl Batch<'_> {
     }
 
     fn fill_nodes(&mut self, group: usize, share: u32, chance: &mut Chance<'_>) -> u32 {
+        if let Some(find) = self.best_seats {
+            let start = self.seats.len();
+            find(group, &mut self.seats);
+            self.stretches[group] = start..self.seats.len();
+        }
         let seats = &mut self.seats[self.stretches[group].clone()];
         seats.sort_by_key(|seat| if seat.left() == 0 { u64::MAX } else { seat.rank() });
         let usable = seats.partition_point(|seat| seat.left() > 0);

@@ -1,5 +1,7 @@
 //! Swarm breaks ties at random. Here they are broken either by seeded dice, or in every way in turn.
 
+use crate::schedule::symmetry::Classes;
+
 /// A well-mixed hash of two numbers, after SplitMix64.
 pub fn mix(a: u64, b: u64) -> u64 {
     let scramble = |mut x: u64| {
@@ -104,6 +106,42 @@ impl Odometer {
     }
 }
 
+/// How everything is decided that Swarm leaves to chance.
+pub enum Luck<'a> {
+    /// Ties among nodes fall by dice, and all else comes in the order of the input.
+    Shown(Dice),
+    Drawn(Dice),
+    Exhaustive(&'a mut Odometer, &'a Classes),
+}
+
+impl Luck<'_> {
+    pub(super) fn below(&mut self, options: usize) -> usize {
+        match self {
+            Luck::Shown(_) => 0,
+            Luck::Drawn(dice) => dice.below(options),
+            Luck::Exhaustive(odometer, _) => odometer.below(options),
+        }
+    }
+
+    pub(super) fn arrange<T>(&mut self, items: &mut [T], kind: fn(&T) -> u64) {
+        match self {
+            Luck::Shown(_) => {}
+            Luck::Drawn(dice) => dice.shuffle(items),
+            Luck::Exhaustive(odometer, _) => odometer.arrange(items, items.len(), kind),
+        }
+    }
+
+    /// Brings some `count` of the items to the front.
+    pub(super) fn select<T>(&mut self, items: &mut [T], count: usize, kind: fn(&T) -> u64) {
+        match self {
+            Luck::Shown(_) => {}
+            Luck::Drawn(dice) => dice.draw(items, count),
+            Luck::Exhaustive(odometer, _) => odometer.select(items, count, kind),
+        }
+    }
+}
+
+/// How the ties within one batch fall.
 pub enum Chance<'a> {
     Random(&'a mut Dice),
     /// With a number for each node, equal for nodes that no later step can tell apart.

@@ -2,6 +2,7 @@
 
 use base::Text;
 use base::span::Span;
+use rustc_hash::FxHashMap;
 
 use crate::model::filter::Filter;
 use crate::model::node::{Amount, Node};
@@ -75,8 +76,34 @@ pub struct Stock {
     pub resources: Vec<Reservable>,
     /// By resource, then by node.
     pub amounts: Vec<Vec<Option<Amount>>>,
-    /// By resource, the services that take some, with their needs.
-    pub takers: Vec<Vec<(usize, Need)>>,
+    positions: FxHashMap<Reservable, usize>,
+}
+
+impl Stock {
+    /// What each of a service's tasks needs. Resources that are new get a position.
+    pub(super) fn needs(&mut self, service: &Service) -> Vec<Need> {
+        let mut needs: Vec<Need> = Vec::new();
+        let mut positions: FxHashMap<usize, usize> = FxHashMap::default();
+        for (resource, least, takes, span) in Need::asked_by(service) {
+            let resource = *self.positions.entry(resource).or_insert_with_key(|resource| {
+                self.resources.push(resource.clone());
+                self.resources.len() - 1
+            });
+            // A kind that is asked for twice is tested twice and taken twice.
+            let position = *positions.entry(resource).or_insert(needs.len());
+            match needs.get_mut(position) {
+                Some(need) => (need.least, need.takes) = (need.least.max(least), need.takes.saturating_add(takes)),
+                None => needs.push(Need { resource, least, takes, span }),
+            }
+        }
+        needs
+    }
+
+    /// Finds the amounts, once all resources are known.
+    pub(super) fn measure(&mut self, nodes: &[Node]) {
+        let amounts = |resource: &Reservable| nodes.iter().map(|node| resource.amount_on(node)).collect();
+        self.amounts = self.resources.iter().map(amounts).collect();
+    }
 }
 
 /// The load on every node at one moment.
@@ -111,6 +138,14 @@ impl Ledger {
         }
     }
 
+    /// Frees what one task held.
+    pub(super) fn release(&mut self, needs: &[Need], node: usize) {
+        for need in needs {
+            let used = &mut self.used[need.resource * self.tasks.len() + node];
+            *used = used.saturating_sub(need.takes);
+        }
+    }
+
     /// Adds so many tasks on each node.
     pub fn add_all(&mut self, needs: &[Need], tasks: impl IntoIterator<Item = u32>) {
         for (node, tasks) in tasks.into_iter().enumerate().filter(|&(_, tasks)| tasks > 0) {
@@ -141,9 +176,9 @@ impl Ledger {
         needs.iter().map(room).min().unwrap_or(u32::MAX)
     }
 
-    /// Whether one more task's need is met on a node, leaving `aside` so many tasks with the same need.
-    pub fn judge(&self, stock: &Stock, need: &Need, node: usize, aside: u32) -> FilterResult {
-        let used = self.used(need.resource, node).saturating_sub(need.takes.saturating_mul(aside.into()));
+    /// Whether one more task's need is met on a node, leaving so much of the load `aside`.
+    pub fn judge(&self, stock: &Stock, need: &Need, node: usize, aside: i64) -> FilterResult {
+        let used = self.used(need.resource, node).saturating_sub(aside);
         let Some(Amount { value, rounding }) = stock.amounts[need.resource][node] else {
             return match need.least {
                 Need::IMPOSSIBLE => FilterResult::Fail,

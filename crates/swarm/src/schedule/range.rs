@@ -1,5 +1,8 @@
 //! The fewest and the most tasks that chance can give.
 
+use crate::schedule::timeline::Timeline;
+use crate::schedule::world::World;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Range {
     pub low: u32,
@@ -49,4 +52,47 @@ pub struct Ranges {
     pub nodes: Vec<Range>,
     /// By spread group. The first is the whole cluster.
     pub groups: Vec<Range>,
+    pub pending: Range,
+    /// The tasks that run with other settings than the service's.
+    pub old: Range,
+    pub update: UpdateRanges,
+}
+
+/// How a service's latest update goes, over all outcomes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct UpdateRanges {
+    /// The fewest tasks that run at any moment of it. `None` if none begins.
+    pub fewest: Option<u32>,
+    pub may_stall: bool,
+    /// In some outcome it completes, or does not begin.
+    pub may_pass: bool,
+    /// In some outcome it stops every task that ran.
+    pub may_leave_a_gap: bool,
+}
+
+impl Ranges {
+    pub fn of_one(timeline: &Timeline, world: &World, service: usize, basis: Basis) -> Ranges {
+        let groups = vec![Range::NOTHING; timeline.fits[timeline.services[service].fit].spread.groups.len()];
+        let (nodes, update) = (vec![Range::NOTHING; world.nodes.len()], UpdateRanges::default());
+        let mut ranges = Ranges { basis, nodes, groups, pending: Range::NOTHING, old: Range::NOTHING, update };
+        ranges.cover(timeline, world, service);
+        ranges
+    }
+
+    pub(super) fn cover(&mut self, timeline: &Timeline, world: &World, service: usize) {
+        let (lineage, roster) = (&timeline.services[service], &world.rosters[service]);
+        self.nodes.iter_mut().zip(&roster.own).for_each(|(range, &tasks)| range.cover(Range::exactly(tasks)));
+        let totals = timeline.fits[lineage.fit].spread.totals(&roster.own);
+        self.groups.iter_mut().zip(totals).for_each(|(range, tasks)| range.cover(Range::exactly(tasks)));
+        let census = roster.census(lineage);
+        self.pending.cover(Range::exactly(census.pending));
+        self.old.cover(Range::exactly(census.old));
+        let update = &mut self.update;
+        update.may_stall |= roster.is_stalled();
+        update.may_pass |= !roster.is_stalled();
+        if let Some(progress) = roster.progress {
+            update.fewest = Some(progress.fewest.min(update.fewest.unwrap_or(u32::MAX)));
+            update.may_leave_a_gap |= progress.fewest == 0 && progress.before > 0;
+        }
+    }
 }

@@ -2,23 +2,50 @@
 
 use base::diagnostic::Diagnostic;
 use base::limits::{
-    NAME, REPLICAS, SPREAD_LEVELS, SWARM_CELLS, SWARM_CHECKS, SWARM_NAME, SWARM_NODES, SWARM_SERVICES, SWARM_SETTING,
-    SWARM_TASKS,
+    NAME, REPLICAS, SPREAD_GROUPS, SPREAD_LEVELS, SWARM_CELLS, SWARM_CHECKS, SWARM_NAME, SWARM_NODES, SWARM_SERVICES,
+    SWARM_SETTING, SWARM_TASKS, SWARM_VOLUMES,
 };
+use base::span::Span;
 
 use crate::model::cluster::Cluster;
 use crate::model::service::{MountKind, Service};
 use crate::schedule::ledger::Need;
 
-pub(super) fn check(cluster: &Cluster) -> Result<(), Diagnostic> {
+/// The sums over all services, of which only the latest version counts.
+#[derive(Default)]
+pub(super) struct Size {
+    tasks: Sum,
+    checks: Sum,
+    groups: Sum,
+    mounts: usize,
+}
+
+#[derive(Default)]
+struct Sum {
+    parts: Vec<usize>,
+    total: usize,
+}
+
+impl Sum {
+    fn with(&mut self, service: usize, part: usize) -> usize {
+        self.parts.resize(self.parts.len().max(service + 1), 0);
+        self.total = self.total - std::mem::replace(&mut self.parts[service], part) + part;
+        self.total
+    }
+}
+
+pub(super) fn check_nodes(cluster: &Cluster) -> Result<(), Diagnostic> {
     for (index, node) in cluster.nodes.iter().enumerate() {
         SWARM_NODES.check(index + 1, node.span)?;
         SWARM_NAME.check(node.hostname.len().max(node.id.len()), node.span)?;
     }
-    let nodes = cluster.nodes.len().max(1);
-    let (mut tasks, mut checks) = (0, 0);
-    for (index, service) in cluster.services.iter().enumerate() {
-        let span = service.span;
+    let span = cluster.volumes.last().map_or(Span::NOWHERE, |volume| volume.span);
+    SWARM_VOLUMES.check(cluster.volumes.len() * cluster.nodes.len(), span)
+}
+
+impl Size {
+    pub(super) fn add(&mut self, cluster: &Cluster, index: usize, service: &Service) -> Result<(), Diagnostic> {
+        let (nodes, span) = (cluster.nodes.len().max(1), service.span);
         SWARM_SERVICES.check(index + 1, span)?;
         SWARM_CELLS.check((index + 1) * nodes, span)?;
         check_texts(service)?;
@@ -26,17 +53,20 @@ pub(super) fn check(cluster: &Cluster) -> Result<(), Diagnostic> {
 
         let replicas = service.mode.tasks().map_or(0, |tasks| usize::try_from(tasks).unwrap_or(usize::MAX));
         REPLICAS.check(replicas, span)?;
-        tasks += replicas;
-        SWARM_TASKS.check(tasks, span)?;
+        SWARM_TASKS.check(self.tasks.with(index, replicas), span)?;
 
+        self.mounts += service.cluster_volumes().count();
+        SWARM_VOLUMES.check(self.mounts.saturating_mul(cluster.volumes.len()), span)?;
         let listed = service.constraints.len() + service.spread.len() + service.platforms.len();
-        let mounts = service.volume_drivers().count() + service.cluster_volumes().count();
-        let cells = (listed + mounts + Need::asked_by(service).len()).saturating_mul(nodes);
-        SWARM_CELLS.check(cells, span)?;
-        checks += cells;
-        SWARM_CHECKS.check(checks, span)?;
+        let volumes: usize = service.cluster_volumes().map(|mount| cluster.volumes_for(mount).count().max(1)).sum();
+        let settings = listed + service.volume_drivers().count() + volumes + Need::asked_by(service).len();
+        SWARM_CELLS.check(settings.saturating_mul(nodes), span)?;
+        SWARM_CHECKS.check(self.checks.with(index, settings * nodes), span)
     }
-    Ok(())
+
+    pub(super) fn add_groups(&mut self, index: usize, groups: usize, span: Span) -> Result<(), Diagnostic> {
+        SPREAD_GROUPS.check(self.groups.with(index, groups), span)
+    }
 }
 
 fn check_texts(service: &Service) -> Result<(), Diagnostic> {

@@ -15,7 +15,7 @@ use crate::model::node::Node;
 pub struct Spread {
     /// One for each level below the root.
     pub labels: Vec<Label>,
-    /// Every node, ordered so that each group's are together.
+    /// Every node of the swarm, ordered so that each group's are together.
     pub order: Vec<usize>,
     /// By node, its position in that order.
     pub positions: Vec<usize>,
@@ -42,10 +42,11 @@ impl Spread {
         for (label, node) in labels.iter().flat_map(|label| nodes.iter().map(move |node| (label, node))) {
             SWARM_SETTING.check(label.value_on(node).map_or(0, str::len), node.span)?;
         }
-        let is_known = labels.iter().all(|label| nodes.iter().all(|node| label.value_on(node).is_some()));
-        let (order, positions) = ((0..nodes.len()).collect(), vec![0; nodes.len()]);
+        let order: Vec<usize> = (0..nodes.len()).filter(|&node| !nodes[node].is_removed).collect();
+        let is_known = labels.iter().all(|label| order.iter().all(|&node| label.value_on(&nodes[node]).is_some()));
+        let (members, positions) = (0..order.len(), vec![0; nodes.len()]);
         let mut spread = Spread { labels, order, positions, groups: Vec::new(), is_known };
-        spread.add_group(Text::default(), 0, 0..nodes.len(), nodes);
+        spread.add_group(Text::default(), 0, members, nodes);
         spread.order.iter().enumerate().for_each(|(position, &node)| spread.positions[node] = position);
         Ok(spread)
     }

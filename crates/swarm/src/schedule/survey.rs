@@ -1,230 +1,166 @@
-//! Certainty and luck: the fewest and most tasks that Swarm's tie-breaks can put on each node and in each group.
+//! Certainty and luck: the fewest and most tasks that Swarm's random choices can put on each node and in each group.
 //!
 //! Every outcome is tried for as long as a fixed budget of work lasts, and the services after that are sampled.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::cluster::Cluster;
-use crate::schedule::batch::Seat;
-use crate::schedule::chance::{Chance, Dice, Odometer, mix};
-use crate::schedule::demand::{Problem, ServiceDemand};
+use crate::schedule::chance::{Dice, Luck, Odometer};
 use crate::schedule::ledger::Ledger;
+use crate::schedule::play::Play;
 use crate::schedule::range::{Basis, Range, Ranges};
-use crate::schedule::{Seating, bounds};
+use crate::schedule::symmetry::Classes;
+use crate::schedule::timeline::Timeline;
+use crate::schedule::world::World;
 
-/// Budgets count the nodes looked at, so that the answer is the same on every machine.
+/// Budgets count the nodes and tasks looked at, so that the answer is the same on every machine.
 const SEARCH_BUDGET: usize = 2_000_000;
-const SAMPLE_BUDGET: usize = 6_000_000;
+const SAMPLE_BUDGET: usize = 4_000_000;
+/// More services than this, deployed together, have too many orders for the budget.
+const MOST_SEARCHED_TOGETHER: usize = 14;
 const MOST_SAMPLES: usize = 4000;
-/// The fixed cost of a batch, in the same unit.
-const BATCH_COST: usize = 30;
+/// With fewer samples than this for each node, many nodes are never seen at their fewest or most.
+const SAMPLES_PER_NODE: usize = 20;
 
-impl Ranges {
-    fn empty(demand: &ServiceDemand, basis: Basis) -> Ranges {
-        let groups = vec![Range::NOTHING; demand.spread.groups.len()];
-        Ranges { basis, nodes: vec![Range::NOTHING; demand.kept.len()], groups }
-    }
-
-    pub fn of_one(demand: &ServiceDemand, tasks: &[u32]) -> Ranges {
-        let exactly = |counts: &[u32]| counts.iter().copied().map(Range::exactly).collect();
-        Ranges { basis: Basis::Sampled(1), nodes: exactly(tasks), groups: exactly(&demand.spread.totals(tasks)) }
-    }
-
-    /// Covers an outcome, and with it those in which seats that started alike have changed places.
-    fn cover(&mut self, demand: &ServiceDemand, mut assignment: Seating, scratch: &mut Vec<Range>) {
-        scratch.clear();
-        scratch.extend(demand.kept.iter().map(|&kept| Range::exactly(kept)));
-        let kept = demand.spread.totals(&demand.kept);
-        for (group, stretch) in assignment.stretches.iter().enumerate() {
-            let seats = &mut assignment.seats[stretch.clone()];
-            let placed: u32 = seats.iter().map(|seat| seat.placed).sum();
-            self.groups[group].cover(Range::exactly(kept[group] + placed));
-            if placed > 0 && demand.spread.groups[group].children.is_empty() {
-                seats.sort_by_key(Seat::start);
-                for alike in seats.chunk_by(|a, b| a.start() == b.start()) {
-                    let mut range = Range::NOTHING;
-                    for seat in alike {
-                        range.cover(Range::exactly(seat.own + seat.placed));
-                    }
-                    for seat in alike {
-                        scratch[seat.node] = range;
-                    }
-                }
-            }
-        }
-        self.nodes.iter_mut().zip(scratch).for_each(|(range, seen)| range.cover(*seen));
-    }
-
-    pub fn cover_tasks(&mut self, demand: &ServiceDemand, tasks: &[u32]) {
-        self.nodes.iter_mut().zip(tasks).for_each(|(range, &tasks)| range.cover(Range::exactly(tasks)));
-        let totals = demand.spread.totals(tasks);
-        self.groups.iter_mut().zip(totals).for_each(|(range, tasks)| range.cover(Range::exactly(tasks)));
-    }
-
-    /// Nodes that no service can tell apart get the same range.
-    fn share_among(&mut self, classes: &Classes) {
-        let mut merged = vec![Range::NOTHING; self.nodes.len()];
-        self.nodes.iter().zip(&classes.first).for_each(|(&range, &first)| merged[first].cover(range));
-        self.nodes.iter_mut().zip(&classes.first).for_each(|(range, &first)| *range = merged[first]);
-    }
-
-    /// Which of the fullest nodes loses a task in a scale-down depends on slot numbers, which we do not follow.
-    fn cover_shedding(&mut self, demand: &ServiceDemand) {
-        let Some(high) = demand.shed_ties.iter().map(|&node| demand.kept[node]).max() else { return };
-        let mut tied = vec![0; demand.kept.len()];
-        for &node in &demand.shed_ties {
-            self.nodes[node] = Range { low: high - 1, high };
-            tied[node] = 1;
-        }
-        let spared: Vec<u32> =
-            tied.iter().zip(&demand.kept).map(|(tied, &kept)| tied * u32::from(kept == high)).collect();
-        let [all_tied, all_spared] = [&tied, &spared].map(|counts| counts.iter().sum::<u32>());
-        for (group, range) in self.groups.iter_mut().enumerate() {
-            let here = demand.spread.total(group, &tied);
-            let floor = demand.spread.total(group, &demand.kept) - demand.spread.total(group, &spared);
-            *range =
-                Range { low: floor + all_spared.saturating_sub(all_tied - here), high: floor + all_spared.min(here) };
-        }
-    }
+struct Survey<'a> {
+    timeline: &'a Timeline,
+    classes: Classes,
+    /// By service.
+    ranges: Vec<Ranges>,
+    /// By service, whether every outcome has been seen.
+    is_exact: Vec<bool>,
+    budget: usize,
 }
 
 /// The ranges of every service. `shown` is the outcome on display, which they are sure to cover.
-pub fn survey(cluster: &Cluster, problem: &Problem, order: &[usize], shown: &[Vec<u32>]) -> Vec<Ranges> {
-    let mut ranges: Vec<Ranges> = problem.demands.iter().map(|demand| Ranges::empty(demand, Basis::Exact)).collect();
-    let busy: Vec<usize> = order.iter().copied().filter(|&service| problem.demands[service].missing() > 0).collect();
-    let waiting = |service: &usize| cluster.services[*service].deployed.is_some();
-    // Swarm takes the replicated services that are waiting in no fixed order.
-    let racing = busy.partition_point(|service| waiting(service) && problem.demands[*service].is_global())
-        ..busy.partition_point(waiting);
-    let classes = Classes::new(problem);
-    let searchable = if racing.len() > 1 { racing.start } else { busy.len() };
-    let searched = search(problem, &busy, searchable, &classes, &mut ranges);
-    if searched < busy.len() {
-        sample(problem, busy, searched, racing, &mut ranges);
+pub fn survey(timeline: &Timeline, shown: &World) -> Vec<Ranges> {
+    let services = 0..timeline.services.len();
+    let ranges = services.clone().map(|service| Ranges::of_one(timeline, shown, service, Basis::Exact)).collect();
+    let is_exact = timeline.services.iter().map(|lineage| !lineage.exists()).collect();
+    let mut survey = Survey { timeline, classes: Classes::new(timeline), ranges, is_exact, budget: SEARCH_BUDGET };
+    if survey.search().is_none() {
+        survey.sample(shown);
     }
-    for ((ranges, demand), shown) in ranges.iter_mut().zip(&problem.demands).zip(shown) {
-        ranges.cover_tasks(demand, shown);
-        ranges.share_among(&classes);
-        ranges.cover_shedding(demand);
+    for ranges in &mut survey.ranges {
+        share(&mut ranges.nodes, &survey.classes.first);
     }
-    bounds::widen(cluster, problem, order, &mut ranges);
-    ranges
+    survey.ranges
 }
 
-/// Tries every outcome of the first `searchable` busy services, and gives the number that the budget allowed.
-fn search(problem: &Problem, busy: &[usize], searchable: usize, classes: &Classes, ranges: &mut [Ranges]) -> usize {
-    let mut budget = SEARCH_BUDGET;
-    let mut states = vec![problem.start.clone()];
-    let mut scratch = Vec::new();
-    for (done, &service) in busy[..searchable].iter().enumerate() {
-        let demand = &problem.demands[service];
-        let is_last = done + 1 == busy.len();
-        let (mut next, mut seen) = (Vec::new(), FxHashSet::default());
-        for state in &states {
-            // After the last service nothing can tell any nodes apart.
-            let twins = if is_last { vec![0; problem.nodes()] } else { classes.fingerprints(state).collect() };
+/// The outcomes that a sample is made of, in turn.
+pub fn sampled(timeline: &Timeline, seed: usize) -> Play<'_> {
+    Play::new(timeline, Luck::Drawn(Dice::new(seed as u64 + 1)))
+}
+
+/// How many outcomes are sampled, if each takes as much work as this one.
+pub fn sample_size(shown: &World) -> usize {
+    (SAMPLE_BUDGET / (shown.work + shown.size() + shown.rosters.len() * shown.nodes.len() / 2 + 1))
+        .clamp(1, MOST_SAMPLES)
+}
+
+/// Gives each node the range of all that have the same first.
+fn share(ranges: &mut [Range], first: &[usize]) {
+    let mut merged = vec![Range::NOTHING; ranges.len()];
+    ranges.iter().zip(first).for_each(|(&range, &first)| merged[first].cover(range));
+    ranges.iter_mut().zip(first).for_each(|(range, &first)| *range = merged[first]);
+}
+
+impl Survey<'_> {
+    /// `None` if the budget ran out.
+    fn search(&mut self) -> Option<()> {
+        let (timeline, tail) = (self.timeline, self.timeline.tail());
+        let mut worlds = vec![timeline.opening.clone()];
+        for _ in 0..tail {
+            worlds = self.search_phase(worlds, false)?;
+        }
+        for (service, _) in timeline.newcomers().into_iter().enumerate().filter(|&(_, is_new)| !is_new) {
+            for world in &worlds {
+                self.ranges[service].cover(timeline, world, service);
+            }
+            self.is_exact[service] = true;
+        }
+        for phase in &timeline.phases[tail..] {
+            worlds = self.search_phase(worlds, true)?;
+            phase.submissions.iter().for_each(|submission| self.is_exact[submission.service] = true);
+        }
+        Some(())
+    }
+
+    /// Every distinct way in which the next phase can end.
+    fn search_phase(&mut self, mut open: Vec<World>, is_in_tail: bool) -> Option<Vec<World>> {
+        let (timeline, mut seen, mut ended) = (self.timeline, FxHashSet::default(), Vec::new());
+        if timeline.phases.get(open.first()?.phase)?.submissions.len() > MOST_SEARCHED_TOGETHER {
+            return None;
+        }
+        while let Some(world) = open.pop() {
             let mut odometer = Odometer::default();
             loop {
-                let Some(rest) = budget.checked_sub(cost(demand) + state.size() / 2) else { return done };
-                budget = rest;
-                let mut ledger = state.clone();
-                let assignment = problem.assign(demand, &mut ledger, &mut Chance::Exhaustive(&mut odometer, &twins));
-                ranges[service].cover(demand, assignment, &mut scratch);
-                if !is_last && seen.insert(classes.fingerprints(&ledger).fold(0, u64::wrapping_add)) {
-                    next.push(ledger);
+                let mut play = Play::resume(timeline, world.clone(), Luck::Exhaustive(&mut odometer, &self.classes));
+                let submitted = play.advance();
+                let next = play.world;
+                let print = self.classes.fingerprint(timeline, &next);
+                self.budget = self.budget.checked_sub(next.work - world.work + next.size() + print.work)?;
+                if let Some(service) = submitted.filter(|_| is_in_tail) {
+                    self.ranges[service].cover(timeline, &next, service);
+                }
+                if seen.insert(print.whole()) {
+                    (if next.is_at_rest() { &mut ended } else { &mut open }).push(next);
                 }
                 if !odometer.advance() {
                     break;
                 }
             }
         }
-        states = next;
+        Some(ended)
     }
-    searchable
-}
 
-fn sample(
-    problem: &Problem,
-    mut busy: Vec<usize>,
-    searched: usize,
-    racing: std::ops::Range<usize>,
-    ranges: &mut [Ranges],
-) {
-    let run_cost = busy.iter().map(|&service| cost(&problem.demands[service])).sum::<usize>() + problem.start.size();
-    let runs = (SAMPLE_BUDGET / run_cost).clamp(1, MOST_SAMPLES);
-    let (mut dice, mut scratch) = (Dice::new(1), Vec::new());
-    for _ in 0..runs {
-        dice.shuffle(&mut busy[racing.clone()]);
-        let mut ledger = problem.start.clone();
-        for (done, &service) in busy.iter().enumerate() {
-            let demand = &problem.demands[service];
-            let assignment = problem.assign(demand, &mut ledger, &mut Chance::Random(&mut dice));
-            if done >= searched {
-                ranges[service].cover(demand, assignment, &mut scratch);
+    fn sample(&mut self, shown: &World) {
+        let (timeline, runs, newcomers) = (self.timeline, sample_size(shown), self.timeline.newcomers());
+        // What no outcome has touched stays as the input has it.
+        let is_open = |&service: &usize| !self.is_exact[service];
+        let open: Vec<usize> = (0..self.ranges.len()).filter(is_open).collect();
+        let mut is_touched: Vec<bool> = shown.rosters.iter().map(|roster| roster.is_touched).collect();
+        for world in (0..runs).filter_map(|seed| sampled(timeline, seed).finish().ok()) {
+            for &service in &open {
+                self.ranges[service].cover(timeline, &world, service);
+                is_touched[service] |= world.rosters[service].is_touched;
+            }
+        }
+        for service in open {
+            let is_foregone = newcomers[service] && leaves_nothing_to_luck(timeline, shown, service);
+            if is_foregone || !(is_touched[service] || shown.rosters[service].is_stalled()) {
+                continue;
+            }
+            self.ranges[service].basis = Basis::Sampled(runs);
+            if runs < SAMPLES_PER_NODE * shown.nodes.len() {
+                let first = self.lookalikes(service, shown);
+                share(&mut self.ranges[service].nodes, &first);
             }
         }
     }
-    for &service in &busy[searched..] {
-        if !leaves_nothing_to_luck(&problem.demands[service]) {
-            ranges[service].basis = Basis::Sampled(runs);
-        }
-    }
-}
 
-/// Whether the service ends the same way whatever the others do.
-fn leaves_nothing_to_luck(demand: &ServiceDemand) -> bool {
-    let usable = demand.usable.len();
-    usable == 0 || (demand.needs.is_empty() && (demand.is_global() || usable == 1))
-}
-
-/// The work of placing a service once.
-fn cost(demand: &ServiceDemand) -> usize {
-    let nodes = demand.kept.len();
-    BATCH_COST + nodes + nodes * (demand.needs.len() + demand.spread.labels.len()) / 8 + demand.missing() as usize / 8
-}
-
-impl Problem {
-    /// The work of placing every service once.
-    pub fn cost(&self) -> usize {
-        self.demands.iter().map(cost).sum()
-    }
-}
-
-/// Nodes that no service can tell apart, so that outcomes which only swap them count as one.
-struct Classes {
-    /// For each node, the first of its class.
-    first: Vec<usize>,
-}
-
-impl Classes {
-    fn new(problem: &Problem) -> Classes {
-        let mut hashes: Vec<u64> = (0..problem.nodes()).map(|node| problem.start.fingerprint(node, 0)).collect();
-        let mut asked = vec![0_i64; problem.stock.resources.len()];
-        for demand in &problem.demands {
-            for leaf in demand.spread.leaves() {
-                for &node in demand.spread.members(leaf) {
-                    let usable = demand.fixed[node].overall().admits();
-                    let place = if usable { leaf as u64 + 1 } else { 0 };
-                    hashes[node] = mix(hashes[node], place << 32 | u64::from(demand.kept[node]));
-                }
-            }
-            let tasks = i64::from(demand.wanted()) + 1;
-            for need in &demand.needs {
-                let most = need.least.max(need.takes).saturating_mul(tasks);
-                asked[need.resource] = asked[need.resource].saturating_add(most);
-            }
-        }
-        // Amounts beyond all that is asked for are as good as equal.
-        for (amounts, &asked) in problem.stock.amounts.iter().zip(&asked) {
-            for (hash, amount) in hashes.iter_mut().zip(amounts) {
-                *hash = mix(*hash, amount.map_or(asked, |amount| amount.value.min(asked)) as u64);
-            }
-        }
+    /// For each node, the first that is the same to one service, though others may tell them apart.
+    fn lookalikes(&self, service: usize, shown: &World) -> Vec<usize> {
+        let (timeline, lineage) = (self.timeline, &self.timeline.services[service]);
+        let (fit, needs) = (&timeline.fits[lineage.fit], &lineage.latest().needs);
+        let mut first: Vec<usize> = (0..shown.nodes.len()).collect();
+        let most = self.ranges[service].nodes.iter().map(|range| range.high).max().unwrap_or(0);
+        let start: &Ledger = &timeline.opening.ledger;
         let mut firsts = FxHashMap::default();
-        Classes { first: hashes.iter().enumerate().map(|(node, &hash)| *firsts.entry(hash).or_insert(node)).collect() }
+        for leaf in fit.spread.leaves() {
+            firsts.clear();
+            for &node in fit.spread.members(leaf).iter().filter(|&&node| fit.suits(node)) {
+                let room = start.room(&timeline.stock, needs, node).min(most);
+                let key = (self.classes.histories[node], timeline.opening.rosters[service].own[node], room);
+                first[node] = *firsts.entry(key).or_insert(node);
+            }
+        }
+        first
     }
+}
 
-    fn fingerprints(&self, ledger: &Ledger) -> impl Iterator<Item = u64> {
-        self.first.iter().enumerate().map(|(node, &first)| ledger.fingerprint(node, first as u64))
-    }
+/// Whether a new service ends the same way whatever the others do.
+fn leaves_nothing_to_luck(timeline: &Timeline, shown: &World, service: usize) -> bool {
+    let (fit, version) = (&timeline.fits[timeline.services[service].fit], timeline.services[service].latest());
+    let usable = fit.candidates.iter().filter(|&&node| shown.nodes[node as usize].takes_tasks()).count();
+    usable == 0 || (!version.holds_anything() && (version.mode.is_global() || usable == 1))
 }

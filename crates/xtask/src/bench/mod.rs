@@ -237,5 +237,14 @@ fn swarm() -> Result {
         let [table, json] = in_turn([table.arg(&stack).args(flags), json.arg(&stack).args(flags).arg("--json")])?;
         row(Path::new(name), &[milliseconds(table), milliseconds(json), ratio(SWARMKIT_SECONDS, table.max(json))]);
     }
+    let tasks = save("tasks.txt", &swarm_cluster::outdated_tasks(1000, 200, 50))?;
+    heading("The same, with every service updated one task at a time", &["placing", "updating", "takes"]);
+    for (name, flags) in [("one outcome", &["--no-ranges"][..]), ("with ranges", &[])] {
+        let [mut placing, mut updating] = [(); 2].map(|()| whynode("place", &nodes));
+        let flags = [flags, &["--stack", "bench", "--json"]].concat();
+        let [placing, updating] =
+            in_turn([placing.arg(&stack).args(&flags), updating.arg(&stack).arg(&tasks).args(&flags)])?;
+        row(Path::new(name), &[milliseconds(placing), milliseconds(updating), ratio(updating, placing)]);
+    }
     Ok(())
 }

@@ -39,3 +39,19 @@ pub(super) fn stack(services: usize, replicas: usize) -> String {
     };
     format!("services:\n{}", (0..services).map(service).collect::<String>())
 }
+
+/// `docker stack ps` of that stack as `bench`, with every task on an earlier image.
+pub(super) fn outdated_tasks(nodes: usize, services: usize, replicas: usize) -> String {
+    let mut hosts =
+        [0, 1].map(|tier| (3..nodes).filter(move |node| node % 2 == tier && !node.is_multiple_of(7)).cycle());
+    let mut table = "ID   NAME   IMAGE   NODE   DESIRED STATE   CURRENT STATE   ERROR   PORTS\n".to_owned();
+    for service in 0..services {
+        for (slot, node) in (1..=replicas).zip(&mut hosts[service % TIERS.len()]) {
+            let id = service * replicas + slot;
+            table += &format!(
+                "t{id:011}   bench_app{service}.{slot}   app:old   node{node}   Running   Running 2 days ago\n"
+            );
+        }
+    }
+    table
+}

@@ -148,14 +148,14 @@ fn docker_commands_that_bear_on_no_placement_are_skipped() {
         "sudo docker volume create \\\n  --driver local \\\n  data\n",
         "echo it | docker secret create word -\n",
         "docker config create site - < site.conf\n",
-        "docker stack deploy -c stack.yml shop && docker service ls\n",
+        "docker stack ps shop && docker service ls\n",
         "docker pull nginx && \\\n",
     ] {
         let script = format!("{chore}{create}{chore}{create}");
         assert_eq!(meaning(&[script.as_bytes()]), meaning(&[create.repeat(2).as_bytes()]));
         assert_eq!([named(&script, "unread-line"), named(&script, "unread-prose")].concat(), [""; 0]);
     }
-    for change in ["docker node promote quince", "docker service ls -q | xargs docker service rm"] {
+    for change in ["docker swarm leave", "docker service ls -q | xargs docker service rm"] {
         assert_eq!(named(&format!("{change}\n{create}"), "unread-line"), [change]);
     }
 }

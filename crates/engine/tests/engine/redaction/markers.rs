@@ -322,10 +322,54 @@ Name:\t\tr
 Labels:
  @@=¶
 Service Mode:\tReplicated
+UpdateStatus:
+ Message:\t¶
+Placement:
+ Constraints:\t[node.labels.seal == ¤ node.labels.site!=west]
 ContainerSpec:
+ Image:\t\t©
  Args:\t\t-a §
  Env:\t\tA=¶ B=§
+  ¶
+  Name: §
+ Dir:\t\t/§
+SysCtls:
+ @@: §
+Mounts:
+ Target:\t/data
+  Source:\t/§
+  Type:\t\tbind
+Log Driver:
+ LogOpts:
+  @@:    §
+Resources:
+Endpoint Mode:\tvip
+ Healthcheck:
+  Tests:
+   Test = ¶
 ";
+
+const LABELS: &str = r#"$ docker -H § node inspect -f '{{.Description.Hostname}} {{.Spec.Labels}}' $(docker node ls -q) # ¶
+a map[@@:¶ seal:¤ site:©]
+b {"@@":"¶","seal":"£"}
+§ §
+"#;
+
+const VOLUMES: &str = r#"[{"Name": "v", "Driver": "csi", "Mountpoint": "/§", "Labels": {"@@": "¶"}, "Options": {"@@": "§"},
+  "Status": {"@@": "§"}, "ClusterVolume": {"ID": "v1", "Spec": {"Group": "©", "Secrets": [{"Key": "§", "Secret": "§"}],
+    "AccessMode": {"Scope": "multi", "Sharing": "all", "MountVolume": {"MountFlags": ["password=§"]}}, "Availability": "active"},
+  "PublishStatus": [{"NodeID": "n1", "PublishContext": {"@@": "§", "name": "§"}}],
+  "Info": {"VolumeID": "§", "VolumeContext": {"@@": "¶", "group": "§"}, "AccessibleTopology": [{"Segments": {"@@": "§"}}]}}}]
+"#;
+
+const CHANGES: &str = r#"docker service update --env-add A=§ --env-rm B=§ --label-add @@=§ --container-label-add @@=§ --args "¶" r
+docker service update r --mount-add type=bind,src=/§,dst=/e --constraint-add node.labels.seal!=£ --health-cmd '¶' # ¶
+docker service update --image u:§@registry.test/x --host-add §:§ --user § --log-opt @@=§ --credential-spec file://§ r
+docker --context § service scale r=3 > /§
+A=§ docker stack deploy --with-registry-auth -c stack.yml shop
+docker node promote b && docker login -p §
+docker node rm -f b
+"#;
 
 const STACK: &str = r#"# ¶
 x-env: &env
@@ -395,7 +439,7 @@ docker service update --env-add A=§ --args "¶" r
 const CONSTRAINTS: &str = "node.labels.seal == ¤ # ¶\n# ¶\n- \"node.labels.site != west\"\n";
 const DOT_ENV: &str = "# ¶\nPRIVATE=§\nexport DB=\"¶\" # §\n§==\n";
 
-const INPUTS: [&[&str]; 18] = [
+const INPUTS: [&[&str]; 20] = [
     &[CIB],
     &[FRAGMENT],
     &[CRMSH],
@@ -408,6 +452,8 @@ const INPUTS: [&[&str]; 18] = [
     &[PRETTY, CONSTRAINTS],
     &[NODES, PRETTY_SERVICE, CONSTRAINTS],
     &[NODE_LS, STACK],
+    &[NODE_LS, LABELS, CONSTRAINTS],
+    &[NODES, SERVICES, TASKS, VOLUMES, CHANGES],
     &[NODES, STACK, DOT_ENV],
     &[STATUS],
     &[STATUS_XML],

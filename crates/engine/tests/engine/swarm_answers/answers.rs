@@ -2,11 +2,12 @@ use super::*;
 
 #[test]
 fn each_example_makes_its_point() {
-    assert_eq!(codes(&example!("forgotten-prefix")), ["swarm-tasks-pending", "swarm-unknown-key"]);
-    assert_eq!(codes(&example!("crowded-out")), ["swarm-tasks-pending", "swarm-order-matters"]);
-    assert_eq!(codes(&example!("skewed-spread")), ["swarm-spread-skewed"]);
-    assert_eq!(codes(&example!("silent-global")), ["swarm-global-no-task", "swarm-architecture-name"]);
-    assert_eq!(codes(&example!("stalled-update")), ["swarm-update-stalls"]);
+    let lone = "swarm-quorum-at-risk";
+    assert_eq!(codes(&example!("forgotten-prefix")), ["swarm-tasks-pending", "swarm-unknown-key", lone]);
+    assert_eq!(codes(&example!("crowded-out")), ["swarm-order-matters", "swarm-fits-by-luck", lone]);
+    assert_eq!(codes(&example!("skewed-spread")), ["swarm-spread-skewed", lone]);
+    assert_eq!(codes(&example!("silent-global")), ["swarm-global-no-task", "swarm-architecture-name", lone]);
+    assert_eq!(codes(&example!("stalled-update")), ["swarm-update-stalls", lone]);
     assert_eq!(codes(&example!("lost-zone")), [""; 0]);
 }
 

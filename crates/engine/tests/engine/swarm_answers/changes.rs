@@ -56,7 +56,7 @@ fn scaling_down_takes_from_the_fullest_nodes() {
         ])
     };
     assert_eq!(ranges(&after(session(), &[scale(2)]), "s"), "1 1 0");
-    assert_eq!(ranges(&after(session(), &[scale(1)]), "s"), "0-1 0-1 0");
+    assert_eq!(ranges(&after(session(), &[scale(1)]), "s"), "1 0 0");
     assert_eq!(ranges(&after(session(), &[scale(5)]), "s"), "3 1 1");
 }
 
@@ -207,10 +207,11 @@ fn fixes(nodes: &str, flags: &str) -> Vec<Fix> {
 fn a_fix_labels_first_and_scales_last_or_never() {
     let listing = "HOSTNAME   STATUS   AVAILABILITY\na          Ready    Active\nb          Ready    Active\n";
     let scales = |fix: &Fix| fix.text.contains("scaled");
-    let stateless = fixes(listing, "--constraint node.labels.z==1");
+    assert!(matches!(fixes(listing, "--constraint node.labels.z==1")[0].changes[0], Change::Attribute { .. }));
+    let stateless = fixes(&nodes("a z=1, b"), "--constraint node.labels.z==1");
     assert!(matches!(stateless[0].changes[0], Change::Attribute { .. }), "{}", stateless[0].text);
     assert_eq!(stateless.iter().map(scales).collect::<Vec<_>>(), [false, false, true, true]);
-    let stateful = fixes(listing, "--constraint node.labels.z==1 --mount src=data,dst=/data");
+    let stateful = fixes(&nodes("a z=1, b"), "--constraint node.labels.z==1 --mount src=data,dst=/data");
     assert_eq!(stateful.iter().map(scales).collect::<Vec<_>>(), [false, false]);
     assert_eq!(fixes(&nodes("b 10G"), "--reserve-memory 11G")[0].text, "s reserves 9G of memory");
 }

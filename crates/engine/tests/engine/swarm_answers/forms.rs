@@ -297,8 +297,8 @@ fn spaces_around_a_pretty_label_are_layout_only_in_old_versions() {
 }
 
 #[test]
-fn a_pretty_service_is_refused_only_if_there_is_no_other() {
-    let service = "ID:\t\tsv00000000000000000000000\nName:\t\tweb\nService Mode:\tReplicated\n";
+fn a_pretty_job_is_refused_only_if_there_is_no_other_service() {
+    let service = "ID:\t\tsv00000000000000000000000\nName:\t\tweb\nService Mode:\n";
     assert_eq!(refusal(&[PRETTY, service]).code, "swarm-form-unsupported");
     let session = open(&[&format!("{PRETTY}{service}"), &stack("")]);
     assert_eq!((ranges(&session, "s"), told(&session, "swarm-form-unsupported").len()), ("1".into(), 1));

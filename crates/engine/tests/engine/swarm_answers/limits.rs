@@ -125,6 +125,20 @@ fn settings() {
 }
 
 #[test]
+fn commands_and_volumes() {
+    holds(DOCKER_COMMANDS, |count| {
+        vec![format!("docker service create --name s x\ndocker service scale{}", " s=0".repeat(count - 1))]
+    });
+    holds(CLUSTER_VOLUMES, |count| {
+        let volume = |index| format!("{{\"Name\": \"v{index}\", \"ClusterVolume\": {{\"Spec\": {{}}}}}}\n");
+        vec![(0..count).map(volume).collect()]
+    });
+    let variables: String = (0..2000).map(|index| format!(" -e V{index}=")).collect();
+    let script = format!("docker service create --name s{variables} x\ndocker service scale{}", " s=0".repeat(1000));
+    assert!(refusal(&[&script]).message.ends_with(SERVICE_SETTINGS.what));
+}
+
+#[test]
 fn node_update_words() {
     let labels = |words: usize| (4..words).map(|index| format!(" --label-add={index}")).collect::<String>();
     holds(NODE_UPDATE_WORDS, |words| vec![nodes("a"), format!("docker node update a{}", labels(words))]);

@@ -33,7 +33,8 @@ fn a_task_that_keeps_failing_is_not_called_running() {
             let tasks = table(rows);
             let session = open(&given.iter().chain([&tasks]).map(String::as_str).collect::<Vec<_>>());
             assert_eq!(told(&session, "swarm-tasks-failing"), [clause.as_str()]);
-            assert_eq!(session.explain("s", None).unwrap().headline, format!("{clause}."));
+            let doubt = if given.is_empty() { " Without the whole configuration, the answer is in doubt." } else { "" };
+            assert_eq!(session.explain("s", None).unwrap().headline, format!("{clause}.{doubt}"));
         }
         let session = open(&[&nodes("a, b"), &commands(&["s"]), &table(rows)]);
         assert_eq!(session.table(&TableQuery::default()).unwrap().rows[0].status, "0 of 1 running");
@@ -67,7 +68,7 @@ fn failures_that_are_past_are_no_problem() {
     let unlisted = open(&[&nodes("a manager"), &table(&[steady, "s.2   image   a   Shutdown   Failed 1 year ago"])]);
     assert_eq!(codes(&unlisted), ["swarm-settings-unknown"]);
     let mended = open(&[&nodes("a"), "services: {s: {image: 'image:2'}}", &table(&[&format!("shop_{REJECTED}")])]);
-    assert_eq!(mended.summary().unwrap().headline, "The one task finds a node.");
+    assert_eq!(mended.summary().unwrap().headline, "1 service is updated.");
 }
 
 #[test]
@@ -81,7 +82,7 @@ fn a_stalled_update_is_told_with_its_cause() {
     let session = open(&[&nodes("a"), stack, &tasks]);
     assert_eq!(session.summary().unwrap().headline, "1 update is stalled.");
     assert!(session.explain("s", None).unwrap().headline.starts_with("shop_s is stalled in an update"));
-    assert!(evidence(&session)[0].contains("it allows at most 1 task per node; a runs 1"));
+    assert!(evidence(&session)[0].contains("a has reached its limit of 1 per node"));
     let newer = open(&[&nodes("a"), &stack.replace(":2", ":3"), &tasks]);
     assert!(told(&newer, "swarm-update-stalled").is_empty());
 }

@@ -2,13 +2,18 @@
 
 mod answers;
 mod changes;
+mod commanding;
 mod forms;
 mod limits;
 mod listed;
+mod over_time;
+mod printed;
 mod properties;
 mod redeploying;
+mod rollouts;
 mod scheduling;
 mod scripts;
+mod stacks;
 
 use report::*;
 use serde_json::{Value, json};
@@ -45,6 +50,10 @@ fn node(index: usize, description: &str) -> Value {
                 let offer = json!([{"DiscreteResourceSpec": {"Kind": "gpu", "Value": count.parse::<u32>().unwrap()}}]);
                 node["Description"]["Resources"]["GenericResources"] = offer;
             }
+            (_, Some(("csi", zone))) => {
+                let plugin = json!({"PluginName": "disks", "AccessibleTopology": {"Segments": {"zone": zone}}});
+                node["Description"]["CSIInfo"] = json!([plugin]);
+            }
             (_, Some((name, value))) => node["Spec"]["Labels"][name] = value.into(),
             ("manager", _) => {
                 node["Spec"]["Role"] = word.into();
@@ -60,6 +69,27 @@ fn node(index: usize, description: &str) -> Value {
         }
     }
     node
+}
+
+/// `docker volume inspect` output for volumes such as `"data single none group=g zone=east pause"`, if there are any.
+fn volumes(descriptions: &[&str]) -> Option<String> {
+    let volume = |description: &&str| {
+        let mut words = description.split_whitespace();
+        let mut volume =
+            json!({"Name": words.next().unwrap(), "Driver": "disks", "Mountpoint": "", "ClusterVolume": {}});
+        let cluster = &mut volume["ClusterVolume"];
+        for word in words {
+            match (word, word.split_once('=')) {
+                (_, Some(("group", group))) => cluster["Spec"]["Group"] = group.into(),
+                (_, Some((_, zone))) => cluster["Info"]["AccessibleTopology"] = json!([{"Segments": {"zone": zone}}]),
+                ("single" | "multi", _) => cluster["Spec"]["AccessMode"]["Scope"] = word.into(),
+                ("pause" | "drain", _) => cluster["Spec"]["Availability"] = word.into(),
+                _ => cluster["Spec"]["AccessMode"]["Sharing"] = word.into(),
+            }
+        }
+        volume
+    };
+    (!descriptions.is_empty()).then(|| format!("{:#}", descriptions.iter().map(volume).collect::<Value>()))
 }
 
 /// One `docker service create` line for each `"NAME FLAGS"`.

@@ -3,8 +3,8 @@
 use fastrand::Rng;
 use input::Input;
 use swarm::answers::placement::{Placement, Scope};
-use swarm::schedule::chance::Dice;
 use swarm::schedule::range::Basis;
+use swarm::schedule::survey::sampled;
 
 use super::*;
 use crate::testing::Throws;
@@ -40,8 +40,8 @@ fn generate(seed: u64) -> [String; 3] {
     let services: Vec<String> = (0..=dice.usize(..3))
         .map(|index| format!("s{index} {}", flags.map(|options| dice.pick(options)).join(" ")))
         .collect();
-    let running: Vec<(&str, &str)> =
-        (0..dice.usize(..6).saturating_sub(2)).map(|_| ("s0.1", dice.pick(names))).collect();
+    let slots = &["s0.1", "s0.2", "s0.3"][..dice.usize(..6).saturating_sub(2)];
+    let running: Vec<(&str, &str)> = slots.iter().map(|&slot| (slot, dice.pick(names))).collect();
     [nodes(&described.join(",")), commands(&services), task_table(&running)]
 }
 
@@ -49,11 +49,12 @@ fn session(texts: &[String]) -> Session {
     open(&texts.iter().map(String::as_str).collect::<Vec<_>>())
 }
 
-fn placement(texts: &[String]) -> Placement {
+pub(super) fn placement(texts: &[String]) -> Placement {
     let Ok(Input::Swarm(sources, _)) = input::load(&texts.iter().map(String::as_str).collect::<Vec<_>>()) else {
         panic!()
     };
-    Placement::new(swarm::read::read(&sources, &Options::default()).unwrap().cluster, Scope::AllOutcomes).unwrap()
+    let reading = swarm::read::read(&sources, &[], &Options::default()).unwrap();
+    Placement::new(reading.cluster, reading.script, Scope::AllOutcomes).unwrap()
 }
 
 /// The exhaustive search takes short cuts that a plain run with dice does not, so each checks the other.
@@ -62,10 +63,7 @@ fn exact_ranges_are_those_that_random_runs_reach() {
     let mut varying = 0;
     for seed in 0..120 {
         let placement = placement(&generate(seed));
-        let is_open = |placed: swarm::answers::placement::Placed<'_>| {
-            placed.ranges().basis != Basis::Exact || !placed.demand.shed_ties.is_empty()
-        };
-        if placement.services().any(is_open) {
+        if placement.services().any(|placed| placed.ranges().basis != Basis::Exact) {
             continue;
         }
         let expected: Vec<Vec<[u32; 2]>> = placement
@@ -73,10 +71,9 @@ fn exact_ranges_are_those_that_random_runs_reach() {
             .map(|placed| placed.ranges().nodes.iter().map(|range| range.ends()).collect())
             .collect();
         let mut seen = vec![vec![[u32::MAX, 0]; placement.nodes().len()]; expected.len()];
-        let mut dice = Dice::new(seed);
         for run in 0..20_000 {
-            let tasks = placement.problem.run(&placement.order, &mut dice);
-            for (seen, &tasks) in seen.iter_mut().flatten().zip(tasks.iter().flatten()) {
+            let world = sampled(&placement.timeline, run).finish().unwrap();
+            for (seen, &tasks) in seen.iter_mut().flatten().zip(world.rosters.iter().flat_map(|roster| &roster.own)) {
                 *seen = [seen[0].min(tasks), seen[1].max(tasks)];
             }
             if run >= 100 && seen == expected {
@@ -127,22 +124,16 @@ fn every_offered_fix_works() {
     for seed in 0..25 {
         let texts = generate(seed);
         let (mut session, placement) = (session(&texts), placement(&texts));
-        let (service, node) = (placement.tasks.len() - 1, seed as usize % placement.nodes().len());
+        let (service, node) = (placement.cluster.services.len() - 1, seed as usize % placement.nodes().len());
         let (name, host) = (format!("s{service}"), format!("n{node}"));
         for fix in session.fixes(&name, &host).unwrap().fixes {
             session.what_if(&fix.changes).unwrap();
             assert!(run(&session, &name).nodes[node].tasks > 0, "seed {seed}: {}", fix.text);
             // Again with dice that the search never threw.
-            for luck in 100..110 {
-                let mut cluster = placement.settled();
-                for step in swarm::answers::story::steps(&fix.changes) {
-                    for change in step {
-                        cluster.apply(change).unwrap();
-                    }
-                    cluster = Placement::drawn(cluster, Scope::OneOutcome, &mut Dice::new(luck)).unwrap().settled();
-                }
-                let tasks = &cluster.services[service].deployed.as_ref().unwrap().tasks;
-                assert!(tasks.iter().any(|&(host, _)| host == node), "seed {seed}: {}", fix.text);
+            let fixed = placement.after(&fix.changes, Scope::OneOutcome).unwrap();
+            for luck in 5000..5010 {
+                let world = sampled(&fixed.timeline, luck).finish().unwrap();
+                assert!(world.rosters[service].own[node] > 0, "seed {seed}: {}", fix.text);
             }
             offered += 1;
         }
@@ -244,6 +235,7 @@ fn ask_everything(session: &Session) {
         assert!(table.rows.iter().all(|row| row.cells.len() == table.columns.len()));
     }
     for name in &inventory.resources {
+        assert!(session.rollout(Some(name)).unwrap().headline.ends_with('.'));
         for node in [None, inventory.nodes.first().map(|node| node.name.as_str())] {
             assert!(session.explain(name, node).unwrap().headline.ends_with('.'));
         }

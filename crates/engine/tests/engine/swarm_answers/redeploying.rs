@@ -30,10 +30,10 @@ fn a_changed_task_is_placed_anew_and_a_changed_placement_is_not() {
     ] {
         let session = redeployed(&new);
         assert_eq!(ranges(&session, "shop_db"), "0-1 0-1", "{setting}");
-        let expected = format!("the tasks of shop_db are placed anew, as the stack file changes its {setting}");
+        let expected = format!("the tasks of shop_db are replaced, as the stack file changes its {setting}");
         assert_eq!(told(&session, "swarm-tasks-replaced"), [expected]);
     }
-    assert_eq!(redeployed(&reserving("64G")).summary().unwrap().headline, "1 task stays pending.");
+    assert_eq!(redeployed(&reserving("64G")).summary().unwrap().headline, "1 update stalls.");
     let global = run(&redeployed(&stack("deploy: {mode: global}")), "shop_db");
     assert_eq!(global.error.unwrap(), "service mode change is not allowed");
 }

@@ -123,7 +123,7 @@ fn platforms_and_plugins_come_from_inspection() {
 }
 
 #[test]
-fn a_cluster_volume_is_not_judged() {
+fn a_cluster_volume_that_is_not_given_is_not_judged() {
     let session = cluster("a, b", &["db --mount type=cluster,src=data,dst=/d"]);
     assert_eq!(named(run(&session, "db").nodes[0].unknown), "cluster_volume");
     assert_eq!(run(&session, "db").running_range, [0, 1]);

@@ -82,11 +82,10 @@ fn node_updates_are_applied() {
         assert_eq!(ranges(&session, "s"), expected, "{update}");
         assert!(told(&session, "swarm-command-skipped").is_empty());
     }
-    assert_eq!(read("docker service create x\ndocker node update --label-add z=1 a").1, ["swarm-node-updated-first"]);
 }
 
 #[test]
-fn other_changes_to_what_exists_are_skipped_aloud() {
+fn changes_that_cannot_be_made_are_skipped_aloud() {
     let script = "docker node update --label-add a=b gone\ndocker node update --label-add a=$B a\n\
         docker node update --availability drain --rol x a\ndocker service create x\n\
         docker service update --replicas 2 s\ndocker service scale s=5\n";

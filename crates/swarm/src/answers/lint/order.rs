@@ -4,7 +4,8 @@ use base::diagnostic::Diagnostic;
 use base::words::{count, list};
 
 use crate::answers::placement::Placement;
-use crate::schedule::chance::Dice;
+use crate::schedule::chance::{Dice, Luck};
+use crate::schedule::play::Play;
 use crate::schedule::range::Basis;
 
 /// In nodes looked at.
@@ -15,30 +16,31 @@ const RUNS_PER_ORDER: usize = 12;
 /// Tries the given order, its reverse, the hungriest first and last, and some at random. An order counts as fitting
 /// if every run of it places all tasks.
 pub(super) fn check(placement: &Placement) -> Option<Diagnostic> {
-    let (problem, given) = (&placement.problem, &placement.order);
-    let first_new = given.partition_point(|&service| placement.cluster.services[service].deployed.is_some());
-    let competes =
-        |service: &usize| !problem.demands[*service].needs.is_empty() && problem.demands[*service].missing() > 0;
+    let (demands, given) = (&placement.demands.services, &placement.order);
+    let competes = |service: &usize| !demands[*service].needs.is_empty() && demands[*service].missing() > 0;
+    let mut deployments = placement.timeline.phases.iter().filter(|phase| phase.submissions.len() > 1);
+    let deployed = deployments.next_back()?.submissions.iter().filter(|submission| submission.version == 0);
+    let new: Vec<usize> = deployed.map(|submission| submission.service).collect();
+    let is_short = |service: &usize| placement.service(*service).ranges().pending.high > 0;
     let is_bounded = || placement.services().any(|placed| placed.ranges().basis == Basis::Bounded);
-    if given[first_new..].iter().filter(|service| competes(service)).count() < 2 || is_bounded() {
+    if new.iter().filter(|service| competes(service)).count() < 2 || !given.iter().any(is_short) || is_bounded() {
         return None;
     }
-    let runs = BUDGET / (problem.cost() + problem.start.size());
+    let runs = BUDGET / placement.cost();
     let orders = (runs / RUNS_PER_ORDER).clamp(4, MOST_ORDERS);
     let mut dice = Dice::new(2);
     let mut trials = Vec::new();
     for turn in 0..orders {
-        let mut order = given.clone();
-        let new = &mut order[first_new..];
-        let appetite = |service: usize| problem.demands[service].needs.iter().rev().map(|need| need.takes);
+        let mut order = new.clone();
+        let appetite = |service: usize| demands[service].needs.iter().rev().map(|need| need.takes);
         match turn {
             0 => {}
-            1 => new.reverse(),
-            2 => new.sort_by(|&a, &b| appetite(a).cmp(appetite(b))),
-            3 => new.sort_by(|&a, &b| appetite(b).cmp(appetite(a))),
-            _ => dice.shuffle(new),
+            1 => order.reverse(),
+            2 => order.sort_by(|&a, &b| appetite(a).cmp(appetite(b))),
+            3 => order.sort_by(|&a, &b| appetite(b).cmp(appetite(a))),
+            _ => dice.shuffle(&mut order),
         }
-        let outcomes = (0..(runs / orders).clamp(1, RUNS_PER_ORDER)).map(|_| shortfalls(placement, &order, &mut dice));
+        let outcomes = (0..(runs / orders).clamp(1, RUNS_PER_ORDER)).map(|seed| shortfalls(placement, &order, seed));
         let worst = outcomes.max_by_key(|short| short.iter().map(|(_, tasks)| tasks).sum::<u32>())?;
         trials.push((order, worst));
     }
@@ -46,7 +48,7 @@ pub(super) fn check(placement: &Placement) -> Option<Diagnostic> {
     let (bad, short) = trials.iter().find(|(_, short)| !short.is_empty())?;
     let name = |service: &usize| placement.service(*service).name();
     let sequence = |order: &[usize]| {
-        let names: Vec<&str> = order[first_new..].iter().filter(|service| competes(service)).map(name).collect();
+        let names: Vec<&str> = order.iter().filter(|service| competes(service)).map(name).collect();
         names[..names.len().min(8)].join(", ") + if names.len() > 8 { ", ..." } else { "" }
     };
     if sequence(good) == sequence(bad) {
@@ -68,18 +70,20 @@ pub(super) fn check(placement: &Placement) -> Option<Diagnostic> {
 }
 
 /// The services that one run leaves short, with the number of tasks. Those that fit in no order are left out.
-fn shortfalls(placement: &Placement, order: &[usize], dice: &mut Dice) -> Vec<(usize, u32)> {
-    let problem = &placement.problem;
-    let short = |(service, tasks): (usize, Vec<u32>)| {
+fn shortfalls(placement: &Placement, order: &[usize], seed: usize) -> Vec<(usize, u32)> {
+    let (timeline, start) = (&placement.timeline, &placement.demands.start);
+    let mut ranks = vec![0; timeline.services.len()];
+    order.iter().enumerate().for_each(|(rank, &service)| ranks[service] = rank);
+    let play = Play { ranks: Some(&ranks), ..Play::new(timeline, Luck::Shown(Dice::new(seed as u64))) };
+    let Ok(world) = play.finish() else { return Vec::new() };
+    let short = |&service: &usize| {
         let placed = placement.service(service);
-        let pending = placed.demand.wanted().saturating_sub(tasks.iter().sum());
-        let room_alone = || {
-            let rooms = placed.usable();
-            rooms
-                .map(|node| problem.room(placed.demand, placed.demand.kept[node], &problem.start, node))
-                .fold(0, u32::saturating_add)
-        };
-        (pending > 0 && room_alone() >= placed.demand.missing()).then_some((service, pending))
+        let (demand, pending) = (placed.demand, world.rosters[service].census(placed.lineage()).pending);
+        let cap = if demand.is_global() { 1 } else { demand.cap };
+        let room =
+            |node: usize| start.room(&timeline.stock, &demand.needs, node).min(cap.saturating_sub(demand.kept[node]));
+        let room_alone = || placed.usable().map(room).fold(0, u32::saturating_add);
+        (pending > 0 && room_alone() >= demand.missing()).then_some((service, pending))
     };
-    problem.run(order, dice).into_iter().enumerate().filter_map(short).collect()
+    order.iter().filter_map(short).collect()
 }

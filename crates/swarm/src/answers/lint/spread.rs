@@ -17,7 +17,7 @@ pub fn check(placed: Placed<'_>, catalogue: &Catalogue<'_>) -> Vec<Diagnostic> {
     for written in &placed.service.spread {
         match Label::parse(&written.text).filter(|_| !placed.demand.is_global()) {
             None => found.push(ignored(placed, written, catalogue)),
-            Some(_) if !placed.demand.spread.is_known => {}
+            Some(_) if !placed.demand.fit.spread.is_known => {}
             Some(label) => {
                 let span = written.span;
                 let slip = catalogue.label_slip(&label, span).or_else(|| value_case(placed, &label, span));
@@ -72,7 +72,7 @@ fn unlabelled(placed: Placed<'_>, label: &Label, span: Span) -> Option<Diagnosti
 
 /// Among the children of groups at `depth`: one that can get more than an even share, because another falls short.
 fn skew(placed: Placed<'_>, depth: usize, span: Span) -> Option<Diagnostic> {
-    let (spread, ranges) = (&placed.demand.spread, placed.ranges());
+    let (spread, ranges) = (&placed.demand.fit.spread, placed.ranges());
     if ranges.basis == Basis::Bounded || placed.demand.missing() == 0 {
         return None;
     }

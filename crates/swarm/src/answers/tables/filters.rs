@@ -17,7 +17,7 @@ pub(super) fn sheet<'a>(placed: Placed<'a>, locator: &Locator) -> Sheet<'a> {
         columns: node_columns(placement, locator),
         ..Table::default()
     };
-    if let Some(rejection) = &placed.demand.rejection {
+    if let Some(rejection) = placed.rejection() {
         table.notes.push(format!("The manager refuses {}: {}", placed.name(), rejection.words));
         table.rows.push(service_row(placed, locator));
         return Sheet { table, cells: Box::new(move |_| task_cells(placed, &moment, Detail::Full)) };

@@ -26,7 +26,7 @@ pub fn sheet<'a>(placement: &'a Placement, query: &TableQuery, locator: &Locator
         }
         TableKind::Reservations => reservations::sheet(placement, locator),
         TableKind::Spread => {
-            service(|placed| !placed.demand.spread.labels.is_empty())?.map_or_else(empty, spread::sheet)
+            service(|placed| !placed.demand.fit.spread.labels.is_empty())?.map_or_else(empty, spread::sheet)
         }
     };
     sheet.table.kind = query.kind;

@@ -8,15 +8,15 @@ use crate::answers::placement::{Placed, Placement};
 use crate::model::quantity::{cpu_number, memory_number_and_unit};
 use crate::schedule::ledger::Reservable;
 
-/// A row of the reservations: a resource with its position in the stock, and a service with what each task takes.
+/// A row of the reservations: a resource with its position in the stock, and a service that takes some.
 struct Holding<'a> {
     resource: Reservable,
     stocked: Option<usize>,
-    holder: Option<(Placed<'a>, i64)>,
+    holder: Option<(Placed<'a>, usize)>,
 }
 
 pub(super) fn sheet<'a>(placement: &'a Placement, locator: &Locator) -> Sheet<'a> {
-    let stock = &placement.problem.stock;
+    let stock = &placement.timeline.stock;
     let generic = stock.resources.iter().filter(|resource| matches!(resource, Reservable::Generic(_)));
     let (mut rows, mut holdings) = (Vec::new(), Vec::new());
     for resource in [Reservable::Cpu, Reservable::Memory].iter().chain(generic) {
@@ -24,11 +24,11 @@ pub(super) fn sheet<'a>(placement: &'a Placement, locator: &Locator) -> Sheet<'a
         let total = |of: &dyn Fn(usize) -> i64| placement.nodes().map(of).fold(0, i64::saturating_add);
         let used = total(&|node| stocked.map_or(0, |at| placement.end.used(at, node)));
         let status = format!("{} reserved", resource.amount(used));
-        let fold = if placement.tasks.len() > 20 { Fold::Folded } else { Fold::Open };
+        let fold = if placement.cluster.services.len() > 20 { Fold::Folded } else { Fold::Open };
         let name = resource.name();
         rows.push(Row { key: name.clone(), name, kind: RowKind::Reservation, fold, status, ..Row::default() });
         holdings.push(Holding { resource: resource.clone(), stocked, holder: None });
-        for &(service, need) in stocked.map_or(&[][..], |at| &stock.takers[at]) {
+        for &(service, need) in stocked.map_or(&[][..], |at| &placement.takers[at]) {
             let placed = placement.service(service);
             rows.push(Row {
                 key: format!("{}/{}", resource.name(), placed.name()),
@@ -37,7 +37,7 @@ pub(super) fn sheet<'a>(placement: &'a Placement, locator: &Locator) -> Sheet<'a
                 place: locator.place(need.span),
                 ..service_row(placed, locator)
             });
-            holdings.push(Holding { resource: resource.clone(), stocked, holder: Some((placed, need.takes)) });
+            holdings.push(Holding { resource: resource.clone(), stocked, holder: Some((placed, need.resource)) });
         }
     }
     let mut notes = vec!["Only reservations count in placement. Limits and real use play no part.".to_owned()];
@@ -57,8 +57,8 @@ impl Holding<'_> {
         let used = self.stocked.map_or(0, |at| placement.end.used(at, node));
         match (self.holder, self.resource.amount_on(&placement.cluster.nodes[node])) {
             (Some((placed, _)), _) if placed.tasks[node] == 0 => Cell::default(),
-            (Some((placed, takes)), _) => {
-                cell(report::Verdict::Chosen, amount(takes.saturating_mul(placed.tasks[node].into())), None)
+            (Some((placed, resource)), _) => {
+                cell(report::Verdict::Chosen, amount(placed.holding(resource, node, placed.tasks[node])), None)
             }
             (None, None) => cell(report::Verdict::Unknown, format!("{} of ?", amount(used)), None),
             (None, Some(total)) => {

@@ -8,7 +8,7 @@ use crate::answers::placement::Placed;
 use crate::schedule::range::Basis;
 
 pub(super) fn sheet(placed: Placed<'_>) -> Sheet<'_> {
-    let spread = &placed.demand.spread;
+    let spread = &placed.demand.fit.spread;
     let figure = |name: &str| Column { name: name.into(), kind: ColumnKind::Figure, ..Column::default() };
     let mut table = Table {
         title: format!("How {} is spread", placed.name()),

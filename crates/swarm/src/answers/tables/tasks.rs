@@ -19,7 +19,7 @@ pub fn service_of_row<'a>(placement: &'a Placement, key: &str) -> Result<Placed<
 
 pub(super) fn service_row(placed: Placed<'_>, locator: &Locator) -> Row {
     // Only a service that is refused can share its name with an earlier one.
-    let is_first = placed.demand.rejection.is_none()
+    let is_first = placed.rejection().is_none()
         || placed.placement.find(placed.name()).is_ok_and(|first| first.index == placed.index);
     Row {
         key: if is_first { placed.name().to_owned() } else { format!("{}#{}", placed.name(), placed.index) },
@@ -50,7 +50,7 @@ pub(super) fn sheet<'a>(placement: &'a Placement, detail: Detail, locator: &Loca
 }
 
 pub(super) fn task_cells(placed: Placed<'_>, moment: &LoadBefore, detail: Detail) -> Vec<Cell> {
-    if placed.demand.rejection.is_some() {
+    if !placed.lineage().exists() {
         return vec![Cell::default(); placed.tasks.len()];
     }
     let mut requirements = placed.requirements();

@@ -3,11 +3,11 @@
 use base::shell::{operand, shell_word};
 use report::{Change, Commands};
 
-use crate::answers::story::steps;
 use crate::model::cluster::Cluster;
 use crate::model::constraint::{Label, LabelOwner, same_constraint};
 use crate::model::node::{Availability, Node, State};
 use crate::model::service::{Service, ServiceForm};
+use crate::model::what_if::steps;
 
 pub struct Script {
     pub commands: Commands,
@@ -23,12 +23,12 @@ pub fn script(cluster: &Cluster, changes: &[Change]) -> Script {
         // The flags of each `docker service update`, by service.
         let mut updates: Vec<(String, Vec<String>)> = Vec::new();
         for change in step {
-            script.add(&cluster, change, &mut |service, flag, value| {
+            script.add(&cluster, change, &mut |service, flag| {
                 let at = updates.partition_point(|(name, _)| name.as_str() < service);
                 if updates.get(at).is_none_or(|(name, _)| name != service) {
                     updates.insert(at, (service.to_owned(), Vec::new()));
                 }
-                updates[at].1.extend([flag, value].map(str::to_owned));
+                updates[at].1.extend(flag.iter().map(|&word| word.to_owned()));
             });
             if cluster.apply(change).is_err() {
                 return script;
@@ -39,7 +39,7 @@ pub fn script(cluster: &Cluster, changes: &[Change]) -> Script {
             script.run("service update --detach", &flags.iter().map(String::as_str).collect::<Vec<_>>(), service);
         }
     }
-    if cluster.stack.is_none() && script.commands.lines.iter().any(|line| line.contains(UNKNOWN_STACK)) {
+    if script.commands.lines.iter().any(|line| line.contains(UNKNOWN_STACK)) {
         script.notes.push("In the commands, STACK stands for the stack's name, which `--stack` gives.".into());
     }
     script
@@ -48,16 +48,16 @@ pub fn script(cluster: &Cluster, changes: &[Change]) -> Script {
 /// Stands for the name of a stack, which is in front of each of its services' names.
 const UNKNOWN_STACK: &str = "STACK_";
 
-fn name_in_swarm(cluster: &Cluster, service: &Service) -> String {
-    let is_bare = service.origin == ServiceForm::Stack && cluster.stack.is_none() && service.id.is_none();
+fn name_in_swarm(service: &Service) -> String {
+    let is_bare = service.origin == ServiceForm::Stack && service.stack.is_none() && service.id.is_none();
     format!("{}{}", if is_bare { UNKNOWN_STACK } else { "" }, service.name)
 }
 
 impl Script {
-    fn add(&mut self, cluster: &Cluster, change: &Change, update: &mut dyn FnMut(&str, &str, &str)) -> Option<()> {
+    fn add(&mut self, cluster: &Cluster, change: &Change, update: &mut dyn FnMut(&str, &[&str])) -> Option<()> {
         let node = |name: &str| cluster.find_node(name).ok().map(|index| &cluster.nodes[index]);
         let find = |name: &str| cluster.find_service(name).ok().map(|index| &cluster.services[index]);
-        let service = |name: &str| find(name).map(|service| name_in_swarm(cluster, service));
+        let service = |name: &str| find(name).map(name_in_swarm);
         match change {
             Change::Standby { node: name } => self.update_node(node(name)?, "--availability", "drain"),
             Change::Online { node: name } => {
@@ -96,19 +96,23 @@ impl Script {
                     // The client removes a constraint only by its exact text.
                     for written in each.constraints.iter().filter(|written| same_constraint(&written.text, constraint))
                     {
-                        update(&name_in_swarm(cluster, each), "--constraint-rm", &written.text);
+                        update(&name_in_swarm(each), &["--constraint-rm", &written.text]);
                     }
                 }
             }
-            Change::Constrain { service: name, constraint } => update(&service(name)?, "--constraint-add", constraint),
+            Change::Constrain { service: name, constraint } => {
+                update(&service(name)?, &["--constraint-add", constraint]);
+            }
             Change::Scale { service: name, replicas } => {
                 self.run("service scale", &[], &format!("{}={replicas}", service(name)?));
             }
             Change::MaxPerNode { service: name, tasks } => {
-                update(&service(name)?, "--replicas-max-per-node", &tasks.to_string());
+                update(&service(name)?, &["--replicas-max-per-node", &tasks.to_string()]);
             }
-            Change::ReserveCpu { service: name, cpus } => update(&service(name)?, "--reserve-cpu", cpus),
-            Change::ReserveMemory { service: name, memory } => update(&service(name)?, "--reserve-memory", memory),
+            Change::ReserveCpu { service: name, cpus } => update(&service(name)?, &["--reserve-cpu", cpus]),
+            Change::ReserveMemory { service: name, memory } => update(&service(name)?, &["--reserve-memory", memory]),
+            Change::UpdateOrder { service: name, order } => update(&service(name)?, &["--update-order", order.name()]),
+            Change::ForceUpdate { service: name } => update(&service(name)?, &["--force"]),
             Change::AddNode { node: name, .. } => {
                 self.notes.push(format!("`docker swarm join-token worker` prints the command that makes {name} join."));
             }

@@ -10,7 +10,6 @@ use report::{Change, Document, Locator, Options, Takeaway};
 use self::commands::{Script, script};
 use crate::model::cluster::Cluster;
 use crate::model::service::Service;
-use crate::model::settings::settings;
 
 pub fn takeaway(
     given: &Cluster,
@@ -26,10 +25,14 @@ pub fn takeaway(
     if text != nodes::inspect(&given.nodes) {
         files.push(Document { name: "nodes-changed.json".into(), text });
     }
-    let altered: Vec<(&Service, &Service)> =
-        given.services.iter().zip(&changed.services).filter(|(old, new)| settings(old) != settings(new)).collect();
+    let altered: Vec<(&Service, &Service)> = given
+        .services
+        .iter()
+        .zip(&changed.services)
+        .filter(|(old, new)| stack::editable(old) != stack::editable(new))
+        .collect();
     match altered.first().map(|_| stack::edited(&altered, &changed, options, locator)) {
-        Some(Some(stack)) => files.push(stack),
+        Some(Some(stacks)) => files.extend(stacks),
         Some(None) => notes.push("The services' files are not edited: that takes a stack file in block style, with each setting written out.".into()),
         None => {}
     }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::model::node::{Labels, Node, Plugin, Raft, Role};
 
 pub(super) fn inspect(nodes: &[Node]) -> String {
-    let mut nodes: Vec<Value> = nodes.iter().map(node).collect();
+    let mut nodes: Vec<Value> = nodes.iter().filter(|node| !node.is_removed).map(node).collect();
     nodes.iter_mut().for_each(drop_unknown);
     format!("{:#}\n", Value::Array(nodes))
 }
@@ -37,7 +37,10 @@ fn description(node: &Node) -> Value {
     let generic: Option<Value> = node.generic.as_ref().map(|kinds| kinds.iter().map(offer).collect());
     let [memory, cpus] = [node.memory, node.nano_cpus].map(|amount| amount.map(|amount| amount.value));
     let platform = node.platform.as_ref().map(|own| json!({ "Architecture": *own.architecture, "OS": *own.os }));
+    let topology = |(plugin, segments): &(Text, Labels)| json!({ "AccessibleTopology": { "Segments": labels(segments) }, "PluginName": **plugin });
+    let topologies: Option<Value> = node.topologies.as_ref().map(|plugins| plugins.iter().map(topology).collect());
     json!({
+        "CSIInfo": topologies,
         "Engine": { "Labels": node.engine_labels.as_ref().map(labels), "Plugins": plugins },
         "Hostname": node.hostname.as_str(),
         "Platform": platform,

@@ -1,13 +1,20 @@
-//! A stack file with only the changed lines touched.
+//! Stack files with only the changed lines touched.
 
 use input::Input;
-use report::{Document, Locator, Options};
+use itertools::Itertools;
+use report::{Document, Locator, Options, Settings, UpdateOrder};
 
 use crate::model::cluster::Cluster;
 use crate::model::quantity::{cpu_number, memory_argument};
 use crate::model::service::{Mode, Service, ServiceForm, Written};
 use crate::model::settings::settings;
 use crate::read;
+use crate::schedule::manager::manage;
+
+/// All of a service that a what-if can change and a file can hold.
+pub(super) fn editable(service: &Service) -> (Settings, UpdateOrder) {
+    (settings(service), service.update.unwrap_or_default().order)
+}
 
 /// The edit is kept only if reading the files again gives the changed services, which anchors can prevent.
 pub(super) fn edited(
@@ -15,14 +22,28 @@ pub(super) fn edited(
     changed: &Cluster,
     options: &Options,
     locator: &Locator,
-) -> Option<Document> {
-    let file = altered.first()?.0.span.file;
-    let position = file.0 as usize;
-    let original = locator.text(position);
+) -> Option<Vec<Document>> {
+    let mut texts: Vec<&str> = locator.texts().collect();
+    let files = altered.iter().map(|(old, _)| old.span.file.0 as usize).unique();
+    let edits = files.map(|file| Some((file, edit(texts.get(file)?, file, altered)?))).collect::<Option<Vec<_>>>()?;
+    for (file, text) in &edits {
+        texts[*file] = text;
+    }
+    let Ok(Input::Swarm(sources, _)) = input::load(&texts) else { return None };
+    let names: Vec<&str> = (0..texts.len()).map(|file| locator.name(file)).collect();
+    let reading = read::read(&sources, &names, options).ok()?;
+    let reread = manage(&reading.cluster, &reading.script, &[]).ok()?.cluster;
+    let is_faithful = reread.services.iter().map(editable).eq(changed.services.iter().map(editable));
+    let document = |(file, text)| Document { name: locator.name(file).to_owned(), text };
+    is_faithful.then(|| edits.into_iter().map(document).collect())
+}
+
+fn edit(original: &str, file: usize, altered: &[(&Service, &Service)]) -> Option<String> {
     let mut outline = YamlLines { lines: original.lines().map(str::to_owned).collect() };
+    let own = altered.iter().filter(|(old, _)| old.span.file.0 as usize == file);
     // From the bottom up, so that the lines above keep their numbers.
-    for &(old, new) in altered.iter().rev() {
-        if old.origin != ServiceForm::Stack || old.span.file != file {
+    for &(old, new) in own.sorted_by_key(|(old, _)| old.span).rev() {
+        if old.origin != ServiceForm::Stack {
             return None;
         }
         let line = original.get(..old.span.bytes().start)?.matches('\n').count();
@@ -32,18 +53,11 @@ pub(super) fn edited(
         }
     }
     let newline = if original.contains("\r\n") { "\r\n" } else { "\n" };
-    let text = outline.lines.join(newline) + newline;
-
-    let mut texts: Vec<&str> = locator.texts().collect();
-    *texts.get_mut(position)? = &text;
-    let Ok(Input::Swarm(sources, _)) = input::load(&texts) else { return None };
-    let reread = read::read(&sources, options).ok()?.cluster;
-    let is_faithful = reread.services.iter().map(settings).eq(changed.services.iter().map(settings));
-    if is_faithful { Some(Document { name: locator.name(position).to_owned(), text }) } else { None }
+    Some(outline.lines.join(newline) + newline)
 }
 
 /// Each setting that a what-if can change, with its path below the service and its lines of YAML.
-fn deploy_settings(service: &Service, file: &str) -> [(&'static [&'static str], Vec<String>); 5] {
+fn deploy_settings(service: &Service, file: &str) -> [(&'static [&'static str], Vec<String>); 6] {
     let item = |written: &Written| {
         let source = if written.span.file == service.span.file { file.get(written.span.bytes()) } else { None };
         let text = source.map(str::to_owned).or_else(|| serde_json::to_string(&written.text.replace('$', "$$")).ok());
@@ -61,6 +75,7 @@ fn deploy_settings(service: &Service, file: &str) -> [(&'static [&'static str], 
     [
         (&["deploy", "replicas"], Vec::from_iter(replicas.map(|count| count.to_string()))),
         (&["deploy", "placement", "constraints"], constraints),
+        (&["deploy", "update_config", "order"], vec![service.update.unwrap_or_default().order.name().to_owned()]),
         (&["deploy", "placement", "max_replicas_per_node"], vec![service.max_per_node.value.to_string()]),
         (
             &["deploy", "resources", "reservations", "cpus"],

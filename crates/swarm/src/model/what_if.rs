@@ -2,30 +2,98 @@
 
 use base::diagnostic::Diagnostic;
 use base::span::Span;
+use itertools::Itertools;
 use report::Change;
 
 use crate::model::cluster::Cluster;
 use crate::model::constraint::{Constraint, Label, LabelOwner, same_constraint};
 use crate::model::node::{Availability, Labels, Node, Plugin, Plugins, Raft, Role, State};
 use crate::model::quantity::{parse_cpus, parse_memory};
-use crate::model::service::{Deployed, Mode, Service, Written, WrittenNumber};
+use crate::model::service::{Mode, Service, Written, WrittenNumber};
 
-fn refused(message: impl Into<String>) -> Diagnostic {
+pub const REGAIN_QUORUM: &str = "Bring managers back until more than half can be reached. \
+    If they are gone for good, run `docker swarm init --force-new-cluster` on one that is left.";
+
+/// What a what-if changes.
+pub enum Subject {
+    Nothing,
+    Node(usize),
+    Services(Vec<usize>),
+}
+
+pub fn refused(message: impl Into<String>) -> Diagnostic {
     Diagnostic::error("swarm-change-refused", Span::NOWHERE, message)
 }
 
+pub fn refused_without_quorum(change: &Change) -> Diagnostic {
+    let what = match change {
+        Change::Attribute { node, .. } => format!("a label of {node} changes"),
+        Change::Disable { .. } | Change::Constrain { .. } => "a constraint changes".to_owned(),
+        _ => change.to_string(),
+    };
+    refused(format!("without a majority of managers Swarm refuses every change, such as that {what}"))
+        .with_remedy(REGAIN_QUORUM)
+}
+
+/// The service that a change is given for as a flag of `docker service update`.
+fn updated(change: &Change) -> Option<&String> {
+    match change {
+        Change::Disable { service, .. } => service.as_ref(),
+        Change::Constrain { service, .. }
+        | Change::MaxPerNode { service, .. }
+        | Change::ReserveCpu { service, .. }
+        | Change::ReserveMemory { service, .. }
+        | Change::UpdateOrder { service, .. }
+        | Change::ForceUpdate { service } => Some(service),
+        _ => None,
+    }
+}
+
+/// The changes in the steps that Swarm takes them in. One command can change several settings of a service at once.
+pub fn steps(changes: &[Change]) -> impl Iterator<Item = &[Change]> {
+    changes.chunk_by(|a, b| updated(a).is_some() && updated(a) == updated(b))
+}
+
 impl Cluster {
+    pub fn subject(&self, change: &Change) -> Result<Subject, Diagnostic> {
+        Ok(match (change, updated(change)) {
+            (_, Some(service)) | (Change::Scale { service, .. }, _) => {
+                Subject::Services(vec![self.find_service(service)?])
+            }
+            (Change::Disable { constraint, .. }, _) => {
+                let has_it = |it: &Service| it.constraints.iter().any(|own| same_constraint(&own.text, constraint));
+                Subject::Services(self.services.iter().positions(has_it).collect())
+            }
+            (Change::AddNode { .. }, _) => Subject::Node(self.nodes.len()),
+            (
+                Change::Standby { node }
+                | Change::Online { node }
+                | Change::NodeFail { node }
+                | Change::Attribute { node, .. }
+                | Change::Promote { node }
+                | Change::InstallDriver { node, .. },
+                _,
+            ) => Subject::Node(self.find_node(node)?),
+            _ => Subject::Nothing,
+        })
+    }
+
+    /// Changes the nodes' and services' settings. What that does to their tasks is for the schedule.
     pub fn apply(&mut self, change: &Change) -> Result<(), Diagnostic> {
-        let had_quorum = self.quorum(&[]).holds();
         match change {
             Change::Then => {}
             Change::Standby { node } => self.node_mut(node)?.availability = Availability::Drain,
             Change::Online { node } => {
                 let node = self.node_mut(node)?;
                 (node.state, node.availability) = (State::Ready, Availability::Active);
-                node.raft = node.raft.map(|raft| if raft == Raft::Unreachable { Raft::Reachable } else { raft });
+                if node.role == Role::Manager && node.raft != Some(Raft::Leader) {
+                    node.raft = Some(Raft::Reachable);
+                }
             }
-            Change::NodeFail { node } => self.node_mut(node)?.state = State::Down,
+            Change::NodeFail { node } => {
+                let node = self.node_mut(node)?;
+                (node.raft, node.state) = (node.is_in_raft().then_some(Raft::Unreachable), State::Down);
+            }
             Change::Attribute { node, name, value } => set_label(self.node_mut(node)?, name, value.as_deref())?,
             Change::Promote { node } => self.node_mut(node)?.promote(),
             Change::InstallDriver { node, driver } => self.install(node, driver)?,
@@ -43,10 +111,17 @@ impl Cluster {
                 self.defined_mut(service)?.max_per_node = unplaced((*tasks).into());
             }
             Change::ReserveCpu { service, cpus } => {
-                self.replaced_mut(service)?.reserved.nano_cpus = unplaced(parse_cpus(cpus).map_err(refused)?);
+                self.defined_mut(service)?.reserved.nano_cpus = unplaced(parse_cpus(cpus).map_err(refused)?);
             }
             Change::ReserveMemory { service, memory } => {
-                self.replaced_mut(service)?.reserved.memory = unplaced(parse_memory(memory).map_err(refused)?);
+                self.defined_mut(service)?.reserved.memory = unplaced(parse_memory(memory).map_err(refused)?);
+            }
+            Change::UpdateOrder { service, order } => {
+                self.defined_mut(service)?.update.get_or_insert_default().order = *order;
+            }
+            Change::ForceUpdate { service } => {
+                let service = self.defined_mut(service)?;
+                service.forced = service.forced.wrapping_add(1);
             }
             _ => {
                 return Err(refused(format!(
@@ -54,14 +129,13 @@ impl Cluster {
                 )));
             }
         }
-        // Docker answers only with quorum, so an input with too few managers shows only a part of the cluster.
-        self.leaderless = (self.leaderless || had_quorum) && !self.quorum(&[]).holds();
         Ok(())
     }
 
     fn node_mut(&mut self, name: &str) -> Result<&mut Node, Diagnostic> {
         let index = self.find_node(name)?;
-        Ok(&mut self.nodes[index])
+        let node = &mut self.nodes[index];
+        if node.is_removed { Err(refused(format!("{name} has been removed from the swarm"))) } else { Ok(node) }
     }
 
     fn defined_mut(&mut self, name: &str) -> Result<&mut Service, Diagnostic> {
@@ -72,13 +146,6 @@ impl Cluster {
         } else {
             Err(refused(format!("only the tasks of {name} were given, and not its settings")))
         }
-    }
-
-    /// A service that is about to change in a way that replaces all its tasks.
-    fn replaced_mut(&mut self, name: &str) -> Result<&mut Service, Diagnostic> {
-        let service = self.defined_mut(name)?;
-        service.deployed = service.deployed.take().map(|_| Deployed::default());
-        Ok(service)
     }
 
     /// The driver is of whichever kinds the services use it as.
@@ -156,7 +223,6 @@ fn scale(service: &mut Service, count: u64) -> Result<(), Diagnostic> {
             return Err(refused(format!("{} is global, and cannot be scaled", service.name)));
         }
     }
-    service.deployed.iter_mut().for_each(|deployed| deployed.waiting = None);
     Ok(())
 }
 
