@@ -29,7 +29,7 @@ journeys({
     await dropReport(visitor);
     await visitor.sees(".lane.node .stretch.fenced", "fenced");
     await visitor.sees(".lane.service .name", "db-clone");
-    await visitor.page.click(".mark.fencing");
+    await visitor.page.click(".mark[data-kind=fencing]");
     await visitor.sees(".happening.chosen", /10:11:08.*elm is fenced.*because it left the cluster unexpectedly/s);
     await visitor.sees(".happening.chosen .log", /pacemaker\.log:\d+/);
     await visitor.sees(".file-tab", "pe-warn-0");

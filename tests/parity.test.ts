@@ -5,7 +5,6 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { it } from "node:test";
-import { gunzipSync } from "node:zlib";
 import type { Calls, Reply, Request } from "../web/src/engine/protocol";
 import { SITE } from "./support/browser";
 
@@ -24,7 +23,8 @@ function startWorker(): (method: keyof Calls | "scores" | "check", ...args: unkn
     assert.ok(reply && "value" in reply, `${method}: ${JSON.stringify(reply)}`);
     return reply.value;
   };
-  ask("start", new WebAssembly.Module(gunzipSync(Buffer.from(engine.wasm, "base64"))));
+  const input = Buffer.from(engine.wasm, "base64");
+  ask("start", new WebAssembly.Module(spawnSync("xz", ["--decompress"], { input, maxBuffer: 2 ** 28 }).stdout));
   return ask;
 }
 

@@ -1,5 +1,6 @@
 // Bundles the page around a built engine. `cargo xtask build` runs it: bundle.ts BINDINGS OUT [--quick]
 
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -40,8 +41,9 @@ function inline(html: string, css: string, scripts: Record<string, string>): str
 }
 
 // A page on file:// can neither fetch the wasm nor start a worker from a file, so both travel inside scripts.
-// Packed, the wasm is also small in the single file and in the program. A host's gzip takes back what base64 adds.
-const wasm = gzipSync(readFileSync(join(bindings, "whynode_bg.wasm")), { level: quick ? 1 : 9 }).toString("base64");
+// With gzip alone the wasm would pass the ceiling. A host's gzip takes back what base64 adds.
+const packing = ["--stdout", "--check=crc32", quick ? "-0" : "-7e", join(bindings, "whynode_bg.wasm")];
+const wasm = execFileSync("xz", packing, { maxBuffer: 2 ** 28 }).toString("base64");
 const licences = ["NOTICE", "LICENSE", "THIRD-PARTY-LICENSES"].map((name) => readFileSync(name, "utf8")).join("\n");
 const page = bundle("web/src/main.tsx", {
   banner: { js: BANNER },

@@ -21,7 +21,7 @@ declare module "*.gz" {
   export default bytes;
 }
 
-/** From pkg/engine.js: the worker's source, and the wasm, packed by gzip, in base64. */
+/** From pkg/engine.js: the worker's source, and the wasm, packed by xz, in base64. */
 declare const whynodeEngine: { worker: string; wasm: string };
 
 /** The notice, our licence, and those of all that is bundled. */

@@ -55,6 +55,7 @@ pub(crate) fn check() -> Result {
 fn build(profile: Profile, folder: &str) -> Result {
     let tools = Tools::new()?;
     tools.require_npm_packages()?;
+    tools.require_xz()?;
     build_bindings(&tools, profile)?;
     let mut bundle = tools.command("node", ["--import", "tsx", "web/bundle.ts", BINDINGS, folder]);
     bundle.args(matches!(profile, Profile::Quick).then_some("--quick")).run_within(5)

@@ -62,6 +62,13 @@ impl Tools {
         self.require_wasm_bindgen()
     }
 
+    pub(crate) fn require_xz(&self) -> Result {
+        if self.find("xz").is_none() && self.conda_install(&["xz"]).is_err() {
+            self.apt_install(&["xz-utils"])?;
+        }
+        Ok(())
+    }
+
     pub(crate) fn require_npm_packages(&self) -> Result {
         if self.find("npm").is_none() && self.conda_install(&["nodejs"]).is_err() {
             self.apt_install(&["nodejs", "npm"])?;

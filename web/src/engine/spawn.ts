@@ -1,5 +1,6 @@
 // Starts workers on the compiled engine, and exchanges messages with one.
 
+import xz from "xz-decompress";
 import { fromBase64 } from "../base/bytes";
 import type { Message, Progress, Reply, Request } from "./protocol";
 
@@ -7,7 +8,7 @@ import type { Message, Progress, Reply, Request } from "./protocol";
 const compiled = compile();
 
 async function compile(): Promise<WebAssembly.Module> {
-  const wasm = new Blob([fromBase64(whynodeEngine.wasm)]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const wasm = new xz.XzReadableStream(new Blob([fromBase64(whynodeEngine.wasm)]).stream());
   return WebAssembly.compileStreaming(new Response(wasm, { headers: { "content-type": "application/wasm" } }));
 }
 

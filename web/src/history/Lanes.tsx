@@ -82,7 +82,8 @@ export function LaneView({ lane, marks, span, choose }: Props) {
         {shownMarks.map((happening, index) => (
           <span
             key={index}
-            class={`mark ${happening.kind} ${HAPPENINGS[happening.kind][0]}`}
+            class={`mark ${HAPPENINGS[happening.kind][0]}`}
+            data-kind={happening.kind}
             style={{ left: percent(shareOf(span, happening.time.unix)) }}
             title={`${clockOf(happening.time)} ${happening.text}`}
             onPointerDown={(event) => {

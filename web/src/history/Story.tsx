@@ -184,9 +184,9 @@ function MomentView({ time, happening }: Chosen) {
           {() => (
             <ul class="log" aria-label="Log lines">
               {shown.length === 0 && <li>No log has a line that bears on placement within {LOG_REACH} seconds.</li>}
-              {shown.map(({ time, citation }, index) => (
+              {shown.map(({ citation }, index) => (
                 <li key={index}>
-                  {clockOf(time)} {citation.understood} <Cited {...citation} />
+                  {citation.understood} <Cited {...citation} />
                 </li>
               ))}
             </ul>

@@ -41,6 +41,11 @@ export function SplitPanel() {
   );
 }
 
+/** A side keeps its place from one outcome to the next. */
+function positionOf(node: string | undefined): number {
+  return cluster.value?.inventory.nodes.findIndex(({ name }) => name === node) ?? 0;
+}
+
 function look(change: Change): void {
   addChanges([change]);
   openTab("placement");
@@ -64,7 +69,7 @@ function OutcomeView({ outcome, number, isOnly }: { outcome: SplitOutcome; numbe
           <SideView key={side.nodes[0]} side={{ ...side, headline: "", highlights: [] }} twice={runs_twice} />
         ))}
         {casualties.length > 0 && (
-          <div class="split-side down">
+          <div class="split-side down" style={{ order: positionOf(casualties[0]?.node) }}>
             {casualties.map(({ node, text }) => (
               <p key={node}>
                 <Sign>↯</Sign>
@@ -83,7 +88,7 @@ function SideView({ side, twice, children }: { side: Side; twice: string[]; chil
   const gravestFirst = running.toSorted((a, b) => Number(twice.includes(b.name)) - Number(twice.includes(a.name)));
   const [shown, more] = useFirst(gravestFirst, 8);
   return (
-    <div class="split-side">
+    <div class="split-side" style={{ order: positionOf(nodes[0]) }}>
       <div class="actions">
         <strong>{nodes.join(", ")}</strong>
         <span class={`badge ${has_quorum ? "good" : "warn"}`}>{has_quorum ? "has quorum" : "no quorum"}</span>
