@@ -63,7 +63,7 @@ journeys({
     await visitor.paste("docker service update --image web:2 web\n");
     await visitor.paste("docker service update --image api:2 api\n");
     await visitor.tab("Rollout");
-    await visitor.sees(".stall", /will stall.*at most 1 task per node/s);
+    await visitor.sees(".stall", /will stall.*limit of 1 per node/s);
     await visitor.click("To the stall");
     await visitor.sees(".hosts .stalled", "1 pending");
     await visitor.sees('.hosts [data-node="west"]', "1 old");
@@ -78,7 +78,7 @@ journeys({
     await visitor.tab("Rollout");
     await visitor.click("Try a forced update");
     await visitor.fill("service", "api");
-    await visitor.press("Enter");
+    await visitor.click("Try it", "dialog");
     await visitor.sees(".stall", "will stall");
   },
 
@@ -92,7 +92,7 @@ journeys({
   async "two stacks share a swarm, in a link too, and a paste replaces only its own"(visitor) {
     await visitor.paste(SWARM_NODES);
     await visitor.paste(stack("orders"), SERVICES);
-    await visitor.click("Add", ".pane:nth-of-type(2)");
+    await visitor.click("Add", ".pane ~ .pane");
     await visitor.click("Another stack");
     await visitor.paste(stack("posts"), SERVICES);
     await visitor.fill("file-stack", "blog");
