@@ -2,7 +2,7 @@
 
 Usage: compare-status.py WHYNODE DIRECTORY
 
-DIRECTORY holds each NAME.xml and, printed from it, NAME.status. docs/input.md has the command.
+DIRECTORY holds each NAME.xml and, printed from it, NAME.status. docs/status.md has the command.
 """
 
 import re

@@ -43,7 +43,7 @@ fn the_role_gives_the_scores_of_what_pcs_makes() {
 #[test]
 fn a_cause_points_into_the_yaml() {
     let explanation = open_with(&[ROLE], &[]).unwrap().explain("db-clone", Some("medlar")).unwrap();
-    let line = explanation.evidence[0].place.as_ref().unwrap().line as usize;
+    let line = explanation.evidence[0].place.as_ref().unwrap().line;
     assert!(ROLE.lines().nth(line - 1).unwrap().contains("resource: {id: db-clone}"));
 }
 
@@ -103,6 +103,8 @@ fn what_the_role_would_ignore_is_named() {
         let notices = open_with(&[&ROLE.replace(right, wrong)], &[]).unwrap().notices().unwrap();
         assert!(notices.iter().any(|notice| notice.code == "role-ignores"), "{wrong}");
     }
+    let others = "ha_cluster_sbd_options: []\nha_cluster_cluster_name: a\nha_cluster_cluster_present: true\n";
+    assert!(open_with(&[others], &[]).unwrap().notices().unwrap().iter().all(|notice| notice.code != "role-ignores"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use base::Text;
 use base::diagnostic::Diagnostic;
 use base::span::Span;
-use base::words::nearest;
+use base::words::{nearest, prefix};
 use input::element::Element;
 use input::outline::Extent;
 use input::role::is_role_variable;
@@ -183,7 +183,10 @@ impl<'a> RoleReader<'a> {
         let known = || LISTS.iter().map(|it| it.0).chain(DEFAULTS.iter().map(|it| it.0)).chain([PROPERTIES]);
         let entries = self.scope.variables.values().sorted_by_key(|entry| entry.key.span);
         for key in entries.map(|entry| &entry.key).filter(|key| !known().contains(&key.text.as_str())) {
-            let ends = known().map(|name| name.trim_start_matches("ha_cluster_"));
+            // The role has many other variables, such as `sbd_options` beside `node_options`.
+            let begins_alike =
+                |name: &&str| prefix(name, "ha_cluster_re".len()) == prefix(&key.text, "ha_cluster_re".len());
+            let ends = known().filter(begins_alike).map(|name| name.trim_start_matches("ha_cluster_"));
             if let Some(meant) = key.text.strip_prefix("ha_cluster_").and_then(|end| nearest(end, ends)) {
                 let message = format!("the role has no variable {}, and ignores it", key.text);
                 let warning = Diagnostic::warning("role-ignores", key.span, message);
