@@ -45,7 +45,11 @@ pub const PATTERN_BYTES: Limit = Limit { most: 4096, what: "bytes in a pattern, 
 pub const ALL_PATTERN_BYTES: Limit =
     Limit { most: 200_000, what: "bytes in all patterns, with counted repeats written out" };
 pub const TEXT_WORDS: Limit = Limit { most: 500_000, what: "words of crmsh text, a pcs listing or status output" };
-pub const COMMAND_WORDS: Limit = Limit { most: 50_000, what: "words of pcs commands" };
+pub const COMMAND_WORDS: Limit = Limit { most: 50_000, what: "words of Pacemaker commands" };
+pub const COMMAND_WORK: Limit = Limit { most: 500_000_000, what: "steps in applying commands to a configuration" };
+pub const PASSING_MOVES: Limit = Limit { most: 20, what: "moves that leave no constraint, in a script" };
+pub const SCRIPT_BYTES: Limit =
+    Limit { most: 64 << 20, what: "bytes that a script's variables, loops and functions stand for" };
 pub const REFERENCED_ELEMENTS: Limit = Limit { most: 1_000_000, what: "elements that id-refs and templates stand for" };
 pub const NODES: Limit = Limit { most: 2_000, what: "Pacemaker nodes" };
 pub const RESOURCES: Limit = Limit { most: 50_000, what: "resources, counting every instance" };

@@ -18,10 +18,12 @@ mod prefix;
 mod prose;
 pub mod role;
 pub mod schema;
+pub mod script;
 pub mod shape;
 pub mod split;
 pub mod status;
 mod terminal;
+pub mod tools;
 pub mod unfold;
 mod unpack;
 pub mod value;
@@ -30,7 +32,7 @@ pub mod xml;
 pub mod yaml;
 
 pub use self::decode::{decode, retype};
-pub use self::load::{Configuration, Input, PacemakerInput, Source, is_status_document, load};
+pub use self::load::{Configuration, Input, PacemakerInput, Source, Typed, is_status_document, load};
 use base::diagnostic::Diagnostic;
 use base::span::Span;
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use base::Text;
 use base::diagnostic::Diagnostic;
 use base::limits;
 use base::span::{FileId, Span};
@@ -67,8 +68,22 @@ pub struct Configuration {
     pub stray: Option<(Span, String)>,
     /// Its crmsh and pcs text, one source for each form.
     pub texts: Vec<(Shape, Source)>,
-    /// The offsets of the statements that were typed at a prompt, in order. That tells them from a listing.
-    pub typed: Vec<usize>,
+    /// The statements of crmsh that were typed at a prompt, in order. That tells them from a listing.
+    pub typed: Vec<Typed>,
+}
+
+#[derive(Debug)]
+pub struct Typed {
+    start: usize,
+    /// The level of crmsh that the prompt shows, which is empty at the top.
+    pub level: Text,
+}
+
+impl Typed {
+    /// The one that begins where this place does.
+    pub fn at(all: &[Typed], span: Span) -> Option<&Typed> {
+        all.binary_search_by_key(&span.bytes().start, |typed| typed.start).ok().map(|position| &all[position])
+    }
 }
 
 /// Sorts the decoded texts of all files into forms; a text's position is its [`FileId`].
@@ -104,6 +119,8 @@ impl Found {
         let mut plain = stretches.iter().filter(|stretch| stretch.is_plain(text)).map(|stretch| stretch.shape);
         let (has_swarm, has_crmsh) =
             (plain.clone().any(Shape::is_swarm), plain.clone().any(|shape| shape == Shape::Crmsh));
+        let runs_crm = |it: &Stretch| it.shape == Shape::PcsCommands && text[it.bytes.clone()].contains("crm ");
+        let has_crmsh = has_crmsh || stretches.iter().any(runs_crm);
         let has_pacemaker = !elements.is_empty() || plain.any(Shape::is_pacemaker);
         let has_more = stretches.len() + elements.len() > 1;
         let (stretches, doubtful): (Vec<Stretch>, Vec<Stretch>) = stretches.into_iter().partition(|stretch| {
@@ -144,7 +161,10 @@ impl Found {
         self.add_swarm(text, file, &stretches)?;
         let texts = self.add_pacemaker(text, file, &stretches)?;
         let stray = stray.map(|span| (span, text[span.bytes()].to_owned()));
-        let typed = stretches.iter().filter(|it| it.role == LineKind::Typed).map(|it| it.bytes.start).collect();
+        let typed = stretches.iter().filter(|it| it.role == LineKind::Typed && it.shape == Shape::Crmsh);
+        let typed = typed
+            .map(|it| Typed { start: it.bytes.start, level: it.level(text).unwrap_or("configure").into() })
+            .collect();
         let mut changes = stretches.iter().filter(|stretch| shape::is_change(&text[stretch.bytes.clone()]));
         self.pacemaker.last_change =
             changes.next_back().map(|stretch| stretch.span(file)).or(self.pacemaker.last_change);

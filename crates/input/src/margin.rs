@@ -139,7 +139,8 @@ fn line_number(line: &str) -> Option<(u32, &str)> {
 
 fn is_fence(words: &str) -> bool {
     const WIKI: [&str; 7] = ["{code", "{noformat}", "[code]", "[/code]", "<pre>", "</pre>", "{{{"];
-    let markdown = (words.starts_with("```") || words.starts_with("~~~")) && !words.contains(['<', '=', '"']);
+    let markdown = (words.starts_with("```") || words.starts_with("~~~"))
+        && !words.trim_start_matches('`').contains(['<', '=', '"', '`']);
     markdown || (words.len() < 16 && WIKI.iter().any(|mark| words.starts_with(mark)))
 }
 

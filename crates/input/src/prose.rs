@@ -82,7 +82,10 @@ fn could_bear(line: &str) -> bool {
         &["op", "meta", "params", "rule", "attributes", "utilization", "constraint", "resource", "stonith"];
     const MARKS: &[&str] = &["inf:", "INFINITY", "ocf:", "==", "!=", "--constraint", "node.labels", "node.role"];
     let line = prefix(shape::invoked(line), 400);
-    if shape::holds_change(line) && !line.ends_with(['?', '!']) {
+    // The command before a complaint has not done what it says.
+    let is_complaint = line.starts_with("Error: ") || line.starts_with("Error performing operation");
+    let stops_node = line.starts_with("systemctl stop ") || (line.starts_with("service ") && line.ends_with(" stop"));
+    if is_complaint || stops_node || (shape::holds_change(line) && !line.ends_with(['?', '!'])) {
         return true;
     }
     let mut words = line.split_whitespace();

@@ -3,12 +3,14 @@
 use base::words::{is_among, prefix};
 
 use crate::docker::{self, is_label_query};
-use crate::{environment, status};
+use crate::script::lines::{is_chores, is_tool, tool_commands};
+use crate::{environment, status, tools};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     Crmsh,
     PcsConfig,
+    /// A script that runs pcs, crm or Pacemaker's own tools.
     PcsCommands,
     /// What `crm_mon`, `pcs status` and `crm status` print.
     Status,
@@ -35,12 +37,6 @@ const CRMSH: &[&str] = &[
     "node", "primitive", "group", "clone", "ms", "master", "bundle", "location", "colocation", "collocation", "order",
     "property", "rsc_defaults", "op_defaults", "rsc_template", "rsc_ticket", "fencing_topology", "tag", "alert",
     "role", "acl_target", "user", "xml", "monitor", "modgroup",
-];
-
-/// What `crm node` and `crm resource` can do that changes the configuration.
-const CRMSH_CHANGES: &[&str] = &[
-    "standby", "online", "maintenance", "ready", "ban", "move", "migrate", "clear", "unmove", "unmigrate", "start",
-    "stop", "manage", "unmanage",
 ];
 
 /// Words that mark a sentence which happens to begin with one of crmsh's keywords.
@@ -77,8 +73,10 @@ impl Shape {
         let command = invoked(words);
         Some(match () {
             () if is_score(line) => Shape::Scores,
-            () if is_pcs_change(command) => Shape::PcsCommands,
-            () if docker::is_change(command) || docker::is_deployment(command) => Shape::DockerCommands,
+            () if tool_commands(words).any(tools::is_change) => Shape::PcsCommands,
+            () if tool_commands(words).any(|it| docker::is_change(it) || docker::is_deployment(it)) => {
+                Shape::DockerCommands
+            }
             () if is_label_query(command) || docker::is_label_map(words) => Shape::DockerLabels,
             () if environment::begins(words) => Shape::Environment,
             () if status::opens(words) => Shape::Status,
@@ -178,8 +176,7 @@ pub fn is_cluster_command(line: &str) -> bool {
 
 /// Whether this is a command that changes a cluster, as opposed to a statement in a listing.
 pub fn is_change(line: &str) -> bool {
-    let command = invoked(prefix(line, TELLING_BYTES));
-    is_pcs_change(command) || docker::is_change(command) || (command.starts_with("crm ") && is_crmsh(command))
+    tool_commands(prefix(line, TELLING_BYTES)).any(|command| tools::is_change(command) || docker::is_change(command))
 }
 
 /// Whether such a command stands after something else, as in `ssh alder pcs ...`.
@@ -195,15 +192,16 @@ pub fn is_chatter(line: &str) -> bool {
     let command = invoked(prefix(line, TELLING_BYTES));
     let (label, said) = command.split_once(": ").unwrap_or((command, ""));
     let is_slot = label.contains('/') && label.bytes().all(|byte| byte.is_ascii_digit() || byte == b'/');
+    let is_pacemaker_tool = command.split_once(' ').is_some_and(|(program, _)| is_tool(program) && program != "docker");
     is_slot
         || (is_docker_id(label)
             && label.contains(|c: char| c.is_ascii_digit())
             && (said.is_empty() || said.ends_with(']')))
         || matches!(label, "overall progress" | "verify")
-        || (is_among(said, &["Success", "Succeeded", "Authorized"]) && !label.contains(' '))
+        || tools::is_progress(command)
         || command.split(' ').all(|word| is_among(word, MOVES))
-        || (command.starts_with("pcs ") && !is_pcs_change(command) && !holds_change(command))
-        || is_docker_chore(command)
+        || ((is_pacemaker_tool || is_chores(command)) && !is_change(command) && !holds_change(command))
+        || (is_docker_chore(command) && !is_change(command))
         || docker::is_progress(command)
 }
 
@@ -254,40 +252,13 @@ pub fn begins_crmsh_line(word: &str) -> bool {
 
 fn is_crmsh(command: &str) -> bool {
     let mut words = command.split_whitespace().filter(|word| !word.starts_with('-'));
-    let [first, second, third] = [(); 3].map(|()| words.next().unwrap_or_default());
-    match (first, second) {
-        ("crm", "configure") => is_among(third, CRMSH) && words.next().is_some(),
-        ("crm", "node" | "resource") => is_among(third, CRMSH_CHANGES),
-        _ => is_among(first, CRMSH) && command.starts_with(first) && !second.is_empty() && !is_sentence(command),
-    }
+    let [first, second] = [(); 2].map(|()| words.next().unwrap_or_default());
+    is_among(first, CRMSH) && command.starts_with(first) && !second.is_empty() && !is_sentence(command)
 }
 
 /// The commands on a line, which `;`, `&&`, `||` or a pipe join.
 fn chain(line: &str) -> impl Iterator<Item = &str> {
     line.split([';', '&', '|']).map(|command| invoked(command.trim_start()))
-}
-
-/// Whether this line runs pcs and may change the configuration. If it is continued, only its reader can tell.
-fn is_pcs_change(line: &str) -> bool {
-    line.starts_with("pcs ") && (line.ends_with('\\') || chain(line).any(pcs_changes))
-}
-
-/// Whether this is a pcs command that changes the configuration, and not one that shows it.
-fn pcs_changes(command: &str) -> bool {
-    const SHOWS: &[&str] = &["status", "config", "show", "list", "cib", "ref", "relations", "describe", "full", "all"];
-    let Some(arguments) = command.strip_prefix("pcs ") else { return false };
-    let arguments = arguments.split('>').next().unwrap_or_default();
-    let mut after_file = false;
-    let words: Vec<&str> = (arguments.split_whitespace())
-        .filter(|&word| !std::mem::replace(&mut after_file, word == "-f") && !word.starts_with('-'))
-        .take(4)
-        .collect();
-    let shows = |at: usize| words.get(at).is_none_or(|word| is_among(word, SHOWS));
-    match words.get(..2) {
-        Some(["constraint", "location" | "colocation" | "order" | "ticket"] | ["resource", "defaults"]) => !shows(2),
-        Some(["resource", "op"]) => !shows(3),
-        _ => !shows(0) && !shows(1),
-    }
 }
 
 /// The words of a shell that stand before assignments.

@@ -36,7 +36,7 @@ pub fn session(text: &str) -> Cow<'_, str> {
     let unfolded = break_lines(text, &mut |line, rest| {
         let ends_command = words_left > 0 && line.len() > prompt.len() && begins_output(line, rest);
         // What follows `pcs constraint` may be its arguments or its output.
-        let is_content = |shape| shape != Shape::PcsCommands;
+        let is_content = |shape| shape != Shape::PcsCommands || !prefix(rest, 60).contains("pcs ");
         let has_no_output = words_left > 0 && line.len() == prompt.len() && opening(rest).is_some_and(is_content);
         words_left = match () {
             () if is_prompt(rest) => COMMAND_WORDS,
@@ -74,8 +74,7 @@ pub fn unfold(line: &str, shape: Shape) -> String {
             let is_second_word = matches!(line.trim_start(), "Manager" | "Raft" | "Engine");
             rest.starts_with("- ") || (!is_second_word && begins_with_one_of(rest, PRETTY_LINES))
         }),
-        Shape::Crmsh if !line.starts_with("crm ") && !line.starts_with("sudo ") => line.to_owned(),
-        Shape::Crmsh | Shape::DockerCommands | Shape::DockerTable | Shape::Constraints => unfold_items(line, shape),
+        Shape::DockerCommands | Shape::DockerTable | Shape::Constraints => unfold_items(line, shape),
         _ => line.to_owned(),
     }
 }
@@ -107,7 +106,6 @@ fn unfold_items(line: &str, shape: Shape) -> String {
         let (word, rest) = (piece.trim_end(), &line[unfolded.len()..]);
         let runs = |tool: &str| previous != "sudo" && rest.strip_prefix("sudo ").unwrap_or(rest).starts_with(tool);
         let begins_line = match shape {
-            Shape::Crmsh => runs("crm "),
             Shape::DockerCommands => ["docker service ", "docker node ", "docker stack "].into_iter().any(runs),
             Shape::DockerTable => shape::is_docker_id(word) && word.contains(|c: char| c.is_ascii_digit()),
             _ => {

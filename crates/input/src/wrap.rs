@@ -30,6 +30,10 @@ fn continues(shape: Shape, previous: &str, next: &str, width: usize) -> bool {
         Shape::Crmsh if environment::is_sbd_setting(next) || environment::begins(next) => false,
         Shape::Crmsh => is_operation || !(shape::begins_crmsh_line(first) || shape::is_sentence(next)),
         Shape::PcsCommands | Shape::DockerCommands => {
+            let is_variable = shape::is_assignment(first) && !first.starts_with(char::is_lowercase);
+            if is_variable || shape::runs_tool(next) || is_among(next, &["do", "done", "then", "fi", "}", "EOF"]) {
+                return false;
+            }
             let last = previous.rsplit(' ').next().unwrap_or_default();
             let is_setting = shape == Shape::DockerCommands && !last.starts_with('-') && shape::is_assignment(next);
             let is_option = first.starts_with("--") || (first.contains('=') && !first.contains("==") && !is_setting);

@@ -6,13 +6,12 @@ use base::{Text, limits};
 use input::element::Element;
 use input::outline::Extent;
 use input::{cut_short, two_clusters};
-use pacemaker_cib::environment::Settings;
 use rustc_hash::FxHashMap;
 
 use crate::Piece;
 
 /// The elements that lie between `<cib>` and an element of this name, if it can stand alone.
-fn home(name: &str) -> Option<&'static [&'static str]> {
+pub(crate) fn home(name: &str) -> Option<&'static [&'static str]> {
     Some(match name {
         "configuration" | "status" => &[],
         "crm_config" | "nodes" | "resources" | "constraints" | "rsc_defaults" | "op_defaults" | "fencing-topology"
@@ -53,12 +52,7 @@ pub(crate) fn gather(elements: Vec<Element>) -> Result<Vec<Piece>, Diagnostic> {
     }
     if !rest.children.is_empty() {
         refuse_repeats(&rest)?;
-        pieces.push(Piece {
-            root: rest,
-            extent: Extent::Partial,
-            environment: Settings::default(),
-            diagnostics: Vec::new(),
-        });
+        pieces.push(Piece::of(rest, Extent::Partial));
     }
     Ok(pieces)
 }
@@ -74,7 +68,7 @@ fn whole(root: Element) -> Result<Piece, Diagnostic> {
     // Pacemaker writes these two sections even when they are empty, so a CIB that lacks one was cut down by hand.
     let has = |section: &str| root.child("configuration").is_some_and(|all| all.child(section).is_some());
     let extent = Extent::whole_if(has("nodes") && has("resources"));
-    Ok(Piece { root, extent, environment: Settings::default(), diagnostics: Vec::new() })
+    Ok(Piece::of(root, extent))
 }
 
 /// Refuses a piece that numbers two nodes alike or defines a resource twice, as two pasted configurations do.

@@ -4,6 +4,7 @@
 
 mod align;
 mod ansible;
+mod commands;
 mod crmsh;
 mod environment;
 mod fragment;
@@ -20,6 +21,8 @@ mod versions;
 use std::sync::Arc;
 
 pub use self::ansible::{RoleReading, TemplateInput, read_roles, role_variables};
+pub use self::commands::PassingMove;
+use self::commands::{Premises, Script};
 pub use self::environment::{EnvironmentReading, is_plain_setting, read_environment};
 pub use self::mentioned::node_defined_by;
 pub use self::outline::outline;
@@ -27,13 +30,14 @@ pub use self::status::{StatusLine, status_lines};
 pub use self::upgrade::legacy::{Legacy, LegacyKind, names_in};
 pub use self::upgrade::upgrade;
 pub use self::versions::{TwoFiles, read_versions};
+use base::Text;
 use base::diagnostic::{Diagnostic, Severity};
 use base::release::Release;
 use base::span::Span;
 use input::element::Element;
 use input::outline::Extent;
 use input::shape::Shape;
-use input::{Configuration, Input, PacemakerInput, Source};
+use input::{Configuration, Input, PacemakerInput, Source, Typed};
 use pacemaker_cib::behaviour::Behaviours;
 use pacemaker_cib::environment::Settings;
 
@@ -51,6 +55,8 @@ pub struct Document {
     pub legacy: Vec<Legacy>,
     /// What the input says of Corosync and SBD.
     pub environment: Arc<Settings>,
+    /// The moves that commands made after the status, if any, was taken.
+    pub moves: Vec<PassingMove>,
     /// What was assumed, changed or left unread on the way.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -76,6 +82,8 @@ pub struct TextReading {
     /// The text that has no bearing on placement, with what it is about.
     pub ignored: Vec<(&'static str, Span)>,
     pub environment: Settings,
+    /// The commands that are read only if something else defines this name.
+    pub presupposed: Vec<(Text, Span)>,
 }
 
 /// What one form in one file says about a cluster, as a `<cib>` that may lack any section.
@@ -86,15 +94,21 @@ pub struct Piece {
     extent: Extent,
     environment: Settings,
     diagnostics: Vec<Diagnostic>,
+    /// Its commands, which are applied to what comes before it. `root` is then what they make of nothing.
+    script: Option<Arc<Script>>,
 }
 
 impl From<RoleReading> for Piece {
     fn from(RoleReading { root, extent, environment, diagnostics, .. }: RoleReading) -> Piece {
-        Piece { root, extent, environment, diagnostics }
+        Piece { root, extent, environment, diagnostics, script: None }
     }
 }
 
 impl Piece {
+    fn of(root: Element, extent: Extent) -> Piece {
+        Piece { root, extent, environment: Settings::default(), diagnostics: Vec::new(), script: None }
+    }
+
     fn is_whole(&self) -> bool {
         self.extent == Extent::Whole
     }
@@ -106,7 +120,9 @@ impl Piece {
 
     fn configures_anything(&self) -> bool {
         let mut parts = self.root.children_named("configuration").flat_map(Element::descendants);
-        self.is_whole() || parts.any(|part| !part.id().is_empty())
+        self.is_whole()
+            || parts.any(|part| !part.id().is_empty())
+            || self.script.as_ref().is_some_and(|it| it.has_findings)
     }
 
     fn has_status(&self) -> bool {
@@ -146,7 +162,7 @@ pub fn read(input: PacemakerInput, behaviours: Option<Behaviours>) -> Result<Rea
     // Beside scores, status output is only what crm_simulate prints before them.
     if scores.is_empty() && pieces.is_empty() && report.is_some() {
         let root = Element::new("cib", opening).holding(Element::new("configuration", Span::NOWHERE));
-        pieces.push(Piece { root, extent: Extent::Partial, environment: Settings::default(), diagnostics: Vec::new() });
+        pieces.push(Piece::of(root, Extent::Partial));
     }
     let mut cibs = complete_each(pieces, report.as_ref(), &settings, behaviours)?;
     if cibs.is_empty() && scores.is_empty() {
@@ -171,8 +187,13 @@ pub fn cibs_in(texts: &[&str], behaviours: Option<Behaviours>) -> Vec<Document> 
 
 fn pieces_of_file(Configuration { elements, stray, texts, typed }: Configuration) -> Result<Vec<Piece>, Diagnostic> {
     let mut pieces = pieces_of_xml(elements, stray)?;
-    for (shape, source) in &texts {
-        pieces.push(piece_of_text(*shape, source, &typed)?);
+    if Script::is_in(&texts, &typed) {
+        let whole = pieces.iter().rfind(|piece| piece.is_whole()).map(Piece::opening);
+        pieces.push(piece_of_script(&texts, &typed, whole)?);
+    } else {
+        for (shape, source) in &texts {
+            pieces.push(piece_of_text(*shape, source)?);
+        }
     }
     match pieces.iter().filter(|piece| piece.is_whole()).nth(1) {
         Some(second) => Err(input::two_clusters(second.opening(), "a second configuration begins here")),
@@ -193,25 +214,46 @@ fn pieces_of_xml(elements: Vec<Element>, stray: Option<(Span, String)>) -> Resul
     Ok(pieces)
 }
 
-/// Reads crmsh or pcs text. `typed` is as in [`Configuration`].
-pub fn piece_of_text(shape: Shape, source: &Source, typed: &[usize]) -> Result<Piece, Diagnostic> {
-    let TextReading { root, diagnostics, environment, .. } = read_text(shape, source, typed)?;
-    let holds = |section: &str| {
-        let section = root.child("configuration").and_then(|configuration| configuration.child(section));
-        section.is_some_and(|section| !section.children.is_empty())
-    };
-    let is_whole = shape != Shape::PcsCommands && holds("nodes") && holds("resources");
+/// Reads crmsh or pcs text.
+pub fn piece_of_text(shape: Shape, source: &Source) -> Result<Piece, Diagnostic> {
+    if shape == Shape::PcsCommands {
+        return piece_of_script(&[(shape, source.clone())], &[], None);
+    }
+    let TextReading { root, diagnostics, environment, .. } = read_listing(shape, source)?;
     fragment::refuse_repeats(&root)?;
-    Ok(Piece { extent: Extent::whole_if(is_whole), root, environment, diagnostics })
+    let extent = Extent::whole_if(holds(&root, "nodes") && holds(&root, "resources"));
+    Ok(Piece { root, extent, environment, diagnostics, script: None })
 }
 
-/// Reads crmsh or pcs text as it stands, with nothing assumed.
-pub fn read_text(shape: Shape, source: &Source, typed: &[usize]) -> Result<TextReading, Diagnostic> {
-    match shape {
-        Shape::PcsConfig => pcs::listing::read(&source.text, source.file),
-        Shape::PcsCommands => pcs::commands::read(&source.text, source.file),
-        _ => crmsh::read(&source.text, source.file, typed),
-    }
+/// A file's commands, with the listings among them. A `whole` CIB in the file tells how those before it turned out.
+fn piece_of_script(texts: &[(Shape, Source)], typed: &[Typed], whole: Option<Span>) -> Result<Piece, Diagnostic> {
+    let listing = texts.iter().find(|(shape, _)| *shape == Shape::PcsConfig);
+    let listing = listing.map(|(shape, source)| read_listing(*shape, source)).transpose()?;
+    let (listed, rest) = listing.map(|it| (it.root, (it.environment, it.diagnostics))).unzip();
+    let (mut environment, diagnostics) = rest.unwrap_or_default();
+    let mut script = Script::read(texts, typed, listed)?;
+    whole.inspect(|opening| script.skip_to(*opening));
+    let outcome = script.apply(Element::new("cib", Span::NOWHERE), Premises::default())?;
+    script.has_findings = !outcome.reading.diagnostics.is_empty();
+    environment.extend(&outcome.reading.environment);
+    let root = outcome.reading.root;
+    let extent = Extent::whole_if(whole.is_none() && outcome.defines_nodes && holds(&root, "resources"));
+    Ok(Piece { root, extent, environment, diagnostics, script: Some(Arc::new(script)) })
+}
+
+fn holds(cib: &Element, section: &str) -> bool {
+    let section = cib.child("configuration").and_then(|configuration| configuration.child(section));
+    section.is_some_and(|section| !section.children.is_empty())
+}
+
+/// Reads what crmsh or pcs has listed as it stands, with nothing assumed.
+pub fn read_listing(shape: Shape, source: &Source) -> Result<TextReading, Diagnostic> {
+    if shape == Shape::PcsConfig { pcs::listing::read(&source.text, source.file) } else { crmsh::read(source) }
+}
+
+/// All that a file's commands and statements of crmsh say, as `left_out`. Nothing if it has no commands.
+pub fn survey_commands(Configuration { texts, typed, .. }: &Configuration) -> Result<Option<TextReading>, Diagnostic> {
+    Script::is_in(texts, typed).then(|| Script::read(texts, typed, None)?.survey()).transpose()
 }
 
 /// Makes a CIB of a piece by itself.
@@ -240,19 +282,20 @@ fn complete(
     given: &Settings,
     behaviours: Option<Behaviours>,
 ) -> Result<Document, Diagnostic> {
-    let Piece { mut root, extent, mut environment, mut diagnostics } = base;
+    let mut environment = base.environment.clone();
     environment.extend(given);
     for fragment in fragments {
-        fragment::merge(&mut root, fragment.root.clone());
-        diagnostics.extend_from_slice(&fragment.diagnostics);
         environment.extend(&fragment.environment);
     }
-    environment::tell_of_watchdog(&environment, root.section("configuration"));
-    let version = version_of(&root, report);
+    let version = fragments.iter().rev().chain([&base]).find_map(|piece| version_of(&piece.root));
+    let version = version.or_else(|| report?.version()).map(str::to_owned);
+    let version = version.as_deref();
     let own_release = version.and_then(|version| version.parse().ok());
     let behaviours = behaviours.unwrap_or_else(|| Behaviours::of(own_release.unwrap_or_default()));
-    let shell = behaviours.pcs(version);
-    diagnostics.extend(pcs::commands::settle_moves(&mut root, shell));
+    let (extent, has_company) = (base.extent, !fragments.is_empty());
+    let premises = Premises { pcs: behaviours.pcs(version), crmsh: behaviours.crmsh(version), extent, has_company };
+    let (mut root, mut diagnostics, mut moves) = join(base, fragments, premises)?;
+    environment::tell_of_watchdog(&environment, root.section("configuration"));
     let legacy = upgrade::legacy::find(&root);
     diagnostics.extend(upgrade(&mut root, behaviours));
     if let Some(refusal) = diagnostics.iter().find(|diagnostic| diagnostic.code == base::limits::CODE) {
@@ -268,15 +311,41 @@ fn complete(
             .extend(mentioned::define(root.section("configuration"), report.is_some_and(status::Report::lists_nodes)));
     }
     diagnostics.extend(status::supply(&mut root, joined)?);
-    Ok(Document { root, behaviours, own_release, legacy, environment: Arc::new(environment), diagnostics })
+    // A status that was taken after a move shows where the resource went.
+    let status = || root.children_named("status").flat_map(Element::descendants);
+    moves.retain(|it| !status().any(|record| record.span.file == it.span.file && record.span > it.span));
+    Ok(Document { root, behaviours, own_release, legacy, environment: Arc::new(environment), moves, diagnostics })
+}
+
+/// Each piece is added to those before it, or applied to them if it is a script.
+fn join(
+    base: Piece,
+    fragments: &[Piece],
+    premises: Premises,
+) -> Result<(Element, Vec<Diagnostic>, Vec<PassingMove>), Diagnostic> {
+    let (mut cib, mut diagnostics, mut moves) = (None, Vec::new(), Vec::new());
+    for piece in std::iter::once(base).chain(fragments.iter().cloned()) {
+        diagnostics.extend(piece.diagnostics);
+        match (piece.script, &mut cib) {
+            (Some(script), _) => {
+                let outcome = script.apply(cib.unwrap_or_else(|| Element::new("cib", Span::NOWHERE)), premises)?;
+                diagnostics.extend(outcome.reading.diagnostics);
+                moves.extend(outcome.moves);
+                cib = Some(outcome.reading.root);
+            }
+            (None, Some(cib)) => fragment::merge(cib, piece.root),
+            (None, None) => cib = Some(piece.root),
+        }
+    }
+    Ok((cib.unwrap_or_default(), diagnostics, moves))
 }
 
 /// The version of the cluster's DC as its vendor spells it, if the input tells it.
-fn version_of<'a>(cib: &'a Element, report: Option<&'a status::Report>) -> Option<&'a str> {
+fn version_of(cib: &Element) -> Option<&str> {
     let options = cib.child("configuration").and_then(|configuration| configuration.child("crm_config"));
     let option = options.into_iter().flat_map(Element::descendants).find(|pair| pair.get("name") == Some("dc-version"));
     let is_version = |text: &&str| text.parse::<Release>().is_ok();
-    option.and_then(|option| option.get("value")).filter(is_version).or_else(|| report?.version())
+    option.and_then(|option| option.get("value")).filter(is_version)
 }
 
 /// The meta-attribute of that name in the resource's own sets, whatever their rules.

@@ -63,6 +63,8 @@ pub(crate) enum Owner {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Pin {
     pub kind: PinKind,
+    /// The resource is where a move would take it, which the tools refuse unless they are forced.
+    pub is_there: bool,
     pub resource: Text,
     pub node: Text,
 }

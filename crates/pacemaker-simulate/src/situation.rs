@@ -54,7 +54,7 @@ impl Situation {
         let environment = Environment::new(&cib, Arc::clone(&document.environment), options.quorum, options.fencing);
         let mut situation = Situation { cib: Arc::new(cib), clock, environment, notices, journal: Journal::default() };
         situation.assume_healthy_agents();
-        situation.believing_the_status()
+        Ok(situation.believing_the_status()?.after_moves(&document.moves))
     }
 
     fn believing_the_status(mut self) -> Result<Situation, Diagnostic> {

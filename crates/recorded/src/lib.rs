@@ -6,6 +6,7 @@
 mod answer;
 mod book;
 mod cluster;
+pub mod sequences;
 mod xml;
 
 pub use answer::Answer;

@@ -5,6 +5,7 @@ mod licences;
 mod package;
 mod page;
 mod record;
+mod sequences;
 mod shell;
 mod test;
 mod tools;
@@ -43,6 +44,8 @@ enum Chore {
     Package { forms: Vec<package::Form> },
     /// Ask crm_simulate about the cases in crates/recorded again
     Record(record::Request),
+    /// Run random commands through the real pcs or crmsh, and hold whynode to what they make
+    Sequences(sequences::Request),
     /// Time whynode beside crm_simulate
     Bench(bench::Settings),
 }
@@ -62,6 +65,7 @@ fn run(chore: Chore) -> Result {
         Chore::Licences => licences::write(),
         Chore::Package { forms } => package::run(or_all(&forms)),
         Chore::Record(request) => record::run(&request),
+        Chore::Sequences(request) => sequences::run(&request),
         Chore::Bench(settings) => bench::run(settings),
     }
 }

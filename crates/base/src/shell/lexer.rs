@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::diagnostic::Diagnostic;
 use crate::limits::{DOLLAR_SIGNS, Limit, NAME};
 use crate::span::{FileId, Span};
+use crate::words::prefix;
 
 use super::word::{Word, WordBuilder};
 
@@ -13,9 +14,9 @@ use super::word::{Word, WordBuilder};
 pub enum Dialect {
     /// Quotes, backslashes and comments as in a shell.
     Crmsh,
-    /// The same, and `;`, `&&` and `||` end a statement.
+    /// A script of Pacemaker's commands. `;`, `&&`, `||` and a pipe end a statement, and redirections stand apart.
     Pcs,
-    /// A script for a POSIX shell, PowerShell or cmd. A pipe ends a statement too, and redirections are left out.
+    /// The same for Docker's, in a POSIX shell, PowerShell or cmd.
     Docker,
     /// A rule in one argument, where parentheses are words.
     Rule,
@@ -23,7 +24,13 @@ pub enum Dialect {
     Listing,
 }
 
-#[derive(Debug, Default)]
+impl Dialect {
+    fn is_script(self) -> bool {
+        matches!(self, Dialect::Pcs | Dialect::Docker)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Statement {
     pub words: Vec<Word>,
     /// The place of each word with its quotes.
@@ -31,12 +38,37 @@ pub struct Statement {
     pub span: Span,
     /// It ends inside quotes, or the text ends after its backslash.
     pub is_unfinished: bool,
-    /// Only [`Dialect::Docker`] gives them all, and whole. The others give the sign that begins the first.
+    /// Only a script has any. Those of a redirection's target are not among them.
     pub substitutions: Vec<Substitution>,
+    /// The file that its standard output goes to, as it is written.
+    pub output: Option<Word>,
+    pub input: Option<StandardInput>,
+    pub ending: Ending,
+}
+
+#[derive(Clone, Debug)]
+pub enum StandardInput {
+    /// `< FILE`
+    File(Word),
+    /// `<<< TEXT`
+    Text(Word),
+    /// The lines of a here-document, and the offset after the word that ends it.
+    Document { bytes: Range<usize>, end: usize, is_literal: bool },
+}
+
+/// What joins a statement to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Ending {
+    #[default]
+    Line,
+    Semicolon,
+    And,
+    Or,
+    Pipe,
 }
 
 /// A `$name`, `${name}` or `$(command)` that a shell would replace. It stands in its word as it is written.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Substitution {
     /// The word's position in its statement.
     pub word: usize,
@@ -57,11 +89,16 @@ pub struct Lexer<'a> {
     count: usize,
     /// The statement that has not ended yet.
     open: Statement,
+    /// The here-documents that follow the line, with their last words.
+    documents: Option<Range<usize>>,
+    /// One here-document had no end, so the rest of the text is not searched again.
+    lacks_document: bool,
 }
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str, bytes: Range<usize>, file: FileId, dialect: Dialect) -> Lexer<'a> {
-        Lexer { text: &text[..bytes.end], file, dialect, at: bytes.start, count: 0, open: Statement::default() }
+        let (text, open) = (&text[..bytes.end], Statement::default());
+        Lexer { text, file, dialect, at: bytes.start, count: 0, open, documents: None, lacks_document: false }
     }
 
     /// The next statement that has words, of which there may be `limit` in the whole text.
@@ -95,18 +132,31 @@ impl<'a> Lexer<'a> {
         &self.text[self.at..]
     }
 
-    fn separator(&self) -> Option<usize> {
-        match (self.rest().as_bytes(), self.dialect) {
-            ([], _) => Some(0),
-            ([b'&', b'>', ..], Dialect::Docker) => None,
-            ([b';' | b'&' | b'|', ..], Dialect::Docker) | ([b'\n', ..], _) | ([b';', ..], Dialect::Pcs) => Some(1),
-            ([b'&', b'&', ..] | [b'|', b'|', ..], Dialect::Pcs) => Some(2),
+    fn separator(&self) -> Option<(usize, Ending)> {
+        match self.rest().as_bytes() {
+            [] => Some((0, Ending::Line)),
+            [b'\n', ..] => Some((1, Ending::Line)),
+            _ if !self.dialect.is_script() => None,
+            [b';', ..] => Some((1, Ending::Semicolon)),
+            [b'&', b'&', ..] => Some((2, Ending::And)),
+            [b'|', b'|', ..] => Some((2, Ending::Or)),
+            [b'&', b'>', ..] => None,
+            // People leave out the quotes around a password when they write to each other.
+            _ if self.dialect == Dialect::Pcs && !self.text[..self.at].ends_with([' ', '\t', '"', '\'']) => None,
+            [b'&', ..] => Some((1, Ending::Semicolon)),
+            [b'|', ..] => Some((1, Ending::Pipe)),
             _ => None,
         }
     }
 
     fn take_separator(&mut self) -> bool {
-        self.separator().inspect(|length| self.at += length).is_some()
+        let Some((length, ending)) = self.separator() else { return false };
+        self.at += length;
+        self.open.ending = ending;
+        if let Some(documents) = self.documents.take_if(|documents| documents.start <= self.at) {
+            self.at = self.at.max(documents.end);
+        }
+        true
     }
 
     fn skip_blanks(&mut self, at_start: bool) {
@@ -153,9 +203,8 @@ impl<'a> Lexer<'a> {
     }
 
     fn take_word(&mut self, limit: Limit) -> Result<(), Diagnostic> {
-        let is_script = self.dialect == Dialect::Docker;
-        let redirection = if is_script { redirection(self.rest()) } else { None };
-        self.at += redirection.unwrap_or(0);
+        let redirection = if self.dialect.is_script() { redirection(self.rest()) } else { None };
+        self.at += redirection.map_or(0, str::len);
         let (start, substitutions) = (self.at, self.open.substitutions.len());
         let word = self.word();
         self.count += 1;
@@ -164,17 +213,47 @@ impl<'a> Lexer<'a> {
         // A target that is cut short stays, to be refused as any such word is.
         let is_cut_short =
             self.open.is_unfinished || self.open.substitutions.last().is_some_and(|it| it.lacks.is_some());
-        if redirection.is_some() && !is_cut_short {
+        if let Some(mark) = redirection.filter(|_| !is_cut_short) {
             self.open.substitutions.truncate(substitutions);
+            let is_quoted = self.at - start != word.text.len();
+            match mark.trim_end() {
+                ">" | ">>" | "1>" => self.open.output = Some(word),
+                "<" => self.open.input = Some(StandardInput::File(word)),
+                "<<<" => self.open.input = Some(StandardInput::Text(word)),
+                "<<" | "<<-" => self.open.input = self.document(&word.text, is_quoted),
+                _ => {}
+            }
             return Ok(());
         }
         self.open.written.push(Span::new(self.file, start..self.at));
-        if !is_script && word.text.len() > NAME.most {
+        if self.dialect != Dialect::Docker && word.text.len() > NAME.most {
             // A value may be long, and so may a rule or XML in quotes.
             NAME.check(word.text.find(['=', ' ']).unwrap_or(word.text.len()), word.span)?;
         }
         self.open.words.push(word);
         Ok(())
+    }
+
+    /// Finds the here-document that `last_word` ends.
+    fn document(&mut self, last_word: &str, is_literal: bool) -> Option<StandardInput> {
+        if self.lacks_document {
+            return None;
+        }
+        self.lacks_document = true;
+        let is_line_end = |at: &usize| !self.text[..*at].trim_end_matches('\r').ends_with('\\');
+        let start = match &self.documents {
+            Some(earlier) => earlier.end,
+            None => self.rest().match_indices('\n').map(|(at, _)| self.at + at).find(is_line_end)? + 1,
+        };
+        let mut after = start;
+        let last = self.text[start..].split_inclusive('\n').find(|line| {
+            after += line.len();
+            line.trim() == last_word
+        })?;
+        self.lacks_document = false;
+        self.documents.get_or_insert(start..after).end = after;
+        let end = after - last.len();
+        Some(StandardInput::Document { bytes: start..end, end: end + last.trim_end().len(), is_literal })
     }
 
     fn word(&mut self) -> Word {
@@ -210,7 +289,7 @@ impl<'a> Lexer<'a> {
 
     fn quoted(&mut self, quote: char, word: &mut WordBuilder) {
         self.at += 1;
-        let escapable = if matches!(self.dialect, Dialect::Pcs | Dialect::Docker) { "\"\\$`" } else { "\"" };
+        let escapable = if self.dialect.is_script() { "\"\\$`" } else { "\"" };
         loop {
             if let (Some(length), '"') = (self.continuation(), quote) {
                 self.at += length;
@@ -236,9 +315,10 @@ impl<'a> Lexer<'a> {
     fn copy_expandable(&mut self, word: &mut WordBuilder, quote: Option<char>) {
         let (length, lacks) = match (self.rest().as_bytes(), self.dialect) {
             ([b'$', ..], Dialect::Docker) => substitution(self.rest()),
-            (_, Dialect::Docker) => return self.copy(word, 0),
-            _ if !self.open.substitutions.is_empty() => return self.copy(word, 0),
-            ([b'`', ..] | [b'$', b'(' | b'{' | b'_' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z', ..], _) => (1, None),
+            ([b'$' | b'`', ..], Dialect::Pcs) => match substitution_in_line(self.rest()) {
+                Some(length) => (length, None),
+                None => return self.copy(word, 0),
+            },
             _ => return self.copy(word, 0),
         };
         let span = Span::new(self.file, self.at..self.at + length);
@@ -268,6 +348,7 @@ fn substitution(text: &str) -> (usize, Option<char>) {
     let (open, close) = match text.as_bytes() {
         [_, b'(', ..] => ('(', ')'),
         [_, b'{', ..] => ('{', '}'),
+        [_, b'1'..=b'9' | b'@' | b'*', ..] => return (2, None),
         _ => return (1 + name_length(&text[1..]), None),
     };
     let mut depth = 0;
@@ -278,17 +359,36 @@ fn substitution(text: &str) -> (usize, Option<char>) {
     text[1..].find(is_last).map_or((text.len(), Some(close)), |last| (last + 2, None))
 }
 
+/// The length of the variable or command that a text begins with, if it is one and ends on this line.
+pub fn substitution_in_line(text: &str) -> Option<usize> {
+    if text.starts_with('$') && !text[1..].starts_with(['(', '{']) {
+        return Some(substitution(text).0).filter(|length| *length > 1);
+    }
+    let line = prefix(text, NAME.most).split('\n').next()?;
+    if let Some(command) = line.strip_prefix('`') {
+        return Some(command.find('`')? + 2);
+    }
+    let (length, lacks) = substitution(line.starts_with('$').then_some(line)?);
+    lacks.is_none().then_some(length)
+}
+
 /// The length of the variable's name that a text begins with.
 pub fn name_length(text: &str) -> usize {
     let length = text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(text.len());
     if text.starts_with(|c: char| c.is_ascii_digit()) { 0 } else { length }
 }
 
-/// The length of a mark such as `>` or `2>&`, with the space between it and its target.
-fn redirection(text: &str) -> Option<usize> {
-    let rest = text.strip_prefix(['1', '2', '&']).unwrap_or(text).strip_prefix('>')?;
-    let rest = rest.strip_prefix(['>', '&']).unwrap_or(rest).trim_start_matches([' ', '\t']);
-    Some(text.len() - rest.len())
+/// A mark such as `>`, `2>&` or `<<`, with the space between it and its target. `<node>` is a placeholder.
+fn redirection(text: &str) -> Option<&str> {
+    let is_placeholder = || prefix(text, NAME.most).split('\n').next().is_some_and(|line| line.contains('>'));
+    let rest = match text.strip_prefix(['1', '2', '&']).unwrap_or(text).strip_prefix('>') {
+        Some(rest) => rest.strip_prefix(['>', '&']).unwrap_or(rest),
+        None if text.starts_with("<<") || text.starts_with("< ") || (text.starts_with('<') && !is_placeholder()) => {
+            ["<<<", "<<-", "<<", "<"].iter().find_map(|mark| text.strip_prefix(mark))?
+        }
+        None => return None,
+    };
+    Some(&text[..text.len() - rest.trim_start_matches([' ', '\t']).len()])
 }
 
 fn is_blank(c: char) -> bool {

@@ -3,7 +3,9 @@
 mod lexer;
 mod word;
 
-pub use self::lexer::{Dialect, Lexer, Statement, Substitution, name_length};
+pub use self::lexer::{
+    Dialect, Ending, Lexer, StandardInput, Statement, Substitution, name_length, substitution_in_line,
+};
 pub use self::word::Word;
 
 /// One word for a POSIX shell, whatever the text holds.

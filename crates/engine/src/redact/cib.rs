@@ -25,6 +25,11 @@ pub(super) fn judge_tree(
     let mut pending = vec![(root, "", Setting::Parameter)];
     while let Some((element, parent, outer)) = pending.pop() {
         note_uses(element, judge);
+        if matches!(&*element.name, "primitive" | "group" | "clone" | "master" | "bundle" | "tag")
+            || element.name.starts_with("rsc_")
+        {
+            judge.note_defined(element.id());
+        }
         for attribute in &element.attributes {
             take(element, attribute, replacement(element, attribute, outer, judge));
         }

@@ -58,7 +58,9 @@ impl DockerCommand<'_> {
         let Some((verb, arguments)) = Verb::find(words.iter().map(|word| word.text.as_str())) else {
             let is_shell_option =
                 |word: &Word| word.text.starts_with(['-', '+']) || is_among(&word.text, &["set", "pipefail"]);
-            if !words.iter().all(is_shell_option) && self.values.judge.removes(UNREAD_LINES) {
+            let sets_options =
+                words.first().is_none_or(|first| first.text == "set") && words.iter().all(is_shell_option);
+            if !sets_options && self.values.judge.removes(UNREAD_LINES) {
                 self.edits.replace(extent(words), MASK);
             }
             return;

@@ -9,11 +9,11 @@ use swarm::read::lines;
 
 use super::edits::Edits;
 use super::judge::{COMMENTS, Judge, MASK, UNREAD_LINES};
-use super::{cib, docker, documents, environment, printed, remainder, role, statements, status};
+use super::{cib, docker, documents, environment, printed, remainder, role, scripts, statements, status};
 
 /// The text without its private values. If its structure is broken it is refused, as names and values cannot be told apart.
 pub(super) fn redact(text: &str, judge: &mut Judge) -> Result<String, Diagnostic> {
-    let text = &*remainder::with_quoted_values_joined(&unfold::session(text));
+    let text = &*scripts::written_out(remainder::with_quoted_values_joined(&unfold::session(text)));
     let mut file = RedactedFile { text, covered: vec![false; text.len()], parts: None, judge, edits: Edits::default() };
     match input::load(&[text]) {
         Ok(Input::Pacemaker(input)) => file.pacemaker(&input)?,
@@ -56,9 +56,23 @@ impl RedactedFile<'_> {
                 self.covered[root.span.bytes()].fill(true);
                 cib::redact_xml(root, &xml, self.judge, &mut self.edits);
             }
+            let (survey, mut scripted) = (pacemaker_forms::survey_commands(configuration)?, Vec::new());
             for (shape, source) in &configuration.texts {
-                let unjoined = self.cover(source, *shape)?;
-                statements::redact(*shape, source, &configuration.typed, &unjoined, self.judge, &mut self.edits)?;
+                let form =
+                    statements::Form { shape: *shape, text: &source.text, line_starts: self.cover(source, *shape)? };
+                if survey.is_some() && *shape != Shape::PcsConfig {
+                    scripted.push(form);
+                } else {
+                    statements::redact(
+                        pacemaker_forms::read_listing(*shape, source)?,
+                        &[form],
+                        self.judge,
+                        &mut self.edits,
+                    )?;
+                }
+            }
+            if let Some(survey) = survey {
+                statements::redact(survey, &scripted, self.judge, &mut self.edits)?;
             }
         }
         let xml = (!input.status_documents.is_empty()).then(|| without_margins(self.text, Lines::new(self.text)));

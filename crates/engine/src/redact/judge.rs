@@ -77,12 +77,24 @@ pub(super) struct Judge {
     /// The compared values that get stand-ins.
     hidden: FxHashSet<(SettingKey, String)>,
     masks: FxHashMap<String, String>,
+    /// The names of the resources, constraints and tags that any file defines.
+    defined: FxHashSet<String>,
     pub account: BTreeMap<(ValueKind, String, Treatment), usize>,
 }
 
 impl Judge {
     pub(super) fn new(keep: &[String]) -> Judge {
         Judge { keep: keep.iter().map(|name| name.to_lowercase()).collect(), ..Judge::default() }
+    }
+
+    pub(super) fn note_defined(&mut self, name: &str) {
+        if !self.is_decided && !self.defined.contains(name) {
+            self.defined.insert(name.to_owned());
+        }
+    }
+
+    pub(super) fn is_defined(&self, name: &str) -> bool {
+        self.defined.contains(name)
     }
 
     pub(super) fn note_read(&mut self, place: ValuePlace, name: &str) {

@@ -20,6 +20,7 @@ mod printed;
 mod remainder;
 mod renaming;
 mod role;
+mod scripts;
 mod setup;
 mod statements;
 mod status;

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use input::margin::{Line, LineKind, Lines};
 use input::shape::{self, Shape};
+use input::tools::{crm_level, level_of_prompt};
 
 use super::edits::Edits;
 use super::judge::{COMMENTS, Judge, MASK, UNREAD_LINES, ValuePlace};
@@ -48,7 +49,16 @@ pub(super) fn redact(text: &str, covered: &[bool], judge: &mut Judge, edits: &mu
     for line in Lines::new(text).starting_at(0) {
         let (bytes, words) = (line.bytes(), line.words());
         if line.role == LineKind::Typed && !judge.is_kept(UNREAD_LINES) {
-            edits.replace(line.start..line.from, "> ".repeat(line.depth) + "$ ");
+            // What is typed at crmsh's prompt means something else at each of its levels.
+            let prompt = match level_of_prompt(&text[line.start..line.from])
+                .filter(|_| covered[bytes.clone()].contains(&true))
+            {
+                Some(level) => {
+                    format!("crm(live){}# ", if level.is_empty() { "" } else { crm_level(level).unwrap_or(MASK) })
+                }
+                None => "$ ".to_owned(),
+            };
+            edits.replace(line.start..line.from, "> ".repeat(line.depth) + &prompt);
         } else if line.role == LineKind::Text && line.unquoted < line.from {
             edits.replace(line.unquoted..line.from, "");
         } else if line.role == LineKind::Fence {
@@ -78,7 +88,8 @@ fn redact_beside_content(text: &str, line: Range<usize>, covered: &[bool], judge
         start = bytes.end;
         let piece = text.get(bytes.clone()).filter(|_| !run[0]).unwrap_or_default();
         if says_something(piece) && !is_declaration(piece.trim()) && judge.removes(UNREAD_LINES) {
-            edits.replace(bytes, "");
+            // In Markdown, backticks tell where a command begins and ends.
+            edits.replace(bytes, piece.matches('`').collect::<Vec<&str>>().join(" "));
         }
     }
 }

@@ -6,54 +6,65 @@ use std::ops::Range;
 use base::diagnostic::Diagnostic;
 use base::privacy::{Setting, is_public, is_public_attribute};
 use base::shell::Dialect;
-use input::Source;
 use input::element::Element;
-use input::shape::{Shape, begins_crmsh_line, invoked, is_script_setting};
+use input::script::lines::program;
+use input::shape::{Shape, begins_crmsh_line, is_script_setting};
+use pacemaker_forms::TextReading;
 
 use super::cib::{judge_tree, redact_between_tags};
 use super::edits::Edits;
 use super::judge::{Judge, MASK, PARAMETER, UNREAD_LINES, ValuePlace};
 use super::remainder::redact_assignment;
-use super::words::{Word, commands, extent, is_redirection, written};
+use super::words::{Word, commands, extent, written};
 
 /// What the reader took from some bytes: by their start, their end and what replaces them.
 type Taken = BTreeMap<usize, (usize, Option<String>)>;
 
+/// One form's text.
+pub(super) struct Form<'a> {
+    pub shape: Shape,
+    pub text: &'a str,
+    /// The same before wrapped lines were joined.
+    pub line_starts: String,
+}
+
+/// `reading` is of all the `forms` together.
 pub(super) fn redact(
-    shape: Shape,
-    source: &Source,
-    typed: &[usize],
-    line_starts: &str,
+    reading: TextReading,
+    forms: &[Form<'_>],
     judge: &mut Judge,
     edits: &mut Edits,
 ) -> Result<(), Diagnostic> {
-    let reading = pacemaker_forms::read_text(shape, source, typed)?;
     let mut taken = Taken::new();
     for root in reading.left_out.iter().chain([&reading.root]) {
         take_tree(root, judge, &mut taken);
     }
     let unread = reading.diagnostics.iter().filter(|it| it.code == "unread-line").map(|it| (UNREAD_LINES, it.span));
+    let unfounded = reading.presupposed.iter().filter(|(name, _)| !judge.is_defined(name));
+    let unread = unread.chain(unfounded.map(|(_, span)| (UNREAD_LINES, *span)));
     let mut passed: Vec<(Range<usize>, &str)> =
         unread.chain(reading.ignored).map(|(name, span)| (span.bytes(), name)).collect();
     passed.sort_by_key(|(bytes, _)| bytes.start);
-    let mut statements = Statements { text: &source.text, line_starts, taken, passed, judge, edits };
-    if shape != Shape::PcsConfig {
-        let dialect = if shape == Shape::Crmsh { Dialect::Crmsh } else { Dialect::Pcs };
-        let mut commands = commands(&source.text, dialect, statements.judge, statements.edits)?.into_iter().peekable();
+    let mut statements = Statements { text: "", line_starts: "", taken, passed, judge, edits };
+    for Form { shape, text, line_starts } in forms.iter().filter(|form| form.shape != Shape::PcsConfig) {
+        (statements.text, statements.line_starts) = (text, line_starts);
+        let dialect = if *shape == Shape::Crmsh { Dialect::Crmsh } else { Dialect::Pcs };
+        let mut commands = commands(text, dialect, statements.judge, statements.edits)?.into_iter().peekable();
         while let Some(mut words) = commands.next() {
             let Some(keyword) = words
                 .iter()
                 .take(3)
-                .position(|word| word.text == "xml" && shape == Shape::Crmsh)
-                .filter(|&at| at == 0 || words[at - 1].text == "configure")
+                .position(|word| word.text == "xml")
+                .filter(|&at| (at == 0 || words[at - 1].text == "configure") && words.len() > at + 2)
             else {
                 statements.command(&words);
                 continue;
             };
-            while let Some(rest) = commands.next_if(|next| !begins_crmsh_line(&next[0].text)) {
+            while let Some(rest) = commands.next_if(|next| *shape == Shape::Crmsh && !begins_crmsh_line(&next[0].text))
+            {
                 words.extend(rest);
             }
-            redact_between_tags(&source.text, extent(&words[keyword + 1..]), statements.judge, statements.edits);
+            redact_between_tags(text, extent(&words[keyword + 1..]), statements.judge, statements.edits);
         }
     }
     statements.finish();
@@ -101,18 +112,15 @@ impl Statements<'_> {
         {
             return self.passed.retain(|(bytes, _)| !whole.contains(&bytes.start));
         }
-        let is_pcs = invoked(&self.text[whole.clone()]).starts_with("pcs");
-        let length = words.iter().position(|word| is_pcs && is_redirection(self.text, word)).unwrap_or(words.len());
-        if length < words.len() && self.judge.removes("arguments") {
-            self.edits.replace(extent(&words[length..]), format!("> {MASK}"));
-        }
+        let is_pcs = words.iter().any(|word| program(&word.text) == "pcs");
         let is_constraint = words.iter().take(5).any(|word| CONSTRAINT_VERBS.contains(&word.text.as_str()));
         let (mut previous, mut follows_mask) = ("", false);
-        for word in &words[..length] {
+        for word in words {
             let new = self.word(word, previous, is_constraint, follows_mask);
             follows_mask = new.is_some();
             self.edits.offer(word.bytes.clone(), new);
-            previous = &word.text;
+            // Only to pcs are `-u` and `-p` a user and a password.
+            previous = if is_pcs || !word.text.starts_with('-') { &word.text } else { "" };
         }
     }
 

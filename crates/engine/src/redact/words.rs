@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use base::diagnostic::Diagnostic;
 use base::limits::DOCKER_WORDS;
-use base::shell::{Dialect, Lexer, Statement};
+use base::shell::{Dialect, Lexer, StandardInput, Statement};
 use base::span::FileId;
 
 use super::addresses::runs;
@@ -25,7 +25,16 @@ pub(super) fn commands(
     edits: &mut Edits,
 ) -> Result<Vec<Vec<Word>>, Diagnostic> {
     let statements = Lexer::new(text, 0..text.len(), FileId::default(), dialect).statements(DOCKER_WORDS)?;
-    let commands: Vec<Vec<Word>> = statements.iter().map(|statement| words(statement, dialect)).collect();
+    let mut commands: Vec<Vec<Word>> = Vec::new();
+    for statement in &statements {
+        commands.push(words(statement, dialect));
+        let is_crm = statement.words.iter().any(|word| input::script::lines::program(&word.text) == "crm");
+        if let Some(StandardInput::Document { bytes, .. }) = statement.input.as_ref().filter(|_| is_crm) {
+            let typed = Lexer::new(text, bytes.clone(), FileId::default(), Dialect::Crmsh).statements(DOCKER_WORDS)?;
+            commands.extend(typed.iter().map(|statement| words(statement, Dialect::Crmsh)));
+        }
+    }
+    commands.sort_by_key(|words| extent(words).start);
     let mut at = 0;
     for word in commands.iter().flatten() {
         redact_between(text, at..word.bytes.start, judge, edits);
@@ -60,8 +69,8 @@ fn redact_between(text: &str, bytes: Range<usize>, judge: &mut Judge, edits: &mu
         if marks.len() < line.len() {
             redact_comment(text, start + marks.len()..start + line.trim_end().len(), judge, edits);
         }
-        for run in runs(marks, |c| !c.is_whitespace() && !";&|>\\`^\"'".contains(c)) {
-            if !matches!(&marks[run.clone()], "1" | "2" | "/dev/null") && judge.removes("arguments") {
+        for run in runs(marks, |c| !c.is_whitespace() && !";&|<>\\`^\"'".contains(c)) {
+            if !matches!(&marks[run.clone()], "1" | "2" | "/dev/null" | "EOF") && judge.removes("arguments") {
                 edits.replace(start + run.start..start + run.end, MASK);
             }
         }

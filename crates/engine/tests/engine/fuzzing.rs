@@ -43,7 +43,7 @@ pub fn pcs_commands(bytes: &[u8]) {
 /// One reader by itself, so that it also meets text that would not be recognised as its form.
 fn text_form(shape: Shape, bytes: &[u8]) {
     let source = Source { file: FileId(0), text: String::from_utf8_lossy(bytes).into_owned() };
-    match pacemaker_forms::piece_of_text(shape, &source, &[])
+    match pacemaker_forms::piece_of_text(shape, &source)
         .and_then(|piece| pacemaker_forms::assemble(piece).map(|cib| vec![cib]))
     {
         Ok(cibs) => check_cibs(&source.text, &cibs),

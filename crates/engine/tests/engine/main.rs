@@ -7,6 +7,7 @@ mod agents;
 mod archives;
 mod cautions;
 mod chronicle;
+mod commands;
 mod compare;
 mod examples;
 mod explain;

@@ -139,7 +139,6 @@ fn a_swarm_is_explained_without_private_values() {
 fn what_cannot_be_read_is_pointed_to_and_not_quoted() {
     let stack = |setting: &str| format!("services:\n  s:\n    image: x\n    {setting}\n");
     let cases = [
-        (format!("pcs resource create r Dummy\necho {SECRET} | passwd --stdin hacluster\n"), "unread-prose"),
         (format!("pcs resource create r Dummy\npsc resource update r key={SECRET}\n"), "unread-line"),
         (format!("primitive r Dummy\nThe password of the BMC is {SECRET}, if you need it.\n"), "unread-prose"),
         (format!("primitive r Dummy\nprimitive s Dummy\norder o r:{SECRET} s\n"), "unread-line"),

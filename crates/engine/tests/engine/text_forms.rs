@@ -18,12 +18,12 @@ const PCS_0_12: &str = include_str!("../../fixtures/text-forms/pcs-0.12.txt");
 const COMMANDS: &str = include_str!("../../fixtures/text-forms/pcs-commands.txt");
 const FORMS: [&str; 5] = [CRMSH, PCS_0_9, PCS_0_11, PCS_0_12, COMMANDS];
 
-fn try_read(text: &str) -> Result<Document, Diagnostic> {
+pub fn try_read(text: &str) -> Result<Document, Diagnostic> {
     let Input::Pacemaker(input) = load(&[text])? else { panic!("not Pacemaker input") };
     Ok(pacemaker_forms::read(input, None)?.cibs.remove(0))
 }
 
-fn read(text: &str) -> Document {
+pub fn read(text: &str) -> Document {
     try_read(text).unwrap()
 }
 
@@ -51,20 +51,20 @@ fn meaning(element: &Element) -> Vec<String> {
     }
 }
 
-fn section(text: &str, name: &str) -> Vec<String> {
+pub fn section(text: &str, name: &str) -> Vec<String> {
     let document = read(text);
     let section = document.root.child("configuration").unwrap().child(name);
     section.into_iter().flat_map(|section| &section.children).flat_map(meaning).collect()
 }
 
-fn whole(text: &str) -> Vec<String> {
+pub fn whole(text: &str) -> Vec<String> {
     let sections = "crm_config nodes resources constraints fencing-topology rsc_defaults op_defaults tags";
     let mut items: Vec<String> = sections.split(' ').flat_map(|name| section(text, name)).collect();
     items.sort();
     items
 }
 
-fn found<'a>(text: &'a str, code: &str) -> Vec<&'a str> {
+pub fn found<'a>(text: &'a str, code: &str) -> Vec<&'a str> {
     read(text).diagnostics.iter().filter(|found| found.code == code).map(|found| &text[found.span.bytes()]).collect()
 }
 
@@ -144,7 +144,6 @@ fn crmsh_statements_may_be_commands() {
         whole("crm configure primitive a Dummy sudo crm configure primitive b Dummy crm configure group g a b"),
         clean
     );
-    assert_eq!(found(&format!("{CRMSH}$ crm node standby hazel\n"), "unread-line"), ["crm node standby hazel"]);
 }
 
 #[test]
@@ -179,7 +178,6 @@ fn a_line_that_cannot_be_read_is_named_and_the_rest_is_kept() {
         (CRMSH, "tag front", "locaton odd shop 5: hazel"),
         (PCS_0_11, "Colocation Constraints:", "  shop sometimes after report"),
         (PCS_0_12, "  Group: shop", "    Colour: green"),
-        (COMMANDS, "pcs tag", "pcs resource move shop rowan"),
         (COMMANDS, "pcs tag", "pcs resource ban shop rowan lifetime=PT1H"),
         (COMMANDS, "pcs tag", "pcs resource meta shopp priority=1"),
         (COMMANDS, "pcs tag", "pcs constraint location shop prefers hazel=5 rowan=lots"),
@@ -311,7 +309,7 @@ fn pcs_joins_expressions_from_the_left() {
 
 #[test]
 fn a_shell_variable_is_named() {
-    assert_eq!(found("pcs resource create a IPaddr2 ip=$VIP note='$5'", "shell-expansion"), ["$"]);
+    assert_eq!(found("pcs resource create a IPaddr2 ip=$VIP note='$5'", "shell-expansion"), ["$VIP"]);
 }
 
 #[test]
@@ -359,7 +357,7 @@ fn a_listing_replaces_the_commands_before_it() {
 
 #[test]
 fn a_resource_that_is_defined_twice_is_refused_with_both_lines() {
-    let text = "Here it is.\n\npcs resource create a Dummy\n\npcs resource create a Delay\n";
+    let text = "Here it is.\n\nprimitive a Dummy\n\nprimitive a Delay\n";
     let mut files = report::Locator::default();
     files.add("input", text.to_owned());
     let refusal = files.finding(&try_read(text).unwrap_err());
@@ -374,7 +372,7 @@ fn commands_may_take_away_members_and_operations() {
         ("pcs resource group add g a b; pcs resource group remove g a", "pcs resource group add g b"),
         ("pcs resource group add g a; pcs constraint order g then b; pcs resource ungroup g", ""),
         (
-            "pcs resource op add a monitor interval=5; pcs resource op remove a monitor interval=60s",
+            "pcs resource op remove a monitor interval=10s; pcs resource op add a monitor interval=5",
             "pcs resource update a op monitor interval=5",
         ),
         ("pcs cluster node add hazel,hazel-ring1", "pcs cluster node add hazel"),

@@ -2,6 +2,7 @@
 
 mod hash;
 mod json;
+mod script;
 mod stretch;
 mod xml;
 
@@ -13,6 +14,7 @@ use base::limits;
 use base::span::{FileId, Span};
 
 use self::hash::Hash;
+use self::script::Script;
 use crate::element::Element;
 use crate::environment;
 use crate::margin::{Line, LineKind, Lines};
@@ -76,13 +78,12 @@ fn split_after(lines_read: usize, yaml: YamlOwner, text: &str, file: FileId) -> 
         yaml,
         lines_read: Cell::new(lines_read),
         hash: Hash::survey(text, lines),
-        creates_services: ["service create", "docker service ", "docker stack ", "docker node "]
-            .iter()
-            .any(|it| text.contains(it)),
+        script: Script::survey(text, lines),
         uses_sbd_variables: text.contains("$SBD_") || text.contains("${SBD_"),
     };
     let mut at = 0;
     while let Some(line) = splitter.line(at) {
+        splitter.script.follow(line, !splitter.hash.is_comment_at(line.start));
         at = if line.content.is_empty() { line.next } else { splitter.take(line)? };
     }
     limits::TEXT_LINES.check(splitter.lines_read.get(), Span::new(file, at..at))?;
@@ -111,8 +112,7 @@ struct Splitter<'a> {
     lines_read: Cell<usize>,
     hash: Hash,
     yaml: YamlOwner,
-    /// Whether an assignment can belong to a script of docker commands.
-    creates_services: bool,
+    script: Script<'a>,
     uses_sbd_variables: bool,
 }
 
@@ -139,6 +139,9 @@ impl<'a> Splitter<'a> {
         if self.yaml == YamlOwner::Ansible && line.role == LineKind::Text && role::opens(words) {
             return self.stretch(Shape::Role, line);
         }
+        if let Some(end) = self.script_line(line)? {
+            return Ok(end);
+        }
         let after_hash = words.strip_prefix('#').map(str::trim_start).filter(|command| shape::is_change(command));
         if let Some(command) = after_hash.filter(|_| words.starts_with("# ") && !self.hash.is_comment_at(line.start))
             && let Some(shape) = Shape::begun_by(command)
@@ -159,9 +162,6 @@ impl<'a> Splitter<'a> {
             }
             None if self.opens_environment(line) => return self.stretch(Shape::Environment, line),
             None if self.opens_yaml(line) => return self.stretch(Shape::Yaml, line),
-            None if self.creates_services && shape::is_script_setting(words) => {
-                return self.stretch(Shape::DockerCommands, line);
-            }
             _ => {}
         }
         if let Some(start) = self.first_tag(bytes.clone())? {
@@ -172,7 +172,7 @@ impl<'a> Splitter<'a> {
         }
         let is_prose = match line.role {
             _ if is_chatter || words.starts_with(['#', '<']) => false,
-            LineKind::Text => words.contains(char::is_alphanumeric),
+            LineKind::Text if !self.script.is_in_output => words.contains(char::is_alphanumeric),
             _ => shape::holds_change(words),
         };
         let unread = if is_prose { &mut self.parts.prose } else { &mut self.parts.commented };
@@ -233,13 +233,15 @@ impl<'a> Splitter<'a> {
     /// Whether a stack file, or a command of this shape with no `#`, soon follows.
     fn has_uncommented(&self, shape: Shape, from: usize) -> bool {
         let shapes = self.lines_from(from).take(200).filter_map(|line| Some((Shape::begun_by(line.words())?, line)));
-        shapes
-            .take(1)
-            .any(|(later, line)| later == Shape::Yaml || (later == shape && self.hash.is_script(later, line.words())))
+        shapes.take(1).any(|(later, line)| {
+            later == Shape::Yaml
+                || ((later == shape || later == Shape::Crmsh) && self.hash.is_script(later, line.words()))
+        })
     }
 
     fn keep(&mut self, stretch: Stretch) -> Result<(), Diagnostic> {
         let span = stretch.span(self.file);
+        self.script.is_in_output = false;
         self.parts.stretches.push(stretch);
         limits::PARTS.check(self.parts.stretches.len(), span)
     }

@@ -9,7 +9,7 @@ use base::span::{FileId, Span};
 use super::Splitter;
 use crate::margin::{Line, LineKind, Lines, Stencil};
 use crate::shape::{self, Shape};
-use crate::{cut_short, unfold, wrap};
+use crate::{cut_short, tools, unfold, wrap};
 
 /// A stretch of a file in one form other than XML.
 #[derive(Clone, Debug)]
@@ -29,9 +29,15 @@ impl Stretch {
         Span::new(file, self.bytes.clone())
     }
 
+    /// The level that crmsh's prompt before it shows.
+    pub fn level<'a>(&self, text: &'a str) -> Option<&'a str> {
+        tools::level_of_prompt(&text[self.line..self.bytes.start])
+    }
+
     /// Whether this could not be a sentence or a note that merely begins like its form.
     pub fn is_plain(&self, text: &str) -> bool {
         let marks: &[&str] = match self.shape {
+            Shape::Crmsh if self.level(text).is_some() => return true,
             Shape::Crmsh => &["=", "inf:", "ocf:", "primitive ", "\nnode "],
             Shape::Yaml => &["services:", "deploy:", "placement:", "constraints:"],
             Shape::Json => &["\"ID\"", "\"Spec\"", "\"Mountpoint\""],
@@ -103,6 +109,7 @@ impl<'a> Splitter<'a> {
             let continued = shape.is_left_open(last.content) && since <= Since::Blank && line.role == LineKind::Text;
             let is_apart = line.role != LineKind::Text
                 || (line.depth, line.host) != (first.depth, first.host)
+                || (self.stands_apart(line, shape) && !wrap::is_tail(shape, last.content, line.content))
                 || (shape.is_statements() && shape != Shape::PcsConfig && self.is_chatter(line));
             if !continued && (is_apart || self.is_root_prompt(line, shape)) {
                 break;

@@ -9,7 +9,7 @@ use base::release::Release;
 
 pub use formats::Format;
 pub use table::Behaviour;
-pub use tools::Pcs;
+pub use tools::{Crmsh, Pcs};
 
 impl Behaviour {
     /// Whether that release behaves so. Each of [`Behaviour::changes`] turns it on or off in turn.

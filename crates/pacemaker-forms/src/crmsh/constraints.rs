@@ -4,8 +4,9 @@ use input::element::Element;
 use pacemaker_cib::values::parse_bool;
 
 use super::sets::{rules, score};
-use crate::scores::is_slip;
-use crate::text::{Read, Unread, Word, Words, action, is_score, named, order_kind, put, put_options, role, spanning};
+use crate::text::{
+    Read, Unread, Word, Words, action, looks_like_score, named, order_kind, put, put_options, role, spanning,
+};
 
 /// What follows the colon in `resource:Promoted` or `resource:start`.
 #[derive(Clone, Copy)]
@@ -72,7 +73,7 @@ fn required_score(words: &mut Words<'_>) -> Read<Word> {
     words
         .label()
         .map(|label| score(&label))
-        .filter(|score| is_score(&score.text) || is_colour(score) || is_slip(&score.text))
+        .filter(|score| looks_like_score(&score.text) || is_colour(score))
         .ok_or(expected)
 }
 

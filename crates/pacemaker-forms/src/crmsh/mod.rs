@@ -1,5 +1,6 @@
-//! The text of `crm configure show`, and `crm configure` commands that define things.
+//! The text of `crm configure show`, and crmsh's commands.
 
+pub(crate) mod commands;
 mod constraints;
 mod resources;
 mod sets;
@@ -7,52 +8,52 @@ mod statements;
 mod xml;
 
 use base::diagnostic::Diagnostic;
-use base::span::FileId;
+use base::span::Span;
 use base::words::is_among;
-use input::cut_short;
 use input::element::Element;
-use statements::{KEYWORDS, command};
+use input::{Source, cut_short};
 
+use self::statements::KEYWORDS;
+pub(crate) use self::statements::split as statements;
 use crate::TextReading;
-use crate::text::{Draft, Read, Statement, Unread, Word, Words, named, put};
+use crate::text::{Draft, Read, Unread, Word, Words, named, put};
 
 /// Access control and alerts, which have no bearing on placement.
 const IRRELEVANT: &[&str] = &["role", "user", "acl_target", "acl_group", "alert"];
 
 /// A `<cib>` with a configuration and no status, and findings for all that could not be read.
-pub(crate) fn read(text: &str, file: FileId, typed: &[usize]) -> Result<TextReading, Diagnostic> {
-    let statements = statements::split(text, file, typed)?;
+pub(crate) fn read(source: &Source) -> Result<TextReading, Diagnostic> {
+    let statements = statements(source, &[])?;
     let mut draft = Draft::new("`cibadmin -Q` (or `pcs cluster cib`)");
-    let mut embedded = xml::Embedded::new(text);
+    let mut embedded = xml::Embedded::new(&source.text);
     for (position, statement) in statements.iter().enumerate() {
-        let mut words = Words::new(command(&statement.words));
+        let mut words = Words::new(&statement.words);
         let keyword = words.take().map(|word| word.text.to_ascii_lowercase()).unwrap_or_default();
         let is_last = position + 1 == statements.len();
-        if is_among(&keyword, &["crm", "sudo"]) {
-            draft.record(statement.span, Unread::because("of crmsh's commands, only `crm configure` is followed"));
-        } else if !is_among(&keyword, KEYWORDS) {
+        if !is_among(&keyword, KEYWORDS) {
             draft.record(statement.span, Unread::because("no crmsh statement starts like this"));
         } else if statement.is_unfinished && is_last {
             return Err(cut_short(statement.span, "its last statement is not finished"));
         } else if keyword == "xml" {
             let outcome = embedded.read(&mut draft, words.last_span(), statement.span)?;
             draft.record(statement.span, outcome);
+        } else if statement.is_unfinished {
+            draft.record(statement.span, Unread::because("a quotation in it is never closed"));
         } else {
-            let outcome = define(&mut draft, &keyword, &mut words, statement);
+            let outcome = define(&mut draft, &keyword, &mut words, statement.span);
             draft.record(statement.span, outcome);
         }
     }
     draft.finish()
 }
 
-fn define(draft: &mut Draft, keyword: &str, words: &mut Words<'_>, statement: &Statement) -> Read<()> {
-    let span = statement.span;
-    if statement.is_unfinished {
-        return Unread::because("a quotation in it is never closed");
-    }
+fn define(draft: &mut Draft, keyword: &str, words: &mut Words<'_>, span: Span) -> Read<()> {
     let (section, element) = match keyword {
         "node" => return node(words).map(|node| draft.add_node(Element { span, ..node })),
-        "monitor" => return resources::monitor(draft, words),
+        "monitor" => {
+            let (id, monitor) = resources::monitor(words)?;
+            return draft.resource(&id.text).map(|it| it.element.section("operations").children.push(monitor));
+        }
         "modgroup" => return resources::extend_group(draft, words),
         "fencing_topology" | "fencing-topology" => return fencing_topology(draft, words),
         _ if is_among(keyword, IRRELEVANT) => {

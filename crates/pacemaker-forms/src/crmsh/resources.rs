@@ -50,7 +50,7 @@ pub(super) fn define(draft: &mut Draft, keyword: &str, words: &mut Words<'_>, sp
 }
 
 /// `monitor resource[:role] interval[:timeout]`
-pub(super) fn monitor(draft: &mut Draft, words: &mut Words<'_>) -> Read<()> {
+pub(super) fn monitor(words: &mut Words<'_>) -> Read<(Word, Element)> {
     let (resource, role) = words.name("a resource")?.split(':');
     let (interval, timeout) = words.name("an interval")?.split(':');
     words.finish()?;
@@ -58,8 +58,7 @@ pub(super) fn monitor(draft: &mut Draft, words: &mut Words<'_>) -> Read<()> {
     for (name, value) in [("interval", Some(interval)), ("timeout", timeout), ("role", role)] {
         value.inspect(|value| put(&mut operation, name, value));
     }
-    draft.resource(&resource.text)?.element.section("operations").children.push(operation);
-    Ok(())
+    Ok((resource, operation))
 }
 
 /// `modgroup GROUP add RESOURCE`

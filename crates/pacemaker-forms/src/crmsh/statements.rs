@@ -1,10 +1,10 @@
 //! Finding the statements, also where mail has broken their lines or joined them.
 
 use base::diagnostic::Diagnostic;
-use base::span::{FileId, Span};
+use base::limits;
+use base::span::Span;
 use base::words::is_among;
-use base::{Text, limits};
-use rustc_hash::FxHashSet;
+use input::{Source, Typed};
 
 use crate::text::{Dialect, Lexer, Statement, Word, spanning};
 
@@ -19,12 +19,13 @@ const CONTINUATIONS: &[&str] = &[
     "podman", "network", "storage",
 ];
 
-pub(super) fn split(text: &str, file: FileId, typed: &[usize]) -> Result<Vec<Statement>, Diagnostic> {
+pub(crate) fn split(source: &Source, typed: &[Typed]) -> Result<Vec<Statement>, Diagnostic> {
+    let (text, file) = (source.text.as_str(), source.file);
     let lines = Lexer::new(text, 0..text.len(), file, Dialect::Crmsh).statements(limits::TEXT_WORDS)?;
     let mut statements: Vec<Statement> = Vec::new();
     for line in lines {
         match statements.last_mut() {
-            Some(open) if continues(text, open, &line) => {
+            Some(open) if Typed::at(typed, line.span).is_none() && continues(text, open, &line) => {
                 open.words.extend(line.words);
                 open.span = spanning(open.span, line.span);
                 open.is_unfinished = line.is_unfinished;
@@ -33,51 +34,10 @@ pub(super) fn split(text: &str, file: FileId, typed: &[usize]) -> Result<Vec<Sta
         }
     }
     let is_one_line = !text.trim().contains('\n');
-    if is_one_line {
+    if is_one_line && typed.is_empty() {
         statements = statements.into_iter().flat_map(|line| split_line(text, line)).collect();
     }
-    statements.retain(|statement| !command(&statement.words).is_empty());
-    drop_listed_commands(&mut statements, typed);
     Ok(statements)
-}
-
-/// What a command defines and a later listing shows is read from the listing, which tells how it turned out.
-fn drop_listed_commands(statements: &mut Vec<Statement>, typed: &[usize]) {
-    let mut listed: FxHashSet<Text> = FxHashSet::default();
-    statements.reverse();
-    statements.retain(|statement| {
-        let words @ [keyword, id, ..] = command(&statement.words) else { return true };
-        let subject = Text::from(format!("{} {}", kind(&keyword.text), id.text));
-        if words.len() < statement.words.len() || typed.binary_search(&statement.span.bytes().start).is_ok() {
-            return !listed.contains(&subject);
-        }
-        // These add to what is defined elsewhere, or have no id.
-        if !is_among(&keyword.text, &["monitor", "modgroup", "xml"]) {
-            listed.insert(subject);
-        }
-        true
-    });
-    statements.reverse();
-}
-
-/// The keyword of what a statement is about, and one for all that a listing may show under either.
-fn kind(keyword: &str) -> &str {
-    match keyword {
-        "monitor" => "primitive",
-        "modgroup" => "group",
-        "ms" | "master" => "clone",
-        "collocation" => "colocation",
-        _ => keyword,
-    }
-}
-
-/// The words from the statement's keyword on.
-pub(super) fn command(words: &[Word]) -> &[Word] {
-    let is_preamble = |word: &&Word| is_among(&word.text, &["sudo", "crm"]) || word.text.starts_with('-');
-    match words.split_at(words.iter().take_while(is_preamble).count()) {
-        (_, [level, rest @ ..]) if level.is("configure") => rest,
-        _ => words,
-    }
 }
 
 fn starts_definition(words: &[Word]) -> bool {
@@ -86,9 +46,9 @@ fn starts_definition(words: &[Word]) -> bool {
 
 /// Whether the line is a part of the open statement, although no backslash joins them.
 fn continues(text: &str, open: &Statement, line: &Statement) -> bool {
-    let opening = command(&open.words);
+    let opening = &open.words;
     let is_indented = text[..line.span.bytes().start].ends_with([' ', '\t']);
-    let is_inner = match command(&line.words) {
+    let is_inner = match &line.words[..] {
         [keyword, _] if keyword.is("primitive") => opening.first().is_some_and(|word| word.is("bundle")),
         [first, ..] if first.text.ends_with(':') => is_indented,
         [first, ..] => is_among(&first.text, CONTINUATIONS) || first.pair().is_some(),
@@ -117,9 +77,7 @@ fn split_line(text: &str, line: Statement) -> Vec<Statement> {
                 statements.push(Statement {
                     span: spanning(word.span, line.span),
                     words: vec![word],
-                    is_unfinished: false,
-                    written: Vec::new(),
-                    substitutions: Vec::new(),
+                    ..Statement::default()
                 });
             }
         }

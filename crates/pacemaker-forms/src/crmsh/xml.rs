@@ -43,11 +43,11 @@ impl<'a> Embedded<'a> {
 }
 
 /// Blanks each backslash that stands between a tag's end and white space.
-fn without_continuations(text: &str) -> String {
+pub(super) fn without_continuations(text: &str) -> String {
     text.replace("> \\ ", ">   ").replace(" \\\n", "  \n").replace(" \\\r", "  \r")
 }
 
-fn place(draft: &mut Draft, element: Element) -> Read<()> {
+pub(super) fn place(draft: &mut Draft, element: Element) -> Read<()> {
     match element.name.as_str() {
         "node" => draft.add_node(element),
         "primitive" | "template" | "group" | "clone" | "master" | "bundle" => add_resource(draft, element),

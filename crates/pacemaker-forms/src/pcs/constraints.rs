@@ -2,7 +2,7 @@
 
 use input::element::Element;
 
-use crate::text::{Read, Word, Words, action, is_score, named, order_kind, put, put_options, role};
+use crate::text::{Read, Word, Words, action, looks_like_score, named, order_kind, put, put_options, role};
 
 /// `[action] A then [action] B`
 pub(super) fn order(order: &mut Element, words: &mut Words<'_>) -> Read<()> {
@@ -17,7 +17,7 @@ pub(super) fn colocation(colocation: &mut Element, words: &mut Words<'_>) -> Rea
     party(colocation, "rsc", "rsc-role", role, words)?;
     words.eat("with");
     party(colocation, "with-rsc", "with-rsc-role", role, words)?;
-    words.take_if(&is_score).inspect(|score| put(colocation, "score", score));
+    words.take_if(&looks_like_score).inspect(|score| put(colocation, "score", score));
     Ok(())
 }
 
@@ -81,7 +81,7 @@ fn party(
     let is_followed_by_name = |words: &Words<'_>| {
         let mut ahead = *words;
         ahead.take();
-        !is_score(ahead.peek()) && ahead.name_except(&["then", "with", "depends"]).is_some()
+        !looks_like_score(ahead.peek()) && ahead.name_except(&["then", "with", "depends"]).is_some()
     };
     if is_followed_by_name(words) {
         words.keyword(spelling).inspect(|qualifier| put(constraint, qualifier_attribute, qualifier));

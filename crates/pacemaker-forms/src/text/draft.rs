@@ -92,12 +92,14 @@ impl Draft {
         found.ok_or_else(|| Unread(format!("no resource `{id}` is defined before it")))
     }
 
-    pub(crate) fn resources(&mut self) -> impl Iterator<Item = &mut DraftResource> {
-        self.resources.iter_mut().flatten()
-    }
-
     pub(crate) fn remove_resource(&mut self, id: &str) -> Option<DraftResource> {
         self.resources[self.resource_positions.remove(id)?].take()
+    }
+
+    /// Takes out all that has been defined: the configuration, and the resources apart.
+    pub(crate) fn take_definitions(&mut self) -> (Element, Vec<DraftResource>) {
+        (self.resource_positions, self.node_positions, self.refusal) = Default::default();
+        (std::mem::take(&mut self.configuration), std::mem::take(&mut self.resources).into_iter().flatten().collect())
     }
 
     pub(crate) fn note(&mut self, diagnostic: Diagnostic) {
@@ -142,10 +144,17 @@ impl Draft {
             refuse_repeats(&Element::new("cib", Span::NOWHERE).holding(self.configuration))?;
             return Err(refusal);
         }
-        let span = self.content.unwrap_or_default();
         self.nest_members();
         self.section("resources").children =
             std::mem::take(&mut self.resources).into_iter().flatten().map(|resource| resource.element).collect();
+        let configuration = std::mem::take(&mut self.configuration);
+        self.finish_with(configuration)
+    }
+
+    /// Finishes a configuration whose resources are in their places.
+    pub(crate) fn finish_with(mut self, configuration: Element) -> Result<TextReading, Diagnostic> {
+        let span = self.content.unwrap_or_default().min(configuration.span);
+        self.configuration = configuration;
         self.mark_remote_nodes();
         self.configuration.descendants().try_for_each(input::names::check_element)?;
         supply_ids(&mut self.configuration);
@@ -153,14 +162,14 @@ impl Draft {
         self.unread.append(&mut self.diagnostics);
         let root = Element::new("cib", span).holding(self.configuration);
         let Draft { unread: diagnostics, left_out, ignored, environment, .. } = self;
-        Ok(TextReading { root, diagnostics, left_out, ignored, environment })
+        Ok(TextReading { root, diagnostics, left_out, ignored, environment, presupposed: Vec::new() })
     }
 
     fn remedy(&self) -> String {
         format!("For an exact answer, give the XML from {}.", self.export_command)
     }
 
-    fn name_unread(&mut self, span: Span, message: String) {
+    pub(crate) fn name_unread(&mut self, span: Span, message: String) {
         if self.unread.len() < MAX_UNREAD_FINDINGS {
             self.unread.push(Diagnostic::unread("unread-line", span, message).with_remedy(self.remedy()));
         } else if let Some(last) = self.unread.last_mut() {

@@ -95,11 +95,6 @@ fn valid(stem: &str) -> Text {
     id
 }
 
-/// The id that the constraint gets if no other has it.
-pub(crate) fn usual_id(constraint: &Element) -> Text {
-    constraint.get("id").map_or_else(|| valid(&stem(constraint, "")), Text::from)
-}
-
 fn shorten(text: &str) -> Text {
     text.chars().take(MAX_STEM_CHARS).collect()
 }

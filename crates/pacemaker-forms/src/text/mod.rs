@@ -6,9 +6,8 @@ mod ids;
 mod words;
 
 pub(crate) use base::shell::{Dialect, Lexer, Statement, Word};
-pub(crate) use draft::Draft;
+pub(crate) use draft::{Draft, DraftResource};
 pub(crate) use expression::{ValueLength, read_expression, read_expressions};
-pub(crate) use ids::usual_id;
 pub(crate) use words::Words;
 
 use base::limits;
@@ -119,6 +118,11 @@ pub(crate) fn order_kind(word: &str) -> Option<&'static str> {
 pub(crate) fn is_score(word: &str) -> bool {
     let magnitude = word.strip_prefix(['+', '-']).unwrap_or(word);
     magnitude == "INFINITY" || (!magnitude.is_empty() && magnitude.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+/// Whether a word is meant as a score. One that is none, such as `5OO`, is an error in the finished CIB.
+pub(crate) fn looks_like_score(word: &str) -> bool {
+    is_score(word) || crate::scores::is_slip(word)
 }
 
 /// From the start of one to the end of the other.

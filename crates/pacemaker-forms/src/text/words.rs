@@ -83,6 +83,14 @@ impl<'a> Words<'a> {
         self.name_except(&[]).ok_or_else(|| self.expected(what))
     }
 
+    /// Takes the rest, which must be one name or more.
+    pub(crate) fn names(&mut self, what: &str) -> Read<&'a [Word]> {
+        let names = self.rest();
+        self.name(what)?;
+        while self.name_except(&[]).is_some() {}
+        self.finish().map(|()| names)
+    }
+
     pub(crate) fn any(&mut self, what: &str) -> Read<&'a Word> {
         self.take().ok_or_else(|| self.expected(what))
     }

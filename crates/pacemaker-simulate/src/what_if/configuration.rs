@@ -56,7 +56,7 @@ impl Situation {
     }
 
     pub(super) fn move_to(&mut self, resource: &str, node: &str) -> Result<(), Diagnostic> {
-        let (cluster, node) = (self.cluster()?, self.node_name(node)?);
+        let ((cluster, state), node) = (self.state()?, self.node_name(node)?);
         let id = constrainable(&cluster, resource_named(&cluster, resource)?);
         let resource = &cluster.resources[id];
         let kind = match resource.as_bundle() {
@@ -65,14 +65,18 @@ impl Situation {
             _ if resource.is_collective() => PinKind::Prefer,
             _ => PinKind::Move,
         };
-        self.edit(Edit::Pin(Pin { kind, resource: resource.name.clone(), node }));
+        let is_there = cluster.primitives_in(id).map(|part| &state.resources[part]).any(|part| {
+            part.active_on.iter().any(|on| cluster.nodes[*on].name == node)
+                && (kind == PinKind::Move || (kind == PinKind::MovePromoted && part.role == Role::Promoted))
+        });
+        self.edit(Edit::Pin(Pin { kind, is_there, resource: resource.name.clone(), node }));
         Ok(())
     }
 
     pub(super) fn ban(&mut self, resource: &str, node: &str) -> Result<(), Diagnostic> {
         let (cluster, node) = (self.cluster()?, self.node_name(node)?);
         let resource = cluster.resources[constrainable(&cluster, resource_named(&cluster, resource)?)].name.clone();
-        self.edit(Edit::Pin(Pin { kind: PinKind::Ban, resource, node }));
+        self.edit(Edit::Pin(Pin { kind: PinKind::Ban, is_there: false, resource, node }));
         Ok(())
     }
 

@@ -19,7 +19,8 @@ use crate::read::variables::{Lack, VariableUse, Variables, blame, value_remedy};
 use crate::read::{SwarmReading, deployment, nodes, only, pretty_service, running, script, stack_name};
 
 pub(super) fn assemble(mut pieces: Pieces, file_names: &[&str], options: &Options) -> Result<SwarmReading, Diagnostic> {
-    let commands: Vec<Span> = pieces.instructions.iter().map(|instruction| instruction.span).collect();
+    let mut commands: Vec<Span> = pieces.instructions.iter().map(|instruction| instruction.span).collect();
+    commands.sort_unstable();
     running::drop_outdated_rows(&mut pieces.tasks, &commands);
     let nodes = nodes::gather(std::mem::take(&mut pieces.nodes), &pieces.labels, &pieces.tasks, &mut pieces.notes)?;
     let mut cluster = Cluster { nodes, ..Cluster::default() };

@@ -8,9 +8,9 @@ use base::limits::{
 use base::span::Span;
 use input::Source;
 use input::docker::Verb;
-use input::shape::{Shape, is_chatter, is_script_setting};
+use input::script::lines::opens_script;
+use input::shape::Shape;
 use input::value::{DataKind, Value};
-use itertools::Itertools;
 
 use crate::model::node::Node;
 use crate::model::service::Written;
@@ -61,11 +61,7 @@ pub fn shape(source: &Source) -> Shape {
         return Shape::Json;
     }
     let first_line = text.lines().next().unwrap_or("").trim_end();
-    Shape::begun_by(first_line).unwrap_or(if is_script_setting(first_line) {
-        Shape::DockerCommands
-    } else {
-        Shape::Yaml
-    })
+    Shape::begun_by(first_line).unwrap_or(if opens_script(first_line) { Shape::DockerCommands } else { Shape::Yaml })
 }
 
 impl Pieces {
@@ -183,11 +179,9 @@ impl Pieces {
         while let Some(words) = shell.command()? {
             let found = Verb::find(words.iter().map(|word| word.text.as_str()));
             let (opening, arguments) = words.split_at(found.map_or(1, |(_, arguments)| arguments));
-            let span = Span { end: opening[opening.len() - 1].span.end, ..words[0].span };
+            let span = Span { end: opening[opening.len() - 1].span.end.max(words[0].span.end), ..words[0].span };
             let Some((verb, _)) = found else {
-                if !is_chatter(&words.iter().take(8).map(|word| &word.text).join(" ")) {
-                    self.notes.push(skipped(span, "this is no docker command that changes a service, node or volume"));
-                }
+                self.notes.push(skipped(span, "this is no docker command that changes a service, node or volume"));
                 PARTS.check(self.notes.len(), span)?;
                 continue;
             };
@@ -218,6 +212,7 @@ impl Pieces {
             }
             PARTS.check(self.notes.len(), span)?;
         }
+        self.notes.extend(shell.doubts.into_iter().take(PARTS.most));
         Ok(())
     }
 }

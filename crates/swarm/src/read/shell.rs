@@ -1,14 +1,16 @@
-//! A script's commands, with its variables assigned and replaced.
+//! A script's commands, with the variables that the user gives filled in.
 
 use std::collections::BTreeMap;
 
 use base::Text;
 use base::diagnostic::Diagnostic;
 use base::limits::DOCKER_WORDS;
-use base::shell::{Dialect, Lexer, Substitution};
+use base::shell::Dialect;
 use base::span::Span;
 use base::words::is_among;
-use input::shape::{DECLARATIONS, is_assignment};
+use input::script::lines::is_chore;
+use input::script::{Certainty, Command, Piece, PieceKind, ScriptWord};
+use input::shape::{DECLARATIONS, is_assignment, is_chatter};
 use input::{Source, cut_short};
 
 use crate::model::service::Written;
@@ -16,7 +18,10 @@ use crate::read::variables::{Lack, VariableUse, Variables};
 
 pub(super) struct Shell<'a> {
     source: &'a Source,
-    lexer: Lexer<'a>,
+    /// Those still to come, once the source has been read.
+    commands: Option<std::vec::IntoIter<Command>>,
+    /// The commands that may or may not have run.
+    pub doubts: Vec<Diagnostic>,
     /// How many words have been read, of any source.
     words: &'a mut usize,
     variables: &'a mut Variables,
@@ -26,8 +31,7 @@ pub(super) struct Shell<'a> {
 
 impl<'a> Shell<'a> {
     pub(super) fn new(source: &'a Source, words: &'a mut usize, variables: &'a mut Variables) -> Shell<'a> {
-        let lexer = Lexer::new(&source.text, 0..source.text.len(), source.file, Dialect::Docker);
-        Shell { source, lexer, words, variables, first_use: 0 }
+        Shell { source, commands: None, doubts: Vec::new(), words, variables, first_use: 0 }
     }
 
     /// The next command, which has at least one word. Assignments before it are carried out.
@@ -72,20 +76,43 @@ impl<'a> Shell<'a> {
         }
     }
 
-    /// At least one, up to the end of a command.
+    fn next_command(&mut self) -> Result<Option<Command>, Diagnostic> {
+        if self.commands.is_none() {
+            let passages = self.variables.script.read(self.source, Dialect::Docker)?;
+            self.commands = Some(passages.into_iter().flat_map(|it| it.commands).collect::<Vec<Command>>().into_iter());
+        }
+        Ok(self.commands.as_mut().and_then(Iterator::next))
+    }
+
+    /// At least one, up to the end of a command that may bear on placement.
     fn words(&mut self) -> Result<Option<Vec<Written>>, Diagnostic> {
-        while let Some(statement) = self.lexer.statement(DOCKER_WORDS)? {
-            if let Some(Substitution { span, lacks: Some(close), .. }) = statement.substitutions.last() {
-                return Err(cut_short(Span { end: span.start + 2, ..*span }, &format!("it lacks a closing {close}")));
-            } else if let (true, Some(&last)) = (statement.is_unfinished, statement.written.last()) {
-                return Err(cut_short(last, "it ends inside quotes"));
+        while let Some(command) = self.next_command()? {
+            if let (true, Some(last)) = (command.is_unfinished, command.words.last()) {
+                return Err(unfinished(last));
             }
-            let (mut words, mut later) = (Vec::new(), statement.substitutions.as_slice());
-            for (index, (word, &span)) in statement.words.iter().zip(&statement.written).enumerate() {
-                let own;
-                (own, later) = later.split_at(later.partition_point(|substitution| substitution.word == index));
-                self.expand(&word.text, span, own, &mut words)?;
+            let opening: Vec<Text> = command.invocation().iter().take(8).map(ScriptWord::text).collect();
+            if is_chore(opening.iter().map(Text::as_str))
+                || (command.program() == "docker" && is_chatter(&opening.join(" ")))
+            {
+                continue;
             }
+            let mut doubt =
+                |message: String| self.doubts.push(Diagnostic::unread("swarm-command-skipped", command.span, message));
+            match command.certainty {
+                Certainty::Conditional if !opening.is_empty() => {
+                    doubt(
+                        "this is taken to have run, though that depends on a condition which whynode cannot judge"
+                            .into(),
+                    );
+                }
+                Certainty::Skipped(reason) => {
+                    doubt(format!("this is left out, because {reason}"));
+                    continue;
+                }
+                _ => {}
+            }
+            let mut words = Vec::new();
+            command.words.iter().try_for_each(|word| self.expand(word, &mut words))?;
             if !words.is_empty() {
                 return Ok(Some(words));
             }
@@ -94,24 +121,18 @@ impl<'a> Shell<'a> {
     }
 
     /// Adds what one word as it is written stands for: with a variable outside quotes, that may be none or several.
-    fn expand(
-        &mut self,
-        word: &str,
-        span: Span,
-        substitutions: &[Substitution],
-        words: &mut Vec<Written>,
-    ) -> Result<(), Diagnostic> {
-        let first_use = self.variables.uses.len();
+    fn expand(&mut self, word: &ScriptWord, words: &mut Vec<Written>) -> Result<(), Diagnostic> {
+        let (span, first_use) = (word.written, self.variables.uses.len());
         let declares = |first: &Written| is_among(&first.text, DECLARATIONS) || self.is_assignment(first);
-        let assigns = is_assignment(&self.source.text[span.bytes()]) && words.first().is_none_or(declares);
-        let (text, breaks) = self.substituted(word, substitutions)?;
+        let assigns = word.is_assignment && words.first().is_none_or(declares);
+        let (text, breaks) = self.substituted(&word.pieces)?;
         let uses = &mut self.variables.uses[first_use..];
         for used in uses.iter_mut() {
             used.span = span;
         }
         let is_whole = assigns
             || uses.iter().any(|used| used.lack == Some(Lack::Output) || (used.lack.is_some() && text.is_empty()))
-            || (breaks.is_empty() && self.source.text[span.bytes()].contains(['"', '\'']));
+            || (breaks.is_empty() && word.has_quotes);
         let mut from = 0;
         for end in breaks.into_iter().filter(|_| !is_whole).chain([text.len()]) {
             *self.words += 1;
@@ -125,20 +146,22 @@ impl<'a> Shell<'a> {
     }
 
     /// A word's text, with the offsets of the spaces that variables outside quotes have put in.
-    fn substituted(&mut self, word: &str, substitutions: &[Substitution]) -> Result<(Text, Vec<usize>), Diagnostic> {
-        let (mut text, mut breaks, mut copied) = (Text::default(), Vec::new(), 0);
-        for &Substitution { offset, span, is_quoted, .. } in substitutions {
-            text += &word[copied..offset];
-            copied = offset + span.bytes().len();
-            let value = self.value(&word[offset..copied], span)?;
+    fn substituted(&mut self, pieces: &[Piece]) -> Result<(Text, Vec<usize>), Diagnostic> {
+        let (mut text, mut breaks) = (Text::default(), Vec::new());
+        for piece in pieces {
+            let PieceKind::Reference { is_quoted } = piece.kind else {
+                text += &piece.text;
+                continue;
+            };
+            let value = self.value(&piece.text, piece.span)?;
             if !is_quoted {
                 let spaces = value.bytes().zip(text.len()..).filter(|(byte, _)| byte.is_ascii_whitespace());
                 breaks.extend(spaces.map(|(_, at)| at));
-                DOCKER_WORDS.check(breaks.len(), span)?;
+                DOCKER_WORDS.check(breaks.len(), piece.span)?;
             }
             text += &value;
         }
-        Ok((text + &word[copied..], breaks))
+        Ok((text, breaks))
     }
 
     /// What a `$` and what follows it stand for. A command in brackets cannot be run, and stays as it is written.
@@ -149,8 +172,20 @@ impl<'a> Shell<'a> {
             return Ok(written.into());
         }
         match written.strip_prefix("${").and_then(|braced| braced.strip_suffix('}')).unwrap_or(&written[1..]) {
-            "" => Ok(written.into()),
+            "" | "@" | "*" => Ok(written.into()),
+            position if position.starts_with(|c: char| c.is_ascii_digit()) => Ok(written.into()),
             reference => self.variables.look_up(reference, span),
         }
+    }
+}
+
+fn unfinished(last: &ScriptWord) -> Diagnostic {
+    let lacking = |piece: &Piece| {
+        let (_, close) = [("$(", ')'), ("${", '}')].into_iter().find(|(open, _)| piece.text.starts_with(open))?;
+        (!piece.text.ends_with(close)).then_some((piece.span, close))
+    };
+    match last.pieces.last().and_then(lacking) {
+        Some((span, close)) => cut_short(Span { end: span.start + 2, ..span }, &format!("it lacks a closing {close}")),
+        None => cut_short(last.written, "it ends inside quotes"),
     }
 }

@@ -18,6 +18,8 @@ pub(super) struct Variables {
     pub assigned: BTreeMap<String, String>,
     /// The names among those that a stack file sees when the script deploys it.
     pub exported: BTreeSet<String>,
+    /// Its functions, and the values that it tells in full.
+    pub script: input::script::Shell,
     pub uses: Vec<VariableUse>,
     dollar_signs: usize,
     bytes: usize,

@@ -74,7 +74,7 @@ fn a_command_that_is_not_read_is_named() {
     let script = format!("pcs resource create a Dummy\n{b}\n{c}\n# Then the rest.\n");
     assert_eq!(named(&script, "commented-command"), [b, c]);
     assert_eq!(meaning(&[script.as_bytes()]), meaning(&[b"pcs resource create a Dummy"]));
-    let remote = "ssh quince docker service create --replicas=2 nginx";
+    let remote = "xargs docker service create --replicas=2 nginx";
     assert_eq!(named(&format!("{NODE_LS}$ {remote}\n"), "unread-line"), [remote]);
 }
 
@@ -110,13 +110,12 @@ fn indented_status_output_is_no_part_of_the_statements_before_it() {
 #[test]
 fn a_pcs_line_is_read_with_its_chain_and_its_continuation() {
     let script = |middle: &str| format!("pcs resource create a Dummy\n{middle}\npcs resource create b Dummy\n");
-    for start in
-        ["pcs cluster cib t.xml && pcs -f t.xml", "pcs status | less; sudo pcs", "pcs -f t.xml \\\n ", "pcs \\\n"]
+    for start in ["pcs cluster verify && pcs -f t.xml", "pcs status | less; sudo pcs", "pcs -f t.xml \\\n ", "pcs \\\n"]
     {
         let text = script(&format!("{start} resource disable a"));
         assert_eq!(meaning(&[text.as_bytes()]), meaning(&[script("pcs resource disable a").as_bytes()]), "{start}");
     }
-    let remote = "ssh quince pcs resource disable a";
+    let remote = "xargs pcs resource disable a";
     assert_eq!(named(&script(&format!("pcs status && {remote}")), "unread-line"), [remote]);
 }
 

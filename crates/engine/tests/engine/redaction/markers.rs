@@ -271,6 +271,50 @@ SBD_PACEMAKER=§
 SBD_OPTS="¶"
 "#;
 
+const GUIDE: &str = r#"#!/bin/bash
+KEY='¶'
+site=©
+HOSTS=(a b)
+make() {
+  sudo -u § crm configure primitive $1 Dummy params @@="$KEY" @@=§
+}
+for host in "${HOSTS[@]}"; do
+  ssh -i /§ root@$host "crm configure node $host; echo §"
+  crm node attribute $host set @@ "¶"
+done
+make r
+crm configure <<EOF
+property stonith-enabled=false @@="$KEY"
+primitive doomed Dummy params @@=§ § # ¶
+location l r rule 50: site eq $site
+delete doomed
+§ §
+EOF
+cat > /§/more.crm <<'EOF'
+primitive s Dummy params @@="¶"
+EOF
+mysql -p§ <<EOF
+¶
+EOF
+crm resource param r set twice §
+crm resource secret r set key §
+crm configure set r.twice §
+crm_resource -r r -p twice -v§
+crm_resource --resource=r --set-parameter=twice --parameter-value="¶"
+crm_attribute --node a --name site --update $site
+cibadmin -M -X '<primitive id="r" description="§"/>'
+if grep -q § /§; then crm resource meta r set @@ §; fi
+"#;
+
+const SESSION: &str = r#"§:~ # crm configure
+crm(live/§)configure# primitive r Dummy params @@="¶"
+crm(live/§)configure# property stonith-enabled=false cluster-name=©
+crm(live/§)resource# param r set @@ §
+crm(live/§)node# attribute a set @@ §
+
+1. As §, run `crm resource ban r a` and `crm resource param r set @@ §`.
+"#;
+
 const NODES: &str = r#"[{"ID": "n1", "Version": {"Index": 3},
   "Spec": {"Labels": {"@@": "¶", "seal": "¤", "site": "©"}, "Role": "manager", "Availability": "active"},
   "Description": {"Hostname": "a", "Engine": {"Labels": {"@@": "¶"}}, "TLSInfo": {"TrustRoot": "§\n§", "CertIssuerSubject": "§"},
@@ -433,13 +477,14 @@ A=§ docker -H § service create --name r $FLAGS -e A=$DB -eB=§ -de "C=¶" --en
   -l @@=§ --log-opt @@=§ --health-cmd '¶' --user § --hostname web \
   --mount 'type=volume,src=v,dst=/v,"volume-opt=o=a=b,password=§"' --mount type=bind,src=/§,dst=/d \
   --constraint node.labels.seal==$SEAL --constraint 'node.labels.site != west' nginx:$TAG § --@@=§ > /tmp/§ # ¶
+for word in § §; do ssh § docker node update --label-add "@@=$word" a; done
 docker service update --env-add A=§ --args "¶" r
 "#;
 
 const CONSTRAINTS: &str = "node.labels.seal == ¤ # ¶\n# ¶\n- \"node.labels.site != west\"\n";
 const DOT_ENV: &str = "# ¶\nPRIVATE=§\nexport DB=\"¶\" # §\n§==\n";
 
-const INPUTS: [&[&str]; 20] = [
+const INPUTS: [&[&str]; 22] = [
     &[CIB],
     &[FRAGMENT],
     &[CRMSH],
@@ -460,6 +505,8 @@ const INPUTS: [&[&str]; 20] = [
     &[CRMSH, COROSYNC],
     &[CRMSH, QUORUM_REPORTS],
     &[ROLE],
+    &[GUIDE],
+    &[SESSION],
 ];
 
 /// Every private marker has this in it, in some case.

@@ -26,6 +26,22 @@ fn a_scripts_variables_are_set_and_split_as_in_a_shell() {
 }
 
 #[test]
+fn loops_other_shells_and_markdown_are_read() {
+    for script in [
+        "for n in a b; do\n  docker service create --name s-$n --constraint node.hostname==$n x\n  sleep 1\ndone\n",
+        "make() {\n  docker service create --name s-$1 --constraint node.hostname==$1 x\n}\nmake a\nmake b\n",
+        "ssh a sudo docker service create --name s-a --constraint node.hostname==a x\n\
+         ssh a <<EOF\ndocker service create --name s-b --constraint node.hostname==b x\nEOF\n",
+        "- Run `docker service create --name s-a --constraint node.hostname==a x`.\n\
+         - docker service create --name s-b --constraint node.hostname==b x\n",
+    ] {
+        let session = open(&[&nodes("a, b"), script]);
+        assert_eq!([ranges(&session, "s-a"), ranges(&session, "s-b")], ["1 0", "0 1"], "{script}");
+        assert!(session.doubt().is_none(), "{script}");
+    }
+}
+
+#[test]
 fn a_stack_file_does_not_see_a_scripts_variables() {
     let stack = "services:\n  s: {image: x, deploy: {replicas: '${N:-2}'}}";
     assert_eq!(run(&open(&[&nodes("a"), "N=3\ndocker service create x", stack]), "s").running, 2);

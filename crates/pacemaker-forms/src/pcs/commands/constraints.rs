@@ -1,222 +1,177 @@
-//! `pcs constraint`, and the commands that leave constraints behind.
+//! `pcs constraint`, but for locations.
 
-use base::diagnostic::Diagnostic;
-use base::limits;
-use base::prefixes::{ban_id, move_id};
-use base::span::Span;
+use base::Text;
 use base::words::is_among;
 use input::element::Element;
-use pacemaker_cib::behaviour::Pcs;
-use rustc_hash::FxHashSet;
+use input::tools::REPORTS;
+use pacemaker_cib::role::Role;
 
-use super::{PcsCommand, REPORTS, rule_expressions, unknown};
+use super::{PcsCommand, locations, pass_over, unknown, unused_id};
+use crate::commands::{Applied, Editor, Fault, is_clone, named_by, refuse};
 use crate::pcs::constraints as phrase;
-use crate::text::{Draft, Read, Unread, Word, Words, is_score, put, put_options, usual_id};
+use crate::text::{put, put_options};
 
-pub(super) fn run(draft: &mut Draft, command: &mut PcsCommand<'_>) -> Read<()> {
-    let words = &mut command.words;
-    let kind = words.name("a subcommand")?.text.as_str();
-    if words.is_empty() || is_among(words.peek(), REPORTS) {
-        return Ok(());
+pub(super) fn run(editor: &mut Editor<'_>, command: &mut PcsCommand<'_>) -> Applied {
+    let kind = command.words.name("a subcommand")?.text.as_str();
+    if command.words.is_empty() || is_among(command.words.peek(), REPORTS) {
+        return pass_over(editor, command, "arguments");
     }
-    if is_among(kind, &["delete", "remove"]) || (kind == "location" && (words.eat("delete") || words.eat("remove"))) {
-        return words.take_rest().iter().try_for_each(|id| position(draft, id).map(|at| _ = all(draft).remove(at)));
+    if is_among(kind, &["delete", "remove"]) || (is_among(kind, &["location", "rule"]) && command.eat_removal()) {
+        let ids = command.words.names("a constraint")?;
+        let outcomes: Vec<Applied> = ids.iter().map(|id| remove(editor, kind, &id.text)).collect();
+        return outcomes.into_iter().collect();
     }
-    let mut constraint = Element::new(&format!("rsc_{kind}"), command.span);
+    let mut constraint = Element::new(&format!("rsc_{kind}"), editor.span);
     match kind {
-        "location" if !words.eat("add") => return location(draft, constraint, words),
-        "location" => location_by_id(&mut constraint, words)?,
-        "rule" if words.eat("add") => {
-            let at = position(draft, words.name("a constraint")?)?;
-            return add_rule(&mut all(draft)[at], words, command.span);
-        }
-        "colocation" | "order" | "ticket" if words.peek() == "set" => {
+        "location" => return locations::run(editor, constraint, command),
+        "rule" if command.words.eat("add") => return locations::add_rule(editor, command),
+        "colocation" | "order" | "ticket" if command.words.peek() == "set" => {
             if kind == "colocation" {
                 constraint.set("score", "INFINITY");
             }
-            phrase::sets(&mut constraint, words)?;
+            phrase::sets(&mut constraint, &mut command.words)?;
         }
-        "colocation" | "order" if words.eat("delete") || words.eat("remove") => {
-            return remove_between(draft, kind, words);
+        "colocation" | "order" | "ticket" if command.eat_removal() => return remove_between(editor, kind, command),
+        "colocation" if command.words.eat("add") => phrase::colocation(&mut constraint, &mut command.words)?,
+        "order" => {
+            phrase::order(&mut constraint, &mut command.words)?;
+            // Unlike the CIB, pcs does not let the second action default to the first.
+            if constraint.get("then-action").is_none() && constraint.get("first-action").is_some_and(|it| it != "start")
+            {
+                constraint.set("then-action", "start");
+            }
+            if let Some(word) = command.words.take_if(&|word| is_among(word, &["symmetrical", "nonsymmetrical"])) {
+                constraint.set("symmetrical", if word.is("symmetrical") { "true" } else { "false" });
+            }
         }
-        "colocation" if words.eat("add") => phrase::colocation(&mut constraint, words)?,
-        "order" => phrase::order(&mut constraint, words)?,
-        "ticket" if words.eat("add") => {
-            put(&mut constraint, "ticket", words.name("a ticket")?);
-            phrase::ticket_holder(&mut constraint, words)?;
+        "ticket" if command.words.eat("add") => {
+            put(&mut constraint, "ticket", command.words.name("a ticket")?);
+            phrase::ticket_holder(&mut constraint, &mut command.words)?;
         }
         _ => return unknown(),
     }
-    put_options(&mut constraint, words)?;
-    words.finish().map(|()| add(draft, constraint))
-}
-
-/// `colocation remove DEPENDENT PRIMARY`, or `order remove RESOURCE...`.
-fn remove_between(draft: &mut Draft, kind: &str, words: &mut Words<'_>) -> Read<()> {
-    let names: Vec<&str> = words.take_rest().iter().map(|word| word.text.as_str()).collect();
-    let named: FxHashSet<&str> = names.iter().copied().collect();
-    let before = all(draft).len();
-    all(draft).retain(|old| match kind {
-        "order" => !["first", "then"].iter().any(|party| old.get(party).is_some_and(|id| named.contains(id))),
-        _ => old.get("rsc").zip(old.get("with-rsc")).is_none_or(|(dependent, primary)| names != [dependent, primary]),
-    });
-    if all(draft).len() == before {
-        Unread::because("no such constraint outside a set is defined before it")
-    } else {
-        Ok(())
-    }
-}
-
-/// Our own attribute of a constraint from `resource move`, until the release of pcs is known.
-const PLAIN_MOVE: &str = "whynode-plain-move";
-
-/// Only pcs 0.10 leaves the constraint of a `resource move` behind.
-pub(crate) fn settle_moves(cib: &mut Element, pcs: Pcs) -> Vec<Diagnostic> {
-    let mut warnings = Vec::new();
-    if let Some(constraints) = cib.child_mut("configuration").and_then(|all| all.child_mut("constraints")) {
-        constraints.children.retain_mut(|constraint| {
-            let is_passing = constraint.remove(PLAIN_MOVE).is_some() && pcs == Pcs::V0_11;
-            if is_passing {
-                let message = "this is left out: since pcs 0.11, a move leaves no constraint behind";
-                let remedy = "Write `move-with-constraint` if it did, or name a release that came with pcs 0.10.";
-                warnings.push(Diagnostic::warning("unread-line", constraint.span, message).with_remedy(remedy));
-            }
-            !is_passing
-        });
-    }
-    warnings
-}
-
-/// `ban`, `move`, `move-with-constraint` and `clear`.
-pub(super) fn steer(draft: &mut Draft, verb: &str, command: &mut PcsCommand<'_>) -> Read<()> {
-    let (resource, node) = (command.words.name("a resource")?, command.words.name_except(&[]));
-    if command.words.peek().starts_with("lifetime=") || command.has("--expired") || command.has("--autodelete") {
-        return Unread::because("its effect depends on when it was run");
-    }
+    put_options(&mut constraint, &mut command.words)?;
     command.words.finish()?;
-    let preference = move_id(&resource.text).into_string();
-    let ban = ban_id(&resource.text, node.map_or("", |node| &node.text)).into_string();
-    if verb == "clear" {
-        let is_on_node = |constraint: &Element| node.is_none_or(|node| constraint.get("node") == Some(&node.text));
-        all(draft).retain(|old| !((old.id() == preference || old.id().starts_with(&ban)) && is_on_node(old)));
+    phrase::respell(&mut constraint);
+    editor.note(&constraint);
+    add(editor, kind, constraint, command)
+}
+
+fn add(editor: &mut Editor<'_>, kind: &str, mut constraint: Element, command: &PcsCommand<'_>) -> Applied {
+    check_parties(editor, &constraint, command)?;
+    if kind == "order" {
+        let names = || {
+            named_by(&constraint).filter_map(|id| Some((id, editor.parent(id).filter(|it| it.name == "group")?.id())))
+        };
+        if let Some((_, group)) = names().find(|(a, group)| names().any(|(b, other)| *a != b && *group == other)) {
+            return refuse(format!("`{group}` orders its own members"));
+        }
+    }
+    check_new(editor, &constraint, command)?;
+    match constraint.get("id") {
+        Some(id) => editor.check_new_id(id)?,
+        None => constraint.set("id", &unused_id(editor, &usual_id(kind, &constraint))),
+    }
+    editor.items_mut("constraints").push(constraint);
+    Ok(())
+}
+
+fn usual_id(kind: &str, constraint: &Element) -> String {
+    let get = |name| constraint.get(name).unwrap_or_default();
+    match kind {
+        _ if constraint.child("resource_set").is_some() => {
+            let ends = named_by(constraint).take(3).flat_map(|id| id.chars().take(1).chain(id.chars().last()));
+            format!("{kind}_set_{}", ends.collect::<String>())
+        }
+        "colocation" => format!("colocation-{}-{}-{}", get("rsc"), get("with-rsc"), get("score")),
+        "order" => {
+            let strength = constraint.get("kind").or(constraint.get("score")).unwrap_or("mandatory");
+            format!("order-{}-{}-{strength}", get("first"), get("then"))
+        }
+        _ => format!("ticket-{}-{}-{}", get("ticket"), get("rsc"), get("rsc-role")).trim_end_matches('-').into(),
+    }
+}
+
+/// Refuses a resource that is missing, or that is inside a clone or a bundle.
+pub(super) fn check_parties(editor: &Editor<'_>, constraint: &Element, command: &PcsCommand<'_>) -> Applied {
+    for id in named_by(constraint) {
+        editor.check_resource(id)?;
+        let outer = editor.lineage(id).into_iter().skip(1).find(|outer| is_clone(outer) || outer.name == "bundle");
+        if let Some(outer) = outer.filter(|_| !command.is_forced()) {
+            return refuse(format!("`{id}` is inside `{}`, which a constraint must name instead", outer.id()));
+        }
+    }
+    Ok(())
+}
+
+/// Refuses a constraint that says what another does, whatever their scores.
+pub(super) fn check_new(editor: &Editor<'_>, constraint: &Element, command: &PcsCommand<'_>) -> Applied {
+    let is_twin = |old: &&Element| {
+        old.name == constraint.name
+            && (old.id() != constraint.id() || constraint.id().is_empty())
+            && named_by(old).eq(named_by(constraint))
+            && gist(old) == gist(constraint)
+    };
+    match editor.items("constraints").iter().find(is_twin) {
+        Some(twin) if !command.is_forced() => refuse(format!("it repeats `{}`", twin.id())),
+        _ => Ok(()),
+    }
+}
+
+/// What tells a constraint from another on the same resources.
+fn gist(constraint: &Element) -> Vec<Text> {
+    let role = |name| constraint.get(name).and_then(Role::parse).unwrap_or(Role::Started);
+    let mut gist: Vec<Text> = vec![format!("{:?} {:?}", role("rsc-role"), role("with-rsc-role")).into()];
+    gist.extend(["first-action", "then-action"].map(|name| constraint.get(name).unwrap_or("start").into()));
+    gist.extend(["ticket", "rsc-pattern"].map(|name| constraint.get(name).unwrap_or_default().into()));
+    for element in constraint.descendants().skip(1) {
+        gist.push(element.name.clone());
+        let tells =
+            |name: &str| element.name != "resource_set" && !is_among(name, &["id", "score", "score-attribute", "role"]);
+        gist.extend(element.attributes.iter().filter(|it| tells(&it.name)).map(|attribute| attribute.value.clone()));
+    }
+    gist
+}
+
+/// Removes a constraint or a rule. A constraint goes with its last rule.
+fn remove(editor: &mut Editor<'_>, kind: &str, id: &str) -> Applied {
+    let is_of_kind = |old: &Element| kind != "rule" && (kind != "location" || old.name == "rsc_location");
+    if editor.remove_constraints(&|old| old.id() == id && is_of_kind(old)) {
         return Ok(());
     }
-    let node = node.ok_or_else(|| Unread("its effect depends on where the resource was running".into()))?;
-    let (id, score) = if verb == "ban" { (&ban, "-INFINITY") } else { (&preference, "INFINITY") };
-    all(draft).retain(|old| old.id() != id && old.id() != ban);
-    let role = if command.has("--promoted") || command.has("--master") { "Promoted" } else { "Started" };
-    let mut location =
-        Element::new("rsc_location", command.span).with("id", id).with("role", role).with("score", score);
-    put(&mut location, "rsc", resource);
-    put(&mut location, "node", node);
-    if verb == "move" {
-        location.set(PLAIN_MOVE, "");
+    let constraints = editor.items_mut("constraints");
+    let holder =
+        constraints.iter().position(|old| kind != "location" && old.children_named("rule").any(|it| it.id() == id));
+    let position = holder.ok_or_else(|| Fault::Missing("constraint", id.into()))?;
+    constraints[position].children.retain(|rule| rule.id() != id);
+    if constraints[position].child("rule").is_none() {
+        constraints.remove(position);
     }
-    add(draft, location);
     Ok(())
 }
 
-/// Takes a deleted resource out of the constraints.
-pub(super) fn forget(draft: &mut Draft, id: &str) {
-    all(draft).retain_mut(|constraint| {
-        let had_sets = constraint.child("resource_set").is_some();
-        constraint.children.retain_mut(|set| {
-            set.children.retain(|member| member.name != "resource_ref" || member.id() != id);
-            set.name != "resource_set" || !set.children.is_empty()
-        });
-        let names_it = ["rsc", "with-rsc", "first", "then"].iter().any(|party| constraint.get(party) == Some(id));
-        !names_it && had_sets == constraint.child("resource_set").is_some()
-    });
-}
-
-fn all(draft: &mut Draft) -> &mut Vec<Element> {
-    &mut draft.section("constraints").children
-}
-
-fn add(draft: &mut Draft, mut constraint: Element) {
-    phrase::respell(&mut constraint);
-    all(draft).push(constraint);
-}
-
-fn position(draft: &mut Draft, id: &Word) -> Read<usize> {
-    let found = all(draft).iter().position(|constraint| usual_id(constraint) == id.text);
-    found.ok_or_else(|| Unread(format!("no constraint `{}` is defined before it", id.text)))
-}
-
-/// `RESOURCE prefers|avoids NODE[=SCORE]...` or `RESOURCE rule ...`
-fn location(draft: &mut Draft, mut location: Element, words: &mut Words<'_>) -> Read<()> {
-    subject(&mut location, words)?;
-    if words.eat("rule") {
-        let span = location.span;
-        return add_rule(&mut location, words, span).map(|()| add(draft, location));
-    }
-    let avoids = words.eat("avoids");
-    if !avoids {
-        words.expect("prefers")?;
-    }
-    let mut placed = Vec::new();
-    while placed.is_empty() || !words.is_empty() {
-        let (node, score) = words.any("a node")?.split('=');
-        let score = score.unwrap_or_else(|| node.part("INFINITY"));
-        if !is_score(&score.text) {
-            return Unread::because("a score is not an integer or INFINITY");
+/// `colocation remove A B` in either direction, `order remove RESOURCE...` or `ticket remove TICKET RESOURCE`.
+fn remove_between(editor: &mut Editor<'_>, kind: &str, command: &mut PcsCommand<'_>) -> Applied {
+    let names: Vec<&str> = command.words.names("a resource")?.iter().map(|word| word.text.as_str()).collect();
+    let was_there = match (kind, &names[..]) {
+        ("colocation", [a, b]) => editor.remove_constraints(&|old| {
+            old.get("rsc").zip(old.get("with-rsc")).is_some_and(|pair| pair == (*a, *b) || pair == (*b, *a))
+        }),
+        ("ticket", [ticket, id]) => {
+            let is_of_ticket = |old: &Element| old.get("ticket") == Some(*ticket);
+            editor.remove_constraints(&|old| is_of_ticket(old) && old.get("rsc") == Some(*id))
+                | editor.remove_from_sets(id, &is_of_ticket)
         }
-        let mut location = location.clone();
-        put(&mut location, "node", &node);
-        put(&mut location, "score", &if avoids { phrase::negated(&score) } else { score });
-        placed.push(location);
+        // It takes the resource out of every set, whatever the kind of constraint.
+        ("order", _) => names.iter().fold(false, |was_there, id| {
+            let is_party = |old: &Element| old.get("first") == Some(*id) || old.get("then") == Some(*id);
+            editor.remove_constraints(&is_party) | editor.remove_from_sets(id, &|_| true) | was_there
+        }),
+        _ => return Err(Fault::unread("it takes two names")),
+    };
+    if !was_there {
+        names.iter().rev().take(1).try_for_each(|id| editor.resource(id).map(drop))?;
+        return refuse("there is no such constraint");
     }
-    // pcs keeps one such constraint for a resource and a node.
-    let nodes: FxHashSet<Option<&str>> = placed.iter().map(|new| new.get("node")).collect();
-    let is_for_same = |old: &Element| ["rsc", "rsc-pattern"].iter().all(|key| old.get(key) == location.get(key));
-    all(draft).retain(|old| !(is_for_same(old) && nodes.contains(&old.get("node"))));
-    all(draft).extend(placed);
-    Ok(())
-}
-
-/// `ID RESOURCE NODE [SCORE]`
-fn location_by_id(location: &mut Element, words: &mut Words<'_>) -> Read<()> {
-    put(location, "id", words.name("an id")?);
-    subject(location, words)?;
-    put(location, "node", words.name("a node")?);
-    location.set("score", "INFINITY");
-    words.take_if(&is_score).inspect(|score| put(location, "score", score));
-    Ok(())
-}
-
-fn subject(location: &mut Element, words: &mut Words<'_>) -> Read<()> {
-    let word = words.any("a resource")?;
-    limits::PATTERN_BYTES.check(word.text.len(), word.span).map_err(|refusal| Unread(refusal.message))?;
-    match word.text.split_once('%') {
-        Some(("regexp", pattern)) => put(location, "rsc-pattern", &word.part(pattern)),
-        Some(("resource" | "", id)) => put(location, "rsc", &word.part(id)),
-        _ => put(location, "rsc", word),
-    }
-    Ok(())
-}
-
-/// `[options] expression`. A constraint that gets a rule loses its node.
-fn add_rule(location: &mut Element, words: &mut Words<'_>, span: Span) -> Read<()> {
-    let mut rule = Element::new("rule", span);
-    while words.peek().split_once('=').is_some_and(|(name, _)| !name.contains(' ')) {
-        match words.pair() {
-            Some(("constraint-id", id)) => put(location, "id", &id),
-            Some((name @ "resource-discovery", value)) => put(location, name, &value),
-            Some((name @ ("id" | "role" | "score-attribute"), value)) => put(&mut rule, name, &value),
-            // Older pcs takes a score that is not one as the name of an attribute.
-            Some(("score", value)) => {
-                put(&mut rule, if is_score(&value.text) { "score" } else { "score-attribute" }, &value);
-            }
-            _ => return Unread::because("a rule has no such option"),
-        }
-    }
-    if rule.get("score").or(rule.get("score-attribute")).is_none() {
-        rule.set("score", "INFINITY");
-    }
-    rule_expressions(&mut rule, words)?;
-    phrase::respell(&mut rule);
-    location.remove("node");
-    location.remove("score");
-    location.children.push(rule);
     Ok(())
 }

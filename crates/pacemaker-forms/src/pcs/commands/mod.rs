@@ -1,33 +1,40 @@
-//! pcs command lines, applied in order to an empty cluster.
+//! pcs command lines, with the effect that pcs 0.11 gives them. The words of 0.9, 0.10 and 0.12 are read too.
 
+mod cluster;
 mod constraints;
+mod creation;
+mod hierarchy;
+mod locations;
+mod operations;
 mod resources;
 mod settings;
 
-use base::diagnostic::Diagnostic;
-use base::limits::{self, RULE_WORDS};
-use base::span::{FileId, Span};
+use base::Text;
+use base::limits::RULE_WORDS;
 use base::words::is_among;
-use input::cut_short;
 use input::element::Element;
+use input::tools::REPORTS;
 
-pub(crate) use self::constraints::settle_moves;
-use crate::text::{Dialect, Draft, Lexer, Read, Statement, Unread, Word, Words, is_score, named, read_expressions};
-use crate::{TextReading, environment};
+use crate::commands::{Applied, Editor, Fault};
+use crate::environment;
+use crate::text::{Dialect, Lexer, Read, Unread, Word, Words, looks_like_score, nvpairs, read_expressions};
 
-/// Subcommands that only report.
-const REPORTS: &[&str] = &[
-    "config", "show", "status", "list", "describe", "ref", "relations", "standards", "providers", "agents", "history",
-];
-const SBD_CHORES: &[&str] = &["device", "watchdog"];
 const FLAGS_WITH_VALUE: &[&str] =
     &["-f", "-u", "-p", "--group", "--before", "--after", "--name", "--node", "--corosync_conf", "--request-timeout"];
+
+/// The other flags of the commands that edit the CIB. Any further one might change what they do.
+const FLAGS: &[&str] = &[
+    "--", "--agent-validation", "--all", "--autocorrect", "--autodelete", "--brief", "--debug", "--disabled",
+    "--expired", "--force", "--full", "--future", "--master", "--monitor", "--no-default-ops", "--no-stop",
+    "--no-strict", "--promoted", "--safe", "--skip-offline", "--strict", "--wait", "--yes", "--off",
+];
 
 /// A command's words, and its flags with their values.
 struct PcsCommand<'a> {
     words: Words<'a>,
     flags: &'a [(&'a str, Option<Word>)],
-    span: Span,
+    /// The file that its output goes to.
+    output: Option<&'a str>,
 }
 
 impl PcsCommand<'_> {
@@ -38,53 +45,26 @@ impl PcsCommand<'_> {
     fn value(&self, flag: &str) -> Option<&Word> {
         self.flags.iter().find(|(name, _)| *name == flag)?.1.as_ref()
     }
-}
 
-/// A `<cib>` with a configuration and no status, and findings for all that could not be read.
-pub(crate) fn read(text: &str, file: FileId) -> Result<TextReading, Diagnostic> {
-    let mut draft = Draft::new(super::EXPORT_COMMAND);
-    let statements = Lexer::new(text, 0..text.len(), file, Dialect::Pcs).statements(limits::COMMAND_WORDS)?;
-    for (position, statement) in statements.iter().enumerate() {
-        let mut words = Words::new(&statement.words);
-        while words.take_if(&|word| word == "sudo" || word.starts_with('-')).is_some() {}
-        if !words.rest().first().is_some_and(is_pcs) {
-            draft.record(statement.span, Unread::because("it is not a pcs command"));
-        } else if !statement.is_unfinished {
-            run_statement(&mut draft, statement, words.rest(), text);
-        } else if position + 1 == statements.len() {
-            return Err(cut_short(statement.span, "its last command is not finished"));
-        } else {
-            draft.record(statement.span, Unread::because("a quotation in it is never closed"));
-        }
+    fn is_forced(&self) -> bool {
+        self.has("--force")
     }
-    settings::settle(&mut draft);
-    draft.finish()
-}
 
-fn is_pcs(word: &Word) -> bool {
-    word.text == "pcs" || (word.text.starts_with('/') && word.text.ends_with("bin/pcs"))
-}
-
-/// A second `pcs` in a statement starts another command: the line break before it was lost.
-fn run_statement(draft: &mut Draft, statement: &Statement, words: &[Word], text: &str) {
-    for command in words.chunk_by(|_, next| !is_pcs(next)) {
-        let command = command.split_last().filter(|(last, _)| last.is("sudo")).map_or(command, |(_, rest)| rest);
-        let mut span = Words::new(command).span();
-        span.end += u32::from(text[span.bytes().end..].starts_with(['"', '\'']));
-        let outcome = run(draft, &command[1..], span);
-        draft.record(span, outcome);
+    fn eat_removal(&mut self) -> bool {
+        self.words.eat("remove") || self.words.eat("delete")
     }
-    if let Some(span) = statement.substitutions.first().map(|first| first.span) {
-        let message = "a shell would replace the variable or command here, which is read as it stands";
-        draft.note(Diagnostic::warning("shell-expansion", span, message).with_remedy("Write the value out."));
+
+    /// The `name=value` words that end the command.
+    fn closing_pairs(&mut self) -> Read<Vec<Element>> {
+        let pairs = nvpairs(&mut self.words);
+        self.words.finish().map(|()| pairs)
     }
 }
 
-fn run(draft: &mut Draft, arguments: &[Word], span: Span) -> Read<()> {
+pub(crate) fn run(editor: &mut Editor<'_>, arguments: &[Word], output: Option<&str>) -> Applied {
     let (mut plain, mut flags) = (Vec::new(), Vec::new());
     let mut arguments = Words::new(arguments);
-    let is_redirection = |word: &str| word.trim_start_matches(['1', '2', '&']).starts_with(['>', '|']);
-    while let Some(word) = arguments.take_if(&|word| !is_redirection(word)) {
+    while let Some(word) = arguments.take() {
         match word.pair() {
             // Before 0.10, these flags did what the bare words now do.
             _ if is_among(&word.text, &["--clone", "--master"])
@@ -92,53 +72,72 @@ fn run(draft: &mut Draft, arguments: &[Word], span: Span) -> Read<()> {
             {
                 plain.push(word.part(&word.text[2..]));
             }
-            _ if !word.text.starts_with('-') || is_score(&word.text) => plain.push(word.clone()),
+            _ if !word.text.starts_with('-') || looks_like_score(&word.text) => plain.push(word.clone()),
             Some((flag, value)) => flags.push((flag, Some(value))),
             None => flags.push((&word.text, arguments.take_if(&|_| is_among(&word.text, FLAGS_WITH_VALUE)).cloned())),
         }
     }
-    let command = &mut PcsCommand { words: Words::new(&plain), flags: &flags, span };
+    let mut command = PcsCommand { words: Words::new(&plain), flags: &flags, output };
+    let (file, mut outcome) = (command.value("-f").map(|file| file.text.clone()), Ok(()));
+    editor.in_file(file.as_deref(), &mut |editor| outcome = dispatch(editor, &mut command));
+    outcome.map_err(|fault| fault.unless_read(command.words.is_empty()))
+}
+
+fn dispatch(editor: &mut Editor<'_>, command: &mut PcsCommand<'_>) -> Applied {
     let topic = command.words.take().map_or("", |word| word.text.as_str());
-    let after_verb = Words::new(command.words.rest().get(1..).unwrap_or_default()).span();
-    if command.words.is_empty() || is_among(command.words.peek(), REPORTS) {
-        draft.ignore("arguments", after_verb);
-        return Ok(());
+    let only_looks = ["--help", "-h", "--simulate"].iter().any(|flag| command.has(flag));
+    if command.words.is_empty() || is_among(command.words.peek(), REPORTS) || only_looks {
+        return pass_over(editor, command, "arguments");
     }
+    let is_known = |(flag, _): &(&str, Option<Word>)| is_among(flag, FLAGS) || is_among(flag, FLAGS_WITH_VALUE);
     match topic {
-        "quorum" => environment::commands::quorum(&mut draft.environment, &mut command.words, span),
-        "stonith" if command.words.eat("sbd") => {
-            if command.words.is_empty()
-                || is_among(command.words.peek(), REPORTS)
-                || is_among(command.words.peek(), SBD_CHORES)
-            {
-                draft.ignore("arguments", Words::new(command.words.rest().get(1..).unwrap_or_default()).span());
-                return Ok(());
+        "cluster" => cluster::run(editor, command),
+        "quorum" => Ok(environment::commands::quorum(&mut editor.draft.environment, &mut command.words, editor.span)?),
+        "stonith" if command.words.eat("sbd") => match command.words.peek() {
+            verb if is_among(verb, REPORTS) || is_among(verb, &["", "device", "watchdog"]) => {
+                pass_over(editor, command, "arguments")
             }
-            environment::commands::sbd(&mut draft.environment, &mut command.words, command.flags, span)
-        }
-        "resource" | "stonith" => resources::run(draft, topic, command),
-        "constraint" => constraints::run(draft, command),
-        "property" => settings::property(draft, command),
-        "node" => settings::node(draft, command),
-        "cluster" => settings::cluster(draft, command),
-        "tag" if command.words.eat("create") => tag(draft, command),
-        "status" | "host" | "alert" | "acl" | "pcsd" | "qdevice" => {
-            draft.ignore(if topic == "alert" { "alerts" } else { "arguments" }, after_verb);
-            Ok(())
-        }
+            _ => Ok(environment::commands::sbd(
+                &mut editor.draft.environment, &mut command.words, command.flags, editor.span,
+            )?),
+        },
+        "alert" => pass_over(editor, command, "alerts"),
+        "status" | "host" | "acl" | "pcsd" | "qdevice" | "client" => pass_over(editor, command, "arguments"),
+        _ if !command.flags.iter().all(is_known) => Err(Fault::unread("whynode does not know one of its flags")),
+        "resource" | "stonith" => resources::run(editor, topic, command),
+        "constraint" => constraints::run(editor, command),
+        "property" => settings::property(editor, command),
+        "node" => settings::node(editor, command),
+        "tag" => settings::tag(editor, command),
         _ => unknown(),
     }
 }
 
-fn unknown<T>() -> Read<T> {
-    Unread::because("whynode does not know this pcs command")
+/// Takes what is left of a command that has no bearing on placement.
+#[expect(clippy::unnecessary_wraps, reason = "it is the outcome of a command")]
+fn pass_over(editor: &mut Editor<'_>, command: &mut PcsCommand<'_>, subject: &'static str) -> Applied {
+    command.words.take();
+    editor.draft.ignore(subject, Words::new(command.words.take_rest()).span());
+    Ok(())
 }
 
-fn tag(draft: &mut Draft, command: &mut PcsCommand<'_>) -> Read<()> {
-    let mut tag = named("tag", command.words.name("an id")?, command.span);
-    tag.children.extend(command.words.take_rest().iter().map(|member| named("obj_ref", member, member.span)));
-    draft.add("tags", tag);
-    Ok(())
+fn unknown<T>() -> Applied<T> {
+    Err(Fault::unread("whynode does not know this pcs command"))
+}
+
+/// The stem, or the first of `stem-1`, `stem-2` and so on that is free.
+fn unused_id(editor: &Editor<'_>, stem: &str) -> Text {
+    let stem: Text = stem.chars().filter(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.')).collect();
+    if !editor.has_id(&stem) {
+        return stem;
+    }
+    let suffix = |item: &Element| item.id().strip_prefix(stem.as_str())?.strip_prefix('-')?.parse::<usize>().ok();
+    let items = ["constraints", "resources"].into_iter().flat_map(|section| editor.items(section));
+    let mut taken: Vec<usize> =
+        items.flat_map(|item| item.children_named("rule").chain([item])).filter_map(suffix).collect();
+    taken.sort_unstable();
+    let free = taken.into_iter().fold(1, |free, number| free + usize::from(number == free));
+    format!("{stem}-{free}").into()
 }
 
 /// Fills the rule from the remaining words, or from the one word that holds them all.

@@ -1,149 +1,154 @@
-//! Commands that set names and values: properties, defaults and node attributes.
+//! Properties, defaults, node attributes and tags.
 
-use base::Text;
-use base::span::Span;
 use base::words::is_among;
 use input::element::Element;
-use rustc_hash::FxHashSet;
+use input::tools::REPORTS;
 
-use super::{PcsCommand, REPORTS, resources, rule_expressions, unknown};
-use crate::text::{Draft, Read, Unread, Word, nvpairs, put_options};
+use super::{PcsCommand, pass_over, rule_expressions, unknown};
+use crate::commands::{Applied, Editor, Fault, META, PARAMETERS, pair_of, refuse, set_pairs};
+use crate::text::{Word, named, nvpairs, put_options};
 
-/// What `pcs cluster` does outside the CIB, or to the whole of it.
-const CLUSTER_CHORES: &[&str] = &[
-    "auth", "cib", "cib-push", "cib-upgrade", "start", "enable", "disable", "sync", "verify", "pcsd-status", "reload",
-    "report",
-];
-
-/// Adds the pairs to the owner's first set with this tag. `settle` later lets them replace earlier ones.
-pub(super) fn update(owner: &mut Element, tag: &str, pairs: Vec<Element>) {
-    if !pairs.is_empty() {
-        owner.section(tag).children.extend(pairs);
-    }
-}
-
-pub(super) fn update_one(owner: &mut Element, tag: &str, name: &str, value: &str, span: Span) {
-    update(owner, tag, vec![Element::new("nvpair", span).with("name", name).with("value", value)]);
-}
-
-/// Keeps the last pair of each name. To pcs, an empty value means removal.
-pub(super) fn settle(draft: &mut Draft) {
-    let mut keep_last = |set: &mut Element| {
-        let mut seen: FxHashSet<Text> = FxHashSet::default();
-        set.children.reverse();
-        set.children.retain(|pair| {
-            pair.name != "nvpair"
-                || (seen.insert(pair.get("name").unwrap_or_default().into()) && pair.get("value") != Some(""))
-        });
-        set.children.reverse();
-    };
-    draft.resources().for_each(|resource| resource.element.walk_mut(&mut keep_last));
-    draft.configuration.walk_mut(&mut keep_last);
-}
-
-/// The `name=value` words that end the command.
-pub(super) fn closing_pairs(command: &mut PcsCommand<'_>) -> Read<Vec<Element>> {
-    let pairs = nvpairs(&mut command.words);
-    command.words.finish().map(|()| pairs)
-}
-
-pub(super) fn property(draft: &mut Draft, command: &mut PcsCommand<'_>) -> Read<()> {
+pub(super) fn property(editor: &mut Editor<'_>, command: &mut PcsCommand<'_>) -> Applied {
+    const SET: &str = "cluster_property_set";
     let pairs = if command.words.eat("set") {
-        closing_pairs(command)?
+        command.closing_pairs()?
     } else if command.words.eat("unset") {
-        let removal = |name: &Word| Element::new("nvpair", name.span).with("name", &name.text).with("value", "");
-        command.words.take_rest().iter().map(removal).collect()
+        command.words.names("a property")?.iter().map(|name| pair_of(&name.text, "", name.span)).collect()
+    } else if command.words.peek() == "defaults" {
+        return pass_over(editor, command, "arguments");
     } else {
         return unknown();
     };
     if let Some(node) = command.value("--node") {
-        update(draft.node(node), "instance_attributes", pairs);
-        return Ok(());
+        return set_on_nodes(editor, std::slice::from_ref(node), PARAMETERS, pairs);
     }
-    let set = draft.section("crm_config").section("cluster_property_set");
-    set.set("id", "cib-bootstrap-options");
-    set.children.extend(pairs);
+    let pairs = editor.noted("crm_config", SET, pairs);
+    let sets = editor.items_mut("crm_config");
+    let position = sets.iter().position(|set| set.id() == "cib-bootstrap-options").unwrap_or(sets.len());
+    if position == sets.len() {
+        sets.push(Element::new(SET, base::span::Span::NOWHERE).with("id", "cib-bootstrap-options"));
+    }
+    update_set(&mut sets[position], pairs);
     Ok(())
 }
 
-/// `defaults [update] pairs`, or `defaults set create [options] meta pairs [rule expression]`.
-pub(super) fn defaults(draft: &mut Draft, section: &str, command: &mut PcsCommand<'_>) -> Read<()> {
+fn update_set(set: &mut Element, pairs: Vec<Element>) {
+    let (tag, mut owner) = (set.name.clone(), Element::default().holding(std::mem::take(set)));
+    set_pairs(&mut owner, &tag, pairs);
+    *set = owner.children.remove(0);
+}
+
+/// `[update] pairs`, `set create [options] meta pairs [rule expression]`, `set update ID meta pairs` or `set remove ID...`
+pub(super) fn defaults(editor: &mut Editor<'_>, section: &str, command: &mut PcsCommand<'_>) -> Applied {
+    if command.words.is_empty() || is_among(command.words.peek(), REPORTS) {
+        return pass_over(editor, command, "arguments");
+    }
+    if !command.words.eat("set") {
+        command.words.eat("update");
+        let pairs = editor.noted(section, META, command.closing_pairs()?);
+        if editor.items(section).len() > 1 {
+            return refuse("there are several sets of defaults");
+        }
+        set_pairs(editor.configuration.section(section), META, pairs);
+        return Ok(());
+    }
+    let position = |editor: &Editor<'_>, id: &Word| {
+        let position = editor.items(section).iter().position(|set| set.id() == id.text);
+        position.ok_or_else(|| Fault::Missing("set of defaults", id.text.clone()))
+    };
+    if command.eat_removal() {
+        let mut ids = command.words.names("an id")?.iter();
+        return ids.try_for_each(|id| position(editor, id).map(|at| _ = editor.items_mut(section).remove(at)));
+    } else if command.words.eat("update") {
+        let id = command.words.name("an id")?;
+        command.words.eat("meta");
+        let pairs = editor.noted(section, META, command.closing_pairs()?);
+        return position(editor, id).map(|at| update_set(&mut editor.items_mut(section)[at], pairs));
+    }
     let words = &mut command.words;
-    if words.is_empty() || is_among(words.peek(), REPORTS) {
-        return Ok(());
-    }
-    if !words.eat("set") {
-        words.eat("update");
-        let pairs = closing_pairs(command)?;
-        update(draft.section(section), "meta_attributes", pairs);
-        return Ok(());
-    }
     words.expect("create")?;
-    let mut set = Element::new("meta_attributes", command.span);
+    let mut set = Element::new(META, editor.span);
     put_options(&mut set, words)?;
     words.eat("meta");
     set.children = nvpairs(words);
     if words.eat("rule") {
-        let mut rule = Element::new("rule", command.span);
+        let mut rule = Element::new("rule", editor.span);
         rule_expressions(&mut rule, words)?;
         set.children.push(rule);
     }
-    words.finish().map(|()| draft.add(section, set))
+    words.finish()?;
+    editor.note(&set);
+    editor.items_mut(section).push(set);
+    Ok(())
 }
 
-pub(super) fn node(draft: &mut Draft, command: &mut PcsCommand<'_>) -> Read<()> {
+pub(super) fn node(editor: &mut Editor<'_>, command: &mut PcsCommand<'_>) -> Applied {
     let verb = command.words.name("a subcommand")?.text.as_str();
     match verb {
         "attribute" | "utilization" => {
-            let Some(name) = command.words.name_except(&[]) else { return command.words.finish() };
-            let pairs = closing_pairs(command)?;
-            update(draft.node(name), if verb == "attribute" { "instance_attributes" } else { verb }, pairs);
+            let Some(name) = command.words.name_except(&[]) else { return Ok(command.words.finish()?) };
+            let tag = if verb == "attribute" { PARAMETERS } else { verb };
+            set_on_nodes(editor, std::slice::from_ref(name), tag, command.closing_pairs()?)
         }
         "standby" | "unstandby" | "maintenance" | "unmaintenance" => {
-            if command.words.is_empty() {
-                return Unread::because("it does not name its nodes");
-            }
+            let named = if command.words.is_empty() { &[] } else { command.words.names("a node")? };
+            let nodes = if command.has("--all") { editor.all_nodes()? } else { editor.nodes_or_local(named)? };
             let (name, value) = verb.strip_prefix("un").map_or((verb, "on"), |name| (name, ""));
-            for node in command.words.take_rest() {
-                update_one(draft.node(node), "instance_attributes", name, value, command.span);
-            }
+            set_on_nodes(editor, &nodes, PARAMETERS, vec![pair_of(name, value, editor.span)])
         }
-        _ => return unknown(),
+        _ => unknown(),
+    }
+}
+
+fn set_on_nodes(editor: &mut Editor<'_>, nodes: &[Word], tag: &str, pairs: Vec<Element>) -> Applied {
+    let pairs = editor.noted("node", tag, pairs);
+    for node in nodes {
+        editor.check_node(&node.text)?;
+        set_pairs(editor.add_node(node), tag, pairs.clone());
     }
     Ok(())
 }
 
-pub(super) fn cluster(draft: &mut Draft, command: &mut PcsCommand<'_>) -> Read<()> {
-    if is_among(command.words.peek(), CLUSTER_CHORES) || (command.words.peek() == "stop" && command.has("--all")) {
-        Ok(())
-    } else if command.words.eat("setup") {
-        setup(draft, command)
-    } else if !command.words.eat("node") {
-        node(draft, command)
-    } else if command.words.eat("add") {
-        command.words.name("a node").map(|name| _ = draft.node(&name.split(',').0))
-    } else if command.words.eat("add-remote") {
-        resources::add_remote(draft, command)
-    } else if command.words.eat("add-guest") {
-        let (name, host) = (command.words.name("a node")?, command.words.name("a resource")?);
-        let pairs = closing_pairs(command)?;
-        let host = &mut draft.resource(&host.text)?.element;
-        update(host, "meta_attributes", pairs);
-        update_one(host, "meta_attributes", "remote-node", &name.text, name.span);
-        Ok(())
-    } else {
-        unknown()
+/// `create TAG RESOURCE...`, `update TAG [add RESOURCE...] [remove RESOURCE...]` or `remove TAG...`
+pub(super) fn tag(editor: &mut Editor<'_>, command: &mut PcsCommand<'_>) -> Applied {
+    let position = |editor: &Editor<'_>, id: &Word| {
+        let position = editor.items("tags").iter().position(|tag| tag.id() == id.text);
+        position.ok_or_else(|| Fault::Missing("tag", id.text.clone()))
+    };
+    if command.eat_removal() {
+        for id in command.words.names("a tag")? {
+            let position = position(editor, id)?;
+            if editor.is_in_constraint(&id.text) {
+                return refuse(format!("a constraint names `{}`", id.text));
+            }
+            editor.items_mut("tags").remove(position);
+        }
+        return Ok(());
     }
-}
-
-/// `setup NAME node [addr=...]... [transport ...]`. Before 0.10, the name follows `--name`.
-fn setup(draft: &mut Draft, command: &mut PcsCommand<'_>) -> Read<()> {
-    if !command.has("--name") {
-        command.words.name("the cluster's name")?;
+    let is_new = command.words.eat("create");
+    if !is_new {
+        command.words.expect("update")?;
     }
-    while let Some(name) = command.words.name_except(&["transport", "totem", "quorum"]) {
-        draft.node(&name.split(',').0);
-        while command.words.pair().is_some() {}
+    let (id, words) = (command.words.name("an id")?, command.words.names("a resource")?);
+    let position = if is_new { editor.check_new_id(&id.text).map(|()| None)? } else { Some(position(editor, id)?) };
+    let mut tag = position.map_or_else(|| named("tag", id, editor.span), |at| editor.items("tags")[at].clone());
+    let mut is_adding = true;
+    for word in words {
+        let place = tag.children.iter().position(|member| member.id() == word.text);
+        match (word.text.as_str(), place) {
+            ("add" | "remove", _) if !is_new => is_adding = word.is("add"),
+            (name, None) if is_adding => {
+                editor.check_resource(name)?;
+                tag.children.push(named("obj_ref", word, word.span));
+            }
+            (_, Some(place)) if !is_adding && tag.children.len() > 1 => _ = tag.children.remove(place),
+            _ => return refuse("a tag holds at least one resource, and each of them once"),
+        }
     }
-    crate::environment::commands::cluster_setup(&mut draft.environment, &mut command.words, command.flags, command.span)
+    let tags = editor.items_mut("tags");
+    match position {
+        Some(position) => tags[position] = tag,
+        None => tags.push(tag),
+    }
+    Ok(())
 }

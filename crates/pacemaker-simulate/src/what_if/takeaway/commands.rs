@@ -8,7 +8,7 @@ use base::shell::{looks_like_option, operand, option, shell_word};
 use base::span::Span;
 use input::element::Element;
 use pacemaker_cib::behaviour::{Behaviour, Pcs};
-use pacemaker_cib::cib::{Agent, Cib, DefinitionKind};
+use pacemaker_cib::cib::{Agent, Cib, ConstraintKind, Definition, DefinitionKind, LocationDef, Preference, Subject};
 use pacemaker_cib::role::Role;
 use report::{Commands, TicketAction};
 
@@ -70,7 +70,7 @@ fn command(edit: &Edit, cib: &Cib) -> Option<Both> {
         }
         Edit::Set { owner, name, value } => setting(owner, name, value.as_deref(), cib),
         Edit::AddNode { .. } => return None,
-        Edit::Pin(pin) if looks_like_option(&pin.resource) || looks_like_option(&pin.node) => {
+        Edit::Pin(pin) if pin.is_there || looks_like_option(&pin.resource) || looks_like_option(&pin.node) => {
             alike(plain_pinning(pin, cib))
         }
         Edit::Pin(pin) => pinning(pin, cib),
@@ -140,17 +140,45 @@ fn setting(owner: &Owner, name: &str, value: Option<&str>, cib: &Cib) -> Both {
             [line("pcs node standby", &[node]), line("crm node standby", &[node])]
         }
         (Owner::Node(node), "standby", None) => [line("pcs node unstandby", &[node]), line("crm node online", &[node])],
+        // crmsh writes this past the daemon that keeps transient attributes, which then has nothing to delete.
+        (Owner::NodeStatus(_), "standby", None) => alike(plain_setting(owner, name, Some("off"))),
         (Owner::Node(node), "maintenance", None) => {
             [line("pcs node unmaintenance", &[node]), line("crm node ready", &[node])]
         }
         (Owner::Resource(id), "target-role", Some("Stopped")) => {
             [line(&format!("pcs {} disable", family(cib, id)), &[id]), line("crm resource stop", &[id])]
         }
-        (Owner::Resource(id), "target-role", Some("Started")) if !inherits_target_role(cib) => {
+        (Owner::Resource(id), "target-role", Some("Started")) if !inherits_target_role(cib, id) => {
             [line(&format!("pcs {} enable", family(cib, id)), &[id]), line("crm resource start", &[id])]
+        }
+        // Both shells look only in the first set, or in the usual one.
+        (Owner::Cluster, _, None) if cib.properties.len() > 1 => alike(plain_setting(owner, name, value)),
+        (Owner::Resource(id), ..) => {
+            let exact = plain_setting(owner, name, value) + " --force";
+            let has_several_sets = any_resource(cib, &|it| it.id == *id && it.meta.len() > 1);
+            [
+                if has_several_sets { exact.clone() } else { pcs_setting(owner, name, value, cib) },
+                if reaches_relatives(cib, id, name) { exact } else { crm_setting(owner, name, value) },
+            ]
         }
         _ => [pcs_setting(owner, name, value, cib), crm_setting(owner, name, value)],
     }
+}
+
+fn any_resource(cib: &Cib, test: &dyn Fn(&Definition) -> bool) -> bool {
+    cib.resources.iter().any(|resource| resource.any(test))
+}
+
+fn has_meta(resource: &Definition, name: &str) -> bool {
+    resource.meta.iter().flat_map(|set| &set.pairs).any(|pair| pair.name == name)
+}
+
+/// Unless it is forced, `crm_resource` turns from a clone's member to the clone, and to any member that has the name.
+fn reaches_relatives(cib: &Cib, id: &str, name: &str) -> bool {
+    any_resource(cib, &|resource| match &resource.kind {
+        DefinitionKind::Clone(member) if member.id == id => true,
+        _ => resource.id == id && resource.inner().iter().any(|member| member.any(&|it| has_meta(it, name))),
+    })
 }
 
 fn pcs_setting(owner: &Owner, name: &str, value: Option<&str>, cib: &Cib) -> String {
@@ -206,11 +234,27 @@ fn pinning(pin: &Pin, cib: &Cib) -> Both {
         PinKind::Move => [line(moving, &[resource, node]), line("crm resource move", &[resource, node])],
         PinKind::MovePromoted => [line(moving, &[resource, node, promoted]), plain_pinning(pin, cib)],
         PinKind::Prefer => [
-            line("pcs constraint location", &[resource, "prefers", node]),
+            // pcs would take away any other constraint for the same resource and node.
+            if has_rival(pin, cib) {
+                plain_pinning(pin, cib)
+            } else {
+                line("pcs constraint location", &[resource, "prefers", node])
+            },
             line("crm configure location", &[&pin.id(), resource, "inf:", node]),
         ],
         PinKind::Ban => [line("pcs resource ban", &[resource, node]), line("crm resource ban", &[resource, node])],
     }
+}
+
+fn has_rival(pin: &Pin, cib: &Cib) -> bool {
+    cib.constraints.iter().filter(|other| other.id != pin.id()).any(|other| match &other.kind {
+        ConstraintKind::Location(LocationDef {
+            subject: Subject::Named(resource),
+            preference: Preference::Node { name, .. },
+            ..
+        }) => *resource == pin.resource && *name == pin.node,
+        _ => false,
+    })
 }
 
 fn plain_pinning(pin: &Pin, cib: &Cib) -> String {
@@ -226,7 +270,7 @@ fn plain_pinning(pin: &Pin, cib: &Cib) -> String {
             return create_constraint(&location);
         }
     };
-    tool(command, &[("--resource", resource), ("--node", node)])
+    tool(command, &[("--resource", resource), ("--node", node)]) + if pin.is_there { " --force" } else { "" }
 }
 
 fn create_constraint(constraint: &Element) -> String {
@@ -242,10 +286,15 @@ fn xpath_string(text: &str) -> String {
     }
 }
 
-/// `pcs resource enable` only removes `target-role`, which is not enough if a default or a template sets one.
-fn inherits_target_role(cib: &Cib) -> bool {
+/// `pcs resource enable` only removes `target-role`, which is not enough if a default, a template or a parent sets one.
+fn inherits_target_role(cib: &Cib, id: &str) -> bool {
     let mut defaults = cib.resource_defaults.iter().flat_map(|set| &set.pairs);
-    !cib.templates.is_empty() || defaults.any(|pair| pair.name == "target-role")
+    let is_held = |pair: &pacemaker_cib::attributes::Setting| {
+        pair.name == "target-role" && Role::parse(&pair.value) != Some(Role::Started)
+    };
+    let holds_it_back =
+        |outer: &Definition| outer.any(&|it| it.id == id) && outer.meta.iter().flat_map(|set| &set.pairs).any(is_held);
+    !cib.templates.is_empty() || defaults.any(|pair| pair.name == "target-role") || any_resource(cib, &holds_it_back)
 }
 
 fn is_bundle(cib: &Cib, id: &str) -> bool {
