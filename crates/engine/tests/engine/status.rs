@@ -143,6 +143,13 @@ fn a_fencing_that_has_failed_holds_the_recovery_up() {
 }
 
 #[test]
+fn what_ran_on_a_lost_node_is_recovered_though_no_fence_device_is_listed() {
+    let text =
+        format!("{SUMMARY}Node fir: UNCLEAN (offline)\nOnline: [ ash ]\n web\t(lsb:web):\tStarted fir (UNCLEAN)\n");
+    assert_eq!(actions(&[&text]), ["Start web ash"]);
+}
+
+#[test]
 fn resources_that_run_without_quorum_are_not_said_to_stop() {
     let text = status(" web\t(lsb:web):\tStarted ash\n", "").replace("with quorum", "WITHOUT quorum");
     assert_eq!(actions(&[&text]), [""; 0]);

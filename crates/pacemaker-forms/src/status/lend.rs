@@ -148,9 +148,18 @@ impl Report {
     /// The top-level resources whose state is shown, each with its line.
     pub(super) fn covered(&self, configuration: &Element) -> Vec<(Text, Span)> {
         let failed = self.failures.iter().map(|failure| (base_name(&failure.resource), failure.span));
+        // What was on a node that is lost is to be recovered, even where fencing is taken to be off.
+        let lost: FxHashSet<&Text> =
+            self.nodes.iter().filter(|it| it.presence == Presence::Lost).map(|it| &it.name).collect();
+        let is_stranded =
+            |entry: &&Entry| entry.instances.iter().flat_map(|it| &it.nodes).any(|node| lost.contains(node));
+        let stranded: FxHashSet<&str> = self.entries.iter().filter(is_stranded).flat_map(Entry::ids).collect();
         let listed = self.entries.iter().flat_map(|entry| entry.ids().map(|id| (base_name(id), entry.span)));
         let lines: FxHashMap<&str, Span> = failed.filter(|_| self.lists_resources()).chain(listed).collect();
         let line = |resource: &Element| {
+            if parts(resource).any(|part| stranded.contains(part.id())) {
+                return None;
+            }
             let own = parts(resource).find_map(|part| lines.get(part.id()).copied());
             Some((resource.id().into(), own.or((self.listing == Listing::Active).then_some(self.span))?))
         };
