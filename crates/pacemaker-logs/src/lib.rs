@@ -37,7 +37,7 @@ pub struct Entry {
 }
 
 impl Log {
-    /// Takes the next line, in Pacemaker's or Corosync's own format, syslog's or the journal's. One that is
+    /// Takes the next line, in Pacemaker's or Corosync's own format, syslog's, ha_logd's or the journal's. One that is
     /// numbered, as by `grep -n`, keeps that number.
     pub fn read(&mut self, number: usize, text: &str) {
         let (digits, rest) = split_digits(text);
@@ -63,7 +63,16 @@ impl Log {
 
 impl Entry {
     fn read(line: usize, text: &str) -> Option<Entry> {
-        let (stamp, rest) = Stamp::read(text)?;
+        if let Some((stamp, rest)) = Stamp::read(text) {
+            return Entry::stamped(line, stamp, rest);
+        }
+        // The logging daemon of Heartbeat and cluster-glue names the program first: `crmd[7]: 2013/06/12_12:05:00 info:`.
+        let (program, rest) = text.split_once(' ').filter(|(program, _)| program.ends_with(':'))?;
+        let (stamp, rest) = Stamp::read(rest)?;
+        Entry::stamped(line, stamp, &format!("{program}{rest}"))
+    }
+
+    fn stamped(line: usize, stamp: Stamp, rest: &str) -> Option<Entry> {
         let header::Header { host, daemon, message } = header::read(rest)?;
         Some(Entry { line, stamp, event: messages::read(daemon, message)?, host: host.map(Text::from) })
     }

@@ -153,6 +153,10 @@ fn membership(message: &str) -> Option<Event> {
             _ => None,
         };
     }
+    // On Heartbeat.
+    if let Some([node]) = fields("Status update: Node {} now has status [dead]", message) {
+        return Some(Event::NodeLost(name(node)?));
+    }
     let older = || fields("Node {}[{}] - state is now {}", message).map(|[node, _, state]| [node, state]);
     let oldest = || fields("status: {} is now {}", message);
     let [node, state] = older().or_else(oldest).or_else(|| fields("Node {} state is now {}", message))?;
@@ -231,7 +235,7 @@ fn device_result(message: &str) -> Option<Event> {
         None if result.starts_with("could not be executed") => false,
         None => return None,
     };
-    let is_fencing = matches!(action, "reboot" | "off" | "fence");
+    let is_fencing = matches!(action, "reboot" | "off" | "poweroff" | "fence");
     is_fencing.then_some(Event::DeviceRan { target: name(target)?, device: name(device)?, has_succeeded })
 }
 

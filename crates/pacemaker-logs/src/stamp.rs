@@ -42,7 +42,7 @@ impl Stamp {
     }
 
     fn read_clock<'a>(&mut self, text: &'a str) -> Option<&'a str> {
-        let (hour, rest) = number::<u8>(text.strip_prefix([' ', 'T'])?)?;
+        let (hour, rest) = number::<u8>(text.strip_prefix([' ', 'T', '_'])?)?;
         let (minute, rest) = number::<u8>(rest.strip_prefix(':')?)?;
         let (second, mut rest) = number::<u8>(rest.strip_prefix(':')?)?;
         if hour > 23 || minute > 59 || second > 60 {
@@ -59,6 +59,10 @@ impl Stamp {
             (self.offset, rest) = (Some(offset), after);
         }
         Some(rest)
+    }
+
+    pub fn has_year(self) -> bool {
+        self.year.is_some()
     }
 
     /// The wall clock, in milliseconds since it showed 1970. A stamp with no year takes the last year that does not put
@@ -90,8 +94,8 @@ fn read_date(text: &str) -> Option<(Stamp, &str)> {
         (None, month as i8 + 1, text[3..].trim_start())
     } else {
         let (year, rest) = number::<i16>(text).filter(|(year, _)| (1970..=9999).contains(year))?;
-        let (month, rest) = number(rest.strip_prefix('-')?)?;
-        (Some(year), month, rest.strip_prefix('-')?)
+        let (month, rest) = number(rest.strip_prefix(['-', '/'])?)?;
+        (Some(year), month, rest.strip_prefix(['-', '/'])?)
     };
     let (day, rest) = number(rest)?;
     Date::new(year.unwrap_or(2000), month, day).ok()?;

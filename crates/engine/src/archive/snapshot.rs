@@ -2,7 +2,7 @@
 
 use base::diagnostic::Diagnostic;
 use base::span::Span;
-use input::archive::{Companion, CompanionKind, Fault, State, StateKind, Unreadable, file_name};
+use input::archive::{CompanionKind, Fault, State, StateKind, Unreadable, file_name};
 use itertools::Itertools;
 use pacemaker_cib::time::{Clock, DAY, Instant, TimeZone, WrittenTime, describe_seconds, parse_time};
 use pacemaker_simulate::situation::bad_time;
@@ -56,7 +56,7 @@ impl Archive {
             (snapshot.member, snapshot.unix_time) = (state.member.clone(), state.time);
             snapshot.files.push(Document { name: state.file_name().to_owned(), text });
         }
-        for companion in self.companions(state) {
+        for companion in self.index.companions_of(state) {
             let text = crate::decode(companion.bytes.as_slice())?;
             let is_given = companion.kind == CompanionKind::Given;
             let name = if is_given { &companion.member } else { file_name(&companion.member) };
@@ -71,28 +71,6 @@ impl Archive {
             snapshot.release = self.index.release.as_ref().and_then(|release| release.parse().ok());
         }
         Ok(snapshot)
-    }
-
-    /// What is read with a state: one file of each kind that it lacks, from its own node if that has one, and then all
-    /// that the user gave. A corosync.conf or SBD's settings among those take the place of the archive's.
-    pub(crate) fn companions(&self, state: Option<&State>) -> Vec<&Companion> {
-        let kinds: &[CompanionKind] = match state.map(|state| state.kind) {
-            None => &[CompanionKind::Listing, CompanionKind::Status, CompanionKind::Corosync, CompanionKind::Sbd],
-            Some(StateKind::Stored) => &[CompanionKind::Status, CompanionKind::Corosync, CompanionKind::Sbd],
-            Some(_) => &[CompanionKind::Corosync, CompanionKind::Sbd],
-        };
-        let of_kind = |kind| self.index.companions.iter().filter(move |companion| companion.kind == kind);
-        let is_given = |kind| {
-            let mark = match kind {
-                CompanionKind::Corosync => "totem",
-                CompanionKind::Sbd => "SBD_",
-                _ => return false,
-            };
-            of_kind(CompanionKind::Given).any(|given| String::from_utf8_lossy(&given.bytes).contains(mark))
-        };
-        let node = state.and_then(|state| state.node.as_ref());
-        let best = |&kind| of_kind(kind).min_by_key(|companion| companion.node.as_ref() != node);
-        kinds.iter().filter(|&&kind| !is_given(kind)).filter_map(best).chain(of_kind(CompanionKind::Given)).collect()
     }
 }
 

@@ -75,7 +75,7 @@ impl Archive {
         left_out: &mut Vec<Unreadable>,
     ) -> (Vec<&Companion>, Vec<Document>) {
         let mut readable = Vec::new();
-        for companion in self.companions(latest) {
+        for companion in self.index.companions_of(latest) {
             let text = input::decode(companion.bytes.as_slice(), FileId::default());
             match text.and_then(|text| file::redact(&text, &mut Judge::new(&[])).map(|_| text)) {
                 Ok(text) => readable.push((companion, Document { name: companion.member.clone(), text })),

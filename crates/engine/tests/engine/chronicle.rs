@@ -255,3 +255,60 @@ fn a_log_that_breaks_off_tells_of_the_loss_of_its_node() {
     );
     assert_eq!(chronicle.downtimes[0].basis, Basis::Inferred);
 }
+
+#[test]
+fn a_node_that_is_lost_after_a_recovery_is_another_incident() {
+    let calm = pair().operation("db", "oak", "start", 0, &ended(-900));
+    let failed = calm.clone().operation("db", "oak", "monitor", 7, &ended(100));
+    let lost = failed.clone().operation("db", "oak", "start", 0, &ended(102)).lost("oak");
+    let chronicle = story(&archive(&[input(0, 0, &calm), input(1, 100, &failed), input(2, 400, &lost)]));
+    let roots: Vec<&str> = chronicle.incidents.iter().map(|it| it.happenings[0].text.as_str()).collect();
+    assert_eq!(roots, ["db fails on oak (monitor: not running)", "oak is lost"]);
+}
+
+#[test]
+fn what_an_input_without_a_time_shows_is_marked_as_estimated() {
+    let undated = |number, cib: &TestCib| {
+        let (name, bytes) = input(number, 0, cib);
+        (name, String::from_utf8(bytes).unwrap().replace("execution-date=", "unread=").into_bytes())
+    };
+    let calm = pair().operation("db", "oak", "start", 0, &ended(-900));
+    let chronicle = story(&archive(&[undated(0, &calm), undated(1, &calm.clone().lost("oak"))]));
+    let loss = happenings(&chronicle).find(|it| it.kind == HappeningKind::NodeLost).unwrap();
+    assert_eq!(loss.basis, Basis::Inferred);
+}
+
+#[test]
+fn the_archives_sbd_settings_count() {
+    let calm = TestCib::new(&["oak", "elm", "ash"])
+        .option("stonith-enabled", "true")
+        .option("stonith-watchdog-timeout", "10s")
+        .primitives(&["db"])
+        .operation("db", "oak", "start", 0, &ended(-900));
+    let states = [input(0, 0, &calm), input(1, 100, &calm.clone().lost("oak"))];
+    let sbd = ("elm/sbd".to_owned(), b"SBD_WATCHDOG_DEV=/dev/watchdog\nSBD_WATCHDOG_TIMEOUT=5\n".to_vec());
+    let is_fenced = |files: &[_]| texts(&story(&archive(files))).contains(&"by the last plan, oak is to be fenced");
+    assert_eq!([is_fenced(&states), is_fenced(&[&states[..], &[sbd]].concat())], [false, true]);
+}
+
+#[test]
+fn heartbeats_log_is_read_whatever_ends_its_lines() {
+    let lines = [
+        "crmd[7]: 2013/06/12_12:10:00 notice: crmd_ha_status_callback: Status update: Node oak now has status [dead]",
+        "stonith-ng[5]: 2013/06/12_12:10:23 notice: remote_op_done: Operation poweroff of oak by elm for elm[1d]: OK",
+    ];
+    for end in ["\n", "\r\n", "\r"] {
+        let chronicle = story(&archive(&[("elm/ha-log.txt".to_owned(), lines.join(end).into_bytes())]));
+        assert_eq!(texts(&chronicle), ["oak drops out of the cluster", "oak is fenced"]);
+        let fencing = happenings(&chronicle).last().unwrap();
+        assert_eq!((fencing.time.local.as_str(), fencing.citations[0].line), ("2013-06-12 12:10:23", Some(2)));
+    }
+}
+
+#[test]
+fn a_log_alone_claims_no_year_and_no_zone() {
+    let chronicle =
+        story(&archive(&[log("elm", &["Mar 02 12:04:52 elm crmd[8]: notice: Node oak state is now lost"])]));
+    assert!(chronicle.gaps.iter().any(|gap| gap.text.contains("no year")), "{chronicle:?}");
+    assert!(!chronicle.sources.contains("UTC"), "{chronicle:?}");
+}

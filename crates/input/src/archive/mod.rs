@@ -3,6 +3,7 @@
 //! Nothing is written, and no link or path is followed: a member's name only tells what it holds. CIBs are kept packed,
 //! logs pass by line by line, and all else is skipped.
 
+mod companions;
 mod container;
 mod export;
 mod found;

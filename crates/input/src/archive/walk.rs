@@ -251,9 +251,10 @@ type TakeLine<'a> = &'a mut dyn FnMut(&mut Found, usize, &str) -> Result<(), Fau
 
 fn lines(found: &mut Found, content: &mut dyn BufRead, take: TakeLine) -> Result<(), Fault> {
     let (mut bytes, mut number, mut is_continued) = (Vec::new(), 0, false);
+    let end = line_end(content.fill_buf()?);
     loop {
         bytes.clear();
-        if (&mut *content).take(LINE_BYTES).read_until(b'\n', &mut bytes)? == 0 {
+        if (&mut *content).take(LINE_BYTES).read_until(end, &mut bytes)? == 0 {
             return Ok(());
         }
         found.count_line(bytes.len())?;
@@ -263,8 +264,14 @@ fn lines(found: &mut Found, content: &mut dyn BufRead, take: TakeLine) -> Result
             number += 1;
             take(found, number, String::from_utf8_lossy(line).trim_end_matches(['\n', '\r']))?;
         }
-        is_continued = (is_continued || !line.is_empty()) && !line.ends_with(b"\n");
+        is_continued = (is_continued || !line.is_empty()) && !line.ends_with(&[end]);
     }
+}
+
+/// A carriage return ends lines only in a file that has no line feeds. Elsewhere it is an agent's output.
+fn line_end(opening: &[u8]) -> u8 {
+    let has_only_returns = opening.trim_ascii_end().contains(&b'\r') && !opening.contains(&b'\n');
+    if has_only_returns { b'\r' } else { b'\n' }
 }
 
 fn holds_cib(text: &str) -> bool {

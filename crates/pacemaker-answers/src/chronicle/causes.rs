@@ -79,7 +79,7 @@ pub(super) fn find(
 impl Decision {
     /// Nothing past a limit.
     pub(super) fn at(record: &Record, step: &Step) -> Option<Decision> {
-        let mut situation = record.open(step.position).ok()?.situation;
+        let mut situation = record.open_with_settings(step.position).ok()?.situation;
         let mut analysis = situation.analyse().ok()?;
         // The question is what the scheduler decided. Whether a fencing then worked is for the record to say.
         if analysis.plan().ok()?.failed_fencings().next().is_some() {
@@ -129,8 +129,10 @@ impl Decision {
         let leads = |layout: &Layout| promoted(layout.spots(unit)).contains(&node);
         let restarts = self.after.unit(unit).is_some_and(|unit| unit.restarts.contains(node)) || self.runs_twice(unit);
         match shift.kind {
-            ShiftKind::Start | ShiftKind::Move | ShiftKind::Migration => {
-                runs(&self.after) && (!runs(&self.before) || restarts)
+            ShiftKind::Start => runs(&self.after) && (!runs(&self.before) || restarts),
+            // A restart on that node, before it left and came back, is another matter.
+            ShiftKind::Move | ShiftKind::Migration => {
+                runs(&self.after) && (!runs(&self.before) || self.runs_twice(unit))
             }
             ShiftKind::Restart => restarts || (runs(&self.after) && !runs(&self.before)),
             ShiftKind::Stop => runs(&self.before) && (!runs(&self.after) || restarts),
@@ -140,7 +142,7 @@ impl Decision {
     }
 
     fn reason(&self, what: &What, cast: &Cast) -> Option<String> {
-        let (explainer, cluster) = (Explainer::new(&self.analysis), &self.analysis.schedule.cluster);
+        let (explainer, cluster) = (Explainer::new(&self.analysis).for_a_story(), &self.analysis.schedule.cluster);
         let state = &self.analysis.schedule.state;
         let named = |name: &str| resource_named(cluster, name).ok();
         match what {
@@ -177,7 +179,13 @@ impl Decision {
                     }
                 }
             }
-            What::Planned { name, .. } => explainer.cause(named(name)?),
+            What::Planned { name, .. } => {
+                let resource = named(name)?;
+                let fate = self.analysis.fate(resource);
+                // Why each instance is where it is does not tell why it restarts there.
+                let only_restarts = cluster.resources[resource].as_clone().is_some() && fate.now == fate.next;
+                if only_restarts { None } else { explainer.cause(resource) }
+            }
             What::StaysDown { service } => self.why_down(explainer, service),
             What::Fenced(node) | What::FencingFailed(node) | What::FencingDue(node) => {
                 let node = cluster.node_named(node)?;

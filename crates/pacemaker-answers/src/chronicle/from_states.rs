@@ -75,9 +75,12 @@ impl<'a> Reader<'a> {
         &mut self.found[position]
     }
 
-    /// Such a thing sets the scheduler off at once, so the input dates it, unless an earlier one is missing.
+    /// Such a thing sets the scheduler off at once, so the input dates it, unless an earlier one is missing, or its
+    /// own time is lost.
     fn trigger(&mut self, rank: Rank, what: What) -> &mut Occurrence {
-        let is_dated = self.is_input() && !self.steps[self.step].follows_gap;
+        let step = &self.steps[self.step];
+        let is_dated =
+            self.is_input() && !step.follows_gap && !self.record.index.states[step.position].is_time_estimated;
         self.add(self.now(), rank, if is_dated { Basis::Recorded } else { Basis::Inferred }, what)
     }
 

@@ -135,6 +135,9 @@ pub(super) fn of_coverage(record: &Record, steps: &[Step], cast: &Cast, span: [i
         ),
     }
     if let Some((first, last)) = record.lines.first().zip(record.lines.last()) {
+        if steps.is_empty() && record.lines.iter().any(|line| !line.entry.stamp.has_year()) {
+            add("The log's lines have no year, so the one shown is a guess from the file's time.".to_owned(), None);
+        }
         let writers: Vec<&str> = record.lines.iter().filter_map(|line| record.writer(line)).unique().collect();
         let silent =
             cast.nodes.iter().map(|(name, _)| name).filter(|it| !writers.iter().any(|writer| is_same_host(writer, it)));
@@ -150,7 +153,7 @@ pub(super) fn of_coverage(record: &Record, steps: &[Step], cast: &Cast, span: [i
     } else {
         add("There is no log, so the result of a fencing is inferred, and some times are estimates.".to_owned(), None);
     }
-    if record.options.time_zone.is_none() {
+    if record.options.time_zone.is_none() && !steps.is_empty() {
         add(
             "Nothing tells the cluster's time zone, so times and date rules are in UTC. Give it with --time-zone."
                 .to_owned(),
@@ -167,6 +170,9 @@ pub(super) fn sources(record: &Record) -> String {
     let logs = record.lines.iter().map(|line| line.log).unique().count();
     let read = [(inputs, "scheduler input"), (states.len() - inputs, "CIB"), (logs, "log")];
     let read = list(read.iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(*number, noun)));
+    if states.is_empty() && record.options.time_zone.is_none() {
+        return format!("Read from {read}. Times are those of the lines, in a zone that nothing tells.");
+    }
     let how = match record.clocks.source {
         _ if record.options.time_zone != record.clocks.zone => "as asked",
         ZoneSource::Unknown => "for want of the cluster's zone",

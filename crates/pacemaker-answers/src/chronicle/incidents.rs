@@ -7,6 +7,7 @@ use pacemaker_cib::time::MINUTE;
 use pacemaker_logs::Task;
 
 use super::occurrence::{Occurrence, Turn, What};
+use super::sight::Site;
 use super::step::Step;
 
 /// A root that comes within so many seconds of the last thing belongs to the same incident.
@@ -15,6 +16,8 @@ const QUIET: i64 = 10;
 pub(super) const SEQUEL: i64 = MINUTE;
 /// An agent's note sets off only what the scheduler decides this soon after it.
 const REACTION: i64 = 2;
+/// How long after a failure the loss of its node can still be the fencing that it called for.
+const FENCING: i64 = 10 * MINUTE;
 
 /// The positions of the occurrences of each incident. Circumstances that set nothing off are silenced.
 pub(super) fn fold(occurrences: &mut [Occurrence], steps: &[Step]) -> Vec<Range<usize>> {
@@ -22,6 +25,8 @@ pub(super) fn fold(occurrences: &mut [Occurrence], steps: &[Step]) -> Vec<Range<
     let (mut last, mut circumstances) = (i64::MIN, Vec::<usize>::new());
     // The nodes whose fencing would be a part of the incident, however late it comes.
     let mut unsettled: Vec<Text> = Vec::new();
+    // The failures that nothing has recovered from, with their times. Their nodes may yet be fenced for them.
+    let mut failed: Vec<(Site, i64)> = Vec::new();
     for position in 0..occurrences.len() {
         let occurrence = &occurrences[position];
         let Occurrence { at, what, .. } = occurrence;
@@ -34,16 +39,20 @@ pub(super) fn fold(occurrences: &mut [Occurrence], steps: &[Step]) -> Vec<Range<
             _ => {}
         }
         let (at, decided) = (*at, decided_at(occurrence, steps));
+        let failed_at = |node: &Text| failed.iter().rfind(|(site, _)| site.node == *node).map(|&(_, at)| at);
+        let is_shaky = |node: &Text| {
+            unsettled.contains(node) || failed_at(node).is_some_and(|since| at <= since.saturating_add(FENCING))
+        };
         let is_sequel = match what {
             What::Fenced(node) | What::FencingConfirmed(node) | What::FencingFailed(node)
-                if unsettled.contains(node) =>
+                if unsettled.contains(node) || failed_at(node).is_some() =>
             {
                 true
             }
-            What::Nodes(Turn::IsLost | Turn::DropsOut, nodes) if unsettled.contains(&nodes[0]) => true,
+            What::Nodes(Turn::IsLost | Turn::DropsOut, nodes) if is_shaky(&nodes[0]) => true,
             // An election takes its time.
             What::NewDc(_) | What::Quorum { .. } => at <= last.saturating_add(SEQUEL),
-            What::Split { nodes, .. } if nodes.iter().any(|node| unsettled.contains(node)) => true,
+            What::Split { nodes, .. } if nodes.iter().any(is_shaky) => true,
             _ if what.is_consequence() => decided <= last.saturating_add(SEQUEL),
             _ => at <= last.saturating_add(QUIET) || is_busy(occurrence, &occurrences[position + 1..], steps, last),
         };
@@ -54,14 +63,24 @@ pub(super) fn fold(occurrences: &mut [Occurrence], steps: &[Step]) -> Vec<Range<
             let start = roots.first().copied().unwrap_or(position);
             incidents.push(start..start);
             unsettled.clear();
+            failed.clear();
         }
         match what {
             What::Nodes(Turn::IsLost | Turn::DropsOut, nodes) | What::Split { nodes, .. } => {
                 unsettled.extend_from_slice(nodes);
             }
             What::FencingAsked(node, _) | What::FencingFailed(node) => unsettled.push(node.clone()),
-            What::Failure { site, .. } if !unsettled.contains(&site.node) => unsettled.push(site.node.clone()),
-            What::Fenced(node) | What::FencingConfirmed(node) => unsettled.retain(|it| it != node),
+            What::Failure { site, .. } => {
+                failed.retain(|(it, _)| it != site);
+                failed.push((site.clone(), at));
+            }
+            What::Act(site, Task::Stop | Task::Start | Task::Promote) | What::Cleared { site, .. } => {
+                failed.retain(|(it, _)| it != site)
+            }
+            What::Fenced(node) | What::FencingConfirmed(node) => {
+                unsettled.retain(|it| it != node);
+                failed.retain(|(site, _)| site.node != *node);
+            }
             _ => {}
         }
         for it in idle {

@@ -1,5 +1,7 @@
 //! An archive's states and log lines, on one clock.
 
+use std::borrow::Cow;
+
 use base::diagnostic::Diagnostic;
 use base::span::Span;
 use input::archive::{Index, file_name};
@@ -95,12 +97,25 @@ impl<'a> Record<'a> {
     }
 
     pub(super) fn open(&self, position: usize) -> Result<OpenState, Diagnostic> {
+        self.open_beside(position, &[])
+    }
+
+    /// With corosync.conf and SBD's settings, which bear only on what the state calls for. Bad ones cost no state.
+    pub(super) fn open_with_settings(&self, position: usize) -> Result<OpenState, Diagnostic> {
+        let companions = self.index.companions_of(Some(&self.index.states[position]));
+        let settings = companions.into_iter().filter(|companion| companion.holds_settings());
+        let settings: Vec<Cow<str>> = settings.map(|companion| String::from_utf8_lossy(&companion.bytes)).collect();
+        self.open_beside(position, &settings).or_else(|_| self.open(position))
+    }
+
+    fn open_beside(&self, position: usize, others: &[Cow<str>]) -> Result<OpenState, Diagnostic> {
         let state = &self.index.states[position];
         let text = state.text()?;
         let installed = self.index.release.as_ref().filter(|_| !text.contains("dc-version"));
         let release = self.options.release.or_else(|| installed?.parse().ok());
         let no_cib = || Diagnostic::error("no-configuration", Span::NOWHERE, "it holds no CIB");
-        let input::Input::Pacemaker(input) = input::load(&[text.as_str()])? else { return Err(no_cib()) };
+        let texts: Vec<&str> = std::iter::once(text.as_str()).chain(others.iter().map(|other| &**other)).collect();
+        let input::Input::Pacemaker(input) = input::load(&texts)? else { return Err(no_cib()) };
         let document = pacemaker_forms::read(input, release.map(Behaviours::of))?.cibs.pop().ok_or_else(no_cib)?;
         let situation = Situation::read(&document, &Options { now: state.time, ..self.options.clone() })?;
         Ok(OpenState { text, document, situation })

@@ -15,7 +15,7 @@ use pacemaker_scheduler::state::{Blocked, FailRecord, Failure, Standby, Unavaila
 use report::Change;
 
 use super::names::holds;
-use super::{Explainer, Fact};
+use super::{Explainer, Fact, Telling};
 use crate::fencing_words;
 use crate::phrase::ours;
 
@@ -34,7 +34,15 @@ impl<'a> Explainer<'a> {
             }
             Unavailable::Unclean | Unavailable::Offline | Unavailable::Standby(Standby::Pending) => (None, online),
         };
-        let state = self.state_words(why);
+        let is_lost = |&node: &NodeId| {
+            let status = self.cluster.cib.status.node(self.node_name(node));
+            !self.before.nodes[node].online && status.is_some_and(|status| status.member.is_some())
+        };
+        let state = match (why, self.telling) {
+            (Unavailable::Unclean, Telling::Story) if nodes.iter().all(is_lost) => "lost".to_owned(),
+            (Unavailable::Unclean, Telling::Story) => "marked for fencing".to_owned(),
+            _ => self.state_words(why),
+        };
         let status = self.cluster.cib.status.node(self.node_name(node)).map(|status| status.span);
         Fact::new(format!("{} {} {state}", self.node_list(nodes), if nodes.len() == 1 { "is" } else { "are" }))
             .at(span.or(status).unwrap_or(self.cluster.nodes[node].span))

@@ -61,6 +61,7 @@ pub struct Explainer<'a> {
     assignment: &'a Assignment,
     past: Option<Past<'a>>,
     topic: Topic,
+    telling: Telling,
 }
 
 /// How the analysed situation came about, which a CIB does not record.
@@ -68,6 +69,15 @@ pub struct Explainer<'a> {
 pub struct Past<'a> {
     pub given: &'a Situation,
     pub changes: &'a [Change],
+}
+
+/// Where the words will stand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Telling {
+    /// Above evidence that spells out Pacemaker's terms.
+    Answer,
+    /// By themselves, in the story of an incident.
+    Story,
 }
 
 /// What a question is about, and so what "it" stands for in the headline.
@@ -80,11 +90,23 @@ enum Topic {
 impl<'a> Explainer<'a> {
     pub fn new(analysis: &'a Analysis) -> Explainer<'a> {
         let Schedule { cluster, state, assignment, .. } = &analysis.schedule;
-        Explainer { analysis, cluster, before: state, assignment, past: None, topic: Topic::Resource }
+        Explainer {
+            analysis,
+            cluster,
+            before: state,
+            assignment,
+            past: None,
+            topic: Topic::Resource,
+            telling: Telling::Answer,
+        }
     }
 
     pub fn knowing(self, past: Past<'a>) -> Explainer<'a> {
         Explainer { past: Some(past), ..self }
+    }
+
+    pub(crate) fn for_a_story(self) -> Self {
+        Explainer { telling: Telling::Story, ..self }
     }
 
     /// Answers about a resource or a node. A remote node has the name of its connection: that name means the node

@@ -76,14 +76,10 @@ fn told(happening: &Happening, basis: Basis) -> String {
 
 fn evidence(happening: &Happening) -> String {
     let of_remarks = happening.remarks.iter().filter_map(|remark| remark.citation.as_ref());
-    happening
-        .citations
-        .iter()
-        .chain(&happening.decided_by)
-        .chain(of_remarks)
-        .map(Citation::to_string)
-        .collect::<Vec<_>>()
-        .join(", ")
+    let mut places: Vec<String> =
+        happening.citations.iter().chain(&happening.decided_by).chain(of_remarks).map(Citation::to_string).collect();
+    places.dedup();
+    places.join(", ")
 }
 
 fn marked(text: &str, basis: Basis) -> String {

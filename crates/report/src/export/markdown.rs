@@ -34,9 +34,28 @@ fn table(table: &Table) -> String {
     text
 }
 
-/// Escapes only what could become markup, so that the source stays readable too.
+/// A command between backticks stays code, so that it can be copied.
 fn escape(text: &str) -> String {
-    let letters: Vec<char> = printable(text.trim()).collect();
+    let (mut escaped, mut rest) = (String::new(), text.trim());
+    while let Some((before, after)) = rest.split_once('`')
+        && let Some((command, after)) = after.split_once('`')
+        && is_plain_command(command)
+        && !after.starts_with('`')
+    {
+        escaped.extend([escape_prose(before).as_str(), "`", command, "`"]);
+        rest = after;
+    }
+    escaped + &escape_prose(rest)
+}
+
+/// It has arguments, and nothing that could end a cell or begin a tag, however it is rendered.
+fn is_plain_command(text: &str) -> bool {
+    text.contains(' ') && text.chars().all(|letter| letter.is_alphanumeric() || " -_.,:=/'\"".contains(letter))
+}
+
+/// Escapes only what could become markup, so that the source stays readable too.
+fn escape_prose(text: &str) -> String {
+    let letters: Vec<char> = printable(text).collect();
     let mut escaped = String::with_capacity(text.len());
     for (at, &letter) in letters.iter().enumerate() {
         let (before, after) = (&letters[..at], &letters[at + 1..]);
