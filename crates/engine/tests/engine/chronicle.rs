@@ -10,10 +10,14 @@ use whynode_engine::{Archive, ArchiveReader};
 use crate::testing::{NOW, TestCib, block, check, primitive};
 
 fn archive(files: &[(String, Vec<u8>)]) -> Archive {
+    archive_modified(None, files)
+}
+
+fn archive_modified(modified: Option<i64>, files: &[(String, Vec<u8>)]) -> Archive {
     let mut progress = |_| ();
     let mut reader = ArchiveReader::new(0, &mut progress);
     for (name, bytes) in files {
-        reader.add(name, None, Cursor::new(bytes)).unwrap();
+        reader.add(name, modified, Cursor::new(bytes)).unwrap();
     }
     reader.finish().unwrap()
 }
@@ -39,6 +43,13 @@ fn input(number: usize, seconds: i64, cib: &TestCib) -> (String, Vec<u8>) {
     let xml = cib.xml().replace(&NOW.to_string(), &(NOW + seconds).to_string());
     let xml = xml.replace("last-rc-change=", "unused=").replace("ended=\"+", "last-rc-change=\"");
     (format!("pengine/pe-input-{number}"), xml.into_bytes())
+}
+
+/// As the oldest releases write it, with no date and no node in its operations.
+fn undated(number: usize, cib: &TestCib) -> (String, Vec<u8>) {
+    let (name, bytes) = input(number, 0, cib);
+    let xml = String::from_utf8(bytes).unwrap().replace("execution-date=", "unread=").replace("on_node=", "unread=");
+    (name, xml.into_bytes())
 }
 
 fn ended(seconds: i64) -> String {
@@ -268,10 +279,6 @@ fn a_node_that_is_lost_after_a_recovery_is_another_incident() {
 
 #[test]
 fn what_an_input_without_a_time_shows_is_marked_as_estimated() {
-    let undated = |number, cib: &TestCib| {
-        let (name, bytes) = input(number, 0, cib);
-        (name, String::from_utf8(bytes).unwrap().replace("execution-date=", "unread=").into_bytes())
-    };
     let calm = pair().operation("db", "oak", "start", 0, &ended(-900));
     let chronicle = story(&archive(&[undated(0, &calm), undated(1, &calm.clone().lost("oak"))]));
     let loss = happenings(&chronicle).find(|it| it.kind == HappeningKind::NodeLost).unwrap();
@@ -311,4 +318,22 @@ fn a_log_alone_claims_no_year_and_no_zone() {
         story(&archive(&[log("elm", &["Mar 02 12:04:52 elm crmd[8]: notice: Node oak state is now lost"])]));
     assert!(chronicle.gaps.iter().any(|gap| gap.text.contains("no year")), "{chronicle:?}");
     assert!(!chronicle.sources.contains("UTC"), "{chronicle:?}");
+}
+
+#[test]
+fn an_old_cibs_operations_tell_the_zone() {
+    let (_, cib) = undated(0, &pair().operation("db", "oak", "start", 0, &ended(100)));
+    let line = "Mar 02 14:01:40 oak crmd: [9]: info: process_lrm_event: LRM operation db_start_0 (call=1, rc=0) ok";
+    let archive = archive_modified(Some(NOW + 900), &[("oak/cib.xml".to_owned(), cib), log("oak", &[line])]);
+    assert_eq!(archive.zone().as_deref(), Some("+02:00"));
+}
+
+#[test]
+fn an_input_that_was_copied_with_the_live_cib_does_not_last_until_that_day() {
+    let calm = pair().operation("db", "oak", "start", 0, &ended(-900));
+    let stuck = undated(0, &calm.operation("db", "oak", "stop", 1, &ended(100)));
+    let files = [("oak/cib.xml".to_owned(), stuck.1.clone()), stuck];
+    let chronicle = story(&archive_modified(Some(NOW + 3000 * 86_400), &files));
+    assert_eq!(chronicle.to.unix - NOW, 100, "{chronicle:?}");
+    assert_eq!(chronicle.downtimes[0].text, "db is down as the record ends");
 }

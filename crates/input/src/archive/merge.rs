@@ -18,7 +18,7 @@ pub(super) fn merge(mut states: Vec<State>) -> Vec<State> {
     }
     let (mut inputs, others): (Vec<State>, Vec<State>) = states.into_iter().partition(State::is_scheduler_input);
     let (live, stored): (Vec<State>, Vec<State>) = others.into_iter().partition(|it| it.kind == StateKind::Live);
-    mend_lost_times(&mut inputs);
+    mend_lost_times(&mut inputs, &live);
     // A sosreport holds an input twice if it has both Pacemaker's folder and a crm_report.
     inputs.sort_by(|a, b| (order(a), a.node.is_none()).cmp(&(order(b), b.node.is_none())));
     inputs.dedup_by(|a, b| order(a) == order(b) && (a.number.is_some() || a.packed == b.packed));
@@ -56,7 +56,7 @@ fn order(state: &State) -> (Option<i64>, Epoch, StateKind, Option<u32>, &Option<
 
 /// Releases before 1.1.14 put no date in an input, and crm_report gives those of other nodes the time at which it fetched them.
 /// Each then gets the time of the latest operation so far, which is the best that the folder knows.
-fn mend_lost_times(inputs: &mut [State]) {
+fn mend_lost_times(inputs: &mut [State], live: &[State]) {
     /// No cluster writes all its inputs within so many seconds, and copying does.
     const COPYING_SECONDS: i64 = 5;
     let mut folders: BTreeMap<String, Vec<&mut State>> = BTreeMap::new();
@@ -68,9 +68,9 @@ fn mend_lost_times(inputs: &mut [State]) {
         let first = series.first()?.time;
         series.iter().all(|state| are_close(first, state.time)).then_some(first)
     };
-    // One input alone shows nothing, unless it has the time at which others were copied.
-    let copied: Vec<Option<i64>> =
-        folders.values().filter(|series| series.len() > 1).filter_map(|series| common_time(series)).collect();
+    // One input alone shows nothing, unless it has the time at which others were copied, or a CIB collected.
+    let copied = folders.values().filter(|series| series.len() > 1).filter_map(|series| common_time(series));
+    let copied: Vec<Option<i64>> = copied.chain(live.iter().map(|state| state.modified)).collect();
     let is_lost = |time: Option<i64>| time.is_none() || copied.iter().any(|&it| it.is_some() && are_close(it, time));
     for mut series in folders.into_values().filter(|series| common_time(series).is_some_and(is_lost)) {
         series.sort_by_key(|state| (state.epoch, state.number));

@@ -131,12 +131,15 @@ fn matched_operations(state: &State, logs: &[Log]) -> Option<Vec<Reading>> {
     let text = (!last_lines.is_empty()).then(|| state.text().ok())??;
     let cib = input::xml::parse(&text, FileId::default()).ok()?;
     let mut readings = Vec::new();
-    for history in cib.descendants().filter(|element| element.name == "lrm_resource") {
+    let nodes = cib.descendants().filter(|element| element.name == "node_state");
+    let parts = nodes.flat_map(|node| node.descendants().map(move |part| (node.get("uname"), part)));
+    for (node, history) in parts.filter(|(_, part)| part.name == "lrm_resource") {
         readings.extend(history.children.iter().filter_map(|operation| {
             let number = |name| operation.get(name)?.parse::<u32>().ok().map(i64::from);
             let ended = number("last-rc-change")? + number("exec-time").unwrap_or_default() / 1000;
-            let stamp =
-                last_lines.get(&(base_name(history.id()), operation.get("operation")?, operation.get("on_node")))?;
+            // Older releases name no node in an operation.
+            let node = operation.get("on_node").or(node);
+            let stamp = last_lines.get(&(base_name(history.id()), operation.get("operation")?, node))?;
             Reading::of(ended, wall_seconds(*stamp, ended + DAY)?, 2)
         }));
     }

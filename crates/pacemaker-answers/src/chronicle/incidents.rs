@@ -75,7 +75,7 @@ pub(super) fn fold(occurrences: &mut [Occurrence], steps: &[Step]) -> Vec<Range<
                 failed.push((site.clone(), at));
             }
             What::Act(site, Task::Stop | Task::Start | Task::Promote) | What::Cleared { site, .. } => {
-                failed.retain(|(it, _)| it != site)
+                failed.retain(|(it, _)| it != site);
             }
             What::Fenced(node) | What::FencingConfirmed(node) => {
                 unsettled.retain(|it| it != node);

@@ -78,7 +78,12 @@ pub(super) fn downtime(outages: Vec<ServiceOutage>, span: [i64; 2]) -> Option<Do
         parts.push(format!("stopped on request for {}", length(asked.iter().map(within).sum())));
     }
     let ending = if outages.last()?.to.is_none() { ", and still is as the record ends" } else { "" };
-    let text = format!("{service} was {}{ending}", parts.join(", and "));
+    let text = match &outages[..] {
+        [only] if only.to.is_none() && only.seconds == 0 && !only.is_asked_for => {
+            format!("{service} is down as the record ends")
+        }
+        _ => format!("{service} was {}{ending}", parts.join(", and ")),
+    };
     Some(Downtime { service, seconds, text, basis: outages.iter().map(|it| it.basis).max()?, outages })
 }
 
