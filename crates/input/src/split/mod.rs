@@ -198,6 +198,18 @@ impl<'a> Splitter<'a> {
         let is_name = !line.words().contains(' ') || line.words().contains(" scaled to ");
         shape::is_chatter(line.words())
             || (is_name && self.text[line.next..].trim_start_matches([' ', '\t']).starts_with("overall progress"))
+            || (is_name && self.is_echo(line))
+    }
+
+    /// Docker prints the name of each node or service that a command has changed, on a line of its own.
+    fn is_echo(&self, line: Line<'_>) -> bool {
+        const MOST_NAMES: usize = 20;
+        let above = self.text[..line.start].lines().rev().take(MOST_NAMES).find(|above| above.trim().contains(' '));
+        above.is_some_and(|command| {
+            (shape::is_change(command) || shape::holds_change(command))
+                && command.contains("docker ")
+                && command.split_whitespace().skip(3).any(|word| word == line.words())
+        })
     }
 
     fn begun_by(&self, line: Line<'_>) -> Option<Shape> {

@@ -103,9 +103,19 @@ impl Placed<'_> {
         self.service.local_data().filter(|_| !self.demand.is_global())
     }
 
-    /// The data that its update leaves behind in other outcomes: Swarm does not prefer the old task's node.
+    /// Whether tasks that it had are gone and others run, as after scaling to 0 and back, or removing and deploying it.
+    fn is_started_anew(self) -> bool {
+        let kept = &self.demand.kept;
+        self.had().unwrap_or_default().iter().any(|&(node, tasks)| kept[node] < tasks)
+            && self.hosts().any(|(node, tasks)| tasks > kept[node])
+    }
+
+    /// The data that its new tasks leave behind in other outcomes: Swarm does not prefer the old task's node.
     pub fn data_at_risk(self) -> Option<String> {
-        let data = self.service.local_data().filter(|_| self.is_updated() && !self.demand.is_global())?;
+        let data = self.service.local_data().filter(|_| !self.demand.is_global())?;
+        if !self.is_updated() && !self.is_started_anew() {
+            return None;
+        }
         let ranges = &self.ranges().nodes;
         let may_move = if let Some(had) = self.had() {
             had.iter().any(|&(node, tasks)| ranges[node].low < tasks)

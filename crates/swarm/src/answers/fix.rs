@@ -15,9 +15,9 @@ use crate::answers::takeaway::commands;
 use crate::model::constraint::{Constraint, Key, LabelOwner, Operator, identifying};
 use crate::model::node::{Node, Role};
 use crate::model::quantity::{NANO, cpu_number, memory_argument};
-use crate::model::service::Mode;
+use crate::model::service::{Mode, ServiceForm};
 use crate::model::verdict::FilterResult;
-use crate::model::what_if::steps;
+use crate::model::what_if::{Subject, steps};
 use crate::schedule::ledger::{Need, Reservable};
 
 const MOST_FIXES: usize = 4;
@@ -148,7 +148,7 @@ fn search(placed: Placed<'_>, goal: Goal, obstacles: &[Vec<Remedy>]) -> Vec<Fix>
     let (mut budget, mut surveys) = (BUDGET.max(trial_cost * 8), MOST_SURVEYS);
     let mut found: Vec<Fix> = Vec::new();
     for changes in mildest_first(candidates).into_iter().filter(|changes| !changes.is_empty()) {
-        if found.iter().any(|fix| fix.changes.iter().all(|change| changes.contains(change))) {
+        if found.iter().any(|fix| fix.changes.iter().all(|change| goes_as_far(&changes, change))) {
             continue;
         }
         let cost = trial_cost * changes.len();
@@ -165,7 +165,7 @@ fn search(placed: Placed<'_>, goal: Goal, obstacles: &[Vec<Remedy>]) -> Vec<Fix>
         surveys -= 1;
         if trials.iter().all(|trial| goal.is_met(trial.service(placed.index)) && !does_harm(placed, trial)) {
             let mut script = commands::script(&placed.placement.cluster, &changes);
-            script.notes.extend(timing(&changes).map(str::to_owned));
+            script.notes.extend(timing(&changes).into_iter().chain(undoing(placed, &changes)).map(str::to_owned));
             let fix = Fix {
                 cautions: cautions(placed.placement, &changes, &trials[0]),
                 text: list(changes.iter().map(Change::to_string)),
@@ -179,6 +179,23 @@ fn search(placed: Placed<'_>, goal: Goal, obstacles: &[Vec<Remedy>]) -> Vec<Fix>
         }
     }
     found
+}
+
+/// Whether a remedy makes this change, or raises the same cap further.
+fn goes_as_far(remedy: &[Change], change: &Change) -> bool {
+    remedy.iter().any(|own| match (own, change) {
+        (Change::MaxPerNode { service, tasks }, Change::MaxPerNode { service: other, tasks: enough }) => {
+            service == other && tasks >= enough
+        }
+        _ => own == change,
+    })
+}
+
+/// A stack file that stalls would put back what a command has changed, and stall all the same.
+fn undoing(placed: Placed<'_>, changes: &[Change]) -> Option<&'static str> {
+    let edits_service = |change: &Change| matches!(placed.placement.cluster.subject(change), Ok(Subject::Services(all)) if all.contains(&placed.index));
+    (placed.may_stall() && placed.service.origin == ServiceForm::Stack && changes.iter().any(edits_service))
+        .then_some("Make this change in the stack file too: deploying it as it is would undo the command.")
 }
 
 /// When the commands have to be run, if that matters.
@@ -281,7 +298,7 @@ fn effects(fixed: Placed<'_>, goal: Goal, after: &Placement) -> Vec<Highlight> {
         let (left, entered) = (nodes(|old, new| new < old), nodes(|old, new| new > old));
         let tally = format!("{} of {}", new.running(), count(new.asked() as usize, "task"));
         let (outcome, text) = match (left.is_empty(), entered.is_empty()) {
-            (true, true) if new.is_updated() && old.running() > 0 => {
+            (true, true) if new.is_updated() && !new.is_stalled() && old.running() > 0 => {
                 (Outcome::Restarts, format!("is updated, and {}", new.low_point()))
             }
             (true, true) => return None,

@@ -99,6 +99,12 @@ impl Placed<'_> {
         }
     }
 
+    /// The steps are those of one outcome, in which the new task may happen to find its data.
+    fn data_warning(self) -> Option<String> {
+        let data = self.data_left().or_else(|| self.data_at_risk())?;
+        Some(format!(" It may start on another node, without the data of {data}."))
+    }
+
     fn why_no_update(self) -> String {
         let name = self.name();
         match self.rejection().or(self.refused_update()) {
@@ -135,7 +141,7 @@ pub fn rollout(placement: &Placement, name: Option<&str>, locator: &Locator) -> 
     Ok(Rollout {
         services,
         service: Some(placed.name().to_owned()),
-        headline: placed.update_headline(),
+        headline: placed.update_headline() + &placed.data_warning().unwrap_or_default(),
         update: Some(update),
         nodes: nodes.iter().map(|&node| placement.cluster.nodes[node].name.to_string()).collect(),
         steps,

@@ -160,9 +160,9 @@ impl Placed<'_> {
             _ if self.may_stall() => {
                 return Some(self.risk(Outcome::Blocked, "may stall in its update, by luck".into()));
             }
-            Outcome::Restarts if self.data_at_risk().is_some() => {
-                let text =
-                    format!("is updated, and may start on another node without the data of {}", self.data_at_risk()?);
+            Outcome::Restarts | Outcome::Starts | Outcome::Stays if self.data_at_risk().is_some() => {
+                let how = if self.is_updated() { "is updated" } else { "is started anew" };
+                let text = format!("{how}, and may start on another node without the data of {}", self.data_at_risk()?);
                 return Some(self.risk(Outcome::LeavesData, text));
             }
             Outcome::Restarts => format!("is updated, and {}", self.low_point()),

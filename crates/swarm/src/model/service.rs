@@ -169,6 +169,11 @@ impl Service {
         self.stack.as_deref() == Some(stack) || (!self.is_defined() && has_prefix())
     }
 
+    /// In the swarm its name has a stack's in front, which the input does not give.
+    pub fn lacks_stack_name(&self) -> bool {
+        self.origin == ServiceForm::Stack && self.stack.is_none() && self.id.is_none()
+    }
+
     pub fn waiting(&self) -> Option<&Stuck> {
         self.deployed.as_ref()?.waiting.as_ref()
     }
@@ -278,13 +283,31 @@ impl Mode {
 impl Mount {
     /// A bind mount of what every node has, such as Docker's socket, holds none.
     fn holds_data(&self) -> bool {
-        let is_system = |path: &str| {
-            let top = path.strip_prefix("/var").unwrap_or(path).split('/').nth(1).unwrap_or("");
-            (path.starts_with('/') && is_among(top, &["run", "proc", "sys", "dev"]))
-                || is_among(path, &["/", "/etc/localtime", "/etc/timezone"])
+        // The target tells too, and is all that redaction leaves.
+        let is_plumbing = || {
+            is_system_path(&self.source)
+                || self.target.rsplit('.').next() == Some("sock")
+                || is_among(&self.target, &["/etc/localtime", "/etc/timezone"])
         };
-        self.kind != MountKind::Other && !(self.kind == MountKind::Bind && is_system(&self.source))
+        self.kind != MountKind::Other && !(self.kind == MountKind::Bind && is_plumbing())
     }
+}
+
+/// However many slashes it is written with: Windows' shells need two at the start.
+fn is_system_path(path: &str) -> bool {
+    let parts: Vec<&str> = path.split('/').filter(|part| !part.is_empty()).collect();
+    path.starts_with('/')
+        && !matches!(parts[..], ["run", "media", ..])
+        && matches!(
+            parts[..],
+            [] | ["run" | "proc" | "sys" | "dev", ..]
+                | ["var", "run", ..]
+                | ["etc", "localtime" | "timezone"]
+                | ["etc", "ssl", "certs"]
+                | ["usr", "bin", "docker"]
+                | ["usr", "share", "zoneinfo", ..]
+                | ["lib", "modules", ..]
+        )
 }
 
 impl MountKind {

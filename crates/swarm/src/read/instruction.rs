@@ -16,6 +16,7 @@ use crate::model::script::NodeEdit;
 use crate::model::service::Written;
 use crate::read::command;
 use crate::read::flags::{self, Flag, Occasion, is_true, refused};
+use crate::read::selection::Selection;
 use crate::read::spec::Spec;
 use crate::read::variables::{VariableUse, unknown_at};
 
@@ -28,6 +29,7 @@ pub(super) struct Instruction {
 pub(super) enum Action {
     Create(Box<Spec>),
     Change(Text, ServiceChange),
+    ChangeSelected(Selection, ServiceChange),
     Deploy(DeployCommand),
     RemoveStack(Text),
     Node(Text, Vec<NodeEdit>),
@@ -69,13 +71,16 @@ type Arguments<'a> = (Vec<(&'a str, &'a str)>, Vec<&'a Written>);
 impl Invocation<'_> {
     /// One for each thing that the command names. What cannot be used gets a note instead.
     pub(super) fn actions(&self, notes: &mut Vec<Diagnostic>) -> Result<Vec<Action>, Diagnostic> {
+        let is_open = self.uses.iter().any(|used| used.lack.is_some());
         let actions = match self.verb {
             Verb::CreateService => {
                 Ok(vec![Action::Create(Box::new(command::create(self.arguments, self.span, self.uses, notes)?))])
             }
             Verb::UpdateService => self.update()?,
             Verb::DeployStack => self.deploy().map(|command| vec![Action::Deploy(command)]),
-            _ if self.uses.iter().any(|used| used.lack.is_some()) => Err(NOT_KNOWN.to_owned()),
+            Verb::RollBackService if is_open => self.change_selected(ServiceChange::RollBack),
+            Verb::RemoveServices if is_open => self.change_selected(ServiceChange::Remove),
+            _ if is_open => Err(NOT_KNOWN.to_owned()),
             Verb::ScaleServices => self.scale(),
             Verb::RollBackService => self.each(&[], |name, _| Action::Change(name, ServiceChange::RollBack)),
             Verb::RemoveServices => self.each(&[], |name, _| Action::Change(name, ServiceChange::Remove)),
@@ -98,9 +103,6 @@ impl Invocation<'_> {
     fn update(&self) -> Result<Result<Vec<Action>, String>, Diagnostic> {
         let (flags, operands) = flags::split(self.arguments, Occasion::Update, self.uses)?;
         let [name] = operands[..] else { return Ok(Err("this does not name one service".to_owned())) };
-        if unknown_at(self.uses, name.span).is_some() {
-            return Ok(Err(NOT_KNOWN.to_owned()));
-        }
         let change = match flags.iter().find(|flag| flag.name == "rollback" && is_true(&flag.value.text)) {
             Some(rollback) if flags.len() > 1 => {
                 return Err(refused(rollback.value.span, "--rollback goes with no other change"));
@@ -108,7 +110,16 @@ impl Invocation<'_> {
             Some(_) => ServiceChange::RollBack,
             None => ServiceChange::Update(flags),
         };
+        if unknown_at(self.uses, name.span).is_some() {
+            return Ok(selected(name, change));
+        }
         Ok(Ok(vec![Action::Change(name.text.clone(), change)]))
+    }
+
+    fn change_selected(&self, change: ServiceChange) -> Result<Vec<Action>, String> {
+        let names = self.split(&[], &[]).map(|(_, names)| names).unwrap_or_default();
+        let [name] = names[..] else { return Err(NOT_KNOWN.to_owned()) };
+        selected(name, change)
     }
 
     fn scale(&self) -> Result<Vec<Action>, String> {
@@ -205,7 +216,12 @@ impl Invocation<'_> {
     }
 }
 
-const NOT_KNOWN: &str = "this depends on a value that is not known";
+pub(super) const NOT_KNOWN: &str = "this depends on a value that is not known";
+
+fn selected(operand: &Written, change: ServiceChange) -> Result<Vec<Action>, String> {
+    let selection = Selection::parse(&operand.text).ok_or(NOT_KNOWN)?;
+    Ok(vec![Action::ChangeSelected(selection, change)])
+}
 
 fn bad_value(flag: &str, value: &str) -> String {
     format!("docker would refuse --{flag} {}", if is_public_field(flag) { value } else { HIDDEN })

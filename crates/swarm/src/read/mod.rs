@@ -22,6 +22,7 @@ pub mod pretty_service;
 mod running;
 mod schema;
 mod script;
+mod selection;
 mod settings;
 mod shell;
 mod spec;

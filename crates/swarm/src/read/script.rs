@@ -11,13 +11,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::model::admission::is_sound;
 use crate::model::cluster::Cluster;
 use crate::model::node::{Availability, Node, Role};
+use crate::model::revision::Revision;
 use crate::model::script::{Command, NodeEdit, Step};
 use crate::model::service::{Mode, Service, ServiceForm};
 use crate::read::command;
 use crate::read::deployment::Deployment;
-use crate::read::flags::refused;
+use crate::read::flags::{Flag, refused};
 use crate::read::inspect::Inspected;
-use crate::read::instruction::{Action, Instruction, ServiceChange, skipped};
+use crate::read::instruction::{Action, Instruction, NOT_KNOWN, ServiceChange, skipped};
+use crate::read::selection::Selection;
 use crate::read::spec::Spec;
 use crate::read::template::Template;
 
@@ -81,6 +83,7 @@ pub(super) fn write(
         match action {
             Action::Create(spec) => writer.create(*spec, span)?,
             Action::Change(name, change) => writer.change(&name, &change, span)?,
+            Action::ChangeSelected(selection, change) => writer.change_selected(&selection, &change, span)?,
             Action::Deploy(_) => commanded.next().map_or(Ok(()), |stack| writer.deploy(stack))?,
             Action::RemoveStack(name) => writer.remove_stack(&name, span),
             Action::Node(name, edits) => writer.edit_node(&name, edits, span),
@@ -202,6 +205,13 @@ impl Writer<'_> {
                 return Ok(());
             }
         };
+        if let ServiceChange::Update(flags) = change
+            && !is_past
+            && flags.iter().any(names_tag)
+            && !Revision::between(&current.service, &spec.service).replaces_all()
+        {
+            self.notes.push(perhaps_retagged(&name, span));
+        }
         self.notes.extend(spec.template.classic_hints().filter(|hint| is_shown_by(Some(&hint.span), span)));
         if !is_past {
             self.push(Command::Update(Box::new(spec.service.clone())), span);
@@ -209,6 +219,23 @@ impl Writer<'_> {
             self.amend(spec.service.clone());
         }
         self.adopt(spec)
+    }
+
+    fn change_selected(&mut self, selection: &Selection, change: &ServiceChange, span: Span) -> Result<(), Diagnostic> {
+        let services = self.services.values().map(|known| &known.current.service);
+        let judged: Option<Vec<_>> = services.map(|service| Some((&service.name, selection.holds(service)?))).collect();
+        let held = judged.iter().flatten().filter(|(_, is_held)| *is_held);
+        let names: Vec<Text> = held.map(|&(name, _)| name.clone()).sorted_unstable().collect();
+        let cause = match (names.len(), change) {
+            _ if judged.is_none() => NOT_KNOWN.to_owned(),
+            (0, _) => "the input has none of the services that this lists".to_owned(),
+            (1, _) | (_, ServiceChange::Remove) => {
+                return names.iter().try_for_each(|name| self.change(name, change, span));
+            }
+            (many, _) => format!("docker takes only one service here, and this lists {many}"),
+        };
+        self.notes.push(skipped(span, &cause));
+        Ok(())
     }
 
     /// By its name or the start of its ID. A stack whose name is not known may have any.
@@ -363,6 +390,17 @@ fn perhaps_changed(service: &Service, settings: &str) -> Diagnostic {
         format!("a part of the {settings} of {name} comes from outside the input, and is taken to be unchanged");
     Diagnostic::notice("swarm-change-unseen", service.span, message)
         .with_remedy("If it has changed, Swarm replaces every task: try that with `docker service update --force`.")
+}
+
+/// The client asks the registry what a tag stands for, each time that it is given one.
+fn names_tag(flag: &Flag) -> bool {
+    flag.name == "image" && !flag.value.text.contains('@')
+}
+
+fn perhaps_retagged(name: &str, span: Span) -> Diagnostic {
+    let message = format!("{name} runs this tag already, and the image behind it is taken to be unchanged");
+    Diagnostic::notice("swarm-change-unseen", span, message)
+        .with_remedy("If a new one was pushed, Swarm replaces every task: try that with `--force`.")
 }
 
 /// Whether a node is as an edit would leave it, as far as is known.

@@ -2,6 +2,7 @@
 
 mod answers;
 mod changes;
+mod chores;
 mod commanding;
 mod forms;
 mod limits;

@@ -6,7 +6,7 @@ use report::{Change, Commands};
 use crate::model::cluster::Cluster;
 use crate::model::constraint::{Label, LabelOwner, same_constraint};
 use crate::model::node::{Availability, Node, State};
-use crate::model::service::{Service, ServiceForm};
+use crate::model::service::Service;
 use crate::model::what_if::steps;
 
 pub struct Script {
@@ -49,8 +49,7 @@ pub fn script(cluster: &Cluster, changes: &[Change]) -> Script {
 const UNKNOWN_STACK: &str = "STACK_";
 
 fn name_in_swarm(service: &Service) -> String {
-    let is_bare = service.origin == ServiceForm::Stack && service.stack.is_none() && service.id.is_none();
-    format!("{}{}", if is_bare { UNKNOWN_STACK } else { "" }, service.name)
+    format!("{}{}", if service.lacks_stack_name() { UNKNOWN_STACK } else { "" }, service.name)
 }
 
 impl Script {
