@@ -3,8 +3,7 @@
 use serde::Serialize;
 
 /// The first word of a line of the plan.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS, strum::IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verb {
     #[default]
@@ -17,6 +16,7 @@ pub enum Verb {
     Reload,
     Promote,
     Demote,
+    #[strum(serialize = "Re-promote")]
     RePromote,
     Fence,
     Shutdown,
@@ -25,26 +25,12 @@ pub enum Verb {
 impl Verb {
     /// As crm_simulate words it.
     pub fn label(self) -> &'static str {
-        match self {
-            Verb::Start => "Start",
-            Verb::Stop => "Stop",
-            Verb::Move => "Move",
-            Verb::Migrate => "Migrate",
-            Verb::Restart => "Restart",
-            Verb::Recover => "Recover",
-            Verb::Reload => "Reload",
-            Verb::Promote => "Promote",
-            Verb::Demote => "Demote",
-            Verb::RePromote => "Re-promote",
-            Verb::Fence => "Fence",
-            Verb::Shutdown => "Shutdown",
-        }
+        self.into()
     }
 }
 
 /// What becomes of a resource or service.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
     /// It runs, and nothing happens to it. Also a row with nothing to report.

@@ -4,8 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 /// A Pacemaker release such as `2.1.5`, or a series such as `2.1`, which stands for its newest release.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(type = "string"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, ts_rs::TS)]
+#[ts(type = "string")]
 pub struct Release {
     major: u16,
     minor: u16,

@@ -10,8 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::UpdateOrder;
 
 /// One change to a cluster. Shared links hold these, so a spelling once published stays readable.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Change {
     /// The node takes no work: standby in Pacemaker, drained in Swarm.
@@ -96,8 +95,7 @@ pub enum Change {
     InstallDriver { node: String, driver: String },
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum TicketAction {
     #[default]
@@ -108,8 +106,7 @@ pub enum TicketAction {
 }
 
 /// What a resource fails to do.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Operation {
     /// It fails while running.
@@ -120,8 +117,7 @@ pub enum Operation {
 }
 
 /// A what-if that makes sense for some node or resource.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Offer {
     pub label: String,
     pub changes: Vec<Change>,

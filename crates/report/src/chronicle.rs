@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 /// Which part of a chronicle to tell.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, ts_rs::TS)]
+#[ts(optional_fields)]
 #[serde(default)]
 pub struct ChronicleQuery {
     /// A local time. An incident that reaches into the span is told whole.
@@ -16,8 +16,7 @@ pub struct ChronicleQuery {
     pub node: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Chronicle {
     /// The answer, in a sentence or two.
     pub headline: String,
@@ -39,8 +38,7 @@ pub struct Chronicle {
     pub states: Vec<RecordedState>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct LocalTime {
     /// Seconds since 1970.
     pub unix: i64,
@@ -49,8 +47,7 @@ pub struct LocalTime {
 }
 
 /// How something is known.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Basis {
     /// A CIB or a log says so.
@@ -61,8 +58,7 @@ pub enum Basis {
 }
 
 /// A root, and all that followed from it or came while the cluster was still busy with it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Incident {
     pub from: LocalTime,
     pub to: LocalTime,
@@ -73,8 +69,7 @@ pub struct Incident {
     pub outages: Vec<ServiceOutage>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Happening {
     pub time: LocalTime,
     pub kind: HappeningKind,
@@ -94,8 +89,7 @@ pub struct Happening {
     pub state: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum HappeningKind {
     /// The record begins, with work in hand.
@@ -126,8 +120,7 @@ pub enum HappeningKind {
 }
 
 /// A sentence that adds to a happening.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Remark {
     pub text: String,
     pub basis: Basis,
@@ -135,8 +128,7 @@ pub struct Remark {
 }
 
 /// Where the archive shows something.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Citation {
     /// The path in the archive.
     pub member: String,
@@ -148,8 +140,7 @@ pub struct Citation {
     pub understood: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Downtime {
     pub service: String,
     /// Of all its outages that were not asked for, within the span.
@@ -161,8 +152,7 @@ pub struct Downtime {
 }
 
 /// A time in which a member of a service ran nowhere, or in which nothing was promoted.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct ServiceOutage {
     pub service: String,
     pub from: LocalTime,
@@ -178,8 +168,7 @@ pub struct ServiceOutage {
 }
 
 /// Something that the archive lacks.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct RecordGap {
     pub text: String,
     /// Absent if it is not about a span of time.
@@ -187,8 +176,7 @@ pub struct RecordGap {
 }
 
 /// Something that outlasts the incidents, such as a ban or a fail count.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Remnant {
     pub text: String,
     pub remedy: Option<String>,
@@ -198,8 +186,7 @@ pub struct Remnant {
 }
 
 /// One node or service along the time axis.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Lane {
     pub name: String,
     pub is_node: bool,
@@ -207,8 +194,7 @@ pub struct Lane {
     pub stretches: Vec<LaneStretch>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct LaneStretch {
     pub from: LocalTime,
     pub to: LocalTime,
@@ -217,8 +203,7 @@ pub struct LaneStretch {
     pub text: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum LaneCondition {
     /// A node is online, or a service runs.
@@ -233,16 +218,14 @@ pub enum LaneCondition {
     Fenced,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct RecordedState {
     pub time: LocalTime,
     pub member: String,
 }
 
 /// What was understood of one line of a log.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct LogEntry {
     pub time: LocalTime,
     pub citation: Citation,

@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Conclusion, Finding, Prospect};
 
 /// Something that could bear on placement is unread or missing. Warnings say what and where.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
 pub struct Doubt {
     /// How many parts of the input are not read.
     pub unread: usize,

@@ -8,8 +8,7 @@ use serde::{Serialize, Serializer};
 
 use crate::{Finding, UpdateRun};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct DryRun {
     /// The name that the stack file's services are placed under, whether given or guessed.
     pub stack: Option<String>,
@@ -18,8 +17,7 @@ pub struct DryRun {
     pub findings: Vec<Finding>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct ServiceRun {
     pub name: String,
     /// `replicated`, `global`, `replicated-job` or `global-job`.
@@ -44,8 +42,7 @@ pub struct ServiceRun {
 }
 
 /// How a service's ranges were found.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum RangeBasis {
     /// Every outcome was tried.
@@ -60,8 +57,8 @@ pub enum RangeBasis {
 }
 
 /// What was set, of all that bears on placement.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
+#[ts(optional_fields)]
 pub struct Settings {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replicas: Option<u64>,
@@ -90,24 +87,22 @@ pub struct Settings {
     pub log_driver: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct PublishedPort {
     pub published: u32,
     pub protocol: &'static str,
     pub mode: &'static str,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct NodeRun {
     /// Its hostname, or its ID if that is empty or repeated.
     pub name: Arc<str>,
     /// Every filter that it fails, just before this service is placed.
-    #[cfg_attr(feature = "typescript", ts(as = "Vec<Filter>"))]
+    #[ts(as = "Vec<Filter>")]
     pub fails: Filters,
     /// The filters that the input holds too little to judge.
-    #[cfg_attr(feature = "typescript", ts(as = "Vec<Filter>"))]
+    #[ts(as = "Vec<Filter>")]
     pub unknown: Filters,
     /// In one possible outcome, the same on every run.
     pub tasks: u32,
@@ -118,8 +113,7 @@ pub struct NodeRun {
 }
 
 /// A test that a node must pass. Swarm applies them in this order, and blames a node on the first that it fails.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ts_rs::TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Filter {
     Ready,
@@ -186,8 +180,7 @@ impl Serialize for Filters {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct GroupRun {
     /// Its nodes' value of each label so far, which is empty where they lack it.
     pub values: Vec<Arc<str>>,

@@ -4,8 +4,7 @@ use serde::Serialize;
 
 use crate::{Change, Outcome, Place};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Explanation {
     /// The answer, in one plain sentence.
     pub headline: String,
@@ -14,8 +13,7 @@ pub struct Explanation {
 }
 
 /// A fact, with the facts that it follows from.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Evidence {
     pub text: String,
     pub place: Option<Place>,
@@ -40,8 +38,7 @@ impl Evidence {
 }
 
 /// The winner of a placement beside a loser.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Contest {
     pub winner: String,
     pub loser: String,
@@ -50,8 +47,7 @@ pub struct Contest {
     pub margin: String,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct ContestTerm {
     pub text: String,
     pub winner: String,
@@ -60,8 +56,7 @@ pub struct ContestTerm {
 }
 
 /// The colocations and orderings around one resource.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Graph {
     pub vertices: Vec<Vertex>,
     pub edges: Vec<Edge>,
@@ -69,8 +64,7 @@ pub struct Graph {
     pub omitted: usize,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Vertex {
     pub name: String,
     pub outcome: Outcome,
@@ -78,8 +72,7 @@ pub struct Vertex {
     pub place: Option<Place>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Edge {
     pub kind: EdgeKind,
     /// The resource that follows, avoids or waits.
@@ -94,8 +87,7 @@ pub struct Edge {
     pub place: Option<Place>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum EdgeKind {
     #[default]

@@ -10,8 +10,7 @@ use crate::{Doubt, Place};
 pub use base::diagnostic::Severity;
 
 /// Something to say about the input.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Finding {
     pub severity: Severity,
     /// Stable, and listed in the manual.
@@ -25,8 +24,7 @@ pub struct Finding {
 }
 
 /// Why an input or a question got no answer.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Refusal {
     /// At least one is an error.
     pub findings: Vec<Finding>,
@@ -48,8 +46,7 @@ impl fmt::Display for Refusal {
 impl std::error::Error for Refusal {}
 
 /// What the checks found, under a headline that counts it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Problems {
     /// Such as `1 error, 2 warnings.`
     pub headline: String,

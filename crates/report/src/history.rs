@@ -5,14 +5,12 @@ use serde::Serialize;
 use crate::{Outcome, Place, Release};
 
 /// What changed from each CIB to the next.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct History {
     pub transitions: Vec<Transition>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Transition {
     /// The name of the earlier file.
     pub from: String,
@@ -34,8 +32,7 @@ impl Transition {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Difference {
     pub kind: DifferenceKind,
     pub text: String,
@@ -43,8 +40,7 @@ pub struct Difference {
     pub place: Option<Place>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum DifferenceKind {
     #[default]
@@ -54,8 +50,7 @@ pub enum DifferenceKind {
 }
 
 /// A resource that the later CIB places otherwise.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Shift {
     pub name: String,
     pub outcome: Outcome,
@@ -66,8 +61,7 @@ pub struct Shift {
 }
 
 /// Our scores and our plan against those that a cluster's own `crm_simulate` printed.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Verification {
     /// One sentence.
     pub headline: String,
@@ -92,8 +86,7 @@ impl Verification {
 }
 
 /// A line of the Transition Summary that only one side has.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct ActionMismatch {
     /// Such as `Move db ( alder -> birch )`.
     pub action: String,
@@ -102,8 +95,7 @@ pub struct ActionMismatch {
     pub place: Option<Place>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Mismatch {
     pub name: String,
     pub node: String,

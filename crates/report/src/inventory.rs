@@ -3,8 +3,7 @@
 use serde::Serialize;
 
 /// The names in a cluster, for menus and completion.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Inventory {
     /// Pacemaker: the releases that whynode knows, oldest first.
     pub releases: Vec<crate::Release>,
@@ -24,8 +23,7 @@ pub struct Inventory {
     pub variables: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct InventoryNode {
     pub name: String,
     /// Such as `online`, `standby` or `drain`.

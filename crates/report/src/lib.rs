@@ -31,7 +31,6 @@ mod summary;
 mod sweep;
 mod table;
 mod text;
-#[cfg(feature = "typescript")]
 mod typescript;
 mod upgrade;
 mod view;
@@ -58,7 +57,6 @@ pub use summary::*;
 pub use sweep::*;
 pub use table::*;
 pub use text::*;
-#[cfg(feature = "typescript")]
 #[doc(hidden)]
 pub use typescript::typescript;
 pub use upgrade::*;

@@ -23,8 +23,7 @@ impl File {
 }
 
 /// A file, and the stack that it is deployed as.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
 pub struct StackFile {
     pub name: String,
     /// The file's position among those given, from 0.
@@ -32,8 +31,8 @@ pub struct StackFile {
 }
 
 /// How to read the files.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, ts_rs::TS)]
+#[ts(optional_fields)]
 #[serde(default)]
 pub struct Options {
     /// The present, in seconds since 1970, for the engine has no clock.

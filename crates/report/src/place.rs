@@ -10,8 +10,7 @@ use serde::Serialize;
 use crate::Finding;
 
 /// A stretch of one input file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Place {
     /// The file's position among those given, from 0.
     pub file: usize,

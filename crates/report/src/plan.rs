@@ -6,8 +6,7 @@ use serde::Serialize;
 
 use crate::{Finding, Highlight, Place};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Plan {
     /// Such as `Nothing to do.` or `3 actions: 1 interrupting a service, 1 blocked.`
     pub headline: String,
@@ -34,8 +33,7 @@ impl Plan {
 }
 
 /// A line of Pacemaker's Transition Summary.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Action {
     pub verb: Verb,
     /// The resource, or the node to fence or shut down.
@@ -60,16 +58,14 @@ pub struct Action {
 }
 
 /// The coming moments at which the passing of time alone changes a placement.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Timeline {
     /// One sentence: from when and how far we looked, and what we found.
     pub headline: String,
     pub moments: Vec<Moment>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Moment {
     /// In a form that the time option reads.
     pub time: String,

@@ -6,8 +6,7 @@ use serde::Serialize;
 
 use crate::{Content, Finding};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Reception {
     /// One for each new text.
     pub arrivals: Vec<Arrival>,
@@ -20,8 +19,7 @@ pub struct Reception {
     pub variables: BTreeMap<String, String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Arrival {
     pub content: Content,
     /// It adds to a text of the same content, as one constraint does to a CIB.

@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Change, Document, StackFile};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, ts_rs::TS)]
 #[serde(default)]
 pub struct RedactOptions {
     /// Also rename hosts and addresses.
@@ -18,8 +17,7 @@ pub struct RedactOptions {
 }
 
 /// What was given beside the files, and can hold a private value or name a host. The fields are those of `Options`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
 #[serde(default)]
 pub struct Setup {
     pub variables: BTreeMap<String, String>,
@@ -32,8 +30,7 @@ pub struct Setup {
 }
 
 /// The input without its private values. Its files and its setup together give the same answers as before.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Redaction {
     /// One for each file given.
     pub files: Vec<Document>,
@@ -50,8 +47,7 @@ pub struct Redaction {
 }
 
 /// The values of one name that were treated alike.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Values {
     /// What `keep` takes. Text that has no name is `comments` or `unread-lines`.
     pub name: String,
@@ -60,8 +56,7 @@ pub struct Values {
     pub count: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum ValueKind {
     Parameter,
@@ -77,8 +72,7 @@ pub enum ValueKind {
     Text,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Treatment {
     /// Placement does not read it.

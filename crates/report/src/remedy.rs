@@ -5,8 +5,7 @@ use serde::Serialize;
 use crate::{Change, Document, Highlight};
 
 /// The commands that make some changes, in one tool's words.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Commands {
     /// `pcs`, `crm` or `docker`.
     pub tool: String,
@@ -15,8 +14,7 @@ pub struct Commands {
 }
 
 /// The what-ifs in effect, in forms that can be applied to the real cluster.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Takeaway {
     pub commands: Vec<Commands>,
     /// The input files that the changes alter.
@@ -42,8 +40,7 @@ impl Takeaway {
 }
 
 /// Changes that were tried, and do put a resource or service on the wanted node.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Fix {
     /// The changes, in words.
     pub text: String,
@@ -57,8 +54,7 @@ pub struct Fix {
     pub notes: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Fixes {
     /// One sentence: how many were found, or why none was.
     pub headline: String,

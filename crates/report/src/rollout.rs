@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::Evidence;
 
 /// Which comes first in each slot: the end of the old task, or the start of the new.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum UpdateOrder {
     #[default]
@@ -28,8 +27,7 @@ impl UpdateOrder {
 }
 
 /// How a service's latest update ends, over all outcomes.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct UpdateRun {
     /// `stalled` if it stalls in any outcome.
     pub state: UpdateState,
@@ -41,8 +39,7 @@ pub struct UpdateRun {
     pub fewest_running: u32,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum UpdateState {
     #[default]
@@ -52,8 +49,7 @@ pub enum UpdateState {
 }
 
 /// One service's update, in the outcome that the tables show.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Rollout {
     /// Every service that is updated, those that stall first.
     pub services: Vec<String>,
@@ -73,8 +69,7 @@ pub struct Rollout {
 }
 
 /// What happens next, and the service's tasks afterwards.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct RolloutStep {
     pub kind: RolloutStepKind,
     /// One sentence, such as `web.2 stops on alder.`
@@ -86,8 +81,7 @@ pub struct RolloutStep {
     pub nodes: Vec<NodeTasks>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum RolloutStepKind {
     /// The tasks before the update.
@@ -102,15 +96,13 @@ pub enum RolloutStepKind {
 }
 
 /// The tasks of one service that run on one node.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct NodeTasks {
     pub old: u32,
     pub new: u32,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Stall {
     /// What is in the way, in one sentence.
     pub cause: String,

@@ -5,8 +5,7 @@ use serde::Serialize;
 use crate::{Document, Finding, Options, Redaction, Release};
 
 /// The cluster at one moment of an archive, as plain files.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Snapshot {
     /// The CIB, and then what goes with it, such as corosync.conf.
     pub files: Vec<Document>,
@@ -38,8 +37,7 @@ impl Snapshot {
 }
 
 /// A small archive that tells the same story, without the private values.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct ArchiveRedaction {
     /// A `.tar.gz` file.
     #[serde(skip)]

@@ -4,8 +4,7 @@ use serde::Serialize;
 
 use crate::Highlight;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Split {
     /// Each living side as it stands, with its own plan. Empty if chance has already made that uncertain.
     pub sides: Vec<Side>,
@@ -14,8 +13,7 @@ pub struct Split {
 }
 
 /// Nodes that reach each other, and schedule for themselves. The what-if `side` puts every question to one.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Side {
     /// Those that are up.
     pub nodes: Vec<String>,
@@ -28,8 +26,7 @@ pub struct Side {
 }
 
 /// A primitive, with all its instances on one side.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Running {
     pub name: String,
     pub nodes: Vec<String>,
@@ -38,8 +35,7 @@ pub struct Running {
 }
 
 /// One way in which a split ends, once every side has settled.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct SplitOutcome {
     /// Such as `alder is fenced, and birch lives on.`
     pub headline: String,
@@ -51,8 +47,7 @@ pub struct SplitOutcome {
     pub runs_twice: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Casualty {
     pub node: String,
     /// What follows its name, such as `is fenced by birch and cedar`.

@@ -4,8 +4,7 @@ use serde::Serialize;
 
 use crate::{Doubt, Finding, Outcome, Split};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Scheduler {
     #[default]
@@ -14,8 +13,7 @@ pub enum Scheduler {
 }
 
 /// What is stopped, what moves, and what the answer rests on.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Summary {
     pub scheduler: Scheduler,
     /// Such as `Pacemaker 3.0: 3 nodes, 12 resources`.
@@ -37,8 +35,7 @@ pub struct Summary {
     pub split: Option<Split>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Highlight {
     /// The resource or service.
     pub name: String,
@@ -48,16 +45,14 @@ pub struct Highlight {
 }
 
 /// Something that the input does not say and the answer depends on.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Assumption {
     /// The setting that changes it.
     pub topic: Topic,
     pub text: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Topic {
     Release,

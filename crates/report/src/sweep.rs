@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::Assumption;
 
 /// Which failures to try, and what to assume of them.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, ts_rs::TS)]
+#[ts(optional_fields)]
 #[serde(default)]
 pub struct SweepOptions {
     /// Also fail each pair of nodes.
@@ -22,8 +22,7 @@ pub struct SweepOptions {
 }
 
 /// When the survivors keep quorum. For Pacemaker this is configured outside the CIB.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum QuorumRule {
     /// What the files say, or else what such a cluster usually has: `two-node` for two Pacemaker nodes, else `majority`.
@@ -38,8 +37,7 @@ pub enum QuorumRule {
     Always,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum FencingRule {
     /// Fencing that is configured works.
@@ -49,8 +47,7 @@ pub enum FencingRule {
 }
 
 /// The failures to try. Each is computed apart, so that a caller can show progress, stop, or use threads.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Sweep {
     pub assumptions: Vec<Assumption>,
     /// The resources or services that run before any failure.
@@ -60,8 +57,7 @@ pub struct Sweep {
     pub scenarios: Vec<Scenario>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
 pub struct Scenario {
     /// Such as `alder`, `alder + birch` or `site=east`.
     pub name: String,
@@ -71,8 +67,7 @@ pub struct Scenario {
     pub kind: ScenarioKind,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum ScenarioKind {
     #[default]
@@ -82,16 +77,14 @@ pub enum ScenarioKind {
 }
 
 /// What the failures of a sweep come to.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Conclusion {
     /// One sentence.
     pub headline: String,
     pub prospect: Prospect,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Prospect {
     NothingRuns,
@@ -126,8 +119,7 @@ impl Conclusion {
 }
 
 /// What one failure does.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
 pub struct Aftermath {
     pub scenario: Scenario,
     /// What it does to the cluster as a whole, such as `quorum is lost`.
@@ -157,8 +149,7 @@ impl Aftermath {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
 pub struct Impact {
     /// One of the sweep's services.
     pub name: String,
@@ -167,9 +158,9 @@ pub struct Impact {
     pub reason: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS, strum::IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "lowercase")]
 pub enum Fate {
     #[default]
     Stays,
@@ -178,9 +169,11 @@ pub enum Fate {
     /// It runs on, with fewer instances or tasks.
     Degraded,
     /// It starts again on another node, without the data of its local volume or bind mount.
+    #[strum(serialize = "leaves data")]
     LeavesData,
     Lost,
     /// It is active, or promoted, on several sides of a split.
+    #[strum(serialize = "runs twice")]
     RunsTwice,
     /// It may move or be lost: the input holds too little to judge.
     Unknown,
@@ -188,15 +181,6 @@ pub enum Fate {
 
 impl Fate {
     pub fn label(self) -> &'static str {
-        match self {
-            Fate::Stays => "stays",
-            Fate::Moves => "moves",
-            Fate::Restarts => "restarts",
-            Fate::Degraded => "degraded",
-            Fate::LeavesData => "leaves data",
-            Fate::Lost => "lost",
-            Fate::RunsTwice => "runs twice",
-            Fate::Unknown => "unknown",
-        }
+        self.into()
     }
 }

@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Place;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum TableKind {
     /// Resources or services, by nodes.
@@ -23,8 +22,8 @@ pub enum TableKind {
 }
 
 /// Which table, and which part of it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, ts_rs::TS)]
+#[ts(optional_fields)]
 #[serde(default)]
 pub struct TableQuery {
     pub kind: TableKind,
@@ -50,8 +49,7 @@ pub struct TableQuery {
     pub detail: Detail,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Detail {
     #[default]
@@ -67,8 +65,7 @@ impl TableQuery {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Table {
     pub kind: TableKind,
     pub title: String,
@@ -86,8 +83,7 @@ pub struct Table {
     pub notes: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Column {
     /// Unique in its table.
     pub name: String,
@@ -99,8 +95,7 @@ pub struct Column {
     pub place: Option<Place>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum ColumnKind {
     #[default]
@@ -112,8 +107,7 @@ pub enum ColumnKind {
     Figure,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Row {
     /// Unique in its table, and the same after an edit or a what-if.
     pub key: String,
@@ -139,8 +133,7 @@ pub struct Row {
     pub cells: Vec<Cell>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum RowKind {
     #[default]
@@ -159,8 +152,7 @@ pub enum RowKind {
     SpreadGroup,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum Fold {
     /// It has no rows below it.
@@ -170,8 +162,7 @@ pub enum Fold {
     Folded,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Cell {
     pub verdict: Verdict,
     /// What to show: a score, a count of tasks, a node's value, or a word such as `standby`.
@@ -191,12 +182,13 @@ pub struct Cell {
 }
 
 /// What a cell means. A score alone would mislead: a node in standby scores 0 and can run nothing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS, strum::IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "lowercase")]
 pub enum Verdict {
     /// The row has nothing to do with this node.
     #[default]
+    #[strum(serialize = "")]
     Blank,
     Chosen,
     /// Chosen for the promoted role.
@@ -204,10 +196,12 @@ pub enum Verdict {
     /// It could run here; or a filter that the node passes.
     Eligible,
     Outscored,
+    #[strum(serialize = "lost a tie")]
     LostTie,
     /// It may not run here; or a filter that the node fails.
     Banned,
     Unavailable,
+    #[strum(serialize = "no capacity")]
     NoCapacity,
     Blocked,
     /// The input holds too little to judge.
@@ -217,33 +211,19 @@ pub enum Verdict {
 impl Verdict {
     /// The verdict in a word or two.
     pub fn label(self) -> &'static str {
-        match self {
-            Verdict::Blank => "",
-            Verdict::Chosen => "chosen",
-            Verdict::Promoted => "promoted",
-            Verdict::Eligible => "eligible",
-            Verdict::Outscored => "outscored",
-            Verdict::LostTie => "lost a tie",
-            Verdict::Banned => "banned",
-            Verdict::Unavailable => "unavailable",
-            Verdict::NoCapacity => "no capacity",
-            Verdict::Blocked => "blocked",
-            Verdict::Unknown => "unknown",
-        }
+        self.into()
     }
 }
 
 /// How one cell came to be.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Steps {
     /// Such as `ip-web on cedar`.
     pub title: String,
     pub steps: Vec<Step>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Step {
     pub kind: StepKind,
     pub text: String,
@@ -258,8 +238,7 @@ pub struct Step {
     pub undo: Option<crate::Change>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum StepKind {
     #[default]
@@ -276,8 +255,7 @@ pub enum StepKind {
 }
 
 /// The part of the placement table that a place in the input is about.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Target {
     /// A row's key.
     pub row: Option<String>,

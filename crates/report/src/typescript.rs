@@ -5,12 +5,6 @@ use std::collections::{BTreeMap, HashSet};
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use crate::{
-    Aftermath, Completion, Conclusion, Content, DryRun, Explanation, Fixes, Format, Graph, History, Inventory, Offer,
-    Options, Plan, Problems, Reception, RedactOptions, Redaction, Refusal, Steps, Summary, Sweep, SweepOptions, Table,
-    TableQuery, Takeaway, Target, Timeline, Upgrade, Verification,
-};
-
 /// Collects the declaration of each type that it meets, and of those they use.
 struct Declarations {
     config: Config,
@@ -32,15 +26,12 @@ pub fn typescript() -> String {
     let config = Config::new().with_large_int("number");
     let mut all = Declarations { config, seen: HashSet::new(), by_name: BTreeMap::new() };
     macro_rules! declare {
-        ($($root:ty),*) => { $(all.visit::<$root>();)* };
+        ($($root:ident),*) => { $(all.visit::<crate::$root>();)* };
     }
     declare!(Options, TableQuery, SweepOptions, RedactOptions, Format, Refusal, Summary, Inventory, Completion);
-    declare!(crate::Rollout);
-    declare!(crate::Chronicle, crate::ChronicleQuery, crate::LogEntry);
     declare!(Table, Steps, Explanation, Graph, Plan, Timeline, Takeaway, Fixes, Sweep, Aftermath);
     declare!(History, Verification, Redaction, Offer, Content, Reception, Target, DryRun);
-    declare!(Conclusion, Problems, Upgrade);
-    declare!(crate::Snapshot, crate::ArchiveRedaction);
+    declare!(Conclusion, Problems, Upgrade, Rollout, Chronicle, ChronicleQuery, LogEntry, Snapshot, ArchiveRedaction);
     let declarations: Vec<String> = all.by_name.into_values().collect();
     declarations.join("\n").lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
 }

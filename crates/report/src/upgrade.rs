@@ -4,8 +4,7 @@ use serde::Serialize;
 
 use crate::{Commands, Outcome, Place, Release};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Upgrade {
     pub from: Release,
     pub to: Release,
@@ -20,8 +19,7 @@ pub struct Upgrade {
 }
 
 /// One thing that the other release treats otherwise.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Concern {
     pub kind: ConcernKind,
     pub text: String,
@@ -34,8 +32,7 @@ pub struct Concern {
     pub advice: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, ts_rs::TS)]
 #[serde(rename_all = "kebab-case")]
 pub enum ConcernKind {
     /// The release does not load the configuration.
@@ -63,8 +60,7 @@ impl ConcernKind {
 }
 
 /// A row of the manual's table of differences between releases.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct BehaviourChange {
     pub name: String,
     /// What differs, and since which release.
@@ -72,8 +68,7 @@ pub struct BehaviourChange {
 }
 
 /// A resource that ends up otherwise than under today's release, or a node that only one of the two fences.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct UpgradeEffect {
     /// The node after whose loss it happens. With none, it happens at once.
     pub without: Option<String>,
@@ -85,8 +80,7 @@ pub struct UpgradeEffect {
 }
 
 /// An edit to make before the upgrade. With the other rewrites, it was tested to keep today's placement.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]
 pub struct Rewrite {
     pub text: String,
     /// For the tools of today's release. Empty if the edit is one to make by hand.
