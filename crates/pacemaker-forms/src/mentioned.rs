@@ -94,11 +94,13 @@ fn mentioned_resources(configuration: &Element) -> Vec<Element> {
     let unknown = mentions.into_iter().map(|(name, _)| name).filter(|name| known.insert(&name.value));
     unknown
         .map(|Attribute { value: id, span, .. }| {
+            let clone = Element::new("clone", *span).with("id", id);
+            let instance = || stand_in(&format!("{id}-instance"), *span);
             if promotable.contains(id.as_str()) {
-                Element::new("clone", *span)
-                    .with("id", id)
-                    .holding(set_of("meta_attributes", id, ("promotable", "true"), *span))
-                    .holding(stand_in(&format!("{id}-instance"), *span))
+                clone.holding(set_of("meta_attributes", id, ("promotable", "true"), *span)).holding(instance())
+            } else if id.ends_with("-clone") {
+                // So pcs names every clone, unless it is told otherwise.
+                clone.holding(instance())
             } else {
                 stand_in(id, *span)
             }

@@ -292,3 +292,46 @@ fn a_prefix_on_every_line_changes_nothing() {
         ["a: ", "b: "].map(|host| CRMSH.lines().fold(String::new(), |all, line| all + host + line + "\n")).concat();
     assert_eq!(scores(&[&two_hosts]), scores(&[CRMSH]));
 }
+
+#[test]
+fn a_failure_without_its_node_invents_none() {
+    let pings = " Clone Set: pings [ping]\n     Started: [ ash fir ]\n";
+    let text = status(pings, "Failed actions:\n    ping_monitor_0 on (null) 'not installed' (5): call=4\n");
+    assert_eq!(scores(&[&text]), scores(&[&status(pings, "")]));
+    assert!(codes(&[&text]).contains(&"unread-line".to_owned()));
+}
+
+#[test]
+fn lines_glued_where_a_blank_one_was_are_parted() {
+    let text = |gap: &str| {
+        format!(
+            "{SUMMARY}3 resources configured{gap}Online: [ ash fir oak ]{gap}Full list of resources:{gap} \
+             Clone Set: pings [ping]\n     Started: [ ash fir ]\n     Stopped: [ oak ]\n"
+        )
+    };
+    assert!(scores(&[&text("")]).contains("pings"));
+    assert_eq!(scores(&[&text("")]), scores(&[&text("\n\n")]));
+}
+
+#[test]
+fn a_replica_listed_without_its_connection_is_not_fenced() {
+    let bundle = "  * Container bundle set: mq-bundle [mq:latest]:\n    * Replica[0]\n      \
+        * mq-bundle-podman-0\t(ocf::heartbeat:podman):\t Started ash\n      \
+        * mq\t(ocf::heartbeat:rabbitmq-cluster):\t Started mq-bundle-0\n";
+    assert_eq!(actions(&[&status(bundle, "")]), [""; 0]);
+}
+
+#[test]
+fn a_member_that_a_full_list_lacks_is_not_shown_stopped() {
+    let group = "primitive a lsb:a\nprimitive b lsb:b\ngroup g a b\nproperty stonith-enabled=false\n";
+    let text = status(" Resource Group: g\n     a\t(lsb:a):\tStarted ash\n", "");
+    assert_eq!(actions(&[group, &text]), ["Start b ash"]);
+    assert!(codes(&[group, &text]).contains(&"status-mismatch".to_owned()));
+    assert!(open(&[group, &text]).doubt().is_some());
+}
+
+#[test]
+fn what_is_only_mentioned_by_the_name_of_a_clone_runs_everywhere() {
+    let script = "pcs resource create web lsb:web\npcs constraint order locks-clone then web\n";
+    assert_eq!(actions(&[script]).iter().filter(|action| action.starts_with("Start locks-clone")).count(), 2);
+}

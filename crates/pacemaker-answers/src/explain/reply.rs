@@ -112,7 +112,7 @@ impl Explainer<'_> {
         if cib.constraints.iter().next().is_some() || !stands_in() {
             return reply;
         }
-        let fact = self.wording(lead, node, Cause::ShownRunning);
+        let fact = self.wording(lead, node, Cause::ShownRunning).stated();
         let fact = fact.and("It may be stickiness, a constraint, or only a tie. `cibadmin -Q` settles it.");
         let obstacles = reply.facts.into_iter().filter(|fact| fact.obstacle.is_some());
         let reason = Some("the status shows it there, for a reason that the input does not give".to_owned());

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::lend::parts;
 use super::records::Records;
-use super::report::{Entry, Listing, Report};
+use super::report::{Entry, EntryKind, Listing, Report};
 
 const MOST_UNREAD_LINES: usize = 50;
 
@@ -61,6 +61,12 @@ pub(super) fn caveats(report: &Report, configuration: &Element, records: &Record
         caveats.push(Diagnostic::unconfigured("status-mismatch", first.span, message));
     }
     caveats.extend(cut_short(report, configuration));
+    let unlisted = unlisted_members(report, configuration);
+    if let Some(names) = list_of_any(unlisted.iter().map(|(_, member)| *member)) {
+        let message = format!("the status lists a group without these members, which are taken to be new: {names}");
+        let warning = Diagnostic::unconfigured("status-mismatch", report.span, message);
+        caveats.push(warning.with_remedy("Take both from the cluster at the same time."));
+    }
     let message = "the status is shown more than once, and the last lists of nodes and of resources are used";
     caveats.extend(report.repeat.map(|span| Diagnostic::notice("status-repeated", span, message)));
     caveats.extend(report.unread.iter().take(MOST_UNREAD_LINES).map(|&span| unread(span)));
@@ -80,6 +86,22 @@ fn cut_short(report: &Report, configuration: &Element) -> Option<Diagnostic> {
         "the status lists fewer resources than it counts, and those that it lacks are taken to be stopped: {names}"
     );
     Some(Diagnostic::unread("status-mismatch", report.span, message).with_remedy("Give the whole output."))
+}
+
+/// The members that a full list leaves out of a group that it shows, each after its group. It does not show them stopped.
+pub(super) fn unlisted_members<'a>(report: &Report, configuration: &'a Element) -> Vec<(&'a str, &'a str)> {
+    if report.listing != Listing::All || report.is_outdated || !report.unread.is_empty() {
+        return Vec::new();
+    }
+    let shown: FxHashSet<&str> = report.entries.iter().flat_map(Entry::ids).collect();
+    let listed = report.entries.iter().filter(|entry| entry.kind == EntryKind::Group);
+    let listed: FxHashSet<&str> = listed.map(|entry| entry.id.as_str()).collect();
+    let groups = configuration.children_named("resources").flat_map(|resources| resources.children_named("group"));
+    groups
+        .filter(|group| listed.contains(group.id()))
+        .flat_map(|group| group.children_named("primitive").map(move |member| (group.id(), member.id())))
+        .filter(|(_, member)| !shown.contains(member))
+        .collect()
 }
 
 fn reads_attribute(element: &Element) -> bool {

@@ -21,6 +21,7 @@ use input::element::Element;
 use input::outline::Extent;
 use pacemaker_cib::coverage::Coverage;
 use pacemaker_cib::shown::{FENCING_QUERY, Shown};
+use rustc_hash::FxHashSet;
 
 pub(crate) use self::report::Report;
 use self::report::{Listing, Presence};
@@ -53,7 +54,10 @@ impl Report {
             diagnostics.extend(presumption);
         }
         if !report.is_outdated && (extent == Extent::Partial || report.fail_counts.is_none()) {
+            let changed: FxHashSet<&str> =
+                caveats::unlisted_members(&report, configuration).into_iter().map(|(group, _)| group).collect();
             shown.resources = report.covered(configuration);
+            shown.resources.retain(|(id, _)| !changed.contains(id.as_str()));
             shown.has_whole_configuration = extent == Extent::Whole;
         }
         let unclean = report.nodes.iter().filter(|it| matches!(it.presence, Presence::Lost | Presence::UncleanOnline));

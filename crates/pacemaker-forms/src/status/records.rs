@@ -14,7 +14,10 @@ use pacemaker_cib::ids::base_name;
 use pacemaker_cib::values::{parse_bool, parse_score};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::report::{FailureLine, Instance, NodeLine, NodeValue, Presence, Remark, Report, ShownRole};
+use super::definitions::RUNTIMES;
+use super::report::{
+    Entry, EntryKind, FailureLine, Instance, NodeLine, NodeValue, Presence, Remark, Report, ShownRole,
+};
 use crate::{meta, setting};
 
 /// What is known of one resource on one node.
@@ -96,6 +99,9 @@ impl<'a> Records<'a> {
         for instance in report.instances() {
             instance.nodes.iter().for_each(|node| records.add_activity(instance, node));
             records.check(instance.span)?;
+        }
+        for bundle in report.entries.iter().filter(|entry| matches!(entry.kind, EntryKind::Bundle { .. })) {
+            records.add_unlisted_connections(bundle);
         }
         if report.attributes.is_none() {
             records.sort_promotables(&mut all().filter(|holder| is_promotable(holder)));
@@ -199,6 +205,23 @@ impl<'a> Records<'a> {
             self.add_subject(node, &format_compact!("{}{instance}", primitive.id()), activity);
             if let Some(guest) = meta(primitive, "remote-node") {
                 self.record(node, guest).activity = Some(activity);
+            }
+        }
+    }
+
+    /// What runs inside a replica shows that its connection is up, also where that line was trimmed away.
+    fn add_unlisted_connections(&mut self, bundle: &'a Entry) {
+        let lines: FxHashMap<&str, &Instance> = bundle.instances.iter().map(|it| (it.id.as_str(), it)).collect();
+        let nodes = bundle.instances.iter().flat_map(|instance| &instance.nodes);
+        for guest in nodes.filter(|node| !lines.contains_key(node.as_str())) {
+            let Some((stem, number)) = guest.rsplit_once('-').filter(|&(stem, _)| stem == bundle.id.as_str()) else {
+                continue;
+            };
+            let line_of = |runtime: &str| lines.get(format!("{stem}-{runtime}-{number}").as_str()).copied();
+            if let Some(container) = RUNTIMES.into_iter().find_map(line_of)
+                && let Some(host) = container.nodes.first()
+            {
+                self.record(host, guest).activity = Some(container);
             }
         }
     }

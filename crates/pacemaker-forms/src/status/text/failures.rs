@@ -14,7 +14,8 @@ impl StatusReader {
             return Some(StatusLine::Failure);
         }
         let (what, rest) = line.split_once(" (node=").or_else(|| line.split_once(" on "))?;
-        let (node, outcome) = rest.split_once([' ', ','])?;
+        // Around 1.1.10, a record that lacks its node is printed with C's word for nothing.
+        let (node, outcome) = rest.split_once([' ', ',']).filter(|&(node, _)| node != "(null)")?;
         let outcome = outcome.trim_start();
         if !["'", "returned '", "could not be executed", "call="].iter().any(|opening| outcome.starts_with(opening)) {
             return None;

@@ -2,7 +2,10 @@
 
 use base::span::Span;
 use input::Source;
-use input::status::{BULLETS, ResourceLine, begins_line};
+use input::status::{BULLETS, ResourceLine, begins_line, opens};
+
+/// Joining and parting look at all of a line, so they have to end somewhere.
+const MOST_JOINED_BYTES: usize = 2000;
 
 pub(super) struct Line<'a> {
     pub words: &'a str,
@@ -12,10 +15,8 @@ pub(super) struct Line<'a> {
 
 /// Each line that is not blank. One that was plainly broken in two takes in the next.
 pub(super) fn lines(source: &Source) -> Vec<Line<'_>> {
-    /// Joining looks at all that has been joined, so it has to end somewhere.
-    const MOST_JOINED_BYTES: usize = 2000;
     let (mut lines, mut end): (Vec<Line<'_>>, usize) = (Vec::new(), 0);
-    for whole in source.text.split_inclusive('\n') {
+    for whole in source.text.split_inclusive('\n').flat_map(parted) {
         end += whole.len();
         let rest = whole.trim_start_matches(BULLETS);
         let (start, words) = (end - rest.len(), rest.trim_end().trim_end_matches('`'));
@@ -30,6 +31,27 @@ pub(super) fn lines(source: &Source) -> Vec<Line<'_>> {
         }
     }
     lines
+}
+
+/// The lines that were glued into this one. Some trackers drop a blank line with the breaks on both sides of it.
+fn parted(line: &str) -> Vec<&str> {
+    let is_seam = |&at: &usize| {
+        let (before, after) = line.split_at(at);
+        let is_end = before.ends_with([')', ']']) || before.ends_with(" configured");
+        ((is_end && after.starts_with(char::is_uppercase)) || before.ends_with(" resources:")) && opens(after)
+    };
+    // Other lines may hold a description or an exit reason, which must stay whole to be redacted.
+    let is_count = line.starts_with(|c: char| c.is_ascii_digit()) && line.contains(" configured");
+    if line.len() > MOST_JOINED_BYTES || !(is_count || line.starts_with("Online: [")) {
+        return vec![line];
+    }
+    let (mut parts, mut start) = (Vec::new(), 0);
+    for at in line.char_indices().map(|(at, _)| at).filter(is_seam) {
+        parts.push(&line[start..at]);
+        start = at;
+    }
+    parts.push(&line[start..]);
+    parts
 }
 
 fn is_broken(line: &str, next: &str) -> bool {
