@@ -24,9 +24,8 @@ Cluster Properties:
  stonith-enabled: false
 `;
 
-const MONITOR_XML = `<pacemaker-result api-version="2.30" request="crm_mon --output-as=xml">
-  <nodes><node name="a" id="1" online="true"/></nodes>
-  <resources><resource id="ip" role="Started"/></resources>
+const TOOL_XML = `<pacemaker-result api-version="2.30" request="crm_rule --check --output-as=xml">
+  <status code="0" message="OK"/>
 </pacemaker-result>`;
 
 const INSPECTED = JSON.stringify([
@@ -40,7 +39,7 @@ journeys({
     const attempts: [() => Promise<void>, RegExp][] = [
       [() => visitor.paste("hello"), /no form that whynode reads/],
       [() => visitor.paste(" \n"), /empty/],
-      [() => visitor.paste(MONITOR_XML), /tool's report/],
+      [() => visitor.paste(TOOL_XML), /tool's report/],
       [() => visitor.paste("a==b"), /other scheduler/],
       [() => visitor.pasteOver("hello"), /no form that whynode reads/],
       [() => visitor.open(onDisk("nothing.xml", "")), /nothing.xml.*empty/],

@@ -106,7 +106,9 @@ journeys({
 
   async "a promotion score that a bare configuration cannot show is one click away"(visitor) {
     await visitor.click("Clear");
-    await visitor.paste("node a\nnode b\nprimitive db Stateful\nms db-clone db\nproperty stonith-enabled=false\n");
+    await visitor.paste(
+      "node a\nnode b\nprimitive db ocf:mine:mirror\nms db-clone db\nproperty stonith-enabled=false\n",
+    );
     await visitor.click("db-clone", ".grid");
     await visitor.click("Try setting it", ".details");
     await visitor.seesCell("db-clone", "a", "promoted");

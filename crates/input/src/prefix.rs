@@ -2,6 +2,7 @@
 
 use base::words::{is_among, prefix};
 
+use crate::margin::has_prompt;
 use crate::shape::Shape;
 
 /// So many lines in a row must have it, unless the text has fewer.
@@ -29,6 +30,7 @@ impl<'a> Prefix<'a> {
             let is_form = |rest: &str| {
                 rest.trim_start().starts_with('<')
                     || Shape::begun_by(rest.trim_start()).is_some()
+                    || has_prompt(rest)
                     || rest.contains("ha_cluster_")
                     || rest.contains(" hosts: ")
             };

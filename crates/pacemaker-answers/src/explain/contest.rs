@@ -220,6 +220,9 @@ impl Inquiry<'_> {
             if *aim == Aim::Run && score == Score::ZERO && ex.current(resource) == Some(loser.node) {
                 fact.because.push(Fact::new("Without resource-stickiness, nothing holds it where it runs."));
             }
+            if *aim == Aim::Promote {
+                fact.because.extend(ex.modelled_promotion_score(winner.resource, winner.node));
+            }
             return fact;
         }
         let lead = ex.lead(resource);

@@ -1,6 +1,7 @@
 //! Marking what comes from the model of an agent, and not from the input.
 
-use pacemaker_cib::ids::NodeId;
+use base::prefixes::promotion_score_name;
+use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_scheduler::state::Failure;
 use pacemaker_simulate::agents::{Modelled, Reason, Source};
 
@@ -10,6 +11,11 @@ impl Explainer<'_> {
     /// Why the attribute has its value on the node, or has none, if a model is behind that.
     pub(super) fn modelled_attribute(self, node: NodeId, name: &str) -> Option<Fact> {
         self.analysis.agents.attribute(self.node_name(node), name).map(by_model)
+    }
+
+    pub(super) fn modelled_promotion_score(self, instance: ResourceId, node: NodeId) -> Option<Fact> {
+        let name = promotion_score_name(self.name(self.lead(instance)));
+        self.modelled_attribute(self.attribute_holder(instance, node), &name)
     }
 
     /// The same as a clause for a headline.
