@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use whynode_engine::report::{FencingRule, Format, QuorumRule, Release, TableKind};
 
-use crate::stacks::StackArg;
 use crate::what_if::WhatIfs;
 
 const CLOSING_HELP: &str = "\
@@ -57,7 +56,7 @@ pub(crate) enum Command {
     /// Pacemaker: show what changed from each CIB to the next, and what that moved
     Diff(DiffArgs),
     /// Pacemaker: tell what happened, from a report archive or a series of scheduler inputs
-    History(crate::history::HistoryArgs),
+    History(HistoryArgs),
     /// Pacemaker: compare our scores and plan with a cluster's own `crm_simulate -s` output
     Verify(InputArgs),
     /// Pacemaker: show what another release would refuse, drop, move or restart
@@ -308,6 +307,58 @@ choices!(TableArg for TableKind { Placement, Filters, Reservations, Spread });
 choices!(FormatArg for Format { Csv, Markdown, Json, Html });
 choices!(QuorumArg for QuorumRule { Auto, Majority, TwoNode, Device, Always });
 choices!(FencingArg for FencingRule { Works, Fails });
+
+#[derive(Args)]
+pub(crate) struct HistoryArgs {
+    /// A report archive or its folder, a pengine folder, or scheduler inputs and logs; `-` is standard input
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Read this node's own inputs and logs
+    #[arg(short = 'L', long)]
+    pub live: bool,
+    /// Leave out the incidents that end before this local time, such as 09:30 or '2025-03-01 09:30'
+    #[arg(long, value_name = "TIME")]
+    pub from: Option<String>,
+    /// Leave out those that begin after this one
+    #[arg(long, value_name = "TIME")]
+    pub to: Option<String>,
+    /// Only what happened to this resource's service, with what led to it
+    #[arg(long, value_name = "NAME")]
+    pub resource: Option<String>,
+    /// Only the incidents in which this node has a part
+    #[arg(short, long)]
+    pub node: Option<String>,
+    /// Print the answer as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Print a document for a post-mortem; CSV holds the timeline alone
+    #[arg(long, value_name = "FORMAT", conflicts_with = "json")]
+    pub export: Option<FormatArg>,
+    /// Find causes as this release would, such as 2.1.5 [default: the cluster's own]
+    #[arg(long, value_name = "RELEASE")]
+    pub pacemaker: Option<Release>,
+    /// The cluster's time zone [default: inferred from the archive, else UTC]
+    #[arg(long, value_name = "ZONE", allow_hyphen_values = true)]
+    pub time_zone: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct StackArg {
+    pub name: String,
+    pub file: Option<PathBuf>,
+}
+
+impl std::str::FromStr for StackArg {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> std::result::Result<StackArg, &'static str> {
+        match text.split_once('=') {
+            Some(("", _) | (_, "")) => Err("write the stack's name and its file, as in shop=shop.yml"),
+            Some((name, file)) => Ok(StackArg { name: name.to_owned(), file: Some(file.into()) }),
+            None => Ok(StackArg { name: text.to_owned(), file: None }),
+        }
+    }
+}
 
 #[cfg(test)]
 mod tests {

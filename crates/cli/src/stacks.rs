@@ -1,30 +1,10 @@
 //! `--stack NAME`, and `--stack NAME=FILE`.
 
-use std::path::PathBuf;
-use std::str::FromStr;
-
 use whynode_engine::report::{Options, StackFile};
 
+use crate::args::StackArg;
 use crate::source::{self, Source};
 use crate::{CommandFailure, Result};
-
-#[derive(Clone, Debug)]
-pub(crate) struct StackArg {
-    name: String,
-    file: Option<PathBuf>,
-}
-
-impl FromStr for StackArg {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> std::result::Result<StackArg, &'static str> {
-        match text.split_once('=') {
-            Some(("", _) | (_, "")) => Err("write the stack's name and its file, as in shop=shop.yml"),
-            Some((name, file)) => Ok(StackArg { name: name.to_owned(), file: Some(file.into()) }),
-            None => Ok(StackArg { name: text.to_owned(), file: None }),
-        }
-    }
-}
 
 pub(crate) fn name_files(stacks: &[StackArg]) -> bool {
     stacks.iter().any(|stack| stack.file.is_some())

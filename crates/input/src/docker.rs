@@ -1,6 +1,6 @@
 //! How docker's commands look, and what it prints in answer to them.
 
-use crate::shape::{Shape, is_docker_id, is_sentence};
+use crate::line::is_docker_id;
 
 /// A command that changes what a swarm runs, or where.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,13 +121,4 @@ pub(crate) fn is_label_map(line: &str) -> bool {
             && map.trim_end_matches('\'').ends_with(']')
     };
     line.split_once(' ').is_some_and(is_bracketed) || line.split_once("map[").is_some_and(is_map)
-}
-
-/// Whether a line that follows such a command or map could hold labels as JSON or as pairs. It `begins` some form.
-pub(crate) fn could_be_labels(line: &str, begins: Option<Shape>) -> bool {
-    if line.ends_with('}') {
-        return !line.contains(":{") && !line.contains("\"ID\"");
-    }
-    let is_plain = begins.is_none() && !line.starts_with('#') && !line.contains("docker ") && !is_sentence(line);
-    is_plain && line.split_whitespace().skip(2).all(|word| word.contains('='))
 }

@@ -1,7 +1,7 @@
 //! The `NAME=value` lines of a `.env` file.
 
+use crate::line::is_assignment;
 use crate::margin::{LineKind, Lines};
-use crate::shape::is_assignment;
 
 /// The assignments in order, if the text holds some and nothing else but comments and prompts. Values are taken as
 /// they are written: a `$` in one is not expanded.

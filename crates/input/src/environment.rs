@@ -2,7 +2,7 @@
 
 use base::words::is_among;
 
-use crate::shape::{Shape, is_assignment, is_caption, is_lowercase_key};
+use crate::line::is_assignment;
 
 /// The sections at the top of corosync.conf.
 const SECTIONS: &[&str] = &[
@@ -36,18 +36,4 @@ pub(crate) fn begins_listing(words: &str, next: &str) -> bool {
 pub fn is_sbd_setting(words: &str) -> bool {
     let assignment = words.strip_prefix("export ").unwrap_or(words);
     assignment.starts_with("SBD_") && is_assignment(assignment)
-}
-
-pub(crate) fn is_continued_by(words: &str, indented: bool, begins: &dyn Fn() -> Option<Shape>) -> bool {
-    // The quorum device's report pads this line, and a cluster's status does not.
-    let names_cluster =
-        words.strip_prefix("Cluster name:").is_some_and(|rest| rest.starts_with('\t') || rest.starts_with("  "));
-    let is_own = words.starts_with(['#', '}']) || words.ends_with('{') || is_lowercase_key(words) || names_cluster;
-    let is_reported = || {
-        is_caption(words) || words.starts_with("Nodeid ") || words.starts_with(|c: char| c == '-' || c.is_ascii_digit())
-    };
-    indented
-        || is_own
-        || is_sbd_setting(words)
-        || begins().map_or_else(is_reported, |shape| shape == Shape::Environment)
 }

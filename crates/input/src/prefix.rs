@@ -2,7 +2,7 @@
 
 use base::words::{is_among, prefix};
 
-use crate::margin::has_prompt;
+use crate::prompt::has_prompt;
 use crate::shape::Shape;
 
 /// So many lines in a row must have it, unless the text has fewer.

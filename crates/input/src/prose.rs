@@ -69,7 +69,7 @@ fn is_part_of_listing(text: &str, line: Span) -> bool {
 /// A few words in lower case could be a statement, even with an article among them.
 fn is_plainly_prose(line: &str) -> bool {
     let is_terse = line.starts_with(char::is_lowercase) && line.ends_with(char::is_alphanumeric) && line.len() < 40;
-    shape::is_sentence(line) && !is_terse
+    crate::line::is_sentence(line) && !is_terse
 }
 
 /// Whether a line may be a mistyped statement or command, or a piece of one, as opposed to a remark or other output.

@@ -1,6 +1,6 @@
 //! How the YAML of Ansible's `ha_cluster` role is told from a stack file's.
 
-use crate::shape::is_lowercase_key;
+use crate::line::is_lowercase_key;
 
 pub fn is_role_variable(name: &str) -> bool {
     name == "ha_cluster" || name.starts_with("ha_cluster_")

@@ -3,7 +3,8 @@
 use base::words::{is_among, prefix};
 
 use crate::docker::{self, is_label_query};
-use crate::script::lines::{is_chores, is_tool, tool_commands};
+use crate::line::{is_caption, is_docker_id, is_lowercase_key, is_script_setting, is_sentence, yaml_key};
+use crate::script_line::{is_chores, is_tool, tool_commands};
 use crate::{environment, status, tools};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,12 +38,6 @@ const CRMSH: &[&str] = &[
     "node", "primitive", "group", "clone", "ms", "master", "bundle", "location", "colocation", "collocation", "order",
     "property", "rsc_defaults", "op_defaults", "rsc_template", "rsc_ticket", "fencing_topology", "tag", "alert",
     "role", "acl_target", "user", "xml", "monitor", "modgroup",
-];
-
-/// Words that mark a sentence which happens to begin with one of crmsh's keywords.
-const PROSE: &[&str] = &[
-    "the", "is", "are", "was", "were", "has", "have", "had", "of", "to", "it", "its", "my", "our", "we", "I", "when",
-    "which", "that", "this", "will", "should", "does", "went",
 ];
 
 const PCS_CONFIG: &[&str] = &[
@@ -111,7 +106,7 @@ impl Shape {
                 |shape| shape == self || (indented && (!shape.is_pacemaker() || words == "Resources:")),
             ),
             Shape::Scores | Shape::Log => begins() == Some(self),
-            Shape::Environment => environment::is_continued_by(words, indented, begins),
+            Shape::Environment => continues_environment(words, indented, begins),
             Shape::Json => false,
             Shape::Role => indented || comment || words == "---" || words.starts_with("- ") || is_lowercase_key(words),
             Shape::Yaml => {
@@ -122,7 +117,7 @@ impl Shape {
                     || (words.starts_with("- ") && begins().is_none())
             }
             Shape::DockerTable => begins().is_none() && is_row(words),
-            Shape::DockerLabels => begins() == Some(self) || docker::could_be_labels(words, begins()),
+            Shape::DockerLabels => begins() == Some(self) || could_be_labels(words, begins()),
             Shape::DockerPretty if words == "Resources:" || docker::is_pretty_setting(words) => true,
             Shape::DockerPretty => indented || begins().map_or_else(|| is_caption(words), |shape| shape == self),
             Shape::Constraints => comment || begins() == Some(self),
@@ -231,16 +226,6 @@ fn is_score(words: &str) -> bool {
             .any(|it| words.contains(it))
 }
 
-/// Whether this reads as a line of a letter or a report.
-pub fn is_sentence(words: &str) -> bool {
-    let first = words.split(' ').next().unwrap_or_default();
-    let is_capitalised = first.starts_with(char::is_uppercase)
-        && first.trim_end_matches([',', ':', '.', '!']).chars().skip(1).all(char::is_lowercase);
-    let has_prose = || words.ends_with(['.', ':', ',']) || words.split(' ').any(|word| is_among(word, PROSE));
-    words.ends_with(['?', '!'])
-        || (!words.contains(['=', '#', '\\']) && !words.contains("inf:") && (is_capitalised || has_prose()))
-}
-
 /// Whether a statement or a command of crmsh can begin with this word.
 pub fn begins_crmsh_line(word: &str) -> bool {
     is_among(word, CRMSH)
@@ -261,24 +246,6 @@ fn chain(line: &str) -> impl Iterator<Item = &str> {
     line.split([';', '&', '|']).map(|command| invoked(command.trim_start()))
 }
 
-/// The words of a shell that stand before assignments.
-pub const DECLARATIONS: &[&str] = &["export", "readonly", "local", "declare"];
-
-/// Whether this begins as `NAME=value` does, and not as a constraint.
-pub fn is_assignment(words: &str) -> bool {
-    let rest = words.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
-    words.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') && rest.starts_with('=') && !rest.starts_with("==")
-}
-
-/// A line of a shell script that sets a variable or an option.
-pub fn is_script_setting(words: &str) -> bool {
-    match words.split_once(' ') {
-        Some(("set", options)) => options.starts_with(['-', '+']),
-        Some((first, rest)) if is_among(first, DECLARATIONS) => is_assignment(rest),
-        _ => is_assignment(words),
-    }
-}
-
 /// A line that, in a pcs listing, would have been indented.
 pub fn is_listed_item(words: &str) -> bool {
     let has_marks = words.contains(['=', '(', '\'']) || words.contains(": ");
@@ -292,16 +259,6 @@ fn begins_json(words: &str) -> bool {
         || after('{').is_some_and(|rest| rest.is_empty() || rest.starts_with('"'))
 }
 
-fn yaml_key(words: &str) -> Option<&str> {
-    let (key, value) = words.split_once(':')?;
-    let key = key.trim_end().trim_matches(['"', '\'']);
-    (!key.contains(' ') && (value.is_empty() || value.starts_with([' ', '\t']))).then_some(key)
-}
-
-pub fn is_lowercase_key(words: &str) -> bool {
-    yaml_key(words).is_some_and(|key| !key.starts_with(char::is_uppercase))
-}
-
 fn is_table_heading(words: &str) -> bool {
     let words = words.split(char::is_lowercase).next().unwrap_or_default();
     let has = |column: &str| words.split_whitespace().any(|word| word == column);
@@ -313,17 +270,6 @@ fn is_table_heading(words: &str) -> bool {
 /// A web page may have squeezed the spaces between a row's columns, but it still begins with an ID.
 fn is_row(words: &str) -> bool {
     words.split(' ').next().is_some_and(is_docker_id) || words.contains("   ") || words.contains('\t')
-}
-
-pub fn is_docker_id(word: &str) -> bool {
-    matches!(word.len(), 12 | 25) && word.bytes().all(|byte| byte.is_ascii_digit() || byte.is_ascii_lowercase())
-}
-
-/// A line such as `Fencing Levels:` or `Engine Version: 28.3.2`, as opposed to a sentence that ends in a colon.
-pub fn is_caption(words: &str) -> bool {
-    words.split_once(':').is_some_and(|(caption, _)| {
-        caption.starts_with(char::is_uppercase) && caption.split(' ').count() <= 4 && !caption.contains(',')
-    })
 }
 
 fn is_constraint(words: &str) -> bool {
@@ -341,4 +287,27 @@ fn is_log(words: &str) -> bool {
             let name = word.split(['[', ':']).next().unwrap_or_default();
             is_among(name, DAEMONS) && (name != word || words.contains(['[', '(']))
         })
+}
+
+/// Whether a line that follows such a command or map could hold labels as JSON or as pairs. It `begins` some form.
+fn could_be_labels(line: &str, begins: Option<Shape>) -> bool {
+    if line.ends_with('}') {
+        return !line.contains(":{") && !line.contains("\"ID\"");
+    }
+    let is_plain = begins.is_none() && !line.starts_with('#') && !line.contains("docker ") && !is_sentence(line);
+    is_plain && line.split_whitespace().skip(2).all(|word| word.contains('='))
+}
+
+fn continues_environment(words: &str, indented: bool, begins: &dyn Fn() -> Option<Shape>) -> bool {
+    // The quorum device's report pads this line, and a cluster's status does not.
+    let names_cluster =
+        words.strip_prefix("Cluster name:").is_some_and(|rest| rest.starts_with('\t') || rest.starts_with("  "));
+    let is_own = words.starts_with(['#', '}']) || words.ends_with('{') || is_lowercase_key(words) || names_cluster;
+    let is_reported = || {
+        is_caption(words) || words.starts_with("Nodeid ") || words.starts_with(|c: char| c == '-' || c.is_ascii_digit())
+    };
+    indented
+        || is_own
+        || environment::is_sbd_setting(words)
+        || begins().map_or_else(is_reported, |shape| shape == Shape::Environment)
 }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use base::limits;
 use vte::Params;
 
-use crate::margin::has_prompt;
+use crate::prompt::has_prompt;
 use crate::shape::Shape;
 
 /// How far back the cursor can go.

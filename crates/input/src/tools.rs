@@ -2,7 +2,7 @@
 
 use base::words::is_among;
 
-use crate::shape::is_sentence;
+use crate::line::is_sentence;
 
 /// The subcommands that only report, in either shell.
 pub const REPORTS: &[&str] = &[

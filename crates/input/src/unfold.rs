@@ -9,7 +9,7 @@ use base::span::Span;
 use base::words::prefix;
 
 use crate::margin::{LineKind, Lines};
-use crate::shape::{self, Shape};
+use crate::shape::Shape;
 use crate::status::{self, begins_with_one_of};
 
 const PRETTY_LINES: &[&str] = &[
@@ -107,7 +107,7 @@ fn unfold_items(line: &str, shape: Shape) -> String {
         let runs = |tool: &str| previous != "sudo" && rest.strip_prefix("sudo ").unwrap_or(rest).starts_with(tool);
         let begins_line = match shape {
             Shape::DockerCommands => ["docker service ", "docker node ", "docker stack "].into_iter().any(runs),
-            Shape::DockerTable => shape::is_docker_id(word) && word.contains(|c: char| c.is_ascii_digit()),
+            Shape::DockerTable => crate::line::is_docker_id(word) && word.contains(|c: char| c.is_ascii_digit()),
             _ => {
                 let is_key = word.starts_with("node.") || word.starts_with("engine.");
                 is_key && !previous.ends_with(['=', '-']) && previous != "--constraint"

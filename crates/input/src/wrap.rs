@@ -28,18 +28,21 @@ fn continues(shape: Shape, previous: &str, next: &str, width: usize) -> bool {
     let is_operation = is_among(first, &["monitor", "start", "stop"]) && second.contains('=');
     match shape {
         Shape::Crmsh if environment::is_sbd_setting(next) || environment::begins(next) => false,
-        Shape::Crmsh => is_operation || !(shape::begins_crmsh_line(first) || shape::is_sentence(next)),
+        Shape::Crmsh => is_operation || !(shape::begins_crmsh_line(first) || crate::line::is_sentence(next)),
         Shape::PcsCommands | Shape::DockerCommands => {
-            let is_variable = shape::is_assignment(first) && !first.starts_with(char::is_lowercase);
+            let is_variable = crate::line::is_assignment(first) && !first.starts_with(char::is_lowercase);
             if is_variable || shape::runs_tool(next) || is_among(next, &["do", "done", "then", "fi", "}", "EOF"]) {
                 return false;
             }
             let last = previous.rsplit(' ').next().unwrap_or_default();
-            let is_setting = shape == Shape::DockerCommands && !last.starts_with('-') && shape::is_assignment(next);
+            let is_setting =
+                shape == Shape::DockerCommands && !last.starts_with('-') && crate::line::is_assignment(next);
             let is_option = first.starts_with("--") || (first.contains('=') && !first.contains("==") && !is_setting);
             is_operation || is_option || is_among(first, CONNECTIVES) || is_among(last, CONNECTIVES)
         }
-        Shape::PcsConfig => Shape::begun_by(next).is_none() && !shape::is_caption(next) && !shape::is_sentence(next),
+        Shape::PcsConfig => {
+            Shape::begun_by(next).is_none() && !crate::line::is_caption(next) && !crate::line::is_sentence(next)
+        }
         Shape::Status => !status::begins_line(next) && !next.contains(" configured") && !next.starts_with("- "),
         _ => false,
     }

@@ -1,10 +1,9 @@
 //! Scores that Pacemaker's schema refuses, in whichever form they were written.
 
 use base::diagnostic::{Diagnostic, Severity};
-use base::words::nearest;
 use input::element::{Attribute, Element};
 
-use crate::text::is_score;
+use crate::text::{is_score, is_slip};
 
 /// More errors than this would bury the answer.
 const MOST_NAMED: usize = 100;
@@ -27,13 +26,4 @@ fn is_bad(attribute: &Attribute) -> bool {
         "score-attribute" => is_slip(&attribute.value) && !attribute.value.is_empty(),
         _ => false,
     }
-}
-
-/// Whether this was plainly meant for a score. Any other word might be a private value that has slipped out of place.
-pub(crate) fn is_slip(value: &str) -> bool {
-    let magnitude = value.trim_start_matches(['+', '-']).to_ascii_uppercase();
-    let is_numeric = magnitude.starts_with(|c: char| c.is_ascii_digit())
-        && magnitude.chars().all(|c| "0123456789OIL.,K".contains(c));
-    value.len() <= 12
-        && (is_numeric || magnitude == "INF" || magnitude == "INFINITY" || nearest(&magnitude, ["INFINITY"]).is_some())
 }

@@ -1,8 +1,9 @@
 //! One file: each form in it goes to its own module, and all else is replaced.
 
 use base::diagnostic::Diagnostic;
+use input::line::is_script_setting;
 use input::margin::Lines;
-use input::shape::{Shape, is_script_setting};
+use input::shape::Shape;
 use input::split::{Parts, split, without_margins};
 use input::{Input, PacemakerInput, Source, unfold};
 use swarm::read::lines;

@@ -69,7 +69,7 @@ pub(super) fn redact(text: &str, covered: &[bool], judge: &mut Judge, edits: &mu
         }
         if covered[bytes.clone()].contains(&true) {
             redact_beside_content(text, bytes, covered, judge, edits);
-        } else if shape::is_script_setting(words) && redact_assignment(text, bytes.clone(), judge, edits) {
+        } else if input::line::is_script_setting(words) && redact_assignment(text, bytes.clone(), judge, edits) {
         } else if words.starts_with('#') && !words.starts_with("#!") && !shape::runs_tool(words[1..].trim_start()) {
             redact_comment(text, bytes, judge, edits);
         } else if says_something(words) {
@@ -111,7 +111,7 @@ fn stand_in(line: &Line<'_>) -> String {
         "#!/bin/sh".to_owned()
     } else if shape::is_change(command) && command != words {
         format!("# {MASK}")
-    } else if shape::runs_tool(command) && !shape::is_sentence(command) && !shape::holds_change(command) {
+    } else if shape::runs_tool(command) && !input::line::is_sentence(command) && !shape::holds_change(command) {
         let kept: Vec<&str> =
             shape::invoked(command).split(' ').take_while(|word| TOOL_WORDS.contains(word)).take(4).collect();
         let tool = kept.join(" ");
@@ -123,7 +123,7 @@ fn stand_in(line: &Line<'_>) -> String {
         format!("# {MASK}")
     } else if line.role == LineKind::Text && shape::is_chatter(words) {
         format!("$ {MASK}")
-    } else if line.role == LineKind::Text && shape::is_sentence(words) {
+    } else if line.role == LineKind::Text && input::line::is_sentence(words) {
         "Redacted.".to_owned()
     } else {
         MASK.to_owned()

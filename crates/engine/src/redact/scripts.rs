@@ -4,9 +4,10 @@
 
 use base::shell::{Dialect, shell_word};
 use base::words::is_among;
-use input::script::lines::{is_chore, is_tool};
+use input::line::DECLARATIONS;
 use input::script::{Certainty, Command, Passage, ScriptWord, Shell, Writing};
-use input::shape::{DECLARATIONS, Shape};
+use input::script_line::{is_chore, is_tool};
+use input::shape::Shape;
 use input::{Input, Source};
 
 use super::edits::Edits;

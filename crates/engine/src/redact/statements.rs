@@ -7,8 +7,9 @@ use base::diagnostic::Diagnostic;
 use base::privacy::{Setting, is_public, is_public_attribute};
 use base::shell::Dialect;
 use input::element::Element;
-use input::script::lines::program;
-use input::shape::{Shape, begins_crmsh_line, is_script_setting};
+use input::line::is_script_setting;
+use input::script_line::program;
+use input::shape::{Shape, begins_crmsh_line};
 use pacemaker_forms::TextReading;
 
 use super::cib::{judge_tree, redact_between_tags};

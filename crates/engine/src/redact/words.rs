@@ -28,7 +28,7 @@ pub(super) fn commands(
     let mut commands: Vec<Vec<Word>> = Vec::new();
     for statement in &statements {
         commands.push(words(statement, dialect));
-        let is_crm = statement.words.iter().any(|word| input::script::lines::program(&word.text) == "crm");
+        let is_crm = statement.words.iter().any(|word| input::script_line::program(&word.text) == "crm");
         if let Some(StandardInput::Document { bytes, .. }) = statement.input.as_ref().filter(|_| is_crm) {
             let typed = Lexer::new(text, bytes.clone(), FileId::default(), Dialect::Crmsh).statements(DOCKER_WORDS)?;
             commands.extend(typed.iter().map(|statement| words(statement, Dialect::Crmsh)));

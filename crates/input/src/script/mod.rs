@@ -3,7 +3,6 @@
 //! Variables are replaced, loops and functions unrolled, and `sudo`, `ssh` and their kin seen through.
 
 mod expand;
-pub mod lines;
 mod patchwork;
 mod run;
 mod syntax;
@@ -146,7 +145,7 @@ impl Command {
 
     /// Without its directory. It is empty if the command only assigns.
     pub fn program(&self) -> Text {
-        self.invocation().first().map(|word| lines::program(&word.text()).into()).unwrap_or_default()
+        self.invocation().first().map(|word| crate::script_line::program(&word.text()).into()).unwrap_or_default()
     }
 
     /// The command by itself, on one line but for its input.

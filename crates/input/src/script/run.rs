@@ -12,13 +12,14 @@ use base::span::Span;
 use base::words::is_among;
 
 use super::expand::{Unknowns, Variables};
-use super::lines::is_tool;
 use super::patchwork::Patchwork;
 use super::syntax::{Feed, Node, NodeKind, Simple, UNKNOWN_ROUNDS, parse};
 use super::wrappers::{Unwrapped, unwrap};
 use super::{Certainty, Command, Passage, Piece, PieceKind, ScriptWord, Writing};
 use crate::Source;
-use crate::shape::{DECLARATIONS, Shape};
+use crate::line::DECLARATIONS;
+use crate::script_line::is_tool;
+use crate::shape::Shape;
 
 /// What a script has defined so far, which its later parts see.
 #[derive(Default)]

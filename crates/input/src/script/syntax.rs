@@ -12,7 +12,7 @@ use base::span::Span;
 use base::words::is_among;
 
 use super::{Certainty, Piece, PieceKind, ScriptWord};
-use crate::shape::is_assignment;
+use crate::line::is_assignment;
 
 pub(super) struct Node {
     pub kind: NodeKind,

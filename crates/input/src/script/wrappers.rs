@@ -4,7 +4,7 @@ use base::Text;
 use base::words::is_among;
 
 use super::ScriptWord;
-use super::lines::program;
+use crate::script_line::{PREFIXES, program};
 
 /// What a command comes to once its wrappers are seen through.
 pub(super) enum Unwrapped {
@@ -14,22 +14,8 @@ pub(super) enum Unwrapped {
     Shell { host: Option<Text>, script: Vec<ScriptWord> },
 }
 
-/// The programs that run the rest of their words, with their flags that take a value.
-const PREFIXES: &[(&str, &[&str])] = &[
-    ("sudo", &["-u", "-g", "-h", "-p", "-C", "-D", "-R", "-T", "-U", "--user", "--group"]),
-    ("env", &["-u", "-C"]),
-    ("timeout", &["-k", "-s"]),
-    ("time", &[]),
-    ("nohup", &[]),
-    ("exec", &[]),
-    ("!", &[]),
-];
 const SSH_FLAGS_WITH_VALUE: &[&str] =
     &["-B", "-b", "-c", "-D", "-E", "-e", "-F", "-I", "-i", "-J", "-L", "-l", "-m", "-O", "-o", "-p", "-R", "-S", "-W"];
-
-pub(super) fn is_wrapper(name: &str) -> bool {
-    is_among(name, &["ssh", "su", "bash", "sh", "eval"]) || PREFIXES.iter().any(|(prefix, _)| *prefix == name)
-}
 
 pub(super) fn unwrap(words: Vec<ScriptWord>) -> Unwrapped {
     let (mut assignments, mut rest) = (Vec::new(), words.as_slice());

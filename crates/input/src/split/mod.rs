@@ -238,7 +238,7 @@ impl<'a> Splitter<'a> {
 
     /// Whether this is a key that stack files do not have, but that the next line shows to be YAML.
     fn opens_yaml(&self, line: Line<'_>) -> bool {
-        let is_key = |line: &Line<'_>| line.role == LineKind::Text && shape::is_lowercase_key(line.words());
+        let is_key = |line: &Line<'_>| line.role == LineKind::Text && crate::line::is_lowercase_key(line.words());
         is_key(&line) && self.line(line.next).is_some_and(|next| is_key(&next) && next.depth == line.depth)
     }
 

@@ -10,7 +10,7 @@ use base::words::{is_among, prefix};
 
 use super::{PROSE_KEPT, Splitter, Stretch};
 use crate::margin::{Line, LineKind, Lines};
-use crate::script::lines::{document_opened_by, function_defined_by, is_chores, is_syntax, tool_commands};
+use crate::script_line::{document_opened_by, function_defined_by, is_chores, is_syntax, tool_commands};
 use crate::shape::{self, Shape};
 use crate::{cut_short, tools};
 
@@ -87,7 +87,7 @@ fn shape_of(words: &str) -> Option<Shape> {
 /// Whether this follows a `# ` as a command would, and not as a comment that happens to look like one.
 fn follows_roots_prompt(command: &str) -> bool {
     (command.starts_with("for ") && command.contains(';') && is_syntax(command))
-        || shape::is_script_setting(command)
+        || crate::line::is_script_setting(command)
         || tool_commands(command).any(tools::is_preparation)
         || document_opened_by(command).is_some()
 }
@@ -184,7 +184,7 @@ impl<'a> Splitter<'a> {
             Shape::PcsCommands | Shape::DockerCommands if words.starts_with('#') => false,
             Shape::PcsCommands | Shape::DockerCommands => {
                 let is_marked = || inline_commands(prefix(words, limits::NAME.most)).next().is_some();
-                let is_prose = || (within == Shape::PcsCommands && shape::is_sentence(words)) || is_marked();
+                let is_prose = || (within == Shape::PcsCommands && crate::line::is_sentence(words)) || is_marked();
                 document_opened_by(words).is_some()
                     || self.opens_environment(line)
                     || (!is_script() && (is_prose() || words.ends_with(" {")))

@@ -78,7 +78,7 @@ pub(crate) struct Editor<'a> {
     /// A limit that has been passed.
     pub refusal: Option<Diagnostic>,
     pub(super) shadows: Shadows,
-    pub(super) is_survey: bool,
+    pub(crate) is_survey: bool,
     /// The commands that lacked something, which a later listing may show to have been there.
     lacking: Vec<(&'static str, Text, Span)>,
     /// Where each id was last listed.
@@ -86,7 +86,7 @@ pub(crate) struct Editor<'a> {
 }
 
 impl Editor<'_> {
-    pub(super) fn new(mut cib: Element, premises: Premises) -> Self {
+    pub(crate) fn new(mut cib: Element, premises: Premises) -> Self {
         let mut configuration = std::mem::take(cib.section("configuration"));
         for section in ["crm_config", "nodes", "resources", "constraints"] {
             configuration.section(section);
@@ -132,7 +132,7 @@ impl Editor<'_> {
         self.draft.note_loss(Diagnostic::unread("command-uncertain", self.span, message));
     }
 
-    pub(super) fn note_uncertainties(&mut self, command: &Command) {
+    pub(crate) fn note_uncertainties(&mut self, command: &Command) {
         self.span = command.span;
         if command.certainty == Certainty::Conditional {
             self.doubt("this is taken to have run, though that depends on a condition which whynode cannot judge");
@@ -245,7 +245,7 @@ impl Editor<'_> {
         Ok(())
     }
 
-    pub(super) fn finish(mut self) -> Result<Outcome, Diagnostic> {
+    pub(crate) fn finish(mut self) -> Result<Outcome, Diagnostic> {
         self.close_shadows();
         let mut presupposed = Vec::new();
         for (kind, name, span) in std::mem::take(&mut self.lacking) {

@@ -9,7 +9,7 @@ use super::{Editor, PARTIES, members, named_by};
 use crate::fragment;
 
 impl Editor<'_> {
-    pub(super) fn take_listed(&mut self, section: &str, item: Element, span: Span) {
+    pub(crate) fn take_listed(&mut self, section: &str, item: Element, span: Span) {
         self.defines_nodes |= section == "nodes";
         self.note_listed(&item, span);
         self.adopt(section, item);

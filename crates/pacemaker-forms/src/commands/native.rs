@@ -92,9 +92,9 @@ impl Options {
     }
 }
 
-pub(super) fn run(editor: &mut Editor<'_>, program: &str, arguments: &[Word]) -> Applied {
+pub(crate) fn run(editor: &mut Editor<'_>, program: &str, arguments: &[Word]) -> Applied {
     let line = arguments.iter().fold(program.to_owned(), |line, word| line + " " + &word.text);
-    if input::script::lines::is_tool(program) && program != "docker" && !input::shape::is_change(&line) {
+    if input::script_line::is_tool(program) && program != "docker" && !input::shape::is_change(&line) {
         editor.draft.ignore("arguments", Words::new(arguments).span());
         return Ok(());
     }

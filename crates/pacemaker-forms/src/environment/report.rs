@@ -3,7 +3,7 @@
 use base::span::Span;
 use base::words::is_among;
 use input::environment::REPORT_HEADINGS;
-use input::shape::is_caption;
+use input::line::is_caption;
 use pacemaker_cib::environment::{ListedNode, Origin, QUORUM};
 
 use super::{EnvironmentReading, Excerpt};

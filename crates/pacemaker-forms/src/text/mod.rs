@@ -122,10 +122,22 @@ pub(crate) fn is_score(word: &str) -> bool {
 
 /// Whether a word is meant as a score. One that is none, such as `5OO`, is an error in the finished CIB.
 pub(crate) fn looks_like_score(word: &str) -> bool {
-    is_score(word) || crate::scores::is_slip(word)
+    is_score(word) || is_slip(word)
 }
 
 /// From the start of one to the end of the other.
 pub(crate) fn spanning(first: Span, last: Span) -> Span {
     Span { end: last.end.max(first.end), ..first }
+}
+
+/// Whether this was plainly meant for a score. Any other word might be a private value that has slipped out of place.
+pub(crate) fn is_slip(value: &str) -> bool {
+    let magnitude = value.trim_start_matches(['+', '-']).to_ascii_uppercase();
+    let is_numeric = magnitude.starts_with(|c: char| c.is_ascii_digit())
+        && magnitude.chars().all(|c| "0123456789OIL.,K".contains(c));
+    value.len() <= 12
+        && (is_numeric
+            || magnitude == "INF"
+            || magnitude == "INFINITY"
+            || base::words::nearest(&magnitude, ["INFINITY"]).is_some())
 }

@@ -188,3 +188,33 @@ fn apply_where_possible<'a, T: 'a>(
 ) -> Result<(), Diagnostic> {
     places.map(apply).reduce(|first, next| if next.is_ok() { next } else { first }).unwrap_or(Ok(()))
 }
+
+impl Situation {
+    /// After a split, this is the side that a what-if names, or else the leading one. A [`World`] has them all.
+    pub fn after(&self, changes: &[Change]) -> Result<Situation, Diagnostic> {
+        World::from(self.clone()).after(changes)?.into_situation()
+    }
+
+    /// `pcs resource move` waits until the resource has moved, and then takes its constraint away again.
+    pub(crate) fn after_moves(mut self, moves: &[pacemaker_forms::PassingMove]) -> Situation {
+        for pacemaker_forms::PassingMove { resource, node, span } in moves {
+            let moving = Change::Move { resource: resource.to_string(), node: node.to_string() };
+            let clearing = Change::Disable { constraint: base::prefixes::move_id(resource).into(), service: None };
+            let notice = match self.after(&[moving, Change::Then, clearing]) {
+                Ok(moved) => {
+                    self.cib = moved.cib;
+                    let message = format!(
+                        "{resource} is taken to have moved to {node}; since pcs 0.11, no constraint keeps it there"
+                    );
+                    let remedy = "Write `move-with-constraint` if one does, or name a release that came with pcs 0.10.";
+                    Diagnostic::notice("move-leaves-no-constraint", *span, message).with_remedy(remedy)
+                }
+                Err(refusal) => {
+                    Diagnostic::unread("unread-line", *span, format!("this is left out: {}", refusal.message))
+                }
+            };
+            self.notices.push(notice);
+        }
+        self
+    }
+}

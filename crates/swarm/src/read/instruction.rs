@@ -9,7 +9,7 @@ use base::privacy::is_public_field;
 use base::span::Span;
 use base::words::is_among;
 use input::docker::Verb;
-use input::shape::is_assignment;
+use input::line::is_assignment;
 
 use crate::model::node::{Availability, Role};
 use crate::model::script::NodeEdit;

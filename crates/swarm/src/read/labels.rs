@@ -6,7 +6,7 @@ use base::limits::{SWARM_LABELS, SWARM_NODES};
 use base::span::Span;
 use input::Source;
 use input::docker::{MOST_LABEL_WORDS, is_label_query};
-use input::shape::is_docker_id;
+use input::line::is_docker_id;
 use serde_json::Map;
 
 use crate::model::constraint::LabelOwner;

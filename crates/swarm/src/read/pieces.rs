@@ -8,7 +8,7 @@ use base::limits::{
 use base::span::Span;
 use input::Source;
 use input::docker::Verb;
-use input::script::lines::opens_script;
+use input::script_line::opens_script;
 use input::shape::Shape;
 use input::value::{DataKind, Value};
 

@@ -8,9 +8,10 @@ use base::limits::DOCKER_WORDS;
 use base::shell::Dialect;
 use base::span::Span;
 use base::words::is_among;
-use input::script::lines::is_chore;
+use input::line::{DECLARATIONS, is_assignment};
 use input::script::{Certainty, Command, Piece, PieceKind, ScriptWord};
-use input::shape::{DECLARATIONS, is_assignment, is_chatter};
+use input::script_line::is_chore;
+use input::shape::is_chatter;
 use input::{Source, cut_short};
 
 use crate::model::service::Written;

@@ -11,7 +11,7 @@ use base::span::Span;
 use base::words::is_among;
 use base::{Text, limits};
 use input::Source;
-use input::shape::is_sentence;
+use input::line::is_sentence;
 
 pub(super) use self::failures::{execution, operation};
 use self::lines::{Line, lines};

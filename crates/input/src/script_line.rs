@@ -3,8 +3,7 @@
 use base::shell::name_length;
 use base::words::is_among;
 
-use super::wrappers::is_wrapper;
-use crate::shape::{is_assignment, is_script_setting, is_sentence};
+use crate::line::{is_assignment, is_script_setting, is_sentence};
 
 /// The programs that guides run between the cluster's own, and that change nothing in it.
 const CHORES: &[&str] = &[
@@ -19,6 +18,21 @@ const CHORES: &[&str] = &[
     "unset", "useradd", "usermod", "vgchange", "vgcreate", "vgs", "vi", "vim", "wait", "watch", "wc", "wget", "whoami",
     "yum", "zypper",
 ];
+
+/// The programs that run the rest of their words, with their flags that take a value.
+pub(crate) const PREFIXES: &[(&str, &[&str])] = &[
+    ("sudo", &["-u", "-g", "-h", "-p", "-C", "-D", "-R", "-T", "-U", "--user", "--group"]),
+    ("env", &["-u", "-C"]),
+    ("timeout", &["-k", "-s"]),
+    ("time", &[]),
+    ("nohup", &[]),
+    ("exec", &[]),
+    ("!", &[]),
+];
+
+fn is_wrapper(name: &str) -> bool {
+    is_among(name, &["ssh", "su", "bash", "sh", "eval"]) || PREFIXES.iter().any(|(prefix, _)| *prefix == name)
+}
 
 /// A program's name without its directory.
 pub fn program(word: &str) -> &str {
