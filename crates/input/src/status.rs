@@ -108,7 +108,8 @@ pub fn begins_line(text: &str) -> bool {
     // A replica of a bundle has its address before its agent.
     let has_agent = is_agent(second) || (second.starts_with('(') && is_agent(third));
     let is_operation = first.contains('_') && first.ends_with(|c: char| c.is_ascii_digit());
-    matches!(first, "*" | "+" | "***" | "podman")
+    // pcs passes on the complaints of crm_verify, each after its severity.
+    matches!(first, "*" | "+" | "***" | "podman" | "error:" | "Error:" | "warning:" | "notice:")
         || first.starts_with("====")
         || begins_with_one_of(text, OPENINGS)
         || begins_with_one_of(text, LATER_LINES)

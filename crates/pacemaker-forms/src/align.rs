@@ -19,7 +19,7 @@ const SETS: &[&str] = &["cluster_property_set", "meta_attributes", "instance_att
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Operations {
     All,
-    /// pcs adds those that the agent advises.
+    /// pcs, and crmsh from 4.5 on, add those that the agent advises.
     Chosen,
 }
 

@@ -11,6 +11,7 @@ mod fragment;
 mod mentioned;
 mod outline;
 mod pcs;
+mod presupposed;
 mod scores;
 mod script;
 mod status;
@@ -35,7 +36,7 @@ pub use self::versions::{TwoFiles, read_versions};
 use base::Text;
 use base::diagnostic::{Diagnostic, Severity};
 use base::release::Release;
-use base::span::Span;
+use base::span::{FileId, Span};
 use input::element::Element;
 use input::outline::Extent;
 use input::shape::Shape;
@@ -143,10 +144,14 @@ pub fn read(input: PacemakerInput, behaviours: Option<Behaviours>) -> Result<Rea
     let report = status::Report::read(&input.status, &input.status_documents)?;
     let report = report.map(|report| report.before_change_at(input.last_change));
     let roles = read_roles(&input.roles, &input.variables)?;
+    let pastes = files_about_resources(&input);
     let PacemakerInput { configurations, scores, environment, opening, mut diagnostics, .. } = input;
     let mut settings = Settings::default();
     for source in &environment {
         let reading = read_environment(source)?;
+        if let Some(span) = reading.cut.filter(|_| !pastes.contains(&source.file)) {
+            return Err(input::cut_short(span, "this section is never closed"));
+        }
         settings.extend(&reading.settings);
         diagnostics.extend(reading.diagnostics);
     }
@@ -179,6 +184,14 @@ pub fn read(input: PacemakerInput, behaviours: Option<Behaviours>) -> Result<Rea
         cib.diagnostics.extend_from_slice(&diagnostics);
     }
     Ok(Reading { cibs, scores })
+}
+
+/// In these a part of corosync.conf is a quotation. By itself, it is a file that has lost its end.
+fn files_about_resources(input: &PacemakerInput) -> Vec<FileId> {
+    let texts = input.configurations.iter().flat_map(|it| &it.texts).map(|(_, source)| source);
+    let sources = texts.chain(&input.status).chain(&input.roles).chain(&input.scores).map(|source| source.file);
+    let elements = input.configurations.iter().filter_map(|it| it.elements.first()).chain(&input.status_documents);
+    sources.chain(elements.map(|element| element.span.file)).collect()
 }
 
 /// The CIBs in some decoded texts: none if these are refused, or Swarm's.
@@ -296,7 +309,10 @@ fn complete(
     let behaviours = behaviours.unwrap_or_else(|| Behaviours::of(own_release.unwrap_or_default()));
     let (extent, has_company) = (base.extent, !fragments.is_empty());
     let premises = Premises { pcs: behaviours.pcs(version), crmsh: behaviours.crmsh(version), extent, has_company };
-    let (mut root, mut diagnostics, mut moves) = join(base, fragments, premises)?;
+    let (mut root, mut diagnostics, mut moves) = match report.filter(|_| extent == Extent::Partial) {
+        Some(report) => presupposed::join_after(report, base, fragments, premises)?,
+        None => join(base, fragments, premises, Vec::new())?,
+    };
     environment::tell_of_watchdog(&environment, root.section("configuration"));
     let legacy = upgrade::legacy::find(&root);
     diagnostics.extend(upgrade(&mut root, behaviours));
@@ -319,18 +335,20 @@ fn complete(
     Ok(Document { root, behaviours, own_release, legacy, environment: Arc::new(environment), moves, diagnostics })
 }
 
-/// Each piece is added to those before it, or applied to them if it is a script.
-fn join(
-    base: Piece,
-    fragments: &[Piece],
-    premises: Premises,
-) -> Result<(Element, Vec<Diagnostic>, Vec<PassingMove>), Diagnostic> {
+type Joint = (Element, Vec<Diagnostic>, Vec<PassingMove>);
+
+/// Each piece is added to those before it, or applied to them if it is a script. Scripts find the `lent` resources too.
+fn join(base: Piece, fragments: &[Piece], premises: Premises, mut lent: Vec<Element>) -> Result<Joint, Diagnostic> {
     let (mut cib, mut diagnostics, mut moves) = (None, Vec::new(), Vec::new());
     for piece in std::iter::once(base).chain(fragments.iter().cloned()) {
         diagnostics.extend(piece.diagnostics);
         match (piece.script, &mut cib) {
             (Some(script), _) => {
-                let outcome = script.apply(cib.unwrap_or_else(|| Element::new("cib", Span::NOWHERE)), premises)?;
+                let mut before = cib.unwrap_or_else(|| Element::new("cib", Span::NOWHERE));
+                if !lent.is_empty() {
+                    before.section("configuration").section("resources").children.append(&mut lent);
+                }
+                let outcome = script.apply(before, premises)?;
                 diagnostics.extend(outcome.reading.diagnostics);
                 moves.extend(outcome.moves);
                 cib = Some(outcome.reading.root);

@@ -4,12 +4,12 @@ use base::diagnostic::Diagnostic;
 use base::span::FileId;
 use input::element::Element;
 use input::shape::Shape;
-use input::{Configuration, PacemakerInput, Source};
+use input::{Configuration, PacemakerInput, Source, Typed};
 use itertools::Itertools;
-use pacemaker_cib::behaviour::Behaviours;
+use pacemaker_cib::behaviour::{Behaviours, Crmsh};
 
 use crate::align::{Operations, align};
-use crate::{Document, Reading, read};
+use crate::{Document, Reading, crmsh, read, version_of};
 
 /// What two files are to each other if one of them is only a part of a configuration, or a script.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub fn read_versions(
     behaviours: Option<Behaviours>,
     two_files: TwoFiles,
 ) -> Result<Reading, Diagnostic> {
-    let forms: Vec<Option<Operations>> = input.configurations.iter().map(operations_in).collect();
+    let forms: Vec<Option<Form>> = input.configurations.iter().map(form_of).collect();
     let mut reading = match version_files(&input)[..] {
         [first, second] if two_files == TwoFiles::AreVersions => {
             let later = split_off(&mut input, first, second);
@@ -35,9 +35,15 @@ pub fn read_versions(
         }
         _ => read(input, behaviours)?,
     };
+    let has_old_crmsh = reading.cibs.iter().any(|cib| cib.behaviours.crmsh(version_of(&cib.root)) == Crmsh::V4_4);
     let form = |cib: &Document| {
         let first = cib.root.descendants().find(|element| !element.span.is_nowhere());
-        first.and_then(|element| forms.get(element.span.file.0 as usize).copied().flatten())
+        Some(match (*forms.get(first?.span.file.0 as usize)?)? {
+            Form::Listing => Operations::All,
+            // crmsh adds the operations that an agent advises only from 4.5 on.
+            Form::CrmCommands if has_old_crmsh => Operations::All,
+            Form::CrmCommands | Form::PcsCommands => Operations::Chosen,
+        })
     };
     if let [first, second] = &mut reading.cibs[..] {
         match (form(first), form(second)) {
@@ -51,10 +57,29 @@ pub fn read_versions(
     Ok(reading)
 }
 
+#[derive(Clone, Copy)]
+enum Form {
+    Listing,
+    CrmCommands,
+    /// Or the role, which runs them.
+    PcsCommands,
+}
+
 /// Nothing for XML, which leaves nothing to the tools.
-fn operations_in(file: &Configuration) -> Option<Operations> {
-    let is_listing = file.texts.iter().any(|(shape, _)| *shape != Shape::PcsCommands);
-    file.elements.is_empty().then_some(if is_listing { Operations::All } else { Operations::Chosen })
+fn form_of(file: &Configuration) -> Option<Form> {
+    let is_all_typed = |source: &Source| {
+        let statements = crmsh::statements(source, &file.typed);
+        statements.is_ok_and(|all| all.iter().all(|it| Typed::at(&file.typed, it.span).is_some()))
+    };
+    let is_listing = file.texts.iter().any(|(shape, source)| match shape {
+        Shape::PcsCommands => false,
+        Shape::Crmsh => file.typed.is_empty() || !is_all_typed(source),
+        _ => true,
+    });
+    let mut words = file.texts.iter().flat_map(|(_, source)| source.text.split(|c: char| !c.is_ascii_alphanumeric()));
+    let runs_pcs = file.texts.is_empty() || words.any(|word| word.eq_ignore_ascii_case("pcs"));
+    let commands = if runs_pcs { Form::PcsCommands } else { Form::CrmCommands };
+    file.elements.is_empty().then_some(if is_listing { Form::Listing } else { commands })
 }
 
 /// The files that hold a configuration, with all the role's as one; or else those that hold a status.

@@ -140,3 +140,24 @@ fn any_two_forms_are_compared() {
     assert!(diff(script, &script.replace("ash=5", "ash=1")).contains(&"a".to_owned()));
     assert!(diff(STATUS, &STATUS.replace("Started damson", "Started quince")).contains(&"shop".to_owned()));
 }
+
+#[test]
+fn commands_of_crmsh_take_the_advised_operations_and_its_listing_does_not() {
+    let live = r#"<cib><configuration><nodes><node id="1" uname="ash"/></nodes><resources>
+        <primitive id="a" class="ocf" provider="pacemaker" type="Dummy"><operations>
+        <op id="a-start-0s" name="start" interval="0s" timeout="20s"/></operations></primitive>
+        </resources><constraints/></configuration><status/></cib>"#;
+    let differs = |before: &str| diff(&format!("{before}primitive a ocf:pacemaker:Dummy\n"), live).len();
+    assert_eq!(differs("crm(live)configure# "), differs("crm configure "));
+    assert!(differs("") > differs("crm configure "));
+
+    let old = live.replace(
+        "<nodes>",
+        r#"<crm_config><cluster_property_set id="o">
+        <nvpair id="v" name="dc-version" value="2.0.5"/></cluster_property_set></crm_config><nodes>"#,
+    );
+    let by_pcs = diff("pcs resource create a ocf:pacemaker:Dummy\n", &old);
+    let by_crm = diff("crm configure primitive a ocf:pacemaker:Dummy\n", &old);
+    let tells_of_start = |differences: &[String]| differences.iter().any(|it| it.contains("start"));
+    assert!(tells_of_start(&by_crm) && !tells_of_start(&by_pcs), "{by_crm:?} {by_pcs:?}");
+}

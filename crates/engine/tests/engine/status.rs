@@ -335,3 +335,25 @@ fn what_is_only_mentioned_by_the_name_of_a_clone_runs_everywhere() {
     let script = "pcs resource create web lsb:web\npcs constraint order locks-clone then web\n";
     assert_eq!(actions(&[script]).iter().filter(|action| action.starts_with("Start locks-clone")).count(), 2);
 }
+
+#[test]
+fn commands_change_what_only_a_status_before_them_lists() {
+    let listed = status(&format!("{FENCE} a\t(lsb:a):\tStarted fir\n b\t(lsb:b):\tStopped (disabled)\n"), "");
+    let after = |command: &str| format!("{listed}\n[root@ash ~]# pcs resource {command}\n");
+    let unread = |text: &str| open(&[text]).doubt().unwrap().unread;
+    assert_eq!(actions(&[&after("disable a")]), ["Stop a fir"]);
+    assert!(actions(&[&after("enable b")]).iter().any(|action| action.starts_with("Start b")));
+    assert_eq!(["disable a", "enable b", "disable c", "delete a"].map(|it| unread(&after(it))), [0, 0, 1, 1]);
+}
+
+#[test]
+fn the_errors_that_pcs_passes_on_are_not_wrapped_lines() {
+    for severity in ["error", "Error", "warning"] {
+        let text = format!(
+            "WARNINGS:\nNo stonith devices and stonith-enabled is not false\n\
+             {severity}: the first complaint is long enough to reach the margin of a mail\n\
+             {severity}: a second one\n\nNode List:\n  * OFFLINE: [ ash fir ]\n"
+        );
+        assert!(!codes(&[&text]).contains(&"wrapped-line".to_owned()), "{severity}");
+    }
+}

@@ -35,11 +35,9 @@ impl Conf {
         !self.open.is_empty()
     }
 
-    pub(super) fn finish(&self) -> Result<(), Diagnostic> {
-        match self.open.last() {
-            Some(&(_, span)) => Err(input::cut_short(span, "this section is never closed")),
-            None => Ok(()),
-        }
+    /// Gives up the open sections, and tells where the innermost began.
+    pub(super) fn abandon(&mut self) -> Option<Span> {
+        std::mem::take(self).open.last().map(|&(_, span)| span)
     }
 
     pub(super) fn line(&mut self, line: Excerpt<'_>, reading: &mut EnvironmentReading) -> Result<(), Diagnostic> {

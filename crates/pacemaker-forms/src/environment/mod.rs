@@ -1,5 +1,6 @@
 //! corosync.conf, the reports and listings about quorum, and SBD's settings.
 
+mod abridged;
 pub(crate) mod commands;
 mod conf;
 mod keys;
@@ -17,6 +18,8 @@ pub use self::keys::is_plain_setting;
 pub(crate) use self::keys::is_read;
 use crate::{mentioned, set_of};
 
+const MOST_FINDINGS: usize = 100;
+
 #[derive(Debug, Default)]
 pub struct EnvironmentReading {
     pub settings: Settings,
@@ -25,6 +28,8 @@ pub struct EnvironmentReading {
     /// The values on which no answer depends, with what they are about.
     pub ignored: Vec<(&'static str, Span)>,
     pub comments: Vec<Span>,
+    /// The first section that is never closed, with no mark of an omission to account for that.
+    pub cut: Option<Span>,
 }
 
 /// Some words of the text, and where they stand.
@@ -54,6 +59,7 @@ impl<'a> Excerpt<'a> {
 struct Reader {
     reading: EnvironmentReading,
     conf: conf::Conf,
+    section: Option<abridged::Section>,
     report: report::Report,
 }
 
@@ -69,21 +75,35 @@ pub(crate) fn read_part(text: &str, span: Span) -> Result<EnvironmentReading, Di
         reader.line(whole.part(line))?;
         limits::NODES.check(reader.reading.settings.nodes.len(), whole.part(line).span)?;
     }
-    reader.conf.finish().map(|()| reader.reading)
+    reader.end_section();
+    Ok(reader.reading)
 }
 
 impl Reader {
     fn line(&mut self, line: Excerpt<'_>) -> Result<(), Diagnostic> {
+        if abridged::begins_another(line.text) {
+            self.end_section();
+        }
         if line.text.starts_with('#') {
             self.reading.comments.push(line.span);
         } else if self.conf.is_open() || conf::opens_section(line.text) || line.text == "}" {
+            self.section.get_or_insert_with(|| abridged::Section::after(&self.reading)).add(line);
             self.conf.line(line, &mut self.reading)?;
+            if !self.conf.is_open() {
+                self.end_section();
+            }
         } else if let Some((name, value)) = line.split_once('=').filter(|_| is_sbd_setting(line.text)) {
             self.sbd_setting(name.text.trim_start_matches("export "), value, line.span);
         } else {
             self.report.line(line, &mut self.reading);
         }
         Ok(())
+    }
+
+    fn end_section(&mut self) {
+        if let Some(section) = self.section.take() {
+            section.end(self.conf.abandon(), &mut self.reading);
+        }
     }
 
     fn sbd_setting(&mut self, name: &str, written: Excerpt<'_>, span: Span) {
@@ -124,7 +144,6 @@ impl EnvironmentReading {
     }
 
     fn unread(&mut self, span: Span, reason: &str) {
-        const MOST_FINDINGS: usize = 100;
         let is_full = self.diagnostics.len() >= MOST_FINDINGS;
         if let Some(last) = self.diagnostics.last_mut().filter(|_| is_full) {
             last.message = "many lines here are left out, because they cannot be read".into();

@@ -13,7 +13,7 @@ use super::definitions::{definitions, set_meta};
 use super::report::{Entry, Heading, Instance, Listing, Presence, Report};
 use crate::{mentioned, meta};
 
-pub(super) const CONFIGURATION_REMEDY: &str =
+pub(crate) const CONFIGURATION_REMEDY: &str =
     "Add the output of `crm configure show` or `pcs config`, or give that of `cibadmin -Q`.";
 
 impl Report {

@@ -23,6 +23,7 @@ use pacemaker_cib::coverage::Coverage;
 use pacemaker_cib::shown::{FENCING_QUERY, Shown};
 use rustc_hash::FxHashSet;
 
+pub(crate) use self::lend::CONFIGURATION_REMEDY;
 pub(crate) use self::report::Report;
 use self::report::{Listing, Presence};
 pub use self::text::{StatusLine, status_lines};
@@ -38,6 +39,11 @@ impl Report {
     /// Notes where the last command that changes the cluster stands.
     pub(crate) fn before_change_at(self, change: Option<Span>) -> Report {
         Report { is_outdated: change > Some(self.span), ..self }
+    }
+
+    /// Each top-level resource that it lists, as a configuration would define it.
+    pub(crate) fn resources(&self) -> Vec<Element> {
+        definitions::definitions(self, &[])
     }
 
     /// A configuration that is only a part takes what it lacks from the report.

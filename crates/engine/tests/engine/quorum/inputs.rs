@@ -189,3 +189,21 @@ fn a_device_that_casts_no_vote_for_a_quorate_cluster_saves_nobody() {
     assert_eq!([web(&[&cib, REPORT], "crash c"), web(&[&cib, &silent], "crash c")], ["a", ""]);
     assert_eq!([REPORT, &silent, &silent.replace("Quorate Qdevice", "Qdevice")].map(warns), [false, true, false]);
 }
+
+#[test]
+fn an_abridged_section_in_a_paste_costs_only_itself() {
+    let cib = cluster(3, POWER);
+    let doubts = |paste: &str| open(&[paste]).summary().unwrap().doubt.is_some();
+    for totem in ["totem {\n  interface {\n    ...\n  }\n", "totem {\n  ...\n}\n", "totem {\n  version: 2\n"] {
+        let paste = format!("{cib}\n{totem}{CONF}");
+        assert!(!doubts(&paste) && !doubts(&format!("{totem}\n{cib}")), "{totem}");
+        assert!(codes(&open(&[&paste]).notices().unwrap()).contains(&"section-abridged"));
+        assert_eq!(web(&[&paste], "crash b; crash c"), "a");
+    }
+    let nodes = "nodelist {\n  node {\n    name: walnut\n    ring0_addr: 10.9.8.1\n  }\n  ...\n";
+    for section in [nodes, "quorum {\n  two_node: 1\n", "totem {\n  ...\n  pcs resource disable web\n"] {
+        assert!(doubts(&format!("{cib}\n{section}")), "{section}");
+    }
+    let redacted = redact([File::new("paste", format!("{cib}\n{nodes}"))], &RedactOptions::default()).unwrap();
+    assert!(!redacted.files[0].text.contains("walnut") && !redacted.files[0].text.contains("10.9"));
+}
