@@ -8,6 +8,8 @@ import { notice, openTab, side } from "../state/view";
 import type { OpenArchive } from "../workspace/history";
 import { beginCluster } from "./admit";
 
+const FILES_AT_ONCE = 50;
+
 function nameOf([first, ...others]: DiskFile[]): string {
   const folder = first?.path?.split("/")[0];
   return folder ?? (others.length > 0 ? `${others.length + 1} files` : (first?.file.name ?? ""));
@@ -31,6 +33,15 @@ export async function openArchive(files: DiskFile[]): Promise<void> {
       remedy: finding?.remedy,
     };
   }
+}
+
+/** A browser waits for the disk when a file is first looked at, so thousands at once would freeze the page. */
+export async function lookAt(files: File[]): Promise<DiskFile[]> {
+  for (const [position, file] of files.entries()) {
+    void file.lastModified;
+    if (position % FILES_AT_ONCE === FILES_AT_ONCE - 1) await new Promise((done) => setTimeout(done));
+  }
+  return files.map((file) => ({ file, path: file.webkitRelativePath || undefined }));
 }
 
 /** Every file under a folder that was dropped. */

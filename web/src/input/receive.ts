@@ -12,7 +12,7 @@ import { type InputFile, isBlank } from "../workspace/files";
 import { markSaved } from "../workspace/saved";
 import { filled, isExample, replaceFile } from "../workspace/workspace";
 import { add, admit, beginCluster, showAnswerTo } from "./admit";
-import { filesUnder, openArchive } from "./archives";
+import { filesUnder, lookAt, openArchive } from "./archives";
 import { readFile, readPaste, requireFewLines } from "./read";
 
 /** A paste of more lines in an untouched example is the user's own cluster, even if it is only a part of one. */
@@ -124,7 +124,7 @@ async function isArchive(files: DiskFile[], purpose: Purpose): Promise<boolean> 
 export async function receiveFiles(given: File[], purpose: Purpose): Promise<void> {
   if (given.length === 0) return;
   await inTurn("What was opened", async () => {
-    const onDisk = given.map((file) => ({ file, path: file.webkitRelativePath || undefined }));
+    const onDisk = await lookAt(given);
     if (await isArchive(onDisk, purpose)) return openArchive(onDisk);
     const incoming: Incoming[] = [];
     // By number, since pe-input-9 comes before pe-input-10.

@@ -50,10 +50,6 @@ function NoRollout({ headline }: { headline: string }) {
   return (
     <Empty title={headline.replaceAll("`", "")}>
       <p>
-        To see one, give the services as they run, and then the changed stack file or a{" "}
-        <code>docker service update</code> command.
-      </p>
-      <p>
         <button type="button" onClick={() => draftChange("force-update")}>
           Try a forced update
         </button>
