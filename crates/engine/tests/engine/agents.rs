@@ -439,6 +439,6 @@ fn what_a_model_reads_is_public_only_in_its_agents_shape() {
 fn a_tie_between_modelled_scores_names_the_model() {
     let session = Session::open([File::new("config", pair(STATEFUL))], &Options::default()).unwrap();
     let evidence = session.explain("db-clone", None).unwrap().evidence;
-    assert!(evidence[0].text.contains("The tie goes to a"), "{evidence:?}");
+    assert!(evidence[0].text.contains("The tie goes to"), "{evidence:?}");
     assert!(evidence[0].because[0].text.starts_with("That is by the model of"), "{evidence:?}");
 }

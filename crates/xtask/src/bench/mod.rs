@@ -42,15 +42,23 @@ pub(crate) struct Settings {
     /// Leave out the wasm and the page
     #[arg(long = "no-wasm", action = clap::ArgAction::SetFalse)]
     times_wasm: bool,
-    /// Time only `history` on a series, with the release program that is there
+    /// Time only this part, with the release program that is there
     #[arg(long)]
-    series: bool,
+    only: Option<Part>,
+}
+
+#[derive(Clone, clap::ValueEnum)]
+enum Part {
+    Series,
+    Swarm,
 }
 
 pub(crate) fn run(mut settings: Settings) -> Result {
     fs::create_dir_all(FOLDER)?;
-    if settings.series {
-        return series::run();
+    match settings.only {
+        Some(Part::Series) => return series::run(),
+        Some(Part::Swarm) => return swarm(),
+        None => {}
     }
     if settings.cibs.is_empty() {
         settings.cibs = vec![generate_cib(8, 40)?, generate_cib(32, 300)?];
