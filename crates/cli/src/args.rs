@@ -76,7 +76,11 @@ pub(crate) enum Command {
         shell: clap_complete::Shell,
     },
     /// Print the man page
-    Man,
+    Man {
+        /// Print one of the manual's references instead
+        #[arg(long, hide = true)]
+        markdown: Option<Reference>,
+    },
     /// Print the licences of whynode and of all that it bundles
     #[command(alias = "licenses")]
     Licences,
@@ -287,6 +291,12 @@ pub(crate) struct PageArgs {
     /// Write the page here, and open nothing; `-` is standard output
     #[arg(value_name = "FILE")]
     pub output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Reference {
+    Commands,
+    Findings,
 }
 
 /// Declares the values of a flag that stands for one of the engine's enums.

@@ -47,7 +47,9 @@ pub(crate) fn run(command: &Command) -> ExitStatus {
         Command::Page(args) => conclude(page::run(args.output.as_deref()), &Files::default()),
         Command::Completions { shell } => conclude(manual::completions(*shell), &Files::default()),
         Command::Licences => conclude(manual::licences(), &Files::default()),
-        Command::Man => conclude(manual::man_page(), &Files::default()),
+        Command::Man { markdown } => {
+            conclude(markdown.map_or_else(manual::man_page, crate::reference::print), &Files::default())
+        }
     }
 }
 

@@ -9,6 +9,7 @@ use clap_mangen::roff::{Roff, bold, italic, roman};
 
 use crate::args::Cli;
 use crate::carried::LICENCES;
+use crate::findings::TOPICS;
 use crate::{CommandFailure, ExitStatus, Result, console};
 
 pub(crate) fn completions(shell: Shell) -> Result {
@@ -40,6 +41,7 @@ fn write_man_page(page: &mut Vec<u8>) -> io::Result<()> {
     man.render_description_section(page)?;
     commands(program.clone()).to_writer(page)?;
     man.render_options_section(page)?;
+    findings().to_writer(page)?;
     let mut notes = Roff::new();
     let closing = program.get_after_help().map(ToString::to_string).unwrap_or_default();
     notes.control("SH", ["NOTES"]).control("nf", []).text([roman(closing)]).control("fi", []).to_writer(page)
@@ -64,6 +66,19 @@ fn commands(mut program: Command) -> Roff {
             roff.control("TP", []).text([bold(name), italic(value.join(" "))]).text([roman(help)]);
         }
         roff.control("RE", []);
+    }
+    roff
+}
+
+fn findings() -> Roff {
+    let mut roff = Roff::new();
+    roff.control("SH", ["FINDINGS"]);
+    for topic in TOPICS {
+        roff.control("SS", [topic.title]);
+        for entry in topic.entries {
+            roff.control("TP", []).text([bold(entry.code)]);
+            roff.text([roman(format!("{} Remedy: {}", entry.meaning, entry.remedy))]);
+        }
     }
     roff
 }

@@ -38,6 +38,8 @@ enum Chore {
     Test { suites: Vec<test::Suite> },
     /// Run rustfmt, clippy, Biome and tsc, and tell whether THIRD-PARTY-LICENSES is stale
     Lint,
+    /// Bring the manual's generated references and shown output up to date
+    Manual,
     /// Write THIRD-PARTY-LICENSES, as `build` does too
     Licences,
     /// Make target/dist/, and try the ways of installing: by default all
@@ -62,6 +64,7 @@ fn run(chore: Chore) -> Result {
         Chore::Build { .. } => page::publish(),
         Chore::Test { suites } => test::run(or_all(&suites)),
         Chore::Lint => test::lint(),
+        Chore::Manual => test::update_manual(),
         Chore::Licences => licences::write(),
         Chore::Package { forms } => package::run(or_all(&forms)),
         Chore::Record(request) => record::run(&request),

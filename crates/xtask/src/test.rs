@@ -36,6 +36,12 @@ pub(crate) fn lint() -> Result {
     tools.command("npm", ["run", "--silent", "lint"]).run_within(10)
 }
 
+/// The tests that hold the manual to the program rewrite it when `UPDATE` is set.
+pub(crate) fn update_manual() -> Result {
+    let mut test = Tools::new()?.command("cargo", ["test", "--workspace", "--test", "cli", "manual::"]);
+    test.env("UPDATE", "1").run_within(30)
+}
+
 fn wasm(tools: &Tools) -> Result {
     tools.require_wasm()?;
     tools.require_browsers()?;

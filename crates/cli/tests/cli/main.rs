@@ -8,6 +8,7 @@ mod archives;
 mod files;
 mod live;
 mod manners;
+#[cfg(unix)]
 mod manual;
 mod rendering;
 #[cfg(unix)]

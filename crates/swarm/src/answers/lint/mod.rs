@@ -1,4 +1,4 @@
-//! Checks of a Swarm configuration. docs/findings/swarm.md lists them.
+//! Checks of a Swarm configuration. docs/findings.md lists them.
 
 pub mod catalogue;
 pub mod constraints;
