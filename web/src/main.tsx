@@ -9,6 +9,7 @@ import { listenForInput, receiveShared } from "./input/receive";
 import { isShared } from "./share/format";
 import { followArchive } from "./state/archive";
 import { followWorkspace } from "./state/cluster";
+import { keepFocus } from "./ui/focus";
 import { App } from "./views/App";
 import { listenForUndo } from "./views/Undo";
 import { beginHistory } from "./workspace/history";
@@ -31,6 +32,7 @@ followWorkspace();
 followArchive();
 listenForInput();
 listenForUndo();
+keepFocus();
 addEventListener("beforeunload", (event) => {
   if (hasUnsavedWork()) event.preventDefault();
 });

@@ -6,11 +6,11 @@ import { useAnswer } from "../state/answer";
 import { cluster } from "../state/cluster";
 import { choose, openTab, type Selection, tab } from "../state/view";
 import { Answered } from "../ui/findings";
-import { SourceLink } from "../ui/links";
+import { SourceLink, TryButton } from "../ui/links";
 import { OUTCOMES, VERDICTS } from "../ui/looks";
-import { Sign } from "../ui/text";
+import { Sign, Words } from "../ui/text";
 import { draftChange } from "../whatif/ChangeDialog";
-import { addChanges, scheduler } from "../workspace/workspace";
+import { scheduler } from "../workspace/workspace";
 import { ExplanationView } from "./Explanation";
 import { FixFinder } from "./Fixes";
 import { StepList } from "./Steps";
@@ -24,20 +24,26 @@ export function Details({ chosen }: { chosen: Selection }) {
   useEffect(() => {
     if (document.activeElement?.closest(".answers")) bar.current?.scrollIntoView({ block: "nearest" });
   }, [chosen.row, node, !table]);
-  if (!table) return <section class="details" aria-label="Why" />;
+  if (!table) return <section class="details" aria-label="Why" tabIndex={-1} />;
   const row = chosen.row === null ? undefined : table.rows[0];
   const position = table.columns.findIndex((column) => column.name === node);
   const [column, cell] = [table.columns[position], row?.cells[position]];
   const subject = row ? row.subject : chosen.row;
   return (
-    <section class="details" aria-label="Why">
+    <section class="details" aria-label="Why" tabIndex={-1}>
       <div class="details-bar" ref={bar}>
-        <h2>{[row && titleOf(row), row ? null : chosen.row, node].filter(Boolean).join(" on ")}</h2>
+        <h2>
+          <Words text={[row ? titleOf(row) : chosen.row, node].filter(Boolean).join(" on ")} />
+        </h2>
         <Standing row={row} column={column} cell={cell} />
         <SourceLink place={(row ?? column)?.place ?? null} />
-        <span class="spring" />
-        {subject && <OtherViews />}
-        <button type="button" class="quiet" aria-label="Close the details" onClick={() => choose(null)}>
+        <button
+          type="button"
+          class="quiet"
+          aria-label="Close the details"
+          title="Close (Esc)"
+          onClick={() => choose(null)}
+        >
           ✕
         </button>
       </div>
@@ -47,6 +53,7 @@ export function Details({ chosen }: { chosen: Selection }) {
           {subject && <Why subject={subject} node={node} />}
           {!subject && node && scheduler.value === "pacemaker" && <Why subject={node} node={node} />}
           {subject && node && cell && <FixFinder subject={subject} node={node} cell={cell} />}
+          {subject && <OtherViews />}
         </div>
         {row && column && cell && <StepList row={row.key} column={column.name} cell={cell} />}
         {(subject || !row) && <Offers subject={subject} node={node} />}
@@ -82,9 +89,11 @@ function OtherViews() {
   const view = isSwarm ? "filters" : "graph";
   if (tab.value === view) return null;
   return (
-    <button type="button" class="link" onClick={() => openTab(view)}>
-      Its {view}
-    </button>
+    <p>
+      <button type="button" class="link more" onClick={() => openTab(view)}>
+        Its {view}
+      </button>
+    </p>
   );
 }
 
@@ -104,9 +113,9 @@ function Offers({ subject, node }: { subject: string | null; node: string | null
     <div class="offers">
       <h3>What if</h3>
       {offers.map(({ label, changes }) => (
-        <button key={label} type="button" class="small" onClick={() => addChanges(changes)}>
+        <TryButton key={label} changes={changes}>
           {label}
-        </button>
+        </TryButton>
       ))}
       {node && (
         <button type="button" class="small" onClick={() => draftChange("attribute", { node })}>

@@ -2,7 +2,7 @@
 
 import type { Contest, Evidence, Explanation } from "whynode-report";
 import { NameLink, SourceLink, TryWithout } from "../ui/links";
-import { Prose } from "../ui/text";
+import { Prose, Words } from "../ui/text";
 
 export function ExplanationView({ explanation, about }: { explanation: Explanation; about: string }) {
   const { headline, evidence, contest } = explanation;
@@ -44,7 +44,9 @@ function ContestTable({ winner, loser, terms, margin }: Contest) {
     <table class="list contest">
       <thead>
         <tr>
-          <th>{margin}</th>
+          <th>
+            <Words text={margin} />
+          </th>
           <th>{winner}</th>
           <th>{loser}</th>
         </tr>

@@ -3,11 +3,11 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Cell, Fixes } from "whynode-report";
 import { useAnswer } from "../state/answer";
+import { once } from "../ui/controls";
 import { Answered, Cautions } from "../ui/findings";
-import { Highlights } from "../ui/links";
+import { Highlights, TryButton } from "../ui/links";
 import { CommandList } from "../ui/output";
 import { Prose } from "../ui/text";
-import { addChanges } from "../workspace/workspace";
 
 export function FixFinder({ subject, node, cell }: { subject: string; node: string; cell: Cell }) {
   const [wanted, setWanted] = useState(false);
@@ -16,7 +16,7 @@ export function FixFinder({ subject, node, cell }: { subject: string; node: stri
   if (isThere) return null;
   if (answer.value || answer.refusal) return <Answered answer={answer}>{(fixes) => <FixList {...fixes} />}</Answered>;
   return (
-    <button type="button" class={wanted ? "small" : "primary small"} onClick={() => setWanted(!wanted)}>
+    <button type="button" class={wanted ? "small" : "primary small"} onClick={once(() => setWanted(!wanted))}>
       {wanted ? "Trying changes… Cancel" : `I want it on ${node}`}
     </button>
   );
@@ -36,9 +36,9 @@ function FixList({ headline, fixes }: Fixes) {
                 <Prose text={text} />
               </strong>
             </p>
-            <button type="button" class="primary small" onClick={() => addChanges(changes)}>
+            <TryButton class="primary small" changes={changes}>
               Try it
-            </button>
+            </TryButton>
           </div>
           <Cautions items={cautions} />
           <p class="remedy">{effects.length > 0 ? "It also has these effects:" : "Nothing else moves."}</p>

@@ -68,7 +68,7 @@ function Waterfall({ steps, node }: { steps: Step[]; node: string }) {
       {shown.length === 0 && <p class="remedy">Nothing adds to this cell or takes from it.</p>}
       <ol class="waterfall">
         {shown.map(({ step, before }, index) => (
-          <li key={index} class={step.kind}>
+          <li key={index} class={`${step.kind}-step`}>
             <span class="why">
               <Prose text={step.text} /> <SourceLink place={step.place} />{" "}
               {step.subject && <NameLink name={step.subject} node={node} label={`see ${step.subject}`} />}{" "}

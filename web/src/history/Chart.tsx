@@ -3,6 +3,7 @@
 import { useMemo, useRef } from "preact/hooks";
 import type { Chronicle, Happening } from "whynode-report";
 import { isNarrow } from "../state/view";
+import { widthFor } from "../ui/Grid";
 import { useFirst } from "../ui/text";
 import { chooseHappening, chooseTime, chosen, zoom } from "./chosen";
 import { between, LaneView, marksByLane, percent } from "./Lanes";
@@ -116,8 +117,15 @@ export function Chart({ story }: { story: Chronicle }) {
     [story, lanes.length, span.from, span.to],
   );
 
+  // The date stands above the names.
+  const namesWidth = widthFor(
+    lanes.map(({ name }) => name.length),
+    94,
+    240,
+  );
+
   return (
-    <div class="chart">
+    <div class="chart" style={{ "--names": `min(${namesWidth}px, 40%)` }}>
       <div
         class="lanes"
         role="slider"
@@ -135,7 +143,7 @@ export function Chart({ story }: { story: Chronicle }) {
           <div class="track" ref={axis}>
             {ticks(span, isNarrow.value ? 3 : 7, times).map(({ unix, label }) => (
               <span key={unix} class="tick" style={{ left: percent(shareOf(span, unix)) }}>
-                {label}
+                <span>{label}</span>
               </span>
             ))}
           </div>

@@ -76,7 +76,7 @@ export function LaneView({ lane, marks, span, choose }: Props) {
             style={between(span, from, to)}
             title={`${lane.name}: ${text}, ${from.local} to ${to.local}`}
           >
-            {text}
+            <span>{text}</span>
           </span>
         ))}
         {shownMarks.map((happening, index) => (

@@ -11,7 +11,7 @@ import { Answered } from "../ui/findings";
 import { HighlightChip, SourceLink } from "../ui/links";
 import { Empty, Prose, plural, useFirst } from "../ui/text";
 import { newFile } from "../workspace/files";
-import { addFile, archive, moment } from "../workspace/workspace";
+import { addFile, archive, changes, moment } from "../workspace/workspace";
 
 export function ComparePanel() {
   const cibs = cluster.value?.files.filter((file) => file.slot === "configuration" && !file.isSupplement) ?? [];
@@ -88,6 +88,7 @@ function History({ transitions }: { transitions: Transition[] }) {
           onInput={(event) => setSearch(event.currentTarget.value)}
         />
         <Check label="Only where something moved" checked={movesOnly} set={setMovesOnly} />
+        {changes.value.length > 0 && <p class="warn">The files are compared as they are, without the what-ifs.</p>}
       </div>
       <div class="sheet">
         {shown.length === 0 && <Empty title="Nothing of the kind moved" />}

@@ -1,19 +1,19 @@
 // The Failures tab: what the loss of each node, pair or site does to each service.
 
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
-import type { Aftermath, Conclusion, Impact, SweepOptions } from "whynode-report";
+import { useMemo, useState } from "preact/hooks";
+import type { Aftermath, Change, Conclusion, Impact, SweepOptions } from "whynode-report";
 import { cluster } from "../state/cluster";
 import { useSweep } from "../state/sweep";
-import { openTab, sweepOptions, USUAL_SWEEP } from "../state/view";
-import { RuleChoices } from "../ui/assumptions";
+import { choose, selection, sweepOptions } from "../state/view";
+import { AssumeMenu } from "../ui/assumptions";
 import { Check, Choice } from "../ui/controls";
 import { Answered } from "../ui/findings";
 import { Grid, type Position, widestName, widthFor } from "../ui/Grid";
-import { NameLink } from "../ui/links";
+import { NameLink, TryButton } from "../ui/links";
 import { FATES } from "../ui/looks";
-import { Empty, Prose, plural, Sign, useFirst } from "../ui/text";
-import { addChanges, scheduler } from "../workspace/workspace";
+import { Empty, Prose, plural, Sign, useFirst, Words } from "../ui/text";
+import { scheduler } from "../workspace/workspace";
 import { Heading, headingLength } from "./cells";
 
 const PROSPECTS = {
@@ -24,7 +24,10 @@ const PROSPECTS = {
 } as const;
 
 export function FailuresPanel() {
-  const options = sweepOptions.value;
+  const wanted = sweepOptions.value;
+  // An edit may take the attribute away.
+  const isOffered = wanted.by === undefined || groupings().includes(wanted.by);
+  const options = useMemo(() => (isOffered ? wanted : { ...wanted, by: undefined }), [wanted, isOffered]);
   const [lossesOnly, setLossesOnly] = useState(false);
   const [cancelled, setCancelled] = useState(false);
   const { sweep, results, conclusion, refusal } = useSweep(options, cancelled ? "cancelled" : "running");
@@ -76,22 +79,26 @@ export function FailuresPanel() {
   );
 }
 
+function groupings(): string[] {
+  return cluster.value?.inventory.attributes ?? [];
+}
+
 function Options({ options, change }: { options: SweepOptions; change: (part: Partial<SweepOptions>) => void }) {
-  const attributes = cluster.value?.inventory.attributes ?? [];
-  const groupings = attributes.map((name): [string, string] => [name, `each ${name}`]);
+  const groups = groupings().map((name): [string, string] => [name, `each ${name}`]);
   return (
     <div class="toolbar">
       <Choice
         label="Fail"
         value={options.by ?? ""}
-        options={[["", "each node"], ...groupings]}
+        options={[["", "each node"], ...groups]}
         set={(by) => change({ by: by || undefined })}
       />
       <Check label="and each pair" checked={options.pairs} set={(pairs) => change({ pairs })} />
       {scheduler.value === "pacemaker" && (
         <Check label="and splits" checked={options.splits} set={(splits) => change({ splits })} />
       )}
-      <RuleChoices scheduler={scheduler.value} rules={options} change={change} />
+      <span class="spring" />
+      <AssumeMenu />
     </div>
   );
 }
@@ -152,7 +159,7 @@ function Results({ services, results }: Outcomes) {
   const widths = [
     widthFor(nameLengths, 120, Math.min(340, widestName())),
     ...results.map(({ scenario, note }) =>
-      widthFor([headingLength(scenario.name), (note?.length ?? 0) * 0.8], 104, 220),
+      widthFor([headingLength(scenario.name), (note?.length ?? 0) * 0.8], 104, 340),
     ),
   ];
 
@@ -176,9 +183,15 @@ function Results({ services, results }: Outcomes) {
     };
   };
 
+  // There is room for the reasons or the details, and not for both.
+  const activate = (position: Position) => {
+    setChosen(position);
+    void choose(null);
+  };
+
   const result = chosen && results[chosen.column - 1];
   return (
-    <>
+    <div class="beside">
       <Grid
         label="What each failure does to each service"
         rowCount={services.length}
@@ -187,10 +200,10 @@ function Results({ services, results }: Outcomes) {
         header={header}
         row={(row) => ({ cell: (column) => cell(row, column) })}
         goTo={chosen}
-        onActivate={setChosen}
+        onActivate={activate}
       />
-      {result && <Reasons result={result} service={services[chosen.row]} />}
-    </>
+      {result && !selection.value && <Reasons result={result} service={services[chosen.row]} />}
+    </div>
   );
 }
 
@@ -200,31 +213,26 @@ function Reasons({ result, service }: { result: Aftermath; service: string | und
   const rank = (impact: Impact) => Object.keys(FATES).indexOf(impact.fate);
   const about = impacts.filter(({ name }) => name === (service ?? name)).toSorted((a, b) => rank(a) - rank(b));
   const [shown, more] = useFirst(about, 20);
-  // A what-if makes the usual assumptions, and under others it would tell another story.
-  const isUsual = (["quorum", "fencing"] as const).every((rule) => sweepOptions.value[rule] === USUAL_SWEEP[rule]);
-  const tryIt = () => {
-    const { nodes } = scenario;
-    const kind = scheduler.value === "pacemaker" ? "crash" : "node-fail";
-    addChanges(isSplit ? [{ kind: "split", nodes }] : nodes.map((node) => ({ kind, node })));
-    openTab(isSplit ? "split" : "placement");
-  };
+  const { nodes } = scenario;
+  const kind = scheduler.value === "pacemaker" ? "crash" : "node-fail";
+  const replay: Change[] = isSplit ? [{ kind: "split", nodes }] : nodes.map((node) => ({ kind, node }));
+  const event = isSplit ? `the network cuts off ${nodes.join(", ")}` : `${scenario.name} fails`;
   return (
     <div class="reasons" aria-live="polite">
       <div class="lead">
         <h2>
-          If {isSplit ? `the network cuts off ${scenario.nodes.join(", ")}` : `${scenario.name} fails`}
-          {note && `: ${note}`}
+          <Words text={`If ${event}${note ? `: ${note}` : ""}`} />{" "}
         </h2>
-        {isUsual && (
-          <button type="button" class="small" onClick={tryIt}>
-            Try it as a what-if
-          </button>
-        )}
+        <TryButton changes={replay} shownIn={isSplit ? "split" : "placement"}>
+          Try it as a what-if
+        </TryButton>
       </div>
       {outcomes.length > 0 && (
         <ol class="facts" aria-label="What chance can decide">
           {outcomes.map((outcome) => (
-            <li key={outcome}>{outcome}</li>
+            <li key={outcome}>
+              <Prose text={outcome} />
+            </li>
           ))}
         </ol>
       )}

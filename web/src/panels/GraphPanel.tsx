@@ -11,6 +11,9 @@ import { BOX_HEIGHT, layOut } from "./graphLayout";
 
 const WORDS: Record<EdgeKind, string> = { with: "with", apart: "apart", after: "order", group: "group" };
 
+/** What the resource at an arrow's head does. */
+const VERBS: Record<EdgeKind, string> = { with: "follows", apart: "avoids", after: "waits", group: "follows" };
+
 function labelOf({ kind, label }: Edge): string {
   return kind === "group" || !label ? WORDS[kind] : `${WORDS[kind]}: ${label}`;
 }
@@ -100,7 +103,7 @@ function Drawing({ graph, subject }: { graph: Graph; subject: string | null }) {
                 >
                   {labelOf(edge)}
                   <span class="unseen">
-                    , {edge.from} to {edge.to}
+                    , from {edge.to} to {edge.from}, which {VERBS[edge.kind]}
                   </span>
                 </button>
               ))}

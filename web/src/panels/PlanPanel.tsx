@@ -4,10 +4,9 @@ import type { Action, Plan } from "whynode-report";
 import { useAnswer } from "../state/answer";
 import { choose } from "../state/view";
 import { Answered, FindingList } from "../ui/findings";
-import { SourceLink } from "../ui/links";
+import { SourceLink, TryButton } from "../ui/links";
 import type { Tone } from "../ui/looks";
-import { Empty, Prose, useFirst } from "../ui/text";
-import { addChanges } from "../workspace/workspace";
+import { Empty, Prose, useFirst, Words } from "../ui/text";
 
 export function PlanPanel() {
   return (
@@ -42,9 +41,7 @@ function Actions({ headline, actions }: Pick<Plan, "headline" | "actions">) {
         <p>
           <strong>{headline}</strong> Those of one step can happen together.
         </p>
-        <button type="button" class="small" onClick={() => addChanges([{ kind: "then" }])}>
-          Carry it out, and go on from there
-        </button>
+        <TryButton changes={[{ kind: "then" }]}>Carry it out, and go on from there</TryButton>
       </div>
       <table class="list plan">
         <thead>
@@ -81,10 +78,12 @@ function ActionRow({ action, step }: { action: Action; step: string | number | u
       </td>
       <td>
         <button type="button" class="link" onClick={() => (isAboutNode ? choose(null, name) : choose(name))}>
-          {name}
+          <Words text={name} />
         </button>
       </td>
-      <td>{nodes.replaceAll("->", "→")}</td>
+      <td>
+        <Words text={nodes.replaceAll("->", "→")} />
+      </td>
       <td>
         {reason && <Prose text={reason} />} <SourceLink place={place} />
       </td>

@@ -1,12 +1,10 @@
 // The Split tab: the sides of a split next to each other, and each way in which it can end.
 
 import type { ComponentChildren } from "preact";
-import type { Change, Running, Side, SplitOutcome } from "whynode-report";
+import type { Running, Side, SplitOutcome } from "whynode-report";
 import { cluster } from "../state/cluster";
-import { openTab } from "../state/view";
-import { Highlights } from "../ui/links";
-import { Prose, Sign, useFirst } from "../ui/text";
-import { addChanges } from "../workspace/workspace";
+import { Highlights, TryButton } from "../ui/links";
+import { Prose, Sign, useFirst, Words } from "../ui/text";
 
 export function SplitPanel() {
   const { sides = [], outcomes = [] } = cluster.value?.summary.split ?? {};
@@ -17,16 +15,14 @@ export function SplitPanel() {
         <section aria-label="The sides">
           <div class="lead">
             <h2>Each side decides for itself</h2>
-            <button type="button" class="small" onClick={() => addChanges([{ kind: "then" }, { kind: "heal" }])}>
-              Then the network is whole again
-            </button>
+            <TryButton changes={[{ kind: "then" }, { kind: "heal" }]}>Then the network is whole again</TryButton>
           </div>
           <div class="split-sides">
             {sides.map((side) => (
               <SideView key={side.nodes[0]} side={side} twice={[]}>
-                <button type="button" class="small" onClick={() => look({ kind: "side", node: side.nodes[0] ?? "" })}>
+                <TryButton changes={[{ kind: "side", node: side.nodes[0] ?? "" }]} shownIn="placement">
                   Its scores
-                </button>
+                </TryButton>
               </SideView>
             ))}
           </div>
@@ -46,11 +42,6 @@ function positionOf(node: string | undefined): number {
   return cluster.value?.inventory.nodes.findIndex(({ name }) => name === node) ?? 0;
 }
 
-function look(change: Change): void {
-  addChanges([change]);
-  openTab("placement");
-}
-
 function OutcomeView({ outcome, number, isOnly }: { outcome: SplitOutcome; number: number; isOnly: boolean }) {
   const { headline, sides, casualties, runs_twice } = outcome;
   return (
@@ -60,9 +51,9 @@ function OutcomeView({ outcome, number, isOnly }: { outcome: SplitOutcome; numbe
           {!isOnly && `${number}. `}
           <Prose text={headline} />
         </h3>
-        <button type="button" class="small" onClick={() => look({ kind: "outcome", number })}>
+        <TryButton changes={[{ kind: "outcome", number }]} shownIn="placement">
           Go on from here
-        </button>
+        </TryButton>
       </div>
       <div class="split-sides">
         {sides.map((side) => (
@@ -90,7 +81,9 @@ function SideView({ side, twice, children }: { side: Side; twice: string[]; chil
   return (
     <div class="split-side" style={{ order: positionOf(nodes[0]) }}>
       <div class="actions">
-        <strong>{nodes.join(", ")}</strong>
+        <strong>
+          <Words text={nodes.join(", ")} />
+        </strong>
         <span class={`badge ${has_quorum ? "good" : "warn"}`}>{has_quorum ? "has quorum" : "no quorum"}</span>
         <span class="spring" />
         {children}
@@ -99,7 +92,10 @@ function SideView({ side, twice, children }: { side: Side; twice: string[]; chil
         {shown.length === 0 && <li class="remedy">Nothing runs here.</li>}
         {shown.map((each) => (
           <li key={each.name}>
-            {each.name} <span class="remedy">{whereabouts(each)}</span>{" "}
+            <Words text={each.name} />{" "}
+            <span class="remedy">
+              <Words text={whereabouts(each)} />
+            </span>{" "}
             {twice.includes(each.name) && <span class="badge bad">runs twice</span>}
           </li>
         ))}

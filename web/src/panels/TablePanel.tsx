@@ -5,7 +5,7 @@ import type { Row, TableKind } from "whynode-report";
 import type { Excerpt } from "../engine/protocol";
 import { useExcerpt } from "../state/answer";
 import { cluster } from "../state/cluster";
-import { destination, filter, isNarrow, selection, setFilter, toggleFold } from "../state/view";
+import { chooseFound, destination, filter, isNarrow, selection, setFilter, toggleFold } from "../state/view";
 import { Check, Choice } from "../ui/controls";
 import { Answered } from "../ui/findings";
 import { Grid, type GridRow, type Position, type Stretch, widestName, widthFor } from "../ui/Grid";
@@ -94,6 +94,7 @@ function Filters({ hiddenColumns }: { hiddenColumns: number }) {
         placeholder="Search"
         value={search}
         onInput={(event) => setFilter({ search: event.currentTarget.value })}
+        onKeyDown={({ key }) => key === "Enter" && chooseFound()}
       />
       <Check label="Problems only" checked={problems_only} set={(problems_only) => setFilter({ problems_only })} />
       {cluster.value?.summary.scheduler === "pacemaker" && (
@@ -125,7 +126,7 @@ function useWidths({ rows, columns, corner, firstColumn }: Excerpt): number[] {
       const cells = rows[0]?.cells[index - firstColumn]
         ? rows.flatMap((row) => row.cells[index - firstColumn] ?? [])
         : [];
-      return keep(column.name, widthFor([headingLength(column.name), ...cells.map(lengthOf)], 88, 240));
+      return keep(column.name, widthFor([headingLength(column.name), ...cells.map(lengthOf)], 88, 340));
     }),
   ];
 }

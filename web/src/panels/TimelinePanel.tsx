@@ -2,9 +2,8 @@
 
 import { useAnswer } from "../state/answer";
 import { Answered } from "../ui/findings";
-import { Highlights, SourceLink } from "../ui/links";
+import { Highlights, SourceLink, TryButton } from "../ui/links";
 import { Prose } from "../ui/text";
-import { addChanges } from "../workspace/workspace";
 
 export function TimelinePanel() {
   return (
@@ -17,10 +16,7 @@ export function TimelinePanel() {
               {moments.map(({ time, cause, place, effects }) => (
                 <li key={time}>
                   <h2>
-                    {time}{" "}
-                    <button type="button" class="small" onClick={() => addChanges([{ kind: "time", time }])}>
-                      Go to this time
-                    </button>
+                    {time} <TryButton changes={[{ kind: "time", time }]}>Go to this time</TryButton>
                   </h2>
                   <p>
                     <Prose text={cause} /> <SourceLink place={place} />

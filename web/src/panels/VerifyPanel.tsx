@@ -7,7 +7,7 @@ import { openDialog } from "../state/view";
 import { Answered } from "../ui/findings";
 import { NameLink, SourceLink } from "../ui/links";
 import { Command } from "../ui/output";
-import { Empty, Prose, Sign, useFirst } from "../ui/text";
+import { Empty, Prose, Sign, useFirst, Words } from "../ui/text";
 import { HINTS } from "../workspace/hints";
 import { changeSettings } from "../workspace/workspace";
 
@@ -75,7 +75,9 @@ function Actions({ items }: { items: ActionMismatch[] }) {
         <tbody>
           {shown.map(({ action, is_ours, place }, index) => (
             <tr key={index}>
-              <td>{action}</td>
+              <td>
+                <Words text={action} />
+              </td>
               <td>
                 {is_ours ? "whynode" : "the cluster"} <SourceLink place={place} />
               </td>
@@ -107,10 +109,14 @@ function Mismatches({ items }: { items: Mismatch[] }) {
               <td>
                 <NameLink name={name} node={node} /> {promotion && <small>promotion</small>}
               </td>
-              <td>{node}</td>
-              <td>{ours.join(", ") || "none"}</td>
               <td>
-                {theirs.join(", ") || "none"} <SourceLink place={place} />
+                <Words text={node} />
+              </td>
+              <td>
+                <Words text={ours.join(", ") || "none"} />
+              </td>
+              <td>
+                <Words text={theirs.join(", ") || "none"} /> <SourceLink place={place} />
               </td>
             </tr>
           ))}

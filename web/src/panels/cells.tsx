@@ -57,14 +57,12 @@ export function nameLength(row: Row): number {
   );
 }
 
-/** A long name takes two lines, and breaks after a hyphen or a dot if one is near its middle. */
-function headingLines(name: string): string[] {
-  const letters = [...name];
-  if (letters.length <= LONGEST_ON_ONE_LINE) return [name];
-  const middle = letters.length >> 1;
-  const near = [0, 1, -1, 2, -2, 3, -3].map((away) => middle + away);
-  const at = near.find((index) => /[-_.= ]/.test(letters[index - 1] ?? "")) ?? middle;
-  return [letters.slice(0, at).join(""), letters.slice(at).join("")];
+/** A long heading of several words takes two lines. A name is never broken. */
+function headingLines(heading: string): string[] {
+  const middle = heading.length / 2;
+  const spaces = [...heading.matchAll(/ /g)].map(({ index }) => index + 1);
+  const [at] = spaces.sort((a, b) => Math.abs(a - middle) - Math.abs(b - middle));
+  return at && heading.length > LONGEST_ON_ONE_LINE ? [heading.slice(0, at), heading.slice(at)] : [heading];
 }
 
 /** About how many characters wide a heading is, in its bold type. */

@@ -44,7 +44,10 @@ type Filter = Pick<TableQuery, "search" | "problems_only" | "unfold" | "toggled"
 
 const NO_FILTER: Filter = { search: "", problems_only: false, unfold: false, toggled: [], all_columns: false };
 
+/** Quorum and fencing are left to the settings, so that a failure and its what-if assume the same. */
 export const USUAL_SWEEP: SweepOptions = { pairs: false, splits: false, quorum: "auto", fencing: "works" };
+
+const MOST_FOUND = 200;
 
 const narrowScreen = matchMedia("(width < 600px)");
 
@@ -138,6 +141,15 @@ export async function choose(row: string | null, node: string | null = null): Pr
     } else if (shown.row.fold === "folded") toggleFold(shown.row.key);
     else return;
   }
+}
+
+/** Selects the row that has the name which is searched for, or else the first whose name holds it. */
+export async function chooseFound(): Promise<void> {
+  const sought = filter.value.search.trim().toLowerCase();
+  const table = await ask("table", [{ ...filter.value, limit: MOST_FOUND, detail: "bare" }]).catch(() => undefined);
+  const fitting = table?.rows.filter(({ name }) => name.toLowerCase().includes(sought)) ?? [];
+  const row = fitting.find(({ name }) => name.toLowerCase() === sought) ?? fitting[0];
+  if (row) await choose(row.key);
 }
 
 async function findRow(find: string, query: Partial<TableQuery>): Promise<{ row: Row; position: number } | undefined> {

@@ -3,8 +3,11 @@
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 
-const ROW_HEIGHT = 28;
-const HEADER_HEIGHT = 46;
+const ROW_HEIGHT = 27;
+const HEADER_HEIGHT = 43;
+/** The table keeps room for this many rows, and for a scroll bar, whatever else wants it. */
+const FEWEST_ROWS = 8;
+const SCROLL_BAR = 12;
 /** What is drawn moves in steps of this many rows or columns, and reaches a step beyond the view. */
 const ROW_STEP = 4;
 const COLUMN_STEP = 2;
@@ -227,6 +230,7 @@ export function Grid(props: Props) {
     (cursor.column === 0 || (cursor.column >= firstColumn && cursor.column < endColumn));
   const gap = sum(widths.slice(1, firstColumn));
   const drawnWidths = [widths[0] ?? 0, ...(gap ? [gap] : []), ...widths.slice(firstColumn, endColumn)];
+  const leastHeight = HEADER_HEIGHT + Math.min(rowCount, FEWEST_ROWS) * ROW_HEIGHT + SCROLL_BAR;
   const spacer = (count: number) =>
     count > 0 && (
       // biome-ignore lint/a11y/noAriaHiddenOnFocusable: it only holds the place of rows that are not drawn
@@ -234,7 +238,7 @@ export function Grid(props: Props) {
     );
 
   return (
-    <div class="grid" ref={scroller} onScroll={onScroll}>
+    <div class="grid" style={{ minHeight: `${leastHeight}px` }} ref={scroller} onScroll={onScroll}>
       <div style={{ width: `${sum(widths)}px` }}>
         <table
           // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: a table is what ARIA builds a tree grid on

@@ -32,9 +32,9 @@ export function Menu({ label, align = "start", disabled, children }: Props) {
     listen("keydown", (event) => {
       if (event.key === "Escape") close();
       const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-      if (!step) return;
+      if (!step || event.target instanceof HTMLSelectElement) return;
       event.preventDefault();
-      const items = [...(root.current?.querySelectorAll<HTMLElement>("button, input") ?? [])];
+      const items = [...(root.current?.querySelectorAll<HTMLElement>("button, input, select") ?? [])];
       items.at((items.indexOf(document.activeElement as HTMLElement) + step) % items.length)?.focus();
     });
     return () => listening.abort();

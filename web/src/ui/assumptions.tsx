@@ -1,7 +1,9 @@
 // The lists in which quorum and fencing are assumed, whatever the input says.
 
 import type { FencingRule, QuorumRule, Scheduler } from "whynode-report";
+import { changeSettings, scheduler, settings } from "../workspace/workspace";
 import { Choice } from "./controls";
+import { Menu } from "./Menu";
 
 export interface Rules {
   quorum: QuorumRule;
@@ -36,5 +38,19 @@ export function RuleChoices(props: { scheduler: Scheduler; rules: Rules; change:
         <Choice label="Fencing" value={rules.fencing} options={FENCING_RULES} set={(fencing) => change({ fencing })} />
       )}
     </>
+  );
+}
+
+/** The settings for quorum and fencing, beside the answers that rest most on them. */
+export function AssumeMenu() {
+  const { quorum = "auto", fencing = "works" } = settings.value;
+  const unusual = [quorum !== "auto" && "quorum", fencing !== "works" && "fencing"].filter(Boolean);
+  return (
+    <Menu label={unusual.length > 0 ? `Assuming other ${unusual.join(" and ")}` : "Assume"} align="end">
+      <div class="form menu-form">
+        <RuleChoices scheduler={scheduler.value} rules={{ quorum, fencing }} change={changeSettings} />
+        <p class="remedy">This holds for every answer.</p>
+      </div>
+    </Menu>
   );
 }

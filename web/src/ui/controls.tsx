@@ -1,4 +1,11 @@
-// A checkbox and a list, each with its label.
+// A checkbox and a list, each with its label, and a guard for buttons.
+
+/** The first click of a double click may put another button under the second, or leave this one to act twice. */
+export function once(run: () => void): (event: MouseEvent) => void {
+  return ({ detail }) => {
+    if (detail < 2) run();
+  };
+}
 
 export function Check({ label, checked, set }: { label: string; checked: boolean; set: (checked: boolean) => void }) {
   return (

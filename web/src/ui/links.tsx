@@ -3,11 +3,12 @@
 import type { ComponentChildren } from "preact";
 import type { Change, Highlight, Place } from "whynode-report";
 import { cluster } from "../state/cluster";
-import { choose, showSource } from "../state/view";
+import { choose, openTab, showSource, type Tab } from "../state/view";
 import type { InputFile } from "../workspace/files";
 import { addChanges } from "../workspace/workspace";
+import { once } from "./controls";
 import { OUTCOMES } from "./looks";
-import { Sign, useFirst } from "./text";
+import { Sign, useFirst, Words } from "./text";
 
 export function SourceLink({ place, among }: { place: Place | null; among?: InputFile[] }) {
   const known = among ?? cluster.value?.files ?? [];
@@ -24,7 +25,28 @@ export function SourceLink({ place, among }: { place: Place | null; among?: Inpu
 export function NameLink({ name, node, label }: { name: string; node?: string | null; label?: string }) {
   return (
     <button type="button" class="link" title={`Ask about ${name}`} onClick={() => choose(name, node)}>
-      {label ?? name}
+      <Words text={label ?? name} />
+    </button>
+  );
+}
+
+interface TryProps {
+  changes: Change[];
+  /** The tab that shows what comes of them. */
+  shownIn?: Tab;
+  class?: string;
+  children: ComponentChildren;
+}
+
+/** Adds what-ifs. */
+export function TryButton({ changes, shownIn, class: className = "small", children }: TryProps) {
+  const run = () => {
+    addChanges(changes);
+    if (shownIn) openTab(shownIn);
+  };
+  return (
+    <button type="button" class={className} onClick={once(run)}>
+      {children}
     </button>
   );
 }
@@ -32,9 +54,9 @@ export function NameLink({ name, node, label }: { name: string; node?: string | 
 export function TryWithout({ undo }: { undo: Change | null }) {
   return (
     undo && (
-      <button type="button" class="small" onClick={() => addChanges([undo])}>
+      <TryButton changes={[undo]}>
         {undo.kind === "attribute" && undo.value !== null ? "Try setting it" : "Try without it"}
-      </button>
+      </TryButton>
     )
   );
 }
@@ -45,7 +67,10 @@ export function HighlightChip({ name, outcome, text }: Highlight) {
     <button type="button" class={`chip ${tone}`} onClick={() => choose(name)}>
       <Sign>{sign}</Sign>
       <span>
-        <strong>{name}</strong> {text}
+        <strong>
+          <Words text={name} />
+        </strong>{" "}
+        <Words text={text} />
       </span>
     </button>
   );

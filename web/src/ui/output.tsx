@@ -2,6 +2,7 @@
 
 import { useState } from "preact/hooks";
 import type { Commands } from "whynode-report";
+import { Words } from "./text";
 
 export function download(name: string, content: BlobPart): void {
   const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
@@ -36,7 +37,9 @@ export function CopyButton({ text, label = "Copy", primary }: { text: string; la
 export function Command({ text }: { text: string }) {
   return (
     <div class="command">
-      <pre>{text}</pre>
+      <pre>
+        <Words text={text} />
+      </pre>
       <CopyButton text={text} />
     </div>
   );

@@ -2,7 +2,7 @@
 
 import type { ComponentChild } from "preact";
 import type { Scheduler } from "whynode-report";
-import { Details } from "../details/Details";
+import { Stage } from "../details/Stage";
 import { ComparePanel } from "../panels/ComparePanel";
 import { FailuresPanel } from "../panels/FailuresPanel";
 import { GraphPanel } from "../panels/GraphPanel";
@@ -103,10 +103,11 @@ export function Tabs({ cluster: { summary, inventory } }: { cluster: Cluster }) 
           </button>
         ))}
       </div>
-      <div class="panel" id="panel" role="tabpanel" aria-labelledby={`tab-${open}`} key={open}>
-        {PANELS[open]}
-      </div>
-      {selection.value && open !== "history" && <Details chosen={selection.value} />}
+      <Stage chosen={open === "history" ? null : selection.value}>
+        <div class="panel" id="panel" role="tabpanel" aria-labelledby={`tab-${open}`} key={open}>
+          {PANELS[open]}
+        </div>
+      </Stage>
     </>
   );
 }

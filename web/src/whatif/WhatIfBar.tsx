@@ -3,8 +3,11 @@
 import { useAnswer } from "../state/answer";
 import type { Cluster } from "../state/cluster";
 import { openDialog } from "../state/view";
+import { once } from "../ui/controls";
 import { Cautions, FindingList } from "../ui/findings";
+import { TryButton } from "../ui/links";
 import { Menu } from "../ui/Menu";
+import { Words } from "../ui/text";
 import { addChanges, changes, keepChanges } from "../workspace/workspace";
 import { draftChange } from "./ChangeDialog";
 
@@ -16,7 +19,7 @@ export function WhatIfBar({ cluster }: { cluster: Cluster }) {
   const hasMenus = inventory.nodes.reduce((sum, { name }) => sum + name.length + 14, 0) <= NODE_MENUS_ROOM;
   const stacked = changes.value;
   return (
-    <section class="what-if" aria-label="What if">
+    <section class="what-if" aria-label="What if" tabIndex={-1}>
       <div class="what-if-bar">
         <h2>What if</h2>
         {hasMenus && inventory.nodes.map(({ name, state }) => <NodeMenu key={name} name={name} state={state} />)}
@@ -38,11 +41,13 @@ export function WhatIfBar({ cluster }: { cluster: Cluster }) {
               const isRefused = refusedChange && index >= summary.changes.length;
               return (
                 <li key={index} class={`chip ${isRefused ? "bad" : "change"}`}>
-                  {isRefused ? `not applied: ${label}` : label}
+                  <span>
+                    <Words text={isRefused ? `not applied: ${label}` : label} />
+                  </span>
                   <button
                     type="button"
                     aria-label={`Undo: ${label}`}
-                    onClick={() => keepChanges(stacked.toSpliced(index, 1))}
+                    onClick={once(() => keepChanges(stacked.toSpliced(index, 1)))}
                   >
                     ✕
                   </button>
@@ -55,7 +60,7 @@ export function WhatIfBar({ cluster }: { cluster: Cluster }) {
             class="small"
             title="Let the cluster act, and start the next change from the result"
             disabled={stacked.at(-1)?.kind === "then"}
-            onClick={() => addChanges([{ kind: "then" }])}
+            onClick={once(() => addChanges([{ kind: "then" }]))}
           >
             Then
           </button>
@@ -63,7 +68,7 @@ export function WhatIfBar({ cluster }: { cluster: Cluster }) {
           <button type="button" class="link" onClick={() => openDialog("takeaway")}>
             Take away
           </button>
-          <button type="button" class="link" onClick={() => keepChanges([])}>
+          <button type="button" class="link" onClick={once(() => keepChanges([]))}>
             Undo all
           </button>
         </div>
@@ -79,9 +84,9 @@ function NodeMenu({ name, state }: { name: string; state: string }) {
   return (
     <Menu label={`${name}: ${state}`}>
       {offers.map(({ label, changes }) => (
-        <button key={label} type="button" class="menu-item" onClick={() => addChanges(changes)}>
+        <TryButton key={label} class="menu-item" changes={changes}>
           {label}
-        </button>
+        </TryButton>
       ))}
     </Menu>
   );
