@@ -300,6 +300,40 @@ margin: string, };
 
 export type ContestTerm = { text: string, winner: string, loser: string, place: Place | null, };
 
+export type Counterexample = {
+/**
+ * Such as `If alder crashes and then birch shuts down, web does not run.`
+ */
+headline: string,
+/**
+ * Each in words. There are none if it is broken from the start.
+ */
+events: Array<string>,
+/**
+ * Such as `web does not run`.
+ */
+violation: string,
+/**
+ * Set if the same events can also end otherwise.
+ */
+is_by_chance: boolean,
+/**
+ * What `explain` says after the events.
+ */
+cause: Explanation,
+/**
+ * The what-ifs that replay it, beginning with those that were in effect.
+ */
+changes: Array<Change>,
+/**
+ * The same as flags of any command, quoted for a POSIX shell.
+ */
+flags: string,
+/**
+ * The same events break it on other nodes too. Each entry names those, in the order of the events.
+ */
+alike: Array<string>, };
+
 export type Detail = "full" | "bare";
 
 export type Difference = { kind: DifferenceKind, text: string,
@@ -371,6 +405,11 @@ id: string,
 label: string, mandatory: boolean, place: Place | null, };
 
 export type EdgeKind = "with" | "apart" | "after" | "group";
+
+/**
+ * In the order in which they are tried and told.
+ */
+export type EventKind = "crash" | "split" | "standby" | "shutdown" | "return" | "fail" | "fail-start" | "fail-stop" | "site" | "fence-device";
 
 /**
  * A fact, with the facts that it follows from.
@@ -571,6 +610,39 @@ export type InventoryNode = { name: string,
  * Such as `online`, `standby` or `drain`.
  */
 state: string, };
+
+/**
+ * What came of one requirement.
+ */
+export type Judgement = {
+/**
+ * The requirement, in its plain spelling.
+ */
+text: string,
+/**
+ * Where it stands, if in a file.
+ */
+place: Place | null,
+/**
+ * Its position in the options' requirements, if it came from there.
+ */
+position: number | null, ruling: Ruling,
+/**
+ * Why it is undecided, or what a broken one still rests on. Whole sentences.
+ */
+doubts: Array<string>,
+/**
+ * The shortest, so all have the same number of events. An undecided requirement can have some too.
+ */
+counterexamples: Array<Counterexample>,
+/**
+ * How many more of that length were found, and are not listed.
+ */
+omitted: number,
+/**
+ * With these changes made first, the same search finds that it holds, and that those which held still do.
+ */
+fix: Fix | null, };
 
 /**
  * One node or service along the time axis.
@@ -997,6 +1069,11 @@ cells: Array<Cell>, };
 export type RowKind = "primitive" | "group" | "clone" | "instance" | "bundle" | "replica" | "promotion" | "service" | "filter" | "constraint" | "reservation" | "spread-group";
 
 /**
+ * From best to worst.
+ */
+export type Ruling = "holds" | "undecided" | "broken";
+
+/**
  * A primitive, with all its instances on one side.
  */
 export type Running = { name: string, nodes: Array<string>,
@@ -1401,6 +1478,92 @@ row: string | null,
  * A column's name.
  */
 column: string | null, };
+
+/**
+ * What was tried.
+ */
+export type TestCoverage = {
+/**
+ * All of this, in sentences.
+ */
+text: string,
+/**
+ * As asked for.
+ */
+depth: number,
+/**
+ * Every sequence of at most this many events is covered.
+ */
+completed_depth: number,
+/**
+ * Those of the kinds asked for that this scheduler has.
+ */
+events: Array<EventKind>,
+/**
+ * How many times an event was played, and the cluster settled.
+ */
+steps: number,
+/**
+ * How many more were shown to have no bearing on the requirements, without being played.
+ */
+spared: number,
+/**
+ * How many different states the steps led to, with the start.
+ */
+states: number, };
+
+/**
+ * What to require, and which events to try.
+ */
+export type TestOptions = {
+/**
+ * One line each, beside those in the files. Blank lines and comments are skipped. With none at all, what runs now
+ * must keep running, and nothing may run twice.
+ */
+requirements: Array<string>,
+/**
+ * The most events in one sequence. By default 1.
+ */
+depth?: number,
+/**
+ * By default all kinds but `site` and `fence-device`.
+ */
+events: Array<EventKind>,
+/**
+ * Nodes that share a value of this attribute or label are a site. Setting it adds the loss of a site to the events.
+ */
+by?: string, };
+
+/**
+ * How far a search has come with the sequences of one length.
+ */
+export type TestProgress = { depth: number,
+/**
+ * From 0 to 100.
+ */
+percent: number,
+/**
+ * Of all lengths so far.
+ */
+steps: number, };
+
+export type TestReport = {
+/**
+ * Such as `1 of 3 requirements is broken.`
+ */
+headline: string,
+/**
+ * The worst among the requirements.
+ */
+ruling: Ruling,
+/**
+ * Set if none were given, so that the built-in ones apply.
+ */
+is_built_in: boolean,
+/**
+ * Those in the files first, and then those of the options.
+ */
+requirements: Array<Judgement>, coverage: TestCoverage, assumptions: Array<Assumption>, };
 
 export type TicketAction = "grant" | "revoke" | "standby" | "activate";
 

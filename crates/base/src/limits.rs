@@ -91,6 +91,10 @@ pub const SPREAD_GROUPS: Limit = Limit { most: 250_000, what: "spread groups of 
 pub const OUTCOMES: Limit = Limit { most: 100, what: "outcomes that chance can give" };
 pub const RACE_ROUNDS: Limit = Limit { most: 2_000, what: "rounds of fencing between the sides of a split" };
 pub const SCENARIOS: Limit = Limit { most: 20_100, what: "failures in one sweep" };
+pub const REQUIREMENTS: Limit = Limit { most: 10_000, what: "requirements" };
+pub const REQUIREMENT_BYTES: Limit = Limit { most: 4096, what: "bytes in a requirement" };
+pub const TEST_DEPTH: Limit = Limit { most: 10, what: "events in one sequence" };
+pub const TEST_STEPS: Limit = Limit { most: 5_000_000, what: "steps in one search, after which it is undecided" };
 pub const TABLE_CELLS: Limit = Limit { most: 4_000_000, what: "table cells (rows times nodes)" };
 
 /// How many times a value counts towards a limit on copies of it: once, and once more for every 128 bytes.

@@ -1,5 +1,8 @@
 //! Small pieces of English.
 
+use crate::diagnostic::Diagnostic;
+use crate::span::Span;
+
 /// Such as `1 node` or `3 nodes`, for nouns whose plural only adds an s.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -62,6 +65,17 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     let plausible = |candidate: &&str| typed.len() <= LONGEST && candidate.len().abs_diff(typed.len()) <= allowed;
     let scored = candidates.into_iter().filter(plausible).map(|candidate| (distance(typed, candidate), candidate));
     scored.filter(|&(distance, _)| distance <= allowed).min_by_key(|&(distance, _)| distance).map(|(_, near)| near)
+}
+
+/// The error for a name that is not among `known`, with the nearest that is.
+pub fn unknown_name<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
+    let known: Vec<&str> = known.into_iter().collect();
+    let error = Diagnostic::error("unknown-name", Span::NOWHERE, format!("there is no {kind} named {name}"));
+    match nearest(name, known.iter().copied()) {
+        Some(nearest) => error.with_remedy(format!("Did you mean {nearest}?")),
+        None if known.is_empty() => error,
+        None => error.with_remedy(format!("Name one of {}.", list(known))),
+    }
 }
 
 /// The fewest insertions, deletions, replacements and swaps of neighbours that turn one text into the other.

@@ -18,6 +18,7 @@ pub mod outline;
 mod prefix;
 mod prompt;
 mod prose;
+pub mod requirement;
 pub mod role;
 pub mod schema;
 pub mod script;

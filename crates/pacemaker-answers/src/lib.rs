@@ -15,6 +15,7 @@ pub mod lint;
 pub mod phrase;
 pub mod plan;
 pub mod quorum_words;
+pub mod requirements;
 pub mod split;
 pub mod summary;
 pub mod sweep;

@@ -1,8 +1,7 @@
 //! Finding what a person has named, or saying what they may have meant.
 
 use base::diagnostic::Diagnostic;
-use base::span::Span;
-use base::words;
+use base::words::unknown_name;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_scheduler::cluster::{Cluster, Origin};
 
@@ -17,15 +16,4 @@ pub fn resource_named(cluster: &Cluster, name: &str) -> Result<ResourceId, Diagn
         cluster.resources.iter().filter(|it| it.origin == Origin::Configured && it.number.unwrap_or(0) == 0);
     let found = cluster.resource_named(name).or_else(|| cluster.resource_named(&format!("{name}:0")));
     found.ok_or_else(|| unknown_name("resource", name, configured.map(|resource| resource.definition.id.as_str())))
-}
-
-/// The error for a name that is not among `known`, with the nearest that is.
-pub fn unknown_name<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
-    let known: Vec<&str> = known.into_iter().collect();
-    let error = Diagnostic::error("unknown-name", Span::NOWHERE, format!("there is no {kind} named {name}"));
-    match words::nearest(name, known.iter().copied()) {
-        Some(nearest) => error.with_remedy(format!("Did you mean {nearest}?")),
-        None if known.is_empty() => error,
-        None => error.with_remedy(format!("Name one of {}.", words::list(known))),
-    }
 }

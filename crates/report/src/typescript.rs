@@ -32,6 +32,7 @@ pub fn typescript() -> String {
     declare!(Table, Steps, Explanation, Graph, Plan, Timeline, Takeaway, Fixes, Sweep, Aftermath);
     declare!(History, Verification, Redaction, Offer, Content, Reception, Target, DryRun);
     declare!(Conclusion, Problems, Upgrade, Rollout, Chronicle, ChronicleQuery, LogEntry, Snapshot, ArchiveRedaction);
+    declare!(TestOptions, TestReport, TestProgress);
     let declarations: Vec<String> = all.by_name.into_values().collect();
     declarations.join("\n").lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
 }

@@ -4,6 +4,7 @@
 //! after which the module should be loaded anew.
 
 mod archive;
+mod requirements;
 #[cfg(all(test, target_arch = "wasm32"))]
 mod tests;
 

@@ -17,9 +17,9 @@ use clap::Parser;
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// The folders in crates/ that make up the engine. Each is published as `whynode-FOLDER`.
-const LIBRARIES: [&str; 11] = [
-    "base", "report", "input", "pacemaker-logs", "pacemaker-cib", "pacemaker-forms", "pacemaker-scheduler",
-    "pacemaker-simulate", "pacemaker-answers", "swarm", "engine",
+const LIBRARIES: [&str; 12] = [
+    "base", "report", "input", "requirements", "pacemaker-logs", "pacemaker-cib", "pacemaker-forms",
+    "pacemaker-scheduler", "pacemaker-simulate", "pacemaker-answers", "swarm", "engine",
 ];
 
 #[derive(Parser)]

@@ -27,6 +27,9 @@ findings! {
     /// The change is malformed, or does not apply to this cluster.
     "bad-what-if" => "See the message.",
 
+    /// A line of requirements is not in their language, or gives a role to a resource that has none.
+    "bad-requirement" => "Write it as the message says.",
+
     /// No node, resource or constraint has this name.
     "unknown-name" => "Use the name that is suggested.",
 

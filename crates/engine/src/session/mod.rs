@@ -1,5 +1,15 @@
 //! The engine's front door: read files once, then ask questions.
 
+/// The schedulers share no trait, only the shape of their answers.
+macro_rules! either {
+    ($cluster:expr, $name:ident => $answer:expr) => {
+        match $cluster {
+            AnyCluster::Pacemaker($name) => $answer,
+            AnyCluster::Swarm($name) => $answer,
+        }
+    };
+}
+
 mod editor;
 mod files;
 mod offers;
@@ -7,11 +17,13 @@ mod pacemaker;
 mod receive;
 mod recognise;
 mod swarm;
+mod test;
 
 use std::fmt;
 
 use base::diagnostic::Diagnostic;
 use base::span::Span;
+use input::requirement::Requirement;
 use report::export::{self, Contents};
 use report::{
     Aftermath, Change, Column, Completion, Doubt, DryRun, Explanation, File, Finding, Fixes, Format, Graph, History,
@@ -38,6 +50,8 @@ pub struct Session {
     changed: Option<AnyCluster>,
     /// What the archive that the files came from had to say.
     provenance: Vec<Finding>,
+    /// Those that stand in the files.
+    requirements: Vec<Requirement>,
 }
 
 /// Shows no content, which may hold passwords.
@@ -50,16 +64,6 @@ impl fmt::Debug for Session {
 enum AnyCluster {
     Pacemaker(Box<Pacemaker>),
     Swarm(Box<Swarm>),
-}
-
-/// The schedulers share no trait, only the shape of their answers.
-macro_rules! either {
-    ($cluster:expr, $name:ident => $answer:expr) => {
-        match $cluster {
-            AnyCluster::Pacemaker($name) => $answer,
-            AnyCluster::Swarm($name) => $answer,
-        }
-    };
 }
 
 pub(crate) fn refusal(locator: &Locator, diagnostic: &Diagnostic) -> Refusal {
@@ -88,7 +92,14 @@ impl Session {
         let mut locator = Locator::default();
         let given =
             files::read(files.into(), options, &mut locator).map_err(|error| files::unreadable(&locator, &error))?;
-        Ok(Session { locator, given, changes: Vec::new(), changed: None, provenance: Vec::new() })
+        Ok(Session {
+            locator,
+            given,
+            changes: Vec::new(),
+            changed: None,
+            provenance: Vec::new(),
+            requirements: Vec::new(),
+        })
     }
 
     /// Reads one state of an [`Archive`](crate::Archive). Places point into the snapshot's files.

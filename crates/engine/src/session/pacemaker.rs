@@ -11,6 +11,7 @@ use pacemaker_answers::differences::differences;
 use pacemaker_answers::explain::{Explainer, Past};
 use pacemaker_answers::fixes::fixes;
 use pacemaker_answers::plan::PlanWording;
+use pacemaker_answers::requirements::PacemakerModel;
 use pacemaker_answers::split::{self, Divided};
 use pacemaker_answers::sweep::{aftermath, sweep};
 use pacemaker_answers::timeline::timeline;
@@ -287,6 +288,10 @@ impl Pacemaker {
 
     pub(super) fn aftermath(&self, scenario: &Scenario, options: &SweepOptions) -> Result<Aftermath, Diagnostic> {
         aftermath(self.settled()?, scenario, options)
+    }
+
+    pub(super) fn model(&self) -> Result<PacemakerModel<'_>, Diagnostic> {
+        PacemakerModel::new(&self.subject()?.given, &self.changes)
     }
 
     pub(super) fn scores(&self) -> Result<String, Diagnostic> {

@@ -22,6 +22,7 @@ mod plan;
 mod private;
 mod quorum;
 mod redaction;
+mod requirements;
 mod role;
 mod rules;
 mod scoring;

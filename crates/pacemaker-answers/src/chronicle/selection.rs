@@ -3,9 +3,9 @@
 use base::Text;
 use base::diagnostic::Diagnostic;
 use base::span::Span;
+use base::words::unknown_name;
 use itertools::Itertools;
 use pacemaker_cib::time::{Clock, DAY, Instant, TimeZone, WrittenTime};
-use pacemaker_simulate::lookup::unknown_name;
 use pacemaker_simulate::situation::bad_time;
 use report::ChronicleQuery;
 

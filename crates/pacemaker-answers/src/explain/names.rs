@@ -2,13 +2,14 @@
 
 use base::diagnostic::Diagnostic;
 use base::words;
+use base::words::unknown_name;
 use itertools::Itertools;
 use pacemaker_cib::attribute_set::AttributeSet;
 use pacemaker_cib::attributes::Setting;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::time::{Civil, Instant, describe_seconds};
 use pacemaker_scheduler::cluster::{Origin, Part};
-use pacemaker_simulate::lookup::{node_named, unknown_name};
+use pacemaker_simulate::lookup::node_named;
 
 use super::Explainer;
 

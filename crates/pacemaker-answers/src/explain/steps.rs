@@ -1,11 +1,11 @@
 //! How one cell of the table came to be.
 
 use base::diagnostic::Diagnostic;
+use base::words::unknown_name;
 use itertools::Itertools;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_scheduler::assign::Promotion;
 use pacemaker_scheduler::board::{self, Mark, ScoreChange, Stage};
-use pacemaker_simulate::lookup::unknown_name;
 use pacemaker_simulate::score_lines::label;
 use report::{Locator, Step, StepKind, Steps};
 

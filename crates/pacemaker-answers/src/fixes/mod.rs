@@ -200,21 +200,13 @@ impl Search<'_> {
 
     fn try_out(&self, changes: &[Change]) -> Result<TrialResult, Diagnostic> {
         let changed = self.given.after(changes)?;
-        let commands = commands(self.given, &changed);
-        let notes = notes_on_commands(changes, self.given, &changed);
-        let end = changed.settled()?;
+        let end = changed.clone().settled()?;
         if self.weakens_fencing(&end) || (end.is_restless && !self.start.is_restless) {
             return Ok(TrialResult::Rejected);
         } else if !self.goal.is_met(&end.layout) {
             return Ok(TrialResult::FallsShort(remedies(&end, self.goal)));
         }
-        let shifts = self.start.layout.shifts_to(&end.layout).into_iter();
-        let effects = shifts.filter(|shift| !shift.units.iter().all(|unit| self.goal.units.contains(unit)));
-        let cluster = &self.start.analysis.schedule.cluster;
-        let mut cautions = cautions::of_changes(cluster, changes, &end.situation.cib);
-        cautions.extend(cautions::partings(&self.start.analysis, &end.analysis));
-        let (text, effects) = (list(changes.iter().map(Change::to_string)), effects.map(Highlight::from).collect());
-        Ok(TrialResult::Works(Fix { text, changes: changes.to_vec(), cautions, effects, commands, notes }))
+        Ok(TrialResult::Works(describe(changes, (self.given, self.start), (&changed, &end), &self.goal.units)))
     }
 
     /// Whether a fence device that would have run does not, or a node is fenced that would not have been.
@@ -224,6 +216,27 @@ impl Search<'_> {
         let spared = fenced(self.start);
         devices.any(|id| !self.start.layout.spots(id).is_empty() && end.layout.spots(id).is_empty())
             || fenced(end).iter().any(|node| !spared.contains(node))
+    }
+}
+
+/// Before and after the changes, the cluster comes as it is and as it settles. What becomes of `meant` is no side effect.
+pub(crate) fn describe(
+    changes: &[Change],
+    (given, start): (&Situation, &Settled),
+    (changed, end): (&Situation, &Settled),
+    meant: &[Text],
+) -> Fix {
+    let shifts = start.layout.shifts_to(&end.layout).into_iter();
+    let effects = shifts.filter(|shift| !shift.units.iter().all(|unit| meant.contains(unit)));
+    let mut cautions = cautions::of_changes(&start.analysis.schedule.cluster, changes, &end.situation.cib);
+    cautions.extend(cautions::partings(&start.analysis, &end.analysis));
+    Fix {
+        text: list(changes.iter().map(Change::to_string)),
+        changes: changes.to_vec(),
+        cautions,
+        effects: effects.map(Highlight::from).collect(),
+        commands: commands(given, changed),
+        notes: notes_on_commands(changes, given, changed),
     }
 }
 

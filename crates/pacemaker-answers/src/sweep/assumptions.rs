@@ -14,10 +14,8 @@ use crate::quorum_words::{self, SUPPLY_COROSYNC, SUPPLY_SBD};
 const WAITS_FOR_FENCING: &str = "Even without a failure it waits for a fencing that no device can do, which blocks every recovery that needs fencing.";
 const NEVER_SETTLES: &str =
     "The cluster does not settle even without a failure, so some moves are not the failure's doing.";
-const SIMPLIFICATIONS: &str =
-    "A failed node stays down, every start succeeds, and fence devices and connections are not counted as services.";
 
-pub(super) fn assumptions(start: &Settled, environment: &Environment, scenarios: &[Scenario]) -> Vec<Assumption> {
+pub(crate) fn assumptions(start: &Settled, environment: &Environment, scenarios: &[Scenario]) -> Vec<Assumption> {
     let cluster = &start.analysis.schedule.cluster;
 
     let mut assumptions = Vec::new();
@@ -44,7 +42,6 @@ pub(super) fn assumptions(start: &Settled, environment: &Environment, scenarios:
     for text in super::agents::assumptions(start) {
         assume(Topic::Other, &text);
     }
-    assume(Topic::Other, SIMPLIFICATIONS);
     assumptions
 }
 

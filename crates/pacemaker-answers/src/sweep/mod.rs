@@ -17,13 +17,16 @@ use pacemaker_simulate::situation::Situation;
 use pacemaker_simulate::what_if::Settled;
 use pacemaker_simulate::what_if::layout::Unit;
 use report::{
-    Aftermath, Fate, FencingRule, Impact, Outcome, QuorumRule, Scenario, ScenarioKind, Sweep, SweepOptions, scenarios,
+    Aftermath, Assumption, Fate, FencingRule, Impact, Outcome, QuorumRule, Scenario, ScenarioKind, Sweep, SweepOptions,
+    Topic, scenarios,
 };
 
-use self::assumptions::assumptions;
+pub(crate) use self::assumptions::assumptions;
 use self::impact::Outage;
 use crate::quorum_words;
 
+const SIMPLIFICATIONS: &str =
+    "A failed node stays down, every start succeeds, and fence devices and connections are not counted as services.";
 const NOBODY_LEFT: &str = "no cluster node is left";
 
 /// A guest node is no machine of its own, and fails with its host.
@@ -37,8 +40,10 @@ pub fn sweep(start: &Settled, options: &SweepOptions) -> Result<Sweep, Diagnosti
         scenarios.extend(splits::scenarios(start, &scenarios));
         limits::SCENARIOS.check(scenarios.len(), Span::NOWHERE)?;
     }
+    let mut assumptions = assumptions(start, &under(start, options).environment, &scenarios);
+    assumptions.push(Assumption { topic: Topic::Other, text: SIMPLIFICATIONS.to_owned() });
     Ok(Sweep {
-        assumptions: assumptions(start, &under(start, options).environment, &scenarios),
+        assumptions,
         scenarios,
         services: services(start).map(|units| units[0].service.to_string()).collect(),
         stopped: stopped(start),
@@ -97,13 +102,13 @@ fn judged(start: &Settled, units: &[Unit], impact: Option<Impact>, is_cluster_hi
 }
 
 /// Those that run, or may. Fence devices and connections serve the cluster, and their loss shows in what depends on them.
-fn services(start: &Settled) -> impl Iterator<Item = &[Unit]> {
+pub(crate) fn services(start: &Settled) -> impl Iterator<Item = &[Unit]> {
     let cluster = &start.analysis.schedule.cluster;
     start.layout.services().filter(|units| may_run(start, units) && !is_plumbing(cluster, &units[0].service))
 }
 
 /// Those that should run, and do not even before a failure.
-fn stopped(start: &Settled) -> Vec<String> {
+pub(crate) fn stopped(start: &Settled) -> Vec<String> {
     let cluster = &start.analysis.schedule.cluster;
     let is_wanted =
         |name: &str| cluster.resource_named(name).is_some_and(|id| start.analysis.fate(id).outcome.is_trouble());

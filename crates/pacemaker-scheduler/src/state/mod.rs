@@ -173,7 +173,7 @@ pub struct Effect {
 }
 
 /// The cells that an effect touches. A count of nodes leaves out those that the history adds later.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum AffectedCells {
     /// The resource and all inside it, on one node.
     Node(NodeId),

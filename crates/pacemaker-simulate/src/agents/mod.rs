@@ -104,7 +104,7 @@ trait Model: Debug + Send + Sync {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Value {
     Set(Text),
     Unset,

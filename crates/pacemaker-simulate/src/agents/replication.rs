@@ -1,5 +1,6 @@
 //! The copies of one promotable primitive's data, and what happens to them whatever the agent.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use base::Text;
@@ -93,6 +94,18 @@ pub(super) struct ModelledFailure {
     pub node: Text,
     pub task: Task,
     pub reason: Reason,
+}
+
+/// All that bears on what the model does next. The reasons that it has given do not.
+impl Hash for Replication {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.last_primary, self.is_new, &self.rule.spares, self.rule.is_written).hash(hasher);
+        for it in &self.members {
+            (&it.node, it.is_up, it.activity as u8, it.data as u8, it.has_failed, it.is_lost).hash(hasher);
+            (it.is_first_in_line, it.has_opening_score, &it.overruled).hash(hasher);
+            it.notes.iter().for_each(|note| (&note.name, &note.value, note.is_written).hash(hasher));
+        }
+    }
 }
 
 impl Action {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Algorithm, QuorumDevice, TieBreaker, Votequorum};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Tally {
     pub members: Vec<usize>,
     /// The members before the last change. What happens before the cluster settles is one change.
@@ -25,7 +25,7 @@ pub(crate) struct Tally {
 }
 
 /// Another side, as a quorum device sees it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Rival {
     pub members: Vec<usize>,
     pub has_quorum: bool,

@@ -3,6 +3,7 @@
 use base::Text;
 use base::diagnostic::Diagnostic;
 use base::options::KnownOption;
+use base::words::unknown_name;
 use pacemaker_cib::cib::{Constraint, ConstraintKind, Definition, LocationDef, Preference};
 use pacemaker_cib::ids::ResourceId;
 use pacemaker_cib::role::Role;
@@ -11,7 +12,7 @@ use pacemaker_scheduler::cluster::{Cluster, Options, Origin};
 
 use super::{Situation, refusal};
 use crate::edit::{Edit, Owner, Pin, PinKind, is_own};
-use crate::lookup::{resource_named, unknown_name};
+use crate::lookup::resource_named;
 
 const TARGET_ROLE: &str = "target-role";
 

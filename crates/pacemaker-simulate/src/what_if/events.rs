@@ -2,6 +2,7 @@
 
 use base::diagnostic::Diagnostic;
 use base::span::Span;
+use base::words::unknown_name;
 use base::{Text, words};
 use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::{Cib, ConstraintKind, Injection, Recorded, Viewpoint};
@@ -12,7 +13,7 @@ use report::TicketAction;
 use super::history::is_fatal;
 use super::{Situation, refusal};
 use crate::edit::Edit;
-use crate::lookup::{node_named, unknown_name};
+use crate::lookup::node_named;
 
 const SIMULATOR_FEATURE_SET: &str = "3.20.0";
 

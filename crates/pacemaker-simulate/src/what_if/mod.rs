@@ -29,6 +29,9 @@ use crate::situation::{Situation, bad_time};
 pub use settle::{Settled, affordable_trials};
 pub use takeaway::{commands, location_commands, notes_on_commands, takeaway};
 
+/// Of a what-if that cannot happen to the cluster as it is.
+pub const REFUSAL_CODE: &str = "bad-what-if";
+
 impl Situation {
     pub(crate) fn apply(&mut self, change: &Change) -> Result<(), Diagnostic> {
         self.introduce_agents()?;
@@ -98,5 +101,5 @@ impl Situation {
 }
 
 pub(crate) fn refusal(message: String) -> Diagnostic {
-    Diagnostic::error("bad-what-if", Span::NOWHERE, message)
+    Diagnostic::error(REFUSAL_CODE, Span::NOWHERE, message)
 }

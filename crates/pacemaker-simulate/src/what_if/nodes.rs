@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use base::diagnostic::Diagnostic;
 use base::prefixes::scored_resource;
+use base::words::unknown_name;
 use base::{Text, words};
 use compact_str::format_compact;
 use itertools::Itertools;
@@ -19,7 +20,7 @@ use report::Operation;
 use super::configuration::checked_setting;
 use super::{Situation, refusal};
 use crate::edit::{Edit, Owner};
-use crate::lookup::{node_named, unknown_name};
+use crate::lookup::node_named;
 
 const BUILT_IN: [&str; 6] = ["#uname", "#id", "#kind", "#is_dc", "#cluster-name", "#site-name"];
 

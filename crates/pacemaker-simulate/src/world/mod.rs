@@ -4,6 +4,7 @@
 //! again, so a sequence of events is that one function, applied again and again.
 
 mod ending;
+mod fingerprint;
 mod network;
 mod race;
 
@@ -14,6 +15,7 @@ use base::span::Span;
 use report::Change;
 
 pub use self::ending::{Doubled, Ending};
+pub use self::fingerprint::rules_read_failures;
 pub use self::race::{LEAD_SECONDS, Volley};
 use crate::environment::Environment;
 use crate::situation::Situation;
