@@ -2,7 +2,9 @@
 
 Usage: compare-status.py WHYNODE DIRECTORY
 
-DIRECTORY holds each NAME.xml and, printed from it, NAME.status. docs/status.md has the command.
+DIRECTORY holds each NAME.xml and, printed from it, NAME.status.
+
+    CIB_file=NAME.xml crm_mon -1ARcfr > NAME.status
 """
 
 import re

@@ -2,7 +2,13 @@
 
 Usage: compare-text-forms.py WHYNODE DIRECTORY SUFFIX
 
-DIRECTORY holds each NAME.xml and, printed from it, NAME.SUFFIX. docs/text-forms.md has the commands.
+DIRECTORY holds each NAME.xml and, printed from it, NAME.SUFFIX.
+
+    CIB_file=NAME.xml crm -D plain configure show > NAME.crm
+    pcs -f NAME.xml --corosync_conf corosync.conf config > NAME.pcs
+
+A command list is the output of `pcs -f NAME.xml PART config --output-format=cmd` for the parts resource, stonith, tag,
+`constraint --all`, property, `resource defaults` and `resource op defaults`, in one file.
 """
 
 import re

@@ -1,4 +1,4 @@
-//! Every bound on the input and on the work that it can ask for. docs/limits-and-privacy.md lists them.
+//! Every bound on the input and on the work that it can ask for. docs/limits.md lists them.
 
 use crate::diagnostic::Diagnostic;
 use crate::span::Span;
