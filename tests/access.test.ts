@@ -5,8 +5,8 @@ import { eventually, type Visitor } from "./support/visitor";
 
 async function checkEveryTab(visitor: Visitor): Promise<void> {
   await visitor.settled();
-  const tabs = await visitor.page.$$eval("[role=tab]", (all) => all.map((tab) => tab.firstChild?.textContent ?? ""));
-  assert.ok(tabs.length >= 6);
+  const tabs = await visitor.tabs();
+  assert.ok(tabs.length >= 5);
   for (const tab of tabs) {
     await visitor.tab(tab);
     await visitor.findsItAccessible(tab);
@@ -33,7 +33,7 @@ journeys({
   },
 
   async "axe-core finds nothing in any Swarm view, in the dark"(visitor) {
-    await visitor.page.evaluate(() => document.documentElement.style.setProperty("color-scheme", "dark"));
+    await visitor.useTheme("dark");
     await visitor.findsItAccessible("the first view");
     await visitor.paste(SWARM_NODES);
     await visitor.paste(SWARM_STACK);

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { journeys } from "./support/browser";
 import { cib, example, numbered, onDisk, primitive, SWARM_NODES } from "./support/inputs";
-import { eventually, type Visitor } from "./support/visitor";
+import type { Visitor } from "./support/visitor";
 
 const HOSTS = ["db-host-north-01.example", "db-host-south-02.example"];
 const DOZEN = cib(
@@ -69,10 +69,6 @@ async function pressOn(visitor: Visitor, label: string, within: string): Promise
   await visitor.press("Enter");
 }
 
-function hasFocusIn(visitor: Visitor, selector: string): Promise<void> {
-  return eventually(async () => assert.equal(await visitor.count(`${selector}:focus-within`), 1, selector));
-}
-
 async function doubleClick(visitor: Visitor, selector: string): Promise<void> {
   await visitor.settled();
   await visitor.page.click(selector, { count: 2 });
@@ -123,18 +119,18 @@ journeys({
     await visitor.sees(".details h2", /^reports$/);
     await pressOn(visitor, "see shop", ".details");
     await visitor.sees(".details h2", /^shop/);
-    await hasFocusIn(visitor, ".details");
+    await visitor.hasFocusIn(".details");
     await visitor.press("Escape");
     await visitor.seesNo(".details");
-    await hasFocusIn(visitor, ".grid");
+    await visitor.hasFocusIn(".grid");
 
     await visitor.press("Enter");
     await pressOn(visitor, "Let its start fail", ".details");
     await pressOn(visitor, "Close the details", ".details");
-    await hasFocusIn(visitor, ".grid");
+    await visitor.hasFocusIn(".grid");
     await pressOn(visitor, "Undo all", ".what-if");
     await visitor.seesNo(".stack");
-    await hasFocusIn(visitor, ".what-if");
+    await visitor.hasFocusIn(".what-if");
   },
 
   async "a double click acts once, and the form keeps its node"(visitor) {

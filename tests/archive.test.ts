@@ -32,7 +32,7 @@ journeys({
     await visitor.page.click(".mark[data-kind=fencing]");
     await visitor.sees(".happening.chosen", /10:11:08.*elm is fenced.*because it left the cluster unexpectedly/s);
     await visitor.sees(".happening.chosen .log", /pacemaker\.log:\d+/);
-    await visitor.sees(".file-tab", "pe-warn-0");
+    await visitor.sees(".files", "pe-warn-0");
     await visitor.findsItAccessible("a moment of a history");
 
     await visitor.click("Its plan");

@@ -81,7 +81,7 @@ journeys({
     await visitor.fill("Change", "quorum");
     await visitor.fill("present", "yes");
     await visitor.click("Try it", "dialog");
-    await visitor.click("CIB", ".pane-bar");
+    await visitor.click("CIB", ".files");
 
     await visitor.pasteOver(CRMSH.replace("70", "80"));
     await visitor.seesCell("ip", "b", /80 outscored/);
@@ -114,8 +114,8 @@ journeys({
     await visitor.paste('<rsc_location id="more" rsc="share" node="nas1" score="200"/>');
     await visitor.seesCell("share-fs", "nas1", /450 chosen/);
     await visitor.seesFiles("CIB", "Addition");
-    await visitor.tab("Compare");
-    await visitor.sees(".panel", "Add a second CIB");
+    await visitor.sees(".files", "Addition part of a configuration");
+    assert.ok(!(await visitor.tabs()).includes("Compare"));
   },
 
   async "inspected services and .env lines are added to a stack"(visitor) {
@@ -141,12 +141,40 @@ journeys({
     await visitor.seesFiles("CIB");
   },
 
-  async "a stack on an example's nodes does not take its name, and the user's nodes replace them"(visitor) {
+  async "an example gives way whole, and its stack's name does not outlive its stack"(visitor) {
     await visitor.example("A forgotten prefix");
     await visitor.paste(SWARM_STACK);
-    await visitor.seesCell("db", "birch", /./);
-    await visitor.paste(JSON.stringify(JSON.parse(SWARM_NODES).slice(1)));
+    await visitor.sees(".files", "Nodes empty");
+    await visitor.paste(SWARM_NODES);
     await visitor.seesCell("db", "east", "chosen");
-    await visitor.sees("header", "2 nodes");
+
+    await visitor.example("A forgotten prefix");
+    await visitor.retype("replicas: 4", "replicas: 5", "services");
+    await visitor.seesCell("shop_web", "Outcome", "5 of 5");
+    await visitor.pasteOver(SWARM_STACK, "services");
+    await visitor.seesCell("db", "birch", "chosen");
+
+    await visitor.example("A post-mortem");
+    await visitor.click("Earlier");
+    await visitor.sees(".archive-bar", "state 13 of 14");
+    await visitor.add(onDisk("mine.crm", CRMSH));
+    await visitor.seesFiles("mine.crm");
+    await visitor.seesNo(".archive-bar, .toast, .intro");
+  },
+
+  async "scores that are pasted in the midst of a text become a file, and a piece of the text stays an edit"(visitor) {
+    await visitor.paste(CRMSH);
+    await visitor.select("rsc_defaults");
+    await visitor.press("ArrowLeft");
+    await visitor.paste("primitive web Dummy\nlocation web-on-a web 5: a\n", ".cm-content");
+    await visitor.seesCell("web", "a", "5 chosen");
+    // A file chooser leaves the focus on its field.
+    await visitor.paste(CRM_MON, "header input[type=file]");
+    await visitor.seesFiles("CIB", "Status");
+    const scores = "native_color: ip allocation score on a: 100\nnative_color: ip allocation score on b: 777\n";
+    await visitor.paste(scores, ".cm-content[data-slot=configuration]");
+    await visitor.seesFiles("CIB", "Status", "Scores");
+    await visitor.sees(".panel .list tbody", /^ip b.*777/);
+    assert.doesNotMatch(await visitor.exported("Save CIB"), /native_color/);
   },
 });

@@ -15,7 +15,7 @@ async function holdsAllOf(visitor: Visitor, { files, focus, settings, changes }:
   assert.equal(await visitor.text(".refusal, .what-if .findings, .toast"), "");
   assert.equal(await visitor.count(".stack .chip.change"), changes.length);
   if (focus !== undefined) {
-    assert.equal(await visitor.text('.pane-bar option:checked, .file-tab[aria-pressed="true"]'), files[focus]?.name);
+    assert.equal(await visitor.text(".file[aria-current] .name"), files[focus]?.name);
   }
   for (const { name, text } of files) assert.equal(await visitor.exported(`Save ${name}`), text);
 

@@ -65,7 +65,7 @@ journeys({
   async "files, edits, settings, what-ifs and closing are steps of one history"(visitor) {
     const state = async () => {
       await visitor.settled();
-      return visitor.text("header .title, .cm-content, .stack, .file-tab, .grid");
+      return visitor.text("header .title, .cm-content, .stack, .files, .grid");
     };
     const steps = [
       () => visitor.open(onDisk("cluster.crm", CRMSH)).then(() => visitor.seesFiles("cluster.crm")),

@@ -205,7 +205,7 @@ journeys({
     await visitor.open(onDisk("pe-input-10", before.replace('"250"', '"900"')), onDisk("pe-input-9", before));
     await visitor.sees(".timeline h2", "pe-input-9 → pe-input-10");
     await visitor.sees(".shift", /share.*nas1.*because.*share-prefers-nas1/);
-    await visitor.click("pe-input-9", ".pane-bar");
+    await visitor.click("pe-input-9", ".files");
     await visitor.tab("Scores");
     await visitor.seesCell("share-fs", "nas2", "chosen");
   },

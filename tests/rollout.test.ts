@@ -92,7 +92,7 @@ journeys({
   async "two stacks share a swarm, in a link too, and a paste replaces only its own"(visitor) {
     await visitor.paste(SWARM_NODES);
     await visitor.paste(stack("orders"), SERVICES);
-    await visitor.click("Add", ".pane ~ .pane");
+    await visitor.click("Add", ".pane-bar");
     await visitor.click("Another stack");
     await visitor.paste(stack("posts"), SERVICES);
     await visitor.fill("file-stack", "blog");

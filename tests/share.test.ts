@@ -16,7 +16,7 @@ const WITH_SECRET = example("no-failback").replace('<nvpair id="fence-sbd-device
 async function bring(visitor: Visitor, files: Record<string, string>, more: Partial<Shared> = {}): Promise<void> {
   const documents = Object.entries(files).map(([name, text]) => ({ name, text }));
   await visitor.open(onDisk("workspace.json", JSON.stringify({ whynode: 1, files: documents, ...more })));
-  await visitor.sees(".pane-bar", documents[0]?.name ?? "");
+  await visitor.sees(".files", documents[0]?.name ?? "");
   await visitor.settled();
 }
 
@@ -225,7 +225,7 @@ ${SWARM_STACK.replace("opensesame", "*password").replace("image: nginx", "image:
 
   async "a share of several CIBs says which one it is about"(visitor) {
     await visitor.open(onDisk("pe-input-1", WITH_SECRET), onDisk("pe-input-2", WITH_SECRET));
-    await visitor.click("pe-input-1", ".pane-bar");
+    await visitor.click("pe-input-1", ".files");
     await visitor.click("Share");
     assert.equal(JSON.parse((await visitor.link()).payload).focus, 0);
   },

@@ -35,7 +35,10 @@ export const BROWSERS = {
     }),
 };
 
-/** Each runs in each browser, starting at the page's first example, and may not raise an error in the page. */
+/**
+ * Each runs in each browser, starting at the page's first example. It may not raise an error in the page, and axe-core
+ * must find nothing where it ends. Every second one runs in the dark.
+ */
 export function journeys(all: Record<string, (visitor: Visitor) => Promise<void>>): void {
   for (const [name, launch] of Object.entries(BROWSERS)) {
     if (!(process.env.WHYNODE_BROWSERS ?? name).includes(name)) continue;
@@ -45,13 +48,15 @@ export function journeys(all: Record<string, (visitor: Visitor) => Promise<void>
         browser = await launch();
       });
       after(() => browser?.close());
-      for (const [title, journey] of Object.entries(all)) {
+      for (const [position, [title, journey]] of Object.entries(all).entries()) {
         it(title, { timeout: 6 * MINUTE }, async () => {
           const visitor = new Visitor(await browser.newPage());
           try {
             await visitor.visit(PAGE);
             await visitor.sees(".grid", "shop");
+            if (position % 2 === 1) await visitor.useTheme("dark");
             await journey(visitor);
+            if (visitor.page.url() !== "about:blank") await visitor.findsItAccessible("the journey's end");
             assert.deepEqual(visitor.errors, []);
           } finally {
             await visitor.page.close();

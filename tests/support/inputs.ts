@@ -1,8 +1,8 @@
 // The clusters that the journeys bring along.
 
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 
 export function example(name: string): string {
   return readFileSync(`examples/pacemaker/${name}.xml`, "utf8");
@@ -13,6 +13,7 @@ process.on("exit", () => rmSync(folder, { recursive: true }));
 
 /** Writes a file for a file input to open. */
 export function onDisk(name: string, content: string | Uint8Array): string {
+  mkdirSync(dirname(join(folder, name)), { recursive: true });
   writeFileSync(join(folder, name), content);
   return join(folder, name);
 }

@@ -61,6 +61,10 @@ export class Visitor {
     if (address !== "about:blank") await this.page.waitForSelector("header");
   }
 
+  async useTheme(theme: "light" | "dark"): Promise<void> {
+    await this.page.evaluate((theme) => document.documentElement.style.setProperty("color-scheme", theme), theme);
+  }
+
   text(selector: string): Promise<string> {
     return this.page.$$eval(selector, (all) => all.map((element) => element.textContent).join("\n"));
   }
@@ -120,8 +124,11 @@ export class Visitor {
     for (const key of keys) await this.page.keyboard.press(key);
   }
 
-  async pressWithControl(key: KeyInput): Promise<void> {
-    const modifier = process.platform === "darwin" ? "Meta" : "Control";
+  pressWithControl(key: KeyInput): Promise<void> {
+    return this.pressWith(process.platform === "darwin" ? "Meta" : "Control", key);
+  }
+
+  async pressWith(modifier: KeyInput, key: KeyInput): Promise<void> {
     await this.page.keyboard.down(modifier);
     await this.page.keyboard.press(key);
     await this.page.keyboard.up(modifier);
@@ -161,6 +168,8 @@ export class Visitor {
 
   /** A test has no clipboard of its own, so it sends the event that a paste would. */
   async paste(text: string, selector = "body"): Promise<void> {
+    const slot = /data-slot=(\w+)/.exec(selector)?.[1];
+    if (slot) await this.editor(slot);
     await this.page.$eval(
       selector,
       (target, text) => {
@@ -176,14 +185,36 @@ export class Visitor {
 
   /** Selects all of an editor's text, and pastes over it. */
   async pasteOver(text: string, slot = "configuration"): Promise<void> {
-    await this.page.focus(`.cm-content[data-slot=${slot}]`);
+    await (await this.editor(slot)).focus();
     await this.pressWithControl("a");
     await this.paste(text, `.cm-content[data-slot=${slot}]`);
   }
 
+  /** The editor, with a file of this kind in it. */
+  editor(slot: string): Promise<ElementHandle> {
+    return eventually(async () => {
+      const selector = `.cm-content[data-slot=${slot}]`;
+      if ((await this.count(selector)) === 0) await this.page.click(`.file[data-kind=${slot}]`);
+      return (await this.page.$(selector)) ?? assert.fail(`the editor should hold ${slot}`);
+    });
+  }
+
   seesFiles(...names: string[]): Promise<void> {
-    const tabs = ".file-tab, .pane-bar option";
-    return eventually(async () => assert.deepEqual((await this.text(tabs)).split("\n"), names));
+    return eventually(async () => assert.deepEqual((await this.text(".files .name")).split("\n"), names));
+  }
+
+  tabs(): Promise<string[]> {
+    return this.page.$$eval("[role=tab]", (all) => all.map((tab) => tab.firstChild?.textContent ?? ""));
+  }
+
+  hasFocusIn(selector: string): Promise<void> {
+    return eventually(async () => {
+      const [isThere, html] = await this.page.evaluate(
+        (selector) => [document.activeElement?.closest(selector) !== null, document.activeElement?.outerHTML],
+        selector,
+      );
+      assert.ok(isThere, `the focus should be in ${selector}, but is on ${String(html).slice(0, 200)}`);
+    });
   }
 
   exported(item: string): Promise<string> {
@@ -226,9 +257,16 @@ export class Visitor {
     await input.uploadFile(...paths);
   }
 
+  /** Opens the files beside those that are held, as the Add menu does. */
+  async add(...paths: string[]): Promise<void> {
+    const input = await this.page.$(".pane-bar input[name=add]");
+    assert.ok(input);
+    await input.uploadFile(...paths);
+  }
+
   /** Selects a text with the editor's own search. */
   async select(text: string, slot = "configuration"): Promise<void> {
-    await (await this.page.waitForSelector(`.cm-content[data-slot=${slot}]`))?.focus();
+    await (await this.editor(slot)).focus();
     await this.pressWithControl("f");
     await this.page.waitForSelector(".cm-search input:focus");
     await this.page.keyboard.type(text);

@@ -20,7 +20,7 @@ files.subscribe((present) => {
   for (const id of resting.keys()) if (!present.some((file) => file.id === id)) resting.delete(id);
 });
 
-export function Editor({ file, onWholePaste }: { file: InputFile; onWholePaste: (paste: EditorPaste) => void }) {
+export function Editor({ file, onPaste }: { file: InputFile; onPaste: (paste: EditorPaste) => void }) {
   const host = useRef<HTMLDivElement>(null);
   const view = useMemo(() => new EditorView(), []);
 
@@ -31,7 +31,7 @@ export function Editor({ file, onWholePaste }: { file: InputFile; onWholePaste: 
 
   // An edit of the same file must not start its state anew.
   useLayoutEffect(() => {
-    view.setState(resting.get(file.id) ?? createState(file, onWholePaste));
+    view.setState(resting.get(file.id) ?? createState(file, onPaste));
     view.scrollDOM.scrollTo(0, 0);
     return () => void resting.set(file.id, view.state);
   }, [view, file.id]);
@@ -52,6 +52,9 @@ export function Editor({ file, onWholePaste }: { file: InputFile; onWholePaste: 
     const scroll = EditorView.scrollIntoView(from, { y: "center", x: "start", xMargin: 120 });
     // A cursor inside a fold opens it.
     view.dispatch({ selection: { anchor: from }, effects: [setSpotlight.of({ from, to }), scroll] });
+    // On a phone that would raise the keyboard over the line.
+    if (!matchMedia("(pointer: coarse)").matches) view.focus();
+    spotlight.value = null;
   }, [view, file.id, shown]);
 
   return <div class="editor" ref={host} />;

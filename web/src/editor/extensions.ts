@@ -13,7 +13,7 @@ import { completion } from "./completion";
 import { foldElements, folding } from "./folds";
 import { languageOf } from "./language";
 import { spotlightField } from "./marks";
-import { type EditorPaste, takeWholePaste } from "./paste";
+import { type EditorPaste, takePaste } from "./paste";
 import { recordEdits } from "./sync";
 import { wrapping } from "./wrapping";
 
@@ -24,7 +24,7 @@ const LINE_KEYS: KeyBinding[] = [
   { key: "Mod-/", run: toggleComment },
 ];
 
-export function createState(file: InputFile, onWholePaste: (paste: EditorPaste) => void): EditorState {
+export function createState(file: InputFile, onPaste: (paste: EditorPaste) => void): EditorState {
   const { label, command, others = "" } = HINTS[file.slot];
   const extensions = [
     lintGutter(),
@@ -39,7 +39,7 @@ export function createState(file: InputFile, onWholePaste: (paste: EditorPaste) 
     placeholder(`Paste the output of\n\n  ${command}\n\n${others}`),
     keymap.of([...standardKeymap, ...LINE_KEYS, ...searchKeymap, ...foldKeymap, ...lintKeymap]),
     EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0", "data-slot": file.slot }),
-    takeWholePaste(file.id, onWholePaste),
+    takePaste(file.id, onPaste),
     recordEdits(file.id),
     EditorView.updateListener.of(({ docChanged, state, transactions }) => {
       const { empty, head } = state.selection.main;

@@ -14,23 +14,26 @@ export interface EditorPaste {
   file: InputFile;
   /** All of the file was selected, or it is empty. */
   coversAll: boolean;
+  /** It may be meant to take the place of the file, or of the example. */
+  mayBeWhole: boolean;
   /** Makes it a plain edit after all. */
   insert: () => void;
 }
 
-export function takeWholePaste(id: number, take: (paste: EditorPaste) => void): Extension {
+export function takePaste(id: number, take: (paste: EditorPaste) => void): Extension {
   return EditorView.domEventHandlers({
     paste(event, view) {
       const text = event.clipboardData?.getData("text/plain") ?? "";
       const { from, to } = view.state.selection.main;
       const coversAll = from === 0 && to === view.state.doc.length;
-      const mayReplaceExample = isExample.value && (text.length > LONGEST_PHRASE || isLonger(text, 1));
-      const file = files.value.find((each) => each.id === id);
+      const isPhrase = text.length <= LONGEST_PHRASE && !isLonger(text, 1);
       // What is too long is refused there, where the editor would try to hold it.
-      if (!file || !(coversAll || mayReplaceExample || isLonger(text, MOST_LINES))) return false;
+      const mayBeWhole = coversAll || (isExample.value && !isPhrase) || isLonger(text, MOST_LINES);
+      const file = files.value.find((each) => each.id === id);
+      if (!file || (isPhrase && !mayBeWhole)) return false;
       const insert = () =>
         view.dispatch(view.state.replaceSelection(text), { userEvent: "input.paste", scrollIntoView: true });
-      take({ text, file, coversAll, insert });
+      take({ text, file, coversAll, mayBeWhole, insert });
       return true;
     },
   });

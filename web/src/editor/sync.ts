@@ -2,6 +2,7 @@
 
 import { Annotation, type Extension, type Text, type Transaction } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
+import { commonEnds } from "../base/text";
 import { endRun } from "../workspace/history";
 import { editFile } from "../workspace/workspace";
 
@@ -27,12 +28,9 @@ export function recordEdits(id: number): Extension {
 export function showText(view: EditorView, doc: Text): void {
   if (view.state.doc.eq(doc)) return;
   const [old, next] = [view.state.doc.toString(), doc.toString()];
-  const shorter = Math.min(old.length, next.length);
-  let [from, tail] = [0, 0];
-  while (from < shorter && old[from] === next[from]) from++;
-  while (from + tail < shorter && old.at(-1 - tail) === next.at(-1 - tail)) tail++;
+  const { head, tail } = commonEnds(old, next);
   view.dispatch({
-    changes: { from, to: old.length - tail, insert: doc.slice(from, next.length - tail) },
+    changes: { from: head, to: old.length - tail, insert: doc.slice(head, next.length - tail) },
     selection: { anchor: next.length - tail },
     scrollIntoView: true,
     annotations: fromWorkspace.of(true),

@@ -1,9 +1,10 @@
 // Makes judged texts part of the workspace, as one step of its history, and says what became of the old ones.
 
+import type { Scheduler } from "whynode-report";
 import type { Judged } from "../state/judge";
 import { announce, openTab, side } from "../state/view";
-import { type InputFile, isBlank, type Slot, withFile } from "../workspace/files";
-import { recentWith } from "../workspace/history";
+import { type InputFile, isBlank, newFile, type Slot, withFile } from "../workspace/files";
+import { recentWith, type Settings } from "../workspace/history";
 import { hasUnsavedWork } from "../workspace/saved";
 import {
   adoptedFiles,
@@ -15,6 +16,7 @@ import {
   replaceWorkspace,
   scheduler,
   settings,
+  settingsWithout,
 } from "../workspace/workspace";
 
 const MOST_NAMES = 3;
@@ -26,33 +28,48 @@ export function beginCluster(subject: string, ...step: Parameters<typeof replace
   if (hadWork) announce(`${subject} took the place of your work.`);
 }
 
-/** Takes texts in the place of those that they supersede, and beside the rest. */
+export function startEmpty(of: Scheduler): void {
+  const first = newFile(of === "swarm" ? "nodes" : "configuration");
+  beginCluster("An empty page", "emptying the page", { files: [first], recent: [first.id] });
+  side.value = "input";
+}
+
+/** Takes texts in the place of those that they supersede, and beside the rest. An example gives way whole. */
 export function admit(label: string, judged: Judged): void {
   const { files: incoming, variables, superseded } = judged;
   if (isExample.value && scheduler.value === "swarm" && incoming.length > 0 && incoming.every(isChanges)) {
     // Commands mean nothing without the swarm that they change.
     join(label, adoptedFiles(), judged);
   } else if (judged.isOtherCluster || isExample.value) {
-    // Someone with no cluster can try a stack of their own on the example's nodes.
-    const borrows = isExample.value && incoming.every(({ slot }) => slot === "services");
-    const nodes = borrows ? filled.value.filter(({ slot }) => slot === "nodes") : [];
-    beginCluster("Another cluster", label, { files: joined(nodes, incoming), settings: { variables } });
+    beginCluster("Another cluster", label, { files: incoming.reduce(withFile, []), settings: { variables } });
+  } else if (isEmpty.value) {
+    replaceWorkspace(label, {
+      files: incoming.reduce(withFile, []),
+      settings: withVariables(settings.value, variables),
+    });
   } else {
-    const isReplaced = (file: InputFile) =>
-      superseded.some(({ id }) => id === file.id) || (file.isExample && brings(incoming, file.slot));
-    const kept = files.value.filter((file) => !isReplaced(file));
-    const hadText = !isEmpty.value;
-    if (hadText) join(label, kept, inStackOfReplaced(judged));
-    else replaceWorkspace(label, { files: joined([], incoming), settings: withVariables(variables) });
-    if (hadText) announce(outcome(judged));
+    join(label, vacated(judged), inStackOfReplaced(judged), settingsWithout(superseded));
+    announce(outcome(judged));
   }
   showAnswerTo(incoming);
 }
 
 /** Takes texts beside all others, even those of another cluster, which is how clusters are compared. */
 export function add(label: string, judged: Judged): void {
-  join(label, adoptedFiles(), judged);
-  showAnswerTo(judged.files);
+  if (isExample.value) {
+    admit(label, judged);
+  } else {
+    join(label, files.value, judged);
+    showAnswerTo(judged.files);
+  }
+}
+
+/** The files without the superseded ones. An empty file holds the place of each whose like is coming. */
+function vacated({ files: incoming, superseded }: Judged): InputFile[] {
+  return files.value.flatMap((file) => {
+    if (!superseded.some(({ id }) => id === file.id)) return file;
+    return brings(incoming, file.slot) ? newFile(file.slot) : [];
+  });
 }
 
 function isChanges({ slot }: InputFile): boolean {
@@ -69,29 +86,24 @@ function inStackOfReplaced(judged: Judged): Judged {
   };
 }
 
-function join(label: string, kept: InputFile[], { files: incoming, variables }: Judged): void {
+function join(label: string, kept: InputFile[], { files: incoming, variables }: Judged, base = settings.value): void {
   const front = incoming.findLast(({ slot }) => slot === "configuration") ?? incoming[0];
-  changeFiles(label, joined(kept, incoming), {
-    settings: withVariables(variables),
+  changeFiles(label, incoming.reduce(withFile, kept), {
+    settings: withVariables(base, variables),
     ...(front && { recent: recentWith(front.id) }),
   });
 }
 
-function withVariables(variables: Judged["variables"]) {
-  if (Object.keys(variables).length === 0) return settings.value;
-  return { ...settings.value, variables: { ...settings.value.variables, ...variables } };
-}
-
-/** The engine lays each text over those before it, so supplements come last. */
-function joined(kept: InputFile[], incoming: InputFile[]): InputFile[] {
-  return incoming.reduce(withFile, kept).sort((a, b) => Number(a.isSupplement ?? 0) - Number(b.isSupplement ?? 0));
+function withVariables(base: Settings, variables: Judged["variables"]): Settings {
+  if (Object.keys(variables).length === 0) return base;
+  return { ...base, variables: { ...base.variables, ...variables } };
 }
 
 function brings(incoming: InputFile[], slot: Slot): boolean {
   return incoming.some((file) => file.slot === slot);
 }
 
-function listed(names: string[]): string {
+export function listed(names: string[]): string {
   const shown = names.length > MOST_NAMES ? [names[0] ?? "", `${names.length - 1} more`] : names;
   return new Intl.ListFormat("en-GB").format(shown);
 }

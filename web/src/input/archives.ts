@@ -5,7 +5,7 @@ import { findingsOf } from "../engine/client";
 import type { DiskFile } from "../engine/protocol";
 import { readState } from "../state/archive";
 import { notice, openTab, side } from "../state/view";
-import type { OpenArchive } from "../workspace/history";
+import type { OpenArchive, Workspace } from "../workspace/history";
 import { beginCluster } from "./admit";
 
 const FILES_AT_ONCE = 50;
@@ -16,23 +16,31 @@ function nameOf([first, ...others]: DiskFile[]): string {
 }
 
 /** Nothing changes until the archive has been read. */
-export async function openArchive(files: DiskFile[]): Promise<void> {
-  const source: OpenArchive = { name: nameOf(files), files, states: [] };
+async function takeArchive(files: DiskFile[], example?: Workspace["example"]): Promise<void> {
+  const source: OpenArchive = { name: nameOf(files), files, states: [], isExample: example !== undefined };
   cancelArchive();
-  try {
-    const latest = await readState(source, null, {});
-    source.states = await askArchive(source, "states", []);
-    beginCluster("The archive", `opening ${source.name}`, { ...latest, archive: source });
-    if (source.states.length > 1) openTab("history");
-    side.value = "answer";
-  } catch (error) {
+  const latest = await readState(source, null, {});
+  source.states = await askArchive(source, "states", []);
+  const subject = example ? "The example" : "The archive";
+  beginCluster(subject, `opening ${source.name}`, { ...latest, archive: source, example });
+  if (source.states.length > 1) openTab("history");
+  side.value = "answer";
+}
+
+export async function openArchive(files: DiskFile[], example?: Workspace["example"]): Promise<void> {
+  await takeArchive(files, example).catch((error) => {
     if (isCancellation(error)) return;
     const [finding] = findingsOf(error);
     notice.value = {
-      text: `${source.name} was refused: ${finding?.message}. Nothing has changed.`,
+      text: `${nameOf(files)} was refused: ${finding?.message}. Nothing has changed.`,
       remedy: finding?.remedy,
     };
-  }
+  });
+}
+
+/** Whether that was the end of it. A folder that is no archive, such as a stack's, can still be opened as its files. */
+export function tryArchive(folder: DiskFile[]): Promise<boolean> {
+  return takeArchive(folder).then(() => true, isCancellation);
 }
 
 /** A browser waits for the disk when a file is first looked at, so thousands at once would freeze the page. */
@@ -42,19 +50,4 @@ export async function lookAt(files: File[]): Promise<DiskFile[]> {
     if (position % FILES_AT_ONCE === FILES_AT_ONCE - 1) await new Promise((done) => setTimeout(done));
   }
   return files.map((file) => ({ file, path: file.webkitRelativePath || undefined }));
-}
-
-/** Every file under a folder that was dropped. */
-export async function filesUnder(entry: FileSystemEntry): Promise<DiskFile[]> {
-  if (entry.isFile) {
-    const file = await new Promise<File>((done, fail) => (entry as FileSystemFileEntry).file(done, fail));
-    return [{ file, path: entry.fullPath.slice(1) }];
-  }
-  const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const found: DiskFile[][] = [];
-  for (;;) {
-    const some = await new Promise<FileSystemEntry[]>((done, fail) => reader.readEntries(done, fail));
-    if (some.length === 0) return found.flat();
-    found.push(...(await Promise.all(some.map(filesUnder))));
-  }
 }

@@ -24,7 +24,17 @@ import skewedSpread from "../../../examples/swarm/skewed-spread/stack.yml";
 import stalledUpdateNodes from "../../../examples/swarm/stalled-update/nodes.json";
 import stalledUpdate from "../../../examples/swarm/stalled-update/stack.yml";
 import stalledUpdateTasks from "../../../examples/swarm/stalled-update/tasks.txt";
-import { type Selection, selection, side, sweepOptions, type Tab, tab, USUAL_SWEEP } from "../state/view";
+import {
+  type DialogName,
+  dialog,
+  type Selection,
+  selection,
+  side,
+  sweepOptions,
+  type Tab,
+  tab,
+  USUAL_SWEEP,
+} from "../state/view";
 import { newFile, type Slot } from "../workspace/files";
 import type { Settings } from "../workspace/history";
 import { markSaved } from "../workspace/saved";
@@ -40,6 +50,7 @@ interface Example {
   settings?: Settings;
   changes?: Change[];
   /** Where it makes its point. */
+  dialog?: DialogName;
   chosen?: Selection;
   tab?: Tab;
   /** The attribute or label whose values fail together. */
@@ -65,6 +76,13 @@ export const EXAMPLES: Record<Scheduler, Example[]> = {
       point: "An address decides which database is promoted",
       texts: { configuration: promotedDatabase },
       chosen: { row: "postgres-clone", node: "db2" },
+    },
+    {
+      title: "Maintenance",
+      point: "What moves if a node goes into standby",
+      texts: { configuration: noFailback },
+      changes: [{ kind: "standby", node: "nas2" }],
+      chosen: { row: "share", node: null },
     },
     {
       title: "A failed start",
@@ -107,6 +125,12 @@ export const EXAMPLES: Record<Scheduler, Example[]> = {
       point: "What Pacemaker 3.0 would drop and move",
       texts: { configuration: beforeUpgrade },
       tab: "upgrade",
+    },
+    {
+      title: "Asking for help",
+      point: "A link that holds the cluster, and none of its private values",
+      texts: { configuration: noFailback },
+      dialog: "share",
     },
   ],
   swarm: [
@@ -155,17 +179,36 @@ export const EXAMPLES: Record<Scheduler, Example[]> = {
   ],
 };
 
+/** What people come to do, and the title of the example that shows it. */
+const TITLES: Record<string, string> = {
+  "Find out why": "A leftover ban",
+  "Try a change": "Maintenance",
+  "Survive failures": "No room to fail",
+  "Read an incident": "A post-mortem",
+  "Plan an upgrade": "Before an upgrade",
+  "Share safely": "Asking for help",
+  "Deploy a stack": "A forgotten prefix",
+};
+
+export const JOBS = Object.entries(TITLES).flatMap(([job, title]) =>
+  [...EXAMPLES.pacemaker, ...EXAMPLES.swarm]
+    .filter((each) => each.title === title)
+    .map((example) => ({ job, example })),
+);
+
 export function openExample(example: Example): void {
+  const { title, texts, settings = {}, changes = [] } = example;
+  const origin = { title, stack: settings.stack };
   if (example.archive) {
-    void openArchive([{ file: example.archive }]);
+    void openArchive([{ file: example.archive }], origin);
     return;
   }
-  const { texts, settings = {}, changes = [] } = example;
   const files = Object.entries(texts).map(([slot, text]) => ({ ...newFile(slot as Slot, text), isExample: true }));
   markSaved(...files.map(({ doc }) => doc), settings, changes);
-  beginCluster("The example", "opening the example", { files, settings, changes });
+  beginCluster("The example", "opening the example", { files, settings, changes, example: origin });
   selection.value = example.chosen ?? null;
   tab.value = example.tab ?? null;
+  dialog.value = example.dialog ?? null;
   sweepOptions.value = { ...USUAL_SWEEP, by: example.failing };
   side.value = "answer";
 }

@@ -3,16 +3,29 @@
 import { isLonger, MOST_LINES } from "../base/lines";
 import { ask } from "../engine/client";
 import type { Incoming } from "../state/judge";
+import type { Opened } from "./order";
 
 /** Above the engine's own limit. A larger file is not even read. */
 const MOST_BYTES = 128 * 2 ** 20;
 
+export async function readFiles(files: File[]) {
+  const opened: Opened[] = [];
+  const unread: { name: string; error: unknown }[] = [];
+  for (const file of files) {
+    await readFile(file).then(
+      (read) => opened.push(read),
+      (error) => unread.push({ name: file.name, error }),
+    );
+  }
+  return { opened, unread };
+}
+
 /** The message of an error says what is wrong with the file. */
-export async function readFile(file: File): Promise<Incoming> {
+async function readFile(file: File): Promise<Opened> {
   if (file.size > MOST_BYTES) throw new RangeError("it is far past whynode's limit of 64 MiB in a file");
   const text = await ask("decode", [new Uint8Array(await file.arrayBuffer())]);
   requireFewLines(text);
-  return { name: file.name, text };
+  return { name: file.name, text, modified: file.lastModified };
 }
 
 /** The engine's places do not count a terminal's escape sequences, so the editor must not hold those. */

@@ -6,18 +6,25 @@ import type { EditorPaste } from "../editor/paste";
 import { ask } from "../engine/client";
 import type { DiskFile } from "../engine/protocol";
 import { isShared, readShared } from "../share/format";
-import { type Incoming, type Judged, judge } from "../state/judge";
+import { type Judged, judge } from "../state/judge";
 import { announce, notice } from "../state/view";
-import { type InputFile, isBlank } from "../workspace/files";
+import { type InputFile, isBlank, type Slot } from "../workspace/files";
+import { toUndo, undo } from "../workspace/history";
 import { markSaved } from "../workspace/saved";
 import { filled, isExample, replaceFile } from "../workspace/workspace";
-import { add, admit, beginCluster, showAnswerTo } from "./admit";
-import { filesUnder, lookAt, openArchive } from "./archives";
-import { readFile, readPaste, requireFewLines } from "./read";
+import { add, admit, beginCluster, listed, showAnswerTo } from "./admit";
+import { lookAt, openArchive, tryArchive } from "./archives";
+import { filesDropped } from "./folders";
+import { inOrder, type Opened } from "./order";
+import { readFiles, readPaste, requireFewLines } from "./read";
 
 /** A paste of more lines in an untouched example is the user's own cluster, even if it is only a part of one. */
 const EDIT_LINES = 14;
 const OPENING = 2 ** 16;
+/** What only a command prints, and so is no edit of a text of another kind. */
+const OUTPUTS: Slot[] = ["status", "scores", "environment", "nodes", "tasks", "volumes"];
+/** A folder with more files than this is no cluster's, unless it is an archive. */
+const MOST_IN_FOLDER = 50;
 
 /** Whether new files take the place of those that they supersede, or go beside them. */
 export type Purpose = "open" | "add";
@@ -32,7 +39,11 @@ function inTurn<Result>(subject: string, receive: () => Promise<Result>): Promis
 }
 
 function complain(subject: string, error: unknown): void {
-  notice.value = { text: `${subject} cannot be read: ${error instanceof Error ? error.message : error}.` };
+  notice.value = { text: `${subject} cannot be read: ${reasonOf(error)}.` };
+}
+
+function reasonOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
 }
 
 /** The texts that new ones are judged beside. An example gives way to anything. */
@@ -69,6 +80,8 @@ async function openShared(text: string): Promise<void> {
     changes,
     recent: front ? [front.id] : [],
   });
+  // What-ifs show in the table, which is then what the sender wants seen.
+  if (changes.length === 0) showAnswerTo(files);
 }
 
 /** Whether it could be opened. */
@@ -94,7 +107,31 @@ function admitPaste(judged: Judged): void {
 }
 
 /** A paste in an editor that may be meant for more than an edit. */
-export function receiveInEditor({ text, file, coversAll, insert }: EditorPaste): void {
+export function receiveInEditor(paste: EditorPaste): void {
+  if (paste.mayBeWhole) receiveWhole(paste);
+  else receiveEdit(paste);
+}
+
+/** An edit waits for no engine. If it proves to be the output of another command, it is taken out again and added. */
+function receiveEdit({ text, file, insert }: EditorPaste): void {
+  insert();
+  // Markup is a piece of the CIB, even where it could stand as a status.
+  if (text.trimStart().startsWith("<")) return;
+  const step = toUndo.value;
+  void inTurn("The paste", async () => {
+    const incoming = [await readPaste(text)];
+    const alone = await judge(incoming, []);
+    const slot = alone.files[0]?.slot;
+    if (alone.refused || !slot || slot === file.slot || !OUTPUTS.includes(slot)) return;
+    const before = step?.before.files.filter((each) => !isBlank(each)) ?? [];
+    const judged = await judge(incoming, before);
+    if (judged.refused || judged.isOtherCluster || toUndo.value !== step) return;
+    undo();
+    admit("the paste", judged);
+  });
+}
+
+function receiveWhole({ text, file, coversAll, insert }: EditorPaste): void {
   receivePaste(text, (judged) => {
     const [pasted] = judged.files;
     const isSnippet = (judged.refused || pasted?.isSupplement) && !isLonger(text, EDIT_LINES);
@@ -122,36 +159,54 @@ async function isArchive(files: DiskFile[], purpose: Purpose): Promise<boolean> 
 }
 
 export async function receiveFiles(given: File[], purpose: Purpose): Promise<void> {
-  if (given.length === 0) return;
-  await inTurn("What was opened", async () => {
-    const onDisk = await lookAt(given);
-    if (await isArchive(onDisk, purpose)) return openArchive(onDisk);
-    const incoming: Incoming[] = [];
-    // By number, since pe-input-9 comes before pe-input-10.
-    for (const file of given.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))) {
-      const read = await readFile(file).catch((error) => complain(file.name, error));
-      if (!read) return;
-      if (isShared(read.text)) return openShared(read.text);
-      incoming.push(read);
+  if (given.length > 0) await inTurn("What was opened", async () => openFiles(await lookAt(given), purpose));
+}
+
+async function openFiles(onDisk: DiskFile[], purpose: Purpose): Promise<void> {
+  const isFolder = onDisk.some(({ path }) => path !== undefined);
+  if (onDisk.length === 0) throw new Error("it is empty");
+  if (isFolder ? onDisk.length > MOST_IN_FOLDER : await isArchive(onDisk, purpose)) return openArchive(onDisk);
+  if (isFolder && (await tryArchive(onDisk))) return;
+  const { opened, unread } = await readFiles(onDisk.map(({ file }) => file));
+  const shared = opened.find(({ text }) => isShared(text));
+  if (shared) return openShared(shared.text);
+
+  const held = ownFiles();
+  const first = await judge(opened, held);
+  const isCib = (file: Opened) => first.everyText[opened.indexOf(file)]?.slot === "configuration";
+  const readable = opened.filter((_, position) => !first.refusals[position]);
+  // One damaged file must not block a series, nor a README the files beside it.
+  const isEnough = readable.length >= (isFolder ? 1 : 2);
+  if (!isEnough && unread[0]) return complain(unread[0].name, unread[0].error);
+  const taken = inOrder(isEnough ? readable : opened, isCib);
+  const isSame = taken.length === opened.length && taken.every((file, position) => file === opened[position]);
+  const judged = isSame ? first : await judge(taken, held);
+
+  markSaved(...judged.files.map(({ doc }) => doc));
+  const label = `opening ${taken.length === 1 ? taken[0]?.name : "the files"}`;
+  const leftOut = [
+    ...unread.map(({ name, error }) => ({ name, reason: reasonOf(error) })),
+    ...opened.flatMap(({ name }, at) => (first.refusals[at] ? { name, reason: first.refusals[at].message } : [])),
+  ];
+  unlessRefused(judged, () => {
+    (purpose === "add" ? add : admit)(label, judged);
+    if (isEnough && leftOut[0]) {
+      const names = listed(leftOut.map(({ name }) => name));
+      announce(`Left out ${names}${leftOut.length > 1 ? `. Of ${leftOut[0].name}` : ""}: ${leftOut[0].reason}.`);
     }
-    const judged = await judge(incoming, purpose === "add" ? filled.value : ownFiles());
-    markSaved(...judged.files.map(({ doc }) => doc));
-    const label = `opening ${incoming.length === 1 ? incoming[0]?.name : "the files"}`;
-    unlessRefused(judged, () => (purpose === "add" ? add : admit)(label, judged));
   });
 }
 
 function receiveDropped({ items, files }: DataTransfer): void {
-  const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
-  if (!entries.some(({ isDirectory }) => isDirectory)) {
+  if (![...items].some((item) => item.webkitGetAsEntry()?.isDirectory)) {
     void receiveFiles([...files], "open");
     return;
   }
+  const walked = filesDropped([...items]).catch(() => null);
   void inTurn("The folder", async () => {
-    const found = await Promise.all(entries.map(filesUnder)).catch(() => {
-      throw new Error("this browser gives no dropped folder to a page on the disk, so use Add, Folder");
-    });
-    await openArchive(found.flat());
+    const found = await walked;
+    if (!found) throw new Error("this browser does not hand over a dropped folder, so use Add, Folder");
+    await openFiles(found, "open");
   });
 }
 

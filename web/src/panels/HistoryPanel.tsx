@@ -1,17 +1,15 @@
 // The History tab: what happened in an archive, drawn and told.
 
 import type { Chronicle, ChronicleQuery, Format } from "whynode-report";
-import { askArchive, isCancellation } from "../engine/archiveHost";
-import { findingsOf } from "../engine/client";
+import { askArchive } from "../engine/archiveHost";
 import { Chart, zoomBy } from "../history/Chart";
 import { subject, zoom } from "../history/chosen";
 import { Story } from "../history/Story";
 import { archiveOptions, chronicle, tellAgain, useArchiveAnswer } from "../state/archive";
-import { notice } from "../state/view";
 import { Choice } from "../ui/controls";
 import { Answered, FindingList } from "../ui/findings";
 import { Menu, MenuItem } from "../ui/Menu";
-import { download } from "../ui/output";
+import { saveExport } from "../ui/output";
 import { Empty, Prose } from "../ui/text";
 import { archive, moment } from "../workspace/workspace";
 
@@ -92,12 +90,8 @@ function ZoomButtons({ story }: { story: Chronicle }) {
   );
 }
 
-async function save(query: ChronicleQuery, format: Format, extension: string): Promise<void> {
+function save(query: ChronicleQuery, format: Format, extension: string): void {
   if (!archive.value) return;
-  try {
-    const text = await askArchive(archive.value, "exportChronicle", [format, query, archiveOptions.value]);
-    download(`post-mortem.${extension}`, text);
-  } catch (error) {
-    if (!isCancellation(error)) notice.value = { text: `The export failed: ${findingsOf(error)[0]?.message}` };
-  }
+  const text = askArchive(archive.value, "exportChronicle", [format, query, archiveOptions.value]);
+  void saveExport(`post-mortem.${extension}`, text);
 }

@@ -2,12 +2,13 @@
 
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Document } from "whynode-report";
+import { textFileName } from "../base/names";
 import { findingsOf } from "../engine/client";
 import type { Answer } from "../state/answer";
 import { Check } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { Answered } from "../ui/findings";
-import { CopyButton, download, textFileName } from "../ui/output";
+import { CopyButton, download } from "../ui/output";
 import { archive } from "../workspace/workspace";
 import { toFile } from "./format";
 import { type Choices, type Prepared, prepare } from "./prepare";
@@ -48,7 +49,7 @@ export function ShareDialog({ purpose }: { purpose: "share" | "redact" }) {
             {/* What was made for other choices may hold a value that is no longer meant to be kept. */}
             <div class="result" inert={answer.to !== choices}>
               <Remarks {...prepared} />
-              {archive.value && <WholeArchive source={archive.value} choices={choices} />}
+              {archive.value && <WholeArchive choices={choices} />}
               {purpose === "share" && <Link {...prepared} />}
               {prepared.files.map((file) => (
                 <Preview key={file.name} file={file} saveable={purpose === "redact"} />
@@ -70,7 +71,7 @@ function Preview({ file: { name, text }, saveable }: { file: Document; saveable:
         <span class="spring" />
         {saveable && <CopyButton text={text} />}
         {saveable && (
-          <button type="button" class="small" onClick={() => download(textFileName(name, "redacted"), text)}>
+          <button type="button" class="small" onClick={() => download(textFileName({ name, text }, "redacted"), text)}>
             Save
           </button>
         )}

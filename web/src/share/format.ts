@@ -8,7 +8,8 @@ import type { Settings } from "../workspace/history";
 
 const FORMAT = 1;
 const MOST_BYTES = 64 * 2 ** 20;
-const LINK = /^\S*#whynode=(\d+)\.([\w-]*)$/;
+/** Mail and chat programs take a full stop or a bracket after a link for a part of it. */
+const LINK = /^\S*#whynode=(\d+)?\.?([\w-]*)\S*$/;
 const FILE = /^\s*\{\s*"whynode"\s*:/;
 
 /** Browsers take far more, but mail and chat programs cut what is longer. */

@@ -7,7 +7,7 @@ import { askArchive, isCancellation, releaseArchive } from "../engine/archiveHos
 import { findingsOf } from "../engine/client";
 import type { ArchiveCalls, ArchiveSource } from "../engine/protocol";
 import type { InputFile } from "../workspace/files";
-import { type Moment, record } from "../workspace/history";
+import { type Moment, type OpenArchive, record } from "../workspace/history";
 import { markSaved } from "../workspace/saved";
 import { archive, files, moment, settings } from "../workspace/workspace";
 import type { Answer } from "./answer";
@@ -82,13 +82,14 @@ export function useArchiveAnswer<Method extends keyof ArchiveCalls>(
 
 /** The state at a local time or with a path, or else the latest, as files for the editor. */
 export async function readState(
-  source: ArchiveSource,
+  source: OpenArchive,
   at: string | null,
   options: Partial<Options>,
   unwanted?: AbortSignal,
 ): Promise<{ files: InputFile[]; moment: Moment }> {
   const snapshot = await askArchive(source, "snapshot", [at, options], unwanted);
-  const { files } = await judge(snapshot.files, []);
+  const judged = await judge(snapshot.files, []);
+  const files = judged.files.map((file) => ({ ...file, isExample: source.isExample }));
   markSaved(...files.map(({ doc }) => doc));
   const { member, unix_time, time, release, time_zone, findings } = snapshot;
   const implied = { release: release ?? undefined, time: time ?? undefined, time_zone: time_zone ?? undefined };

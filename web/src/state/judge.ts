@@ -19,6 +19,8 @@ export interface Judged extends Pick<Reception, "variables"> {
   everyText: InputFile[];
   isOtherCluster: boolean;
   superseded: InputFile[];
+  /** For each text, in the order given, why it should not be taken. */
+  refusals: (Finding | null)[];
   /** The first text that should not be taken, and why. `isMendable` if it looks like some form of input. */
   refused?: { name?: string; finding: Finding; isMendable: boolean };
 }
@@ -29,6 +31,7 @@ export async function judge(incoming: Incoming[], held: InputFile[]): Promise<Ju
   const judged: Judged = {
     files: [],
     everyText: [],
+    refusals: arrivals.map(({ refusal }) => refusal),
     variables,
     isOtherCluster: other_cluster,
     superseded: held.filter((_, position) => superseded.includes(position)),

@@ -2,10 +2,11 @@
 
 import { batch, signal } from "@preact/signals";
 import type { Place, Release, Row, SweepOptions, TableQuery } from "whynode-report";
+import { follow } from "../base/text";
 import { ask } from "../engine/client";
-import type { InputFile } from "../workspace/files";
+import { type InputFile, textOf } from "../workspace/files";
 import { bringForward, toUndo, undo } from "../workspace/history";
-import { generation } from "../workspace/workspace";
+import { files, generation } from "../workspace/workspace";
 import { cluster } from "./cluster";
 
 export type Tab =
@@ -65,7 +66,7 @@ export const side = signal<"input" | "answer">("answer");
 /** As on a phone, where a table has room for few columns. */
 export const isNarrow = signal(narrowScreen.matches);
 export const editorHidden = signal(false);
-/** The stretch of source to show. A new object scrolls to it again. */
+/** The stretch of source to show, until the editor has shown it. */
 export const spotlight = signal<{ file: number; from: number; to: number } | null>(null);
 /** The place in the placement table to scroll to. */
 export const destination = signal<{ position: number; node: string | null } | null>(null);
@@ -115,14 +116,20 @@ export function toggleFold(key: string): void {
   setFilter({ toggled: toggled.includes(key) ? toggled.filter((other) => other !== key) : [...toggled, key] });
 }
 
+/** The text may have been edited since the answer that has this place. */
 export function showSource(place: Place, among: InputFile[] = cluster.value?.files ?? []): void {
-  const file = among[place.file];
-  if (!file) return;
+  const read = among[place.file];
+  const file = files.value.find(({ id }) => id === read?.id);
+  const from = read && file && (file.doc === read.doc ? place.from : follow(place.from, textOf(read), textOf(file)));
+  if (!file || from === undefined) {
+    notice.value = { text: "That line has been changed since this answer was given." };
+    return;
+  }
   batch(() => {
     bringForward(file.id);
     side.value = "input";
     editorHidden.value = false;
-    spotlight.value = { file: file.id, from: place.from, to: place.to };
+    spotlight.value = { file: file.id, from, to: from + place.to - place.from };
   });
 }
 

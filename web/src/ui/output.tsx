@@ -2,6 +2,9 @@
 
 import { useState } from "preact/hooks";
 import type { Commands } from "whynode-report";
+import { isCancellation } from "../engine/archiveHost";
+import { findingsOf } from "../engine/client";
+import { notice } from "../state/view";
 import { Words } from "./text";
 
 export function download(name: string, content: BlobPart): void {
@@ -10,10 +13,12 @@ export function download(name: string, content: BlobPart): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** An unpacked file keeps its name in the editor, but what is saved of it is text. */
-export function textFileName(name: string, prefix?: string): string {
-  const plain = name.replace(/\.(bz2|gz)$/, "");
-  return `${prefix ? `${prefix}-` : ""}${plain}${plain.includes(".") ? "" : ".txt"}`;
+export async function saveExport(name: string, content: Promise<string>): Promise<void> {
+  try {
+    download(name, await content);
+  } catch (error) {
+    if (!isCancellation(error)) notice.value = { text: `The export failed: ${findingsOf(error)[0]?.message}` };
+  }
 }
 
 export function CopyButton({ text, label = "Copy", primary }: { text: string; label?: string; primary?: boolean }) {

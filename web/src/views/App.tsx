@@ -16,6 +16,7 @@ import { AnswerSide } from "./AnswerSide";
 import { ArchiveBar, ArchiveProgress } from "./ArchiveBar";
 import { Header } from "./Header";
 import { SettingsDialog } from "./SettingsDialog";
+import { ExampleNote, Start } from "./Start";
 
 const DIALOGS: Record<DialogName, ComponentChild> = {
   settings: <SettingsDialog />,
@@ -28,7 +29,7 @@ const DIALOGS: Record<DialogName, ComponentChild> = {
 };
 
 /** The editor's share of the width, in per cent. */
-const SPLIT = { first: 34, least: 15, most: 70 };
+const SPLIT = { first: 30, least: 15, most: 70 };
 
 export function App() {
   const [split, setSplit] = useState(SPLIT.first);
@@ -40,7 +41,7 @@ export function App() {
   return (
     <>
       <Header />
-      <main data-side={side.value} style={{ "--split": `${share}%` }}>
+      <main tabIndex={-1} data-side={side.value} style={{ "--split": `${share}%` }}>
         <Busy />
         <div class="sides segments">
           {(["input", "answer"] as const).map((name) => (
@@ -56,11 +57,13 @@ export function App() {
             </button>
           ))}
         </div>
-        <section class={share ? "input-side" : "input-side hidden"} aria-label="Input">
+        <section class={share ? "input-side" : "input-side hidden"} aria-label="Input" tabIndex={-1}>
+          <Start />
           <InputSide />
         </section>
         <Splitter share={share} resize={resize} toggle={() => resize(share ? 0 : split)} />
-        <section class="answer-side" aria-label="Answer">
+        <section class="answer-side" aria-label="Answer" tabIndex={-1}>
+          <ExampleNote />
           <ArchiveProgress />
           <ArchiveBar />
           <AnswerSide />

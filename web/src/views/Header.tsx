@@ -2,15 +2,16 @@
 
 import { useState } from "preact/hooks";
 import type { Format, Scheduler } from "whynode-report";
-import { ask, findingsOf } from "../engine/client";
-import { beginCluster } from "../input/admit";
+import { textFileName } from "../base/names";
+import { ask } from "../engine/client";
+import { startEmpty } from "../input/admit";
 import { EXAMPLES, openExample } from "../input/examples";
 import { FileButton } from "../input/FileButton";
 import { cluster, refusal } from "../state/cluster";
-import { editorHidden, notice, openDialog, side } from "../state/view";
+import { editorHidden, openDialog } from "../state/view";
 import { Menu, MenuItem } from "../ui/Menu";
-import { download, textFileName } from "../ui/output";
-import { type InputFile, newFile, type Slot, textOf } from "../workspace/files";
+import { download, saveExport } from "../ui/output";
+import { type InputFile, textOf } from "../workspace/files";
 import { markSaved } from "../workspace/saved";
 import { filled, frontOf, isEmpty } from "../workspace/workspace";
 import { UndoButton } from "./Undo";
@@ -22,30 +23,17 @@ const FORMATS: { format: Format; title: string; text: string; extension: string 
   { format: "json", title: "JSON", text: "for a script", extension: "json" },
 ];
 
-const SCHEDULERS: { scheduler: Scheduler; title: string; slot: Slot }[] = [
-  { scheduler: "pacemaker", title: "Pacemaker", slot: "configuration" },
-  { scheduler: "swarm", title: "Docker Swarm", slot: "nodes" },
+const SCHEDULERS: { scheduler: Scheduler; title: string }[] = [
+  { scheduler: "pacemaker", title: "Pacemaker" },
+  { scheduler: "swarm", title: "Docker Swarm" },
 ];
 
 /** Of a longer series, only the file in the editor is offered for saving. */
 const MOST_OWN_FILES = 6;
 
-async function save(format: Format, extension: string): Promise<void> {
-  try {
-    download(`whynode.${extension}`, await ask("export", [format]));
-  } catch (error) {
-    notice.value = { text: `The export failed: ${findingsOf(error)[0]?.message}` };
-  }
-}
-
 function saveOwn(file: InputFile): void {
-  download(textFileName(file.name), textOf(file));
+  download(textFileName({ name: file.name, text: textOf(file) }), textOf(file));
   markSaved(file.doc);
-}
-
-function startEmpty(slot: Slot): void {
-  beginCluster("An empty page", "emptying the page", { files: [newFile(slot)] });
-  side.value = "input";
 }
 
 export function Header() {
@@ -65,7 +53,7 @@ export function Header() {
         </FileButton>
         <Menu label="Examples" align="end">
           <div class="menu-groups">
-            {SCHEDULERS.map(({ scheduler, title, slot }) => (
+            {SCHEDULERS.map(({ scheduler, title }) => (
               <div class="menu-group" key={scheduler}>
                 <h2>{title}</h2>
                 {EXAMPLES[scheduler].map((example) => (
@@ -76,7 +64,7 @@ export function Header() {
                     run={() => openExample(example)}
                   />
                 ))}
-                <MenuItem title={`Empty ${title} page`} text="Start from nothing" run={() => startEmpty(slot)} />
+                <MenuItem title={`Empty ${title} page`} text="Start from nothing" run={() => startEmpty(scheduler)} />
               </div>
             ))}
           </div>
@@ -103,7 +91,12 @@ function ExportMenu() {
     <Menu label="Export" align="end" disabled={isEmpty.value}>
       {isAnswered &&
         FORMATS.map(({ format, title, text, extension }) => (
-          <MenuItem key={format} title={title} text={text} run={() => save(format, extension)} />
+          <MenuItem
+            key={format}
+            title={title}
+            text={text}
+            run={() => saveExport(`whynode.${extension}`, ask("export", [format]))}
+          />
         ))}
       <MenuItem
         title="Redacted input"

@@ -5,34 +5,52 @@ import { problemCount } from "../state/cluster";
 import { openDialog, openTab, side } from "../state/view";
 import { FindingList } from "../ui/findings";
 import { Highlights } from "../ui/links";
-import { Prose, plural, Sign } from "../ui/text";
+import { Prose, plural, Sign, useFirst } from "../ui/text";
 import { draftChange } from "../whatif/ChangeDialog";
 import { newFile, type Slot } from "../workspace/files";
 import { bringForward } from "../workspace/history";
 import { addFile, files, scheduler } from "../workspace/workspace";
 
+/** The characters of assumptions that one line has room for. */
+const ASSUMPTIONS_ROOM = 130;
+
 export function SummaryView({ summary }: { summary: Summary }) {
   const { headline, highlights, findings, assumptions } = summary;
   const count = problemCount.value;
+  const [shown, more] = useFirst(assumptions, howManyFit(assumptions));
   return (
     <section class="summary" aria-label="Summary">
-      <h2 aria-live="polite">{headline}</h2>
-      <Highlights items={highlights} first={4}>
-        {count > 0 && (
-          <button type="button" class="chip warn" onClick={() => openTab("problems")}>
-            <Sign>!</Sign>
-            {plural(count, "thing")} to look at
-          </button>
-        )}
-      </Highlights>
-      <FindingList findings={findings} first={2} />
+      <div class="headline">
+        <h2 aria-live="polite">
+          <Prose text={headline} />
+        </h2>
+        <Highlights items={highlights} first={3}>
+          {count > 0 && (
+            <button type="button" class="chip warn" onClick={() => openTab("problems")}>
+              <Sign>!</Sign>
+              {plural(count, "thing")} to look at
+            </button>
+          )}
+        </Highlights>
+      </div>
+      <FindingList findings={findings} first={1} />
       <p class="assumptions">
-        {assumptions.map((assumption) => (
+        {shown.map((assumption) => (
           <AssumptionView key={assumption.text} {...assumption} />
         ))}
+        {more}
       </p>
     </section>
   );
+}
+
+function howManyFit(assumptions: Assumption[]): number {
+  let length = 0;
+  const fitting = assumptions.filter(({ text }) => {
+    length += text.length;
+    return length <= ASSUMPTIONS_ROOM;
+  });
+  return Math.max(fitting.length, 1);
 }
 
 function openEditor(slot: Slot): void {

@@ -1,7 +1,6 @@
-// The tabs that each scheduler has, the open one's panel, and the details under it.
+// The tabs under their questions, the open one's panel, and the details beside it.
 
 import type { ComponentChild } from "preact";
-import type { Scheduler } from "whynode-report";
 import { Stage } from "../details/Stage";
 import { ComparePanel } from "../panels/ComparePanel";
 import { FailuresPanel } from "../panels/FailuresPanel";
@@ -17,32 +16,7 @@ import { UpgradePanel } from "../panels/UpgradePanel";
 import { VerifyPanel } from "../panels/VerifyPanel";
 import { type Cluster, problemCount } from "../state/cluster";
 import { openTab, selection, type Tab, tab } from "../state/view";
-import { archive } from "../workspace/workspace";
-
-const TABS: Record<Scheduler, Partial<Record<Tab, string>>> = {
-  pacemaker: {
-    history: "History",
-    placement: "Scores",
-    split: "Split",
-    plan: "Plan",
-    problems: "Problems",
-    failures: "Failures",
-    timeline: "Timeline",
-    graph: "Graph",
-    compare: "Compare",
-    verify: "Verify",
-    upgrade: "Upgrade",
-  },
-  swarm: {
-    placement: "Placement",
-    filters: "Filters",
-    reservations: "Reservations",
-    spread: "Spread",
-    rollout: "Rollout",
-    problems: "Problems",
-    failures: "Failures",
-  },
-};
+import { questionsFor } from "./questions";
 
 const PANELS: Record<Tab, ComponentChild> = {
   history: <HistoryPanel />,
@@ -62,13 +36,10 @@ const PANELS: Record<Tab, ComponentChild> = {
   upgrade: <UpgradePanel />,
 };
 
-export function Tabs({ cluster: { summary, inventory } }: { cluster: Cluster }) {
-  const titles = TABS[summary.scheduler];
-  const applies: Partial<Record<Tab, boolean>> = {
-    history: archive.value !== undefined,
-    split: summary.split !== null,
-  };
-  const names = (Object.keys(titles) as Tab[]).filter((name) => applies[name] ?? true);
+export function Tabs({ cluster }: { cluster: Cluster }) {
+  const { summary, inventory } = cluster;
+  const questions = questionsFor(cluster, tab.value);
+  const names = questions.flatMap(({ views }) => views.map((view) => view.tab));
   // For a single service, such as bare constraints make, the filters say more than one row of counts.
   const first = summary.scheduler === "swarm" && inventory.resources.length === 1 ? "filters" : "placement";
   const open = tab.value && names.includes(tab.value) ? tab.value : first;
@@ -87,20 +58,28 @@ export function Tabs({ cluster: { summary, inventory } }: { cluster: Cluster }) 
   return (
     <>
       <div class="tabs" role="tablist" aria-label="Views" onKeyDown={onKeyDown}>
-        {names.map((name) => (
-          <button
-            key={name}
-            type="button"
-            role="tab"
-            id={`tab-${name}`}
-            aria-selected={name === open}
-            aria-controls={name === open ? "panel" : undefined}
-            tabIndex={name === open ? 0 : -1}
-            onClick={() => openTab(name)}
-          >
-            {titles[name]}
-            {name === "problems" && count > 0 && <span class="badge warn">{count}</span>}
-          </button>
+        {questions.map(({ question, views }, group) => (
+          <div class="question-tabs" role="presentation" key={question}>
+            <span class="caption" id={`question-${group}`} aria-hidden="true">
+              {question}
+            </span>
+            {views.map(({ tab: name, title }) => (
+              <button
+                key={name}
+                type="button"
+                role="tab"
+                id={`tab-${name}`}
+                aria-selected={name === open}
+                aria-controls={name === open ? "panel" : undefined}
+                aria-describedby={`question-${group}`}
+                tabIndex={name === open ? 0 : -1}
+                onClick={() => openTab(name)}
+              >
+                {title}
+                {name === "problems" && count > 0 && <span class="badge warn">{count}</span>}
+              </button>
+            ))}
+          </div>
         ))}
       </div>
       <Stage chosen={open === "history" ? null : selection.value}>

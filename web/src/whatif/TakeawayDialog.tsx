@@ -1,9 +1,10 @@
 // The what-ifs as commands and as edited files, for the user's own use.
 
+import { textFileName } from "../base/names";
 import { useAnswer } from "../state/answer";
 import { Dialog } from "../ui/Dialog";
 import { Answered, Cautions } from "../ui/findings";
-import { CommandList, download, textFileName } from "../ui/output";
+import { CommandList, download } from "../ui/output";
 import { Prose } from "../ui/text";
 
 export function TakeawayDialog() {
@@ -26,7 +27,7 @@ export function TakeawayDialog() {
             </p>
             <div class="actions">
               {files.map(({ name, text }) => (
-                <button key={name} type="button" onClick={() => download(textFileName(name, "edited"), text)}>
+                <button key={name} type="button" onClick={() => download(textFileName({ name, text }, "edited"), text)}>
                   Save {name} with the changes
                 </button>
               ))}

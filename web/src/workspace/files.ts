@@ -51,6 +51,11 @@ export function isBlank(file: InputFile): boolean {
   return file.doc.length < 1000 && textOf(file).trim() === "";
 }
 
+/** It is neither empty nor an addition to another. */
+export function isWhole(file: InputFile): boolean {
+  return !file.isSupplement && !isBlank(file);
+}
+
 /** The files that have a stack of their own, by their positions. */
 export function stacksOf(files: InputFile[]): StackFile[] {
   return files.flatMap(({ stack }, file) => (stack ? [{ name: stack, file }] : []));
@@ -65,13 +70,20 @@ export function withEveryEditor(files: InputFile[], scheduler: Scheduler): Input
   const isSwarm = (files[0] ? schedulerOf(files[0].slot) : scheduler) === "swarm";
   const needed: Slot[] = isSwarm ? ["nodes", "services"] : ["configuration"];
   const missing = needed.filter((slot) => !files.some((file) => file.slot === slot));
-  return [...files, ...missing.map((slot) => newFile(slot))];
+  const [first, last] = [missing.includes("nodes") ? ["nodes" as const] : [], missing.filter((it) => it !== "nodes")];
+  return [...first.map((slot) => newFile(slot)), ...files, ...last.map((slot) => newFile(slot))];
 }
 
-/** The files and one more, under a name of its own. It takes the place of any empty editor of its kind. */
+/**
+ * The files and one more, under a name of its own. It takes the place of an empty file of its kind. Else, as the engine
+ * lays each text over those before it, it comes before the supplements of its kind.
+ */
 export function withFile(files: InputFile[], file: InputFile): InputFile[] {
-  const others = files.filter((other) => other.slot !== file.slot || !isBlank(other));
+  const isPlaceholder = (other: InputFile) => other.slot === file.slot && isBlank(other);
+  const others = files.filter((other) => !isPlaceholder(other));
   let name = file.name;
   for (let number = 2; others.some((other) => other.name === name); number++) name = `${file.name} ${number}`;
-  return [...others, { ...file, name }];
+  const follows = (other: InputFile) => other.slot === file.slot && (other.isSupplement || isBlank(other));
+  const position = file.isSupplement && others.some(({ slot }) => slot === file.slot) ? -1 : files.findIndex(follows);
+  return others.toSpliced(position < 0 ? others.length : position, 0, { ...file, name });
 }

@@ -29,7 +29,7 @@ export const HINTS: Record<Slot, Hint> = {
     others: "The output of docker node ls will do too. With no cluster, use the node form.",
   },
   services: {
-    label: "Swarm services or constraints",
+    label: "Swarm services",
     command: "docker service inspect $(docker service ls -q)",
     others: "Or a stack file, docker service create lines, or constraints, one to a line: node.role == worker",
   },

@@ -12,6 +12,7 @@ export type Settings = Partial<
 export interface OpenArchive extends ArchiveSource {
   /** The paths of its states, in order of time. */
   states: string[];
+  isExample?: boolean;
 }
 
 /** One state of an archive. */
@@ -33,6 +34,8 @@ export interface Workspace {
   archive?: OpenArchive;
   /** The state of `archive` that is among the files. */
   moment?: Moment;
+  /** The example that this began as, and the name that it gave to its stack. */
+  example?: { title: string; stack?: string };
   /** Ids of files, the one last brought forward first. */
   recent: number[];
   /** Differs from one cluster to the next. */

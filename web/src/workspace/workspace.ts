@@ -4,12 +4,13 @@
 import type { Text } from "@codemirror/state";
 import { computed } from "@preact/signals";
 import type { Change } from "whynode-report";
-import { type InputFile, isBlank, schedulerOf, withEveryEditor, withFile } from "./files";
+import { type InputFile, isBlank, isWhole, schedulerOf, withEveryEditor, withFile } from "./files";
 import { recentWith, record, type Settings, type Workspace, workspace } from "./history";
 
 export const files = computed(() => workspace.value.files);
 export const archive = computed(() => workspace.value.archive);
 export const moment = computed(() => workspace.value.moment);
+export const example = computed(() => workspace.value.example);
 export const settings = computed(() => workspace.value.settings);
 /** The user's settings, over what an archive knows. */
 export const settingsInForce = computed((): Settings => {
@@ -36,16 +37,17 @@ export const focus = computed(() => {
 
 let lastGeneration = 0;
 
-/** The file in front, among some that share an editor. */
+/** The file in front, among some. Until one is chosen, it is the one that people come to edit. */
 export function frontOf(candidates: InputFile[]): InputFile | undefined {
   const chosen = recent.value.map((id) => candidates.find((file) => file.id === id)).find(Boolean);
-  return chosen ?? candidates.findLast((file) => file.slot === "configuration" && !file.isSupplement) ?? candidates[0];
+  const lastCib = candidates.findLast((file) => file.slot === "configuration" && !file.isSupplement);
+  return chosen ?? lastCib ?? candidates.find(({ slot }) => slot === "services") ?? candidates[0];
 }
 
 /** Begins another cluster. */
 export function replaceWorkspace(label: string, next: Partial<Workspace> & Pick<Workspace, "files">): void {
   const files = withEveryEditor(next.files, scheduler.value);
-  const blank = { settings: {}, changes: [], recent: [], archive: undefined, moment: undefined };
+  const blank = { settings: {}, changes: [], recent: [], archive: undefined, moment: undefined, example: undefined };
   record(label, { ...blank, ...next, files, generation: ++lastGeneration });
 }
 
@@ -58,8 +60,22 @@ export function adoptedFiles(): InputFile[] {
   return isExample.value ? files.value.map((file) => ({ ...file, isExample: false })) : files.value;
 }
 
+/** An empty file leaves an example as it is, to give way to what is pasted there. */
 export function addFile(file: InputFile): void {
-  changeFiles(`adding ${file.name}`, withFile(adoptedFiles(), file), { recent: recentWith(file.id) });
+  const held = isBlank(file) ? files.value : adoptedFiles();
+  changeFiles(`adding ${file.name}`, withFile(held, file), { recent: recentWith(file.id) });
+}
+
+export function moveFile(file: InputFile, position: number): void {
+  const others = files.value.filter(({ id }) => id !== file.id);
+  if (files.value[position]?.id !== file.id) changeFiles(`moving ${file.name}`, others.toSpliced(position, 0, file));
+}
+
+/** The settings once these files have gone. An example's name for its stack must not pass to the user's. */
+export function settingsWithout(gone: InputFile[]): Settings {
+  const { stack, ...others } = settings.value;
+  const isLeftOver = stack === example.value?.stack && gone.some((file) => file.slot === "services" && isWhole(file));
+  return stack !== undefined && isLeftOver ? others : settings.value;
 }
 
 /** Puts `next` in the place of `old`, under its name and in its stack. */
@@ -67,13 +83,15 @@ export function replaceFile(label: string, old: InputFile, next: InputFile): voi
   const replaced = adoptedFiles().map((file) =>
     file.id === old.id ? { ...next, name: old.name, stack: old.stack } : file,
   );
-  changeFiles(label, replaced, { recent: recentWith(next.id) });
+  changeFiles(label, replaced, { recent: recentWith(next.id), settings: settingsWithout([old]) });
 }
 
-export function closeFile({ id, name }: InputFile): void {
-  const left = files.value.filter((file) => file.id !== id);
-  // An example's settings must not outlive it, or the user's stack would get its name.
-  changeFiles(`closing ${name}`, left, isExample.value && left.every(isBlank) ? { settings: {}, changes: [] } : {});
+export function closeFile(file: InputFile): void {
+  const left = files.value.filter(({ id }) => id !== file.id);
+  const label = `removing ${file.name}`;
+  // Nothing of an example or an archive outlives its last file.
+  if ((isExample.value || archive.value) && left.every(isBlank)) replaceWorkspace(label, { files: [] });
+  else changeFiles(label, left, { settings: settingsWithout([file]) });
 }
 
 /** Edits of the same `manner`, such as typing or deleting, make one step while they follow each other. */
