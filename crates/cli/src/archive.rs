@@ -3,54 +3,12 @@
 use std::fs::{self, Metadata};
 use std::io::{self, Read};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+use std::time::{SystemTime, UNIX_EPOCH};
 
-use whynode_engine::{Archive, ArchiveReader, Progress};
+use whynode_engine::{Archive, ArchiveReader};
 
 use crate::source::{Source, unreadable};
-use crate::{Result, console};
-
-/// The progress of long work. Its line goes when it is dropped.
-pub(crate) struct Meter {
-    due: Instant,
-    is_shown: bool,
-}
-
-impl Meter {
-    /// Work that ends sooner needs no line, and no eye follows one that changes faster.
-    const PATIENCE: Duration = Duration::from_millis(300);
-
-    pub(crate) fn new() -> Meter {
-        Meter { due: Instant::now() + Meter::PATIENCE, is_shown: false }
-    }
-
-    pub(crate) fn show(&mut self, progress: Progress) {
-        if Instant::now() < self.due {
-            return;
-        }
-        let megabytes = |bytes: u64| bytes / 1_000_000;
-        let text = match progress {
-            Progress::Reading { done, total: 0 } => format!("{} MB read", megabytes(done)),
-            Progress::Reading { done, total } => format!("{}% read", done * 100 / total),
-            Progress::States { done, total } => format!("{done} of {total} states"),
-        };
-        console::progress(&format!("{text}; Ctrl-C cancels"));
-        (self.due, self.is_shown) = (Instant::now() + Meter::PATIENCE, true);
-    }
-
-    /// Makes room for other output.
-    pub(crate) fn clear(&mut self) {
-        if std::mem::take(&mut self.is_shown) {
-            console::progress("");
-        }
-    }
-}
-
-impl Drop for Meter {
-    fn drop(&mut self) {
-        self.clear();
-    }
-}
+use crate::{Result, progress};
 
 pub(crate) fn read(sources: Vec<Source>) -> Result<Archive> {
     let size = |source: &Source| match source {
@@ -58,8 +16,7 @@ pub(crate) fn read(sources: Vec<Source>) -> Result<Archive> {
         Source::Folder(_) | Source::Stream { .. } => None,
     };
     let total = sources.iter().filter_map(size).sum();
-    let mut meter = Meter::new();
-    let mut progress = |progress| meter.show(progress);
+    let mut progress = progress::of_archive;
     let mut reader = ArchiveReader::new(total, &mut progress);
     for source in sources {
         let name = source.path();

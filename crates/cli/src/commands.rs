@@ -20,7 +20,10 @@ use crate::live::Reach;
 use crate::screen::Screen;
 use crate::show::{self, Files, Sketch};
 use crate::source::{self, Source};
-use crate::{CommandFailure, ExitStatus, Result, console, dry_run, input, manual, page, redact, series, stacks, sweep};
+use crate::{
+    CommandFailure, ExitStatus, Result, console, dry_run, hints, input, manual, page, progress, redact, series, stacks,
+    sweep,
+};
 
 pub(crate) fn run(command: &Command) -> ExitStatus {
     match command {
@@ -54,6 +57,7 @@ pub(crate) fn run(command: &Command) -> ExitStatus {
 }
 
 fn conclude(result: Result, files: &Files) -> ExitStatus {
+    progress::clear();
     result.unwrap_or_else(|failure| {
         console::remark(|screen| match &failure {
             CommandFailure::Refused(refusal) => show::findings(screen, &refusal.findings, files),
@@ -356,7 +360,11 @@ fn takeaway(cluster: &OpenCluster, args: &TakeawayArgs) -> Result {
         return Err(CommandFailure::Other(format!("there is nothing to take away: give a what-if, such as {example}")));
     }
     let takeaway = cluster.session.takeaway()?;
-    console::remark(|screen| takeaway.notes.iter().for_each(|note| screen.say(Style::Changed, note)));
+    let notes = takeaway.notes.iter().filter(|note| cluster.json || takeaway.file_notes.contains(note) == args.edited);
+    console::remark(|screen| notes.for_each(|note| screen.say(Style::Changed, note)));
+    if !args.edited && takeaway.commands.iter().any(|commands| commands.lacks_stack) {
+        console::remark(|screen| screen.say(Style::Faint, hints::STACK));
+    }
     if (args.edited || cluster.json) && !takeaway.files.is_empty() {
         let warning =
             "The edited file is your own text, passwords included. To share it, put it through `whynode redact`.";
@@ -417,6 +425,7 @@ fn verify(cluster: &OpenCluster) -> Result {
 }
 
 fn upgrade(cluster: &OpenCluster, args: &UpgradeArgs) -> Result {
+    progress::begin("Trying the other release");
     let upgrade = cluster.session.upgrade(args.to)?;
     cluster
         .print(&upgrade, |screen, upgrade| show::upgrade(screen, upgrade, show::Depth::of(args.all), cluster.files))?;

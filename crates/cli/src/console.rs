@@ -9,7 +9,7 @@ use terminal_size::terminal_size;
 
 use crate::line::harmless;
 use crate::screen::{Display, Screen};
-use crate::{CommandFailure, Result, json};
+use crate::{CommandFailure, Result, json, progress};
 
 /// A variable of the environment, unless it is empty.
 pub(crate) fn setting(name: &str) -> Option<OsString> {
@@ -26,6 +26,7 @@ fn display(stream: &impl IsTerminal) -> Display {
 
 /// A reader that has had enough, as `head` does, is no error and leaves the exit status alone.
 fn output(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    progress::clear();
     let mut stdout = BufWriter::with_capacity(json::BUFFER_BYTES / 2, io::stdout().lock());
     match write(&mut stdout).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
@@ -62,13 +63,7 @@ pub(crate) fn json_piece(piece: &str) -> Result<()> {
 }
 
 pub(crate) fn remark(draw: impl FnOnce(&mut Screen)) {
+    progress::clear();
     // With standard error gone, there is nowhere left to say so.
     _ = Screen::draw(&mut BufWriter::new(io::stderr()), display(&io::stderr()), draw);
-}
-
-/// Replaces the line of progress, on a terminal only. The empty text clears it.
-pub(crate) fn progress(text: &str) {
-    if io::stderr().is_terminal() {
-        _ = write!(io::stderr(), "\r{text:40}\r");
-    }
 }

@@ -4,10 +4,9 @@ use std::time::SystemTime;
 
 use whynode_engine::report::{ChronicleQuery, Options};
 
-use crate::archive::{self, Meter};
 use crate::args::{FormatArg, HistoryArgs};
 use crate::live::Reach;
-use crate::{ExitStatus, Result, console, input, show};
+use crate::{ExitStatus, Result, archive, console, input, progress, show};
 
 pub(crate) fn run(args: &HistoryArgs) -> Result {
     let archive = archive::read(input::sources(&args.files, args.live, Reach::Past)?)?;
@@ -19,15 +18,11 @@ pub(crate) fn run(args: &HistoryArgs) -> Result {
         time_zone: args.time_zone.clone(),
         ..Options::default()
     };
-    let mut meter = Meter::new();
-    let mut progress = move |progress| meter.show(progress);
     if let Some(format) = args.export {
-        let document = archive.export_chronicle(format.into(), &query, &options, &mut progress)?;
-        drop(progress);
+        let document = archive.export_chronicle(format.into(), &query, &options, &mut progress::of_archive)?;
         if matches!(format, FormatArg::Json) { console::json_text(&document) } else { console::document(&document) }?;
     } else {
-        let chronicle = archive.chronicle(&query, &options, &mut progress)?;
-        drop(progress);
+        let chronicle = archive.chronicle(&query, &options, &mut progress::of_archive)?;
         if args.json {
             console::json(&chronicle)
         } else {

@@ -11,7 +11,7 @@ use crate::args::{InputArgs, QuorumArg};
 use crate::live::{self, Reach};
 use crate::show::Files;
 use crate::source::{self, Source};
-use crate::{CommandFailure, Result, archive};
+use crate::{CommandFailure, Result, archive, progress};
 
 /// The files that were named, with this node's cluster under `-L`; or else what is piped in.
 pub(crate) fn sources(paths: &[PathBuf], is_live: bool, reach: Reach) -> Result<Vec<Source>> {
@@ -27,8 +27,12 @@ pub(crate) fn open(sources: Vec<Source>, input: &InputArgs, options: &Options, f
     } else {
         *files = Files::named(sources.iter().map(Source::name));
         let time_zone = options.time_zone.clone().or_else(|| if input.live { live::time_zone() } else { None });
-        Session::open(source::files(sources)?, &Options { time_zone, ..options.clone() })?
+        // A pipe may still be asking for a password, so nothing is drawn until all is read.
+        let given = source::files(sources)?;
+        progress::begin("Reading");
+        Session::open(given, &Options { time_zone, ..options.clone() })?
     };
+    progress::begin("Working it out");
     refuse_foreign_flags(input, session.scheduler())?;
     session.what_if(&input.what_ifs.changes)?;
     Ok(session)

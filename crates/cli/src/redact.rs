@@ -6,14 +6,13 @@ use std::path::{Path, PathBuf};
 
 use whynode_engine::report::{Document, RedactOptions, Redaction, Treatment, Values};
 
-use crate::archive::{self, Meter};
 use crate::args::RedactArgs;
 use crate::line::Style;
 use crate::live::Reach;
 use crate::screen::Screen;
 use crate::show::Files;
 use crate::source::{self, Source};
-use crate::{CommandFailure, ExitStatus, Result, console, input, save};
+use crate::{CommandFailure, ExitStatus, Result, archive, console, input, progress, save};
 
 pub(crate) fn run(args: &RedactArgs, files: &mut Files) -> Result {
     let sources = input::sources(&args.files, args.live, Reach::Present)?;
@@ -22,7 +21,9 @@ pub(crate) fn run(args: &RedactArgs, files: &mut Files) -> Result {
     if source::is_record(&sources, usize::MAX) {
         return redact_archive(sources, args, &options);
     }
-    let redaction = whynode_engine::redact(source::files(sources)?, &options)?;
+    let given = source::files(sources)?;
+    progress::begin("Taking the secrets out");
+    let redaction = whynode_engine::redact(given, &options)?;
     if args.json {
         console::json(&redaction)?;
         return Ok(ExitStatus::Answered);
@@ -44,9 +45,7 @@ fn redact_archive(sources: Vec<Source>, args: &RedactArgs, options: &RedactOptio
         return Err(CommandFailure::Other("an archive needs a file to go to: give --output small.tar.gz".to_owned()));
     }
     save::ensure_free(path.as_slice())?;
-    let (archive, mut meter) = (archive::read(sources)?, Meter::new());
-    let redaction = archive.redact(options, &mut |progress| meter.show(progress))?;
-    drop(meter);
+    let redaction = archive::read(sources)?.redact(options, &mut progress::of_archive)?;
     if args.json {
         return console::json(&redaction).map(|()| ExitStatus::Answered);
     }

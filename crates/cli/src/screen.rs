@@ -24,13 +24,16 @@ pub(crate) struct Screen<'a> {
     /// The line that has not ended yet.
     open: Vec<u8>,
     follows_text: bool,
+    /// An empty line comes before the next, if there is a next.
+    owes_gap: bool,
     /// After an error, nothing more is written.
     written: io::Result<()>,
 }
 
 impl Screen<'_> {
     pub(crate) fn draw(stream: &mut dyn Write, display: Display, draw: impl FnOnce(&mut Screen)) -> io::Result<()> {
-        let mut screen = Screen { display, stream, open: Vec::new(), follows_text: false, written: Ok(()) };
+        let mut screen =
+            Screen { display, stream, open: Vec::new(), follows_text: false, owes_gap: false, written: Ok(()) };
         draw(&mut screen);
         screen.written
     }
@@ -55,6 +58,9 @@ impl Screen<'_> {
     pub(crate) fn end_line(&mut self) {
         self.open.truncate(self.open.trim_ascii_end().len());
         self.follows_text = !self.open.is_empty();
+        if std::mem::take(&mut self.owes_gap) {
+            self.open.insert(0, b'\n');
+        }
         self.open.push(b'\n');
         if self.written.is_ok() {
             self.written = self.stream.write_all(&self.open);
@@ -69,9 +75,7 @@ impl Screen<'_> {
 
     /// One empty line between two parts, however often it is asked for.
     pub(crate) fn gap(&mut self) {
-        if self.follows_text {
-            self.end_line();
-        }
+        self.owes_gap = self.follows_text;
     }
 
     pub(crate) fn say(&mut self, style: Style, text: impl AsRef<str>) {

@@ -1,17 +1,15 @@
 //! `whynode diff` on an archive or a long series. Each transition is printed and dropped.
 
-use std::cell::RefCell;
 use std::collections::HashMap;
 
 use serde::Serialize;
 use whynode_engine::Archive;
 use whynode_engine::report::{History, Transition};
 
-use crate::archive::{self, Meter};
 use crate::args::DiffArgs;
 use crate::show::{self, Files};
 use crate::source::Source;
-use crate::{CommandFailure, ExitStatus, Result, console, input, json};
+use crate::{CommandFailure, ExitStatus, Result, archive, console, input, json, progress};
 
 /// So many files can be held at once, whatever their names. More are read as a series.
 pub(crate) const MOST_HELD: usize = 20;
@@ -33,21 +31,18 @@ pub(crate) fn diff(sources: Vec<Source>, args: &DiffArgs) -> Result {
         console::answer(|screen| show::transition(screen, transition, depth, &files))
     };
 
-    let meter = RefCell::new(Meter::new());
     let (mut count, mut differs, mut written) = (0, false, Ok(()));
     let mut take = |mut transition: Transition| {
         for place in transition.differences.iter_mut().filter_map(|difference| difference.place.as_mut()) {
             place.file = positions[place.file];
         }
-        meter.borrow_mut().clear();
         if written.is_ok() {
             written = print(&transition, count == 0);
         }
         (count, differs) = (count + 1, differs || transition.differs());
     };
     let (at, options) = (args.input.at.as_deref(), input::options(&args.input));
-    let notices = archive.diff(at, resource, &options, &mut |progress| meter.borrow_mut().show(progress), &mut take)?;
-    drop(meter);
+    let notices = archive.diff(at, resource, &options, &mut progress::of_archive, &mut take)?;
     written?;
 
     console::remark(|screen| show::findings(screen, &notices, &files));

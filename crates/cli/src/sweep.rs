@@ -2,17 +2,13 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
-use std::time::{Duration, Instant};
 
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 use whynode_engine::Session;
 use whynode_engine::report::{Aftermath, Refusal, Scenario, SweepOptions};
 
-use crate::console;
-
-/// A sweep that ends sooner needs no progress line.
-const PATIENCE: Duration = Duration::from_millis(300);
+use crate::progress;
 
 /// As deep as the main thread's, so that what can be scheduled once can be swept.
 const STACK_BYTES: usize = 8 << 20;
@@ -22,13 +18,10 @@ pub(crate) fn run(
     scenarios: &[Scenario],
     options: &SweepOptions,
 ) -> Result<Vec<Aftermath>, Refusal> {
-    let (started, tried) = (Instant::now(), AtomicUsize::new(0));
+    let tried = AtomicUsize::new(0);
     let try_one = |scenario| {
         let aftermath = session.aftermath(scenario, options);
-        let tried = tried.fetch_add(1, Ordering::Relaxed) + 1;
-        if started.elapsed() > PATIENCE {
-            console::progress(&format!("{tried} of {} failures tried", scenarios.len()));
-        }
+        progress::count("Trying failures", tried.fetch_add(1, Ordering::Relaxed) + 1, scenarios.len());
         aftermath
     };
     let threads = thread::available_parallelism().map_or(1, usize::from).min(scenarios.len().max(1));
@@ -37,6 +30,5 @@ pub(crate) fn run(
         Ok(pool) => pool.install(|| scenarios.par_iter().with_max_len(1).map(try_one).collect()),
         Err(_) => scenarios.iter().map(try_one).collect(),
     };
-    console::progress("");
     results.into_iter().collect()
 }

@@ -50,7 +50,8 @@ pub(crate) fn predicate(fate: &Fate, cluster: &Cluster) -> String {
         (Outcome::Disabled, _) => "is disabled".to_owned(),
         (Outcome::Stops, _) => format!("stops on {}", on(&fate.now)),
         (Outcome::Blocked, _) if fate.next.is_empty() => "is blocked, and will not run".to_owned(),
-        (Outcome::Blocked, _) => format!("is blocked, and stays on {}", on(&fate.next)),
+        (Outcome::Blocked, _) if joins.is_empty() => format!("is blocked, and stays on {}", on(&fate.next)),
+        (Outcome::Blocked, _) => format!("is blocked in part, and starts on {}", on(&joins)),
         (Outcome::Unmanaged, _) if fate.next.is_empty() => "is stopped and not managed".to_owned(),
         (Outcome::Unmanaged, _) => format!("is not managed, and stays on {}", on(&fate.next)),
         (Outcome::Degraded, Some(Shortfall::Parts { running, wanted })) => {

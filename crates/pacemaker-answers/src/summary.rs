@@ -1,6 +1,7 @@
 //! What to read first, and the names that questions can use.
 
 use base::Text;
+use base::prefixes::scored_resource;
 use base::words::{count, list};
 use itertools::Itertools;
 use pacemaker_cib::ids::NodeId;
@@ -14,6 +15,7 @@ use report::{Assumption, Highlight, Inventory, InventoryNode, Options, Outcome, 
 use crate::fate_words;
 use crate::fencing_words;
 use crate::quorum_words;
+use crate::split::Divided;
 use crate::table::unavailable_word;
 
 /// Worst first, with the verb for one resource and for several.
@@ -158,11 +160,14 @@ fn next_turn(cluster: &Cluster) -> Option<Instant> {
     rules.filter(|rule| rule.depends_on_time()).filter_map(|rule| rule.next_change(&cluster.clock)).min()
 }
 
-pub fn inventory(analysis: &Analysis) -> Inventory {
+/// After a split, each node is as its own side sees it.
+pub fn inventory(analysis: &Analysis, divided: Option<&Divided>) -> Inventory {
     let (cluster, cib) = (&analysis.schedule.cluster, &analysis.schedule.cluster.cib);
-    let node = |&id: &NodeId| InventoryNode {
-        name: cluster.nodes[id].name.to_string(),
-        state: analysis.schedule.state.nodes[id].unavailable().map_or("online", unavailable_word).to_owned(),
+    let node = |&id: &NodeId| {
+        let name = &cluster.nodes[id].name;
+        let side = &divided.and_then(|divided| divided.side_of(name).ok()).unwrap_or(analysis).schedule;
+        let unavailable = side.cluster.node_named(name).and_then(|id| side.state.nodes[id].unavailable());
+        InventoryNode { name: name.to_string(), state: unavailable.map_or("online", unavailable_word).to_owned() }
     };
     let configured =
         cluster.resources.iter().filter(|it| it.origin == Origin::Configured && it.number.unwrap_or(0) == 0);
@@ -170,17 +175,36 @@ pub fn inventory(analysis: &Analysis) -> Inventory {
     let attributes = cluster.nodes.iter().flat_map(|node| node.attributes.iter()).map(|setting| &setting.name);
     let is_bookkeeping = |name: &str| ["fail-count-", "last-failure-"].iter().any(|prefix| name.starts_with(prefix));
     let is_device = |it: &&Resource| it.is_fence_device() && it.origin == Origin::Configured;
+    let attributes = each_once(attributes.filter(|name| !is_bookkeeping(name)));
     Inventory {
         nodes: cluster.nodes_by_name().iter().filter(|&&id| !cluster.nodes[id].is_replica()).map(node).collect(),
         resources: configured.map(|resource| resource.definition.id.to_string()).collect(),
         constraints: cib.constraints.iter().map(|constraint| constraint.id.to_string()).collect(),
         fence_devices: each_once(cluster.resources.iter().filter(is_device).map(|device| &device.definition.id)),
         tickets: each_once(tickets.chain(cib.status.tickets.iter().map(|ticket| &ticket.id))),
-        attributes: each_once(attributes.filter(|name| !is_bookkeeping(name))),
+        groupings: groupings(analysis, &attributes),
+        attributes,
         ..Inventory::default()
     }
 }
 
-fn each_once<'a>(names: impl Iterator<Item = &'a Text>) -> Vec<String> {
+/// What tells where a node stands. That is not what Pacemaker or an agent sets, and a sweep fails only nodes that are up.
+fn groupings(analysis: &Analysis, attributes: &[String]) -> Vec<String> {
+    const STATES: [&str; 6] =
+        ["standby", "maintenance", "shutdown", "terminate", "probe_complete", "resource-discovery-enabled"];
+    let (cluster, state) = (&analysis.schedule.cluster, &analysis.schedule.state);
+    let up = cluster.node_ids().filter(|&id| state.nodes[id].online && !cluster.nodes[id].is_guest()).collect_vec();
+    let of_agents = cluster.agent_attributes();
+    let is_grouping = |name: &&String| {
+        !name.starts_with('#')
+            && !STATES.contains(&name.as_str())
+            && scored_resource(name).is_none()
+            && of_agents.iter().all(|attribute| attribute.name != name.as_str())
+            && up.iter().any(|&id| cluster.nodes[id].attributes.get(name).is_some_and(|value| !value.is_empty()))
+    };
+    attributes.iter().filter(is_grouping).cloned().collect()
+}
+
+pub(crate) fn each_once<'a>(names: impl Iterator<Item = &'a Text>) -> Vec<String> {
     names.map(Text::as_str).sorted_unstable().dedup().map(String::from).collect()
 }

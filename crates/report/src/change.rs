@@ -7,7 +7,7 @@ use base::privacy::Setting;
 use base::words::list;
 use serde::{Deserialize, Serialize};
 
-use crate::UpdateOrder;
+use crate::{Scheduler, UpdateOrder};
 
 /// One change to a cluster. Shared links hold these, so a spelling once published stays readable.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ts_rs::TS)]
@@ -123,7 +123,23 @@ pub struct Offer {
     pub changes: Vec<Change>,
 }
 
+impl Offer {
+    #[doc(hidden)]
+    pub fn new(label: impl Into<String>, change: Change) -> Offer {
+        Offer { label: label.into(), changes: vec![change] }
+    }
+}
+
 impl Change {
+    /// The words that follow "what if", in one scheduler's terms.
+    pub fn in_words(&self, scheduler: Scheduler) -> String {
+        match (self, scheduler) {
+            (Change::Standby { node }, Scheduler::Pacemaker) => format!("{node} is in standby"),
+            (Change::Standby { node }, Scheduler::Swarm) => format!("{node} is drained"),
+            _ => self.to_string(),
+        }
+    }
+
     /// The same without a private value, to be shown and never applied. `kind_of` tells what a node attribute or label
     /// is to the cluster, since one that placement compares has less to hide.
     pub fn concealed(&self, kind_of: impl Fn(&str) -> Setting) -> Change {

@@ -19,6 +19,10 @@ pub struct Inventory {
     pub fence_devices: Vec<String>,
     /// The names of node attributes; in Swarm, of labels as a constraint writes them.
     pub attributes: Vec<String>,
+    /// Those of the attributes that can stand for a site or a rack, so that a sweep can fail its nodes together.
+    pub groupings: Vec<String>,
+    /// Swarm: the services that have a number of replicas.
+    pub scalable: Vec<String>,
     /// The variables that a stack file uses, or that the files for Ansible's role do not set.
     pub variables: Vec<String>,
 }

@@ -11,6 +11,8 @@ pub struct Commands {
     pub tool: String,
     /// Quoted for a POSIX shell. In a takeaway, each caution stands above them as a comment.
     pub lines: Vec<String>,
+    /// `STACK` stands in them for the name of a stack, which was not given.
+    pub lacks_stack: bool,
 }
 
 /// The what-ifs in effect, in forms that can be applied to the real cluster.
@@ -21,6 +23,8 @@ pub struct Takeaway {
     pub files: Vec<Document>,
     /// What the commands or the files cannot express.
     pub notes: Vec<String>,
+    /// Those of the notes that are about the files alone.
+    pub file_notes: Vec<String>,
     /// Harm that the changes may do beyond placement.
     pub cautions: Vec<String>,
 }

@@ -3,7 +3,7 @@
 use base::words::count;
 use serde::{Deserialize, Serialize};
 
-use crate::Assumption;
+use crate::{Assumption, Change};
 
 /// Which failures to try, and what to assume of them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, ts_rs::TS)]
@@ -129,6 +129,12 @@ pub struct Aftermath {
     /// Where chance decides, each possible outcome in words.
     #[serde(default)]
     pub outcomes: Vec<String>,
+    /// The what-ifs that show this failure, when they are added to those in effect.
+    #[serde(default)]
+    pub replay: Vec<Change>,
+    /// The services whose fate is the worst of several that chance can give. The replay may show a milder one.
+    #[serde(default)]
+    pub by_chance: Vec<String>,
 }
 
 impl Aftermath {

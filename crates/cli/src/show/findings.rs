@@ -3,6 +3,7 @@
 use whynode_engine::report::{Finding, Problems, Severity};
 
 use super::Files;
+use crate::hints;
 use crate::line::{Style, StyledLine};
 use crate::screen::Screen;
 
@@ -24,7 +25,7 @@ pub(crate) fn findings(screen: &mut Screen, findings: &[Finding], files: &Files)
         let line = StyledLine::new(Style::Strong, place.unwrap_or_default()).add(style, finding.severity.label());
         let line = line.add(Style::Plain, format!(": {}", finding.message));
         screen.item("", &line.add(Style::Faint, format!(" [{}]", finding.code)));
-        for remedy in finding.remedy.iter().flat_map(|remedy| remedy.lines()) {
+        for remedy in finding.remedy.iter().flat_map(|remedy| remedy.lines()).chain(hints::flag_for(finding)) {
             screen.item("  ", &StyledLine::plain(remedy));
         }
     }

@@ -4,6 +4,7 @@ use whynode_engine::report::{Action, Commands, Fixes, Plan, Timeline, Verb};
 
 use super::{Files, highlight};
 use crate::grid::Grid;
+use crate::hints;
 use crate::line::{Style, StyledLine};
 use crate::screen::Screen;
 
@@ -21,6 +22,10 @@ pub(crate) fn plan(screen: &mut Screen, plan: &Plan) {
     if plan.actions.is_empty() {
         screen.say(Style::Strong, "Transition Summary:");
         screen.say(Style::Faint, "  Nothing to do.");
+    }
+    if let Some(order) = &plan.stop_order {
+        screen.gap();
+        screen.say(Style::Plain, order);
     }
 }
 
@@ -60,6 +65,7 @@ pub(crate) fn timeline(screen: &mut Screen, timeline: &Timeline, files: &Files) 
 
 pub(crate) fn fixes(screen: &mut Screen, fixes: &Fixes) {
     screen.say(Style::Strong, &fixes.headline);
+    let is_common = |note: &String| fixes.fixes.iter().all(|fix| fix.notes.contains(note));
     for (number, fix) in (1..).zip(&fixes.fixes) {
         screen.gap();
         screen.item(&format!("{number}. "), &StyledLine::new(Style::Strong, &fix.text));
@@ -69,7 +75,15 @@ pub(crate) fn fixes(screen: &mut Screen, fixes: &Fixes) {
         }
         fix.effects.iter().for_each(|effect| screen.item("   Also: ", &highlight(effect)));
         commands(screen, "   ", &fix.commands);
-        fix.notes.iter().for_each(|note| screen.item("   ", &StyledLine::new(Style::Faint, note)));
+        for note in fix.notes.iter().filter(|note| !is_common(note)) {
+            screen.item("   ", &StyledLine::new(Style::Faint, note));
+        }
+    }
+    screen.gap();
+    let common = fixes.fixes.iter().take(1).flat_map(|fix| &fix.notes).filter(|note| is_common(note));
+    common.for_each(|note| screen.say(Style::Faint, note));
+    if fixes.fixes.iter().flat_map(|fix| &fix.commands).any(|commands| commands.lacks_stack) {
+        screen.say(Style::Faint, hints::STACK);
     }
 }
 
@@ -81,7 +95,7 @@ pub(crate) fn cautions(screen: &mut Screen, indent: &str, cautions: &[String]) {
 
 /// A command is never broken across lines, so that it can be copied.
 pub(crate) fn commands(screen: &mut Screen, indent: &str, commands: &[Commands]) {
-    for Commands { tool, lines } in commands {
+    for Commands { tool, lines, .. } in commands {
         screen.line(&StyledLine::new(Style::Faint, format!("{indent}# with {tool}")));
         for line in lines {
             screen.line(&StyledLine::plain(format!("{indent}{line}")));

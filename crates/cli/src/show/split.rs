@@ -3,6 +3,7 @@
 use whynode_engine::report::{Running, Side, Split};
 
 use super::list;
+use crate::hints;
 use crate::line::{Style, StyledLine};
 use crate::screen::Screen;
 
@@ -16,6 +17,7 @@ pub(super) fn sides_and_outcomes(screen: &mut Screen, split: &Split) {
     }
     if split.outcomes.len() > 1 {
         outcomes(screen, split);
+        screen.item("  ", &StyledLine::new(Style::Faint, hints::OUTCOME));
     }
 }
 

@@ -61,8 +61,9 @@ fn a_long_reading_shows_its_progress() {
         let trickle = (0..200).map(|_| vec![0; 1 << 16]).inspect(|_| thread::sleep(Duration::from_millis(20)));
         [header.as_bytes().to_vec()].into_iter().chain(trickle).try_for_each(|bytes| pipe.write_all(&bytes))
     });
-    let mut shown = [0; 41];
+    let mut shown = [0; 29];
     near.read_exact(&mut shown).unwrap();
     child.kill().and_then(|()| child.wait()).unwrap();
-    assert!(String::from_utf8_lossy(&shown).contains("MB read; Ctrl-C cancels"));
+    let shown = String::from_utf8_lossy(&shown);
+    assert!(shown.starts_with("\rReading: ") && shown.contains(" MB; Ctrl-C"), "{shown}");
 }

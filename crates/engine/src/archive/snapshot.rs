@@ -147,7 +147,7 @@ impl Timetable<'_> {
         let Some(asked) = asked else { return notice };
         // Pacemaker saves no input when a transition ends.
         let done = (state.is_scheduler_input() && state.time < Some(asked.0))
-            .then(|| "Its plan may have been carried out since, as `--then` would.".to_owned());
+            .then(|| "Its plan may have been carried out since.".to_owned());
         let next = self.states.get(position + 1).and_then(|next| next.time);
         let next = next.map(|time| format!("The next state is of {}.", self.zone.format(Instant(time))));
         let advice = done.into_iter().chain(next).join(" ");

@@ -12,7 +12,6 @@ macro_rules! either {
 
 mod editor;
 mod files;
-mod offers;
 mod pacemaker;
 mod receive;
 mod recognise;
@@ -128,7 +127,7 @@ impl Session {
     pub fn summary(&self) -> Result<Summary, Refusal> {
         let summary = either!(self.cluster(), cluster => cluster.summary(&self.locator));
         let summary = self.qualified(summary, |summary| &mut summary.headline)?;
-        let changes = self.changes.iter().map(|change| self.concealed(change).to_string()).collect();
+        let changes = self.changes.iter().map(|change| self.concealed(change).in_words(self.scheduler())).collect();
         Ok(Summary {
             doubt: self.doubt(),
             scheduler: self.scheduler(),
@@ -220,10 +219,7 @@ impl Session {
 
     /// The what-ifs that suit a resource or service, a node, both together, or with neither the whole cluster.
     pub fn offers(&self, name: Option<&str>, node: Option<&str>) -> Result<Vec<Offer>, Refusal> {
-        if let (AnyCluster::Swarm(cluster), Some(service)) = (self.cluster(), name) {
-            return self.answer(cluster.offers(service, node));
-        }
-        Ok(offers::offers(self.scheduler(), &self.inventory()?, name, node))
+        self.answer(either!(self.cluster(), cluster => cluster.offers(name, node)))
     }
 
     /// The what-ifs in effect, as commands and as edited files.

@@ -10,6 +10,7 @@ use pacemaker_answers::compare::history;
 use pacemaker_answers::differences::differences;
 use pacemaker_answers::explain::{Explainer, Past};
 use pacemaker_answers::fixes::fixes;
+use pacemaker_answers::offers::offers;
 use pacemaker_answers::plan::PlanWording;
 use pacemaker_answers::requirements::PacemakerModel;
 use pacemaker_answers::split::{self, Divided};
@@ -29,8 +30,8 @@ use pacemaker_simulate::situation::Situation;
 use pacemaker_simulate::what_if::{Settled, takeaway};
 use pacemaker_simulate::world::{Possibilities, World};
 use report::{
-    Aftermath, Change, Explanation, Fixes, Graph, History, Inventory, Locator, Options, Plan, Release, Scenario, Sheet,
-    Steps, Summary, Sweep, SweepOptions, TableQuery, Takeaway, Timeline, Upgrade, Verification,
+    Aftermath, Change, Explanation, Fixes, Graph, History, Inventory, Locator, Offer, Options, Plan, Release, Scenario,
+    Sheet, Steps, Summary, Sweep, SweepOptions, TableQuery, Takeaway, Timeline, Upgrade, Verification,
 };
 
 /// A cluster that has been read. What it costs to answer a question is paid on first asking, in a `OnceLock`.
@@ -244,8 +245,16 @@ impl Pacemaker {
             releases,
             own_release,
             variables: self.variables.clone(),
-            ..summary::inventory(self.analysis()?)
+            ..summary::inventory(self.analysis()?, self.all_sides()?)
         })
+    }
+
+    pub(super) fn offers(&self, name: Option<&str>, node: Option<&str>) -> Result<Vec<Offer>, Diagnostic> {
+        if self.subject.is_none() {
+            return Ok(Vec::new());
+        }
+        let side = self.all_sides()?.and_then(|divided| divided.side_about(name, node));
+        Ok(offers(side.map_or_else(|| self.analysis(), Ok)?, name, node))
     }
 
     pub(super) fn summary(&self, locator: &Locator) -> Result<Summary, Diagnostic> {

@@ -117,10 +117,13 @@ impl Swarm {
         Ok(summary)
     }
 
-    /// The what-ifs that suit one service, perhaps on one node.
-    pub(super) fn offers(&self, name: &str, node: Option<&str>) -> Result<Vec<Offer>, Diagnostic> {
-        let node = node.map(|node| self.placement.cluster.find_node(node)).transpose()?;
-        Ok(offers::offers(self.placement.find(name)?, node))
+    pub(super) fn offers(&self, name: Option<&str>, node: Option<&str>) -> Result<Vec<Offer>, Diagnostic> {
+        let cluster = &self.placement.cluster;
+        Ok(match (name, node.map(|node| cluster.find_node(node))) {
+            (Some(name), node) => offers::for_service(self.placement.find(name)?, node.transpose()?),
+            (None, Some(Ok(node))) => offers::for_node(cluster, node),
+            (None, _) => Vec::new(),
+        })
     }
 
     pub(super) fn takeaway(&self, changes: &[Change], locator: &Locator) -> Result<Takeaway, Diagnostic> {

@@ -66,7 +66,37 @@ fn dropping_a_platform_constraint_says_that_the_image_may_not_run() {
 
 #[test]
 fn a_caution_cannot_break_out_of_its_comment() {
-    let commands = vec![report::Commands { tool: "pcs".into(), lines: vec!["true".into()] }];
+    let commands = vec![report::Commands { tool: "pcs".into(), lines: vec!["true".into()], lacks_stack: false }];
     let takeaway = report::Takeaway { commands, ..Default::default() }.with_cautions(vec!["a\nreboot `id`".into()]);
     assert_eq!(takeaway.commands[0].lines, [r#"# Caution: a reboot "id""#, "true"]);
+}
+
+#[test]
+fn the_edited_file_says_which_settings_it_cannot_hold() {
+    let notes = |text: &str, options: Options| {
+        let mut session = Session::open([File::new("cib.xml", text)], &options).unwrap();
+        session.what_if(&changes("property maintenance-mode false")).unwrap();
+        let takeaway = session.takeaway().unwrap();
+        assert!(takeaway.file_notes.iter().all(|note| takeaway.notes.contains(note)));
+        takeaway.file_notes.join(" ")
+    };
+    let timed = include_str!("../../../../examples/pacemaker/office-hours.xml");
+    let in_tokyo = || Options { time_zone: Some("Asia/Tokyo".into()), ..Options::default() };
+    assert!(notes(timed, in_tokyo()).contains("judged in Asia/Tokyo"));
+    assert_eq!(notes(timed, Options::default()), "");
+    assert_eq!(notes(&TestCib::new(&["a"]).xml(), in_tokyo()), "");
+    assert!(notes(timed, Options { release: "2.1.5".parse().ok(), ..Options::default() }).contains("Pacemaker 2.1.5"));
+}
+
+#[test]
+fn a_misspelt_architecture_is_first_mended_and_dropped_only_with_a_caution() {
+    let files = [
+        File::new("nodes.json", include_str!("../../../../examples/swarm/silent-global/nodes.json")),
+        File::new("stack.yml", include_str!("../../../../examples/swarm/silent-global/stack.yml")),
+    ];
+    let fixes = Session::open(files, &Options::default()).unwrap().fixes("exporter", "").unwrap().fixes;
+    let [mending, dropping] = &fixes[..] else { panic!("{fixes:?}") };
+    assert!(mending.text.ends_with("requires node.platform.arch == x86_64") && mending.cautions.is_empty());
+    assert_eq!(dropping.cautions, ["The image of exporter may not be built for the platform of pi-1 and pi-2."]);
+    assert!(mending.commands[0].lacks_stack && mending.notes.iter().all(|note| !note.contains("--stack")));
 }

@@ -155,8 +155,7 @@ pub(super) fn of_coverage(record: &Record, steps: &[Step], cast: &Cast, span: [i
     }
     if record.options.time_zone.is_none() && !steps.is_empty() {
         add(
-            "Nothing tells the cluster's time zone, so times and date rules are in UTC. Give it with --time-zone."
-                .to_owned(),
+            "Nothing tells the cluster's time zone, so times and date rules are in UTC until you set one.".to_owned(),
             None,
         );
     }

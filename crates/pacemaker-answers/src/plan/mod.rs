@@ -31,7 +31,8 @@ impl PlanWording<'_> {
         let omits = self.imitates_simulator() && self.schedule.cluster.cib.has(Behaviour::OutdatedUnfencingIsUnlisted);
         let is_listed = |it: &&Fencing| !omits || !matches!(it.reason, Reason::UnfencingOutdated(_));
         let fencings = self.plan.fencings.iter().filter(is_listed).map(|fencing| self.fencing_line(fencing));
-        let entries = self.plan.entries.iter().map(|entry| self.entry_line(entry));
+        let entries = self.plan.entries.iter().zip(self.plan.stop_waves());
+        let entries = entries.map(|(entry, stop_wave)| self.entry_line(entry, stop_wave));
         let shutdowns = self.plan.shutdowns.iter().map(|shutdown| self.shutdown_line(shutdown));
         let lines = fencings.chain(entries).chain(shutdowns);
         let mut actions: Vec<Action> =
@@ -48,7 +49,7 @@ impl PlanWording<'_> {
         self.schedule.cluster.cib.viewpoint == Viewpoint::Simulator
     }
 
-    fn entry_line(&self, entry: &Entry) -> (Action, Span) {
+    fn entry_line(&self, entry: &Entry, stop_wave: Option<usize>) -> (Action, Span) {
         let resource = &self.schedule.cluster.resources[entry.resource];
         let name = |node: NodeId| self.schedule.cluster.nodes[node].name.to_string();
         let (reason, span) = entry.cause.and_then(|cause| self.reason(cause)).unzip();
@@ -63,6 +64,7 @@ impl PlanWording<'_> {
             stalls: entry.stalls(),
             interrupts: entry.interrupts,
             wave: entry.wave,
+            stop_wave,
             side: None,
             place: None,
         };

@@ -137,6 +137,14 @@ impl Divided {
         Ok(sides[Branch::position_of(&sides, node)])
     }
 
+    /// The side of the node if one is named, and else the first that runs the resource.
+    pub fn side_about(&self, name: Option<&str>, node: Option<&str>) -> Option<&Analysis> {
+        match node {
+            Some(node) => self.side_of(node).ok(),
+            None => self.branches[0].concerned_with(name?).first().copied(),
+        }
+    }
+
     /// What a side that is fenced makes of its votes decides nothing.
     pub fn notices(&self) -> Vec<Diagnostic> {
         let sides = self.branches.iter().flat_map(|branch| &branch.sides);
@@ -214,7 +222,7 @@ impl Divided {
 
 fn needs_side() -> Diagnostic {
     Diagnostic::error("needs-side", Span::NOWHERE, "several sides of the split live on, and this question is about one")
-        .with_remedy("Name a node of it with `--side NODE`.")
+        .with_remedy("Choose the side as a what-if, by one of its nodes.")
 }
 
 fn side(analysis: &Analysis) -> Side {

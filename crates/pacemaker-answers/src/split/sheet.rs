@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::{Branch, Divided};
 use crate::table;
 
-const BY_CHANCE: &str = "Chance decides this. `--outcome NUMBER` shows one outcome.";
+const BY_CHANCE: &str = "Chance decides this. Take one outcome as a what-if to see it.";
 
 /// A sheet whose rows and columns are found by their keys and names, since each side orders its own.
 struct Keyed<'a> {

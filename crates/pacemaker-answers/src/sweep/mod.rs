@@ -17,13 +17,13 @@ use pacemaker_simulate::situation::Situation;
 use pacemaker_simulate::what_if::Settled;
 use pacemaker_simulate::what_if::layout::Unit;
 use report::{
-    Aftermath, Assumption, Fate, FencingRule, Impact, Outcome, QuorumRule, Scenario, ScenarioKind, Sweep, SweepOptions,
-    Topic, scenarios,
+    Aftermath, Assumption, Change, Fate, FencingRule, Impact, Outcome, QuorumRule, Scenario, ScenarioKind, Sweep,
+    SweepOptions, Topic, scenarios,
 };
 
 pub(crate) use self::assumptions::assumptions;
 use self::impact::Outage;
-use crate::quorum_words;
+use crate::{quorum_words, replay};
 
 const SIMPLIFICATIONS: &str =
     "A failed node stays down, every start succeeds, and fence devices and connections are not counted as services.";
@@ -71,8 +71,10 @@ pub fn aftermath(start: &Settled, scenario: &Scenario, options: &SweepOptions) -
     let failed = scenario.nodes.iter().map(|name| Ok(cluster.nodes[node_named(cluster, name)?].name.clone()));
     let failed = failed.collect::<Result<Vec<_>, Diagnostic>>()?;
     situation.crash(&failed)?;
+    let mut replay = replay::from_rest(start, failed.iter().map(|node| Change::Crash { node: node.to_string() }));
     let (note, impacts) = if situation.environment.is_alive() {
         let end = situation.settled()?;
+        replay = replay::until_rest(replay, &end);
         let outage = Outage { failed: &failed, end: &end, layout: &end.layout };
         let note = note(start, &outage);
         let impacts = services(start).filter_map(|units| judged(start, units, outage.impact(units), note.is_some()));
@@ -81,7 +83,7 @@ pub fn aftermath(start: &Settled, scenario: &Scenario, options: &SweepOptions) -
     } else {
         (Some(quorum_words::last_resets(&situation.environment).unwrap_or(NOBODY_LEFT.into())), all_lost(start))
     };
-    Ok(Aftermath { scenario: scenario.clone(), note, impacts, outcomes: Vec::new() })
+    Ok(Aftermath { scenario: scenario.clone(), note, impacts, replay, ..Aftermath::default() })
 }
 
 fn all_lost(start: &Settled) -> Vec<Impact> {

@@ -11,6 +11,7 @@ use report::{Aftermath, Change, Fate, Impact, Scenario, ScenarioKind};
 
 use super::impact::Outage;
 use super::{all_lost, judged, services};
+use crate::replay;
 use crate::split::{doubling, ending_headline};
 
 const WORST_FIRST: [Fate; 6] =
@@ -37,12 +38,17 @@ pub(super) fn scenarios(start: &Settled, failures: &[Scenario]) -> Vec<Scenario>
 }
 
 pub(super) fn aftermath(start: &Settled, situation: Situation, scenario: &Scenario) -> Result<Aftermath, Diagnostic> {
-    let endings = World::from(situation).endings(&[Change::Split { nodes: scenario.nodes.clone() }])?;
+    let split = [Change::Split { nodes: scenario.nodes.clone() }];
+    let endings = World::from(situation).endings(&split)?;
+    let mut by_chance = Vec::new();
     let each: Vec<Vec<Impact>> = endings.iter().map(|ending| impacts(start, ending)).collect();
     let worst = |units: &[Unit]| {
         let own: Vec<&Impact> = each.iter().flatten().filter(|impact| impact.name == units[0].service).collect();
         let worst = WORST_FIRST.iter().find_map(|fate| own.iter().find(|impact| impact.fate == *fate))?;
         let is_certain = own.iter().filter(|impact| impact.fate == worst.fate).count() == endings.len();
+        if !is_certain {
+            by_chance.push(worst.name.clone());
+        }
         let reason = if is_certain { worst.reason.clone() } else { format!("by chance: {}", worst.reason) };
         Some(Impact { reason, ..(*worst).clone() })
     };
@@ -51,7 +57,9 @@ pub(super) fn aftermath(start: &Settled, situation: Situation, scenario: &Scenar
         1 => outcomes.pop(),
         number => Some(format!("chance decides between {number} outcomes")),
     };
-    Ok(Aftermath { scenario: scenario.clone(), note, impacts: services(start).filter_map(worst).collect(), outcomes })
+    let impacts = services(start).filter_map(worst).collect();
+    let replay = replay::from_rest(start, split);
+    Ok(Aftermath { scenario: scenario.clone(), note, impacts, outcomes, replay, by_chance })
 }
 
 fn impacts(start: &Settled, ending: &Ending) -> Vec<Impact> {

@@ -7,12 +7,14 @@ pub(crate) mod turns;
 
 use base::diagnostic::Diagnostic;
 use base::words::list;
+use itertools::Itertools;
 use pacemaker_cib::time::{Clock, Instant};
 use pacemaker_scheduler::schedule::Schedule;
 use pacemaker_simulate::what_if::{Settled, affordable_trials};
-use report::{Highlight, Locator, Moment, Timeline};
+use report::{Change, Highlight, Locator, Moment, Timeline};
 
 use self::turns::{Turn, can_turn, expiries, timed_rules};
+use crate::replay;
 
 const MOST_MOMENTS: usize = 20;
 const MOST_TRIALS: usize = 300;
@@ -57,9 +59,7 @@ fn look_ahead(start: &Settled, locator: &Locator) -> Result<Lookahead, Diagnosti
             break Some(at);
         }
         ahead.trials += 1;
-        let mut situation = before.situation.clone();
-        situation.clock.now = at;
-        let after = situation.settled()?;
+        let after = settled_at(before, at)?;
         let shifts = before.layout.clone().at_rest().shifts_to(&after.layout);
 
         let mut turns: Vec<Turn> = expiring.into_iter().filter(|turn| turn.at == at).collect();
@@ -71,17 +71,48 @@ fn look_ahead(start: &Settled, locator: &Locator) -> Result<Lookahead, Diagnosti
             }
         }
         if !shifts.is_empty() {
+            let stops = stops_on_the_way(start, &ahead.moments, at, [before, &after])?;
+            let times = stops.into_iter().map(|stop| Change::Time { time: clock.zone.format(stop) });
+            let replay = replay::from_rest(start, Itertools::intersperse(times, Change::Then));
             ahead.moments.push(Moment {
                 time: clock.zone.format(at),
                 unix_time: at.0,
                 cause: list(turns.iter().map(|turn| &turn.text)),
                 place: turns.iter().find_map(|turn| locator.place(turn.span)),
                 effects: shifts.into_iter().map(Highlight::from).collect(),
+                replay: replay::until_rest(replay, &after),
             });
         }
         latest = Some(after);
     };
     Ok(ahead)
+}
+
+fn settled_at(before: &Settled, at: Instant) -> Result<Settled, Diagnostic> {
+    let mut situation = before.situation.clone();
+    situation.clock.now = at;
+    situation.settled()
+}
+
+/// The times to settle at, from `start` to `at`, for the cluster to go from `before` to `after` there. The moment just
+/// before is mostly enough, but what sticks may remember an earlier one.
+fn stops_on_the_way(
+    start: &Settled,
+    earlier: &[Moment],
+    at: Instant,
+    [before, after]: [&Settled; 2],
+) -> Result<Vec<Instant>, Diagnostic> {
+    let mut stops: Vec<Instant> = earlier.iter().map(|moment| Instant(moment.unix_time)).chain([at]).collect();
+    if let [_, .., previous, _] = stops[..] {
+        let short_before = settled_at(start, previous)?;
+        if replay::is_placed_alike(&short_before.layout, &before.layout) {
+            let short_after = settled_at(&short_before, at)?.layout;
+            if short_after.shifts_to(&after.layout).is_empty() && after.layout.shifts_to(&short_after).is_empty() {
+                stops = vec![previous, at];
+            }
+        }
+    }
+    Ok(stops)
 }
 
 impl Lookahead {

@@ -63,7 +63,7 @@ pub fn upgrade(
     if options.release.or(document.own_release).is_none() {
         let error =
             Diagnostic::error("needs-release", Span::NOWHERE, "the input does not say which release runs today");
-        return Err(error.with_remedy("Name it with `--pacemaker`, or in the page's Settings."));
+        return Err(error.with_remedy("Name that release."));
     }
     let (old, new) = (document.behaviours, Behaviours::of(to));
     let given = Situation::read(document, options)?;

@@ -240,7 +240,7 @@ impl Editor<'_> {
     pub(crate) fn clean_up(&self) -> Applied {
         let mut records = self.cib.child("status").into_iter().flat_map(Element::descendants);
         if records.any(|record| record.id().contains("_last_failure_") || record.id().contains("fail-count-")) {
-            return Err(Fault::unread("it changes the cluster's status, which the what-if `--cleanup` does"));
+            return Err(Fault::unread("it changes the cluster's status, which a cleanup among the what-ifs does"));
         }
         Ok(())
     }

@@ -40,7 +40,7 @@ pub(crate) fn quorum(settings: &mut Settings, words: &mut Words<'_>, span: Span)
         "update" => pairs(settings, "quorum.", words, span)?,
         "expected-votes" => set(settings, "runtime.expected_votes", &words.any("a number")?.text, span)?,
         "device" => device(settings, words, span)?,
-        "unblock" => return Unread::because("it gives quorum for the moment, as the what-if `-q true` does"),
+        "unblock" => return Unread::because("it gives quorum for the moment, which a what-if can do"),
         _ => return Unread::because("whynode does not know this pcs command"),
     }
     words.finish()

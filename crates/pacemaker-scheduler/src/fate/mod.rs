@@ -110,6 +110,8 @@ pub fn of_replica(cluster: &Cluster, fates: &IndexVec<ResourceId, Fate>, bundle:
         hosts.iter().zip(posts).map(|(host, post)| Post { node: host.node, role: post.role }).collect()
     };
     let outcome = match container.outcome {
+        // What would run in a container that has no node is short of a node, and not held up by anything.
+        Outcome::Stops | Outcome::Stopped if inside.outcome == Outcome::Blocked => container.outcome,
         Outcome::Moves | Outcome::Blocked if !inside.outcome.is_trouble() => container.outcome,
         _ => inside.outcome,
     };

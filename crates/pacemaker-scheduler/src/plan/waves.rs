@@ -2,8 +2,8 @@
 
 use pacemaker_cib::ids::{ActionId, IndexVec, index_vec};
 
-use super::Plan;
-use super::graph::ActionGraph;
+use super::graph::{ActionGraph, ActionKind};
+use super::{Entry, Plan};
 
 impl Plan {
     pub(super) fn arrange_in_waves(&mut self) {
@@ -24,6 +24,20 @@ impl Plan {
             *wave = after_all;
         }
         self.entries.sort_by_key(|it| it.wave);
+    }
+
+    /// By entry that takes a service down, the longest chain of others that must go down before it.
+    pub fn stop_waves(&self) -> Vec<Option<usize>> {
+        let going_down = |entry: &Entry| {
+            let steps = [ActionKind::Demote, ActionKind::Stop].into_iter();
+            let mut actions = steps.filter_map(|step| self.graph.find(entry.resource, step, entry.from));
+            actions.find(|&id| entry.interrupts && self.graph[id].completes() && !self.graph[id].is_notional)
+        };
+        let stops: Vec<Option<ActionId>> = self.entries.iter().map(going_down).collect();
+        let mut ends_line = index_vec![false; self.graph.ids().len()];
+        stops.iter().flatten().for_each(|&stop| ends_line[stop] = true);
+        let mut depths = Depths::new(&self.graph, ends_line);
+        stops.into_iter().map(|stop| stop.map(|stop| depths.of(stop))).collect()
     }
 
     /// The actions that are carried out, each after all that it waits for.

@@ -54,7 +54,12 @@ impl World {
 
     pub fn after(self, changes: &[Change]) -> Result<Possibilities, Diagnostic> {
         let mut possibilities = Possibilities { worlds: vec![self], viewer: None };
-        changes.iter().try_for_each(|change| possibilities.apply(change))?;
+        for step in changes.chunk_by(|a, b| matches!((a, b), (Change::Crash { .. }, Change::Crash { .. }))) {
+            match step {
+                [change] => possibilities.apply(change)?,
+                crashes => apply_where_possible(possibilities.worlds.iter_mut(), &|it| it.crash_at_once(crashes))?,
+            }
+        }
         Ok(possibilities)
     }
 
@@ -67,6 +72,16 @@ impl World {
         }
         self.tell_sides_of_each_other();
         Ok(())
+    }
+
+    /// Crashes with nothing between them are one change of membership, which a tie breaker judges otherwise than several.
+    fn crash_at_once(&mut self, crashes: &[Change]) -> Result<(), Diagnostic> {
+        if let ([whole], [first, ..]) = (&mut self.sides[..], crashes) {
+            whole.start_before(first)?;
+        }
+        let nodes = crashes.iter().filter_map(scene_of).map(|node| self.sides[0].node_name(node));
+        let nodes = nodes.collect::<Result<Vec<Text>, Diagnostic>>()?;
+        self.crash(&nodes)
     }
 
     /// What happens on a node reaches its side alone. The administrator's edits are taken to be made on every side.
@@ -149,7 +164,7 @@ impl Possibilities {
 pub fn chance_decides(outcomes: usize) -> Diagnostic {
     let message = format!("chance decides between {outcomes} outcomes, and this question needs one");
     Diagnostic::error("chance-decides", Span::NOWHERE, message)
-        .with_remedy("The table lists them. Take one with `--outcome NUMBER`.")
+        .with_remedy("The table lists them. Take one of them as a what-if.")
 }
 
 /// The position of the side that speaks for the cluster: the first of the largest, among those with quorum if any has.

@@ -26,7 +26,7 @@ impl World {
             }
             if let Some(remotes) = [&inside, &outside].into_iter().find(|part| !part.iter().any(|it| it.is_cluster())) {
                 let message = format!("no cluster node would be with {}", list(remotes.iter().map(|it| &it.name)));
-                let remedy = "A remote node schedules nothing. To the cluster, cutting it off looks like `--crash`.";
+                let remedy = "A remote node schedules nothing. To the cluster, cutting it off looks like a crash.";
                 return Err(refusal(message).with_remedy(remedy));
             }
             sides.extend([side.without(&outside)?, side.without(&inside)?]);

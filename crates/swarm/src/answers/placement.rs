@@ -30,6 +30,8 @@ pub struct Placement {
     pub timeline: Timeline,
     /// The outcome that is shown. It is the same on every run.
     pub world: World,
+    /// As that outcome leaves them, and as a further what-if would go on throwing them.
+    pub dice: Dice,
     /// That outcome before the what-ifs, or without any, the tasks that the input lists.
     pub before: World,
     pub demands: Demands,
@@ -127,7 +129,12 @@ impl Placement {
         let mut play = story.play(&timeline);
         play.until(turning_point)?;
         let before = play.world.clone();
-        let world = play.finish()?;
+        play.until(timeline.phases.len())?;
+        let Play { world, luck, .. } = play;
+        let dice = match luck {
+            Luck::Shown(dice) | Luck::Drawn(dice) => dice,
+            Luck::Exhaustive(..) => Dice::new(0),
+        };
         let demands = Demands::new(&timeline, &world, before.serial);
         let order = order(&timeline, &demands);
         let mut turns = vec![0; order.len()];
@@ -148,6 +155,7 @@ impl Placement {
             cluster,
             timeline,
             world,
+            dice,
             before,
             demands,
             order,
@@ -303,6 +311,10 @@ impl<'a> Placed<'a> {
 
     pub fn refused_update(self) -> Option<&'a Rejection> {
         self.lineage().refused_update.as_ref()
+    }
+
+    pub fn can_be_scaled(self) -> bool {
+        !self.demand.is_global() && !self.is_removed()
     }
 
     pub fn is_removed(self) -> bool {

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use report::{Assumption, Highlight, Inventory, InventoryNode, Outcome, Summary, Topic};
 
 use crate::answers::placement::{Placed, Placement, Scope};
-use crate::model::constraint::LabelOwner;
-use crate::model::node::{Labels, image_name};
+use crate::model::constraint::{Key, LabelOwner};
+use crate::model::node::{Labels, State, image_name};
 use crate::model::service::ServiceForm;
 use crate::model::task::Plight;
 use crate::schedule::range::{Basis, Ranges};
@@ -140,7 +140,15 @@ pub fn inventory(placement: &Placement) -> Inventory {
     }
     let constraints = cluster.services.iter().flat_map(|service| &service.constraints);
     let constraints = constraints.map(|written| written.text.as_str()).sorted_unstable().dedup().collect_vec();
+    let is_grouping = |name: &&String| {
+        let key = Key::parse(name);
+        let mut up = cluster.nodes.iter().filter(|node| node.state != State::Down);
+        up.any(|node| key.value_on(node).is_some_and(|value| !value.is_empty()))
+    };
+    let scalable = placement.services().filter(|placed| placed.can_be_scaled());
     Inventory {
+        groupings: attributes.iter().filter(is_grouping).cloned().collect(),
+        scalable: scalable.map(|placed| placed.name().to_owned()).collect(),
         nodes: (cluster.nodes.iter())
             .map(|node| InventoryNode { name: node.name.to_string(), state: node.condition().to_owned() })
             .collect(),

@@ -3,7 +3,9 @@
 use base::diagnostic::Diagnostic;
 
 use base::words::count;
-use report::{Aftermath, Assumption, Fate, Impact, QuorumRule, Scenario, Sweep, SweepOptions, Topic, scenarios};
+use report::{
+    Aftermath, Assumption, Change, Fate, Impact, QuorumRule, Scenario, Sweep, SweepOptions, Topic, scenarios,
+};
 
 use crate::answers::cause::{SILENT_JOB, why_abandoned};
 use crate::answers::placement::{Placed, Placement};
@@ -82,8 +84,11 @@ pub fn aftermath(
     let leaderless = options.quorum != QuorumRule::Always && !cluster.has_leader(&failed);
 
     let mut worst: Vec<Option<Impact>> = vec![None; cluster.services.len()];
+    let mut is_by_chance = vec![false; cluster.services.len()];
     for (turn, start) in starts.0.iter().enumerate() {
-        let play = Play::resume(&placement.timeline, start.clone(), Luck::Drawn(Dice::new(turn as u64)));
+        // The first turn is the very outcome that the failure shows as a what-if.
+        let luck = if turn == 0 { Luck::Shown(placement.dice.clone()) } else { Luck::Drawn(Dice::new(turn as u64)) };
+        let play = Play::resume(&placement.timeline, start.clone(), luck);
         let world = &play.fail(&failed, !leaderless)?;
         for placed in placement.services().filter(|placed| placed.sound() > 0) {
             let (before, after) = (&*start.rosters[placed.index], &*world.rosters[placed.index]);
@@ -103,6 +108,7 @@ pub fn aftermath(
                 };
                 let reason = format!("{luck}{}", recovery.reason(fate));
                 worst[placed.index] = Some(Impact { name: placed.name().to_owned(), fate, reason });
+                is_by_chance[placed.index] = turn > 0;
             }
         }
     }
@@ -111,11 +117,14 @@ pub fn aftermath(
         1 => Some("quorum is lost with the only manager".to_owned()),
         managers => Some(format!("quorum is lost, with {} of {managers} managers left", quorum.reachable)),
     };
+    let by_chance = placement.services().filter(|placed| is_by_chance[placed.index]);
     Ok(Aftermath {
         scenario: scenario.clone(),
         note,
         impacts: worst.into_iter().flatten().collect(),
         outcomes: Vec::new(),
+        replay: scenario.nodes.iter().map(|node| Change::NodeFail { node: node.clone() }).collect(),
+        by_chance: by_chance.map(|placed| placed.name().to_owned()).collect(),
     })
 }
 

@@ -3,7 +3,7 @@
 use base::diagnostic::Diagnostic;
 use base::span::Span;
 use itertools::Itertools;
-use report::Change;
+use report::{Change, Scheduler};
 
 use crate::model::cluster::Cluster;
 use crate::model::constraint::{Constraint, Label, LabelOwner, same_constraint};
@@ -29,7 +29,7 @@ pub fn refused_without_quorum(change: &Change) -> Diagnostic {
     let what = match change {
         Change::Attribute { node, .. } => format!("a label of {node} changes"),
         Change::Disable { .. } | Change::Constrain { .. } => "a constraint changes".to_owned(),
-        _ => change.to_string(),
+        _ => change.in_words(Scheduler::Swarm),
     };
     refused(format!("without a majority of managers Swarm refuses every change, such as that {what}"))
         .with_remedy(REGAIN_QUORUM)

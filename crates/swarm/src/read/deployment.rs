@@ -155,8 +155,7 @@ impl Deployment {
             if self.documents.len() > self.command.files.len() {
                 let message =
                     "this stack file is laid over the one before, as by `docker stack deploy -c first -c second`";
-                let remedy =
-                    "If it is another stack, give it as `--stack NAME=FILE`, or in the page give it a stack name.";
+                let remedy = "If it is another stack, give it a name of its own.";
                 notes.push(Diagnostic::notice("swarm-stacks-merged", document.span, message).with_remedy(remedy));
             }
             overlay::overlay(base, document).map_err(|refusal| blame(&variables.uses, refusal))?;

@@ -50,7 +50,7 @@ pub(super) fn guess(
     let names = list(namesakes().map(|(name, _)| name));
     let message =
         format!("the stack's name is not clear, so its services are taken to be new, and counted beside {names}");
-    let remedy = "Give the stack's name: `--stack NAME`, or in the page under Settings.";
+    let remedy = "Give the stack's name.";
     notes.push(Diagnostic::warning("swarm-stack-unnamed", span, message).with_remedy(remedy));
     None
 }

@@ -14,6 +14,7 @@ pub fn mix(a: u64, b: u64) -> u64 {
 
 /// Its throws decide which outcome is shown, and a shared link must show the same on every platform and in every
 /// release. So they are fixed here, and not left to a library.
+#[derive(Clone, Debug)]
 pub struct Dice {
     seed: u64,
     throws: u64,

@@ -161,3 +161,15 @@ fn every_loop_stalls_and_not_only_the_first() {
     let analysis = stalling().primitives(&["x", "y"]).order("x", "y", "").order("y", "x", "").analyse();
     assert_eq!(analysis.fate(analysis.id("x")).outcome, Outcome::Blocked);
 }
+
+#[test]
+fn a_group_that_moves_goes_down_from_its_last_member() {
+    let cib = TestCib::new(&["a", "b"]).resource(crate::testing::group("g", &["fs", "ip", "web"], ""));
+    let cib = cib.running("fs", "a").running("ip", "a").running("web", "a");
+    let plan = cib.clone().attributes("a", "standby=on").session().plan().unwrap();
+    let turns: Vec<_> = plan.actions.iter().map(|it| (it.name.as_str(), it.wave, it.stop_wave)).collect();
+    assert_eq!(turns, [("fs", 0, Some(2)), ("ip", 1, Some(1)), ("web", 2, Some(0))]);
+    assert_eq!(plan.stop_order.unwrap(), "web goes down first, then ip, then fs.");
+    // On a node that is lost, all is down already.
+    assert_eq!(cib.with_fencing().lost("a").session().plan().unwrap().stop_order, None);
+}

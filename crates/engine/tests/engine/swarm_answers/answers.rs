@@ -150,3 +150,27 @@ fn an_explanation_names_the_slip_and_names_it_once() {
         &explained("a gpus=1", "--generic-resource GPU=1"),
     ]);
 }
+
+#[test]
+fn the_filters_of_a_service_that_has_filled_its_nodes_tell_why_the_rest_is_pending() {
+    let row = |flags: &str| {
+        let session = cluster("a 4G, b, c, d", &[&format!("big {flags}")]);
+        let table = session.table(&TableQuery { kind: TableKind::Filters, ..TableQuery::default() }).unwrap();
+        (table.rows[1].status.clone(), table.rows[1].cells[1].verdict)
+    };
+    assert_eq!(row("--replicas 9 --reserve-memory 4G"), ("0 of 4 pass".to_owned(), Verdict::NoCapacity));
+    assert_eq!(row("--replicas 7 --reserve-memory 4G"), ("4 of 4 pass".to_owned(), Verdict::Eligible));
+    assert_eq!(row("--replicas 9 --replicas-max-per-node 2").0, "0 of 4 pass");
+}
+
+#[test]
+fn only_what_can_apply_is_offered() {
+    let session = cluster("a zone=1, b drain, c down rack=1", &["web", "agent --mode global"]);
+    let labels = |node| session.offers(None, Some(node)).unwrap().into_iter().map(|it| it.label).collect::<Vec<_>>();
+    assert_eq!(labels("a"), ["Drain it", "Add a node like it", "Let it fail"]);
+    assert_eq!(labels("b"), ["Bring it back", "Add a node like it", "Let it fail"]);
+    assert_eq!(labels("c"), ["Bring it back", "Add a node like it"]);
+    let inventory = session.inventory().unwrap();
+    assert_eq!((inventory.scalable, inventory.groupings), (vec!["web".into()], vec!["node.labels.zone".into()]));
+    assert_eq!(after(session, &[Change::Standby { node: "a".into() }]).summary().unwrap().changes, ["a is drained"]);
+}

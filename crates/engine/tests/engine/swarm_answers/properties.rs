@@ -170,25 +170,46 @@ fn without_the_named_causes_a_ban_is_gone() {
 }
 
 #[test]
-fn the_sweep_is_never_kinder_than_the_what_if() {
+fn a_cell_of_the_sweep_is_what_its_replay_shows_unless_it_is_marked_as_chance() {
+    let (mut certain, mut by_chance) = (0, 0);
     for seed in 0..40 {
         let mut session = session(&generate(seed));
-        let (options, before) = (SweepOptions::default(), session.placement().unwrap());
-        let aftermath = session.aftermath(&session.sweep(&options).unwrap().scenarios[0], &options).unwrap();
-        session.what_if(&[Change::NodeFail { node: "n0".into() }]).unwrap();
-        for (old, new) in
-            before.services.iter().zip(session.placement().unwrap().services).filter(|(old, _)| old.running > 0)
-        {
-            let fate = aftermath
-                .impacts
-                .iter()
-                .find(|impact| impact.name == old.name)
-                .map_or(Fate::Stays, |impact| impact.fate);
-            assert!(old.nodes[0].tasks == 0 || fate != Fate::Stays, "seed {seed}");
-            assert!(new.running_range[1] > 0 || fate == Fate::Lost, "seed {seed}");
-            assert!(new.running_range[1] >= old.running || matches!(fate, Fate::Lost | Fate::Degraded), "seed {seed}");
+        let (options, before) = (SweepOptions { pairs: true, ..SweepOptions::default() }, session.placement().unwrap());
+        let scenario = Rng::with_seed(seed).pick(&session.sweep(&options).unwrap().scenarios);
+        let aftermath = session.aftermath(&scenario, &options).unwrap();
+        session.what_if(&aftermath.replay).unwrap();
+        let services = before.services.iter().zip(session.placement().unwrap().services);
+        for (old, new) in services.filter(|(old, _)| old.running > 0) {
+            let is_hit =
+                old.nodes.iter().any(|node| node.tasks > 0 && scenario.nodes.iter().any(|it| *it == *node.name));
+            let shown = match new.running {
+                _ if !is_hit => Fate::Stays,
+                0 => Fate::Lost,
+                running if running < old.running => Fate::Degraded,
+                _ => Fate::Moves,
+            };
+            let cell = aftermath.impacts.iter().find(|it| it.name == old.name).map_or(Fate::Stays, |it| it.fate);
+            if aftermath.by_chance.contains(&old.name) {
+                let rank =
+                    |fate| [Fate::Stays, Fate::Moves, Fate::Degraded, Fate::Lost].iter().position(|it| *it == fate);
+                assert!(rank(cell) > rank(shown), "seed {seed}: {}", old.name);
+                assert!(cell != Fate::Lost || new.running_range[0] == 0, "seed {seed}: {}", old.name);
+                by_chance += 1;
+            } else {
+                assert_eq!(cell, shown, "seed {seed}: {}", old.name);
+                certain += 1;
+            }
         }
     }
+    assert!(certain > 30 && by_chance > 2, "{certain} cells were certain, and {by_chance} by chance");
+}
+
+#[test]
+fn every_offer_can_be_applied() {
+    let in_effect = [vec![], vec![Change::NodeFail { node: "n0".into() }]];
+    let tried =
+        (0..8).map(|seed| crate::offers::try_every_offer(session(&generate(seed)), &in_effect[seed as usize % 2]));
+    assert!(tried.sum::<usize>() > 150);
 }
 
 #[test]

@@ -55,6 +55,7 @@ pub(super) fn pcs_of(cib: &Cib) -> Pcs {
 
 fn by_tool(lines: &[Both]) -> Vec<Commands> {
     let of_tool = |(at, tool): (usize, &str)| Commands {
+        lacks_stack: false,
         tool: tool.into(),
         lines: lines.iter().map(|both| both[at].clone()).collect(),
     };

@@ -34,7 +34,7 @@ pub fn takeaway(
         return Ok(Takeaway::default());
     }
     let after = given.after(changes)?;
-    let mut notes = notes_on_commands(changes, given, &after);
+    let mut file_notes: Vec<String> = Vec::new();
     let editor = Editor { document, given, after: &after, options };
     let file = document.root.span.file;
     let (name, text) = (locator.name(file.0 as usize), locator.text(file.0 as usize));
@@ -42,16 +42,36 @@ pub fn takeaway(
         Document { name: name.to_owned(), text }
     } else {
         let text = editor.afresh();
-        notes.push("The input is not one whole CIB that can be edited in place, so the edited file is written afresh as XML. An id that the input does not show is made up, in the commands too.".into());
+        file_notes.push("The input is not one whole CIB that can be edited in place, so the edited file is written afresh as XML. An id that the input does not show is made up, in the commands too.".into());
         if !editor.reads_back(&text) {
-            notes.push("The edited file cannot hold these what-ifs exactly: it gives other scores.".into());
+            file_notes.push("The edited file cannot hold these what-ifs exactly: it gives other scores.".into());
         }
         Document { name: "edited-cib.xml".into(), text }
     };
     if after.cib.status != given.cib.status {
-        notes.push("The edited file has a made-up status. Push only its configuration to a cluster.".into());
+        file_notes.push("The edited file has a made-up status. Push only its configuration to a cluster.".into());
     }
-    Ok(Takeaway { commands: commands(given, &after), files: vec![file], notes, ..Takeaway::default() })
+    file_notes.extend(settings_beside_the_file(document, given, options));
+    let notes = [notes_on_commands(changes, given, &after), file_notes.clone()].concat();
+    Ok(Takeaway { commands: commands(given, &after), files: vec![file], notes, file_notes, ..Takeaway::default() })
+}
+
+/// What the answer rests on and a CIB has no place for, so that the edited file alone may be placed otherwise.
+fn settings_beside_the_file(document: &pacemaker_forms::Document, given: &Situation, options: &Options) -> Vec<String> {
+    let mut notes = Vec::new();
+    let has_date_rule = document.root.descendants().any(|element| element.name == "date_expression");
+    if has_date_rule && (options.time_zone.is_some() || given.clock.offset() != 0) {
+        let zone = options.time_zone.as_deref().unwrap_or("the zone of the time that was set");
+        notes.push(format!(
+            "A CIB holds no time zone. Its date rules were judged in {zone}, so set that zone again when you open the edited file, or it is read in UTC."
+        ));
+    }
+    if let Some(release) = options.release.filter(|&release| Some(release) != document.own_release) {
+        notes.push(format!(
+            "The edited file does not say that it was read as Pacemaker {release}, so name that release again when you open it."
+        ));
+    }
+    notes
 }
 
 /// What to know before running the commands by which `changes` lead from `before` to `after`.
@@ -94,7 +114,11 @@ pub fn notes_on_commands(changes: &[Change], before: &Situation, after: &Situati
         (!events.is_empty(), format!("There is no command for an event: {events}.")),
         (edits.iter().any(pins), "A move or a ban lasts until `pcs resource clear` or `crm resource clear`.".into()),
         (may_differ && edits.iter().any(moves), other_pcs.into()),
-        (edits.iter().any(is_permanent), "A node attribute set this way is permanent, and outlives a reboot.".into()),
+        // Of an agent's attribute, its caution says so.
+        (
+            edits.iter().any(|edit| is_permanent(edit) && !stands_in(edit)),
+            "A node attribute set this way is permanent, and outlives a reboot.".into(),
+        ),
         (edits.iter().any(is_transient), "An agent may set a transient attribute back at its next monitor.".into()),
     ];
     notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect()

@@ -1,10 +1,11 @@
 //! What one service asks of each node.
 
+use base::words::count;
 use report::{Cell, Detail, Locator, Outcome, Row, RowKind, Sheet, Table};
 
 use super::tasks::{service_row, task_cells};
 use super::{node_columns, refusal};
-use crate::answers::placement::Placed;
+use crate::answers::placement::{LoadBefore, Placed};
 use crate::answers::requirement::{Probe, Requirement, When};
 use crate::model::verdict::FilterResult;
 
@@ -22,17 +23,33 @@ pub(super) fn sheet<'a>(placed: Placed<'a>, locator: &Locator) -> Sheet<'a> {
         table.rows.push(service_row(placed, locator));
         return Sheet { table, cells: Box::new(move |_| task_cells(placed, &moment, Detail::Full)) };
     }
-    let probe = Probe { placed, when: When::Before(&moment) };
+    if has_filled_up(placed) {
+        let running = count(placed.running() as usize, "running task");
+        table
+            .notes
+            .push(format!("The nodes are judged for a pending task, beside the {running} of {}.", placed.name()));
+    }
+    let probe = deciding_probe(placed, &moment);
     let row = |(index, &requirement)| filter_row(probe, requirement, index, locator);
     table.rows.extend(requirements.iter().enumerate().map(row));
     table.rows.push(Row { name: format!("tasks of {}", placed.name()), ..service_row(placed, locator) });
     table.notes.extend(placed.quotes());
     let cells = move |row: usize| {
         let Some(&requirement) = requirements.get(row) else { return task_cells(placed, &moment, Detail::Full) };
-        let probe = Probe { placed, when: When::Before(&moment) };
+        let probe = deciding_probe(placed, &moment);
         placement.nodes().map(|node| filter_cell(probe, requirement, node)).collect()
     };
     Sheet { table, cells: Box::new(cells) }
+}
+
+/// Its first tasks found a node, and the rest find none.
+fn has_filled_up(placed: Placed<'_>) -> bool {
+    placed.running() > 0 && placed.pending() > 0 && !placed.demand.is_global()
+}
+
+/// The table tells why a task is pending, if one is, and else where the first could go.
+fn deciding_probe<'a>(placed: Placed<'a>, moment: &'a LoadBefore) -> Probe<'a> {
+    Probe { placed, when: if has_filled_up(placed) { When::After } else { When::Before(moment) } }
 }
 
 fn filter_row(probe: Probe<'_>, requirement: Requirement<'_>, index: usize, locator: &Locator) -> Row {

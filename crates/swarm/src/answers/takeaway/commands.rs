@@ -17,7 +17,7 @@ pub struct Script {
 
 /// The commands for changes that can be applied to the cluster in this order.
 pub fn script(cluster: &Cluster, changes: &[Change]) -> Script {
-    let mut script = Script { commands: Commands { tool: "docker".into(), lines: Vec::new() }, notes: Vec::new() };
+    let mut script = Script { commands: Commands { tool: "docker".into(), ..Commands::default() }, notes: Vec::new() };
     let mut cluster = cluster.clone();
     for step in steps(changes) {
         // The flags of each `docker service update`, by service.
@@ -39,8 +39,9 @@ pub fn script(cluster: &Cluster, changes: &[Change]) -> Script {
             script.run("service update --detach", &flags.iter().map(String::as_str).collect::<Vec<_>>(), service);
         }
     }
-    if script.commands.lines.iter().any(|line| line.contains(UNKNOWN_STACK)) {
-        script.notes.push("In the commands, STACK stands for the stack's name, which `--stack` gives.".into());
+    script.commands.lacks_stack = script.commands.lines.iter().any(|line| line.contains(UNKNOWN_STACK));
+    if script.commands.lacks_stack {
+        script.notes.push("In the commands, STACK stands for the stack's name, which was not given.".into());
     }
     script
 }

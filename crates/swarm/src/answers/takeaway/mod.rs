@@ -20,7 +20,7 @@ pub fn takeaway(
     let mut changed = given.clone();
     changes.iter().try_for_each(|change| changed.apply(change))?;
     let Script { commands, mut notes } = script(given, changes);
-    let mut files = Vec::new();
+    let (mut files, mut file_notes) = (Vec::new(), Vec::<String>::new());
     let text = nodes::inspect(&changed.nodes);
     if text != nodes::inspect(&given.nodes) {
         files.push(Document { name: "nodes-changed.json".into(), text });
@@ -33,13 +33,15 @@ pub fn takeaway(
         .collect();
     match altered.first().map(|_| stack::edited(&altered, &changed, options, locator)) {
         Some(Some(stacks)) => files.extend(stacks),
-        Some(None) => notes.push("The services' files are not edited: that takes a stack file in block style, with each setting written out.".into()),
+        Some(None) => file_notes.push("The services' files are not edited: that takes a stack file in block style, with each setting written out.".into()),
         None => {}
     }
+    notes.extend_from_slice(&file_notes);
     Ok(Takeaway {
         commands: Some(commands).into_iter().filter(|commands| !commands.lines.is_empty()).collect(),
         files,
         notes,
+        file_notes,
         ..Takeaway::default()
     })
 }
