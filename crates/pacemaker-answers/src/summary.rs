@@ -4,19 +4,21 @@ use base::Text;
 use base::prefixes::scored_resource;
 use base::words::{count, list};
 use itertools::Itertools;
+use pacemaker_cib::cib::ConstraintKind;
 use pacemaker_cib::ids::NodeId;
 
 use pacemaker_cib::time::Instant;
 use pacemaker_scheduler::cluster::{Cluster, Origin, Resource};
 use pacemaker_scheduler::plan::Plan;
 use pacemaker_simulate::analysis::Analysis;
-use report::{Assumption, Highlight, Inventory, InventoryNode, Options, Outcome, Release, Summary, Topic};
+use report::{Assumption, Feature, Highlight, Inventory, InventoryNode, Options, Outcome, Release, Summary, Topic};
 
 use crate::fate_words;
 use crate::fencing_words;
 use crate::quorum_words;
 use crate::split::Divided;
 use crate::table::unavailable_word;
+use crate::timeline::turns::can_turn;
 
 /// Worst first, with the verb for one resource and for several.
 const TELLING: [(Outcome, &str, &str); 10] = [
@@ -203,6 +205,13 @@ fn groupings(analysis: &Analysis, attributes: &[String]) -> Vec<String> {
             && up.iter().any(|&id| cluster.nodes[id].attributes.get(name).is_some_and(|value| !value.is_empty()))
     };
     attributes.iter().filter(is_grouping).cloned().collect()
+}
+
+pub fn features(analysis: &Analysis) -> Vec<Feature> {
+    let mut kinds = analysis.schedule.cluster.cib.constraints.iter().map(|constraint| &constraint.kind);
+    let has_relations = kinds.any(|kind| matches!(kind, ConstraintKind::Colocation(_) | ConstraintKind::Order(_)));
+    let found = [(Feature::Deadlines, can_turn(&analysis.schedule)), (Feature::Relations, has_relations)];
+    found.into_iter().filter_map(|(feature, is_there)| is_there.then_some(feature)).collect()
 }
 
 pub(crate) fn each_once<'a>(names: impl Iterator<Item = &'a Text>) -> Vec<String> {

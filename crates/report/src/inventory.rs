@@ -25,6 +25,25 @@ pub struct Inventory {
     pub scalable: Vec<String>,
     /// The variables that a stack file uses, or that the files for Ansible's role do not set.
     pub variables: Vec<String>,
+    pub features: Vec<Feature>,
+}
+
+/// Something that the input has, without which a question would have no answer worth showing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ts_rs::TS)]
+#[serde(rename_all = "kebab-case")]
+pub enum Feature {
+    /// Pacemaker: a date rule that will turn, or a failure or lock that may expire.
+    Deadlines,
+    /// Pacemaker: colocations or orderings.
+    Relations,
+    /// Pacemaker: the output of `crm_simulate -s`.
+    OwnScores,
+    /// Swarm: a service that reserves something.
+    Reservations,
+    /// Swarm: a service with a spread preference.
+    Spread,
+    /// Swarm: a service that is updated, or that runs already and so can be.
+    Updates,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ts_rs::TS)]

@@ -102,6 +102,12 @@ impl Session {
         answer(self.0.locate(file, offset))
     }
 
+    /// Swarm: the nodes before any what-if, as `docker node inspect` would print them.
+    #[wasm_bindgen(js_name = inspectedNodes)]
+    pub fn inspected_nodes(&self) -> Answer<String> {
+        self.0.inspected_nodes().map_err(thrown)
+    }
+
     /// The names and keys that an editor of these files can offer.
     #[wasm_bindgen(unchecked_return_type = "Completion[]")]
     pub fn completions(&self) -> Answer {

@@ -296,6 +296,14 @@ impl Session {
         })
     }
 
+    /// Swarm: the nodes before any what-if, whatever form they came in, as `docker node inspect` would print them.
+    pub fn inspected_nodes(&self) -> Result<String, Refusal> {
+        self.answer(match &self.given {
+            AnyCluster::Swarm(cluster) => Ok(cluster.inspected_nodes()),
+            AnyCluster::Pacemaker(_) => Err(wrong_scheduler("this is Pacemaker input, and has no Swarm nodes")),
+        })
+    }
+
     /// Swarm: a service's rolling update, step by step. Without a name, the first that stalls or else is updated.
     pub fn rollout(&self, service: Option<&str>) -> Result<report::Rollout, Refusal> {
         let rollout = match self.cluster() {

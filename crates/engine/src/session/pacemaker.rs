@@ -239,11 +239,14 @@ impl Pacemaker {
 
     pub(super) fn inventory(&self) -> Result<Inventory, Diagnostic> {
         let releases = Release::KNOWN.to_vec();
-        let Some(subject) = &self.subject else { return Ok(Inventory { releases, ..Inventory::default() }) };
+        let mut features = if self.input.scores.is_empty() { Vec::new() } else { vec![report::Feature::OwnScores] };
+        let Some(subject) = &self.subject else { return Ok(Inventory { releases, features, ..Inventory::default() }) };
+        features.extend(summary::features(self.analysis()?));
         let own_release = self.input.cibs[subject.index].own_release;
         Ok(Inventory {
             releases,
             own_release,
+            features,
             variables: self.variables.clone(),
             ..summary::inventory(self.analysis()?, self.all_sides()?)
         })

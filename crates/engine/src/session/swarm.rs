@@ -108,7 +108,11 @@ impl Swarm {
 
     pub(super) fn inventory(&self) -> Result<Inventory, Diagnostic> {
         let variables = self.variables.iter().map(Text::to_string).collect();
-        Ok(Inventory { variables, ..summary::inventory(&self.placement) })
+        Ok(Inventory { variables, features: summary::features(&self.placement), ..summary::inventory(&self.placement) })
+    }
+
+    pub(super) fn inspected_nodes(&self) -> String {
+        takeaway::nodes::inspect(&self.placement.cluster.nodes)
     }
 
     pub(super) fn summary(&self, _locator: &Locator) -> Result<Summary, Diagnostic> {

@@ -30,7 +30,7 @@ pub(crate) enum Direction {
 }
 
 /// Whether anything may turn, now or once the cluster has settled. A shutdown leaves locks and failures behind.
-pub(super) fn can_turn(Schedule { cluster, state, .. }: &Schedule) -> bool {
+pub(crate) fn can_turn(Schedule { cluster, state, .. }: &Schedule) -> bool {
     timed_rules(&cluster.cib, &cluster.clock).iter().any(|rule| rule.next.is_some())
         || state.nodes.iter().any(|node| !node.fail_records.is_empty() || node.shutting_down)
         || cluster.options.shutdown_lock_limit_s.is_some()

@@ -2,7 +2,7 @@
 
 use base::words::{count, list};
 use itertools::Itertools;
-use report::{Assumption, Highlight, Inventory, InventoryNode, Outcome, Summary, Topic};
+use report::{Assumption, Feature, Highlight, Inventory, InventoryNode, Outcome, Summary, Topic};
 
 use crate::answers::placement::{Placed, Placement, Scope};
 use crate::model::constraint::{Key, LabelOwner};
@@ -128,6 +128,16 @@ fn luck(placement: &Placement) -> Option<String> {
 fn has_mixed_platforms(placement: &Placement) -> bool {
     let active = placement.cluster.nodes.iter().filter(|node| node.takes_tasks());
     !active.filter_map(|node| node.platform.as_ref()).map(|own| (&own.os, image_name(&own.architecture))).all_equal()
+}
+
+pub fn features(placement: &Placement) -> Vec<Feature> {
+    let any = |wanted: fn(Placed<'_>) -> bool| placement.services().any(wanted);
+    let found = [
+        (Feature::Reservations, placement.takers.iter().any(|takers| !takers.is_empty())),
+        (Feature::Spread, any(|placed| !placed.demand.fit.spread.labels.is_empty())),
+        (Feature::Updates, any(|placed| placed.service.deployed.is_some() || placed.roster().progress.is_some())),
+    ];
+    found.into_iter().filter_map(|(feature, is_there)| is_there.then_some(feature)).collect()
 }
 
 pub fn inventory(placement: &Placement) -> Inventory {

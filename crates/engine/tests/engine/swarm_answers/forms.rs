@@ -319,3 +319,10 @@ fn a_wrapped_table_is_called_so_and_the_oldest_task_table_is_read() {
                t1   s.1    s         Running 2 minutes   Running         b\n";
     assert_eq!(ranges(&open(&[&nodes("a, b"), old]), "s"), "0 1");
 }
+
+#[test]
+fn listed_nodes_are_written_as_inspected_ones_without_what_is_unknown() {
+    let written = open(&[NODE_LIST]).inspected_nodes().unwrap();
+    assert!(written.contains("\"Availability\": \"drain\"") && !written.contains("Labels"), "{written}");
+    assert_eq!(open(&[&written]).inventory().unwrap().nodes, open(&[NODE_LIST]).inventory().unwrap().nodes);
+}

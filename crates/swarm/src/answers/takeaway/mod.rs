@@ -1,7 +1,7 @@
 //! What-ifs to take to the real cluster: as commands, and as edited files.
 
 pub mod commands;
-mod nodes;
+pub mod nodes;
 mod stack;
 
 use base::diagnostic::Diagnostic;

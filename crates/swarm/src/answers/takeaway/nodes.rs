@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::model::node::{Labels, Node, Plugin, Raft, Role};
 
-pub(super) fn inspect(nodes: &[Node]) -> String {
+pub fn inspect(nodes: &[Node]) -> String {
     let mut nodes: Vec<Value> = nodes.iter().filter(|node| !node.is_removed).map(node).collect();
     nodes.iter_mut().for_each(drop_unknown);
     format!("{:#}\n", Value::Array(nodes))
