@@ -33,6 +33,10 @@ interrupts: boolean,
  */
 wave: number,
 /**
+ * If it takes a service down: how many others must go down before, one after another.
+ */
+stop_wave: number | null,
+/**
  * After a split, whose action it is, such as `birch and cedar, with quorum`. Each side has its own waves.
  */
 side: string | null, place: Place | null, };
@@ -65,7 +69,15 @@ impacts: Array<Impact>,
 /**
  * Where chance decides, each possible outcome in words.
  */
-outcomes: Array<string>, };
+outcomes: Array<string>,
+/**
+ * The what-ifs that show this failure, when they are added to those in effect.
+ */
+replay: Array<Change>,
+/**
+ * The services whose fate is the worst of several that chance can give. The replay may show a milder one.
+ */
+by_chance: Array<string>, };
 
 /**
  * A small archive that tells the same story, without the private values.
@@ -249,7 +261,11 @@ tool: string,
 /**
  * Quoted for a POSIX shell. In a takeaway, each caution stands above them as a comment.
  */
-lines: Array<string>, };
+lines: Array<string>,
+/**
+ * `STACK` stands in them for the name of a stack, which was not given.
+ */
+lacks_stack: boolean, };
 
 /**
  * A word that an editor can offer.
@@ -444,6 +460,11 @@ headline: string, evidence: Array<Evidence>, contest: Contest | null, };
 
 export type Fate = "stays" | "moves" | "restarts" | "degraded" | "leaves-data" | "lost" | "runs-twice" | "unknown";
 
+/**
+ * Something that the input has, without which a question would have no answer worth showing.
+ */
+export type Feature = "deadlines" | "relations" | "own-scores" | "reservations" | "spread" | "updates";
+
 export type FencingRule = "works" | "fails";
 
 /**
@@ -601,9 +622,17 @@ fence_devices: Array<string>,
  */
 attributes: Array<string>,
 /**
+ * Those of the attributes that can stand for a site or a rack, so that a sweep can fail its nodes together.
+ */
+groupings: Array<string>,
+/**
+ * Swarm: the services that have a number of replicas.
+ */
+scalable: Array<string>,
+/**
  * The variables that a stack file uses, or that the files for Ansible's role do not set.
  */
-variables: Array<string>, };
+variables: Array<string>, features: Array<Feature>, };
 
 export type InventoryNode = { name: string,
 /**
@@ -702,7 +731,11 @@ unix_time: number,
 /**
  * The rule that turns, or the failure that expires.
  */
-cause: string, place: Place | null, effects: Array<Highlight>, };
+cause: string, place: Place | null, effects: Array<Highlight>,
+/**
+ * The what-ifs that show these effects, when they are added to those in effect.
+ */
+replay: Array<Change>, };
 
 export type NodeRun = {
 /**
@@ -847,9 +880,13 @@ export type Plan = {
  */
 headline: string,
 /**
- * In an order in which they can happen.
+ * In an order in which they can finish, so a group that moves is in the order of its starts.
  */
 actions: Array<Action>,
+/**
+ * Such as `web goes down first, then ip.` It is there if services go down one after another.
+ */
+stop_order: string | null,
 /**
  * Where a live cluster may act otherwise.
  */
@@ -1461,6 +1498,10 @@ files: Array<Document>,
  * What the commands or the files cannot express.
  */
 notes: Array<string>,
+/**
+ * Those of the notes that are about the files alone.
+ */
+file_notes: Array<string>,
 /**
  * Harm that the changes may do beyond placement.
  */

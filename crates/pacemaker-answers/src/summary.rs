@@ -10,6 +10,7 @@ use pacemaker_cib::ids::NodeId;
 use pacemaker_cib::time::Instant;
 use pacemaker_scheduler::cluster::{Cluster, Origin, Resource};
 use pacemaker_scheduler::plan::Plan;
+use pacemaker_scheduler::schedule::Schedule;
 use pacemaker_simulate::analysis::Analysis;
 use report::{Assumption, Feature, Highlight, Inventory, InventoryNode, Options, Outcome, Release, Summary, Topic};
 
@@ -18,7 +19,7 @@ use crate::fencing_words;
 use crate::quorum_words;
 use crate::split::Divided;
 use crate::table::unavailable_word;
-use crate::timeline::turns::can_turn;
+use crate::timeline::turns::{can_turn, timed_rules};
 
 /// Worst first, with the verb for one resource and for several.
 const TELLING: [(Outcome, &str, &str); 10] = [
@@ -54,7 +55,7 @@ pub fn summary(analysis: &Analysis, options: &Options) -> Summary {
         title: format!("Pacemaker {release}: {}, {}", count(nodes, "node"), count(resources, "resource")),
         headline,
         highlights,
-        assumptions: assumptions(cluster, options),
+        assumptions: assumptions(&analysis.schedule, options),
         ..Summary::default()
     }
 }
@@ -137,7 +138,9 @@ pub(crate) fn release_name(release: Release) -> String {
     }
 }
 
-fn assumptions(cluster: &Cluster, options: &Options) -> Vec<Assumption> {
+/// The clock is told only where something goes by it.
+fn assumptions(schedule: &Schedule, options: &Options) -> Vec<Assumption> {
+    let cluster = &schedule.cluster;
     let assume = |topic: Topic, text: String| Assumption { topic, text };
     let (clock, release) = (&cluster.clock, cluster.cib.behaviours.release());
     let origin = match cluster.cib.execution_date {
@@ -146,8 +149,11 @@ fn assumptions(cluster: &Cluster, options: &Options) -> Vec<Assumption> {
     };
     let turning = next_turn(cluster).map(|at| format!(" The next date rule turns at {}.", clock.zone.format(at)));
     let time = format!("The time is {}{origin}.{}", clock.zone.format(clock.now), turning.unwrap_or_default());
-    let mut assumptions = vec![assume(Topic::Time, time)];
-    if options.time_zone.is_none() && clock.offset() == 0 {
+    let (has_date_rule, mut assumptions) = (!timed_rules(&cluster.cib, clock).is_empty(), Vec::new());
+    if has_date_rule || can_turn(schedule) {
+        assumptions.push(assume(Topic::Time, time));
+    }
+    if has_date_rule && options.time_zone.is_none() && clock.offset() == 0 {
         assumptions.push(assume(Topic::TimeZone, "The cluster's time zone is taken to be UTC.".to_owned()));
     }
     if options.release.is_none() && release == Release::default() && cluster.options.get("dc-version").is_none() {

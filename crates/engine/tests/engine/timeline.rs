@@ -1,4 +1,4 @@
-use report::Timeline;
+use report::{Timeline, Topic};
 
 use crate::testing::{NOW, TestCib, check, meta, primitive};
 
@@ -59,4 +59,15 @@ fn a_cluster_without_dates_says_so() {
 fn a_moment_has_its_time_as_a_number_too() {
     let timeline = banned(db(""), "works", "a", IN_2040).session().timeline().unwrap();
     assert_eq!(timeline.moments[0].unix_time, 2_208_988_800);
+}
+
+#[test]
+fn the_clock_is_among_the_assumptions_only_where_something_goes_by_it() {
+    let told = |cib: TestCib| {
+        let topics = cib.session().summary().unwrap().assumptions.into_iter().map(|it| it.topic).collect::<Vec<_>>();
+        [Topic::Time, Topic::TimeZone].map(|topic| topics.contains(&topic))
+    };
+    assert_eq!(told(db("")), [false, false]);
+    assert_eq!(told(db("failure-timeout=1m").attributes("a", "fail-count-db#start_0=1")), [true, false]);
+    assert_eq!(told(banned(db(""), "over", "a", &IN_2040.replace("2040", "2020"))), [true, true]);
 }

@@ -151,7 +151,7 @@ fn commands_name_a_service_as_swarm_does() {
     let scaled = |service: &str, stack: Option<&str>| {
         let options = Options { stack: stack.map(String::from), ..Options::default() };
         let takeaway = after(open_with(&[&nodes("a"), service], &options).unwrap(), &[scale(2)]).takeaway().unwrap();
-        (takeaway.commands[0].lines[takeaway.cautions.len()..].concat(), takeaway.notes.concat().contains("--stack"))
+        (takeaway.commands[0].lines[takeaway.cautions.len()..].concat(), takeaway.commands[0].lacks_stack)
     };
     let stack = "services:\n  s:\n    image: x\n";
     assert_eq!(scaled(stack, None), ("docker service scale STACK_s=2".into(), true));
