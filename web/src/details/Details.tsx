@@ -122,7 +122,7 @@ function Offers({ subject, node }: { subject: string | null; node: string | null
           {isSwarm ? "Label the node…" : "Set a node attribute…"}
         </button>
       )}
-      {isSwarm && subject && (
+      {subject && cluster.value?.inventory.scalable.includes(subject) && (
         <button type="button" class="small" onClick={() => draftChange("scale", { service: subject })}>
           Scale it…
         </button>

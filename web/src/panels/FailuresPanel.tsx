@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import type { Aftermath, Change, Conclusion, Impact, SweepOptions } from "whynode-report";
+import type { Aftermath, Conclusion, Impact, SweepOptions } from "whynode-report";
 import { cluster } from "../state/cluster";
 import { useSweep } from "../state/sweep";
 import { choose, selection, sweepOptions } from "../state/view";
@@ -80,7 +80,7 @@ export function FailuresPanel() {
 }
 
 function groupings(): string[] {
-  return cluster.value?.inventory.attributes ?? [];
+  return cluster.value?.inventory.groupings ?? [];
 }
 
 function Options({ options, change }: { options: SweepOptions; change: (part: Partial<SweepOptions>) => void }) {
@@ -208,14 +208,12 @@ function Results({ services, results }: Outcomes) {
 }
 
 function Reasons({ result, service }: { result: Aftermath; service: string | undefined }) {
-  const { scenario, note, impacts, outcomes } = result;
+  const { scenario, note, impacts, outcomes, replay, by_chance } = result;
   const isSplit = scenario.kind === "split";
   const rank = (impact: Impact) => Object.keys(FATES).indexOf(impact.fate);
   const about = impacts.filter(({ name }) => name === (service ?? name)).toSorted((a, b) => rank(a) - rank(b));
   const [shown, more] = useFirst(about, 20);
   const { nodes } = scenario;
-  const kind = scheduler.value === "pacemaker" ? "crash" : "node-fail";
-  const replay: Change[] = isSplit ? [{ kind: "split", nodes }] : nodes.map((node) => ({ kind, node }));
   const event = isSplit ? `the network cuts off ${nodes.join(", ")}` : `${scenario.name} fails`;
   return (
     <div class="reasons" aria-live="polite">
@@ -241,6 +239,12 @@ function Reasons({ result, service }: { result: Aftermath; service: string | und
         <p key={name}>
           <span class={`badge ${FATES[fate][0]}`}>{fate.replace("-", " ")}</span> <NameLink name={name} />:{" "}
           <Prose text={reason} />
+          {by_chance.includes(name) && (
+            <span class="remedy">
+              {" "}
+              (the worst that chance can give; the what-if shows one outcome, which may be milder)
+            </span>
+          )}
         </p>
       ))}
       {more}

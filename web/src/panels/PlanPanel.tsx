@@ -12,10 +12,10 @@ export function PlanPanel() {
   return (
     <div class="sheet">
       <Answered answer={useAnswer("plan", [])}>
-        {({ headline, actions, findings }) => (
+        {({ headline, actions, stop_order, findings }) => (
           <>
             {actions.length > 0 ? (
-              <Actions headline={headline} actions={actions} />
+              <Actions headline={headline} actions={actions} stop_order={stop_order} />
             ) : (
               <Empty title={headline}>
                 <p>Edit the configuration or add a what-if, and the actions that would follow appear here.</p>
@@ -29,7 +29,7 @@ export function PlanPanel() {
   );
 }
 
-function Actions({ headline, actions }: Pick<Plan, "headline" | "actions">) {
+function Actions({ headline, actions, stop_order }: Omit<Plan, "findings">) {
   const runnable = actions.filter((action) => !action.blocked);
   const blocked = actions.filter((action) => action.blocked);
   const waves = [...new Set(runnable.map((action) => action.wave))];
@@ -39,10 +39,15 @@ function Actions({ headline, actions }: Pick<Plan, "headline" | "actions">) {
     <>
       <div class="lead">
         <p>
-          <strong>{headline}</strong> Those of one step can happen together.
+          <strong>{headline}</strong> Those of one step can finish together.
         </p>
         <TryButton changes={[{ kind: "then" }]}>Carry it out, and go on from there</TryButton>
       </div>
+      {stop_order && (
+        <p class="warn stop-order">
+          <Prose text={stop_order} />
+        </p>
+      )}
       <table class="list plan">
         <thead>
           <tr>

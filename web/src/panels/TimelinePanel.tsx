@@ -13,10 +13,13 @@ export function TimelinePanel() {
           <>
             <p class="lead">{headline}</p>
             <ol class="timeline">
-              {moments.map(({ time, cause, place, effects }) => (
+              {moments.map(({ time, cause, place, effects, replay }) => (
                 <li key={time}>
                   <h2>
-                    {time} <TryButton changes={[{ kind: "time", time }]}>Go to this time</TryButton>
+                    {time}{" "}
+                    <TryButton changes={replay} shownIn="placement">
+                      Go to this time
+                    </TryButton>
                   </h2>
                   <p>
                     <Prose text={cause} /> <SourceLink place={place} />

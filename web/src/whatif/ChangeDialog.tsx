@@ -23,7 +23,10 @@ export function ChangeDialog() {
   if (!cluster.value) return null;
   const { inventory, summary } = cluster.value;
   const { kind, values } = draft.value;
-  const forms = FORMS[summary.scheduler];
+  // One that needs a fence device, say, is not offered where there is none.
+  const forms = FORMS[summary.scheduler].filter(({ fields }) =>
+    fields.every(({ choices, empty }) => empty || choices?.(inventory).length !== 0),
+  );
   const form = forms.find((other) => other.kind === kind) ?? forms[0];
   if (!form) return null;
   const submit = (event: SubmitEvent) => {

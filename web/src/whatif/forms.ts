@@ -89,12 +89,17 @@ export const FORMS: Record<Scheduler, Form[]> = {
       { ...node, name: "like", label: "Like", empty: "no other" },
     ),
     form("attribute", "A label is set", node, name, value),
-    form("scale", "A service is scaled", service, {
-      name: "replicas",
-      label: "Replicas",
-      example: "3",
-      read: Number,
-    }),
+    form(
+      "scale",
+      "A service is scaled",
+      { ...service, choices: ({ scalable }) => scalable },
+      {
+        name: "replicas",
+        label: "Replicas",
+        example: "3",
+        read: Number,
+      },
+    ),
     form("disable", "A constraint is dropped", constraint, { ...service, empty: "every service" }),
     form("constrain", "A constraint is added", service, {
       name: "constraint",
