@@ -55,8 +55,9 @@ journeys({
     await visitor.seesCell("db", "west", "chosen");
     await visitor.click("Undo", "header");
     await visitor.click("Undo", "header");
-    await visitor.sees("[data-slot=services]", "disk == ssd");
     await visitor.sees("[data-slot=nodes]", "north");
+    await visitor.editor("services");
+    await visitor.sees("[data-slot=services]", "disk == ssd");
     await visitor.seesCell("db", "east", "chosen");
     await visitor.click("Share");
     assert.match((await visitor.link()).payload, /disk == ssd/);

@@ -39,10 +39,10 @@ journeys({
   },
 
   async "a question that does not end gives way to an edit, and is asked again"(visitor) {
-    await visitor.neverHearsBack("timeline");
-    await visitor.tab("Timeline");
+    await visitor.neverHearsBack("plan");
+    await visitor.tab("Plan");
     await visitor.retype('rsc="mailer" node="web1"', 'rsc="mailer" node="spare"');
-    await visitor.sees(".panel", "no date rule");
+    await visitor.sees(".plan", "shop-nginx");
     await visitor.tab("Scores");
     await visitor.seesCell("mailer", "spare", "50");
   },

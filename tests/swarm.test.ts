@@ -94,6 +94,36 @@ journeys({
     await visitor.seesCell("node.labels.zone == west", "node3", "west passes");
   },
 
+  async "the node form takes up listed nodes, invents nothing, and has fields for plugins, address and engine"(
+    visitor,
+  ) {
+    await visitor.paste(
+      "ID   HOSTNAME   STATUS   AVAILABILITY\nx1   east       Ready    Active\nx2   west       Ready    Drain\n",
+    );
+    await visitor.click("Node form");
+    await visitor.click("Address, engine labels and plugins");
+    await visitor.click("Add a node");
+    await visitor.page.type('[aria-label="Address of node 3"]', "192.0.2.7");
+    await visitor.page.type('[aria-label="Engine labels of node 3"]', "tier=gold");
+    await visitor.page.type('[aria-label="Log drivers of node 1"]', "syslog");
+    await visitor.findsItAccessible("every field of the node form");
+    await visitor.click("Use these nodes");
+    await visitor.paste(`services:
+  db:
+    image: postgres
+    logging: {driver: json-file}
+    deploy:
+      placement:
+        constraints: [node.ip == 192.0.2.0/24, engine.labels.tier == gold, node.labels.disk != hdd]
+`);
+    await visitor.sees(".grid thead", /west\s*drain/);
+    for (const test of ["node.ip == 192.0.2.0/24", "engine.labels.tier == gold", "the log driver json-file"]) {
+      await visitor.seesCell(test, "node3", "passes");
+    }
+    await visitor.seesCell("the log driver json-file", "east", "fails");
+    await visitor.seesCell("node.labels.disk != hdd", "east", "unknown");
+  },
+
   async "the editor completes Swarm's keys"(visitor) {
     await bring(visitor, "node.labels.disk == ssd");
     await visitor.retype("node.labels.disk", "node.labels.z", "services");

@@ -9,6 +9,7 @@ import { follow } from "../web/src/base/text";
 import { inOrder } from "../web/src/input/order";
 import { journeys, PAGE } from "./support/browser";
 import { cib, example, onDisk, primitive, SWARM_NODES, SWARM_STACK } from "./support/inputs";
+import { eventually } from "./support/visitor";
 
 it("files that are opened together go from the oldest to the newest, and a base before its overlay", () => {
   const ordered = (...files: [name: string, text?: string, modified?: number][]) => {
@@ -77,6 +78,23 @@ journeys({
       await visitor.sees(selector, answer);
       assert.equal(await visitor.text(".toast"), "", job);
     }
+  },
+
+  async "only the tabs that apply are shown"(visitor) {
+    const seesTabs = (tabs: string) => eventually(async () => assert.equal((await visitor.tabs()).join(" "), tabs));
+    await visitor.paste(state(1, "a"));
+    await seesTabs("Scores Plan Problems Failures Upgrade");
+    await visitor.paste('<rsc_order id="alone" first="till" then="till"/>');
+    await visitor.paste("native_color: till allocation score on a: 50\n");
+    await seesTabs("Scores Plan Problems Graph Verify Failures Upgrade");
+    await visitor.example("Office hours");
+    await visitor.tab("Scores");
+    await visitor.sees(".tabs", /What ifFailuresTimeline/);
+    await visitor.paste(SWARM_NODES);
+    await visitor.paste("node.role == worker");
+    await seesTabs("Placement Filters Problems Failures");
+    await visitor.paste(SWARM_STACK);
+    await seesTabs("Placement Filters Reservations Spread Problems Failures");
   },
 
   async "files are listed in their true order, and are moved and removed by keyboard and by mouse"(visitor) {

@@ -43,6 +43,7 @@ declare module "whynode-bindings" {
     whatIf(changes: Change[]): void;
     summary(): Summary;
     inventory(): Inventory;
+    inspectedNodes(): string;
     table(query: Partial<TableQuery>): Table;
     free(): void;
   }

@@ -94,6 +94,8 @@ export interface Calls extends SessionCalls, TextCalls {
   /** Without an input, changes only the what-ifs. If the input is refused, the cluster before it stays. */
   load(input: Input | null, changes: Report.Change[], excerpt?: ExcerptQuery): Loaded;
   excerpt(query: ExcerptQuery): Excerpt;
+  /** The Swarm nodes in these files, as `docker node inspect` would print them. */
+  inspectNodes(files: Source[]): string;
   isArchive(files: DiskFile[]): boolean;
 }
 

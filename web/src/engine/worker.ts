@@ -69,6 +69,12 @@ function load(input: Input | null, changes: Change[], shown?: ExcerptQuery): Loa
   }
 }
 
+function inspectNodes(files: Source[]): string {
+  const nodes = new Session(files.map(encoded), {});
+  freeAfterReply(nodes);
+  return nodes.inspectedNodes();
+}
+
 function start(module: WebAssembly.Module): void {
   initSync({ module });
 }
@@ -78,6 +84,7 @@ const calls = {
   start,
   load,
   excerpt,
+  inspectNodes,
   conclude,
   decode,
   receive: (held: Source[], arriving: Source[]) => receive(held.map(encoded), arriving.map(encoded)),

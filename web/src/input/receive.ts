@@ -11,7 +11,7 @@ import { announce, notice } from "../state/view";
 import { type InputFile, isBlank, type Slot } from "../workspace/files";
 import { toUndo, undo } from "../workspace/history";
 import { markSaved } from "../workspace/saved";
-import { filled, isExample, replaceFile } from "../workspace/workspace";
+import { filled, isExample, replaceFiles } from "../workspace/workspace";
 import { add, admit, beginCluster, listed, showAnswerTo } from "./admit";
 import { lookAt, openArchive, tryArchive } from "./archives";
 import { filesDropped } from "./folders";
@@ -147,7 +147,7 @@ function receiveWhole({ text, file, coversAll, insert }: EditorPaste): void {
 }
 
 function pasteOver(file: InputFile, pasted: InputFile): void {
-  replaceFile("the paste", file, pasted);
+  replaceFiles("the paste", [file], pasted);
   if (!isBlank(file)) announce(`Replaced ${file.name}.`);
   showAnswerTo([pasted]);
 }

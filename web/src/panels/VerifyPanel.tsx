@@ -12,8 +12,8 @@ import { HINTS } from "../workspace/hints";
 import { changeSettings } from "../workspace/workspace";
 
 export function VerifyPanel() {
-  const slots = cluster.value?.files.map((file) => file.slot) ?? [];
-  const missing = (["scores", "configuration"] as const).find((slot) => !slots.includes(slot));
+  const { features = [], resources = [] } = cluster.value?.inventory ?? {};
+  const missing = !features.includes("own-scores") ? "scores" : resources.length === 0 && "configuration";
   const answer = useAnswer("verify", missing ? null : []);
   if (missing) {
     return (

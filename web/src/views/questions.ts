@@ -1,6 +1,6 @@
 // The tabs, by the question that they answer, and which of them apply to a cluster.
 
-import type { Scheduler } from "whynode-report";
+import type { Feature, Scheduler } from "whynode-report";
 import type { Cluster } from "../state/cluster";
 import type { Tab } from "../state/view";
 import { isWhole } from "../workspace/files";
@@ -26,7 +26,7 @@ const hasServices = ({ inventory }: Cluster) => inventory.resources.length > 0;
 const hasSeries = ({ files }: Cluster) =>
   (archive.value?.states.length ?? 0) > 1 ||
   files.filter((file) => file.slot === "configuration" && isWhole(file)).length > 1;
-const hasScores = ({ files }: Cluster) => files.some(({ slot }) => slot === "scores");
+const has = (feature: Feature) => (cluster: Cluster) => cluster.inventory.features.includes(feature);
 
 const QUESTIONS: Question[] = [
   {
@@ -36,11 +36,11 @@ const QUESTIONS: Question[] = [
       { tab: "placement", title: "Placement", only: "swarm" },
       { tab: "plan", title: "Plan", only: "pacemaker", applies: hasServices },
       { tab: "filters", title: "Filters", only: "swarm", applies: hasServices },
-      { tab: "reservations", title: "Reservations", only: "swarm" },
-      { tab: "spread", title: "Spread", only: "swarm" },
+      { tab: "reservations", title: "Reservations", only: "swarm", applies: has("reservations") },
+      { tab: "spread", title: "Spread", only: "swarm", applies: has("spread") },
       { tab: "problems", title: "Problems" },
-      { tab: "graph", title: "Graph", only: "pacemaker" },
-      { tab: "verify", title: "Verify", only: "pacemaker", applies: hasScores },
+      { tab: "graph", title: "Graph", only: "pacemaker", applies: has("relations") },
+      { tab: "verify", title: "Verify", only: "pacemaker", applies: has("own-scores") },
     ],
   },
   {
@@ -48,8 +48,8 @@ const QUESTIONS: Question[] = [
     views: [
       { tab: "split", title: "Split", applies: ({ summary }) => summary.split !== null, isStrict: true },
       { tab: "failures", title: "Failures", applies: hasServices },
-      { tab: "rollout", title: "Rollout", only: "swarm" },
-      { tab: "timeline", title: "Timeline", only: "pacemaker" },
+      { tab: "rollout", title: "Rollout", only: "swarm", applies: has("updates") },
+      { tab: "timeline", title: "Timeline", only: "pacemaker", applies: has("deadlines") },
       { tab: "upgrade", title: "Upgrade", only: "pacemaker", applies: hasServices },
     ],
   },

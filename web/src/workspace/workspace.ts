@@ -78,12 +78,13 @@ export function settingsWithout(gone: InputFile[]): Settings {
   return stack !== undefined && isLeftOver ? others : settings.value;
 }
 
-/** Puts `next` in the place of `old`, under its name and in its stack. */
-export function replaceFile(label: string, old: InputFile, next: InputFile): void {
-  const replaced = adoptedFiles().map((file) =>
-    file.id === old.id ? { ...next, name: old.name, stack: old.stack } : file,
-  );
-  changeFiles(label, replaced, { recent: recentWith(next.id), settings: settingsWithout([old]) });
+/** Puts `next` in the place of the `old` files, under the name of the first and in its stack. */
+export function replaceFiles(label: string, old: InputFile[], next: InputFile): void {
+  const replaced = adoptedFiles().flatMap((file) => {
+    if (file.id === old[0]?.id) return { ...next, name: file.name, stack: file.stack };
+    return old.some(({ id }) => id === file.id) ? [] : file;
+  });
+  changeFiles(label, replaced, { recent: recentWith(next.id), settings: settingsWithout(old) });
 }
 
 export function closeFile(file: InputFile): void {
