@@ -136,6 +136,9 @@ journeys({
     await visitor.paste('<rsc_location id="more" rsc="mailer"\n node="web1" score="7"/>\n', ".cm-content");
     await visitor.seesCell("mailer", "web1", "157");
     await visitor.undo();
+    await visitor.paste("primitive lone Dummy\nprimitive other Dummy\n", ".cm-content");
+    await visitor.sees("header", "2 resources");
+    await visitor.undo();
     await visitor.paste(CRMSH, ".cm-content");
     await visitor.seesCell("ip", "b", "70");
     await visitor.seesFiles("CIB");

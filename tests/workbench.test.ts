@@ -136,6 +136,8 @@ journeys({
     await visitor.sees(".summary h2", "All 6 tasks");
     await visitor.click("Move compose.yml down");
     await visitor.sees(".summary h2", "The one task");
+    await visitor.open(base, onDisk("nodes.json", SWARM_NODES), onDisk("compose.bad.yml", `${stack(2)}  db: [\n`));
+    await visitor.sees(".toast", "compose.bad.yml was refused");
 
     const cut = (text: string) => text.slice(0, 200);
     await visitor.open(

@@ -8,13 +8,22 @@ import type { Opened } from "./order";
 /** Above the engine's own limit. A larger file is not even read. */
 const MOST_BYTES = 128 * 2 ** 20;
 
-export async function readFiles(files: File[]) {
+export interface Unread {
+  name: string;
+  reason: string;
+}
+
+export function reasonOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export async function readFiles(files: File[]): Promise<{ opened: Opened[]; unread: Unread[] }> {
   const opened: Opened[] = [];
-  const unread: { name: string; error: unknown }[] = [];
+  const unread: Unread[] = [];
   for (const file of files) {
     await readFile(file).then(
       (read) => opened.push(read),
-      (error) => unread.push({ name: file.name, error }),
+      (error) => unread.push({ name: file.name, reason: reasonOf(error) }),
     );
   }
   return { opened, unread };

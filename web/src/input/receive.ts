@@ -8,22 +8,22 @@ import type { DiskFile } from "../engine/protocol";
 import { isShared, readShared } from "../share/format";
 import { type Judged, judge } from "../state/judge";
 import { announce, notice } from "../state/view";
-import { type InputFile, isBlank, type Slot } from "../workspace/files";
+import { type InputFile, isBlank, type Slot, textOf } from "../workspace/files";
 import { toUndo, undo } from "../workspace/history";
 import { markSaved } from "../workspace/saved";
 import { filled, isExample, replaceFiles } from "../workspace/workspace";
 import { add, admit, beginCluster, listed, showAnswerTo } from "./admit";
 import { lookAt, openArchive, tryArchive } from "./archives";
 import { filesDropped } from "./folders";
-import { inOrder, type Opened } from "./order";
-import { readFiles, readPaste, requireFewLines } from "./read";
+import { readFiles, readPaste, reasonOf, requireFewLines, type Unread } from "./read";
+import { sift } from "./sift";
 
 /** A paste of more lines in an untouched example is the user's own cluster, even if it is only a part of one. */
 const EDIT_LINES = 14;
 const OPENING = 2 ** 16;
 /** What only a command prints, and so is no edit of a text of another kind. */
 const OUTPUTS: Slot[] = ["status", "scores", "environment", "nodes", "tasks", "volumes"];
-/** A folder with more files than this is no cluster's, unless it is an archive. */
+/** A folder with more files than this, outside hidden ones such as .git, is no cluster's, unless it is an archive. */
 const MOST_IN_FOLDER = 50;
 
 /** Whether new files take the place of those that they supersede, or go beside them. */
@@ -40,10 +40,6 @@ function inTurn<Result>(subject: string, receive: () => Promise<Result>): Promis
 
 function complain(subject: string, error: unknown): void {
   notice.value = { text: `${subject} cannot be read: ${reasonOf(error)}.` };
-}
-
-function reasonOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }
 
 /** The texts that new ones are judged beside. An example gives way to anything. */
@@ -116,7 +112,7 @@ export function receiveInEditor(paste: EditorPaste): void {
 function receiveEdit({ text, file, insert }: EditorPaste): void {
   insert();
   // Markup is a piece of the CIB, even where it could stand as a status.
-  if (text.trimStart().startsWith("<")) return;
+  if (isMarkup(text)) return;
   const step = toUndo.value;
   void inTurn("The paste", async () => {
     const incoming = [await readPaste(text)];
@@ -131,10 +127,15 @@ function receiveEdit({ text, file, insert }: EditorPaste): void {
   });
 }
 
+function isMarkup(text: string): boolean {
+  return /^\s*</.test(text);
+}
+
 function receiveWhole({ text, file, coversAll, insert }: EditorPaste): void {
   receivePaste(text, (judged) => {
     const [pasted] = judged.files;
-    const isSnippet = (judged.refused || pasted?.isSupplement) && !isLonger(text, EDIT_LINES);
+    const isPiece = pasted?.isSupplement && pasted.slot === file.slot && isMarkup(text) === isMarkup(textOf(file));
+    const isSnippet = (judged.refused || isPiece) && !isLonger(text, EDIT_LINES);
     const isForHere = pasted?.slot === file.slot && !isExample.value;
     const isOneOfSeveral = filled.value.some(
       (other) => other.id !== file.id && other.slot === file.slot && !other.isSupplement,
@@ -159,42 +160,42 @@ async function isArchive(files: DiskFile[], purpose: Purpose): Promise<boolean> 
 }
 
 export async function receiveFiles(given: File[], purpose: Purpose): Promise<void> {
-  if (given.length > 0) await inTurn("What was opened", async () => openFiles(await lookAt(given), purpose));
+  if (given.length === 0) return;
+  await inTurn("What was opened", async () => {
+    const onDisk = await lookAt(given);
+    await (onDisk[0]?.path ? openFolder(onDisk) : openFiles(onDisk, purpose));
+  });
 }
 
 async function openFiles(onDisk: DiskFile[], purpose: Purpose): Promise<void> {
-  const isFolder = onDisk.some(({ path }) => path !== undefined);
-  if (onDisk.length === 0) throw new Error("it is empty");
-  if (isFolder ? onDisk.length > MOST_IN_FOLDER : await isArchive(onDisk, purpose)) return openArchive(onDisk);
-  if (isFolder && (await tryArchive(onDisk))) return;
+  if (await isArchive(onDisk, purpose)) return openArchive(onDisk);
+  await openTexts(onDisk, purpose, "files");
+}
+
+async function openFolder(found: DiskFile[]): Promise<void> {
+  const shown = found.filter(({ path = "" }) => !/\/\.[^/]*\//.test(path));
+  if (shown.length === 0) throw new Error("it is empty");
+  if (shown.length > MOST_IN_FOLDER) await openArchive(shown);
+  else if (!(await tryArchive(shown))) await openTexts(shown, "open", "folder");
+}
+
+async function openTexts(onDisk: DiskFile[], purpose: Purpose, from: "folder" | "files"): Promise<void> {
   const { opened, unread } = await readFiles(onDisk.map(({ file }) => file));
   const shared = opened.find(({ text }) => isShared(text));
   if (shared) return openShared(shared.text);
-
-  const held = ownFiles();
-  const first = await judge(opened, held);
-  const isCib = (file: Opened) => first.everyText[opened.indexOf(file)]?.slot === "configuration";
-  const readable = opened.filter((_, position) => !first.refusals[position]);
-  // One damaged file must not block a series, nor a README the files beside it.
-  const isEnough = readable.length >= (isFolder ? 1 : 2);
-  if (!isEnough && unread[0]) return complain(unread[0].name, unread[0].error);
-  const taken = inOrder(isEnough ? readable : opened, isCib);
-  const isSame = taken.length === opened.length && taken.every((file, position) => file === opened[position]);
-  const judged = isSame ? first : await judge(taken, held);
-
+  const { judged, leftOut, toleratesJunk } = await sift(opened, ownFiles(), from);
+  if (unread[0] && !toleratesJunk) return complain(unread[0].name, unread[0].reason);
   markSaved(...judged.files.map(({ doc }) => doc));
-  const label = `opening ${taken.length === 1 ? taken[0]?.name : "the files"}`;
-  const leftOut = [
-    ...unread.map(({ name, error }) => ({ name, reason: reasonOf(error) })),
-    ...opened.flatMap(({ name }, at) => (first.refusals[at] ? { name, reason: first.refusals[at].message } : [])),
-  ];
+  const label = `opening ${onDisk.length === 1 ? opened[0]?.name : "the files"}`;
   unlessRefused(judged, () => {
     (purpose === "add" ? add : admit)(label, judged);
-    if (isEnough && leftOut[0]) {
-      const names = listed(leftOut.map(({ name }) => name));
-      announce(`Left out ${names}${leftOut.length > 1 ? `. Of ${leftOut[0].name}` : ""}: ${leftOut[0].reason}.`);
-    }
+    tellLeftOut([...unread, ...leftOut]);
   });
+}
+
+function tellLeftOut([first, ...others]: Unread[]): void {
+  const also = others.length > 0 ? ` Also ${listed(others.map(({ name }) => name))}.` : "";
+  if (first) announce(`Left out ${first.name}: ${first.reason}.${also}`);
 }
 
 function receiveDropped({ items, files }: DataTransfer): void {
@@ -206,7 +207,7 @@ function receiveDropped({ items, files }: DataTransfer): void {
   void inTurn("The folder", async () => {
     const found = await walked;
     if (!found) throw new Error("this browser does not hand over a dropped folder, so use Add, Folder");
-    await openFiles(found, "open");
+    await openFolder(found);
   });
 }
 

@@ -20,9 +20,16 @@ export interface Judged extends Pick<Reception, "variables"> {
   isOtherCluster: boolean;
   superseded: InputFile[];
   /** For each text, in the order given, why it should not be taken. */
-  refusals: (Finding | null)[];
-  /** The first text that should not be taken, and why. `isMendable` if it looks like some form of input. */
-  refused?: { name?: string; finding: Finding; isMendable: boolean };
+  refusals: (Refused | undefined)[];
+  /** The first of those. */
+  refused?: Refused;
+}
+
+interface Refused {
+  name?: string;
+  finding: Finding;
+  /** It looks like some form of input. */
+  isMendable: boolean;
 }
 
 export async function judge(incoming: Incoming[], held: InputFile[]): Promise<Judged> {
@@ -31,7 +38,7 @@ export async function judge(incoming: Incoming[], held: InputFile[]): Promise<Ju
   const judged: Judged = {
     files: [],
     everyText: [],
-    refusals: arrivals.map(({ refusal }) => refusal),
+    refusals: [],
     variables,
     isOtherCluster: other_cluster,
     superseded: held.filter((_, position) => superseded.includes(position)),
@@ -40,7 +47,8 @@ export async function judge(incoming: Incoming[], held: InputFile[]): Promise<Ju
   for (const [position, { name, text }] of incoming.entries()) {
     const { content = "unknown", supplement, refusal } = arrivals[position] ?? {};
     const isKnown = content !== "unknown" && content !== "variables";
-    if (refusal) judged.refused ??= { name, finding: refusal, isMendable: isKnown };
+    judged.refusals.push(refusal ? { name, finding: refusal, isMendable: isKnown } : undefined);
+    judged.refused ??= judged.refusals.at(-1);
     const slot = isKnown ? content : fallback;
     const isAddition =
       supplement &&
