@@ -78,6 +78,11 @@ journeys({
       await visitor.sees(selector, answer);
       assert.equal(await visitor.text(".toast"), "", job);
     }
+    await visitor.press("Escape");
+    await visitor.retype('score="250"', 'score="350"');
+    await visitor.seesCell("share-fs", "nas1", "350");
+    await visitor.click("Hide this introduction");
+    await visitor.seesNo(".intro");
   },
 
   async "only the tabs that apply are shown"(visitor) {

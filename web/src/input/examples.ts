@@ -24,6 +24,7 @@ import skewedSpread from "../../../examples/swarm/skewed-spread/stack.yml";
 import stalledUpdateNodes from "../../../examples/swarm/stalled-update/nodes.json";
 import stalledUpdate from "../../../examples/swarm/stalled-update/stack.yml";
 import stalledUpdateTasks from "../../../examples/swarm/stalled-update/tasks.txt";
+import { textFileName } from "../base/names";
 import {
   type DialogName,
   dialog,
@@ -35,7 +36,7 @@ import {
   tab,
   USUAL_SWEEP,
 } from "../state/view";
-import { newFile, type Slot } from "../workspace/files";
+import { type InputFile, newFile, type Slot } from "../workspace/files";
 import type { Settings } from "../workspace/history";
 import { markSaved } from "../workspace/saved";
 import { beginCluster } from "./admit";
@@ -196,6 +197,12 @@ export const JOBS = Object.entries(TITLES).flatMap(([job, title]) =>
     .map((example) => ({ job, example })),
 );
 
+const STEMS: Partial<Record<Slot, string>> = { configuration: "cib", services: "stack" };
+
+function exampleFile(slot: Slot, text: string): InputFile {
+  return { ...newFile(slot, text, textFileName({ name: STEMS[slot] ?? slot, text })), isExample: true };
+}
+
 export function openExample(example: Example): void {
   const { title, texts, settings = {}, changes = [] } = example;
   const origin = { title, stack: settings.stack };
@@ -203,7 +210,7 @@ export function openExample(example: Example): void {
     void openArchive([{ file: example.archive }], origin);
     return;
   }
-  const files = Object.entries(texts).map(([slot, text]) => ({ ...newFile(slot as Slot, text), isExample: true }));
+  const files = Object.entries(texts).map(([slot, text]) => exampleFile(slot as Slot, text));
   markSaved(...files.map(({ doc }) => doc), settings, changes);
   beginCluster("The example", "opening the example", { files, settings, changes, example: origin });
   selection.value = example.chosen ?? null;

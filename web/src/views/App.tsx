@@ -29,7 +29,7 @@ const DIALOGS: Record<DialogName, ComponentChild> = {
 };
 
 /** The editor's share of the width, in per cent. */
-const SPLIT = { first: 30, least: 15, most: 70 };
+const SPLIT = { first: 29, least: 15, most: 70 };
 
 export function App() {
   const [split, setSplit] = useState(SPLIT.first);

@@ -1,15 +1,23 @@
 // What a newcomer reads: what can be pasted or dropped, and an example for each job.
 
+import { computed } from "@preact/signals";
+import { useRef, useState } from "preact/hooks";
 import { JOBS, openExample } from "../input/examples";
 import { FileButton } from "../input/FileButton";
 import { side } from "../state/view";
 import { Command } from "../ui/output";
 import { HINTS } from "../workspace/hints";
-import { example, isExample } from "../workspace/workspace";
+import { example, files, isExample } from "../workspace/workspace";
 
-/** Stands above an untouched example's files. */
+/** Unlike the files, this does not change with every key. */
+const fileIds = computed(() => files.value.map(({ id }) => id).join());
+
+/** Stands above an example's files. It stays while they are edited, so that the editor does not jump under the cursor. */
 export function Start() {
-  if (!isExample.value) return null;
+  const [isClosed, setClosed] = useState(false);
+  const examples = useRef<string | null>(null);
+  if (isExample.value) examples.current = fileIds.value;
+  if (isClosed || examples.current !== fileIds.value) return null;
   return (
     <section class="intro" aria-label="How to begin">
       <h2>Paste or drop your cluster anywhere</h2>
@@ -18,6 +26,9 @@ export function Start() {
         file. Nothing leaves this machine.
       </p>
       <Jobs />
+      <button type="button" class="quiet" aria-label="Hide this introduction" onClick={() => setClosed(true)}>
+        ✕
+      </button>
     </section>
   );
 }
