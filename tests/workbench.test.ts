@@ -7,6 +7,7 @@ import { gzipSync } from "node:zlib";
 import { textFileName } from "../web/src/base/names";
 import { follow } from "../web/src/base/text";
 import { inOrder } from "../web/src/input/order";
+import { type InputFile, newFile, type Slot, withFile } from "../web/src/workspace/files";
 import { journeys, PAGE } from "./support/browser";
 import { cib, example, onDisk, primitive, SWARM_NODES, SWARM_STACK } from "./support/inputs";
 import { eventually } from "./support/visitor";
@@ -17,10 +18,24 @@ it("files that are opened together go from the oldest to the newest, and a base 
     return inOrder(opened, ({ name }) => !name.endsWith(".yml")).map(({ name }) => name);
   };
   const [old, next] = ['<cib admin_epoch="0" epoch="9" num_updates="7">', '<cib admin_epoch="0" epoch="10">'];
-  assert.deepEqual(ordered(["after.xml", next, 1], ["before.xml", old, 2]), ["before.xml", "after.xml"]);
-  assert.deepEqual(ordered(["after.crm", "", 2], ["before.crm", "", 1]), ["before.crm", "after.crm"]);
+  assert.deepEqual(ordered(["a.xml", next, 1], ["b.xml", old, 2]), ["b.xml", "a.xml"]);
+  assert.deepEqual(ordered(["after.crm", "", 1], ["before.crm", "", 2]), ["before.crm", "after.crm"]);
+  assert.deepEqual(ordered(["friday.crm", "", 2], ["monday.crm", "", 1]), ["monday.crm", "friday.crm"]);
   assert.deepEqual(ordered(["pe-10.bz2", old, 1], ["pe-9.bz2", old, 2]), ["pe-9.bz2", "pe-10.bz2"]);
   assert.deepEqual(ordered(["compose.prod.yml", "", 1], ["compose.yml", "", 2]), ["compose.yml", "compose.prod.yml"]);
+});
+
+it("a whole text takes an empty file's place or comes before the supplements, which keep their turn", () => {
+  const whole = (slot: Slot, name: string) => newFile(slot, "text", name);
+  const part = (slot: Slot, name: string) => ({ ...whole(slot, name), isSupplement: true });
+  const joined = (...files: InputFile[]) => files.reduce(withFile, []).map(({ name }) => name);
+  const [update, scale] = [part("changes", "update"), part("changes", "scale")];
+  assert.deepEqual(joined(update, whole("services", "stack"), scale), ["stack", "update", "scale"]);
+  assert.deepEqual(joined(update, newFile("changes")), ["update", "Commands"]);
+  assert.deepEqual(joined(newFile("nodes"), whole("services", "stack"), whole("nodes", "inspect")), [
+    "inspect",
+    "stack",
+  ]);
 });
 
 it("a saved text is named for what it is, and says once that it is edited", () => {

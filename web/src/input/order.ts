@@ -11,8 +11,8 @@ const AGE = ["admin_epoch", "epoch", "num_updates", "execution-date"];
 const names = new Intl.Collator("en", { numeric: true });
 
 /**
- * CIBs go from the oldest to the newest: by their versions, else by the numbers in their names, else by the files'
- * dates. Other files go by name, a base before what is named after it: compose.yml, then compose.prod.yml.
+ * CIBs go from the oldest to the newest: by their versions, else by a number or a word such as "before" in their
+ * names, else by the files' dates. Other files go by name, a base first: compose.yml, then compose.prod.yml.
  */
 export function inOrder(files: Opened[], isCib: (file: Opened) => boolean): Opened[] {
   const byName = files.toSorted((a, b) => names.compare(stem(a.name), stem(b.name)));
@@ -22,8 +22,14 @@ export function inOrder(files: Opened[], isCib: (file: Opened) => boolean): Open
   const known = AGE.map((_, at) => at).filter((at) => cibs.every((file) => !Number.isNaN(ages.get(file)?.[at])));
   const byAge = (a: Opened, b: Opened) =>
     known.map((at) => (ages.get(a)?.[at] ?? 0) - (ages.get(b)?.[at] ?? 0)).find(Boolean) ?? 0;
-  cibs.sort((a, b) => byAge(a, b) || (isNumbered ? 0 : a.modified - b.modified));
+  cibs.sort((a, b) => byAge(a, b) || (isNumbered ? 0 : turnOf(a) - turnOf(b) || a.modified - b.modified));
   return [...cibs, ...byName.filter((file) => !isCib(file))];
+}
+
+function turnOf({ name }: Opened): number {
+  const words = name.toLowerCase().split(/[^a-z]+/);
+  const says = (...some: string[]) => Number(some.some((word) => words.includes(word)));
+  return says("after", "new") - says("before", "old", "orig");
 }
 
 function stem(name: string): string {

@@ -19,7 +19,10 @@ interface Sifted {
 export async function sift(opened: Opened[], held: InputFile[], from: "folder" | "files"): Promise<Sifted> {
   const first = await judge(opened, held);
   const refusalOf = (file: Opened) => first.refusals[opened.indexOf(file)];
-  const isCib = (file: Opened) => first.everyText[opened.indexOf(file)]?.slot === "configuration";
+  const isCib = (file: Opened) => {
+    const { slot, isSupplement } = first.everyText[opened.indexOf(file)] ?? {};
+    return slot === "configuration" && !isSupplement;
+  };
   const readable = opened.filter((file) => !refusalOf(file));
   const isSeries = readable.filter(isCib).length > 1;
   const toleratesJunk = isSeries || (from === "folder" && readable.length > 0);

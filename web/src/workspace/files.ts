@@ -76,14 +76,15 @@ export function withEveryEditor(files: InputFile[], scheduler: Scheduler): Input
 
 /**
  * The files and one more, under a name of its own. It takes the place of an empty file of its kind. Else, as the engine
- * lays each text over those before it, it comes before the supplements of its kind.
+ * lays each text over those before it, a whole text comes before the supplements, and they in their turn.
  */
 export function withFile(files: InputFile[], file: InputFile): InputFile[] {
   const isPlaceholder = (other: InputFile) => other.slot === file.slot && isBlank(other);
   const others = files.filter((other) => !isPlaceholder(other));
   let name = file.name;
   for (let number = 2; others.some((other) => other.name === name); number++) name = `${file.name} ${number}`;
-  const follows = (other: InputFile) => other.slot === file.slot && (other.isSupplement || isBlank(other));
-  const position = file.isSupplement && others.some(({ slot }) => slot === file.slot) ? -1 : files.findIndex(follows);
-  return others.toSpliced(position < 0 ? others.length : position, 0, { ...file, name });
+  const isWholeText = isWhole(file);
+  const position = files.findIndex((other) => isPlaceholder(other) || (isWholeText && other.isSupplement));
+  const followsItsLike = file.isSupplement && others.some(({ slot }) => slot === file.slot);
+  return others.toSpliced(position < 0 || followsItsLike ? others.length : position, 0, { ...file, name });
 }
