@@ -31,7 +31,7 @@ pub fn score_lines(schedule: &Schedule) -> String {
             label(snapshot.stage, behaviours),
             resources[snapshot.resource].name
         );
-        for &(node, score) in &snapshot.scores {
+        for (node, score) in snapshot.row.scores() {
             let (last, ending) = &mut endings[node];
             if last.replace(score) != Some(score) {
                 ending.clear();

@@ -133,3 +133,30 @@ fn what_is_down_before_any_failure_is_named_unless_it_was_stopped_on_purpose() {
     let sweep = cib.resource(clone("off", "target-role=Stopped")).session().sweep(&SweepOptions::default()).unwrap();
     assert_eq!((sweep.services, sweep.stopped), (vec![], vec!["db".to_owned()]));
 }
+
+#[test]
+fn an_abridged_history_is_scheduled_as_the_whole_one() {
+    use pacemaker_simulate::score_lines::score_lines;
+    use report::{Change, Operation};
+
+    let mut abridged_nodes = 0;
+    for seed in 0..60 {
+        let start = crate::testing::random_cluster(seed).situation().settled().unwrap();
+        abridged_nodes += start.abridged().cib.status.nodes.iter().filter(|node| node.is_abridged).count();
+        let failure = |operation| Change::ResourceFail { resource: "r0".into(), node: None, operation };
+        let back = [Change::Crash { node: "alder".into() }, Change::Then, Change::Online { node: "alder".into() }];
+        for changes in [&back[..1], &back, &[failure(Operation::Start)], &[failure(Operation::Stop)]] {
+            let course = |situation: &pacemaker_simulate::situation::Situation| {
+                let end = situation.after(changes).ok()?.settled().unwrap();
+                let analyses = end.transitions.iter().chain([&end.analysis]);
+                Some(
+                    analyses
+                        .map(|it| (score_lines(&it.schedule), it.plan().unwrap().events(&it.schedule)))
+                        .collect::<Vec<_>>(),
+                )
+            };
+            assert_eq!(course(start.abridged()), course(&start.situation), "seed {seed}: {changes:?}");
+        }
+    }
+    assert!(abridged_nodes > 100);
+}

@@ -317,7 +317,7 @@ fn an_edited_file_gives_the_answer_of_its_what_ifs() {
 fn settling_ends_where_nothing_is_left_to_do() {
     let cib = TestCib::new(&["a", "b"]).resource(group("g", &["x", "y"], "")).resource(clone("c", ""));
     let (cluster, state) = cib.situation().after(&[Change::Then]).unwrap().state().unwrap();
-    let known = |name: &str| state.resources[cluster.resource_named(name).unwrap()].probed_on.len();
+    let known = |name: &str| state.resources[cluster.resource_named(name).unwrap()].probed_on.iter().count();
     assert_eq!([known("x"), known("y"), known("c-clone")], [2; 3]);
     assert_eq!(cluster.cib.status.history("a", "c").unwrap().operations[0].changed_at.unwrap().0, NOW);
     for seed in 0..25 {

@@ -156,7 +156,10 @@ impl Model for PacemakerModel<'_> {
     }
 
     fn start(&self, amendments: &[Change]) -> Result<Outcomes, Diagnostic> {
-        let endings = World::from(self.given.clone()).endings(&[self.in_effect, amendments].concat())?;
+        let mut endings = World::from(self.given.clone()).endings(&[self.in_effect, amendments].concat())?;
+        for side in endings.iter_mut().flat_map(|ending| &mut ending.sides) {
+            side.situation = side.abridged().clone();
+        }
         let is_at_rest =
             matches!(&endings[..], [only] if only.sides.len() == 1 && only.leader().transitions.is_empty());
         let mut outcomes = scene::outcomes(endings, &self.units);

@@ -52,7 +52,7 @@ pub fn sweep(start: &Settled, options: &SweepOptions) -> Result<Sweep, Diagnosti
 
 /// The start, with what the sweep assumes in the place of what the session does.
 fn under(start: &Settled, options: &SweepOptions) -> Situation {
-    let mut situation = start.situation.clone();
+    let mut situation = start.abridged().clone();
     if options.quorum != QuorumRule::Auto && options.quorum != situation.environment.quorum_rule {
         situation.environment.count_by(options.quorum, &situation.cib);
     }

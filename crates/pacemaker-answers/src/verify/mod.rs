@@ -165,7 +165,7 @@ fn our_scores(schedule: &Schedule) -> FxHashMap<Key<'_>, Ours> {
     let (nodes, resources) = (&schedule.cluster.nodes, &schedule.cluster.resources);
     let mut ours: FxHashMap<Key<'_>, Ours> = FxHashMap::default();
     for snapshot in schedule.assignment.board.snapshots() {
-        for &(node, score) in &snapshot.scores {
+        for (node, score) in snapshot.row.scores() {
             let key = Key { name: &resources[snapshot.resource].name, node: &nodes[node].name, is_promotion: false };
             ours.entry(key).or_default().push((Some(snapshot.stage), score));
         }

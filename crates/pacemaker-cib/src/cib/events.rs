@@ -52,7 +52,7 @@ impl Cib {
     pub fn take_down(&mut self, node: &str) {
         let status = self.set_membership(node, ["false", "offline", "down", "down"]);
         status.attributes.clear();
-        status.history = Arc::default();
+        (status.history, status.is_abridged) = (Arc::default(), false);
     }
 
     /// The node drops out of the cluster without warning.

@@ -40,6 +40,8 @@ pub struct NodeStatus {
     /// Capacities that the configuration leaves open.
     pub utilization: Vec<AttributeSet>,
     pub history: Arc<Vec<ResourceHistory>>,
+    /// The history leaves out the plain resources that a probe found stopped. No input has this: a search sets it.
+    pub is_abridged: bool,
     pub span: Span,
 }
 
@@ -276,6 +278,7 @@ impl<'a> CibReader<'a> {
             attributes: transient.map(|list| self.sets(list, "instance_attributes")).unwrap_or_default(),
             utilization: transient.map(|list| self.sets(list, "utilization")).unwrap_or_default(),
             history: Arc::new(history.collect()),
+            is_abridged: false,
             span: node.span,
         }
     }

@@ -130,6 +130,16 @@ impl Rule {
         })
     }
 
+    /// Whether both test the nodes in the same way, and nothing else.
+    pub fn tests_nodes_as(&self, other: &Rule) -> bool {
+        let is_same = |(own, other): (&Expression, &Expression)| {
+            matches!(&own.test, Test::Node(test) if test.source == ValueSource::Literal) && own.test == other.test
+        };
+        (self.boolean_op, &self.fault, self.expressions.len())
+            == (other.boolean_op, &other.fault, other.expressions.len())
+            && self.expressions.iter().zip(&other.expressions).all(is_same)
+    }
+
     pub fn depends_on_node(&self) -> bool {
         self.has(|test| matches!(test, Test::Node(_)))
     }

@@ -27,7 +27,7 @@ impl Assigner<'_> {
         let row = &self.out.board[primitive];
         let current = self.current_node(primitive);
         let Some((best, top)) = self.best_of(row.scores(), current) else { return Placement::NoNode };
-        let is_as_good = |&node: &NodeId| self.is_available(node) && row.get(node).is_some_and(|score| score >= top);
+        let is_as_good = |&node: &NodeId| row.get(node).is_some_and(|score| score >= top) && self.is_available(node);
 
         // At zero, nothing keeps a resource where it is: it goes to the node that has the least to do. So do the
         // instances of a unique clone at any score, which spreads them evenly.
@@ -41,7 +41,8 @@ impl Assigner<'_> {
             return Placement::NoNode;
         }
 
-        let rival = self.best_of(row.scores().filter(|(node, _)| *node != chosen && is_as_good(node)), current);
+        let rivals = row.scores().filter(|&(node, score)| score >= top && node != chosen && self.is_available(node));
+        let rival = self.best_of(rivals, current);
         let heading_to = self.out.state.resources[primitive].migration.map(|migration| migration.target);
         let tie_break = rival.and_then(|rival| match Some(chosen) {
             node if node == current || node == heading_to => Some(TieBreak::AlreadyThere),
@@ -78,7 +79,23 @@ impl Assigner<'_> {
         candidates: impl Iterator<Item = Candidate>,
         current: Option<NodeId>,
     ) -> Option<Candidate> {
-        candidates.min_by(|&a, &b| self.compare_nodes(a, b, current).0)
+        // Breaking a tie costs far more than comparing scores, so it is done only at the top.
+        let (mut top, mut equals) = (Score::BAN, Vec::new());
+        for candidate in candidates {
+            if candidate.1 < top || self.usable_score(candidate) < top {
+                continue;
+            }
+            if self.usable_score(candidate) > top {
+                top = candidate.1;
+                equals.clear();
+            }
+            equals.push(candidate);
+        }
+        equals.into_iter().min_by(|&a, &b| self.compare_nodes(a, b, current).0)
+    }
+
+    fn usable_score(&self, (node, score): Candidate) -> Score {
+        if score.is_ban() || self.is_available(node) { score } else { Score::BAN }
     }
 
     /// `Less` if `a` is the better node, with the tie-break if it took one.
@@ -88,8 +105,7 @@ impl Assigner<'_> {
         b: Candidate,
         current: Option<NodeId>,
     ) -> (Ordering, Option<TieBreak>) {
-        let usable = |(node, score): Candidate| if self.is_available(node) { score } else { Score::BAN };
-        let by_score = usable(b).cmp(&usable(a));
+        let by_score = self.usable_score(b).cmp(&self.usable_score(a));
         if by_score.is_ne() {
             return (by_score, None);
         }

@@ -272,6 +272,9 @@ impl Assigner<'_> {
     /// For each node, whether the colocation counts it as the same place as `host`, where the primary is.
     fn together_with(&self, tie: Tie, host: Option<NodeId>) -> IndexVec<NodeId, bool> {
         let place = self.place_of(tie.id, tie.primary)(host);
+        if self.is_by_node(tie.id, tie.dependent) {
+            return self.out.constraints.colocations.places(tie.id).iter().map(|&other| other == place).collect();
+        }
         let place_of = self.place_of(tie.id, tie.dependent);
         self.cluster.node_ids().map(|node| place_of(Some(node)) == place).collect()
     }

@@ -101,9 +101,9 @@ impl Assignment {
             tally
         };
         let out = Assignment {
+            board: Board::new(opening::rows(cluster, &state)),
             state,
             constraints,
-            board: Board::new(resources, cluster.nodes.len()),
             placements: index_vec![None; resources],
             promotions: Vec::new(),
             discoveries: Discoveries::new(cluster),
@@ -126,10 +126,10 @@ impl Assignment {
             placing: index_vec![false; resources],
             weighing: index_vec![false; resources],
             load: index_vec![0; cluster.nodes.len()],
-            instances_on: FxHashMap::default(),
+            instances_on: index_vec![IndexVec::new(); resources],
             budget: Budget::default(),
         };
-        assigner.open_rows();
+        assigner.complete_opening();
         assigner.apply_preferences();
         assigner.add_implicit_constraints();
         assigner.take_turns();
@@ -208,8 +208,8 @@ struct Assigner<'a> {
     weighing: IndexVec<ResourceId, bool>,
     /// How many primitives each node has been given.
     load: IndexVec<NodeId, usize>,
-    /// How many instances each clone or bundle has on each node.
-    instances_on: FxHashMap<(ResourceId, NodeId), usize>,
+    /// How many instances each clone or bundle has on each node. Empty until it is spread.
+    instances_on: IndexVec<ResourceId, IndexVec<NodeId, usize>>,
     budget: Budget,
 }
 

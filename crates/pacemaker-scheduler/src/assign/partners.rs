@@ -13,18 +13,27 @@ impl Assigner<'_> {
     pub(super) fn place_of(&self, id: ColocationId, resource: ResourceId) -> impl Fn(Option<NodeId>) -> usize + '_ {
         let cluster = self.cluster;
         let places = self.out.constraints.colocations.places(id);
-        let is_bundled = cluster.resources[cluster.outermost(resource)].is_part(Part::Clone);
         let goes_by_host = cluster.resources[resource].settings.attribute_target == AttributeTarget::Host;
-        let sees_hosts = self.has(Behaviour::ColocationsSeeIntoBundles);
+        let may_go_by_host = self.may_go_by_host(resource);
         move |node| {
-            let holder = node.and_then(|node| match cluster.nodes[node].launcher() {
-                Some(launcher) if sees_hosts && (goes_by_host || (is_bundled && cluster.nodes[node].is_replica())) => {
-                    self.own_node(launcher)
-                }
+            let holder = node.and_then(|node| match may_go_by_host.then(|| cluster.nodes[node].launcher()).flatten() {
+                Some(launcher) if goes_by_host || cluster.nodes[node].is_replica() => self.own_node(launcher),
                 _ => Some(node),
             });
             holder.and_then(|node| places.get(node.index()).copied()).unwrap_or(Colocations::NO_PLACE)
         }
+    }
+
+    fn may_go_by_host(&self, resource: ResourceId) -> bool {
+        let resources = &self.cluster.resources;
+        let is_bundled = resources[self.cluster.outermost(resource)].is_part(Part::Clone);
+        self.has(Behaviour::ColocationsSeeIntoBundles)
+            && (is_bundled || resources[resource].settings.attribute_target == AttributeTarget::Host)
+    }
+
+    /// Whether each node is a place of its own to `resource`, as it mostly is.
+    pub(super) fn is_by_node(&self, id: ColocationId, resource: ResourceId) -> bool {
+        self.out.constraints.colocations.tells_all_nodes_apart(id) && !self.may_go_by_host(resource)
     }
 
     /// A clone's instances in their present order, or a bundle's containers.

@@ -44,6 +44,9 @@ impl Assigner<'_> {
 
         let clearing: FxHashSet<(ResourceId, NodeId)> = self.out.state.demands.iter().filter_map(cleared).collect();
         for node in cluster.node_ids() {
+            if self.out.state.nodes[node].fail_records.is_empty() {
+                continue;
+            }
             for primitive in primitives() {
                 if self.out.state.reached_threshold(cluster, primitive, node) && !clearing.contains(&(primitive, node))
                 {

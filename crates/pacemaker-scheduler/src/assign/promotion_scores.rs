@@ -1,6 +1,6 @@
 //! The promotion scores that resource agents leave in node attributes.
 
-use base::prefixes::promotion_score_name;
+use base::prefixes::scored_resource;
 use pacemaker_cib::attributes::Setting;
 use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::ids::{NodeId, ResourceId};
@@ -20,7 +20,7 @@ pub fn promotion_attribute<'a>(
     holder: NodeId,
 ) -> Option<&'a Setting> {
     let resource = &cluster.resources[primitive];
-    let named = |name: &str| cluster.nodes[holder].attributes.entry(&promotion_score_name(name));
+    let named = |name: &str| cluster.nodes[holder].attributes.iter().find(|it| scored_resource(&it.name) == Some(name));
     let own = named(state.resources[primitive].history_name.as_ref().unwrap_or(&resource.name));
     own.or_else(|| named(resource.base_name()).filter(|_| !resource.settings.unique))
 }
@@ -33,7 +33,7 @@ impl<'a> Assigner<'a> {
         let mut sightings: FxHashMap<_, Option<ResourceId>> = FxHashMap::default();
         for primitive in self.cluster.primitives_in(clone) {
             let (name, state) = (self.cluster.resources[primitive].base_name(), &self.out.state.resources[primitive]);
-            state.probed_on.iter().for_each(|&node| _ = sightings.entry((name, node)).or_default());
+            state.probed_on.iter().for_each(|node| _ = sightings.entry((name, node)).or_default());
             for &node in &state.active_on {
                 sightings.entry((name, node)).or_default().get_or_insert(primitive);
             }
@@ -98,7 +98,7 @@ impl<'a> Assigner<'a> {
         let (resource, state) = (&self.cluster.resources[primitive], &self.out.state.resources[primitive]);
         let sighting = sightings.0.get(&(resource.base_name(), node)).filter(|_| !resource.settings.unique);
         let is_known =
-            sighting.is_some_and(Option::is_none) || state.probed_on.contains(&node) || state.active_on.contains(&node);
+            sighting.is_some_and(Option::is_none) || state.probed_on.contains(node) || state.active_on.contains(&node);
         let is_new = !state.is_active() && state.probed_on.is_empty();
         (is_known || is_new) && self.out.board[primitive].admits(node)
     }

@@ -26,7 +26,8 @@ pub enum Stage {
 pub struct Snapshot {
     pub stage: Stage,
     pub resource: ResourceId,
-    pub scores: Vec<(NodeId, Score)>,
+    /// Without its steps.
+    pub row: ScoreRow,
     /// Absent if the attempt to which the snapshot belongs was taken back.
     pub mark: Option<Mark>,
 }
@@ -42,18 +43,13 @@ pub struct Board {
 }
 
 impl Board {
-    pub fn new(resources: usize, nodes: usize) -> Board {
-        Board {
-            rows: index_vec![ScoreRow::new(nodes); resources],
-            decided: index_vec![None; resources],
-            withdrawn: FxHashMap::default(),
-            snapshots: Vec::new(),
-        }
+    pub fn new(rows: IndexVec<ResourceId, ScoreRow>) -> Board {
+        Board { decided: index_vec![None; rows.len()], rows, withdrawn: FxHashMap::default(), snapshots: Vec::new() }
     }
 
     pub fn snapshot(&mut self, stage: Stage, resource: ResourceId) {
         let row = &self.rows[resource];
-        self.snapshots.push(Snapshot { stage, resource, scores: row.scores().collect(), mark: Some(row.mark()) });
+        self.snapshots.push(Snapshot { stage, resource, row: row.draft(), mark: Some(row.mark()) });
     }
 
     pub fn snapshots(&self) -> &[Snapshot] {

@@ -1,6 +1,8 @@
 //! One resource's scores, and the steps that made them.
 
-use pacemaker_cib::ids::{IndexVec, NodeId, index_vec};
+use std::ops::Range;
+
+use pacemaker_cib::ids::{IndexSlice, IndexVec, NodeId, index_vec};
 use pacemaker_cib::score::Score;
 
 use super::Cause;
@@ -36,29 +38,55 @@ impl ScoreStep {
     }
 }
 
-/// A moment in the life of a row.
+/// A moment in the life of a row: how many steps it had.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Mark(usize);
+
+/// One step, taken on neighbouring nodes in turn. Most steps are the same on most nodes, so they are kept as runs.
+#[derive(Clone, Copy, Debug)]
+struct Run {
+    step: ScoreStep,
+    first: NodeId,
+    length: u32,
+    /// How many steps the row had before it.
+    start: u32,
+}
+
+impl Run {
+    /// The positions of the nodes that it reached from one moment to another.
+    fn nodes(&self, from: Mark, to: Mark) -> Range<usize> {
+        let reached =
+            |mark: Mark| self.first.index() + mark.0.saturating_sub(self.start as usize).min(self.length as usize);
+        reached(from)..reached(to).max(reached(from))
+    }
+}
 
 /// A score for each node that the resource is allowed on.
 #[derive(Clone, Debug)]
 pub struct ScoreRow {
     cells: IndexVec<NodeId, Option<Score>>,
-    steps: Vec<(NodeId, ScoreStep)>,
+    runs: Vec<Run>,
+    step_count: u32,
 }
 
 impl ScoreRow {
     pub fn new(nodes: usize) -> ScoreRow {
-        ScoreRow { cells: index_vec![None; nodes], steps: Vec::new() }
+        ScoreRow { cells: index_vec![None; nodes], runs: Vec::new(), step_count: 0 }
     }
 
     /// The one way to change a score.
+    #[inline]
     pub fn change(&mut self, node: NodeId, change: ScoreChange, cause: Cause) {
         let step = ScoreStep { before: self.cells[node], change, cause };
-        if step.before.is_none() || change != ScoreChange::Add(Score::ZERO) {
-            self.cells[node] = Some(step.after());
-            self.steps.push((node, step));
+        if step.before.is_some() && change == ScoreChange::Add(Score::ZERO) {
+            return;
         }
+        self.cells[node] = Some(step.after());
+        match self.runs.last_mut() {
+            Some(run) if run.first + run.length as usize == node && run.step == step => run.length += 1,
+            _ => self.runs.push(Run { step, first: node, length: 1, start: self.step_count }),
+        }
+        self.step_count += 1;
     }
 
     /// Changes the score of every allowed node for which `change` gives something.
@@ -79,50 +107,65 @@ impl ScoreRow {
         self.cells[node].is_some_and(|score| !score.is_negative())
     }
 
+    pub fn cells(&self) -> &IndexSlice<NodeId, [Option<Score>]> {
+        &self.cells
+    }
+
     pub fn scores(&self) -> impl Iterator<Item = (NodeId, Score)> + '_ {
         self.cells.iter_enumerated().filter_map(|(node, cell)| Some((node, (*cell)?)))
     }
 
     pub fn mark(&self) -> Mark {
-        Mark(self.steps.len())
+        Mark(self.step_count())
     }
 
     pub fn step_count(&self) -> usize {
-        self.steps.len()
+        self.step_count as usize
     }
 
     /// Undoes every step since `mark`.
     pub fn rewind(&mut self, mark: Mark) {
-        for (node, step) in self.steps.drain(mark.0.min(self.steps.len())..).rev() {
-            self.cells[node] = step.before;
+        let mark = mark.min(self.mark());
+        undo(&mut self.cells, &self.runs, mark);
+        self.step_count = mark.0 as u32;
+        self.runs.truncate(self.runs.partition_point(|run| run.start < self.step_count));
+        if let Some(run) = self.runs.last_mut() {
+            run.length = self.step_count - run.start;
         }
     }
 
     /// The same scores with no steps, for trying changes out.
     pub fn draft(&self) -> ScoreRow {
-        ScoreRow { cells: self.cells.clone(), steps: Vec::new() }
+        ScoreRow { cells: self.cells.clone(), runs: Vec::new(), step_count: 0 }
     }
 
     /// Takes over the steps of a draft.
     pub fn adopt(&mut self, draft: &ScoreRow) {
-        for &(node, step) in &draft.steps {
-            self.change(node, step.change, step.cause);
+        for run in &draft.runs {
+            for node in run.nodes(Mark::default(), draft.mark()) {
+                self.change(NodeId::new(node), run.step.change, run.step.cause);
+            }
         }
     }
 
     /// A cell's steps from one moment to another.
     pub fn steps(&self, node: NodeId, from: Mark, to: Mark) -> impl Iterator<Item = ScoreStep> + '_ {
-        let steps = self.steps.get(from.0..to.0).unwrap_or_default();
-        steps.iter().filter(move |(at, _)| *at == node).map(|&(_, step)| step)
+        let runs = self.runs.iter().filter(move |run| to <= self.mark() && run.nodes(from, to).contains(&node.index()));
+        runs.map(|run| run.step)
     }
 
     /// The scores as they were at `mark`.
     pub fn scores_at(&self, mark: Mark) -> IndexVec<NodeId, Option<Score>> {
         let mut cells = self.cells.clone();
-        for &(node, step) in self.steps.iter().skip(mark.0).rev() {
-            cells[node] = step.before;
-        }
+        undo(&mut cells, &self.runs, mark);
         cells
+    }
+}
+
+/// Sets the cells back to what they were at `mark`.
+fn undo(cells: &mut IndexVec<NodeId, Option<Score>>, runs: &[Run], mark: Mark) {
+    for run in runs.iter().rev().take_while(|run| (run.start + run.length) as usize > mark.0) {
+        cells.raw[run.nodes(mark, Mark(usize::MAX))].fill(run.step.before);
     }
 }
 

@@ -135,6 +135,20 @@ impl Cluster {
         attributes
     }
 
+    /// Whether an entry that finds `resource` stopped says nothing else: it numbers no instance, and tells of no
+    /// migration, container or connection.
+    pub fn has_plain_history(&self, id: ResourceId) -> bool {
+        let resource = &self.resources[id];
+        resource.is_primitive()
+            && resource.origin == Origin::Configured
+            && resource.number.is_none()
+            && resource.launcher.is_none()
+            && resource.launched.is_empty()
+            && !resource.settings.allow_migrate
+            && !resource.is_connection()
+            && !resource.is_fence_device()
+    }
+
     /// What a failure of `resource` bans: the instances of an anonymous clone stand or fall together.
     pub fn answerable_for(&self, resource: ResourceId) -> ResourceId {
         if self.resources[resource].settings.unique { resource } else { self.outermost(resource) }

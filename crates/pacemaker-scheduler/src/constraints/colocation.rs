@@ -99,9 +99,9 @@ pub struct Colocations {
     as_dependent: IndexVec<ResourceId, Vec<ColocationId>>,
     as_primary: IndexVec<ResourceId, Vec<ColocationId>>,
     /// For each attribute that is in use, a number for each node that is equal where the values are.
-    places_by_attribute: FxHashMap<Text, Arc<[usize]>>,
+    places_by_attribute: FxHashMap<Text, Arc<Places>>,
     /// The same, by colocation.
-    places: IndexVec<ColocationId, Arc<[usize]>>,
+    places: IndexVec<ColocationId, Arc<Places>>,
 }
 
 impl Colocations {
@@ -139,17 +139,28 @@ impl Colocations {
 
     /// For each node, a number that it shares with the nodes that count as the same place. At most the node count.
     pub fn places(&self, id: ColocationId) -> &[usize] {
-        &self.places[id]
+        &self.places[id].numbers
+    }
+
+    pub fn tells_all_nodes_apart(&self, id: ColocationId) -> bool {
+        self.places[id].are_distinct
     }
 }
 
-fn places(cluster: &Cluster, attribute: &str) -> Arc<[usize]> {
+#[derive(Debug)]
+struct Places {
+    numbers: Vec<usize>,
+    are_distinct: bool,
+}
+
+fn places(cluster: &Cluster, attribute: &str) -> Arc<Places> {
     let mut numbers: FxHashMap<String, usize> = FxHashMap::default();
     let place = |node: NodeId| match cluster.nodes[node].attributes.get(attribute) {
         Some(value) => *numbers.entry(value.to_ascii_lowercase()).or_insert(node.index() + 1),
         None => Colocations::NO_PLACE,
     };
-    cluster.node_ids().map(place).collect()
+    let numbered = cluster.node_ids().map(place).collect();
+    Arc::new(Places { numbers: numbered, are_distinct: numbers.len() == cluster.nodes.len() })
 }
 
 /// Partners count by priority, then bundles before clones before groups before primitives, then by name.

@@ -18,6 +18,7 @@ use crate::state::State;
 
 /// Judging an expression takes about as long as this many steps of a pattern.
 const STEPS_PER_EXPRESSION: usize = 20;
+const RULES_REMEMBERED: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct Location {
@@ -134,8 +135,8 @@ struct Overrides<'a> {
     score: Option<&'a str>,
 }
 
-impl Resolver<'_> {
-    pub(super) fn location(&mut self, definition: &LocationDef) -> Result<(), ConstraintFault> {
+impl<'cib> Resolver<'_, 'cib> {
+    pub(super) fn location(&mut self, definition: &'cib LocationDef) -> Result<(), ConstraintFault> {
         let cluster = self.cluster;
         let none = Overrides::default();
         match &definition.subject {
@@ -169,7 +170,7 @@ impl Resolver<'_> {
 
     fn locate(
         &mut self,
-        definition: &LocationDef,
+        definition: &'cib LocationDef,
         resource: ResourceId,
         overrides: Overrides,
         submatches: Option<Submatches>,
@@ -209,13 +210,11 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    fn rule_scores(&self, location: &Location, rule: &Rule) -> Result<Vec<(NodeId, Score)>, ConstraintFault> {
+    fn rule_scores(&mut self, location: &Location, rule: &'cib Rule) -> Result<Vec<(NodeId, Score)>, ConstraintFault> {
         if let Some(fault) = &rule.fault {
             return Err(ConstraintFault::Ignored(fault.clone()));
         }
-        let cluster = self.cluster;
-        let holds = |context: &Context| rule.holds(context, &mut NextChange::default());
-        let nodes = cluster.node_ids().filter(|&node| location.in_context(cluster, rule, node, holds));
+        let nodes = self.nodes_that_meet(location, rule).into_iter();
         if let Some(attribute) = location.score_attribute(rule) {
             return Ok(nodes
                 .filter_map(|node| Some((node, self.attribute_score(location, node, &attribute)?)))
@@ -223,6 +222,21 @@ impl Resolver<'_> {
         }
         let score = self.score(rule.score.as_deref().ok_or_else(|| "its rule has no score".to_owned())?)?;
         Ok(nodes.map(|node| (node, score)).collect())
+    }
+
+    fn nodes_that_meet(&mut self, location: &Location, rule: &'cib Rule) -> Vec<NodeId> {
+        let (cluster, is_alike_for_all) = (self.cluster, location.submatches.is_none());
+        if let Some((_, nodes)) = self.judged.iter().find(|(other, _)| is_alike_for_all && rule.tests_nodes_as(other)) {
+            return nodes.clone();
+        }
+        let holds = |context: &Context| rule.holds(context, &mut NextChange::default());
+        let nodes: Vec<NodeId> =
+            cluster.node_ids().filter(|&node| location.in_context(cluster, rule, node, holds)).collect();
+        if is_alike_for_all {
+            self.judged.truncate(RULES_REMEMBERED - 1);
+            self.judged.push_front((rule, nodes.clone()));
+        }
+        nodes
     }
 
     fn attribute_score(&self, location: &Location, node: NodeId, attribute: &str) -> Option<Score> {

@@ -18,13 +18,16 @@ pub use location::{Discovery, Location, LocationSource};
 pub use names::{NamedResources, Names};
 pub use ticket::{LossPolicy, TicketRule, TicketState};
 
+use std::collections::VecDeque;
+
 use base::diagnostic::Diagnostic;
 use base::limits;
 use fault::add_within;
 use pacemaker_cib::behaviour::Behaviour;
 use pacemaker_cib::cib::{Constraint, ConstraintKind};
-use pacemaker_cib::ids::{ConstraintId, IndexVec, LocationId, TicketRuleId};
+use pacemaker_cib::ids::{ConstraintId, IndexVec, LocationId, NodeId, TicketRuleId};
 use pacemaker_cib::role::Role;
+use pacemaker_cib::rules::Rule;
 use pacemaker_cib::score::Score;
 
 use crate::cluster::Cluster;
@@ -51,12 +54,20 @@ impl Constraints {
             colocations: Colocations::new(cluster),
             tickets: IndexVec::new(),
         };
-        let mut spent = Spent::default();
+        let (mut spent, mut judged) = (Spent::default(), VecDeque::new());
         for (id, constraint) in
             cluster.cib.constraints.iter_enumerated().filter(|(_, it)| it.is_in_force(&cluster.clock))
         {
-            let mut resolver =
-                Resolver { cluster, state, names: &names, id, constraint, spent: &mut spent, into: &mut resolved };
+            let mut resolver = Resolver {
+                cluster,
+                state,
+                names: &names,
+                id,
+                constraint,
+                spent: &mut spent,
+                judged: &mut judged,
+                into: &mut resolved,
+            };
             let outcome = match &constraint.kind {
                 ConstraintKind::Location(location) => resolver.location(location),
                 ConstraintKind::Colocation(colocation) => resolver.colocation(colocation),
@@ -79,17 +90,19 @@ struct Spent {
 }
 
 /// Resolves one constraint.
-struct Resolver<'a> {
-    cluster: &'a Cluster,
+struct Resolver<'a, 'cib> {
+    cluster: &'cib Cluster,
     state: &'a State,
     names: &'a Names<'a>,
     id: ConstraintId,
     constraint: &'a Constraint,
     spent: &'a mut Spent,
+    /// Many resources have the same rule, such as one on connectivity. These are the latest, with where they hold.
+    judged: &'a mut VecDeque<(&'cib Rule, Vec<NodeId>)>,
     into: &'a mut Constraints,
 }
 
-impl Resolver<'_> {
+impl Resolver<'_, '_> {
     fn count(&mut self, pairs: usize) -> Result<(), ConstraintFault> {
         add_within(&mut self.spent.pairs, pairs, limits::CONSTRAINT_PAIRS)
     }

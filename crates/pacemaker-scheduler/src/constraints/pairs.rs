@@ -26,7 +26,7 @@ struct Members<'a> {
     role: Role,
 }
 
-impl Resolver<'_> {
+impl Resolver<'_, '_> {
     pub(super) fn colocation(&mut self, definition: &ColocationDef) -> Result<(), ConstraintFault> {
         let terms = Terms {
             score: definition.score.as_ref().map_or(Ok(Score::ZERO), |score| self.score(score))?,

@@ -35,7 +35,7 @@ pub enum LossPolicy {
     Freeze,
 }
 
-impl Resolver<'_> {
+impl Resolver<'_, '_> {
     pub(super) fn ticket(&mut self, definition: &TicketDef) -> Result<(), ConstraintFault> {
         if self.constraint.sets.is_empty() {
             let target =

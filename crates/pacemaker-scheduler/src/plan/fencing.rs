@@ -168,7 +168,7 @@ impl Planner<'_> {
     fn may_run_unseen(&self, primitive: ResourceId, node: NodeId) -> bool {
         let resources = &self.cluster.resources;
         let clone = resources[primitive].parent.filter(|&parent| resources[parent].is_anonymous_clone());
-        let is_known = [primitive].iter().chain(&clone).any(|&id| self.state.resources[id].probed_on.contains(&node));
+        let is_known = [primitive].iter().chain(&clone).any(|&id| self.state.resources[id].probed_on.contains(node));
         self.schedule.assignment.board[primitive].get(node).is_some() && !is_known
     }
 

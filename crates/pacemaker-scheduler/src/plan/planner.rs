@@ -1,5 +1,7 @@
 //! The plan in the making, and what keeps an action from running whatever the others do.
 
+use std::cell::OnceCell;
+
 use base::diagnostic::Diagnostic;
 use base::limits;
 use pacemaker_cib::behaviour::Behaviour;
@@ -33,6 +35,7 @@ pub(super) struct Planner<'a> {
     pub unfencing_devices: Vec<ResourceId>,
     pub cleared: Vec<(ResourceId, NodeId)>,
     pub diagnostics: Vec<Diagnostic>,
+    pub partly_unprobed: OnceCell<Vec<ResourceId>>,
     latest_failures: FxHashMap<ResourceId, FailureId>,
 }
 
@@ -52,6 +55,7 @@ impl<'a> Planner<'a> {
             unfencing_devices: super::digests::unfencing_devices(cluster),
             cleared: Vec::new(),
             diagnostics: Vec::new(),
+            partly_unprobed: OnceCell::new(),
             latest_failures: schedule.state.failures.iter_enumerated().map(|(id, it)| (it.resource, id)).collect(),
         }
     }

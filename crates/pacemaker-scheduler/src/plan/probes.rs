@@ -11,7 +11,7 @@ use super::planner::Planner;
 use super::remote::Connection;
 use crate::cluster::{Cluster, Kind};
 use crate::constraints::Discovery;
-use crate::state::FenceReason;
+use crate::state::{FenceReason, NodeSet};
 
 impl Planner<'_> {
     pub(super) fn probe(&mut self) {
@@ -46,9 +46,28 @@ impl Planner<'_> {
     pub(super) fn unprobed_on(&self, node: NodeId) -> Vec<ResourceId> {
         let (state, mut primitives) = (&self.state.nodes[node], Vec::new());
         if probes_are_enabled(self.cluster) && state.is_sound() && !state.skips_probes && self.stays_up(node) {
-            self.schedule.assignment.turns.iter().for_each(|&id| self.collect_unprobed(id, node, &mut primitives));
+            for &id in self.partly_unprobed.get_or_init(|| self.partly_unprobed()) {
+                self.collect_unprobed(id, node, &mut primitives);
+            }
         }
         primitives
+    }
+
+    /// In the order of their turns, the top-level resources of which something is unknown on a node that is up.
+    fn partly_unprobed(&self) -> Vec<ResourceId> {
+        let (cluster, state) = (self.cluster, &self.schedule.assignment.state);
+        let up: NodeSet = cluster.node_ids().filter(|&node| state.nodes[node].online).collect();
+        let is_known = |id: ResourceId| state.resources[id].probed_on.includes(&up);
+        let is_all_known = |id: ResourceId| {
+            let resource = &cluster.resources[id];
+            if resource.is_anonymous_clone() && resource.children.iter().all(|&id| cluster.resources[id].is_primitive())
+            {
+                is_known(id)
+            } else {
+                cluster.primitives_in(id).all(is_known)
+            }
+        };
+        self.schedule.assignment.turns.iter().copied().filter(|&id| !is_all_known(id)).collect()
     }
 
     /// What is active nowhere cannot start while it may be running where it cannot be probed.
@@ -111,14 +130,14 @@ impl Planner<'_> {
     fn instance_to_probe(&self, clone: ResourceId, node: NodeId) -> Option<ResourceId> {
         let instances = &self.cluster.resources[clone].children;
         let is_known = |id: &&ResourceId| {
-            self.cluster.members(id).iter().any(|&member| self.state.resources[member].probed_on.contains(&node))
+            self.cluster.members(id).iter().any(|&member| self.state.resources[member].probed_on.contains(node))
         };
         let placed_here = || instances.iter().find(|&&id| self.target_of(id) == Some(node));
         instances.iter().find(is_known).or_else(placed_here).or(instances.first()).copied()
     }
 
     fn needs_probe(&self, id: ResourceId, node: NodeId) -> bool {
-        if self.state.resources[id].probed_on.contains(&node) {
+        if self.state.resources[id].probed_on.contains(node) {
             return false;
         }
         let (resource, host) = (&self.cluster.resources[id], &self.cluster.nodes[node]);

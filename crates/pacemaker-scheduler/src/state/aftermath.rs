@@ -56,10 +56,7 @@ impl State {
     /// What is known of one anonymous instance is known of its clone.
     fn note_probed(&mut self, cluster: &Cluster, primitive: ResourceId, node: NodeId) {
         for resource in cluster.lineage(primitive) {
-            let probed_on = &mut self.resources[resource].probed_on;
-            if !probed_on.contains(&node) {
-                probed_on.push(node);
-            }
+            self.resources[resource].probed_on.insert(node);
             if cluster.resources[resource].settings.unique {
                 return;
             }

@@ -31,7 +31,7 @@ impl State {
         // A remote node's history counts only once its connection is known to be up, which other nodes' histories
         // tell. What is left at the end matters only if its node can be fenced.
         let mut unread: Vec<&NodeStatus> = cib.status.nodes.iter().filter(|status| status.name.is_some()).collect();
-        let mut reading = HistoryReader { state, read: FxHashSet::default(), containers_to_stop: Vec::new() };
+        let mut reading = HistoryReader::new(cluster, state);
         while reading.pass(cluster, &mut unread, Pass::Reachable)? {}
         if cluster.options.fencing {
             reading.pass(cluster, &mut unread, Pass::Remaining)?;
@@ -85,9 +85,18 @@ struct HistoryReader {
     read: FxHashSet<NodeId>,
     /// Where a container runs may not be known until every history has been read.
     containers_to_stop: Vec<ResourceId>,
+    /// The primitives that an abridged history may leave out, each with the last node that had an entry for it.
+    plain: Vec<(ResourceId, Option<NodeId>)>,
 }
 
 impl HistoryReader {
+    fn new(cluster: &Cluster, state: State) -> HistoryReader {
+        let has_abridged = cluster.cib.status.nodes.iter().any(|status| status.is_abridged);
+        let plain = cluster.resource_ids().filter(|&id| has_abridged && cluster.has_plain_history(id));
+        let plain = plain.map(|id| (id, None)).collect();
+        HistoryReader { state, read: FxHashSet::default(), containers_to_stop: Vec::new(), plain }
+    }
+
     /// Reads the histories that can be read by now, and tells whether there were any.
     fn pass(&mut self, cluster: &mut Cluster, unread: &mut Vec<&NodeStatus>, pass: Pass) -> Result<bool, Diagnostic> {
         let read_before = self.read.len();
@@ -113,6 +122,9 @@ impl HistoryReader {
         for history in status.history.iter() {
             if let Some(resource) = self.state.identify(cluster, node, history)? {
                 self.read_resource(cluster, resource, node, history);
+                if let Ok(at) = self.plain.binary_search_by_key(&resource, |&(id, _)| id) {
+                    self.plain[at].1 = Some(node);
+                }
                 if history.container.is_some() && cluster.resources[resource].is_orphan() {
                     launched_orphans.push(resource);
                 }
@@ -121,7 +133,23 @@ impl HistoryReader {
         for orphan in launched_orphans {
             cluster.link_launcher(orphan);
         }
+        if status.is_abridged {
+            self.read_absences(cluster, node);
+        }
         Ok(())
+    }
+
+    /// What a probe that found nothing would have told, of each resource that has no entry.
+    fn read_absences(&mut self, cluster: &Cluster, node: NodeId) {
+        for &(resource, _) in self.plain.iter().filter(|(_, last_entry)| *last_entry != Some(node)) {
+            let state = &mut self.state.resources[resource];
+            state.probed_on.insert(node);
+            if state.held_by.is_some() {
+                let target_role = cluster.resources[resource].settings.target_role;
+                (state.next_role, state.held_by) =
+                    (target_role, (target_role != Role::Unknown).then_some(Cause::TargetRole));
+            }
+        }
     }
 
     fn read_resource(&mut self, cluster: &Cluster, resource: ResourceId, node: NodeId, history: &ResourceHistory) {
@@ -140,7 +168,7 @@ impl HistoryReader {
     }
 
     fn finish(self, cluster: &Cluster) -> State {
-        let HistoryReader { mut state, read, containers_to_stop } = self;
+        let HistoryReader { mut state, read, containers_to_stop, .. } = self;
         for container in containers_to_stop.into_iter().rev() {
             let stop = state.current_node(cluster, container).map(|node| Demand::Stop(container, node));
             state.demands.extend(stop);

@@ -11,11 +11,13 @@ mod identity;
 mod locks;
 mod membership;
 mod migration;
+mod node_set;
 mod outcome;
 mod replay;
 
 pub use demand::{Demand, FenceReason};
 pub use failcount::FailRecord;
+pub use node_set::NodeSet;
 
 use base::Text;
 use base::span::Span;
@@ -97,7 +99,7 @@ pub struct ResourceState {
     /// A parent lists a node once for each unmanaged child on it.
     pub active_on: Vec<NodeId>,
     /// Where its state is known.
-    pub probed_on: Vec<NodeId>,
+    pub probed_on: NodeSet,
     pub management: Management,
     /// Why the cluster has stopped managing it, against the configuration's wish.
     pub blocked: Option<Blocked>,

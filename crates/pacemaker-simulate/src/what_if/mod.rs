@@ -1,5 +1,6 @@
 //! What-ifs: edits of a CIB and its clock, after which the scheduler runs as always.
 
+mod abridge;
 mod agents;
 mod configuration;
 mod events;

@@ -211,7 +211,7 @@ impl Situation {
         let status = self.cib_mut().node_status(node);
         let locked = status.history.iter().filter(|history| history.locked_since.is_some()).cloned();
         let locked = locked.map(|history| ResourceHistory { operations: Vec::new(), ..history });
-        status.history = Arc::new(locked.collect());
+        (status.history, status.is_abridged) = (Arc::new(locked.collect()), false);
     }
 
     pub(super) fn let_attributes_lapse(&mut self, node: &str) {

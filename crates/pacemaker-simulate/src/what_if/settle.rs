@@ -1,5 +1,7 @@
 //! "Then": carrying out one plan after another, until the cluster has nothing left to do.
 
+use std::sync::OnceLock;
+
 use base::diagnostic::Diagnostic;
 use base::words::list;
 use pacemaker_cib::cib::Task;
@@ -28,9 +30,15 @@ pub struct Settled {
     pub analysis: Analysis,
     pub layout: Layout,
     pub is_restless: bool,
+    abridged: OnceLock<Situation>,
 }
 
 impl Settled {
+    /// The situation, in the form that is quickest to schedule. It is for searches: its status cannot be written out.
+    pub fn abridged(&self) -> &Situation {
+        self.abridged.get_or_init(|| self.situation.abridged(&self.analysis.schedule))
+    }
+
     /// Whether it has stopped changing only because its remaining actions can never run.
     pub fn stalls(&self) -> bool {
         self.analysis.plan().is_ok_and(Plan::stalls)
@@ -75,7 +83,14 @@ impl Situation {
             {
                 let (layout, is_restless) =
                     (Layout::at_present(schedule).with_restarts(interrupted), !events.is_empty());
-                return Ok(Settled { situation: self, transitions, analysis, layout, is_restless });
+                return Ok(Settled {
+                    situation: self,
+                    transitions,
+                    analysis,
+                    layout,
+                    is_restless,
+                    abridged: OnceLock::new(),
+                });
             }
             if !events.is_empty() {
                 self.carry_out_with_agents(schedule, &mut events);
@@ -95,7 +110,7 @@ impl Situation {
         };
         if needs_running_cluster
             && self.cib.status.coverage == Coverage::NoStatus
-            && self.cib.status.nodes.iter().all(|node| node.history.is_empty())
+            && self.cib.status.nodes.iter().all(|node| node.history.is_empty() && !node.is_abridged)
             && !self.journal.edits.iter().any(|edit| matches!(edit, Edit::Wait))
         {
             self.notice(

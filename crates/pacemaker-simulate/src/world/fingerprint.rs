@@ -81,7 +81,7 @@ fn hash_resources(Schedule { cluster, state, .. }: &Schedule, hasher: &mut Defau
     }
     for it in &state.resources {
         (it.role as u8, it.next_role as u8, it.management as u8, it.health as u8, it.ignores_failure).hash(hasher);
-        (&it.active_on, it.probed_on.len(), &it.left_behind_on, it.pending_on).hash(hasher);
+        (&it.active_on, &it.probed_on, &it.left_behind_on, it.pending_on).hash(hasher);
         (it.blocked.map(|why| why as u8), it.lock.map(|lock| lock.node), it.migration.is_some()).hash(hasher);
     }
     let lasting = state.failures.iter().filter(|failure| failure.on_fail > OnFail::Restart);

@@ -22,7 +22,7 @@ fn assert_replays(schedule: &Schedule, case: &str) {
     }
     // Snapshots are copies, made when Pacemaker would print the row.
     for (snapshot, mark) in board.snapshots().iter().filter_map(|snapshot| Some((snapshot, snapshot.mark?))) {
-        for &(node, score) in &snapshot.scores {
+        for (node, score) in snapshot.row.scores() {
             assert_eq!(replay(board[snapshot.resource].steps(node, Default::default(), mark)), Some(score), "{case}");
         }
     }

@@ -206,11 +206,8 @@ impl Assigner<'_> {
 
     fn add_share(&self, walk: &mut Walk, link: InfluenceLink) {
         let colocation = &self.out.constraints.colocations.all[link.id];
-        let best = self.best_by_place(link);
-        let place_of = self.place_of(link.id, walk.target);
-        for node in self.cluster.node_ids() {
+        for (node, theirs) in self.preferences_of_source(link, walk.target) {
             let Some(before) = walk.draft.get(node).filter(|_| !walk.capped.contains(&node)) else { continue };
-            let theirs = best[place_of(Some(node))];
             if link.factor < 0.0 && theirs.is_negative() && !self.should_make_way(colocation, theirs) {
                 continue;
             }
@@ -241,18 +238,27 @@ impl Assigner<'_> {
             && usable.take(2).count() == 1
     }
 
-    /// The best score that the link's source has on an available node of each place.
-    fn best_by_place(&self, link: InfluenceLink) -> Vec<Score> {
+    /// For each node of `target`, the best score that the link's source has on an available node of the same place. Most
+    /// are zero, which changes nothing, and those are left out.
+    fn preferences_of_source(&self, link: InfluenceLink, target: ResourceId) -> Vec<(NodeId, Score)> {
         let with_group = self.with_group_locations(link);
-        let place_of = self.place_of(link.id, link.source);
-        let mut best = vec![Score::BAN; self.cluster.nodes.len() + 1];
-        for (node, score) in with_group.as_ref().unwrap_or(&self.out.board[link.source]).scores() {
-            if self.is_available(node) {
-                let slot = &mut best[place_of(Some(node))];
-                *slot = score.max(*slot);
-            }
+        let (row, nodes) = (with_group.as_ref().unwrap_or(&self.out.board[link.source]), &self.out.state.nodes);
+        let usable = row
+            .cells()
+            .iter()
+            .zip(nodes)
+            .map(|(cell, node)| cell.filter(|_| node.is_available()).unwrap_or(Score::BAN));
+        let matters = |&(_, score): &(NodeId, Score)| score != Score::ZERO;
+        if self.is_by_node(link.id, link.source) && self.is_by_node(link.id, target) {
+            return self.cluster.node_ids().zip(usable).filter(matters).collect();
         }
-        best
+        let (own_place, place_of_target) = (self.place_of(link.id, link.source), self.place_of(link.id, target));
+        let mut best = vec![Score::BAN; nodes.len() + 1];
+        for (node, score) in self.cluster.node_ids().zip(usable) {
+            let slot = &mut best[own_place(Some(node))];
+            *slot = score.max(*slot);
+        }
+        self.cluster.node_ids().map(|node| (node, best[place_of_target(Some(node))])).filter(matters).collect()
     }
 
     /// Only a group's first member carries its location scores. A later one that a constraint names speaks for them too.

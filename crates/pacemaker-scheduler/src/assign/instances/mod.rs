@@ -4,7 +4,7 @@ mod one_try;
 mod setting_aside;
 
 use pacemaker_cib::behaviour::Behaviour;
-use pacemaker_cib::ids::{NodeId, ResourceId};
+use pacemaker_cib::ids::{NodeId, ResourceId, index_vec};
 
 use super::{Assigner, Attempt};
 use crate::board::{Cause, ScoreChange, Stage};
@@ -102,12 +102,13 @@ impl Assigner<'_> {
         if self.placing[instance] || !self.budget.spend(self.cluster.nodes.len()) {
             return false;
         }
+        let parts: Vec<ResourceId> = self.cluster.subtree(instance).collect();
         for node in self.cluster.node_ids() {
             let Some(cause) = self.out.board[instance].get(node).and_then(|_| self.obstacle(instance, node, spread))
             else {
                 continue;
             };
-            for id in self.cluster.subtree(instance) {
+            for &id in &parts {
                 if self.out.board[id].get(node).is_some() && self.budget.record(1) {
                     self.out.board[id].change(node, ScoreChange::BAN, cause);
                 }
@@ -117,8 +118,10 @@ impl Assigner<'_> {
     }
 
     fn count_in(&mut self, collective: ResourceId, node: NodeId) {
-        if self.out.board[collective].get(node).is_some() {
-            *self.instances_on.entry((collective, node)).or_default() += 1;
+        if self.out.board[collective].get(node).is_some()
+            && let Some(count) = self.instances_on[collective].get_mut(node)
+        {
+            *count += 1;
         }
     }
 
@@ -135,10 +138,10 @@ impl Assigner<'_> {
     }
 
     pub(super) fn count(&self, collective: ResourceId, node: NodeId) -> usize {
-        self.instances_on.get(&(collective, node)).copied().unwrap_or(0)
+        self.instances_on[collective].get(node).copied().unwrap_or(0)
     }
 
     fn clear_counts(&mut self, collective: ResourceId) {
-        self.cluster.node_ids().for_each(|node| _ = self.instances_on.remove(&(collective, node)));
+        self.instances_on[collective] = index_vec![0; self.cluster.nodes.len()];
     }
 }

@@ -37,7 +37,8 @@ impl Assigner<'_> {
             }
         }
         for node in set_aside {
-            self.instances_on.entry((spread.collective, node)).and_modify(|count| *count = count.saturating_sub(1));
+            let count = &mut self.instances_on[spread.collective][node];
+            *count = count.saturating_sub(1);
         }
         kept
     }
