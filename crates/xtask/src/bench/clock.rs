@@ -66,11 +66,25 @@ pub(super) fn watch(command: &mut Command, patience: Duration) -> Result<Timing>
     }
 }
 
-/// The peak resident set, if GNU time is there to tell.
-pub(super) fn peak_megabytes(command: &Command) -> Option<f64> {
+/// What one run of a program took.
+pub(super) struct Usage {
+    pub seconds: f64,
+    pub processor_seconds: f64,
+    /// The peak resident set.
+    pub megabytes: f64,
+}
+
+/// Nothing unless GNU time is there to tell.
+pub(super) fn usage(command: &Command) -> Option<Usage> {
     let mut timed = Command::new("time");
-    timed.args(["-f", "%M"]).arg(command.get_program()).args(command.get_args());
+    timed.args(["-f", "%e %U %S %M"]).arg(command.get_program()).args(command.get_args());
     let output = silence(&mut timed).stderr(Stdio::piped()).output().ok().filter(|it| is_answer(it.status))?;
-    let kibibytes: f64 = String::from_utf8_lossy(&output.stderr).lines().last()?.parse().ok()?;
-    Some(kibibytes * 1024.0 / 1e6)
+    let printed = String::from_utf8_lossy(&output.stderr);
+    let figures: Vec<f64> = printed.lines().last()?.split(' ').filter_map(|figure| figure.parse().ok()).collect();
+    let [seconds, user, system, kibibytes] = figures[..] else { return None };
+    Some(Usage { seconds, processor_seconds: user + system, megabytes: kibibytes * 1024.0 / 1e6 })
+}
+
+pub(super) fn peak_megabytes(command: &Command) -> Option<f64> {
+    usage(command).map(|used| used.megabytes)
 }

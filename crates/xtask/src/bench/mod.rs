@@ -3,6 +3,7 @@
 mod clock;
 mod layout;
 mod pacemaker_cluster;
+mod searches;
 mod series;
 mod swarm_cluster;
 
@@ -45,10 +46,13 @@ pub(crate) struct Settings {
     /// Time only this part, with the release program that is there
     #[arg(long)]
     only: Option<Part>,
+    #[command(flatten)]
+    searches: searches::SearchSettings,
 }
 
 #[derive(Clone, clap::ValueEnum)]
 enum Part {
+    Searches,
     Series,
     Swarm,
 }
@@ -56,6 +60,7 @@ enum Part {
 pub(crate) fn run(mut settings: Settings) -> Result {
     fs::create_dir_all(FOLDER)?;
     match settings.only {
+        Some(Part::Searches) => return searches::run(&settings.searches),
         Some(Part::Series) => return series::run(),
         Some(Part::Swarm) => return swarm(),
         None => {}
@@ -84,6 +89,7 @@ pub(crate) fn run(mut settings: Settings) -> Result {
         keystrokes(&tools, &simulated)?;
     }
     with_size(&growth)?;
+    searches::run(&settings.searches)?;
     series::run()?;
     swarm()
 }
