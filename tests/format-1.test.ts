@@ -3,7 +3,8 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import type { Shared } from "../web/src/share/format";
+import { it } from "node:test";
+import { type Shared, toFile } from "../web/src/share/format";
 import { journeys, PAGE } from "./support/browser";
 import { payloadOf, type Visitor } from "./support/visitor";
 
@@ -30,6 +31,11 @@ async function holdsAllOf(visitor: Visitor, { files, focus, settings, changes }:
   await visitor.click("Done");
   assert.equal(await visitor.objectsToLeaving(), false);
 }
+
+it("has a link and a file of every format that the page has ever written", () => {
+  const written = JSON.parse(toFile({ files: [], settings: { variables: {} }, changes: [] })).whynode;
+  assert.equal(written, 1, "a new format needs fixtures and journeys of its own, beside these");
+});
 
 const ANSWERS: Record<string, (visitor: Visitor) => Promise<void>> = {
   // The CIB in front, its addition and its status: 70 + 5 against a stickiness of 100.

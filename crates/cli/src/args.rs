@@ -20,7 +20,7 @@ Exit status: 0 answered; 1 check, survive, diff, verify or upgrade found somethi
 /// with none it reads what is piped in. Nothing leaves this machine, and no cluster is changed.
 #[derive(Parser)]
 #[command(name = "whynode", version, after_help = CLOSING_HELP)]
-#[command(args_conflicts_with_subcommands = true)]
+#[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -84,6 +84,11 @@ pub(crate) enum Command {
     /// Print the licences of whynode and of all that it bundles
     #[command(alias = "licenses")]
     Licences,
+    /// Print the help of a command, or with `what-ifs` explain each what-if
+    Help {
+        #[arg(value_name = "COMMAND")]
+        topic: Option<String>,
+    },
 }
 
 // What every command that reads a cluster takes. A doc comment would replace the help of those commands.

@@ -15,14 +15,13 @@ use crate::args::{
     Command, DiffArgs, ExplainArgs, FixArgs, FormatArg, GraphArgs, InputArgs, PlaceArgs, RolloutArgs, SurviveArgs,
     TableArg, TableArgs, TakeawayArgs, UpgradeArgs,
 };
-use crate::line::Style;
+use crate::bearing::{self, Question};
 use crate::live::Reach;
 use crate::screen::Screen;
 use crate::show::{self, Files, Sketch};
 use crate::source::{self, Source};
 use crate::{
-    CommandFailure, ExitStatus, Result, console, dry_run, hints, input, manual, page, progress, redact, series, stacks,
-    sweep,
+    CommandFailure, ExitStatus, Result, console, dry_run, input, manual, page, progress, redact, series, stacks, sweep,
 };
 
 pub(crate) fn run(command: &Command) -> ExitStatus {
@@ -49,6 +48,7 @@ pub(crate) fn run(command: &Command) -> ExitStatus {
         }
         Command::Page(args) => conclude(page::run(args.output.as_deref()), &Files::default()),
         Command::Completions { shell } => conclude(manual::completions(*shell), &Files::default()),
+        Command::Help { topic } => conclude(crate::help::print(topic.as_deref()), &Files::default()),
         Command::Licences => conclude(manual::licences(), &Files::default()),
         Command::Man { markdown } => {
             conclude(markdown.map_or_else(manual::man_page, crate::reference::print), &Files::default())
@@ -83,25 +83,27 @@ struct WithNotices<'a, T> {
 }
 
 impl OpenCluster<'_> {
-    /// Prints an answer, with what reading the input had to say.
-    fn print<T: Serialize>(&self, answer: &T, draw: impl FnOnce(&mut Screen, &T)) -> Result {
-        let notices = self.session.notices()?;
-        self.remark(&notices);
-        self.print_alone(&WithNotices { answer, notices: &notices }, |screen, _| draw(screen, answer))
+    /// Prints an answer, and then the notices that bear on it.
+    fn print<T: Serialize>(&self, question: Question, answer: &T, draw: impl FnOnce(&mut Screen, &T)) -> Result {
+        self.print_with(&bearing::notices(self.session, question)?, answer, draw)
     }
 
-    /// For an answer that is drawn with no headline to tell of a doubt.
-    fn print_without_headline<T: Serialize>(&self, answer: &T, draw: impl FnOnce(&mut Screen, &T)) -> Result {
-        self.print(answer, |screen, answer| {
-            self.session.doubt().inspect(|doubt| screen.say(Style::Changed, &doubt.text));
-            draw(screen, answer);
-        })
+    fn print_with<T: Serialize>(&self, remarks: &[Finding], answer: &T, draw: impl FnOnce(&mut Screen, &T)) -> Result {
+        if self.json {
+            console::json(&WithNotices { answer, notices: &self.session.notices()? })?;
+        } else {
+            console::answer(|screen| draw(screen, answer))?;
+        }
+        self.remark(remarks);
+        Ok(ExitStatus::Answered)
     }
 
-    /// For an answer that holds the notices itself.
-    fn print_json(&self, answer: &impl Serialize) -> Result {
-        self.remark(&self.session.notices()?);
-        self.print_alone(answer, |_, _| ())
+    /// For an answer in a form of its own, which `write` prints.
+    fn print_as_is(&self, write: impl FnOnce() -> Result<()>) -> Result {
+        let remarks = bearing::notices(self.session, Question::Placement(None))?;
+        write()?;
+        self.remark(&remarks);
+        Ok(ExitStatus::Answered)
     }
 
     fn print_alone<T: Serialize>(&self, answer: &T, draw: impl FnOnce(&mut Screen, &T)) -> Result {
@@ -114,7 +116,7 @@ impl OpenCluster<'_> {
     }
 
     fn remark(&self, findings: &[Finding]) {
-        console::remark(|screen| show::remarks(screen, findings, self.files));
+        console::postscript(|screen| show::remarks(screen, findings, self.files));
     }
 }
 
@@ -206,9 +208,8 @@ fn table(cluster: &OpenCluster, args: &TableArgs) -> Result {
     query.problems_only = args.problems;
     if let Some(format) = args.export {
         let report = cluster.session.export(format.into(), &query)?;
-        cluster.remark(&cluster.session.notices()?);
-        if matches!(format, FormatArg::Json) { console::json_text(&report) } else { console::document(&report) }?;
-        return Ok(ExitStatus::Answered);
+        let write = if matches!(format, FormatArg::Json) { console::json_text } else { console::document };
+        return cluster.print_as_is(|| write(&report));
     }
     overview(cluster, &query)
 }
@@ -235,15 +236,16 @@ struct Overview {
 fn overview(cluster: &OpenCluster, query: &TableQuery) -> Result {
     if cluster.json {
         let overview = Overview { summary: cluster.session.summary()?, table: cluster.session.table(query)? };
-        return cluster.print_json(&overview);
+        return cluster.print_as_is(|| console::json(&overview));
     }
     draw_tables(cluster, vec![Sketch::new(cluster.session, query.clone())?])
 }
 
 fn draw_tables(cluster: &OpenCluster, tables: Vec<Sketch>) -> Result {
     let summary = cluster.session.summary()?;
-    let status = cluster.print(&summary, |screen, summary| show::overview(screen, summary, tables))?;
-    console::remark(|screen| show::cautions(screen, "", &summary.cautions));
+    let draw = |screen: &mut Screen, summary: &Summary| show::overview(screen, summary, tables);
+    let status = cluster.print(Question::Placement(None), &summary, draw)?;
+    console::postscript(|screen| show::cautions(screen, "", &summary.cautions));
     Ok(status)
 }
 
@@ -251,7 +253,7 @@ fn place(cluster: &OpenCluster, args: &PlaceArgs) -> Result {
     // The engine words the refusal of Pacemaker input.
     if cluster.json || cluster.session.scheduler() != Scheduler::Swarm {
         let placement = ManuallyDrop::new(cluster.session.placement()?);
-        return cluster.print_json(&dry_run::answer(&placement, &dry_run::Entries::default()));
+        return cluster.print_as_is(|| console::json(&dry_run::answer(&placement, &dry_run::Entries::default())));
     }
     let mut query = TableQuery::default();
     if let Some(table) = args.show {
@@ -268,8 +270,9 @@ fn place(cluster: &OpenCluster, args: &PlaceArgs) -> Result {
 
 fn rollout(cluster: &OpenCluster, args: &RolloutArgs) -> Result {
     let rollout = cluster.session.rollout(args.service.as_deref())?;
-    cluster
-        .print(&rollout, |screen, rollout| show::rollout(screen, rollout, show::Depth::of(args.all), cluster.files))?;
+    cluster.print(Question::Placement(None), &rollout, |screen, rollout| {
+        show::rollout(screen, rollout, show::Depth::of(args.all), cluster.files);
+    })?;
     Ok(ExitStatus::found_if(rollout.update.is_some_and(|update| update.state == UpdateState::Stalled)))
 }
 
@@ -281,11 +284,9 @@ struct ScoreLines<'a> {
 fn scores(cluster: &OpenCluster) -> Result {
     let scores = cluster.session.scores()?;
     if cluster.json {
-        return cluster.print(&ScoreLines { lines: scores.lines().collect() }, |_, _| ());
+        return cluster.print(Question::Placement(None), &ScoreLines { lines: scores.lines().collect() }, |_, _| ());
     }
-    cluster.remark(&cluster.session.notices()?);
-    console::document(&scores)?;
-    Ok(ExitStatus::Answered)
+    cluster.print_as_is(|| console::document(&scores))
 }
 
 fn explain(cluster: &OpenCluster, name: &str, args: &ExplainArgs) -> Result {
@@ -296,7 +297,7 @@ fn explain(cluster: &OpenCluster, name: &str, args: &ExplainArgs) -> Result {
         _ => Vec::new(),
     };
     let depth = show::Depth::of(args.all);
-    cluster.print(&explanation, |screen, explanation| {
+    cluster.print(Question::Placement(Some(name)), &explanation, |screen, explanation| {
         show::explanation(screen, explanation, depth, cluster.files);
         for steps in &steps {
             show::steps(screen, steps, cluster.files);
@@ -341,7 +342,7 @@ fn survive(cluster: &OpenCluster, args: &SurviveArgs) -> Result {
         failures: &failures,
     };
     let depth = show::Depth::of(args.all);
-    cluster.print(&answer, |screen, answer| show::survival(screen, answer, depth))?;
+    cluster.print(Question::Failures, &answer, |screen, answer| show::survival(screen, answer, depth))?;
     Ok(ExitStatus::found_if(!answer.is_reassuring()))
 }
 
@@ -351,7 +352,7 @@ fn fix(cluster: &OpenCluster, name: &str, args: &FixArgs) -> Result {
     }
     let mut fixes = cluster.session.fixes(name, args.node.as_deref().unwrap_or(""))?;
     fixes.fixes.iter_mut().for_each(Fix::conceal);
-    cluster.print(&fixes, show::fixes)
+    cluster.print(Question::Placement(Some(name)), &fixes, show::fixes)
 }
 
 fn takeaway(cluster: &OpenCluster, args: &TakeawayArgs) -> Result {
@@ -360,57 +361,61 @@ fn takeaway(cluster: &OpenCluster, args: &TakeawayArgs) -> Result {
         return Err(CommandFailure::Other(format!("there is nothing to take away: give a what-if, such as {example}")));
     }
     let takeaway = cluster.session.takeaway()?;
-    let notes = takeaway.notes.iter().filter(|note| cluster.json || takeaway.file_notes.contains(note) == args.edited);
-    console::remark(|screen| notes.for_each(|note| screen.say(Style::Changed, note)));
-    if !args.edited && takeaway.commands.iter().any(|commands| commands.lacks_stack) {
-        console::remark(|screen| screen.say(Style::Faint, hints::STACK));
-    }
-    if (args.edited || cluster.json) && !takeaway.files.is_empty() {
-        let warning =
-            "The edited file is your own text, passwords included. To share it, put it through `whynode redact`.";
-        console::remark(|screen| screen.say(Style::Changed, warning));
-    }
-    if args.edited || takeaway.commands.is_empty() {
-        console::remark(|screen| show::cautions(screen, "", &takeaway.cautions));
-    }
     match (args.edited, takeaway.files.as_slice()) {
-        (false, _) => cluster.print(&takeaway, |screen, takeaway| show::commands(screen, "", &takeaway.commands)),
-        (true, [file]) => console::document(&file.text).map(|()| ExitStatus::Answered),
+        (false, _) => cluster.print(Question::Commands, &takeaway, show::script).map(drop),
+        (true, [file]) => console::document(&file.text),
         (true, []) => Err(CommandFailure::Other("these what-ifs edit no file".to_owned())),
         (true, _) => Err(CommandFailure::Other("these what-ifs edit several files: --json gives them all".to_owned())),
-    }
+    }?;
+    console::postscript(|screen| {
+        if !args.edited {
+            show::notes_on_commands(screen, &takeaway);
+        }
+        if args.edited || cluster.json {
+            show::notes_on_files(screen, &takeaway);
+        }
+        // Above commands they stand as comments.
+        if args.edited || takeaway.commands.is_empty() {
+            show::cautions(screen, "", &takeaway.cautions);
+        }
+    });
+    Ok(ExitStatus::Answered)
 }
 
 fn plan(cluster: &OpenCluster) -> Result {
     let plan = cluster.session.plan()?;
     let is_split = plan.actions.is_empty() || plan.actions.iter().any(|action| action.side.is_some());
     let split = if is_split { cluster.session.summary()?.split } else { None };
-    let status = cluster.print_without_headline(&plan, |screen, plan| {
-        show::plan(screen, plan);
-        if let Some(split) = &split {
-            show::outcomes(screen, split);
-        }
-    })?;
-    cluster.remark(&plan.findings);
-    Ok(status)
+    let remarks = [bearing::notices(cluster.session, Question::Placement(None))?, plan.findings.clone()].concat();
+    cluster.print_with(&remarks, &plan, |screen, plan| {
+        show::plan(screen, plan, split.as_ref());
+    })
 }
 
 fn timeline(cluster: &OpenCluster) -> Result {
-    cluster.print(&cluster.session.timeline()?, |screen, timeline| show::timeline(screen, timeline, cluster.files))
+    cluster.print(Question::Placement(None), &cluster.session.timeline()?, |screen, timeline| {
+        show::timeline(screen, timeline, cluster.files);
+    })
 }
 
 fn graph(cluster: &OpenCluster, args: &GraphArgs) -> Result {
     let graph = cluster.session.graph(args.resource.as_deref())?;
-    cluster.print_without_headline(&graph, |screen, graph| show::graph(screen, graph, cluster.files))
+    let (question, doubt) = (Question::Constraints(args.resource.as_deref()), cluster.session.doubt());
+    cluster.print(question, &graph, |screen, graph| show::graph(screen, graph, doubt.as_ref(), cluster.files))
 }
 
 fn diff(cluster: &OpenCluster, args: &DiffArgs) -> Result {
     let history = cluster.session.history(args.resource.as_deref())?;
-    let depth = show::Depth::of(args.all);
-    cluster.print_without_headline(&history, |screen, history| {
-        show::history(screen, history, args.resource.as_deref(), depth, cluster.files);
+    let (resource, mut tally) = (args.resource.as_deref(), show::TransitionTally::default());
+    history.transitions.iter().for_each(|transition| tally.add(transition));
+    cluster.print(Question::Placement(resource), &history, |screen, history| {
+        show::headline(screen, tally.headline(resource), cluster.session.doubt().as_ref());
+        for transition in &history.transitions {
+            screen.gap();
+            show::transition(screen, transition, show::Depth::of(args.all), cluster.files);
+        }
     })?;
-    Ok(ExitStatus::found_if(history.transitions.iter().any(|transition| transition.differs())))
+    Ok(ExitStatus::found_if(tally.differs()))
 }
 
 fn verify(cluster: &OpenCluster) -> Result {
@@ -420,14 +425,17 @@ fn verify(cluster: &OpenCluster) -> Result {
         }
         outcome => outcome?,
     };
-    cluster.print(&verification, |screen, verification| show::verification(screen, verification, cluster.files))?;
+    cluster.print(Question::Placement(None), &verification, |screen, verification| {
+        show::verification(screen, verification, cluster.files);
+    })?;
     Ok(ExitStatus::found_if(verification.differences() > 0))
 }
 
 fn upgrade(cluster: &OpenCluster, args: &UpgradeArgs) -> Result {
     progress::begin("Trying the other release");
     let upgrade = cluster.session.upgrade(args.to)?;
-    cluster
-        .print(&upgrade, |screen, upgrade| show::upgrade(screen, upgrade, show::Depth::of(args.all), cluster.files))?;
+    cluster.print(Question::Upgrade, &upgrade, |screen, upgrade| {
+        show::upgrade(screen, upgrade, show::Depth::of(args.all), cluster.files);
+    })?;
     Ok(ExitStatus::found_if(upgrade.changes_anything))
 }

@@ -2,13 +2,13 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
 
 use serde::Serialize;
 use terminal_size::terminal_size;
 
 use crate::line::harmless;
-use crate::screen::{Display, Screen};
+use crate::screen::{Display, PROSE_WIDTH, Screen};
 use crate::{CommandFailure, Result, json, progress};
 
 /// A variable of the environment, unless it is empty.
@@ -60,6 +60,30 @@ pub(crate) fn json_text(json: &str) -> Result<()> {
 /// A piece of an answer that is too long to be held.
 pub(crate) fn json_piece(piece: &str) -> Result<()> {
     output(|stdout| json::write_piece(stdout, piece))
+}
+
+/// Text that was drawn by [`draw_for_later`].
+pub(crate) fn copy(drawn: &mut dyn Read) -> Result<()> {
+    output(|stdout| io::copy(drawn, stdout).map(drop))
+}
+
+/// Draws as for standard output, but into `store`.
+pub(crate) fn draw_for_later(store: &mut dyn Write, draw: impl FnOnce(&mut Screen)) -> io::Result<()> {
+    Screen::draw(store, display(&io::stdout()), draw)
+}
+
+/// Help is read in a pager too, so its lines are broken in a pipe as well.
+pub(crate) fn help(draw: impl FnOnce(&mut Screen)) -> Result<()> {
+    let display = display(&io::stdout());
+    output(|stdout| Screen::draw(stdout, Display { width: display.width.or(Some(PROSE_WIDTH)), ..display }, draw))
+}
+
+/// Remarks that follow an answer, after an empty line.
+pub(crate) fn postscript(draw: impl FnOnce(&mut Screen)) {
+    remark(|screen| {
+        screen.go_on_after_text();
+        draw(screen);
+    });
 }
 
 pub(crate) fn remark(draw: impl FnOnce(&mut Screen)) {

@@ -2,12 +2,14 @@
 
 mod archive;
 mod args;
+mod bearing;
 mod carried;
 mod commands;
 mod console;
 mod dry_run;
 mod findings;
 mod grid;
+mod help;
 mod hints;
 mod history;
 mod input;
@@ -28,9 +30,11 @@ mod stacks;
 mod sweep;
 mod what_if;
 
+use std::env;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches};
 use whynode_engine::report::Refusal;
 
@@ -72,7 +76,18 @@ type Result<T = ExitStatus> = std::result::Result<T, CommandFailure>;
 
 fn main() -> ExitCode {
     // With no arguments, there may still be input in a pipe.
-    let arguments = Cli::command().arg_required_else_help(io::stdin().is_terminal()).get_matches();
-    let cli = Cli::from_arg_matches(&arguments).unwrap_or_else(|error| error.exit());
-    ExitCode::from(commands::run(&cli.command.unwrap_or(Command::Table(cli.table))) as u8)
+    let arguments = Cli::command().arg_required_else_help(io::stdin().is_terminal()).try_get_matches();
+    let status = match arguments.and_then(|arguments| Cli::from_arg_matches(&arguments)) {
+        Ok(cli) => commands::run(&cli.command.unwrap_or(Command::Table(cli.table))),
+        Err(error) if error.kind() == ErrorKind::DisplayHelp => {
+            let first = env::args_os().nth(1).and_then(|word| word.into_string().ok());
+            commands::run(&Command::Help { topic: first.filter(|word| Cli::command().find_subcommand(word).is_some()) })
+        }
+        Err(error) if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+            commands::run(&Command::Help { topic: None });
+            ExitStatus::Refused
+        }
+        Err(error) => error.exit(),
+    };
+    ExitCode::from(status as u8)
 }

@@ -10,7 +10,7 @@ use crate::args::RedactArgs;
 use crate::line::Style;
 use crate::live::Reach;
 use crate::screen::Screen;
-use crate::show::Files;
+use crate::show::{Files, count};
 use crate::source::{self, Source};
 use crate::{CommandFailure, ExitStatus, Result, archive, console, input, progress, save};
 
@@ -35,7 +35,10 @@ pub(crate) fn run(args: &RedactArgs, files: &mut Files) -> Result {
             return Err(CommandFailure::Other("several files need a folder to go to: give --output".to_owned()));
         }
     }
-    console::remark(|screen| account(screen, &redaction, &args.keep));
+    console::remark(|screen| {
+        screen.say(Style::Strong, headline(redaction.files.len(), args.output.as_deref(), &redaction));
+        account(screen, &redaction, &args.keep);
+    });
     Ok(ExitStatus::Answered)
 }
 
@@ -57,9 +60,8 @@ fn redact_archive(sources: Vec<Source>, args: &RedactArgs, options: &RedactOptio
         None => console::write(&redaction.bytes)?,
     }
     console::remark(|screen| {
-        let name = path.as_ref().map_or("The archive".into(), |path| path.display().to_string());
-        let kept = "Of the logs, only what was understood is kept. All other members are left out.";
-        screen.say(Style::Plain, format!("{name} holds {} files. {kept}", redaction.members.len()));
+        screen.say(Style::Strong, headline(redaction.members.len(), path.as_deref(), &redaction.account));
+        screen.say(Style::Plain, "Of the logs, only what was understood is kept. All other members are left out.");
         account(screen, &redaction.account, &args.keep);
     });
     Ok(ExitStatus::Answered)
@@ -91,6 +93,12 @@ fn save_all(files: &[Document], folder: &Path) -> Result<()> {
     save::ensure_free(&paths)?;
     make_folder(folder)?;
     files.iter().zip(&paths).try_for_each(|(file, path)| save::create(path, file.text.as_bytes()))
+}
+
+fn headline(files: usize, path: Option<&Path>, redaction: &Redaction) -> String {
+    let place = path.map_or("standard output".into(), |path| path.display().to_string());
+    let values = count(redaction.removed.iter().map(|values| values.count).sum(), "value");
+    format!("Wrote {} to {place}, with {values} taken out.", count(files, "file"))
 }
 
 fn account(screen: &mut Screen, redaction: &Redaction, keep: &[String]) {

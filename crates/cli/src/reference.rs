@@ -68,16 +68,16 @@ fn is_same(one: &Arg, other: &Arg) -> bool {
     one.get_id() == other.get_id() && one.get_help() == other.get_help()
 }
 
-fn is_help(flag: &Arg) -> bool {
+pub(crate) fn is_help(flag: &Arg) -> bool {
     flag.get_id() == "help"
 }
 
 fn flag_table(flags: &[&Arg]) -> String {
-    let rows: String = flags.iter().map(|flag| row(&[&spellings(flag), &meaning(flag)])).collect();
+    let rows: String = flags.iter().map(|flag| row(&[&format!("`{}`", spellings(flag)), &meaning(flag)])).collect();
     format!("| Argument | Meaning |\n| --- | --- |\n{rows}")
 }
 
-fn spellings(flag: &Arg) -> String {
+pub(crate) fn spellings(flag: &Arg) -> String {
     let mut names = Vec::from_iter(flag.get_short().map(|short| format!("-{short}")));
     names.extend(flag.get_long_and_visible_aliases().into_iter().flatten().map(|long| format!("--{long}")));
     let mut words = vec![names.join(", ")];
@@ -85,10 +85,10 @@ fn spellings(flag: &Arg) -> String {
         let fallback = flag.get_id().as_str().to_uppercase();
         words.push(flag.get_value_names().map_or(fallback, |values| values.join(" ")));
     }
-    format!("`{}`", words.join(" ").trim_start())
+    words.join(" ").trim_start().to_owned()
 }
 
-fn meaning(flag: &Arg) -> String {
+pub(crate) fn meaning(flag: &Arg) -> String {
     let help = flag.get_long_help().or(flag.get_help()).map(ToString::to_string).unwrap_or_default();
     let mut meaning = help.split_whitespace().collect::<Vec<_>>().join(" ");
     if !flag.get_num_args().is_some_and(|count| count.takes_values()) {

@@ -8,7 +8,7 @@ use anstyle::AnsiColor;
 use crate::line::{Style, StyledLine};
 
 /// Prose is hard to read on longer lines, however wide the terminal.
-const PROSE_WIDTH: usize = 110;
+pub(crate) const PROSE_WIDTH: usize = 110;
 
 /// What a stream can show.
 #[derive(Clone, Copy, Debug, Default)]
@@ -75,7 +75,12 @@ impl Screen<'_> {
 
     /// One empty line between two parts, however often it is asked for.
     pub(crate) fn gap(&mut self) {
-        self.owes_gap = self.follows_text;
+        self.owes_gap |= self.follows_text;
+    }
+
+    /// Something else has written above, so an empty line comes first.
+    pub(crate) fn go_on_after_text(&mut self) {
+        self.owes_gap = true;
     }
 
     pub(crate) fn say(&mut self, style: Style, text: impl AsRef<str>) {
@@ -84,8 +89,12 @@ impl Screen<'_> {
 
     /// Prose after a `lead`, broken at spaces, with its further lines indented as far.
     pub(crate) fn item(&mut self, lead: &str, body: &StyledLine) {
-        let lead = StyledLine::new(Style::Faint, lead);
-        self.put(&lead, lead.all(), 0);
+        self.entry(&StyledLine::new(Style::Faint, lead), body);
+    }
+
+    /// The same, after a lead in styles of its own.
+    pub(crate) fn entry(&mut self, lead: &StyledLine, body: &StyledLine) {
+        self.put(lead, lead.all(), 0);
         let Some(width) = self.display.width else { return self.line(body) };
         let room = textwrap::Options::new(width.min(PROSE_WIDTH).saturating_sub(lead.width())).break_words(false);
         let mut end = 0;

@@ -72,64 +72,80 @@ const EVENTS: &[Flag] = &[
 ];
 
 #[rustfmt::skip]
-const CHANGES: &[Flag] = &[
-    flag("standby", "NODE", "A node takes no work", |node| Ok(Change::Standby { node })).or("drain"),
+const FOR_BOTH: &[Flag] = &[
+    flag("standby", "NODE", "A node is put in standby, or drained", |node| Ok(Change::Standby { node })).or("drain"),
     flag("online", "NODE", "A node is back, and takes work", |node| Ok(Change::Online { node })),
     flag("attribute", "NODE:NAME[=VALUE]", "A node attribute or label is set, or with no value removed",
         |text| setting(&text).map(|(node, name, value)| Change::Attribute { node, name, value })).or("label"),
     flag("without", "CONSTRAINT[@SERVICE]", "A constraint is switched off: by its id, or in Swarm by its text",
         |text| Ok(split(&text, '@')).map(|(constraint, service)| Change::Disable { constraint, service })),
-    flag("shutdown", "NODE", "Pacemaker: a node shuts down in good order", |node| Ok(Change::Shutdown { node })),
-    flag("crash", "NODE", "Pacemaker: as -f, but it costs quorum even with --as-simulator",
+];
+
+#[rustfmt::skip]
+const FOR_PACEMAKER: &[Flag] = &[
+    flag("shutdown", "NODE", "A node shuts down in good order", |node| Ok(Change::Shutdown { node })),
+    flag("crash", "NODE", "As -f, but it costs quorum even with --as-simulator",
         |node| Ok(Change::Crash { node })),
-    flag("split", "NODE[,NODE...]", "Pacemaker: these nodes are cut off from the rest, and both sides live on",
+    flag("split", "NODE[,NODE...]", "These nodes are cut off from the rest, and both sides live on",
         |text| Ok(Change::Split { nodes: text.split(',').map(|node| node.trim().to_owned()).collect() })),
-    flag("side", "NODE", "Pacemaker: after a split, answer for this node's side alone", |node| Ok(Change::Side { node })),
-    flag("outcome", "NUMBER", "Pacemaker: let the cluster settle, and where chance decides, take this outcome",
+    flag("side", "NODE", "After a split, answer for this node's side alone", |node| Ok(Change::Side { node })),
+    flag("outcome", "NUMBER", "Let the cluster settle, and where chance decides, take this outcome",
         |text| Ok(Change::Outcome { number: text.parse().map_err(|_| "write a whole number, from 1")? })),
-    flag("fail-device", "DEVICE", "Pacemaker: a fence device fails whenever it is used",
+    flag("fail-device", "DEVICE", "A fence device fails whenever it is used",
         |device| Ok(Change::DeviceFail { device })),
-    flag("fail", "RESOURCE[@NODE]", "Pacemaker: a running resource fails", |text| failure(&text, Operation::Monitor)),
-    flag("fail-start", "RESOURCE[@NODE]", "Pacemaker: it fails to start", |text| failure(&text, Operation::Start)),
-    flag("fail-stop", "RESOURCE[@NODE]", "Pacemaker: it fails to stop", |text| failure(&text, Operation::Stop)),
-    flag("cleanup", "RESOURCE[@NODE]", "Pacemaker: its failures are forgotten",
+    flag("fail", "RESOURCE[@NODE]", "A running resource fails", |text| failure(&text, Operation::Monitor)),
+    flag("fail-start", "RESOURCE[@NODE]", "It fails to start", |text| failure(&text, Operation::Start)),
+    flag("fail-stop", "RESOURCE[@NODE]", "It fails to stop", |text| failure(&text, Operation::Stop)),
+    flag("cleanup", "RESOURCE[@NODE]", "Its failures are forgotten",
         |text| Ok(split(&text, '@')).map(|(resource, node)| Change::Cleanup { resource, node })),
-    flag("stop", "RESOURCE", "Pacemaker: it is told to stop", |resource| Ok(Change::Stop { resource })),
-    flag("start", "RESOURCE", "Pacemaker: it is told to start", |resource| Ok(Change::Start { resource })),
-    flag("move", "RESOURCE@NODE", "Pacemaker: it is moved to a node",
+    flag("stop", "RESOURCE", "It is told to stop", |resource| Ok(Change::Stop { resource })),
+    flag("start", "RESOURCE", "It is told to start", |resource| Ok(Change::Start { resource })),
+    flag("move", "RESOURCE@NODE", "It is moved to a node",
         |text| pair(&text, '@').map(|(resource, node)| Change::Move { resource, node })),
-    flag("ban", "RESOURCE@NODE", "Pacemaker: it is banned from a node",
+    flag("ban", "RESOURCE@NODE", "It is banned from a node",
         |text| pair(&text, '@').map(|(resource, node)| Change::Ban { resource, node })),
-    flag("meta", "RESOURCE:NAME[=VALUE]", "Pacemaker: a meta-attribute is set, or with no value removed",
+    flag("meta", "RESOURCE:NAME[=VALUE]", "A meta-attribute is set, or with no value removed",
         |text| setting(&text).map(|(resource, name, value)| Change::Meta { resource, name, value })),
-    flag("score", "CONSTRAINT=SCORE", "Pacemaker: a constraint gets another score",
+    flag("score", "CONSTRAINT=SCORE", "A constraint gets another score",
         |text| pair(&text, '=').map(|(constraint, score)| Change::Rescore { constraint, score })),
-    flag("property", "NAME[=VALUE]", "Pacemaker: a cluster option is set, or with no value removed",
+    flag("property", "NAME[=VALUE]", "A cluster option is set, or with no value removed",
         |text| Ok(split(&text, '=')).map(|(name, value)| Change::Property { name, value })),
-    flag("add-node", "NODE[=LIKE]", "Swarm: a node joins, as a copy of another if one is named",
+];
+
+#[rustfmt::skip]
+const FOR_SWARM: &[Flag] = &[
+    flag("add-node", "NODE[=LIKE]", "A node joins, as a copy of another if one is named",
         |text| Ok(split(&text, '=')).map(|(node, like)| Change::AddNode { node, like })),
-    flag("scale", "SERVICE=REPLICAS", "Swarm: a service is scaled",
+    flag("scale", "SERVICE=REPLICAS", "A service is scaled",
         |text| numbered(&text).map(|(service, replicas)| Change::Scale { service, replicas })),
-    flag("add-constraint", "SERVICE:EXPR", "Swarm: a service gets one more constraint",
+    flag("add-constraint", "SERVICE:EXPR", "A service gets one more constraint",
         |text| pair(&text, ':').map(|(service, constraint)| Change::Constrain { service, constraint })),
-    flag("max-per-node", "SERVICE=TASKS", "Swarm: a service runs at most so many tasks on a node; 0 is no limit",
+    flag("max-per-node", "SERVICE=TASKS", "A service runs at most so many tasks on a node; 0 is no limit",
         |text| numbered(&text).map(|(service, tasks)| Change::MaxPerNode { service, tasks })),
-    flag("promote-node", "NODE", "Swarm: a worker becomes a manager", |node| Ok(Change::Promote { node })),
-    flag("plugin", "NODE:DRIVER", "Swarm: a node gets a volume or log plugin",
+    flag("promote-node", "NODE", "A worker becomes a manager", |node| Ok(Change::Promote { node })),
+    flag("plugin", "NODE:DRIVER", "A node gets a volume or log plugin",
         |text| pair(&text, ':').map(|(node, driver)| Change::InstallDriver { node, driver })),
-    flag("reserve-cpu", "SERVICE=CPUS", "Swarm: a service reserves so many CPUs",
+    flag("reserve-cpu", "SERVICE=CPUS", "A service reserves so many CPUs",
         |text| pair(&text, '=').map(|(service, cpus)| Change::ReserveCpu { service, cpus })),
-    flag("reserve-memory", "SERVICE=SIZE", "Swarm: a service reserves so much memory",
+    flag("reserve-memory", "SERVICE=SIZE", "A service reserves so much memory",
         |text| pair(&text, '=').map(|(service, memory)| Change::ReserveMemory { service, memory })),
-    flag("update-order", "SERVICE=ORDER", "Swarm: a service updates stop-first or start-first", |text| ordered(&text)),
-    flag("force-update", "SERVICE", "Swarm: every task of a service is replaced",
+    flag("update-order", "SERVICE=ORDER", "A service updates stop-first or start-first", |text| ordered(&text)),
+    flag("force-update", "SERVICE", "Every task of a service is replaced",
         |service| Ok(Change::ForceUpdate { service })),
 ];
 
-/// The flags that take no value, with their help.
-const STEPS: [(&str, &str, Change); 2] = [
-    ("heal", "Pacemaker: the network is whole again", Change::Heal),
-    ("then", "Let the cluster settle, and apply what follows to the result", Change::Then),
+pub(crate) const BOTH_HEADING: &str = "What if (these add up, in order)";
+pub(crate) const PACEMAKER_HEADING: &str = "What if, in Pacemaker";
+pub(crate) const SWARM_HEADING: &str = "What if, in Swarm";
+pub(crate) const EVENTS_HEADING: &str = "Events, as in crm_simulate";
+
+const CHANGES: [(&str, &[Flag]); 3] =
+    [(BOTH_HEADING, FOR_BOTH), (PACEMAKER_HEADING, FOR_PACEMAKER), (SWARM_HEADING, FOR_SWARM)];
+
+/// The flags that take no value, with their heading and their help.
+const STEPS: [(&str, &str, &str, Change); 2] = [
+    ("heal", PACEMAKER_HEADING, "The network is whole again", Change::Heal),
+    ("then", BOTH_HEADING, "Let the cluster settle, and apply what follows to the result", Change::Then),
 ];
 
 fn boolean(text: &str) -> Parsed<bool> {
@@ -178,14 +194,14 @@ fn numbered<N: FromStr>(text: &str) -> Parsed<(String, N)> {
 
 impl Args for WhatIfs {
     fn augment_args(command: Command) -> Command {
-        let steps = STEPS.map(|(long, help, change)| {
-            let arg = Arg::new(long).long(long).help(help).action(ArgAction::Append).num_args(0);
+        let steps = STEPS.map(|(long, heading, help, change)| {
+            let arg = Arg::new(long).long(long).help_heading(heading).help(help).action(ArgAction::Append).num_args(0);
             arg.default_missing_value(long).value_parser(move |_: &str| Parsed::Ok(change.clone()))
         });
-        let changes = CHANGES.iter().map(Flag::arg).chain(steps);
-        command
-            .args(changes.map(|arg| arg.help_heading("What if (these add up, in order)")))
-            .args(EVENTS.iter().map(|flag| flag.arg().help_heading("Events, as in crm_simulate")))
+        let under = |(heading, flags): (&'static str, &'static [Flag])| {
+            flags.iter().map(move |flag| flag.arg().help_heading(heading))
+        };
+        command.args(CHANGES.into_iter().flat_map(under)).args(steps).args(under((EVENTS_HEADING, EVENTS)))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -208,7 +224,8 @@ struct FlagUse {
 impl FromArgMatches for WhatIfs {
     fn from_arg_matches(matches: &ArgMatches) -> Result<WhatIfs, clap::Error> {
         let events = EVENTS.iter().enumerate().map(|(turn, flag)| (flag.long, Some(turn)));
-        let others = CHANGES.iter().map(|flag| flag.long).chain(STEPS.map(|(long, ..)| long)).map(|id| (id, None));
+        let changes = CHANGES.into_iter().flat_map(|(_, flags)| flags);
+        let others = changes.map(|flag| flag.long).chain(STEPS.map(|(long, ..)| long)).map(|id| (id, None));
         let mut uses = Vec::new();
         for (id, turn) in events.chain(others) {
             let changes = matches.get_many::<Change>(id).into_iter().flatten().cloned();

@@ -3,6 +3,7 @@
 //! Typed facts from the scheduler become words here. It never decides a score or an action: for another outcome it
 //! asks the scheduler again.
 
+pub mod bearing;
 pub mod cautions;
 pub mod chronicle;
 pub mod compare;

@@ -5,7 +5,7 @@ use std::fs;
 use crate::page::{self, PREVIEW, Profile};
 use crate::shell::{Run, root};
 use crate::tools::Tools;
-use crate::{Result, licences};
+use crate::{Result, licences, package};
 
 #[derive(Clone, clap::ValueEnum)]
 pub(crate) enum Suite {
@@ -54,9 +54,10 @@ fn wasm(tools: &Tools) -> Result {
     Ok(())
 }
 
-/// Journeys through a freshly built page, and its engine against the native one.
+/// Journeys through a freshly built page, its engine against the native one, and the npm package.
 fn page(tools: &Tools) -> Result {
     page::preview(Profile::Release)?;
+    package::assemble_npm()?;
     tools.command("cargo", ["build", "--package", "whynode"]).run_within(20)?;
     let browsers = tools.require_browsers()?;
 

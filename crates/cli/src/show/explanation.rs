@@ -1,9 +1,11 @@
 //! Answers to "why?": the evidence, a cell's steps, and the constraints around a resource.
 
-use whynode_engine::report::{Contest, Evidence, Explanation, Graph, Step, StepKind, Steps};
+use std::collections::HashSet;
+
+use whynode_engine::report::{Contest, Doubt, EdgeKind, Evidence, Explanation, Graph, Step, StepKind, Steps};
 use whynode_engine::score_text;
 
-use super::{Depth, Files, count};
+use super::{Depth, Files, count, headline, some_names};
 use crate::grid::Grid;
 use crate::line::{Style, StyledLine};
 use crate::screen::Screen;
@@ -72,10 +74,23 @@ fn effect(step: &Step) -> StyledLine {
     StyledLine::new(style, format!("{text:>11}"))
 }
 
-pub(crate) fn graph(screen: &mut Screen, graph: &Graph, files: &Files) {
-    if graph.edges.is_empty() {
-        screen.say(Style::Plain, "No colocation or ordering applies.");
-    }
+pub(crate) fn graph(screen: &mut Screen, graph: &Graph, doubt: Option<&Doubt>, files: &Files) {
+    let names: Vec<&String> = graph.vertices.iter().map(|vertex| &vertex.name).collect();
+    let kinds: [(&[EdgeKind], &str); 3] = [
+        (&[EdgeKind::With, EdgeKind::Apart], "colocation"),
+        (&[EdgeKind::After], "ordering"),
+        (&[EdgeKind::Group], "group"),
+    ];
+    let tally = |(kinds, noun): (&[EdgeKind], &str)| {
+        let ids: HashSet<&String> = graph.edges.iter().filter(|it| kinds.contains(&it.kind)).map(|it| &it.id).collect();
+        if ids.is_empty() { None } else { Some(count(ids.len(), noun)) }
+    };
+    let text = match &kinds.into_iter().filter_map(tally).collect::<Vec<_>>()[..] {
+        [] => "No colocation or ordering applies.".to_owned(),
+        ties => format!("{} are joined by {}.", some_names(&names), some_names(ties)),
+    };
+    headline(screen, text, doubt);
+    screen.gap();
     let mut grid = Grid::default();
     for edge in &graph.edges {
         let relation = StyledLine::new(if edge.mandatory { Style::Strong } else { Style::Faint }, edge.kind.label());

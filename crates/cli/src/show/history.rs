@@ -1,21 +1,65 @@
 //! Comparisons: one CIB with the next, and our scores with a cluster's own.
 
-use whynode_engine::report::{Difference, History, Transition, Verification};
+use std::collections::BTreeSet;
 
-use super::{Depth, Files, event, list};
+use whynode_engine::report::{Difference, Transition, Verification};
+
+use super::{Depth, Files, count, event, list, some_names};
 use crate::grid::Grid;
 use crate::line::{Style, StyledLine};
 use crate::screen::Screen;
 
 const MOST_DIFFERENCES: usize = 12;
 
-pub(crate) fn history(screen: &mut Screen, history: &History, resource: Option<&str>, depth: Depth, files: &Files) {
-    if let (Some(resource), []) = (resource, history.transitions.as_slice()) {
-        screen.say(Style::Strong, format!("{resource} is placed the same in every file."));
+/// What some transitions come to, without holding them.
+#[derive(Default)]
+pub(crate) struct TransitionTally {
+    transitions: usize,
+    /// Those with a shift.
+    shifting: usize,
+    differences: usize,
+    shifts: usize,
+    first_shift: Option<String>,
+    names: BTreeSet<String>,
+}
+
+impl TransitionTally {
+    pub(crate) fn add(&mut self, Transition { shifts, differences, .. }: &Transition) {
+        self.transitions += 1;
+        self.shifting += usize::from(!shifts.is_empty());
+        self.differences += differences.len();
+        self.shifts += shifts.len();
+        self.first_shift =
+            self.first_shift.take().or_else(|| shifts.first().map(|it| format!("{} {}", it.name, it.text)));
+        self.names.extend(shifts.iter().map(|shift| shift.name.clone()));
     }
-    for each in &history.transitions {
-        screen.gap();
-        transition(screen, each, depth, files);
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.transitions == 0
+    }
+
+    pub(crate) fn differs(&self) -> bool {
+        self.differences + self.shifts > 0
+    }
+
+    /// With a `resource`, the transitions are only those that moved it.
+    pub(crate) fn headline(&self, resource: Option<&str>) -> String {
+        let (names, differences) = (some_names(&Vec::from_iter(&self.names)), count(self.differences, "difference"));
+        match (&self.first_shift, resource) {
+            (None, Some(resource)) => format!("{resource} is placed the same in every file."),
+            (None, None) if self.differences == 0 => "Nothing differs.".to_owned(),
+            (None, None) => format!("Nothing is placed otherwise, despite {differences}."),
+            (Some(only), _) if self.shifts == 1 => format!("{only}."),
+            (Some(_), Some(resource)) => {
+                format!("{resource} is placed otherwise in {}.", count(self.transitions, "transition"))
+            }
+            (Some(_), None) if self.transitions == 1 => {
+                format!("{differences} between the files, with an effect on {names}.")
+            }
+            (Some(_), None) => {
+                format!("{} of {} transitions have an effect, on {names}.", self.shifting, self.transitions)
+            }
+        }
     }
 }
 

@@ -5,21 +5,22 @@ mod explanation;
 mod findings;
 mod history;
 mod plan;
+mod remedy;
 mod rollout;
 mod split;
 mod survival;
 mod table;
 mod upgrade;
 
-use whynode_engine::report::{Assumption, Highlight, Outcome, Place};
+use whynode_engine::report::{Assumption, Doubt, Highlight, Outcome, Place};
 
 pub(crate) use self::chronicle::chronicle;
 pub(crate) use self::explanation::{explanation, graph, steps};
 pub(crate) use self::findings::{check, error, findings, remarks};
-pub(crate) use self::history::{history, transition, verification};
-pub(crate) use self::plan::{cautions, commands, fixes, plan, timeline};
+pub(crate) use self::history::{TransitionTally, transition, verification};
+pub(crate) use self::plan::{plan, timeline};
+pub(crate) use self::remedy::{cautions, commands, fixes, notes_on_commands, notes_on_files, script};
 pub(crate) use self::rollout::rollout;
-pub(crate) use self::split::outcomes;
 pub(crate) use self::survival::{Survival, survival};
 pub(crate) use self::table::{Sketch, overview};
 pub(crate) use self::upgrade::upgrade;
@@ -68,6 +69,14 @@ impl Files {
     }
 }
 
+/// For an answer that the engine gives no headline.
+pub(crate) fn headline(screen: &mut Screen, mut text: String, doubt: Option<&Doubt>) {
+    if let Some(doubt) = doubt {
+        doubt.qualify(&mut text);
+    }
+    screen.say(Style::Strong, text);
+}
+
 fn outcome_style(outcome: Outcome) -> Style {
     match outcome {
         _ if outcome.is_trouble() => Style::Bad,
@@ -105,6 +114,19 @@ fn assumptions(screen: &mut Screen, assumptions: &[Assumption]) {
     }
 }
 
-fn count(number: usize, noun: &str) -> String {
+pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Such as `a, b and c`, or `a, b, c and 4 more`.
+fn some_names(names: &[impl AsRef<str>]) -> String {
+    const MOST_NAMED: usize = 4;
+    let mut told: Vec<String> = names.iter().take(MOST_NAMED).map(|name| name.as_ref().to_owned()).collect();
+    if names.len() > MOST_NAMED {
+        told[MOST_NAMED - 1] = format!("{} more", names.len() - MOST_NAMED + 1);
+    }
+    match told.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => told.concat(),
+    }
 }

@@ -1,18 +1,22 @@
-//! What the cluster will do, what it will do later, and what to do about it.
+//! What the cluster will do, and what it will do later.
 
-use whynode_engine::report::{Action, Commands, Fixes, Plan, Timeline, Verb};
+use whynode_engine::report::{Action, Plan, Split, Timeline, Verb};
 
 use super::{Files, highlight};
 use crate::grid::Grid;
-use crate::hints;
 use crate::line::{Style, StyledLine};
 use crate::screen::Screen;
 
 /// In the words of crm_simulate's Transition Summary, which administrators know and scripts read.
-pub(crate) fn plan(screen: &mut Screen, plan: &Plan) {
+pub(crate) fn plan(screen: &mut Screen, plan: &Plan, split: Option<&Split>) {
+    let outcomes = split.map(|split| split.outcomes.len()).filter(|&outcomes| outcomes > 1);
+    let chance = outcomes.map(|outcomes| format!("Chance decides between {outcomes} outcomes. ")).unwrap_or_default();
+    screen.say(Style::Strong, chance + &plan.headline);
+    plan.stop_order.iter().for_each(|order| screen.say(Style::Plain, order));
     for actions in plan.actions.chunk_by(|a, b| a.side == b.side) {
+        screen.gap();
         let side = actions[0].side.as_ref().map(|side| format!(" of {side}")).unwrap_or_default();
-        screen.say(Style::Strong, format!("Transition Summary{side}:"));
+        screen.say(Style::Faint, format!("Transition Summary{side}:"));
         let mut grid = Grid::default();
         for each in actions {
             grid.row(action(each));
@@ -20,12 +24,13 @@ pub(crate) fn plan(screen: &mut Screen, plan: &Plan) {
         grid.draw_whole(screen);
     }
     if plan.actions.is_empty() {
-        screen.say(Style::Strong, "Transition Summary:");
-        screen.say(Style::Faint, "  Nothing to do.");
-    }
-    if let Some(order) = &plan.stop_order {
         screen.gap();
-        screen.say(Style::Plain, order);
+        screen.say(Style::Faint, "Transition Summary:");
+        screen.say(Style::Faint, "  (empty)");
+    }
+    if let Some(split) = split {
+        screen.gap();
+        super::split::outcomes(screen, split);
     }
 }
 
@@ -60,45 +65,5 @@ pub(crate) fn timeline(screen: &mut Screen, timeline: &Timeline, files: &Files) 
         let when = StyledLine::new(Style::Strong, &moment.time).add(Style::Plain, format!("  {}", moment.cause));
         screen.item("", &when.join(files.cite(moment.place)));
         moment.effects.iter().for_each(|effect| screen.item("  ", &highlight(effect)));
-    }
-}
-
-pub(crate) fn fixes(screen: &mut Screen, fixes: &Fixes) {
-    screen.say(Style::Strong, &fixes.headline);
-    let is_common = |note: &String| fixes.fixes.iter().all(|fix| fix.notes.contains(note));
-    for (number, fix) in (1..).zip(&fixes.fixes) {
-        screen.gap();
-        screen.item(&format!("{number}. "), &StyledLine::new(Style::Strong, &fix.text));
-        cautions(screen, "   ", &fix.cautions);
-        if fix.effects.is_empty() {
-            screen.item("   ", &StyledLine::new(Style::Faint, "Nothing else moves."));
-        }
-        fix.effects.iter().for_each(|effect| screen.item("   Also: ", &highlight(effect)));
-        commands(screen, "   ", &fix.commands);
-        for note in fix.notes.iter().filter(|note| !is_common(note)) {
-            screen.item("   ", &StyledLine::new(Style::Faint, note));
-        }
-    }
-    screen.gap();
-    let common = fixes.fixes.iter().take(1).flat_map(|fix| &fix.notes).filter(|note| is_common(note));
-    common.for_each(|note| screen.say(Style::Faint, note));
-    if fixes.fixes.iter().flat_map(|fix| &fix.commands).any(|commands| commands.lacks_stack) {
-        screen.say(Style::Faint, hints::STACK);
-    }
-}
-
-pub(crate) fn cautions(screen: &mut Screen, indent: &str, cautions: &[String]) {
-    for caution in cautions {
-        screen.item(&format!("{indent}Caution: "), &StyledLine::new(Style::Bad, caution));
-    }
-}
-
-/// A command is never broken across lines, so that it can be copied.
-pub(crate) fn commands(screen: &mut Screen, indent: &str, commands: &[Commands]) {
-    for Commands { tool, lines, .. } in commands {
-        screen.line(&StyledLine::new(Style::Faint, format!("{indent}# with {tool}")));
-        for line in lines {
-            screen.line(&StyledLine::plain(format!("{indent}{line}")));
-        }
     }
 }

@@ -21,7 +21,7 @@ pub(super) fn sides_and_outcomes(screen: &mut Screen, split: &Split) {
     }
 }
 
-pub(crate) fn outcomes(screen: &mut Screen, split: &Split) {
+pub(super) fn outcomes(screen: &mut Screen, split: &Split) {
     for (number, outcome) in (1..).zip(&split.outcomes) {
         let lead = if split.outcomes.len() == 1 { "In the end: ".to_owned() } else { format!("  Outcome {number}: ") };
         let style = if outcome.sides.is_empty() || !outcome.runs_twice.is_empty() { Style::Bad } else { Style::Plain };

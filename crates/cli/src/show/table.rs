@@ -100,15 +100,18 @@ impl Body {
 }
 
 pub(crate) fn overview(screen: &mut Screen, summary: &Summary, tables: Vec<Sketch>) {
-    screen.say(Style::Faint, &summary.title);
-    if !summary.changes.is_empty() {
-        screen.item("What if ", &StyledLine::new(Style::Changed, summary.changes.join(", ") + "?"));
-    }
     screen.say(Style::Strong, &summary.headline);
     list(screen, "  ", summary.highlights.iter().map(highlight), MOST_HIGHLIGHTS, "see the table");
     summary.split.iter().for_each(|split| super::split::sides_and_outcomes(screen, split));
-    for each in tables {
-        screen.gap();
+    screen.gap();
+    screen.say(Style::Faint, &summary.title);
+    if !summary.changes.is_empty() {
+        screen.item("What if: ", &StyledLine::new(Style::Changed, summary.changes.join(", ")));
+    }
+    for (position, each) in tables.into_iter().enumerate() {
+        if position > 0 {
+            screen.gap();
+        }
         each.draw(screen, summary.scheduler);
     }
     assumptions(screen, &summary.assumptions);

@@ -6,10 +6,14 @@ mod answers;
 #[cfg(unix)]
 mod archives;
 mod files;
+mod first_line;
+#[cfg(unix)]
+mod help;
 mod live;
 mod manners;
 #[cfg(unix)]
 mod manual;
+mod released;
 mod rendering;
 #[cfg(unix)]
 mod terminal;

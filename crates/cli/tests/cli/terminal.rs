@@ -1,7 +1,8 @@
-//! Colour and width, on a real pseudo-terminal.
+//! Colour, width and progress, on a real pseudo-terminal.
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::ChildStdin;
 use std::thread;
 use std::time::Duration;
 
@@ -50,20 +51,45 @@ fn no_line_passes_the_edge_of_a_narrow_terminal() {
     assert!(widest(&narrow) <= 40, "{narrow}");
 }
 
-#[test]
-fn a_long_reading_shows_its_progress() {
-    let (mut near, far) = terminal(80);
-    let mut child = command("plan").stderr(far).spawn().unwrap();
-    let (mut pipe, mut header) = (child.stdin.take().unwrap(), tar::Header::new_gnu());
+/// The start of an archive that comes too slowly to end.
+fn trickle(mut pipe: impl Write, pieces: usize) -> std::io::Result<()> {
+    let mut header = tar::Header::new_gnu();
     header.set_size(1 << 30);
     header.set_cksum();
-    thread::spawn(move || {
-        let trickle = (0..200).map(|_| vec![0; 1 << 16]).inspect(|_| thread::sleep(Duration::from_millis(20)));
-        [header.as_bytes().to_vec()].into_iter().chain(trickle).try_for_each(|bytes| pipe.write_all(&bytes))
-    });
-    let mut shown = [0; 29];
-    near.read_exact(&mut shown).unwrap();
+    let zeros = (0..pieces).map(|_| vec![0; 1 << 16]).inspect(|_| thread::sleep(Duration::from_millis(20)));
+    [header.as_bytes().to_vec()].into_iter().chain(zeros).try_for_each(|bytes| pipe.write_all(&bytes))
+}
+
+/// Waits for a line of progress that holds `wanted`, and then ends the program.
+fn await_progress(line: &str, wanted: &str, feed: impl FnOnce(ChildStdin) + Send + 'static) {
+    let (near, far) = terminal(80);
+    let mut child = command(line).stderr(far).spawn().unwrap();
+    let pipe = child.stdin.take().unwrap();
+    thread::spawn(move || feed(pipe));
+    let mut lines = BufReader::new(near).split(b'\r').map_while(Result::ok).map(String::from_utf8);
+    let is_shown = lines.any(|line| line.is_ok_and(|line| line.contains(wanted)));
     child.kill().and_then(|()| child.wait()).unwrap();
-    let shown = String::from_utf8_lossy(&shown);
-    assert!(shown.starts_with("\rReading: ") && shown.contains(" MB; Ctrl-C"), "{shown}");
+    assert!(is_shown, "{line}");
+}
+
+#[test]
+fn a_long_reading_shows_its_progress() {
+    for line in ["plan", "history", "diff", "redact"] {
+        await_progress(line, " MB; Ctrl-C cancels", |pipe| _ = trickle(pipe, 2000));
+    }
+}
+
+#[test]
+fn a_long_sweep_counts_its_failures() {
+    let nodes = (1..=200).map(|number| format!("node {number}: n{number}\n"));
+    let cluster: String = nodes.chain(["primitive web Dummy\nclone webs web\n".to_owned()]).collect();
+    await_progress("survive --pairs", " of 20100; Ctrl-C", move |mut pipe| _ = pipe.write_all(cluster.as_bytes()));
+}
+
+#[test]
+fn a_pipe_gets_no_progress() {
+    let mut child = command("history").spawn().unwrap();
+    trickle(child.stdin.take().unwrap(), 40).unwrap();
+    let told = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
+    assert!(told.contains("error: ") && !told.contains(['\r', '\x1b']) && !told.contains("Ctrl-C"), "{told}");
 }

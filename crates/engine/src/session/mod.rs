@@ -148,6 +148,15 @@ impl Session {
         Ok(self.findings(self.answer(either!(self.cluster(), cluster => cluster.notices()))?))
     }
 
+    /// Those of the notices that can bear on today's placement, or with a name on that resource's.
+    pub fn notices_bearing_on(&self, name: Option<&str>) -> Result<Vec<Finding>, Refusal> {
+        Ok(self.findings(self.answer(match self.cluster() {
+            AnyCluster::Pacemaker(cluster) => cluster.notices_bearing_on(name),
+            // Services compete for the same nodes, so each bears on the others.
+            AnyCluster::Swarm(cluster) => cluster.notices(),
+        })?))
+    }
+
     pub fn inventory(&self) -> Result<Inventory, Refusal> {
         self.answer(either!(self.cluster(), cluster => cluster.inventory()))
     }

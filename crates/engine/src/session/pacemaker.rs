@@ -18,7 +18,7 @@ use pacemaker_answers::sweep::{aftermath, sweep};
 use pacemaker_answers::timeline::timeline;
 use pacemaker_answers::upgrade::upgrade;
 use pacemaker_answers::verify::{self, Printed};
-use pacemaker_answers::{cautions, lint, quorum_words, summary, table};
+use pacemaker_answers::{bearing, cautions, lint, quorum_words, summary, table};
 use pacemaker_cib::behaviour::Behaviours;
 use pacemaker_cib::cib::Constraint;
 use pacemaker_cib::compared::Compared;
@@ -222,6 +222,19 @@ impl Pacemaker {
         notices.extend(self.all_sides()?.into_iter().flat_map(Divided::notices));
         if !self.changes.is_empty() {
             notices.extend(lint::check_what_ifs(self.analysis()?));
+        }
+        Ok(notices)
+    }
+
+    pub(super) fn notices_bearing_on(&self, name: Option<&str>) -> Result<Vec<Diagnostic>, Diagnostic> {
+        let mut notices = self.notices()?;
+        let Some(subject) = self.subject.as_ref().filter(|_| !notices.is_empty()) else { return Ok(notices) };
+        let analysis = self.analysis()?;
+        if self.options.release.or(self.input.cibs[subject.index].own_release).is_some() {
+            notices.retain(|notice| !bearing::is_for_another_release(&analysis.schedule.cluster, notice));
+        }
+        if let Some(Ok(resource)) = name.map(|name| Explainer::new(analysis).find(name)) {
+            bearing::keep_about(&analysis.schedule, resource, &mut notices)?;
         }
         Ok(notices)
     }
