@@ -10,6 +10,7 @@ pub mod docker;
 pub mod element;
 pub mod env_file;
 pub mod environment;
+mod examples;
 pub mod line;
 mod load;
 pub mod margin;

@@ -14,8 +14,16 @@ pub fn is_sentence(words: &str) -> bool {
     let is_capitalised = first.starts_with(char::is_uppercase)
         && first.trim_end_matches([',', ':', '.', '!']).chars().skip(1).all(char::is_lowercase);
     let has_prose = || words.ends_with(['.', ':', ',']) || words.split(' ').any(|word| is_among(word, PROSE));
+    // Chinese, Japanese and Korean have no capitals, and their words begin no command.
+    let is_east_asian = first.contains(|c: char| c >= '\u{3000}' && c.is_alphabetic()) || words.ends_with(['。', '：']);
     words.ends_with(['?', '!'])
+        || (is_east_asian && !words.contains('#'))
         || (!words.contains(['=', '#', '\\']) && !words.contains("inf:") && (is_capitalised || has_prose()))
+}
+
+/// Whether this is written as in the files of nginx, DRBD or xinetd, which share some words with crmsh.
+pub(crate) fn is_foreign_syntax(words: &str) -> bool {
+    words.ends_with(" {") || words.split_whitespace().nth(1) == Some("=")
 }
 
 /// The words of a shell that stand before assignments.

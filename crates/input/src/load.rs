@@ -8,10 +8,11 @@ use base::limits;
 use base::span::{FileId, Span};
 
 use crate::element::Element;
-use crate::margin::{LineKind, Stencil};
+use crate::margin::{LineKind, Lines, Stencil};
+use crate::prose::Surroundings;
 use crate::shape::{self, Shape};
 use crate::split::{Parts, Stretch, YamlOwner, split_with};
-use crate::{no_configuration, prose, unfold, wrap};
+use crate::{examples, no_configuration, prose, unfold, wrap};
 
 /// One form's text, with all else in its file blanked. Its offsets are those of the file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,6 +71,8 @@ pub struct Configuration {
     pub texts: Vec<(Shape, Source)>,
     /// The statements of crmsh that were typed at a prompt, in order. That tells them from a listing.
     pub typed: Vec<Typed>,
+    /// Its crmsh text defines something again after a break, as a guide does that builds a cluster step by step.
+    pub restates: bool,
 }
 
 #[derive(Debug)]
@@ -111,7 +114,7 @@ struct Found {
 impl Found {
     fn add(&mut self, text: &str, file: FileId, yaml: YamlOwner) -> Result<(), Diagnostic> {
         refuse_empty(text, file)?;
-        let Parts { elements, stretches, mut prose, commented, stray } = split_with(yaml, text, file)?;
+        let Parts { elements, stretches, mut prose, unread, commented, stray } = split_with(yaml, text, file)?;
         if let Some(report) = elements.iter().find(|element| is_other_report(element)) {
             return Err(no_configuration(report.span, TOOLS_REPORT));
         }
@@ -119,11 +122,15 @@ impl Found {
         let mut plain = stretches.iter().filter(|stretch| stretch.is_plain(text)).map(|stretch| stretch.shape);
         let (has_swarm, has_crmsh) =
             (plain.clone().any(Shape::is_swarm), plain.clone().any(|shape| shape == Shape::Crmsh));
-        let runs_crm = |it: &Stretch| it.shape == Shape::PcsCommands && text[it.bytes.clone()].contains("crm ");
+        let runs_crm = |it: &Stretch| it.shape == Shape::PacemakerCommands && text[it.bytes.clone()].contains("crm ");
         let has_crmsh = has_crmsh || stretches.iter().any(runs_crm);
         let has_pacemaker = !elements.is_empty() || plain.any(Shape::is_pacemaker);
         let has_more = stretches.len() + elements.len() > 1;
+        let is_about_resources = stretches.iter().any(|stretch| stretch.tells_of_resources(text));
         let (stretches, doubtful): (Vec<Stretch>, Vec<Stretch>) = stretches.into_iter().partition(|stretch| {
+            if is_about_resources && stretch.shape.is_swarm() {
+                return stretch.is_surely_swarms(text);
+            }
             stretch.is_plain(text)
                 || match stretch.shape {
                     Shape::Crmsh => has_crmsh || !(has_swarm || has_pacemaker),
@@ -140,17 +147,27 @@ impl Found {
             let refusal = Diagnostic::error("unrecognised-input", commented[0], message);
             self.idle_script = Some(refusal.with_remedy(prose::COMMENT_REMEDY));
         }
-        if is_idle || (elements.is_empty() && stretches.iter().any(|stretch| stretch.shape.is_statements())) {
-            prose.extend(doubtful.iter().map(|stretch| stretch.span(file)));
-        } else {
-            prose.retain(|line| shape::holds_change(&text[line.bytes()]));
+        let lines = Lines::new(text);
+        for stretch in &doubtful {
+            if is_about_resources {
+                for line in stretch.lines(lines).filter(|line| !line.words().starts_with('#')) {
+                    prose.add(line.words(), Span::new(file, line.bytes()), Surroundings::Apart);
+                }
+            } else if elements.is_empty() {
+                prose.add(&text[stretch.bytes.clone()], stretch.span(file), Surroundings::AmongStatements);
+            }
         }
+        let has_statements = stretches.iter().any(|stretch| stretch.shape.is_statements());
+        if !is_idle && !has_statements {
+            prose.keep_commands(text);
+        }
+        self.diagnostics.extend(unread);
         let is_pacemaker = (is_idle && !text.contains("docker"))
             || !elements.is_empty()
             || stretches.iter().any(|stretch| stretch.shape.is_pacemaker());
         let remedy = if is_pacemaker { prose::PACEMAKER_REMEDY } else { prose::SWARM_REMEDY };
         self.diagnostics.extend(commented.into_iter().map(prose::commented_command));
-        self.diagnostics.extend(prose::findings(text, &prose, remedy));
+        self.diagnostics.extend(prose::findings(text, prose, remedy));
         let first = |is: fn(Shape) -> bool| {
             stretches.iter().find(|stretch| is(stretch.shape)).map(|stretch| stretch.span(file))
         };
@@ -170,7 +187,8 @@ impl Found {
             changes.next_back().map(|stretch| stretch.span(file)).or(self.pacemaker.last_change);
         let (mut documents, elements): (Vec<Element>, _) = elements.into_iter().partition(is_status_document);
         self.pacemaker.status_documents.append(&mut documents);
-        self.pacemaker.configurations.push(Configuration { elements, stray, texts, typed });
+        let restates = examples::restates(text, &stretches);
+        self.pacemaker.configurations.push(Configuration { elements, stray, texts, typed, restates });
         Ok(())
     }
 
@@ -212,11 +230,13 @@ impl Found {
             let source = Source::of(text, file, &mut stretches.iter().filter(|stretch| stretch.shape == shape))?;
             Some(unwrapped(source, shape, &mut self.diagnostics))
         };
-        let forms = [Shape::Crmsh, Shape::PcsConfig, Shape::PcsCommands];
+        let forms = [Shape::Crmsh, Shape::PcsConfig, Shape::PacemakerCommands];
         let texts = forms.into_iter().filter_map(|shape| Some((shape, source(shape)?))).collect();
         let (status, scores) = (source(Shape::Status), source(Shape::Scores));
         self.pacemaker.environment.extend(source(Shape::Environment));
-        self.pacemaker.roles.extend(source(Shape::Role));
+        let (roles, left_out) = examples::role_sources(text, file, stretches);
+        self.pacemaker.roles.extend(roles);
+        self.diagnostics.extend(left_out);
         status.iter().chain(&scores).try_for_each(crate::names::check_words)?;
         self.pacemaker.status.extend(status);
         self.pacemaker.scores.extend(scores);

@@ -2,6 +2,7 @@
 //! None is quoted: nothing tells which of its words is a password.
 
 use base::diagnostic::Diagnostic;
+use base::privacy::{self, is_public};
 use base::span::Span;
 use base::words::{is_among, list, nearest, prefix};
 
@@ -14,19 +15,57 @@ pub(crate) const SWARM_REMEDY: &str =
 pub(crate) const COMMENT_REMEDY: &str = "If it was run, take away the `#`.";
 const DOCKER_REMEDY: &str = "If it changes a service or a node, make that change as a what-if.";
 
-/// A warning for each line that could be a statement. The others share a notice, so as not to drown those.
-pub(crate) fn findings(text: &str, lines: &[Span], remedy: &str) -> Vec<Diagnostic> {
-    let (mut findings, mut sentences) = (Vec::new(), Vec::new());
-    for &line in lines {
-        if could_bear(&text[line.bytes()]) || is_part_of_listing(text, line) {
-            let message = "this line is taken for prose and not read";
-            let is_docker = shape::invoked(&text[line.bytes()]).starts_with("docker ");
-            let remedy = if is_docker { DOCKER_REMEDY } else { remedy };
-            findings.push(Diagnostic::unread("unread-line", line, message).with_remedy(remedy));
-        } else {
-            sentences.push(line);
+const MOST_SENTENCES: usize = 50;
+const MOST_SUSPECTS: usize = 1000;
+
+/// Where a line stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Surroundings {
+    /// It could be the broken-off end of a statement.
+    AmongStatements,
+    /// A sentence, a fence or a prompt lies between it and the last statement, as before a file that a guide quotes.
+    Apart,
+}
+
+/// The lines of a file that no form takes.
+#[derive(Debug, Default)]
+pub(crate) struct Prose {
+    /// Those that could be statements. However long a guide is, its sentences must not crowd them out.
+    suspects: Vec<Span>,
+    /// The first of the others.
+    sentences: Vec<Span>,
+}
+
+impl Prose {
+    pub(crate) fn add(&mut self, words: &str, line: Span, surroundings: Surroundings) {
+        if self.suspects.len() < MOST_SUSPECTS && could_bear(words, surroundings) {
+            self.suspects.push(line);
+        } else if self.sentences.len() < MOST_SENTENCES {
+            self.sentences.push(line);
         }
     }
+
+    /// Around XML and listings, only a command matters.
+    pub(crate) fn keep_commands(&mut self, text: &str) {
+        for lines in [&mut self.suspects, &mut self.sentences] {
+            lines.retain(|line| shape::holds_change(&text[line.bytes()]));
+        }
+    }
+}
+
+/// A warning for each line that could be a statement. The others share a notice, so as not to drown those.
+pub(crate) fn findings(text: &str, Prose { mut suspects, sentences }: Prose, remedy: &str) -> Vec<Diagnostic> {
+    let (listed, mut sentences): (Vec<Span>, Vec<Span>) =
+        sentences.into_iter().partition(|&line| is_part_of_listing(text, line));
+    suspects.extend(listed);
+    suspects.sort_unstable();
+    let warning =
+        |line: Span| {
+            let is_docker = shape::invoked(&text[line.bytes()]).starts_with("docker ");
+            Diagnostic::unread("unread-line", line, "this line is taken for prose and not read")
+                .with_remedy(if is_docker { DOCKER_REMEDY } else { remedy })
+        };
+    let mut findings: Vec<Diagnostic> = suspects.into_iter().map(warning).collect();
     if let [first, others @ ..] = sentences.as_mut_slice() {
         let message = match others.len() {
             0 => "this line is taken for prose and not read".to_owned(),
@@ -73,18 +112,22 @@ fn is_plainly_prose(line: &str) -> bool {
 }
 
 /// Whether a line may be a mistyped statement or command, or a piece of one, as opposed to a remark or other output.
-fn could_bear(line: &str) -> bool {
+fn could_bear(line: &str, surroundings: Surroundings) -> bool {
     const KEYWORDS: &[&str] = &[
         "primitive", "location", "colocation", "property", "rsc_defaults", "op_defaults", "rsc_template", "rsc_ticket",
         "fencing_topology", "order", "group", "clone", "bundle", "docker", "cibadmin",
     ];
     const PIECES: &[&str] =
         &["op", "meta", "params", "rule", "attributes", "utilization", "constraint", "resource", "stonith"];
-    const MARKS: &[&str] = &["inf:", "INFINITY", "ocf:", "==", "!=", "--constraint", "node.labels", "node.role"];
+    const MARKS: &[&str] = &["inf:", "INFINITY", "ocf:", "--constraint", "node.labels", "node.role"];
     let line = prefix(shape::invoked(line), 400);
     // The command before a complaint has not done what it says.
     let is_complaint = line.starts_with("Error: ") || line.starts_with("Error performing operation");
     let stops_node = line.starts_with("systemctl stop ") || (line.starts_with("service ") && line.ends_with(" stop"));
+    // A table of commands is there to be looked up.
+    if line.starts_with('|') && line.matches('|').count() > 2 {
+        return false;
+    }
     if is_complaint || stops_node || (shape::holds_change(line) && !line.ends_with(['?', '!'])) {
         return true;
     }
@@ -97,6 +140,21 @@ fn could_bear(line: &str) -> bool {
         || (first.len() <= 4 && is_among(second, &["resource", "constraint", "property", "configure", "stonith"]));
     let is_option = first.starts_with("--") && first.contains(char::is_alphabetic);
     let is_setting = first.starts_with(char::is_lowercase) && first.contains('=');
-    let has_mark = !line.starts_with("==") && MARKS.iter().any(|mark| line.contains(mark));
-    !is_plainly_prose(line) && (is_keyword || is_option || is_setting || has_mark)
+    // A sentence puts what it speaks of between backticks.
+    let is_spoken_of =
+        |mark: &str| line.split('`').skip(1).step_by(2).any(|code| code.contains(mark) && !code.contains(' '));
+    let has_mark = !line.starts_with("==") && MARKS.iter().any(|mark| line.contains(mark) && !is_spoken_of(mark));
+    let compares = !line.starts_with("==") && (line.contains("==") || line.contains("!="));
+    let is_suspect = match surroundings {
+        Surroundings::AmongStatements => (is_keyword && !line.ends_with(" {")) || is_option || is_setting || compares,
+        Surroundings::Apart => {
+            let is_statement = is_keyword && words.next().is_some() && !crate::line::is_foreign_syntax(line);
+            is_statement || first.split_once('=').is_some_and(|(name, _)| is_pacemakers_option(name))
+        }
+    };
+    !is_plainly_prose(line) && (is_suspect || has_mark)
+}
+
+fn is_pacemakers_option(name: &str) -> bool {
+    [privacy::Setting::Meta, privacy::Setting::ClusterOption].into_iter().any(|kind| is_public(kind, name, "1"))
 }

@@ -2,6 +2,7 @@
 
 use base::shell::name_length;
 use base::words::is_among;
+use rustc_hash::FxHashSet;
 
 use crate::line::{is_assignment, is_script_setting, is_sentence};
 
@@ -16,7 +17,10 @@ const CHORES: &[&str] = &[
     "rsync", "scp", "sed", "semanage", "setenforce", "setsebool", "sleep", "sort", "ssh-copy-id", "ssh-keygen",
     "subscription-manager", "SUSEConnect", "sysctl", "tail", "tee", "test", "touch", "true", "ufw", "umount", "uname",
     "unset", "useradd", "usermod", "vgchange", "vgcreate", "vgs", "vi", "vim", "wait", "watch", "wc", "wget", "whoami",
-    "yum", "zypper",
+    "yum", "zypper", "a2enmod", "apt-cache", "blkid", "chgrp", "chronyc", "corosync-cmapctl", "dpkg", "drbd-overview",
+    "drbdsetup", "git", "gzip", "lsmod", "lvdisplay", "lvscan", "man", "mkswap", "multipath", "mysql", "netstat",
+    "ntpdate", "openssl", "partprobe", "ps", "psql", "pvdisplay", "pvs", "pvscan", "shift", "showmount", "ss", "tar",
+    "targetcli", "timedatectl", "unzip", "update-rc.d", "vgdisplay", "vgscan", "yum-config-manager",
 ];
 
 /// The programs that run the rest of their words, with their flags that take a value.
@@ -54,6 +58,17 @@ pub fn is_chore<'a>(mut words: impl Iterator<Item = &'a str> + Clone) -> bool {
         let stops_cluster = has(&["stop", "kill"]) && has(&["pacemaker", "pacemaker_remote", "corosync", "docker"]);
         return has(&["start", "stop", "restart", "reload", "enable", "disable", "mask", "status", "daemon-reload"])
             && !stops_cluster;
+    }
+    if is_among(name, &["corosync-cfgtool", "corosync-quorumtool", "stonith_admin"]) {
+        return words.next().is_none_or(|flag| is_among(flag, &["-s", "-l", "-L", "--list-registered", "--history"]));
+    }
+    if is_among(name, &["sbd", "virsh"]) || name.starts_with("fence_") {
+        return has(&["list", "status", "monitor", "dump", "dumpxml", "query-watchdog"])
+            || (name == "sbd" && has(&["create"]));
+    }
+    // It is a usual name for a resource too.
+    if name == "ping" {
+        return has(&["-c", "-c1", "-c2", "-c3", "-c4"]);
     }
     // With other words after them, these are the broken-off end of a constraint.
     if is_among(name, &["set", "date"]) {
@@ -140,6 +155,12 @@ pub fn is_syntax(line: &str) -> bool {
 pub fn opens_script(line: &str) -> bool {
     let first = line.split(' ').next().unwrap_or_default();
     is_syntax(line) || document_opened_by(line).is_some() || (name_length(first) > 0 && !line.contains(':'))
+}
+
+/// The names that follow a `$` anywhere.
+pub fn used_variables(text: &str) -> FxHashSet<&str> {
+    let afters = text.split('$').skip(1).map(|after| after.trim_start_matches(['{', '(']));
+    afters.map(|after| &after[..name_length(after)]).collect()
 }
 
 /// The name in `name() {` or `function name {`.

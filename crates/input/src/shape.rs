@@ -3,7 +3,9 @@
 use base::words::{is_among, prefix};
 
 use crate::docker::{self, is_label_query};
-use crate::line::{is_caption, is_docker_id, is_lowercase_key, is_script_setting, is_sentence, yaml_key};
+use crate::line::{
+    is_caption, is_docker_id, is_foreign_syntax, is_lowercase_key, is_script_setting, is_sentence, yaml_key,
+};
 use crate::script_line::{is_chores, is_tool, tool_commands};
 use crate::{environment, status, tools};
 
@@ -12,7 +14,7 @@ pub enum Shape {
     Crmsh,
     PcsConfig,
     /// A script that runs pcs, crm or Pacemaker's own tools.
-    PcsCommands,
+    PacemakerCommands,
     /// What `crm_mon`, `pcs status` and `crm status` print.
     Status,
     /// What `crm_simulate -s` prints.
@@ -68,7 +70,7 @@ impl Shape {
         let command = invoked(words);
         Some(match () {
             () if is_score(line) => Shape::Scores,
-            () if tool_commands(words).any(tools::is_change) => Shape::PcsCommands,
+            () if tool_commands(words).any(tools::is_change) => Shape::PacemakerCommands,
             () if tool_commands(words).any(|it| docker::is_change(it) || docker::is_deployment(it)) => {
                 Shape::DockerCommands
             }
@@ -98,8 +100,10 @@ impl Shape {
         let comment = words.starts_with('#');
         match self {
             Shape::DockerCommands if is_script_setting(words) => true,
-            Shape::Crmsh | Shape::PcsCommands | Shape::PcsConfig if begins() == Some(Shape::Status) => false,
-            Shape::Crmsh | Shape::PcsCommands | Shape::DockerCommands => indented || comment || begins() == Some(self),
+            Shape::Crmsh | Shape::PacemakerCommands | Shape::PcsConfig if begins() == Some(Shape::Status) => false,
+            Shape::Crmsh | Shape::PacemakerCommands | Shape::DockerCommands => {
+                indented || comment || begins() == Some(self)
+            }
             Shape::PcsConfig => indented || begins().map_or_else(|| is_caption(words), |shape| shape == self),
             Shape::Status => begins().map_or_else(
                 || indented || status::continues(words) || is_caption(words),
@@ -130,7 +134,7 @@ impl Shape {
     }
 
     pub fn is_pacemaker(self) -> bool {
-        matches!(self, Shape::Crmsh | Shape::PcsConfig | Shape::PcsCommands | Shape::Status | Shape::Scores)
+        matches!(self, Shape::Crmsh | Shape::PcsConfig | Shape::PacemakerCommands | Shape::Status | Shape::Scores)
             || matches!(self, Shape::Environment | Shape::Role)
     }
 
@@ -142,7 +146,7 @@ impl Shape {
     pub fn is_statements(self) -> bool {
         matches!(
             self,
-            Shape::Crmsh | Shape::PcsConfig | Shape::PcsCommands | Shape::DockerCommands | Shape::Constraints
+            Shape::Crmsh | Shape::PcsConfig | Shape::PacemakerCommands | Shape::DockerCommands | Shape::Constraints
         )
     }
 }
@@ -177,7 +181,9 @@ pub fn is_change(line: &str) -> bool {
 /// Whether such a command stands after something else, as in `ssh alder pcs ...`.
 pub fn holds_change(line: &str) -> bool {
     let line = prefix(line, 200);
-    line.match_indices([' ', '"', '\'']).any(|(at, _)| is_change(&line[at + 1..]))
+    line.match_indices([' ', '"', '\''])
+        .map(|(at, _)| &line[at + 1..])
+        .any(|rest| is_change(rest) && !tools::is_mention(rest))
 }
 
 /// Whether this is a command that changes nothing, or what a tool prints as it works.
@@ -237,8 +243,16 @@ pub fn begins_crmsh_line(word: &str) -> bool {
 
 fn is_crmsh(command: &str) -> bool {
     let mut words = command.split_whitespace().filter(|word| !word.starts_with('-'));
-    let [first, second] = [(); 2].map(|()| words.next().unwrap_or_default());
-    is_among(first, CRMSH) && command.starts_with(first) && !second.is_empty() && !is_sentence(command)
+    let [first, second, third] = [(); 3].map(|()| words.next().unwrap_or_default());
+    // So HAProxy and its like name their accounts.
+    if is_among(first, &["user", "group"]) && third.is_empty() {
+        return false;
+    }
+    is_among(first, CRMSH)
+        && command.starts_with(first)
+        && !second.is_empty()
+        && !is_sentence(command)
+        && !is_foreign_syntax(command)
 }
 
 /// The commands on a line, which `;`, `&&`, `||` or a pipe join.

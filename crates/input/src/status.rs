@@ -1,5 +1,7 @@
 //! How the lines of `crm_mon` and `pcs status` look, from Pacemaker 1.1 on. Their reader judges what they say.
 
+use std::ops::Range;
+
 use base::words::is_among;
 
 /// What stands before a line: crm_mon's bullets, and those that Markdown and web pages make of them.
@@ -122,4 +124,18 @@ pub fn begins_line(text: &str) -> bool {
 pub(crate) fn begins_with_one_of(text: &str, openings: &[&str]) -> bool {
     let is_opening = |opening: &&str| text.get(..opening.len()).is_some_and(|it| it.eq_ignore_ascii_case(opening));
     text.starts_with(|c: char| c.is_ascii_uppercase()) && openings.iter().any(is_opening)
+}
+
+/// What stands between the outcome of a failure and its time, without the marks around it.
+pub fn exit_reason(line: &str) -> Option<Range<usize>> {
+    const DAYS: [&str; 7] = ["Mon ", "Tue ", "Wed ", "Thu ", "Fri ", "Sat ", "Sun "];
+    let after = |mark: &str| line.find(mark).map(|at| at + mark.len());
+    let outcome = after(" could not be executed (").and_then(|at| Some(at + line[at..].find([':', ')'])? + 1));
+    let returned = after(" returned '").and_then(|at| Some(at + line[at..].find('\'')? + 1));
+    let start = [after("exitreason="), outcome, returned].into_iter().flatten().min()?;
+    let time = line.rfind(" at ").filter(|&at| DAYS.iter().any(|day| line[at + " at ".len()..].starts_with(day)));
+    let end = line.rfind("last-rc-change=").or(time).filter(|&end| end >= start).unwrap_or(line.len());
+    let reason = line[start..end].trim_start_matches([' ', '(', '\'']);
+    let start = end - reason.len();
+    Some(start..start + reason.trim_end_matches([' ', ',', ')', '\'']).len())
 }

@@ -50,6 +50,19 @@ pub(crate) fn is_change(command: &str) -> bool {
     changes || command.ends_with('\\')
 }
 
+/// Whether this only begins with the name of pcs or crm, as in a list of packages or a sentence.
+pub(crate) fn is_mention(words: &str) -> bool {
+    const PCS_TOPICS: &[&str] =
+        &["resource", "stonith", "constraint", "property", "node", "tag", "cluster", "quorum", "config"];
+    let Some((program, arguments)) = words.split_once(' ') else { return false };
+    let topic = |flags| subcommands(arguments, flags).first().copied();
+    match program {
+        "pcs" => topic(&["-f"]).is_none_or(|topic| !is_among(topic, PCS_TOPICS)) && !arguments.starts_with("-f"),
+        "crm" => topic(CRM_FLAGS_WITH_VALUE).is_some_and(|topic| crm_level(topic).is_none()),
+        _ => false,
+    }
+}
+
 /// The first words that are not flags or their values.
 fn subcommands<'a>(arguments: &'a str, flags_with_value: &[&str]) -> Vec<&'a str> {
     let mut is_value = false;
@@ -110,11 +123,13 @@ pub(crate) fn is_progress(line: &str) -> bool {
         "Warning: Creating location constraint ",
         "Warning: changing a monitor operation interval ",
         "CIB updated",
+        "Username: hacluster",
     ];
     const FROM_A_NODE: &[&str] =
         &["Success", "success", "Succeeded", "Authorized", "Already authorized", "Starting Cluster", "Cluster Enabled"];
     let (node, said) = line.split_once(": ").unwrap_or_default();
     OPENINGS.iter().any(|opening| line.starts_with(opening))
+        || line == "Password:"
         || (line.starts_with("Adding ") && (line.contains(" (kind: ") || line.contains(" (score: ")))
         || (!node.contains(' ') && FROM_A_NODE.iter().any(|opening| said.starts_with(opening)))
 }

@@ -36,7 +36,7 @@ pub fn session(text: &str) -> Cow<'_, str> {
     let unfolded = break_lines(text, &mut |line, rest| {
         let ends_command = words_left > 0 && line.len() > prompt.len() && begins_output(line, rest);
         // What follows `pcs constraint` may be its arguments or its output.
-        let is_content = |shape| shape != Shape::PcsCommands || !prefix(rest, 60).contains("pcs ");
+        let is_content = |shape| shape != Shape::PacemakerCommands || !prefix(rest, 60).contains("pcs ");
         let has_no_output = words_left > 0 && line.len() == prompt.len() && opening(rest).is_some_and(is_content);
         words_left = match () {
             () if is_prompt(rest) => COMMAND_WORDS,

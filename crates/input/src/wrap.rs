@@ -29,7 +29,7 @@ fn continues(shape: Shape, previous: &str, next: &str, width: usize) -> bool {
     match shape {
         Shape::Crmsh if environment::is_sbd_setting(next) || environment::begins(next) => false,
         Shape::Crmsh => is_operation || !(shape::begins_crmsh_line(first) || crate::line::is_sentence(next)),
-        Shape::PcsCommands | Shape::DockerCommands => {
+        Shape::PacemakerCommands | Shape::DockerCommands => {
             let is_variable = crate::line::is_assignment(first) && !first.starts_with(char::is_lowercase);
             if is_variable || shape::runs_tool(next) || is_among(next, &["do", "done", "then", "fi", "}", "EOF"]) {
                 return false;

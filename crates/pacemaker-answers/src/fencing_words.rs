@@ -3,6 +3,7 @@
 use base::diagnostic::Diagnostic;
 use base::words::list;
 use pacemaker_cib::ids::{NodeId, ResourceId};
+use pacemaker_cib::shown::StateSource;
 use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_scheduler::plan::{FencingFault, Plan};
 use pacemaker_scheduler::schedule::Schedule;
@@ -52,9 +53,17 @@ pub(crate) fn why_unreached(cluster: &Cluster, node: NodeId, gap: Gap) -> String
     }
 }
 
+/// Whether it is off only because status output shows no fence device.
+fn is_fencing_taken_to_be_off(cluster: &Cluster) -> bool {
+    let is_unset = cluster.options.setting("fencing-enabled").is_none_or(|setting| setting.span.is_nowhere());
+    !cluster.options.fencing && is_unset && cluster.cib.status.shown.source != StateSource::Cib
+}
+
 /// Why the scheduler does not even ask for a fencing.
 pub(crate) fn why_no_fencing(cluster: &Cluster) -> &'static str {
-    if !cluster.options.fencing {
+    if is_fencing_taken_to_be_off(cluster) {
+        "fencing is taken to be disabled"
+    } else if !cluster.options.fencing {
         "fencing is disabled"
     } else if !cluster.has_fence_device {
         "there is no fence device"
@@ -69,6 +78,9 @@ pub(crate) fn why_no_fencing(cluster: &Cluster) -> &'static str {
 pub(crate) fn why_fenced(schedule: &Schedule, node: &str, reason: FenceReason) -> Phrase {
     let name = |resource: ResourceId| &schedule.cluster.resources[resource].name;
     match reason {
+        FenceReason::NeverSeen if schedule.cluster.cib.status.shown.source != StateSource::Cib => {
+            about(node, "is unclean, and has probably not been seen since the cluster started")
+        }
         FenceReason::NeverSeen => about(node, "has not been seen since the cluster started"),
         FenceReason::LeftCluster => about(node, "left the cluster unexpectedly"),
         FenceReason::ControllerDown => about(node, "no longer runs Pacemaker, and did not shut down"),

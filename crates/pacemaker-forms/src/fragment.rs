@@ -28,6 +28,18 @@ pub(crate) fn home(name: &str) -> Option<&'static [&'static str]> {
     })
 }
 
+pub(crate) const WHOLE_XML_REMEDY: &str = "If it matters, give the XML from `cibadmin -Q` instead.";
+
+/// Takes out the elements that mean nothing by themselves, such as an `<nvpair>` that a text quotes, and warns of the first.
+pub(crate) fn take_quotations(elements: &mut Vec<Element>) -> Option<Diagnostic> {
+    let is_quotation = |element: &Element| element.name != "cib" && home(&element.name).is_none();
+    let Element { name, span, .. } = elements.iter().find(|element| is_quotation(element))?;
+    let message = format!("this <{name}> stands without the element that it belongs to, and is not read");
+    let warning = Diagnostic::unread("unread-part", *span, message).with_remedy(WHOLE_XML_REMEDY);
+    elements.retain(|element| !is_quotation(element));
+    Some(warning)
+}
+
 /// A piece for each `<cib>` or `<configuration>`, and one for all the smaller elements together.
 pub(crate) fn gather(elements: Vec<Element>) -> Result<Vec<Piece>, Diagnostic> {
     let mut pieces = Vec::new();

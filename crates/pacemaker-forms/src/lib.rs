@@ -156,7 +156,13 @@ pub fn read(input: PacemakerInput, behaviours: Option<Behaviours>) -> Result<Rea
         diagnostics.extend(reading.diagnostics);
     }
     let mut pieces = Vec::new();
-    for configuration in configurations {
+    for mut configuration in configurations {
+        if report.is_some()
+            || !configuration.texts.is_empty()
+            || configuration.elements.iter().any(|it| it.name == "cib")
+        {
+            diagnostics.extend(fragment::take_quotations(&mut configuration.elements));
+        }
         pieces.append(&mut pieces_of_file(configuration)?);
     }
     pieces.extend(roles.into_iter().map(Piece::from));
@@ -200,11 +206,22 @@ pub fn cibs_in(texts: &[&str], behaviours: Option<Behaviours>) -> Vec<Document> 
     read(input, behaviours).map_or(Vec::new(), |reading| reading.cibs)
 }
 
-fn pieces_of_file(Configuration { elements, stray, texts, typed }: Configuration) -> Result<Vec<Piece>, Diagnostic> {
-    let mut pieces = pieces_of_xml(elements, stray)?;
-    if Script::is_in(&texts, &typed) {
+fn pieces_of_file(configuration: Configuration) -> Result<Vec<Piece>, Diagnostic> {
+    let is_script = Script::is_in(&configuration);
+    let Configuration { elements, stray, texts, typed, .. } = configuration;
+    let (mut pieces, odd_xml) = match pieces_of_xml(elements, stray) {
+        // What a guide shows of the CIB is often abridged, or shown twice. Its commands still tell the cluster.
+        Err(refusal) if is_script && refusal.code != base::limits::CODE => (Vec::new(), Some(refusal)),
+        pieces => (pieces?, None),
+    };
+    if is_script {
         let whole = pieces.iter().rfind(|piece| piece.is_whole()).map(Piece::opening);
-        pieces.push(piece_of_script(&texts, &typed, whole)?);
+        let mut piece = piece_of_script(&texts, &typed, whole)?;
+        piece.diagnostics.extend(odd_xml.map(|refusal| {
+            let message = format!("the XML in this file is not read, because {}", refusal.message);
+            Diagnostic::unread("unread-part", refusal.span, message).with_remedy(fragment::WHOLE_XML_REMEDY)
+        }));
+        pieces.push(piece);
     } else {
         for (shape, source) in &texts {
             pieces.push(piece_of_text(*shape, source)?);
@@ -231,7 +248,7 @@ fn pieces_of_xml(elements: Vec<Element>, stray: Option<(Span, String)>) -> Resul
 
 /// Reads crmsh or pcs text.
 pub fn piece_of_text(shape: Shape, source: &Source) -> Result<Piece, Diagnostic> {
-    if shape == Shape::PcsCommands {
+    if shape == Shape::PacemakerCommands {
         return piece_of_script(&[(shape, source.clone())], &[], None);
     }
     let TextReading { root, diagnostics, environment, .. } = read_listing(shape, source)?;
@@ -267,8 +284,8 @@ pub fn read_listing(shape: Shape, source: &Source) -> Result<TextReading, Diagno
 }
 
 /// All that a file's commands and statements of crmsh say, as `left_out`. Nothing if it has no commands.
-pub fn survey_commands(Configuration { texts, typed, .. }: &Configuration) -> Result<Option<TextReading>, Diagnostic> {
-    Script::is_in(texts, typed).then(|| Script::read(texts, typed, None)?.survey()).transpose()
+pub fn survey_commands(file: &Configuration) -> Result<Option<TextReading>, Diagnostic> {
+    Script::is_in(file).then(|| Script::read(&file.texts, &file.typed, None)?.survey()).transpose()
 }
 
 /// Makes a CIB of a piece by itself.
@@ -297,6 +314,12 @@ fn complete(
     given: &Settings,
     behaviours: Option<Behaviours>,
 ) -> Result<Document, Diagnostic> {
+    // A guide may set up `node1` and `node2`, and show the status of its author's own cluster.
+    let is_guide = |it: &&status::Report| {
+        base.is_whole() && base.script.as_ref().is_some_and(|script| script.is_in_file(it.file()))
+    };
+    let mismatch = report.filter(is_guide).and_then(|report| report.mismatch_with(&base.root));
+    let report = report.filter(|_| mismatch.is_none());
     let mut environment = base.environment.clone();
     environment.extend(given);
     for fragment in fragments {
@@ -313,6 +336,9 @@ fn complete(
         Some(report) => presupposed::join_after(report, base, fragments, premises)?,
         None => join(base, fragments, premises, Vec::new())?,
     };
+    // A later status shows what came of taking a node down.
+    diagnostics.retain(|it| it.code != commands::OUTAGE || report.is_none_or(|report| !report.follows(it.span)));
+    diagnostics.extend(mismatch);
     environment::tell_of_watchdog(&environment, root.section("configuration"));
     let legacy = upgrade::legacy::find(&root);
     diagnostics.extend(upgrade(&mut root, behaviours));

@@ -66,6 +66,12 @@ pub(crate) fn stand_in(id: &str, span: Span) -> Element {
         .with("type", "Dummy")
 }
 
+/// One that pcs has created has an operation.
+pub(crate) fn is_stand_in(primitive: &Element) -> bool {
+    let has_our_agent = primitive.get("provider") == Some("pacemaker") && primitive.get("type") == Some("Dummy");
+    has_our_agent && primitive.child("operations").is_none()
+}
+
 /// The ids that constraints and tags name, and nothing defines.
 pub(crate) fn undefined_resources(configuration: &Element) -> Vec<Text> {
     mentioned_resources(configuration).iter().map(|resource| resource.id().into()).collect()

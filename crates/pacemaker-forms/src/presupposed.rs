@@ -1,10 +1,9 @@
-//! Commands on resources that nothing defines, and that a status before them lists.
+//! Commands on resources that nothing defines, and that a status lists.
 
 use base::Text;
 use base::diagnostic::Diagnostic;
-use base::span::Span;
 use input::element::Element;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::commands::Premises;
 use crate::status::{CONFIGURATION_REMEDY, Report};
@@ -18,42 +17,49 @@ pub(crate) fn join_after(
     premises: Premises,
 ) -> Result<Joint, Diagnostic> {
     let lent = needed(report, &std::iter::once(&base).chain(fragments).collect::<Vec<_>>())?;
-    if let Some(first) = lent.first() {
-        let (root, mut diagnostics, moves) = join(base.clone(), fragments, premises, lent.clone())?;
-        // The status would bring back what a command has deleted, so such commands stay unread.
-        let kept: FxHashSet<&str> = resource_ids(&root).collect();
-        if lent.iter().flat_map(resource_ids).all(|id| kept.contains(id)) {
-            let message =
-                "only the status tells of resources that commands change, so their other options are not known";
-            diagnostics
-                .push(Diagnostic::unconfigured("status-alone", first.span, message).with_remedy(CONFIGURATION_REMEDY));
-            return Ok((root, diagnostics, moves));
-        }
+    let Some(first) = lent.first() else { return join(base, fragments, premises, Vec::new()) };
+    let alone = join(base.clone(), fragments, premises, Vec::new())?;
+    let (root, mut diagnostics, moves) = join(base, fragments, premises, lent.clone())?;
+    // The status would bring back what a command has deleted, and a command may make what the status lists.
+    let kept: FxHashSet<&str> = resource_ids(&root).collect();
+    let doubts = |diagnostics: &[Diagnostic]| diagnostics.iter().filter(|it| it.gap.is_some()).count();
+    if !lent.iter().flat_map(resource_ids).all(|id| kept.contains(id)) || doubts(&diagnostics) > doubts(&alone.1) {
+        return Ok(alone);
     }
-    join(base, fragments, premises, Vec::new())
+    let message = "only the status tells of resources that commands change, so their other options are not known";
+    diagnostics.push(Diagnostic::unconfigured("status-alone", first.span, message).with_remedy(CONFIGURATION_REMEDY));
+    Ok((root, diagnostics, moves))
 }
 
-/// The listed resources that commands lack, if all those commands come after the list.
+/// The listed resources that commands lack. Of one that commands put together, only the parts that they lack.
 fn needed(report: &Report, pieces: &[&Piece]) -> Result<Vec<Element>, Diagnostic> {
-    let mut first_uses: FxHashMap<Text, Span> = FxHashMap::default();
+    let mut lacking: FxHashSet<Text> = FxHashSet::default();
     for script in pieces.iter().filter_map(|piece| piece.script.as_ref()).filter(|script| script.has_findings) {
-        for (name, span) in script.survey()?.presupposed {
-            first_uses.entry(name).or_insert(span);
-        }
+        lacking.extend(script.survey()?.presupposed.into_iter().map(|(name, _)| name));
     }
-    if first_uses.is_empty() {
+    if lacking.is_empty() {
         return Ok(Vec::new());
     }
-    let defined: FxHashSet<&str> = pieces.iter().flat_map(|piece| resource_ids(&piece.root)).collect();
-    let mut resources = report.resources();
-    resources.retain(|resource| {
-        let first_use = resource_ids(resource).filter_map(|id| first_uses.get(id)).min();
-        first_use.is_some_and(|span| *span > resource.span) && !resource_ids(resource).any(|id| defined.contains(id))
-    });
-    Ok(resources)
+    // A script has a stand-in for a resource that it clones or groups and never creates.
+    let is_created = |it: &&Element| it.name != "primitive" || !crate::mentioned::is_stand_in(it);
+    let all = pieces.iter().flat_map(|piece| resources(&piece.root));
+    let defined: FxHashSet<&str> = all.filter(is_created).map(Element::id).collect();
+    let (mut pending, mut lent) = (report.resources(), Vec::new());
+    pending.reverse();
+    while let Some(resource) = pending.pop() {
+        if resource_ids(&resource).any(|id| defined.contains(id)) {
+            pending.extend(resource.children.into_iter().rev());
+        } else if resource_ids(&resource).any(|id| lacking.contains(id)) {
+            lent.push(resource);
+        }
+    }
+    Ok(lent)
+}
+
+fn resources(root: &Element) -> impl Iterator<Item = &Element> {
+    root.descendants().filter(|it| matches!(&*it.name, "primitive" | "group" | "clone" | "master" | "bundle"))
 }
 
 fn resource_ids(root: &Element) -> impl Iterator<Item = &str> {
-    let is_resource = |it: &&Element| matches!(&*it.name, "primitive" | "group" | "clone" | "master" | "bundle");
-    root.descendants().filter(is_resource).map(Element::id)
+    resources(root).map(Element::id)
 }

@@ -3,16 +3,15 @@
 use base::Text;
 use base::diagnostic::Diagnostic;
 use base::limits;
-use base::shell::name_length;
-use base::span::Span;
+use base::span::{FileId, Span};
 use base::words::is_among;
 use input::element::Element;
 use input::line::DECLARATIONS;
 use input::script::{Certainty, Command, Shell};
-use input::script_line::{is_chore, is_tool};
+use input::script_line::{is_chore, is_tool, used_variables};
 use input::shape::Shape;
 use input::tools::crm_level;
-use input::{Source, Typed, cut_short};
+use input::{Configuration, Source, Typed, cut_short};
 use rustc_hash::FxHashSet;
 
 use crate::commands::{Editor, Fault, Outcome, Premises, native};
@@ -54,9 +53,9 @@ impl Step {
 }
 
 impl Script {
-    /// Whether a file's texts hold commands, and so must be taken in order.
-    pub(crate) fn is_in(texts: &[(Shape, Source)], typed: &[Typed]) -> bool {
-        !typed.is_empty() || texts.iter().any(|(shape, _)| *shape == Shape::PcsCommands)
+    /// Whether a file's texts hold commands or revisions, and so must be taken in order.
+    pub(crate) fn is_in(Configuration { texts, typed, restates, .. }: &Configuration) -> bool {
+        *restates || !typed.is_empty() || texts.iter().any(|(shape, _)| *shape == Shape::PacemakerCommands)
     }
 
     /// `listing` is the `<cib>` that the file's pcs listings make.
@@ -68,7 +67,7 @@ impl Script {
         let source = |wanted: Shape| texts.iter().find(|(shape, _)| *shape == wanted).map(|(_, source)| source);
         let mut steps: Vec<(u32, Step)> = Vec::new();
         let mut words = 0;
-        if let Some(source) = source(Shape::PcsCommands) {
+        if let Some(source) = source(Shape::PacemakerCommands) {
             for passage in Shell::default().read(source, Dialect::Pcs)? {
                 for command in passage.commands {
                     if command.is_unfinished && source.text[command.span.bytes().end..].trim().is_empty() {
@@ -111,11 +110,15 @@ impl Script {
         let text = |shape| source(shape).map(|source| source.text.clone()).unwrap_or_default();
         Ok(Script {
             steps: joined,
-            commands_text: text(Shape::PcsCommands),
+            commands_text: text(Shape::PacemakerCommands),
             statements_text: text(Shape::Crmsh),
             words,
             has_findings: false,
         })
+    }
+
+    pub(crate) fn is_in_file(&self, file: FileId) -> bool {
+        self.steps.first().is_some_and(|step| step.span().file == file)
     }
 
     /// Leaves out what stands before a place.
@@ -170,12 +173,6 @@ impl Script {
         }
         editor.finish()
     }
-}
-
-/// The names that follow a `$` anywhere.
-fn used_variables(text: &str) -> FxHashSet<&str> {
-    let afters = text.split('$').skip(1).map(|after| after.trim_start_matches(['{', '(']));
-    afters.map(|after| &after[..name_length(after)]).collect()
 }
 
 fn run_command(editor: &mut Editor<'_>, command: &Command, used: &FxHashSet<&str>) {

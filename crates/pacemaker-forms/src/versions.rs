@@ -72,7 +72,7 @@ fn form_of(file: &Configuration) -> Option<Form> {
         statements.is_ok_and(|all| all.iter().all(|it| Typed::at(&file.typed, it.span).is_some()))
     };
     let is_listing = file.texts.iter().any(|(shape, source)| match shape {
-        Shape::PcsCommands => false,
+        Shape::PacemakerCommands => false,
         Shape::Crmsh => file.typed.is_empty() || !is_all_typed(source),
         _ => true,
     });

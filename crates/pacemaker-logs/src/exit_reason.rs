@@ -46,6 +46,7 @@ impl fmt::Display for ExitReason {
 /// In order.
 #[rustfmt::skip]
 const COMMON_WORDS: &[&str] = &[
+    "[findif]",
     "a", "able", "abort", "aborted", "access", "accessible", "activate", "activated", "activation", "active", "add",
     "address", "after", "again", "agent", "alive", "all", "allowed", "already", "an", "and", "answer", "any", "appears",
     "are", "array", "as", "assign", "assigned", "at", "attach", "attempt", "available", "back", "backing", "bad", "be",

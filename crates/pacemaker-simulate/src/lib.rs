@@ -3,7 +3,7 @@
 //!
 //! A what-if is the same scheduler on an edited CIB. This crate never places a resource itself.
 
-mod absences;
+pub mod absences;
 pub mod agents;
 pub mod analysis;
 mod edit;

@@ -58,11 +58,10 @@ impl Situation {
     }
 
     fn believing_the_status(mut self) -> Result<Situation, Diagnostic> {
-        if !self.cib.status.shown.resources.is_empty()
-            && let Some(absences) = absences::unexplained(&self.analyse()?)?
-        {
+        if !self.cib.status.shown.resources.is_empty() {
+            let absences = absences::unexplained(&self.analyse()?)?;
             Arc::make_mut(&mut self.cib).status.shown.absences = absences.places;
-            self.notices.push(absences.warning);
+            self.notices.extend(absences.warnings);
         }
         Ok(self)
     }

@@ -65,7 +65,8 @@ findings! {
     /// A member of an archive is cut short, damaged or too large. All others are read.
     "unreadable-member" => "Copy the archive again, or make a new one.",
 
-    /// An element, an attribute or some text is in no schema from 1.0 to 4.0, and is not read.
+    /// An element, an attribute or some text is in no schema from 1.0 to 4.0, and is not read. Or a part of a guide is
+    /// not: abridged XML, XML in the arguments of `sed`, or one of several playbooks.
     "unread-part" => "Check its spelling and its place.",
 
     /// A line in or beside line-by-line text is not read.
@@ -95,6 +96,12 @@ findings! {
     /// Ansible's role ignores this variable, key or set of attributes.
     "role-ignores" => "Check its spelling.",
 
+    /// A command stops or fences a node, and no later command or status tells what became of it.
+    "node-taken-down" => "Add the what-if `--shutdown` or `--crash`.",
+
+    /// pcs would refuse this item of Ansible's role, so the role would fail before it pushes anything.
+    "role-refused" => "Mend or remove it.",
+
     /// Only status output tells of these resources, so their constraints and options are not known.
     "status-alone" => "Add the configuration.",
 
@@ -104,6 +111,13 @@ findings! {
     /// Status output shows a resource stopped, and nothing in the input says why. Unless the whole configuration is
     /// given, it is taken to stay so.
     "stopped-unexplained" => "Give the output of `cibadmin -Q`.",
+
+    /// Status output shows a resource stopped on a node where it has failed, and does not show the option that keeps it
+    /// away after that.
+    "stopped-after-failure" => "Mend the cause of the failure, and clean the resource up.",
+
+    /// Status output lists a failed operation.
+    "failure-listed" => "Read the agent's exit reason on that line, or its log.",
 
     /// The state is as if fencing were on with no device, and the input does not show the option.
     "fencing-likely" => "Run `crm_attribute --query --name stonith-enabled`.",

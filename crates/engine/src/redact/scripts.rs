@@ -21,7 +21,10 @@ pub(super) fn written_out(text: String) -> String {
     let (sources, dialect): (Vec<Source>, Dialect) = match (!is_markup).then(|| input::load(&[&text])) {
         Some(Ok(Input::Pacemaker(input))) => {
             let texts = input.configurations.into_iter().flat_map(|configuration| configuration.texts);
-            (texts.filter(|(shape, _)| *shape == Shape::PcsCommands).map(|(_, source)| source).collect(), Dialect::Pcs)
+            (
+                texts.filter(|(shape, _)| *shape == Shape::PacemakerCommands).map(|(_, source)| source).collect(),
+                Dialect::Pcs,
+            )
         }
         Some(Ok(Input::Swarm(sources, _))) => (
             sources.into_iter().filter(|it| swarm::read::shape(it) == Shape::DockerCommands).collect(),

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use input::Source;
+use input::status::exit_reason;
 use pacemaker_forms::{StatusLine, status_lines};
 
 use super::edits::Edits;
@@ -59,18 +60,4 @@ fn description(line: &str) -> Option<Range<usize>> {
     let start = line[from..].match_indices('(').map(|(at, _)| from + at + 1).find(|at| !is_remark(at))?;
     let closed = line.trim_end_matches(':').strip_suffix(')').unwrap_or(line);
     Some(start..closed.len())
-}
-
-/// What stands between the outcome of a failure and its time, without the marks around it.
-fn exit_reason(line: &str) -> Option<Range<usize>> {
-    const DAYS: [&str; 7] = ["Mon ", "Tue ", "Wed ", "Thu ", "Fri ", "Sat ", "Sun "];
-    let after = |mark: &str| line.find(mark).map(|at| at + mark.len());
-    let outcome = after(" could not be executed (").and_then(|at| Some(at + line[at..].find([':', ')'])? + 1));
-    let returned = after(" returned '").and_then(|at| Some(at + line[at..].find('\'')? + 1));
-    let start = [after("exitreason="), outcome, returned].into_iter().flatten().min()?;
-    let time = line.rfind(" at ").filter(|&at| DAYS.iter().any(|day| line[at + " at ".len()..].starts_with(day)));
-    let end = line.rfind(", last-rc-change=").or(time).filter(|&end| end >= start).unwrap_or(line.len());
-    let reason = line[start..end].trim_start_matches([' ', '(', '\'']);
-    let start = end - reason.len();
-    Some(start..start + reason.trim_end_matches([',', ')', '\'']).len())
 }

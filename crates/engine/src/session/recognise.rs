@@ -20,7 +20,7 @@ pub fn recognise(text: &str) -> Content {
     let is_status =
         |element: &Element| input::is_status_document(element) || matches!(&*element.name, "status" | "node_state");
     let has_configuration = !parts.elements.iter().all(is_status);
-    if has_configuration || has(&[Shape::Crmsh, Shape::PcsConfig, Shape::PcsCommands, Shape::Role]) {
+    if has_configuration || has(&[Shape::Crmsh, Shape::PcsConfig, Shape::PacemakerCommands, Shape::Role]) {
         return Content::Configuration;
     }
     if has(&[Shape::Scores]) {

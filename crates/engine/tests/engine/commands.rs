@@ -168,3 +168,37 @@ fn meta_after_the_word_for_a_clone_is_named() {
     assert_eq!(found(create, "meta-misses-clone"), ["clone-max=2"]);
     assert_eq!(whole(&format!("{create} --future")), whole(&create.replace(" meta", "")));
 }
+
+/// Each was tried with pcs 0.11.5.
+#[test]
+fn what_pcs_finds_wrong_with_an_item_puts_the_answer_in_doubt() {
+    for command in [
+        "pcs constraint order a then b kind=Strict",
+        "pcs constraint order a then b symmetrical=maybe",
+        "pcs constraint order set a b setoptions score=5",
+        "pcs constraint location add 1st a n1 10",
+        "pcs constraint location add l a n1 10 resource-discovery=sometimes",
+        "pcs constraint ticket add t a loss-policy=panic",
+        "pcs resource create c/d ocf:pacemaker:Dummy",
+        "pcs resource create c ocf::pacemaker:Dummy",
+        "pcs resource create c Stateful op monitor interval=10s role=Promoted op monitor interval=10 role=Unpromoted",
+        "pcs resource create c Dummy op monitor interval=10s on-fail=panic",
+    ] {
+        let text = format!("{START}{command}\n");
+        assert_eq!((doubts(&text), whole(&text)), (vec![command], whole(START)));
+    }
+    for command in ["pcs resource create c Dummy op monitor depth=0", "pcs resource create c Dummy meta remote-node=r"]
+    {
+        let [plain, forced] = ["", " --force"].map(|flag| format!("{START}{command}{flag}\n"));
+        assert_eq!((doubts(&plain), doubts(&forced)), (vec![command], vec![]));
+        assert_eq!(whole(&plain), whole(&forced));
+    }
+}
+
+#[test]
+fn a_score_that_goes_round_a_loop_is_traced_to_its_location() {
+    let script = "primitive a Dummy\nprimitive b Dummy\nprimitive c Dummy\ngroup g a b c\n\
+        colocation together inf: a b c\nlocation home g 60: ash\n";
+    let explanation = open(&[script], "3.0").explain("c", None).unwrap();
+    assert!(explanation.headline.contains("home"), "{explanation:?}");
+}

@@ -37,7 +37,7 @@ pub fn pcs_config(bytes: &[u8]) {
 }
 
 pub fn pcs_commands(bytes: &[u8]) {
-    text_form(Shape::PcsCommands, bytes);
+    text_form(Shape::PacemakerCommands, bytes);
 }
 
 /// One reader by itself, so that it also meets text that would not be recognised as its form.

@@ -15,6 +15,7 @@ mod fencer;
 mod fixes;
 mod forms;
 mod fuzzing;
+mod guides;
 mod lint;
 mod names;
 mod offers;

@@ -161,3 +161,60 @@ fn commands_of_crmsh_take_the_advised_operations_and_its_listing_does_not() {
     let tells_of_start = |differences: &[String]| differences.iter().any(|it| it.contains("start"));
     assert!(tells_of_start(&by_crm) && !tells_of_start(&by_pcs), "{by_crm:?} {by_pcs:?}");
 }
+
+/// Each was tried with pcs 0.11.5.
+#[test]
+fn what_pcs_refuses_makes_the_role_fail() {
+    let play = |more: &str, primitive: &str| {
+        format!(
+            "ha_cluster_resource_primitives:\n- {{id: a, agent: 'lsb:a'}}\n- {{id: b, agent: 'lsb:b'}}\n\
+             - {{id: c, agent: 'lsb:c'}}\n- {{id: f, agent: 'stonith:fence_xvm'}}\n{primitive}\n\
+             ha_cluster_resource_groups: [{{id: g, resource_ids: [a, b]}}]\n{more}\n"
+        )
+    };
+    let refusals = |text: &str| -> Vec<String> {
+        let notices = open_with(&[text], &[]).unwrap().notices().unwrap();
+        notices.into_iter().filter(|it| it.code == "role-refused").map(|it| it.message).collect()
+    };
+    let order = |first: &str, then: &str, rest: &str| {
+        format!(
+            "ha_cluster_constraints_order:\n- {{resource_first: {{id: {first}}}, resource_then: {{id: {then}}}{rest}}}"
+        )
+    };
+    let clone = |id: &str, rest: &str| format!("ha_cluster_resource_clones: [{{resource_id: {id}{rest}}}]\n");
+    assert_eq!(refusals(&play(&(clone("c", "") + &order("g", "c-clone", "")), "")), [""; 0]);
+    assert_eq!(refusals(&play(&order("g", "c", ", options: [{name: kind, value: '{{ kind }}'}]"), "")), [""; 0]);
+    for (more, primitive, reason) in [
+        (order("a", "b", ""), "", "`g` orders its own members"),
+        ("ha_cluster_constraints_order: [{resource_sets: [{resource_ids: [c, a, b]}]}]".into(), "", "own members"),
+        (clone("c", "") + &order("g", "c", ""), "", "`c` is inside `c-clone`"),
+        (order("g", "d", ""), "", "no resource `d`"),
+        (order("g", "c", ", id: a"), "", "`a` exists already"),
+        (order("g", "c", ", options: [{name: kind, value: strict}]"), "", "`kind` has no such value"),
+        (order("g", "c", "") + "\n- {resource_first: {id: g}, resource_then: {id: c}}", "", "it repeats"),
+        (clone("d", ""), "", "no resource `d`"),
+        (clone("f", ""), "", "clones a fence device"),
+        (clone("c", ", promotable: true"), "", "cannot be promoted"),
+        (String::new(), "- {id: 1d, agent: 'lsb:d'}", "an id must begin"),
+        (String::new(), "- {id: d, agent: 'ocf::heartbeat:Dummy'}", "ocf:PROVIDER:TYPE"),
+        (
+            String::new(),
+            "- {id: d, agent: 'lsb:d', operations: [{action: monitor}, {action: monitor}]}",
+            "same interval",
+        ),
+    ] {
+        let text = play(&more, primitive);
+        assert!(matches!(&refusals(&text)[..], [only] if only.contains(reason)), "{:?}\n{text}", refusals(&text));
+        assert!(open_with(&[&text], &[]).unwrap().doubt().is_some());
+    }
+}
+
+#[test]
+fn a_later_location_for_the_same_node_replaces_the_earlier() {
+    let location =
+        |score: u8| format!("- {{resource: {{id: a}}, node: ash, options: [{{name: score, value: {score}}}]}}\n");
+    let [first, second] = [location(5), location(7)];
+    let play = "ha_cluster_resource_primitives: [{id: a, agent: 'lsb:a'}, {id: f, agent: 'stonith:fence_xvm'}]\n\
+        ha_cluster_constraints_location:\n";
+    assert_eq!(scores(&[&format!("{play}{first}{second}")], &[]), scores(&[&format!("{play}{second}")], &[]));
+}

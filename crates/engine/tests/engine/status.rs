@@ -357,3 +357,88 @@ fn the_errors_that_pcs_passes_on_are_not_wrapped_lines() {
         assert!(!codes(&[&text]).contains(&"wrapped-line".to_owned()), "{severity}");
     }
 }
+
+fn findings(text: &str) -> Vec<(String, String)> {
+    open(&[text]).check().unwrap().into_iter().map(|finding| (finding.code.to_string(), finding.message)).collect()
+}
+
+/// The headline and all the evidence.
+fn told(text: &str, resource: &str) -> String {
+    format!("{:?}", open(&[text]).explain(resource, None).unwrap())
+}
+
+#[test]
+fn a_listed_failure_is_the_likely_reason_that_an_instance_is_stopped() {
+    let resources = format!("{FENCE} Clone Set: webs [web]\n     Started: [ ash ]\n     Stopped: [ fir ]\n");
+    let text =
+        status(&resources, "Failed Actions:\n* web_monitor_9000 on fir 'not running' (7): call=9, status=complete\n");
+    says(&text, "webs", Some("fir"), "the monitor of web on fir failed with \"not running\", which most likely");
+    let codes = codes(&[&text]);
+    assert!(codes.contains(&"stopped-after-failure".into()) && !codes.contains(&"stopped-unexplained".into()));
+}
+
+#[test]
+fn the_common_words_of_an_exit_reason_are_shown() {
+    for failure in [
+        "* web_start_0 on fir 'unknown error' (1): call=9, status=complete, exitreason='Could not mount s3cret',",
+        "  * web start on fir returned 'error' (Could not mount s3cret) at Mon Jun  3 08:50:12 2024 after 40ms",
+    ] {
+        let text = status(&format!("{FENCE} web\t(lsb:web):\tStopped\n"), &format!("Failed Actions:\n{failure}\n"));
+        for answer in [told(&text, "web"), format!("{:?}", findings(&text))] {
+            assert!(answer.contains("could not mount ...") && !answer.contains("s3cret"), "{answer}");
+        }
+    }
+}
+
+#[test]
+fn what_a_status_cannot_show_is_not_asserted() {
+    let has_race = |text: &str| findings(text).iter().any(|(code, _)| code == "fence-race");
+    assert!(!has_race(&status(FENCE, "")));
+    assert!(has_race(&status(FENCE, "$ pcs stonith create fence fence_xvm\n")));
+
+    let unpromoted = status(&format!("{FENCE} Master/Slave Set: dbs [db]\n     Slaves: [ ash fir ]\n"), "");
+    says(&unpromoted, "dbs", None, "is taken to have a negative promotion score on ash, as its agent has probably not");
+
+    let failed = status(&format!("{FENCE} web\t(lsb:web):\tStopped\n"), "* web_start_0 on fir 'error' (1): call=9\n");
+    let evidence = told(&failed, "web");
+    assert!(evidence.contains("is taken to be INFINITY") && evidence.contains("Unless it has a failure-timeout"));
+
+    let blocked = told(&status(&format!("{FENCE} web\t(lsb:web):\tFAILED fir (blocked)\n"), ""), "web");
+    assert!(blocked.contains("web has failed on fir") && !blocked.contains("on-fail=block"), "{blocked}");
+}
+
+#[test]
+fn an_unclean_node_has_left_only_if_the_cluster_has_run() {
+    let headline = |state: &str| {
+        let text = status(&format!(" fence\t(stonith:fence_xvm):\t{state}\n"), "")
+            .replace("Online: [ ash fir ]", "Node fir: UNCLEAN (offline)\nOnline: [ ash ]");
+        open(&[&text]).explain("fir", None).unwrap().headline
+    };
+    assert!(headline("Started ash").contains("left the cluster unexpectedly"), "{}", headline("Started ash"));
+    assert!(headline("Stopped").contains("probably not been seen"), "{}", headline("Stopped"));
+}
+
+#[test]
+fn the_brief_layout_is_read_inside_a_cloned_group() {
+    let cluster = "node ash\nnode fir\nprimitive a Dummy\nprimitive b Dummy\ngroup g a b\nclone gs g\nproperty stonith-enabled=false\n";
+    let text = status(
+        " Clone Set: gs [g]\n     Resource Group: g:0\n         2/2\t(ocf::heartbeat:Dummy):\tActive ash\n     \
+         Resource Group: g:1\n         2/2\t(ocf::heartbeat:Dummy):\tActive fir\n",
+        "",
+    );
+    assert_eq!((actions(&[cluster, &text]).len(), open(&[cluster, &text]).doubt()), (0, None));
+    assert_eq!(actions(&[cluster, &text.replacen("2/2", "1/2", 1)]), ["Start b:0 ash"]);
+    assert_eq!(open(&[&text]).inventory().unwrap().resources, ["gs", "g", "Dummy-1", "Dummy-2"]);
+}
+
+#[test]
+fn commands_before_a_status_apply_to_what_only_it_names() {
+    let commands = "$ pcs resource update web fstype=gfs2\n$ pcs resource clone web\n\
+        $ pcs resource meta ip resource-stickiness=77\n$ pcs status\n";
+    let resources =
+        format!("{FENCE} ip\t(lsb:ip):\tStarted fir\n Clone Set: web-clone [web]\n     Started: [ ash fir ]\n");
+    let text = format!("{commands}{}", status(&resources, ""));
+    assert!(!codes(&[&text]).contains(&"unread-line".to_owned()));
+    assert!(scores(&[&text]).contains("ip allocation score on fir: 77"));
+    assert_eq!(actions(&[&text]), [""; 0]);
+}

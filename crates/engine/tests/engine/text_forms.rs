@@ -382,7 +382,7 @@ fn commands_may_take_away_members_and_operations() {
         let text = format!("{start}{detour}");
         assert_eq!((whole(&text), found(&text, "unread-line")), (whole(&format!("{start}{direct}")), vec![]));
     }
-    assert_eq!(found(&format!("{start}pcs cluster stop hazel"), "unread-line").len(), 1);
+    assert_eq!(found(&format!("{start}pcs cluster stop hazel"), "node-taken-down").len(), 1);
 }
 
 #[test]

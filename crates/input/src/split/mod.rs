@@ -2,6 +2,7 @@
 
 mod hash;
 mod json;
+mod oddity;
 mod script;
 mod stretch;
 mod xml;
@@ -14,11 +15,14 @@ use base::limits;
 use base::span::{FileId, Span};
 
 use self::hash::Hash;
+use self::oddity::Oddity;
 use self::script::Script;
 use crate::element::Element;
 use crate::environment;
 use crate::margin::{Line, LineKind, Lines};
+use crate::prose::{Prose, Surroundings};
 use crate::role;
+use crate::script_line::is_tool;
 use crate::shape::{self, Shape};
 use crate::xml::Parser;
 
@@ -29,15 +33,17 @@ pub struct Parts {
     /// The top-level XML elements.
     pub elements: Vec<Element>,
     pub stretches: Vec<Stretch>,
-    /// The first lines that are neither content, nor a fence, a comment or a command that changes nothing.
-    pub prose: Vec<Span>,
+    /// The lines that are neither content, nor a fence, a comment or a command that changes nothing.
+    pub(crate) prose: Prose,
+    /// Warnings of the parts that are passed over.
+    pub(crate) unread: Vec<Diagnostic>,
     /// The first comments that hold a command which would change the cluster.
     pub commented: Vec<Span>,
     /// The first text between the tags of an element.
     pub stray: Option<Span>,
 }
 
-const PROSE_KEPT: usize = 50;
+const COMMENTS_KEPT: usize = 50;
 
 /// Whose the YAML in a text is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,14 +86,19 @@ fn split_after(lines_read: usize, yaml: YamlOwner, text: &str, file: FileId) -> 
         hash: Hash::survey(text, lines),
         script: Script::survey(text, lines),
         uses_sbd_variables: text.contains("$SBD_") || text.contains("${SBD_"),
+        oddities: Vec::new(),
+        surroundings: Surroundings::AmongStatements,
     };
     let mut at = 0;
     while let Some(line) = splitter.line(at) {
         splitter.script.follow(line, !splitter.hash.is_comment_at(line.start));
-        at = if line.content.is_empty() { line.next } else { splitter.take(line)? };
+        if line.role != LineKind::Text && splitter.is_pacemakers() {
+            splitter.surroundings = Surroundings::Apart;
+        }
+        at = if line.content.is_empty() { line.next } else { splitter.take_or_pass_over(line)? };
     }
     limits::TEXT_LINES.check(splitter.lines_read.get(), Span::new(file, at..at))?;
-    Ok(Parts { stray: splitter.xml.stray_text(), ..splitter.parts })
+    splitter.finish()
 }
 
 /// The text with mail quoting and line numbers blanked.
@@ -114,6 +125,9 @@ struct Splitter<'a> {
     yaml: YamlOwner,
     script: Script<'a>,
     uses_sbd_variables: bool,
+    oddities: Vec<Oddity>,
+    /// That of the line being read.
+    surroundings: Surroundings,
 }
 
 impl<'a> Splitter<'a> {
@@ -149,6 +163,12 @@ impl<'a> Splitter<'a> {
         {
             return self.stretch(shape, Line { from: bytes.end - command.len(), content: command, ..line });
         }
+        if self.is_pacemakers()
+            && self.begun_by(line).is_none()
+            && let Some(end) = self.quoted_markup(line)
+        {
+            return Ok(end);
+        }
         // On one line, a command's XML or JSON may follow it.
         let is_chatter = self.is_chatter(line);
         if is_chatter && !words.contains('<') && json::after_prose(words).is_none() {
@@ -175,9 +195,13 @@ impl<'a> Splitter<'a> {
             LineKind::Text if !self.script.is_in_output => words.contains(char::is_alphanumeric),
             _ => shape::holds_change(words),
         };
-        let unread = if is_prose { &mut self.parts.prose } else { &mut self.parts.commented };
-        if (is_prose || after_hash.is_some()) && unread.len() < PROSE_KEPT {
-            unread.push(Span::new(self.file, bytes));
+        if is_prose {
+            self.parts.prose.add(words, Span::new(self.file, bytes), self.surroundings);
+            if self.is_pacemakers() && crate::line::is_sentence(words) {
+                self.surroundings = Surroundings::Apart;
+            }
+        } else if after_hash.is_some() && self.parts.commented.len() < COMMENTS_KEPT {
+            self.parts.commented.push(Span::new(self.file, bytes));
         }
         Ok(line.next)
     }
@@ -254,6 +278,13 @@ impl<'a> Splitter<'a> {
     fn keep(&mut self, stretch: Stretch) -> Result<(), Diagnostic> {
         let span = stretch.span(self.file);
         self.script.is_in_output = false;
+        let runs_tool = || self.text[stretch.bytes.clone()].split_whitespace().any(is_tool);
+        if stretch.shape.is_statements()
+            && stretch.is_plain(self.text)
+            && (stretch.shape != Shape::PacemakerCommands || runs_tool())
+        {
+            self.surroundings = Surroundings::AmongStatements;
+        }
         self.parts.stretches.push(stretch);
         limits::PARTS.check(self.parts.stretches.len(), span)
     }

@@ -7,10 +7,14 @@ use base::diagnostic::Diagnostic;
 use base::limits;
 use base::span::Span;
 use base::words::{is_among, prefix};
+use rustc_hash::FxHashSet;
 
-use super::{PROSE_KEPT, Splitter, Stretch};
+use super::{Splitter, Stretch};
 use crate::margin::{Line, LineKind, Lines};
-use crate::script_line::{document_opened_by, function_defined_by, is_chores, is_syntax, tool_commands};
+use crate::prose::Surroundings;
+use crate::script_line::{
+    document_opened_by, function_defined_by, is_chores, is_syntax, tool_commands, used_variables,
+};
 use crate::shape::{self, Shape};
 use crate::{cut_short, tools};
 
@@ -25,7 +29,9 @@ const HEDGES: &[&str] = &[
 pub(super) struct Script<'a> {
     /// Whose commands it runs, if it is one.
     shape: Option<Shape>,
+    has_primitive: bool,
     functions: BTreeSet<&'a str>,
+    used_variables: FxHashSet<&'a str>,
     /// The offset of the line that ends a here-document which is read as a form of its own.
     document_end: Option<usize>,
     /// The last command at a prompt was a chore, so what follows is its output.
@@ -33,8 +39,8 @@ pub(super) struct Script<'a> {
 }
 
 impl<'a> Script<'a> {
-    pub(super) fn survey(text: &str, lines: Lines<'a>) -> Script<'a> {
-        let mut script = Script::default();
+    pub(super) fn survey(text: &'a str, lines: Lines<'a>) -> Script<'a> {
+        let mut script = Script { has_primitive: text.contains("primitive "), ..Script::default() };
         if !["pcs", "crm", "cibadmin", "docker"].iter().any(|tool| text.contains(tool)) {
             return script;
         }
@@ -44,6 +50,9 @@ impl<'a> Script<'a> {
             if script.shape.is_none() {
                 script.shape = inline_commands(words).map(|bytes| &words[bytes]).chain([words]).find_map(shape_of);
             }
+        }
+        if script.shape == Some(Shape::PacemakerCommands) {
+            script.used_variables = used_variables(text);
         }
         script
     }
@@ -80,7 +89,8 @@ fn shape_of(words: &str) -> Option<Shape> {
                 .then_some(Shape::DockerCommands);
         }
         let is_change = tools::is_change(command) || !value.is_empty() || command == "crm";
-        (is_change || (command.starts_with("crm ") && tools::is_preparation(command))).then_some(Shape::PcsCommands)
+        (is_change || (command.starts_with("crm ") && tools::is_preparation(command)))
+            .then_some(Shape::PacemakerCommands)
     })
 }
 
@@ -113,6 +123,19 @@ fn inline_commands(line: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 impl<'a> Splitter<'a> {
+    /// Whether the file runs Pacemaker's tools, or has statements of crmsh.
+    pub(super) fn is_pacemakers(&self) -> bool {
+        self.script.shape.map_or(self.script.has_primitive, |shape| shape == Shape::PacemakerCommands)
+    }
+
+    /// Whether this is a line such as `wal_level=replica` or a lone brace, from a file of another program that a guide quotes.
+    fn is_foreign_setting(&self, words: &str) -> bool {
+        let name = words.split('=').next().unwrap_or_default();
+        let is_unused = crate::line::is_assignment(words) && !self.script.used_variables.contains(name);
+        let is_brace = is_among(words, &["{", "}"]) && self.script.functions.is_empty();
+        self.surroundings == Surroundings::Apart && (is_unused || is_brace) && tool_commands(words).next().is_none()
+    }
+
     /// Takes a line that only the script around it explains, and gives the offset after it.
     pub(super) fn script_line(&mut self, line: Line<'a>) -> Result<Option<usize>, Diagnostic> {
         if self.script.document_end == Some(line.start) {
@@ -139,7 +162,7 @@ impl<'a> Splitter<'a> {
         if let Some(end) = self.here_document(shape, line)? {
             return Ok(Some(end));
         }
-        if let Some(end) = self.after_drbd_section(line).filter(|_| shape == Shape::PcsCommands) {
+        if let Some(end) = self.after_drbd_section(line).filter(|_| shape == Shape::PacemakerCommands) {
             return Ok(Some(end));
         }
         let is_in_prompt = self.text[line.start..line.from].contains('`');
@@ -152,6 +175,7 @@ impl<'a> Splitter<'a> {
         let feeds_crm = words.contains('|') && tool_commands(words).any(|command| command.trim_end() == "crm");
         if Shape::begun_by(words).is_none()
             && (feeds_crm || self.script.holds(words))
+            && !self.is_foreign_setting(words)
             && !self.opens_json(line)
             && !self.opens_environment(line)
         {
@@ -181,16 +205,25 @@ impl<'a> Splitter<'a> {
         let words = line.words();
         let is_script = || self.script.holds(words) || shape::is_change(words);
         match within {
-            Shape::PcsCommands | Shape::DockerCommands if words.starts_with('#') => false,
-            Shape::PcsCommands | Shape::DockerCommands => {
+            Shape::PacemakerCommands | Shape::DockerCommands if words.starts_with('#') => false,
+            Shape::PacemakerCommands | Shape::DockerCommands => {
                 let is_marked = || inline_commands(prefix(words, limits::NAME.most)).next().is_some();
-                let is_prose = || (within == Shape::PcsCommands && crate::line::is_sentence(words)) || is_marked();
+                let is_prose =
+                    || (within == Shape::PacemakerCommands && crate::line::is_sentence(words)) || is_marked();
                 document_opened_by(words).is_some()
                     || self.opens_environment(line)
                     || (!is_script() && (is_prose() || words.ends_with(" {")))
             }
             Shape::Crmsh => {
-                self.script.document_end == Some(line.start) || shape::is_change(words) || words.ends_with(" {")
+                let first = words.split(' ').next().unwrap_or_default().to_ascii_lowercase();
+                let is_rule = words.len() > 3 && words.bytes().all(|byte| matches!(byte, b'-' | b'=' | b'~'));
+                let is_prose =
+                    line.indent() == 0 && crate::line::is_sentence(words) && !shape::begins_crmsh_line(&first);
+                self.script.document_end == Some(line.start)
+                    || shape::is_change(words)
+                    || words.ends_with(" {")
+                    || is_rule
+                    || is_prose
             }
             _ => self.script.document_end == Some(line.start),
         }
@@ -207,7 +240,7 @@ impl<'a> Splitter<'a> {
         let is_command = is_chores(first.words()) || tool_commands(first.words()).next().is_some();
         let Some(last) = self.lines_from(opener.next).find(|line| line.words() == last_word) else {
             let span = Span::new(self.file, opener.bytes());
-            return if is_command && shape == Shape::PcsCommands {
+            return if is_command && shape == Shape::PacemakerCommands {
                 Err(cut_short(span, "its here-document never ends"))
             } else {
                 Ok(None)
@@ -216,7 +249,7 @@ impl<'a> Splitter<'a> {
         let body = self.lines_from(opener.next).take_while(|line| line.start < last.start);
         let is_other_form =
             body.filter(|line| !line.content.is_empty() && !line.words().starts_with('#')).take(1).any(|line| {
-                let is_script = |form| matches!(form, Shape::Crmsh | Shape::PcsCommands | Shape::DockerCommands);
+                let is_script = |form| matches!(form, Shape::Crmsh | Shape::PacemakerCommands | Shape::DockerCommands);
                 line.words().starts_with("<?xml")
                     || self.opens_environment(line)
                     || self.first_tag(line.bytes()).is_ok_and(|tag| tag.is_some() && line.words().starts_with('<'))
@@ -247,13 +280,14 @@ impl<'a> Splitter<'a> {
         let mut prose = whole.split('`').step_by(2).flat_map(str::split_whitespace);
         let is_hedge = |word: &str| is_among(&word.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase(), HEDGES);
         if whole.contains('`') && prose.any(is_hedge) {
-            let room = PROSE_KEPT.saturating_sub(self.parts.prose.len());
-            let spans = commands.iter().map(|bytes| Span::new(self.file, start + bytes.start..start + bytes.end));
-            self.parts.prose.extend(spans.take(room));
+            for bytes in commands {
+                let span = Span::new(self.file, start + bytes.start..start + bytes.end);
+                self.parts.prose.add(&whole[bytes], span, Surroundings::AmongStatements);
+            }
             return Ok(Some(line.next));
         }
         for bytes in commands {
-            let shape = shape_of(&whole[bytes.clone()]).unwrap_or(Shape::PcsCommands);
+            let shape = shape_of(&whole[bytes.clone()]).unwrap_or(Shape::PacemakerCommands);
             let bytes = start + bytes.start..start + bytes.end;
             if whole.ends_with('\\') && bytes.end == line.bytes().end {
                 let item = Line { from: bytes.start, content: &self.text[bytes], ..line };

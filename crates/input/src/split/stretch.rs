@@ -43,11 +43,36 @@ impl Stretch {
             Shape::Json => &["\"ID\"", "\"Spec\"", "\"Mountpoint\""],
             Shape::DockerPretty => &["Hostname:", "Service Mode:"],
             Shape::DockerLabels => &["docker"],
-            Shape::Constraints => &["node.", "engine."],
+            Shape::Constraints => {
+                &["node.id", "node.ip", "node.hostname", "node.role", "node.platform", "node.label", "engine.label"]
+            }
             Shape::DockerCommands => &["docker"],
             _ => return true,
         };
         marks.iter().any(|mark| text[self.bytes.clone()].contains(mark))
+    }
+
+    /// Whether it plainly tells what a Pacemaker cluster runs.
+    pub(crate) fn tells_of_resources(&self, text: &str) -> bool {
+        self.shape.is_pacemaker() && self.shape != Shape::Environment && self.is_plain(text)
+    }
+
+    /// Whether nothing but a swarm has such a text. A guide to Pacemaker may quote Compose files and other tables.
+    pub(crate) fn is_surely_swarms(&self, text: &str) -> bool {
+        let marks: &[&str] = match self.shape {
+            Shape::Yaml => &["deploy:"],
+            Shape::Json => &["\"Spec\""],
+            Shape::DockerPretty => &["Availability:", "Service Mode:"],
+            Shape::DockerTable => &["AVAILABILITY", "REPLICAS", "DESIRED STATE"],
+            _ => return self.shape.is_swarm() && self.is_plain(text),
+        };
+        marks.iter().any(|mark| text[self.bytes.clone()].contains(mark))
+    }
+
+    /// Its lines that are not blank, without their margins.
+    pub(crate) fn lines<'a>(&self, lines: Lines<'a>) -> impl Iterator<Item = Line<'a>> {
+        let end = self.bytes.end;
+        lines.starting_at(self.line).take_while(move |line| line.start < end).filter(|line| !line.content.is_empty())
     }
 
     /// Adds this stretch of `text` to a stencil, without its margins.
@@ -81,7 +106,7 @@ impl<'a> Splitter<'a> {
     /// Takes the lines of one form, and gives the offset after them.
     pub(super) fn stretch(&mut self, shape: Shape, first: Line<'a>) -> Result<usize, Diagnostic> {
         let last = self.last_line(shape, first);
-        let bytes = first.bytes().start..last.bytes().end;
+        let mut bytes = first.bytes().start..last.bytes().end;
         if last.start == first.start {
             let span = Span::new(self.file, bytes.clone());
             limits::TEXT_BYTES.check(bytes.len(), span)?;
@@ -90,7 +115,11 @@ impl<'a> Splitter<'a> {
             }
         }
         if shape.is_statements() && last.content.ends_with('\\') && !last.words().starts_with('#') {
-            return Err(cut_short(Span::new(self.file, bytes.end - 1..bytes.end), "its last line ends in a backslash"));
+            let refusal =
+                cut_short(Span::new(self.file, bytes.end - 1..bytes.end), "its last line ends in a backslash");
+            let warning = self.warning(last.bytes(), "this line ends in a backslash, and nothing continues it");
+            self.note_oddity(refusal, Some(warning), last.next)?;
+            bytes.end = bytes.start + self.text[bytes.clone()].trim_end_matches(['\\', ' ', '\t']).len();
         }
         self.keep(Stretch { shape, bytes, role: first.role, line: first.start, margin: first.indent() })?;
         Ok(last.next)

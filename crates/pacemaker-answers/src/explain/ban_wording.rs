@@ -9,8 +9,10 @@ use pacemaker_cib::values::parse_integer;
 use pacemaker_scheduler::assign::CapacityShortfall;
 use pacemaker_scheduler::board::{Cause, FailureBan};
 use pacemaker_scheduler::constraints::{ColocationSource, NODE_NAME};
+use pacemaker_simulate::absences::last_failure;
 
 use super::Fact;
+use super::circumstances::exit_reason;
 use super::inquiry::{Inquiry, SharedObstacle};
 use super::obstacle::{Aim, Obstacle, ObstacleKind, aim_for};
 use super::rules::spell;
@@ -39,9 +41,7 @@ impl Inquiry<'_> {
             }
             Cause::Failure(id, ban) => {
                 let failure = &ex.before.failures[id];
-                // Agents put whole command lines there, so it is pointed to and not quoted.
-                let said =
-                    failure.exit_reason.as_ref().map(|_| Fact::new("The agent gave an exit reason.").at(failure.span));
+                let said = exit_reason(failure).map(|sentence| Fact::new(sentence).at(failure.span));
                 let fact = fact.stated().because(said);
                 if ban == FailureBan::FailedPromotion {
                     fact
@@ -61,18 +61,7 @@ impl Inquiry<'_> {
                 let text = ours(format!("other instances of {} take {}", ex.name(whole), ex.node_list(nodes)));
                 ex.node_limit(whole, text).stated()
             }
-            Cause::ShownStopped => {
-                let text =
-                    format!("The status shows {who} stopped {}, and nothing in the input says why.", ex.on(nodes));
-                let likely = "Likely causes are a location constraint, a colocation or an ordering with something that is \
-                    stopped, and a fail count. `cibadmin -Q` settles it.";
-                let gist = format!(
-                    "something that the input does not show keeps {} off {}",
-                    self.it(who),
-                    ex.node_list(nodes)
-                );
-                fact.saying(text).gist(gist).because([Fact::new(likely)])
-            }
+            Cause::ShownStopped => self.shown_stopped(shared, fact),
             Cause::ShutdownLock(_) => {
                 let until = ex.before.resources[resource].lock.zip(ex.cluster.options.shutdown_lock_limit_s);
                 let Some(at) = until.map(|(lock, limit)| lock.since.plus(limit + 1)) else { return fact.stated() };
@@ -81,6 +70,30 @@ impl Inquiry<'_> {
             }
             _ => fact.stated(),
         }
+    }
+
+    /// A failure on a node is the likely reason that the status shows it stopped there.
+    fn shown_stopped(&self, shared: &SharedObstacle, fact: Fact) -> Fact {
+        let (ex, who) = (self.ex, self.who(shared));
+        let failure = |&node: &NodeId| last_failure(&ex.analysis.schedule, shared.obstacle.resource, node);
+        let (failed, others): (Vec<NodeId>, Vec<NodeId>) = shared.nodes.iter().partition(|it| failure(it).is_some());
+        let likely = Fact::new(
+            "Likely causes are a location constraint, a colocation or an ordering with something that is stopped, and a \
+             fail count. `cibadmin -Q` settles it.",
+        );
+        let unknown = format!("The status shows {who} stopped {}, and nothing in the input says why.", ex.on(&others));
+        let Some(first) = failed.iter().find_map(failure) else {
+            let (it, nodes) = (self.it(who), ex.node_list(&others));
+            let gist = format!("something that the input does not show keeps {it} off {nodes}");
+            return fact.saying(unknown).gist(gist).because([likely]);
+        };
+        let rule = "A fail count at its migration-threshold, or an on-fail, would keep it away. The input does not show \
+            which, and `crm_mon -1rf` gives the counts.";
+        fact.saying(format!("The status shows {who} stopped {}, most likely for its failure there.", ex.on(&failed)))
+            .gist(format!("{}, which most likely keeps it off that node", ex.failed_operation(first).text))
+            .because(failed.iter().filter_map(failure).map(|failure| ex.failure_in_full(failure)))
+            .because([Fact::new(rule), ex.expiry(first.resource, first.node)])
+            .because((!others.is_empty()).then(|| Fact::new(unknown).because([likely])))
     }
 
     fn location_ban(&mut self, shared: &SharedObstacle, id: LocationId, fact: Fact) -> Fact {

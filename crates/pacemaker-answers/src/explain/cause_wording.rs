@@ -235,9 +235,12 @@ impl<'a> Explainer<'a> {
         let task =
             if failure.task == Task::Monitor && failure.interval_ms == 0 { "probe" } else { failure.task.name() };
         let (name, node) = (self.name(failure.resource), self.node_label(failure.node));
-        Fact::new(ours(format!("the {task} of {name} on {node} {}", how_it_failed(failure))))
-            .at(failure.span)
-            .undo(self.cleanup(failure.resource, failure.node))
+        let text = if self.cluster.cib.status.shown.failed.contains(&failure.span) {
+            format!("{name} has failed on {node}")
+        } else {
+            format!("the {task} of {name} on {node} {}", how_it_failed(failure))
+        };
+        Fact::new(ours(text)).at(failure.span).undo(self.cleanup(failure.resource, failure.node))
     }
 
     fn ticket(self, id: TicketRuleId) -> Fact {

@@ -8,7 +8,8 @@ use pacemaker_cib::cib::Task;
 use pacemaker_cib::coverage::Coverage;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::score::Score;
-use pacemaker_cib::shown::FENCING_QUERY;
+use pacemaker_cib::shown::{FENCING_QUERY, StateSource};
+use pacemaker_logs::ExitReason;
 use pacemaker_scheduler::assign::promotion_attribute;
 use pacemaker_scheduler::cluster::{AttributeTarget, Management, OnFail};
 use pacemaker_scheduler::state::{Blocked, FailRecord, Failure, Standby, Unavailable};
@@ -18,6 +19,16 @@ use super::names::holds;
 use super::{Explainer, Fact, Telling};
 use crate::fencing_words;
 use crate::phrase::ours;
+
+/// A sentence on the agent's exit reason. Agents put whole command lines there, so only its common words are quoted.
+pub(super) fn exit_reason(failure: &Failure) -> Option<String> {
+    let words = ExitReason::of(failure.exit_reason.as_ref()?);
+    Some(if words.says_anything() {
+        format!("The agent's exit reason, in full on that line, reads \"{words}\".")
+    } else {
+        "The agent's exit reason is on that line.".to_owned()
+    })
+}
 
 impl<'a> Explainer<'a> {
     /// Such as `alder and birch are in standby`. The place and the what-if are those of the first.
@@ -93,7 +104,10 @@ impl<'a> Explainer<'a> {
     /// The fail counts against the threshold, the failure behind them, and how long they last.
     pub(super) fn too_many_failures(self, failed: ResourceId, node: NodeId, mut fact: Fact) -> Fact {
         let records = self.fail_counts(failed, node);
-        let counts = words::list(records.iter().map(|it| format!("{} is {}", it.attribute, it.value.count)));
+        // One from a what-if has no place in the input.
+        let lacks_counts = self.cluster.cib.status.shown.source == StateSource::OutputWithoutCounts;
+        let is = |record: &FailRecord| if lacks_counts && !record.span.is_nowhere() { "is taken to be" } else { "is" };
+        let counts = words::list(records.iter().map(|it| format!("{} {} {}", it.attribute, is(it), it.value.count)));
         let mut threshold = self.meta(failed, "migration-threshold").text;
         if self.cluster.resources[failed].meta("migration-threshold").is_none() {
             threshold.push_str(" of INFINITY");
@@ -115,13 +129,30 @@ impl<'a> Explainer<'a> {
 
     pub(super) fn failure_in_full(self, failure: &Failure) -> Fact {
         let when = failure.at.filter(|at| at.0 > 0).map(|at| format!(" at {}", self.time(at))).unwrap_or_default();
-        let reason = if failure.exit_reason.is_some() { ", with an exit reason on record" } else { "" };
-        self.failed_operation(failure)
-            .followed_by(&when)
-            .followed_by(reason)
-            .stated()
-            .aside()
-            .because(self.modelled_failure(failure))
+        let fact = self.failed_operation(failure).followed_by(&when).stated().aside();
+        exit_reason(failure).into_iter().fold(fact, Fact::and).because(self.modelled_failure(failure))
+    }
+
+    /// As the message of a finding at its line.
+    pub(crate) fn listed_failure(self, failure: &Failure) -> String {
+        let said = match failure.exit_reason.as_deref().map(ExitReason::of) {
+            Some(words) if words.says_anything() => {
+                format!("; its exit reason, in full on this line, reads \"{words}\"")
+            }
+            Some(_) => "; its exit reason is on this line".to_owned(),
+            None => String::new(),
+        };
+        format!("{}{said}", self.failed_operation(failure).text)
+    }
+
+    /// Whether only status output tells of the resource, so that its options are not known.
+    fn is_unconfigured(self, resource: ResourceId) -> bool {
+        self.cluster.cib.status.shown.lacks_configuration_of(&self.cluster.resources[self.cluster.root(resource)].name)
+    }
+
+    /// Whether status output has no list of node attributes, and nothing else gives the instance a promotion score.
+    pub(super) fn is_score_unshown(self, instance: ResourceId, node: NodeId) -> bool {
+        self.cluster.cib.status.coverage == Coverage::NoAttributes && self.promotion_settings(instance, node).is_empty()
     }
 
     /// When the failures of a resource on a node stop counting.
@@ -135,6 +166,9 @@ impl<'a> Explainer<'a> {
                 Fact::new(format!("It lapses at {}, by {by}.", self.moment(at))).at(timeout.span).lapsing(at)
             }
             None if settings.failure_timeout_s.is_some() => Fact::new(format!("A cleanup ends it: {command}.")),
+            None if self.is_unconfigured(failed) => Fact::new(format!(
+                "Unless it has a failure-timeout, which the status does not show, it lasts until a cleanup: {command}."
+            )),
             None => Fact::new(format!("With no failure-timeout, it lasts until a cleanup: {command}.")),
         }
     }
@@ -183,6 +217,9 @@ impl<'a> Explainer<'a> {
                     let why = fencing_words::why_no_fencing(self.cluster);
                     self.failed_operation(failure).followed_by(&format!(", which blocks {name}, as {why}"))
                 }
+                Some(failure) if self.is_unconfigured(resource) => self
+                    .failed_operation(failure)
+                    .followed_by(&format!(", and the status shows {name} blocked by that")),
                 Some(failure) => self.failed_operation(failure).followed_by(", with on-fail=block"),
                 None => Fact::new(ours(format!("a failure has blocked {name}"))),
             },

@@ -139,8 +139,9 @@ impl Explainer<'_> {
         };
         let own = self.promotions(whole).filter(is_asked).take(MOST_NAMED).filter_map(|own| {
             let node = own.node?;
+            let is = if self.is_score_assumed(own.instance, node) { "is taken to be" } else { "is" };
             let text =
-                format!("The promotion score on {} is {}, and 0 would do.", self.node_label(node), own.score.score());
+                format!("The promotion score on {} {is} {}, and 0 would do.", self.node_label(node), own.score.score());
             Some(Fact::new(text).because(inquiry.term_facts(own.instance, node, own.score.steps())))
         });
         let reason = if promoted.len() > 1 {

@@ -71,14 +71,16 @@ impl<'a> Inquiry<'a> {
         against.sort_by_key(|term| term.amount);
         let causes: Vec<Fact> = against.iter().map(|&term| self.term(resource, node, term)).collect();
         let (it, on) = (self.it(who), self.on(&shared.nodes));
+        let has = if aim == Aim::Promote && ex.is_score_unshown(resource, node) { "is taken to have" } else { "has" };
         let text = match aim {
             Aim::Run if ex.is_last_resort(resource, node) => format!(
                 "{who} scores {score} on {label} only for the sake of others, so it can still go there if no other node is left."
             ),
             Aim::Run => format!("{who} scores {score} on {label}, and nothing runs where it scores below zero."),
-            Aim::Promote => format!("{who} has the promotion score {score} on {label}, and needs 0 or more."),
+            Aim::Promote => format!("{who} {has} the promotion score {score} on {label}, and needs 0 or more."),
         };
-        let scores = if aim == Aim::Run { format!("scores {score}") } else { "has a negative promotion score".into() };
+        let scores =
+            if aim == Aim::Run { format!("scores {score}") } else { format!("{has} a negative promotion score") };
         Fact::new(text).gist(format!("{it} {scores} {on}")).because(causes)
     }
 

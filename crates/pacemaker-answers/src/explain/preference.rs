@@ -5,7 +5,9 @@ use pacemaker_cib::cib::Constraint;
 use pacemaker_cib::ids::{LocationId, NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_cib::score::Score;
+use pacemaker_scheduler::constraints::Side;
 
+use super::cause_wording::cite;
 use super::contest::Duel;
 use super::obstacle::Aim;
 use super::{Explainer, Fact};
@@ -45,6 +47,27 @@ impl<'a> Explainer<'a> {
         let id = locations.iter().rev().copied().max_by_key(lead)?;
         let node = if score(id, favoured).is_positive() { favoured } else { chosen };
         Some(LostPreference { constraint: self.constraint_of(id)?, gives: (score(id, node), node), favoured })
+    }
+
+    /// The location that gives a node most, among those of a dependent that has no score of its own and of all that follow it.
+    pub(super) fn origin_of_influence(self, dependent: ResourceId, node: NodeId) -> Option<Fact> {
+        const MOST_FOLLOWERS: usize = 50;
+        let (mut followers, mut next) = (vec![dependent], 0);
+        while let Some(&primary) = followers.get(next).filter(|_| followers.len() < MOST_FOLLOWERS) {
+            for id in self.assignment.colocations(self.cluster, primary, Side::Primary) {
+                let colocation = self.colocation(id);
+                if colocation.score.is_positive() && !followers.contains(&colocation.dependent) {
+                    followers.push(colocation.dependent);
+                }
+            }
+            next += 1;
+        }
+        let locations = followers.iter().take(MOST_FOLLOWERS).flat_map(|&follower| self.locations(follower));
+        let scored = locations.filter_map(|id| Some((self.location(id).score_on(node)?, self.constraint_of(id)?, id)));
+        let (score, constraint, id) = scored.filter(|it| it.0.is_positive()).min_by_key(|it| -it.0)?;
+        let (name, label) = (self.name(self.location(id).resource), self.node_name(node));
+        let text = format!("That goes back to {}, which gives {name} {score} on {label}.", constraint.id);
+        Some(cite(constraint, text).ground(format!(", owing to {} on {name}", constraint.id)))
     }
 
     /// What a verdict ends in, such as ` despite web-on-birch (+50 on birch)`.

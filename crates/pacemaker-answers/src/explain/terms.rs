@@ -169,6 +169,12 @@ impl Inquiry<'_> {
             Cause::Location(id) => ex.constraint_of(id),
             _ => None,
         });
+        if counting.is_empty()
+            && !colocation.score.is_negative()
+            && let Some(origin) = ex.origin_of_influence(dependent, node)
+        {
+            return fact.leading_to(vec![origin]);
+        }
         let cause = constraint.map_or_else(|| format!("the {what} of"), |it| format!("{} on", it.id));
         let fact = fact.ground(format!(", owing to {cause} {name}, which {tie}"));
         if is_sticky { fact.detail(pulls) } else { fact.because(pulls) }
@@ -186,6 +192,13 @@ impl Inquiry<'_> {
             if let Some(ground) = ex.modelled_ground(holder, &name) {
                 let text = format!("The node attribute {name} is not set on {label}, which counts as -1.");
                 return fact.saying(text).ground(ground).because(ex.modelled_attribute(holder, &name));
+            }
+            if ex.is_score_unshown(instance, node) {
+                let text = format!(
+                    "The status shows no node attributes, so {name} is taken not to be set on {label}, which counts as \
+                     -1. A constraint could have the same effect. `crm_mon -1A` settles it."
+                );
+                return fact.saying(text).ground(format!(", as its agent has probably not set {name}"));
             }
             let text = format!(
                 "The node attribute {name} is not set on {label}, which counts as -1. The resource agent sets it when an instance is fit to be promoted."

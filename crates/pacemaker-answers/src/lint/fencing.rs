@@ -21,8 +21,9 @@ pub(super) fn check(linter: &mut Linter<'_>) {
         return;
     }
     if !cluster.has_fence_device {
+        let is = if cluster.cib.status.shown.is_fencing_presumed { "is likely to be" } else { "is" };
         let message =
-            "fencing is on and there is no fence device, so a lost node blocks the recovery of what it ran".into();
+            format!("fencing {is} on and there is no fence device, so a lost node blocks the recovery of what it ran");
         return linter.warn("no-fence-device", span, message, "Add a fence device, or a watchdog.");
     }
     for (device, victim) in fencer::misaimed(&linter.analysis.schedule) {

@@ -1,6 +1,7 @@
 //! Checks of the configuration. What Pacemaker ignores outright is reported while scheduling, not here.
 
 mod colocations;
+mod failures;
 mod fencing;
 mod leftovers;
 mod loops;
@@ -30,6 +31,7 @@ const MOST_SUGGESTIONS: usize = 200;
 pub fn check(analysis: &Analysis) -> Result<Vec<Diagnostic>, Diagnostic> {
     let mut linter = Linter::new(analysis);
     linter.findings.extend(fencing_words::failed_fencing_warning(analysis.plan()?, linter.cluster));
+    failures::check(&mut linter);
     leftovers::check(&mut linter);
     names::check(&mut linter);
     options::check(&mut linter);

@@ -109,6 +109,17 @@ impl PlanWording<'_> {
                 let waits = awaits_fencing(&self.schedule.cluster, &[node], fault);
                 return (ours(format!("the cluster {waits}")), waits);
             }
+            Stall::Probe(primitive, node) => {
+                let cluster = &self.schedule.cluster;
+                let probe = format!(
+                    "the probe of {} on {}",
+                    cluster.resources[primitive].base_name(),
+                    cluster.nodes[node].name
+                );
+                let text =
+                    format!("the transition stalls, as {probe} and the connection to that node wait for each other");
+                return (ours(text), format!("never finishes: {probe} cannot run"));
+            }
             Stall::Unmanaged(resource) => {
                 let name = &self.schedule.cluster.resources[resource].name;
                 let text = format!("the transition stalls where it waits for {name}, which is not managed");
@@ -257,7 +268,7 @@ impl PlanWording<'_> {
         match reason {
             Reason::Failure(id) => self.schedule.state.failures[id].span,
             Reason::Stall(Stall::Fencing(node, _)) => cluster.nodes[node].span,
-            Reason::Stall(Stall::Unmanaged(id)) => definition(id),
+            Reason::Stall(Stall::Unmanaged(id) | Stall::Probe(id, _)) => definition(id),
             Reason::NoQuorum => option("no-quorum-policy"),
             Reason::CannotFence(_) if !cluster.options.fencing => option("fencing-enabled"),
             Reason::DeviceChanged(id) | Reason::UnfencingOutdated(id) | Reason::NoPartner(id) => definition(id),

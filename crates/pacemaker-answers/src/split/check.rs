@@ -29,7 +29,13 @@ pub fn may_come_to_harm(analysis: &Analysis) -> bool {
         QuorumPolicy::Freeze if !cluster.options.fencing => true,
         _ => environment.votequorum.is_never_lost || environment.votequorum.two_node,
     };
+    // Status output shows no device's delay.
+    let lacks_devices = cluster
+        .resource_ids()
+        .filter(|&id| cluster.resources[id].is_fence_device())
+        .any(|device| cluster.cib.status.shown.lacks_configuration_of(&cluster.resources[cluster.root(device)].name));
     members.len() > 1
+        && !lacks_devices
         && is_known
         && cluster.cib.viewpoint == Viewpoint::Cluster
         && cluster.nodes.iter().all(|node| !node.stands_in)

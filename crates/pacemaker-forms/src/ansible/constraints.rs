@@ -1,5 +1,6 @@
 //! The role's constraints.
 
+use base::diagnostic::Diagnostic;
 use base::limits::RULE_WORDS;
 use base::span::Span;
 use input::element::Element;
@@ -29,9 +30,24 @@ impl RoleReader<'_> {
             location.children.push(rule);
         } else {
             put(&mut location, "node", &self.required(item, "node")?);
+            self.drop_location_like(&location);
         }
         self.add_constraint(location);
         Ok(())
+    }
+
+    /// pcs keeps one location for a resource and a node.
+    fn drop_location_like(&mut self, location: &Element) {
+        const KEYS: [&str; 3] = ["rsc", "rsc-pattern", "node"];
+        let locations = &mut self.draft.section("constraints").children;
+        if let Some(position) =
+            locations.iter().position(|old| KEYS.iter().all(|key| old.get(key) == location.get(key)))
+        {
+            let old = locations.remove(position);
+            self.structure.extend(KEYS.iter().filter_map(|key| old.attribute(key)).map(|attribute| attribute.span));
+            let message = "a later location for the same resource and node replaces this one";
+            self.draft.note(Diagnostic::warning("role-ignores", old.span, message));
+        }
     }
 
     pub(super) fn colocation(&mut self, item: &Value) -> Read<()> {
@@ -99,6 +115,8 @@ impl RoleReader<'_> {
                     Some("role") => role(&attribute.value),
                     Some("action") => action(&attribute.value),
                     Some("kind") => order_kind(&attribute.value),
+                    Some("symmetrical" | "sequential") if attribute.value == "0" => Some("false"),
+                    Some("symmetrical" | "sequential") if attribute.value == "1" => Some("true"),
                     _ => None,
                 };
                 spelt.inspect(|spelt| attribute.value = (*spelt).into());

@@ -4,6 +4,7 @@ mod constraints;
 mod jinja;
 mod quorum;
 mod reader;
+mod refusals;
 mod resources;
 mod scope;
 

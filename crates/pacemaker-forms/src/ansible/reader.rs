@@ -1,6 +1,6 @@
 //! Builds the configuration in the role's own order, and takes values out of its lists and maps.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use base::Text;
 use base::diagnostic::Diagnostic;
@@ -13,9 +13,10 @@ use input::value::{DataKind, Value};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::RoleReading;
 use super::jinja::{Jinja, scalar};
 use super::scope::{PRIMITIVES, Scope};
+use super::{RoleReading, refusals};
+use crate::commands::{Applied, Fault};
 use crate::text::{Draft, Read, Unread, Word, put, spanning};
 
 type Step = fn(&mut RoleReader<'_>, &Value) -> Read<()>;
@@ -55,12 +56,22 @@ pub(super) struct RoleReader<'a> {
     pub nodes: Vec<Value>,
     /// The variables whose lack has been told.
     missed: FxHashSet<(Text, bool)>,
+    /// The values that placement depends on and that are not known, in order.
+    unknown: BTreeSet<Span>,
 }
 
 impl<'a> RoleReader<'a> {
     pub(super) fn new(scope: &'a Scope<'a>, given: &'a BTreeMap<String, String>) -> RoleReader<'a> {
         let (draft, structure, missed) = (Draft::new("`pcs cluster cib`"), Vec::new(), FxHashSet::default());
-        RoleReader { scope, jinja: Jinja::new(scope, given), draft, structure, nodes: Vec::new(), missed }
+        RoleReader {
+            scope,
+            jinja: Jinja::new(scope, given),
+            draft,
+            structure,
+            nodes: Vec::new(),
+            missed,
+            unknown: BTreeSet::new(),
+        }
     }
 
     pub(super) fn read(mut self) -> Result<RoleReading, Diagnostic> {
@@ -78,7 +89,15 @@ impl<'a> RoleReader<'a> {
         }
         self.environment()?;
         self.note_what_is_not_read();
+        let (constraints, resources) = (self.draft.section("constraints").children.clone(), self.known_resources());
         let mut reading = self.draft.finish()?;
+        reading.diagnostics.extend(refusals::of_configuration(&reading.root, &constraints, resources)?);
+        // What pcs makes of an item cannot be told while a value in it is unknown.
+        let holds_unknown = |item: Span| {
+            let next = self.unknown.range(Span { end: item.start, ..item }..).next();
+            next.is_some_and(|value| value.file == item.file && value.start < item.end)
+        };
+        reading.diagnostics.retain(|finding| finding.code != refusals::CODE || !holds_unknown(finding.span));
         // The role leaves fencing on, which a part of a configuration is not taken to mean.
         if extent == Extent::Partial {
             reading.root.section("configuration").section("crm_config").set(crate::mentioned::ALL_OPTIONS, "true");
@@ -95,6 +114,26 @@ impl<'a> RoleReader<'a> {
             inputs: self.jinja.inputs,
             structure: self.structure,
         })
+    }
+
+    /// The role replaces the whole configuration, so a list of primitives that is wholly read leaves no others.
+    fn known_resources(&self) -> Extent {
+        let lacks_file = self.scope.import.is_some() && self.scope.files == 1;
+        let is_read = self.draft.first_unread().is_none() && self.unknown.is_empty() && !lacks_file;
+        Extent::whole_if(self.scope.lists_resources() && is_read)
+    }
+
+    /// Takes what pcs makes of the item at `span`.
+    pub(super) fn judge(&mut self, span: Span, outcome: Applied) {
+        if let Some(warning) = refusals::warning(span, outcome) {
+            self.draft.note(warning);
+        }
+    }
+
+    pub(super) fn judge_member(&mut self, member: &Word) {
+        if self.known_resources() == Extent::Whole && !self.draft.has_resource(&member.text) {
+            self.judge(member.span, Err(Fault::Missing("resource", member.text.clone())));
+        }
     }
 
     fn hosts(&mut self) -> Extent {
@@ -203,6 +242,7 @@ impl<'a> RoleReader<'a> {
     fn is_unknown(&mut self, value: &Value, bearing: Bearing) -> bool {
         let DataKind::Expanded(_) = value.kind else { return false };
         let name = self.jinja.lacks.get(&value.span).cloned().unwrap_or_default();
+        self.unknown.extend((bearing == Bearing::Placement).then_some(value.span));
         if self.missed.insert((name.clone(), bearing == Bearing::Placement)) {
             let warning = if bearing == Bearing::Placement {
                 Diagnostic::unread(

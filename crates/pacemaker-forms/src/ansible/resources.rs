@@ -6,6 +6,7 @@ use input::element::Element;
 use input::value::Value;
 
 use super::reader::{Bearing, RoleReader, extent};
+use crate::pcs::refusals::check_agent;
 use crate::text::{Read, Unread, named, put, put_agent};
 
 /// The parameters by which agents set node attributes, or reach a remote node.
@@ -48,7 +49,9 @@ impl RoleReader<'_> {
             &["id", "agent", "instance_attrs", "meta_attrs", "copy_operations_from_agent", "operations", "utilization"],
         );
         let mut primitive = named("primitive", &self.required(resource, "id")?, extent(resource));
-        put_agent(&mut primitive, &self.required(resource, "agent")?);
+        let agent = self.required(resource, "agent")?;
+        put_agent(&mut primitive, &agent);
+        self.judge(agent.span, check_agent(&agent.text));
         self.structure.push(resource.get("agent").span);
         let bearing = |name: &str| {
             let is_read = READ_PARAMETERS.contains(&name)
@@ -98,7 +101,10 @@ impl RoleReader<'_> {
         let mut element = named("group", &self.required(group, "id")?, extent(group));
         element.children.extend(self.first_set("meta_attributes", group.get("meta_attrs"))?);
         let members = self.words(group.get("resource_ids"))?;
-        self.structure.extend(members.iter().map(|member| member.span));
+        for member in &members {
+            self.structure.push(member.span);
+            self.judge_member(member);
+        }
         self.draft.add_resource(element, members);
         Ok(())
     }
@@ -107,6 +113,7 @@ impl RoleReader<'_> {
         self.check_keys(clone, &["id", "resource_id", "promotable", "meta_attrs"]);
         let member = self.required(clone, "resource_id")?;
         self.structure.push(member.span);
+        self.judge_member(&member);
         let mut element = Element::new("clone", extent(clone)).with("id", &format!("{}-clone", member.text));
         self.optional(clone, "id").inspect(|id| put(&mut element, "id", id));
         element.children.extend(self.first_set("meta_attributes", clone.get("meta_attrs"))?);
@@ -168,7 +175,10 @@ impl RoleReader<'_> {
             element.set("target-value", "");
         }
         let devices = self.words(level.get("resource_ids"))?;
-        self.structure.extend(devices.iter().map(|device| device.span));
+        for device in &devices {
+            self.structure.push(device.span);
+            self.judge_member(device);
+        }
         element.set("devices", &devices.iter().map(|device| device.text.as_str()).collect::<Vec<&str>>().join(","));
         self.draft.add("fencing-topology", element);
         Ok(())

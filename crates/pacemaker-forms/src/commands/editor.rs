@@ -10,6 +10,7 @@ use input::outline::Extent;
 use input::script::{Certainty, Command};
 use rustc_hash::FxHashMap;
 
+use super::outages::Outage;
 use super::shadows::Shadows;
 use super::{Outcome, PassingMove, Premises};
 use crate::mentioned::node_defined_by;
@@ -54,7 +55,7 @@ pub(crate) fn refuse<T>(reason: impl Into<String>) -> Applied<T> {
     Err(Fault::Refused(reason.into()))
 }
 
-fn missing(kind: &str, name: &str) -> String {
+pub(crate) fn missing(kind: &str, name: &str) -> String {
     if name.contains([' ', '=']) {
         format!("there is no such {kind}")
     } else {
@@ -78,6 +79,7 @@ pub(crate) struct Editor<'a> {
     /// A limit that has been passed.
     pub refusal: Option<Diagnostic>,
     pub(super) shadows: Shadows,
+    pub(super) outages: Vec<Outage>,
     pub(crate) is_survey: bool,
     /// The commands that lacked something, which a later listing may show to have been there.
     lacking: Vec<(&'static str, Text, Span)>,
@@ -103,6 +105,7 @@ impl Editor<'_> {
             moves: Vec::new(),
             refusal: None,
             shadows: Shadows::default(),
+            outages: Vec::new(),
             is_survey: false,
             lacking: Vec::new(),
             listed: FxHashMap::default(),
@@ -247,10 +250,16 @@ impl Editor<'_> {
 
     pub(crate) fn finish(mut self) -> Result<Outcome, Diagnostic> {
         self.close_shadows();
+        if let Some(outage) = self.outages.last() {
+            self.draft.note(outage.warning());
+        }
         let mut presupposed = Vec::new();
         for (kind, name, span) in std::mem::take(&mut self.lacking) {
             if self.is_survey {
                 presupposed.push((name, span));
+            } else if name.starts_with('<') && name.ends_with('>') {
+                let message = "this only shows how a command is written, and is not applied";
+                self.draft.note(Diagnostic::notice("unread-prose", span, message));
             } else if self.listed.get(&name).is_none_or(|listed| *listed < span) {
                 if self.is_whole() {
                     self.leave_out(span, &missing(kind, &name));

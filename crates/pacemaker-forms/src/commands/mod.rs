@@ -4,6 +4,7 @@ mod agents;
 mod editor;
 mod listed;
 pub(crate) mod native;
+mod outages;
 pub(crate) mod pins;
 mod references;
 mod shadows;
@@ -15,7 +16,8 @@ use input::outline::Extent;
 use pacemaker_cib::behaviour::{Crmsh, Pcs};
 
 pub(crate) use self::agents::Promotion;
-pub(crate) use self::editor::{Applied, Editor, Fault, META, PARAMETERS, refuse};
+pub(crate) use self::editor::{Applied, Editor, Fault, META, PARAMETERS, missing, refuse};
+pub(crate) use self::outages::OUTAGE;
 pub(crate) use self::references::{PARTIES, named_by};
 pub(crate) use self::tree::{is_clone, members, pair_of, set_pairs, take_pairs};
 use crate::TextReading;

@@ -3,6 +3,7 @@
 pub(crate) mod commands;
 mod constraints;
 pub(crate) mod listing;
+pub(crate) mod refusals;
 
 use base::limits;
 use base::span::Span;

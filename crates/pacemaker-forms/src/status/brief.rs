@@ -25,8 +25,8 @@ pub(super) fn resolve(report: &mut Report, configuration: &Element) -> Result<Op
     limits::STATUS_RECORDS.check(count, first.span)?;
     let mut configured = candidates(configuration);
     let mut taken: FxHashSet<Text> = configuration.descendants().map(|element| element.id().into()).collect();
-    let groups: FxHashMap<Text, usize> = (report.entries.iter().enumerate())
-        .filter(|(_, entry)| entry.kind == EntryKind::Group)
+    let holders: FxHashMap<Text, usize> = (report.entries.iter().enumerate())
+        .filter(|(_, entry)| entry.kind != EntryKind::Primitive)
         .map(|(position, entry)| (entry.id.clone(), position))
         .collect();
     let key = |tally: &Tally| (tally.scope.clone(), Text::from(agent_parts(&tally.agent)[2]));
@@ -43,9 +43,14 @@ pub(super) fn resolve(report: &mut Report, configuration: &Element) -> Result<Op
             let names = numbers.by_ref().map(|number| format_compact!("{}-{number}", agent.replace('/', "-")));
             names.into_iter().find(|name| taken.insert(name.clone())).unwrap_or_default()
         };
-        let instances = name(&lines, known, &mut make_up);
+        let instances = match scope {
+            Scope::Clone(_) => name_in_clone(&lines, known.cloned, &mut make_up),
+            _ => name(&lines, known, &mut make_up),
+        };
         match &scope {
-            Scope::Group(id) if groups.contains_key(id) => report.entries[groups[id]].instances.extend(instances),
+            Scope::Group(id) | Scope::Clone(id) if holders.contains_key(id) => {
+                report.entries[holders[id]].instances.extend(instances);
+            }
             _ => report.entries.extend(instances.into_iter().map(|it| Entry::of_primitive(it, Heading::Inactive))),
         }
     }
@@ -80,6 +85,25 @@ fn name(lines: &[&Tally], known: Candidates, make_up: &mut dyn FnMut() -> Text) 
     instances
 }
 
+/// Each line is about another instance of a group, and counts from the same members.
+fn name_in_clone(lines: &[&Tally], mut members: Vec<Text>, make_up: &mut dyn FnMut() -> Text) -> Vec<Instance> {
+    let size = |line: &Tally| line.total.unwrap_or(0).max(line.active);
+    let most = lines.iter().map(|line| size(line)).max().unwrap_or(0);
+    members.resize_with(most.max(members.len()), make_up);
+    let mut instances = Vec::new();
+    for line in lines {
+        for (position, id) in members.iter().take(size(line)).enumerate() {
+            let member = Instance { id: id.clone(), agent: line.agent.clone(), span: line.span, ..Instance::default() };
+            instances.push(if position < line.active {
+                Instance { nodes: vec![line.node.clone()], ..member }
+            } else {
+                Instance { role: ShownRole::Stopped, ..member }
+            });
+        }
+    }
+    instances
+}
+
 fn candidates(configuration: &Element) -> FxHashMap<(Scope, Text), Candidates> {
     let mut all: FxHashMap<(Scope, Text), Candidates> = FxHashMap::default();
     for resource in configuration.children_named("resources").flat_map(|resources| &resources.children) {
@@ -87,9 +111,10 @@ fn candidates(configuration: &Element) -> FxHashMap<(Scope, Text), Candidates> {
             let own_scope = match resource.name.as_str() {
                 "primitive" => Some(Scope::TopLevel),
                 "group" => Some(Scope::Group(resource.id().into())),
+                "clone" => Some(Scope::Clone(resource.id().into())),
                 _ => None,
             };
-            let is_cloned = own_scope.is_none();
+            let is_cloned = !matches!(own_scope, Some(Scope::TopLevel | Scope::Group(_)));
             for scope in own_scope.into_iter().chain([Scope::All]) {
                 let candidates = all.entry((scope, primitive.get("type").unwrap_or_default().into())).or_default();
                 if is_cloned { &mut candidates.cloned } else { &mut candidates.single }.push(primitive.id().into());

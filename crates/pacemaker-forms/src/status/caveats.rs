@@ -67,6 +67,10 @@ pub(super) fn caveats(report: &Report, configuration: &Element, records: &Record
         let warning = Diagnostic::unconfigured("status-mismatch", report.span, message);
         caveats.push(warning.with_remedy("Take both from the cluster at the same time."));
     }
+    if report.has_formed_since {
+        let message = "this status is from before the cluster formed, so every node is taken to have come up since";
+        caveats.push(Diagnostic::notice("assumed-status", report.span, message));
+    }
     let message = "the status is shown more than once, and the last lists of nodes and of resources are used";
     caveats.extend(report.repeat.map(|span| Diagnostic::notice("status-repeated", span, message)));
     caveats.extend(report.unread.iter().take(MOST_UNREAD_LINES).map(|&span| unread(span)));

@@ -55,7 +55,8 @@ impl StatusRecord<'_> {
             self.failure.map(|failure| ((&*failure.action, failure.interval_ms, failure.exit_code), failure.span));
         if failure.is_some() || self.is_failed {
             let (result, span) = failure.unwrap_or_else(|| (self.unlisted_failure(), span));
-            let failure = operation("last_failure", if self.is_failed { 3 } else { 1 }, result, span);
+            let mut failure = operation("last_failure", if self.is_failed { 3 } else { 1 }, result, span);
+            self.failure.and_then(|it| it.exit_reason.as_ref()).inspect(|reason| failure.set("exit-reason", reason));
             resource.children.push(failure.with("op-status", op_status(self.failure.map(|it| it.execution))));
         }
         Some(resource)

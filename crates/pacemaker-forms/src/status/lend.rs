@@ -6,6 +6,7 @@ use base::span::Span;
 use base::words::list;
 use input::element::Element;
 use pacemaker_cib::ids::base_name;
+use pacemaker_cib::shown::Shown;
 use pacemaker_cib::values::parse_bool;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,7 +19,7 @@ pub(crate) const CONFIGURATION_REMEDY: &str =
 
 impl Report {
     /// Adds the resources, nodes and bans that the configuration lacks, and says what that leaves in doubt.
-    pub(super) fn lend(&mut self, configuration: &mut Element) -> Vec<Diagnostic> {
+    pub(super) fn lend(&mut self, configuration: &mut Element, shown: &mut Shown) -> Vec<Diagnostic> {
         let mut lent = self.lend_resources(configuration);
         lent.extend(self.lend_failed_resources(configuration));
         self.lend_connections(configuration);
@@ -34,10 +35,12 @@ impl Report {
             Diagnostic::unconfigured("layout-lost", span, message).with_remedy("Copy it again as plain text.")
         });
         let lacking = (!lent.is_empty()).then(|| {
+            let whose = if lent.len() == 1 { "its" } else { "their" };
             let message =
-                format!("only the status tells of {}, so their constraints and options are not known", list(&lent));
+                format!("only the status tells of {}, so {whose} constraints and options are not known", list(&lent));
             Diagnostic::unconfigured("status-alone", self.span, message).with_remedy(CONFIGURATION_REMEDY)
         });
+        shown.unconfigured = lent;
         lacking.into_iter().chain(flat).collect()
     }
 

@@ -20,12 +20,12 @@ use base::span::Span;
 use input::element::Element;
 use input::outline::Extent;
 use pacemaker_cib::coverage::Coverage;
-use pacemaker_cib::shown::{FENCING_QUERY, Shown};
+use pacemaker_cib::shown::{FENCING_QUERY, Shown, StateSource};
 use rustc_hash::FxHashSet;
 
 pub(crate) use self::lend::CONFIGURATION_REMEDY;
 pub(crate) use self::report::Report;
-use self::report::{Listing, Presence};
+use self::report::{Listing, NodeLine, Presence};
 pub use self::text::{StatusLine, status_lines};
 
 /// A report beside one configuration.
@@ -37,8 +37,18 @@ pub(crate) struct Joined {
 
 impl Report {
     /// Notes where the last command that changes the cluster stands.
-    pub(crate) fn before_change_at(self, change: Option<Span>) -> Report {
-        Report { is_outdated: change > Some(self.span), ..self }
+    pub(crate) fn before_change_at(mut self, change: Option<Span>) -> Report {
+        self.is_outdated = change > Some(self.span);
+        // Guides show the status in the seconds before the first election, and then go on to configure the cluster.
+        let is_unseen = |node: &NodeLine| matches!(node.presence, Presence::Unseen | Presence::Offline);
+        if self.is_outdated
+            && self.dc.as_deref() == Some("NONE")
+            && self.nodes.iter().all(|node| is_unseen(node) && Some(node.span) < change)
+        {
+            self.nodes.iter_mut().for_each(|node| node.presence = Presence::Online);
+            (self.dc, self.quorum, self.has_formed_since) = (None, None, true);
+        }
+        self
     }
 
     /// Each top-level resource that it lists, as a configuration would define it.
@@ -46,12 +56,21 @@ impl Report {
         definitions::definitions(self, &[])
     }
 
+    /// The warning that it is of another cluster than a whole `<cib>`, if it is.
+    pub(crate) fn mismatch_with(&self, cib: &Element) -> Option<Diagnostic> {
+        let known: FxHashSet<&str> = cib.descendants().filter_map(crate::node_defined_by).collect();
+        let stranger = self.nodes.iter().find(|node| !node.is_remote && !known.contains(&*node.name))?;
+        let message = format!("the commands set up no node {}, so this status is not used", stranger.name);
+        let warning = Diagnostic::unread("status-mismatch", stranger.span, message);
+        Some(warning.with_remedy("Use the same names in both, or give one without the other."))
+    }
+
     /// A configuration that is only a part takes what it lacks from the report.
     pub(crate) fn join(&self, configuration: &mut Element, extent: Extent) -> Result<Joined, Diagnostic> {
         let (mut report, mut shown) = (self.clone(), Shown::default());
         let mut diagnostics = Vec::from_iter(brief::resolve(&mut report, configuration)?);
         if extent == Extent::Partial {
-            diagnostics.extend(report.lend(configuration));
+            diagnostics.extend(report.lend(configuration, &mut shown));
             shown.hides_resources = report.hides_resources(configuration);
             diagnostics.extend(shown.hides_resources.then(|| report.lack_of_resources()).transpose()?);
             diagnostics.extend(report.lend_options(configuration));
@@ -66,7 +85,11 @@ impl Report {
             shown.resources.retain(|(id, _)| !changed.contains(id.as_str()));
             shown.has_whole_configuration = extent == Extent::Whole;
         }
-        let unclean = report.nodes.iter().filter(|it| matches!(it.presence, Presence::Lost | Presence::UncleanOnline));
+        shown.source =
+            if report.fail_counts.is_some() { StateSource::Output } else { StateSource::OutputWithoutCounts };
+        shown.failed = report.instances().filter(|instance| instance.is_failed).map(|instance| instance.span).collect();
+        let is_unclean = |presence| matches!(presence, Presence::Lost | Presence::Unseen | Presence::UncleanOnline);
+        let unclean = report.nodes.iter().filter(|it| is_unclean(it.presence));
         shown.failed_fencings =
             unclean.map(|it| it.name.clone()).filter(|it| report.failed_fencings.contains(it)).collect();
         Ok(Joined { report, shown, diagnostics })

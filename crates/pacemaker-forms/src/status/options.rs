@@ -69,7 +69,7 @@ impl Report {
         if !is_complete || self.has_watchdog || self.dc.as_deref() == Some("NONE") || all().any(may_be_device) {
             return None;
         }
-        if self.nodes.iter().any(|node| node.presence == Presence::Lost) {
+        if self.nodes.iter().any(|node| matches!(node.presence, Presence::Lost | Presence::Unseen)) {
             return Some("a node that is gone is shown as unclean");
         }
         let is_wanted = |resource: &Element| {

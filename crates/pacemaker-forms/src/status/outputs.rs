@@ -21,6 +21,7 @@ impl Report {
         let mut report = outputs.try_fold(first, Report::followed_by)?;
         report.drop_replaced_entries();
         report.place_failed_probes()?;
+        report.tell_unseen_from_lost();
         Ok(Some(report))
     }
 
@@ -80,6 +81,18 @@ impl Report {
         self.nodes.reverse();
     }
 
+    /// Both are shown as unclean. A cluster starts nothing until it has seen or fenced every node.
+    fn tell_unseen_from_lost(&mut self) {
+        let has_run = self.instances().any(|instance| !instance.nodes.is_empty())
+            || self.tallies.iter().any(|tally| tally.active > 0)
+            || !self.failures.is_empty();
+        if !has_run && (self.lists_resources() || self.dc.as_deref() == Some("NONE")) {
+            for node in self.nodes.iter_mut().filter(|node| node.presence == Presence::Lost && !node.is_remote) {
+                node.presence = Presence::Unseen;
+            }
+        }
+    }
+
     /// A primitive's line does not say where its probe failed. It would have started if a node were left.
     fn place_failed_probes(&mut self) -> Result<(), Diagnostic> {
         for instance in self.entries.iter().flat_map(|entry| &entry.instances) {
@@ -93,6 +106,7 @@ impl Report {
                     interval_ms: 0,
                     execution: Execution::Done,
                     exit_code,
+                    exit_reason: None,
                     span: instance.span,
                 }));
                 base::limits::STATUS_RECORDS.check(self.failures.len(), instance.span)?;

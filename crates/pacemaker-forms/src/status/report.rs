@@ -1,7 +1,7 @@
 //! What one status output says, whatever its layout.
 
 use base::Text;
-use base::span::Span;
+use base::span::{FileId, Span};
 use input::element::Element;
 use pacemaker_cib::cib::Execution;
 use pacemaker_cib::ids::base_name;
@@ -43,6 +43,8 @@ pub(crate) struct Report {
     pub(super) repeat: Option<Span>,
     /// A command that changes the cluster follows it.
     pub(super) is_outdated: bool,
+    /// It shows no node up yet, and the commands after it need a cluster that has formed.
+    pub(super) has_formed_since: bool,
 }
 
 /// Which resources an output lists.
@@ -74,6 +76,8 @@ pub(super) enum Presence {
     Offline,
     Pending,
     Lost,
+    /// Unclean, in a cluster that shows no sign of having run yet.
+    Unseen,
     /// A member that is to be fenced.
     UncleanOnline,
 }
@@ -176,6 +180,8 @@ pub(super) struct Tally {
 pub(super) enum Scope {
     TopLevel,
     Group(Text),
+    /// One instance of the group in this clone.
+    Clone(Text),
     /// Every primitive, as under the heading of a node.
     All,
 }
@@ -188,6 +194,7 @@ pub(super) struct FailureLine {
     pub interval_ms: u32,
     pub execution: Execution,
     pub exit_code: u8,
+    pub exit_reason: Option<Text>,
     pub span: Span,
 }
 
@@ -206,6 +213,14 @@ impl Report {
 
     pub(crate) fn lists_nodes(&self) -> bool {
         !self.nodes.is_empty()
+    }
+
+    pub(crate) fn follows(&self, place: Span) -> bool {
+        self.nodes.iter().any(|node| node.span > place)
+    }
+
+    pub(crate) fn file(&self) -> FileId {
+        self.span.file
     }
 
     pub(super) fn lists_resources(&self) -> bool {

@@ -23,7 +23,7 @@ pub(super) fn contradicts(report: &Report, status: &Element) -> bool {
 }
 
 fn is_down(presence: Presence) -> bool {
-    matches!(presence, Presence::Offline | Presence::Lost | Presence::UncleanOnline)
+    matches!(presence, Presence::Offline | Presence::Lost | Presence::Unseen | Presence::UncleanOnline)
 }
 
 fn is_up(state: &Element) -> bool {

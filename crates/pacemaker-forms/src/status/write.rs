@@ -75,14 +75,15 @@ pub(super) fn is_remote(node: &Element) -> bool {
 }
 
 pub(super) fn node_state(node: &Element, presence: Presence, span: Span) -> Element {
+    let state = Element::new("node_state", span).with("id", node.id()).with("uname", name_of(node));
     let (member, controller, join, expected) = match presence {
+        Presence::Unseen => return state,
         Presence::Online => ("true", "online", "member", "member"),
         Presence::Offline => ("false", "offline", "down", "down"),
         Presence::Pending => ("true", "online", "pending", "member"),
         Presence::Lost => ("false", "offline", "member", "member"),
         Presence::UncleanOnline => ("true", "offline", "member", "member"),
     };
-    let state = Element::new("node_state", span).with("id", node.id()).with("uname", name_of(node));
     state.with("in_ccm", member).with("crmd", controller).with("join", join).with("expected", expected)
 }
 

@@ -9,7 +9,7 @@ use super::report::{
     Entry, EntryKind, FailureLine, Heading, Instance, Listing, Mode, NodeLine, NodeValue, Presence, Remark, Report,
     ShownRole,
 };
-use super::text::{execution, operation};
+use super::text::{execution, operation, telling_reason};
 
 const OPTIONS: [&str; 5] =
     ["stonith-enabled", "symmetric-cluster", "no-quorum-policy", "maintenance-mode", "stop-all-resources"];
@@ -164,6 +164,7 @@ fn failure(failure: &Element) -> Option<FailureLine> {
         interval_ms,
         execution: execution(failure.get("status").unwrap_or_default()),
         exit_code: failure.get("exitcode")?.parse().unwrap_or(exit_code::ERROR),
+        exit_reason: failure.get("exitreason").and_then(telling_reason),
         span: failure.span,
     })
 }
@@ -179,6 +180,7 @@ fn failed_probe(history: &Element, node: &str) -> Option<FailureLine> {
         interval_ms: 0,
         execution: Execution::Done,
         exit_code,
+        exit_reason: None,
         span: probe.span,
     })
 }

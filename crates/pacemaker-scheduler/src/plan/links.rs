@@ -141,7 +141,7 @@ impl Planner<'_> {
     }
 }
 
-fn step((resource, task): &(ResourceId, Task)) -> (ResourceId, ActionKind) {
+pub(super) fn step((resource, task): &(ResourceId, Task)) -> (ResourceId, ActionKind) {
     let step = match task {
         Task::Stop => ActionKind::Stop,
         Task::Promote => ActionKind::Promote,

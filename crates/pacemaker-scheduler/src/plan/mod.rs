@@ -19,6 +19,7 @@ pub mod orderings;
 mod outcome;
 mod planner;
 mod primitive;
+mod probe_stalls;
 mod probes;
 mod reason;
 mod remote;
@@ -122,6 +123,7 @@ impl Plan {
         planner.complete_order();
         planner.stall_failed_fencings(fencer);
         planner.find_stalls();
+        planner.find_probe_stalls(&orderings);
         Ok(planner.into_plan())
     }
 

@@ -50,6 +50,8 @@ pub enum Reason {
 /// Why a transition gets no further.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stall {
+    /// The probe of this primitive on this remote node, and the connection to the node, wait for each other.
+    Probe(ResourceId, NodeId),
     /// Actions wait for each other.
     Loop(ConstraintId),
     /// An action waits for this one, which is blocked.
@@ -99,7 +101,7 @@ impl Stall {
     pub fn constraint(self) -> Option<ConstraintId> {
         match self {
             Stall::Loop(id) | Stall::Wait(id, _) => Some(id),
-            Stall::Unmanaged(_) | Stall::Fencing(..) => None,
+            Stall::Unmanaged(_) | Stall::Probe(..) | Stall::Fencing(..) => None,
         }
     }
 }

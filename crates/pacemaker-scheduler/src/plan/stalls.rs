@@ -97,7 +97,7 @@ impl Planner<'_> {
     }
 
     /// Marks an action and all that waits for it.
-    fn stall(&mut self, action: ActionId, stall: Stall) {
+    pub(super) fn stall(&mut self, action: ActionId, stall: Stall) {
         let mut pending = vec![action];
         self.graph[action].stall.get_or_insert(stall);
         while let Some(first) = pending.pop() {

@@ -173,3 +173,15 @@ fn a_group_that_moves_goes_down_from_its_last_member() {
     // On a node that is lost, all is down already.
     assert_eq!(cib.with_fencing().lost("a").session().plan().unwrap().stop_order, None);
 }
+
+/// `crm_simulate -S` fails the transition with the constraint that has the default discovery, and not with the other.
+#[test]
+fn a_probe_on_a_remote_node_stalls_if_the_connection_waits_for_it() {
+    let stalls = |discovery: &str| {
+        let cib = include_str!("../../../fixtures/probe-stall.xml").replace("\"always\"", discovery);
+        let session =
+            whynode_engine::Session::open([report::File::new("cib", cib)], &report::Options::default()).unwrap();
+        session.plan().unwrap().findings.iter().any(|finding| finding.code == "plan-stalls")
+    };
+    assert_eq!([stalls("\"always\""), stalls("\"never\"")], [true, false]);
+}

@@ -185,9 +185,12 @@ pub(super) fn cluster(editor: &mut Editor<'_>, verb: &str, words: &mut Words<'_>
         "init" if has(&["-s", "--sbd-device", "-S", "--enable-sbd", "-A", "--admin-ip", "--qnetd-hostname"]) => {
             unknown()
         }
-        "init" | "join" | "start" | "restart" | "enable" | "disable" | "health" | "wait_for_startup" | "copy"
-        | "diff" => pass_over(editor, words),
+        "start" => editor.bring_up(words),
+        "init" | "join" | "restart" | "enable" | "disable" | "health" | "wait_for_startup" | "copy" | "diff" => {
+            pass_over(editor, words)
+        }
         "stop" if has(&["--all"]) => pass_over(editor, words),
+        "stop" => editor.take_down(words),
         _ => unknown(),
     }
 }

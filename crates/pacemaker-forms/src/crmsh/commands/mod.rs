@@ -130,7 +130,7 @@ fn line(editor: &mut Editor<'_>, session: &mut Session<'_>, all: &[Word]) -> App
         return shadow(editor, &verb.text, &mut words);
     }
     let is_idle = is_among(&verb.text, &["commit", "quit", "exit", "bye", "ra", "options", "report"]);
-    if is_among(&verb.text, REPORTS) || is_idle {
+    if is_among(&verb.text, REPORTS) || is_idle || is_among(&level, &["ra", "options", "history"]) {
         return pass_over(editor, &mut words);
     }
     let mut outcome = Ok(());

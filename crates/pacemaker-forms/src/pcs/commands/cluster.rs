@@ -6,17 +6,22 @@ use super::{PcsCommand, creation, hierarchy, pass_over, settings, unknown};
 use crate::commands::{Applied, Editor, META, pair_of, set_pairs, take_pairs};
 use crate::environment::commands::cluster_setup;
 use crate::mentioned::node_defined_by;
+use crate::text::nvpairs;
 
 /// What it does outside the CIB, or to none of its content.
 const CHORES: &[&str] = &[
-    "auth", "authkey", "cib-upgrade", "corosync", "start", "enable", "disable", "sync", "pcsd-status", "reload",
-    "report", "uidgid",
+    "auth", "authkey", "cib-upgrade", "corosync", "enable", "disable", "sync", "pcsd-status", "reload", "report",
+    "uidgid",
 ];
 
 pub(super) fn run(editor: &mut Editor<'_>, command: &mut PcsCommand<'_>) -> Applied {
     let verb = command.words.peek();
     if is_among(verb, CHORES) || (verb == "stop" && command.has("--all")) {
         pass_over(editor, command, "arguments")
+    } else if command.words.eat("start") {
+        editor.bring_up(&mut command.words)
+    } else if command.words.eat("stop") || command.words.eat("kill") {
+        editor.take_down(&mut command.words)
     } else if verb == "destroy" && editor.items("resources").is_empty() {
         Ok(())
     } else if command.words.eat("cib") {
@@ -25,8 +30,10 @@ pub(super) fn run(editor: &mut Editor<'_>, command: &mut PcsCommand<'_>) -> Appl
         file.inspect(|file| editor.save_shadow(file));
         Ok(())
     } else if command.words.eat("cib-push") {
+        let mut options = nvpairs(&mut command.words);
         let file = command.words.name("a file")?;
-        let is_difference = command.closing_pairs()?.iter().any(|pair| pair.get("name") == Some("diff-against"));
+        options.extend(command.closing_pairs()?);
+        let is_difference = options.iter().any(|pair| pair.get("name") == Some("diff-against"));
         editor.push_shadow(&file.text, is_difference)
     } else if command.words.eat("setup") {
         setup(editor, command)

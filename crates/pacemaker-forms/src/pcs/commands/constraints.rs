@@ -4,12 +4,13 @@ use base::Text;
 use base::words::is_among;
 use input::element::Element;
 use input::tools::REPORTS;
+use itertools::Itertools;
 use pacemaker_cib::role::Role;
 
 use super::{PcsCommand, locations, pass_over, unknown, unused_id};
 use crate::commands::{Applied, Editor, Fault, is_clone, named_by, refuse};
-use crate::pcs::constraints as phrase;
-use crate::text::{put, put_options};
+use crate::pcs::{constraints as phrase, refusals};
+use crate::text::{Words, put, put_options};
 
 pub(super) fn run(editor: &mut Editor<'_>, command: &mut PcsCommand<'_>) -> Applied {
     let kind = command.words.name("a subcommand")?.text.as_str();
@@ -57,20 +58,30 @@ pub(super) fn run(editor: &mut Editor<'_>, command: &mut PcsCommand<'_>) -> Appl
     add(editor, kind, constraint, command)
 }
 
-fn add(editor: &mut Editor<'_>, kind: &str, mut constraint: Element, command: &PcsCommand<'_>) -> Applied {
-    check_parties(editor, &constraint, command)?;
-    if kind == "order" {
-        let names = || {
-            named_by(&constraint).filter_map(|id| Some((id, editor.parent(id).filter(|it| it.name == "group")?.id())))
-        };
-        if let Some((_, group)) = names().find(|(a, group)| names().any(|(b, other)| *a != b && *group == other)) {
+/// Refuses a constraint that pcs would not add without `--force`.
+pub(crate) fn check_addition(editor: &Editor<'_>, constraint: &Element) -> Applied {
+    check(editor, constraint, &PcsCommand { words: Words::new(&[]), flags: &[], output: None })
+}
+
+fn check(editor: &Editor<'_>, constraint: &Element, command: &PcsCommand<'_>) -> Applied {
+    check_parties(editor, constraint, command)?;
+    if constraint.name == "rsc_order" {
+        let group_of = |id| Some(editor.parent(id).filter(|it| it.name == "group")?.id());
+        if let Some(group) = named_by(constraint).unique().filter_map(group_of).duplicates().next() {
             return refuse(format!("`{group}` orders its own members"));
         }
     }
-    check_new(editor, &constraint, command)?;
-    match constraint.get("id") {
-        Some(id) => editor.check_new_id(id)?,
-        None => constraint.set("id", &unused_id(editor, &usual_id(kind, &constraint))),
+    // A location for a node replaces its twin.
+    if constraint.get("node").is_none() {
+        check_new(editor, constraint, command)?;
+    }
+    constraint.get("id").map_or(Ok(()), |id| editor.check_new_id(id))
+}
+
+fn add(editor: &mut Editor<'_>, kind: &str, mut constraint: Element, command: &PcsCommand<'_>) -> Applied {
+    check(editor, &constraint, command)?;
+    if constraint.get("id").is_none() {
+        constraint.set("id", &unused_id(editor, &usual_id(kind, &constraint)));
     }
     editor.items_mut("constraints").push(constraint);
     Ok(())
@@ -92,8 +103,10 @@ fn usual_id(kind: &str, constraint: &Element) -> String {
     }
 }
 
-/// Refuses a resource that is missing, or that is inside a clone or a bundle.
+/// Refuses a bad id or option, and a resource that is missing or is inside a clone or a bundle.
 pub(super) fn check_parties(editor: &Editor<'_>, constraint: &Element, command: &PcsCommand<'_>) -> Applied {
+    constraint.get("id").map_or(Ok(()), refusals::check_id)?;
+    refusals::check_constraint(constraint)?;
     for id in named_by(constraint) {
         editor.check_resource(id)?;
         let outer = editor.lineage(id).into_iter().skip(1).find(|outer| is_clone(outer) || outer.name == "bundle");

@@ -6,7 +6,7 @@ use input::element::Element;
 use pacemaker_cib::values::parse_bool;
 
 use super::hierarchy::{Neighbour, check_group, join_group};
-use super::{PcsCommand, operations, unused_id};
+use super::{PcsCommand, note_objection, operations, refusals, unused_id};
 use crate::commands::{
     Applied, Editor, Fault, META, PARAMETERS, Promotion, is_clone, members, pair_of, refuse, set_pairs,
 };
@@ -110,7 +110,13 @@ pub(super) fn create(editor: &mut Editor<'_>, topic: &str, command: &mut PcsComm
     } else {
         put_agent(&mut primitive, agent);
     }
-    add_primitive(editor, primitive, command)
+    // Redaction must see all that the command says, even if pcs would not.
+    if !editor.is_survey {
+        refusals::check_agent(&agent.text)?;
+    }
+    add_primitive(editor, primitive, command)?;
+    note_objection(editor, &id.text, command);
+    Ok(())
 }
 
 /// `cluster node add-remote NAME [address] ...`
@@ -131,6 +137,9 @@ fn add_primitive(editor: &mut Editor<'_>, mut primitive: Element, command: &mut 
     operations::furnish(&mut primitive, clauses.operations);
     editor.note(&primitive);
     editor.check_new_id(primitive.id())?;
+    if !editor.is_survey {
+        refusals::check_primitive(&primitive)?;
+    }
     let disabling = Vec::from_iter(command.has("--disabled").then(|| pair_of("target-role", "Stopped", editor.span)));
     match (clauses.clone, clauses.group.or(command.value("--group")), clauses.bundle) {
         (Some(mut cloning), None, None) => {

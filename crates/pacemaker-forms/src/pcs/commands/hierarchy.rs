@@ -157,7 +157,9 @@ pub(super) fn clone(editor: &mut Editor<'_>, kind: &str, command: &mut PcsComman
         let parties = constraint.attributes.iter_mut().filter(|it| PARTIES.contains(&it.name.as_str()));
         parties.filter(|party| party.value == member.text).for_each(|party| party.value = clone.id().into());
     }
+    let id = Text::from(clone.id());
     editor.append(clone);
+    super::note_objection(editor, &id, command);
     Ok(())
 }
 

@@ -15,6 +15,8 @@ use base::words::is_among;
 use input::element::Element;
 use input::tools::REPORTS;
 
+pub(crate) use self::constraints::check_addition;
+use super::refusals;
 use crate::commands::{Applied, Editor, Fault};
 use crate::environment;
 use crate::text::{Dialect, Lexer, Read, Unread, Word, Words, looks_like_score, nvpairs, read_expressions};
@@ -119,6 +121,15 @@ fn pass_over(editor: &mut Editor<'_>, command: &mut PcsCommand<'_>, subject: &'s
     command.words.take();
     editor.draft.ignore(subject, Words::new(command.words.take_rest()).span());
     Ok(())
+}
+
+/// A new resource that an older pcs took is kept, in doubt.
+fn note_objection(editor: &mut Editor<'_>, resource: &str, command: &PcsCommand<'_>) {
+    if let Some(objection) = editor.lineage(resource).into_iter().find_map(refusals::objection)
+        && !command.is_forced()
+    {
+        editor.doubt(&format!("this is applied, though today's pcs refuses it: {objection}"));
+    }
 }
 
 fn unknown<T>() -> Applied<T> {

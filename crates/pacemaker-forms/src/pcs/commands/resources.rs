@@ -16,7 +16,9 @@ use crate::text::{Word, put_options};
 pub(super) fn run(editor: &mut Editor<'_>, topic: &str, command: &mut PcsCommand<'_>) -> Applied {
     let verb = command.words.name("a subcommand")?.text.as_str();
     match verb {
-        "level" | "group" | "bundle" if command.words.is_empty() || is_among(command.words.peek(), REPORTS) => {
+        "level" | "group" | "bundle" | "relocate"
+            if command.words.is_empty() || is_among(command.words.peek(), REPORTS) =>
+        {
             pass_over(editor, command, "arguments")
         }
         "create" => creation::create(editor, topic, command),
@@ -43,6 +45,8 @@ pub(super) fn run(editor: &mut Editor<'_>, topic: &str, command: &mut PcsCommand
         "cleanup" | "refresh" => editor.clean_up(),
         "failcount" if command.words.peek() == "reset" => editor.clean_up(),
         "restart" | "failcount" => Ok(()),
+        "debug-monitor" => pass_over(editor, command, "arguments"),
+        "fence" | "confirm" => editor.take_down(&mut command.words),
         _ => unknown(),
     }
 }

@@ -32,6 +32,33 @@ impl<'a> ListingLine<'a> {
         self.children.last().map_or(self.span, |last| spanning(self.span, last.extent()))
     }
 
+    /// pcs wraps the agent of a resource at the terminal's width, also after a hyphen.
+    fn is_wrapped_before(&self, text: &str, next: &ListingLine<'_>) -> bool {
+        let own = &text[self.span.bytes()];
+        self.label == "Resource"
+            && self.children.is_empty()
+            && own.contains("(class=")
+            && !own.contains(')')
+            && next.label.is_empty()
+            && text[next.span.bytes()].ends_with(')')
+    }
+
+    /// The line with what follows it up to the offset `end`.
+    fn with_rest(self, text: &'a str, end: usize) -> Result<ListingLine<'a>, Diagnostic> {
+        let mut line = ListingLine::read(text, self.span.bytes().start..end, self.indent, self.span.file)?;
+        // The rest of a name stands alone in the parentheses, as an id would.
+        if let [.., head, rest] = &mut line.words[..]
+            && head.text.ends_with('-')
+            && let Some(tail) = rest.text.strip_prefix("id=")
+        {
+            head.text.push_str(tail);
+            (head.span, head.value_span) =
+                (spanning(head.span, rest.value_span), spanning(head.value_span, rest.value_span));
+            line.words.pop();
+        }
+        Ok(line)
+    }
+
     fn read(text: &'a str, bytes: Range<usize>, indent: usize, file: FileId) -> Result<ListingLine<'a>, Diagnostic> {
         let (label, rest) = split_label(&text[bytes.clone()]);
         let (label, qualifier) =
@@ -62,7 +89,10 @@ pub(super) fn outline<'a>(
             continue;
         }
         let indent = margin.chars().map(|c| if c == '\t' { 8 } else { usize::from(c != '\u{feff}') }).sum();
-        let line = ListingLine::read(text, bytes, indent, file)?;
+        let mut line = ListingLine::read(text, bytes.clone(), indent, file)?;
+        if let Some(head) = tree.open.pop_if(|head| head.is_wrapped_before(text, &line)) {
+            line = head.with_rest(text, bytes.end)?;
+        }
         count += line.words.len() + 1;
         limits::TEXT_WORDS.check(count, line.span)?;
         let depth = match layout {

@@ -1,5 +1,6 @@
 //! The lines about failed operations, fail counts and failed fencings.
 
+use base::Text;
 use pacemaker_cib::cib::{Execution, exit_code};
 use pacemaker_cib::values::{parse_duration_ms, parse_score};
 
@@ -38,6 +39,7 @@ impl StatusReader {
             interval_ms,
             execution,
             exit_code,
+            exit_reason: input::status::exit_reason(line).and_then(|bytes| telling_reason(&line[bytes])),
             span: self.span,
         });
         Some(StatusLine::Failure)
@@ -72,6 +74,11 @@ impl StatusReader {
         self.report.fail_counts.get_or_insert_default().push(count);
         Some(StatusLine::State)
     }
+}
+
+/// Older releases print a word where the agent gave no exit reason.
+pub(in crate::status) fn telling_reason(reason: &str) -> Option<Text> {
+    (!matches!(reason, "" | "none")).then(|| reason.into())
 }
 
 /// The resource, the action and the interval in `web_monitor_10000`.

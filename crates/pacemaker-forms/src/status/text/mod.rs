@@ -13,7 +13,7 @@ use base::{Text, limits};
 use input::Source;
 use input::line::is_sentence;
 
-pub(super) use self::failures::{execution, operation};
+pub(super) use self::failures::{execution, operation, telling_reason};
 use self::lines::{Line, lines};
 use self::resources::Holder;
 use super::report::{Heading, Listing, Report, ShownRole};

@@ -116,6 +116,7 @@ impl StatusReader {
                     interval_ms: 0,
                     execution,
                     exit_code,
+                    exit_reason: None,
                     span,
                 });
             }
@@ -131,6 +132,9 @@ impl StatusReader {
             line.id.split_once('/').map_or((line.id, None), |(active, all)| (active, all.parse().ok()));
         let (node, scope) = match (self.heading, self.open_entry()) {
             (_, Some(Entry { kind: EntryKind::Group, id, .. })) => (node.into(), Scope::Group(id.clone())),
+            (_, Some(Entry { kind: EntryKind::Clone { holds_group: true, .. }, id, .. })) => {
+                (node.into(), Scope::Clone(id.clone()))
+            }
             (_, Some(_)) => return None,
             (Heading::Node(line), None) if node.is_empty() => (self.report.nodes[line].name.clone(), Scope::All),
             (_, None) => (node.into(), Scope::TopLevel),
