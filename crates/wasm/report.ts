@@ -303,7 +303,7 @@ headline: string, prospect: Prospect, };
 /**
  * What a file holds.
  */
-export type Content = "configuration" | "status" | "scores" | "environment" | "nodes" | "services" | "tasks" | "volumes" | "changes" | "variables" | "unknown";
+export type Content = "configuration" | "status" | "scores" | "environment" | "nodes" | "services" | "tasks" | "volumes" | "changes" | "variables" | "requirements" | "unknown";
 
 /**
  * The winner of a placement beside a loser.
@@ -1200,7 +1200,15 @@ export type Setup = { variables: { [key in string]: string }, stack: string | nu
 /**
  * The what-ifs.
  */
-changes: Array<Change>, };
+changes: Array<Change>,
+/**
+ * Those of `TestOptions`, line for line. A comment, or a line that is no requirement, comes back empty.
+ */
+requirements: Array<string>,
+/**
+ * The attribute or label of `TestOptions` that tells a node's site.
+ */
+by: string | null, };
 
 export type Severity = "error" | "warning" | "notice";
 

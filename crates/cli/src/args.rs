@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use whynode_engine::report::{FencingRule, Format, QuorumRule, Release, TableKind};
 
+use crate::pipeline::PipelineArgs;
+use crate::test::TestArgs;
 use crate::what_if::WhatIfs;
 
 const CLOSING_HELP: &str = "\
@@ -12,7 +14,7 @@ To get the input, run it on a node with -L, or give a report archive, or:
   Pacemaker   cibadmin -Q > cib.xml
   Swarm       docker node inspect $(docker node ls -q) > nodes.json   (and your stack file)
 
-Exit status: 0 answered; 1 check, survive, diff, verify or upgrade found something; 2 refused.";
+Exit status: 0 answered; 1 check, test, survive, diff, verify or upgrade found something; 2 refused.";
 
 /// See where Pacemaker and Docker Swarm place things, and why.
 ///
@@ -37,7 +39,9 @@ pub(crate) enum Command {
     #[command(override_usage = "whynode explain [OPTIONS] <FILE>... <NAME>")]
     Explain(ExplainArgs),
     /// List the problems in a configuration
-    Check(InputArgs),
+    Check(CheckArgs),
+    /// Test what must always hold, and find the shortest sequence of events that breaks it
+    Test(TestArgs),
     /// Show what the failure of each node would take down
     Survive(SurviveArgs),
     /// Find the smallest changes that put a resource or service on a node, and test each
@@ -160,6 +164,14 @@ pub(crate) struct TableArgs {
     /// Swarm: the service whose filters or spread to show [default: the first that has any]
     #[arg(long, value_name = "NAME")]
     pub service: Option<String>,
+    #[command(flatten)]
+    pub input: InputArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct CheckArgs {
+    #[command(flatten)]
+    pub pipeline: PipelineArgs,
     #[command(flatten)]
     pub input: InputArgs,
 }

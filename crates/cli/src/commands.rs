@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use serde::Serialize;
 use whynode_engine::Session;
 use whynode_engine::report::{
-    Evidence, Finding, Fix, Options, Scheduler, Severity, Steps, Summary, SweepOptions, Table, TableKind, TableQuery,
-    UpdateState,
+    Evidence, Finding, Fix, Options, Ruling, Scheduler, Severity, Steps, Summary, SweepOptions, Table, TableKind,
+    TableQuery, UpdateState,
 };
 
 use crate::args::{
@@ -17,9 +17,11 @@ use crate::args::{
 };
 use crate::bearing::{self, Question};
 use crate::live::Reach;
+use crate::pipeline::{Case, Pipeline, Usual};
 use crate::screen::Screen;
 use crate::show::{self, Files, Sketch};
 use crate::source::{self, Source};
+use crate::test::{self, TestArgs};
 use crate::{
     CommandFailure, ExitStatus, Result, console, dry_run, input, manual, page, progress, redact, series, stacks, sweep,
 };
@@ -28,7 +30,11 @@ pub(crate) fn run(command: &Command) -> ExitStatus {
     match command {
         Command::Table(args) => ask(&args.input, |cluster| table(cluster, args)),
         Command::Explain(args) => ask_about(&args.input, |cluster, name| explain(cluster, name, args)),
-        Command::Check(input) => ask(input, check),
+        Command::Check(args) => ask_in(&Pipeline::new("whynode check", &args.pipeline), &args.input, check),
+        Command::Test(args) => {
+            let pipeline = Pipeline::new("whynode test", &args.pipeline);
+            ask_in(&pipeline, &args.input, |cluster, pipeline| test(cluster, args, pipeline))
+        }
         Command::Survive(args) => ask(&args.input, |cluster| survive(cluster, args)),
         Command::Fix(args) => ask_about(&args.input, |cluster, name| fix(cluster, name, args)),
         Command::Takeaway(args) => ask(&args.input, |cluster| takeaway(cluster, args)),
@@ -124,6 +130,17 @@ fn ask(input: &InputArgs, question: impl FnOnce(&OpenCluster) -> Result) -> Exit
     ask_of(sources(&input.files, input), input, &input::options(input), question)
 }
 
+/// For a command whose refusals a pipeline must learn of too.
+fn ask_in(
+    pipeline: &Pipeline,
+    input: &InputArgs,
+    question: impl FnOnce(&OpenCluster, &Pipeline) -> Result,
+) -> ExitStatus {
+    let (sources, mut files) = (sources(&input.files, input), Files::default());
+    let result = answer(sources, input, &input::options(input), &mut files, |cluster| question(cluster, pipeline));
+    conclude_as_asked(pipeline.publish_failure(result, &files), input, &files)
+}
+
 /// For a command that always imitates crm_simulate, so that its notices do too.
 fn ask_as_simulator(input: &InputArgs, question: impl FnOnce(&OpenCluster) -> Result) -> ExitStatus {
     ask_of(sources(&input.files, input), input, &Options { as_simulator: true, ..input::options(input) }, question)
@@ -182,14 +199,21 @@ fn ask_of(
     question: impl FnOnce(&OpenCluster) -> Result,
 ) -> ExitStatus {
     let mut files = Files::default();
-    // The process is about to end, which frees a large cluster faster than dropping it would.
-    let session = sources
-        .and_then(|sources| stacks::add(&input.stack, sources, options))
-        .and_then(|(sources, options)| input::open(sources, input, &options, &mut files))
-        .map(ManuallyDrop::new);
-    let result =
-        session.and_then(|session| question(&OpenCluster { session: &session, files: &files, json: input.json }));
+    let result = answer(sources, input, options, &mut files, question);
     conclude_as_asked(result, input, &files)
+}
+
+fn answer(
+    sources: Result<Vec<Source>>,
+    input: &InputArgs,
+    options: &Options,
+    files: &mut Files,
+    question: impl FnOnce(&OpenCluster) -> Result,
+) -> Result {
+    let (sources, options) = stacks::add(&input.stack, sources?, options)?;
+    // The process is about to end, which frees a large cluster faster than dropping it would.
+    let session = ManuallyDrop::new(input::open(sources, input, &options, files)?);
+    question(&OpenCluster { session: &session, files, json: input.json })
 }
 
 fn conclude_as_asked(result: Result, input: &InputArgs, files: &Files) -> ExitStatus {
@@ -317,11 +341,28 @@ struct Findings<'a> {
     findings: &'a [Finding],
 }
 
-fn check(cluster: &OpenCluster) -> Result {
+fn check(cluster: &OpenCluster, pipeline: &Pipeline) -> Result {
     let findings = cluster.session.check()?;
-    cluster
-        .print_alone(&Findings { findings: &findings }, |screen, _| show::check(screen, &findings, cluster.files))?;
+    let draw = |screen: &mut Screen| show::check(screen, &findings, cluster.files);
+    let cases = || findings.iter().map(Case::of_finding).collect();
+    if pipeline.publish(&cases, &[], cluster.files, &draw)? == Usual::StillDue {
+        cluster.print_alone(&Findings { findings: &findings }, |screen, _| draw(screen))?;
+    }
     Ok(ExitStatus::found_if(findings.iter().any(|finding| finding.severity != Severity::Notice)))
+}
+
+fn test(cluster: &OpenCluster, args: &TestArgs, pipeline: &Pipeline) -> Result {
+    if args.suggest {
+        return test::suggest(cluster.session, args);
+    }
+    let report = test::report(cluster.session, args)?;
+    let draw = |screen: &mut Screen| show::test(screen, &report, show::Depth::of(args.all), cluster.files);
+    let cases = || Case::of_report(&report, cluster.files);
+    let notices = bearing::notices(cluster.session, Question::Failures)?;
+    if pipeline.publish(&cases, &notices, cluster.files, &draw)? == Usual::StillDue {
+        cluster.print_with(&notices, &report, |screen, _| draw(screen))?;
+    }
+    Ok(ExitStatus::found_if(report.ruling != Ruling::Holds))
 }
 
 fn survive(cluster: &OpenCluster, args: &SurviveArgs) -> Result {

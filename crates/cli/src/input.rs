@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use whynode_engine::Session;
-use whynode_engine::report::{Options, Scheduler};
+use whynode_engine::report::{Document, File, Options, Scheduler};
 
 use crate::args::{InputArgs, QuorumArg};
 use crate::live::{self, Reach};
@@ -21,7 +21,11 @@ pub(crate) fn sources(paths: &[PathBuf], is_live: bool, reach: Reach) -> Result<
 /// `files` gets the names that places point into, also those of a refusal.
 pub(crate) fn open(sources: Vec<Source>, input: &InputArgs, options: &Options, files: &mut Files) -> Result<Session> {
     let mut session = if input.at.is_some() || source::is_record(&sources, options.focus.map_or(2, |_| usize::MAX)) {
-        let snapshot = archive::read(sources)?.snapshot(input.at.as_deref(), options)?;
+        let (record, requirements) = source::without_requirements(sources);
+        let mut snapshot = archive::read(record)?.snapshot(input.at.as_deref(), options)?;
+        for File { name, bytes } in source::files(requirements)? {
+            snapshot.files.push(Document { name, text: whynode_engine::decode(bytes)? });
+        }
         *files = Files::named(snapshot.files.iter().map(|file| &file.name));
         Session::of_snapshot(&snapshot, options)?
     } else {

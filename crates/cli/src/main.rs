@@ -18,6 +18,7 @@ mod line;
 mod live;
 mod manual;
 mod page;
+mod pipeline;
 mod progress;
 mod redact;
 mod reference;
@@ -28,6 +29,7 @@ mod show;
 mod source;
 mod stacks;
 mod sweep;
+mod test;
 mod what_if;
 
 use std::env;

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use terminal_size::terminal_size;
 use whynode_engine::Progress;
+use whynode_engine::report::TestProgress;
 
 /// Work that ends sooner needs no line, and no eye follows one that changes faster.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -17,6 +18,7 @@ enum Amount {
     Items { done: usize, total: usize },
     Percent(u64),
     Bytes(u64),
+    Search(TestProgress),
 }
 
 struct Line {
@@ -48,6 +50,10 @@ pub(crate) fn of_archive(progress: Progress) {
         Progress::Reading { done, total } => set("Reading", Amount::Percent(done.saturating_mul(100) / total)),
         Progress::States { done, total } => count("Going through the states", done as usize, total as usize),
     }
+}
+
+pub(crate) fn of_search(progress: TestProgress) {
+    set("Trying sequences of events", Amount::Search(progress));
 }
 
 /// Makes room for other output, until work is told of again.
@@ -86,6 +92,7 @@ fn words(doing: &str, amount: Amount, spent: Duration) -> String {
         Amount::Items { done, total } => format!("{done} of {total}"),
         Amount::Percent(percent) => format!("{percent}%"),
         Amount::Bytes(bytes) => format!("{} MB", bytes / 1_000_000),
+        Amount::Search(TestProgress { depth, percent, .. }) => format!("{percent}% of depth {depth}"),
     };
     format!("{doing}: {amount}; Ctrl-C cancels")
 }

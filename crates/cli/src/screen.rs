@@ -109,6 +109,14 @@ impl Screen<'_> {
     }
 }
 
+/// What is drawn, as it would go to a file.
+pub(crate) fn plain(draw: impl FnOnce(&mut Screen)) -> String {
+    let mut bytes = Vec::new();
+    // Memory takes all that is written to it.
+    _ = Screen::draw(&mut bytes, Display::default(), draw);
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
 fn look(style: Style) -> anstyle::Style {
     match style {
         Style::Plain => anstyle::Style::new(),

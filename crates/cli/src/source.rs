@@ -5,8 +5,8 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
-use whynode_engine::report::File;
-use whynode_engine::{Archive, is_scheduler_input};
+use whynode_engine::report::{Content, File};
+use whynode_engine::{Archive, decode, is_scheduler_input, recognise};
 
 use crate::args::Cli;
 use crate::{CommandFailure, Result};
@@ -51,6 +51,15 @@ pub(crate) fn named(paths: &[PathBuf]) -> Result<Vec<Source>> {
 pub(crate) fn is_record(sources: &[Source], series: usize) -> bool {
     let (inputs, others): (Vec<&Source>, Vec<&Source>) = sources.iter().partition(|it| is_scheduler_input(&it.path()));
     inputs.len() >= series || others.iter().any(|source| source.is_archive())
+}
+
+/// The sources of a record, and the files of requirements that were given beside it.
+pub(crate) fn without_requirements(sources: Vec<Source>) -> (Vec<Source>, Vec<Source>) {
+    sources.into_iter().partition(|source| {
+        is_scheduler_input(&source.path())
+            || source.is_archive()
+            || !decode(source.opening()).is_ok_and(|text| recognise(&text) == Content::Requirements)
+    })
 }
 
 pub(crate) fn files(sources: Vec<Source>) -> Result<Vec<File>> {

@@ -79,6 +79,10 @@ const FOR_BOTH: &[Flag] = &[
         |text| setting(&text).map(|(node, name, value)| Change::Attribute { node, name, value })).or("label"),
     flag("without", "CONSTRAINT[@SERVICE]", "A constraint is switched off: by its id, or in Swarm by its text",
         |text| Ok(split(&text, '@')).map(|(constraint, service)| Change::Disable { constraint, service })),
+    flag("fail", "RESOURCE[@NODE]", "A running resource fails; in Swarm, any one task of a service",
+        |text| failure(&text, Operation::Monitor)),
+    flag("outcome", "NUMBER", "Let the cluster settle, and where chance decides, take this outcome",
+        |text| Ok(Change::Outcome { number: text.parse().map_err(|_| "write a whole number, from 1")? })),
 ];
 
 #[rustfmt::skip]
@@ -89,12 +93,9 @@ const FOR_PACEMAKER: &[Flag] = &[
     flag("split", "NODE[,NODE...]", "These nodes are cut off from the rest, and both sides live on",
         |text| Ok(Change::Split { nodes: text.split(',').map(|node| node.trim().to_owned()).collect() })),
     flag("side", "NODE", "After a split, answer for this node's side alone", |node| Ok(Change::Side { node })),
-    flag("outcome", "NUMBER", "Let the cluster settle, and where chance decides, take this outcome",
-        |text| Ok(Change::Outcome { number: text.parse().map_err(|_| "write a whole number, from 1")? })),
     flag("fail-device", "DEVICE", "A fence device fails whenever it is used",
         |device| Ok(Change::DeviceFail { device })),
-    flag("fail", "RESOURCE[@NODE]", "A running resource fails", |text| failure(&text, Operation::Monitor)),
-    flag("fail-start", "RESOURCE[@NODE]", "It fails to start", |text| failure(&text, Operation::Start)),
+    flag("fail-start", "RESOURCE[@NODE]", "A resource fails to start", |text| failure(&text, Operation::Start)),
     flag("fail-stop", "RESOURCE[@NODE]", "It fails to stop", |text| failure(&text, Operation::Stop)),
     flag("cleanup", "RESOURCE[@NODE]", "Its failures are forgotten",
         |text| Ok(split(&text, '@')).map(|(resource, node)| Change::Cleanup { resource, node })),
@@ -293,6 +294,28 @@ mod tests {
     fn promotion_names_what_is_promoted() {
         assert_eq!(parse("--promote-node a").unwrap().changes, [Change::Promote { node: "a".into() }]);
         assert!(parse("--promote a").is_err());
+    }
+
+    /// Each what-if by a real shell and back, with values that need quotes or look like flags.
+    #[cfg(unix)]
+    #[test]
+    fn the_flags_that_are_printed_for_a_what_if_make_it_again() {
+        let command = || WhatIfs::augment_args(Command::new("test").no_binary_name(true));
+        let values = [
+            "a", "-a b'$c", "1", "a=1", "a=stop-first", "a@b", "a,b", "a:b", "a:b= c==\"d:e", "a:b=",
+            "2030-01-01 10:00",
+        ];
+        let mut changes: Vec<Change> = STEPS.map(|(.., change)| change).into();
+        for flag in [EVENTS, FOR_BOTH, FOR_PACEMAKER, FOR_SWARM].into_iter().flatten() {
+            let before = changes.len();
+            changes.extend(values.iter().filter_map(|&value| (flag.parse)(value.to_owned()).ok()));
+            assert!(changes.len() > before, "no value suits --{}", flag.long);
+        }
+        let changes: Vec<Change> = changes.into_iter().flat_map(|change| [Change::Then, change]).collect();
+        let script = format!("printf '%s\\n' {}", whynode_engine::report::flags(&changes));
+        let words = std::process::Command::new("sh").args(["-c", &script]).output().unwrap().stdout;
+        let matches = command().try_get_matches_from(String::from_utf8(words).unwrap().lines()).unwrap();
+        assert_eq!(WhatIfs::from_arg_matches(&matches).unwrap().changes, changes);
     }
 
     #[test]

@@ -20,6 +20,7 @@ mod prefix;
 mod prompt;
 mod prose;
 pub mod requirement;
+pub mod requirement_file;
 pub mod role;
 pub mod schema;
 pub mod script;

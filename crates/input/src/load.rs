@@ -10,6 +10,7 @@ use base::span::{FileId, Span};
 use crate::element::Element;
 use crate::margin::{LineKind, Lines, Stencil};
 use crate::prose::Surroundings;
+use crate::requirement_file::{self, Entry};
 use crate::shape::{self, Shape};
 use crate::split::{Parts, Stretch, YamlOwner, split_with};
 use crate::{examples, no_configuration, prose, unfold, wrap};
@@ -62,7 +63,7 @@ pub struct PacemakerInput {
 }
 
 /// What one file holds of a Pacemaker configuration, which may be nothing.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Configuration {
     pub elements: Vec<Element>,
     /// The first text between their tags.
@@ -93,7 +94,10 @@ impl Typed {
 pub fn load(texts: &[&str]) -> Result<Input, Diagnostic> {
     let (mut found, yaml) = (Found::default(), YamlOwner::among(texts));
     for (file, text) in (0..).map(FileId).zip(texts) {
-        found.add(&unfold::session(text), file, yaml)?;
+        match requirement_file::read(text, file) {
+            Some(entries) => found.pass_over(text, file, &entries),
+            None => found.add(&unfold::session(text), file, yaml)?,
+        }
     }
     found.finish()
 }
@@ -107,11 +111,23 @@ struct Found {
     first_pacemaker: Option<Span>,
     first_swarm: Option<Span>,
     first_log: Option<Span>,
+    first_requirements: Option<Span>,
     /// The refusal of a script that has all its changes commented out, should nothing else be given.
     idle_script: Option<Diagnostic>,
 }
 
 impl Found {
+    /// Requirements say nothing of what a cluster is.
+    fn pass_over(&mut self, text: &str, file: FileId, entries: &[Entry]) {
+        self.first_requirements.get_or_insert(Span::new(file, 0..0));
+        let unread = |line| {
+            Diagnostic::unread("unread-line", line, "this line stands among requirements, and is not read")
+                .with_remedy("Keep requirements in a file of their own.")
+        };
+        self.diagnostics.extend(requirement_file::foreign_lines(text, entries).into_iter().map(unread));
+        self.pacemaker.configurations.push(Configuration::default());
+    }
+
     fn add(&mut self, text: &str, file: FileId, yaml: YamlOwner) -> Result<(), Diagnostic> {
         refuse_empty(text, file)?;
         let Parts { elements, stretches, mut prose, unread, commented, stray } = split_with(yaml, text, file)?;
@@ -267,9 +283,15 @@ impl Found {
             (Some(opening), None) => {
                 Ok(Input::Pacemaker(PacemakerInput { opening, diagnostics: self.diagnostics, ..self.pacemaker }))
             }
-            (None, None) => Err(match self.first_log {
-                Some(log) => no_configuration(log, "this is a cluster's log, which shows what happened but not why"),
-                None => self.idle_script.unwrap_or_else(|| {
+            (None, None) => Err(match (self.first_log, self.first_requirements) {
+                (None, Some(requirements)) => {
+                    let message = "these are requirements, and the cluster that they are about is missing";
+                    Diagnostic::error("no-configuration", requirements, message).with_remedy(WHAT_TO_GIVE)
+                }
+                (Some(log), _) => {
+                    no_configuration(log, "this is a cluster's log, which shows what happened but not why")
+                }
+                (None, None) => self.idle_script.unwrap_or_else(|| {
                     Diagnostic::error("empty-input", Span::NOWHERE, "the input is empty").with_remedy(WHAT_TO_GIVE)
                 }),
             }),

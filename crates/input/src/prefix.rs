@@ -3,6 +3,7 @@
 use base::words::{is_among, prefix};
 
 use crate::prompt::has_prompt;
+use crate::requirement::is_requirement;
 use crate::shape::Shape;
 
 /// So many lines in a row must have it, unless the text has fewer.
@@ -31,6 +32,7 @@ impl<'a> Prefix<'a> {
                 rest.trim_start().starts_with('<')
                     || Shape::begun_by(rest.trim_start()).is_some()
                     || has_prompt(rest)
+                    || is_requirement(rest)
                     || rest.contains("ha_cluster_")
                     || rest.contains(" hosts: ")
             };

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use base::diagnostic::Diagnostic;
-use base::span::{FileId, Span};
+use base::span::Span;
 use base::{Text, conceal, limits, words};
 
 const FORMS: &str = "Write `NAME runs`, `NAME runs >= 2`, `NAME with NAME`, `NAME apart from NAME`, `NAME on site=east`, `quorum` or `nothing runs twice`.";
@@ -44,19 +44,6 @@ pub enum Whereabouts {
     Attribute { name: Text, value: Text },
 }
 
-/// Every line of a file.
-pub fn read(text: &str, file: FileId) -> Result<Vec<Requirement>, Diagnostic> {
-    let (mut requirements, mut start) = (Vec::new(), 0);
-    for line in text.split_inclusive(['\n', '\r']) {
-        let indent = line.len() - line.trim_start().len();
-        let span = Span::new(file, start + indent..start + indent + sentence(line).len());
-        requirements.extend(read_line(line, span)?);
-        limits::REQUIREMENTS.check(requirements.len(), span)?;
-        start += line.len();
-    }
-    Ok(requirements)
-}
-
 /// Nothing for a blank line or a comment.
 pub fn read_line(line: &str, span: Span) -> Result<Option<Requirement>, Diagnostic> {
     let sentence = sentence(line);
@@ -70,8 +57,12 @@ pub fn read_line(line: &str, span: Span) -> Result<Option<Requirement>, Diagnost
     Ok(Some(Requirement { demand, span }))
 }
 
+pub(crate) fn is_requirement(line: &str) -> bool {
+    matches!(read_line(line, Span::NOWHERE), Ok(Some(_)))
+}
+
 /// A comment begins a word, unless that is one of Pacemaker's own attributes, as in `on #site-name=east`.
-fn sentence(line: &str) -> &str {
+pub(crate) fn sentence(line: &str) -> &str {
     let begins_comment = |&at: &usize| {
         let (before, word) = (&line[..at], line[at..].split_whitespace().next().unwrap_or_default());
         let is_attribute = before.split_whitespace().nth(1) == Some("on") && word.contains('=');

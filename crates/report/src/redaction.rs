@@ -27,6 +27,10 @@ pub struct Setup {
     pub constraints: Vec<String>,
     /// The what-ifs.
     pub changes: Vec<Change>,
+    /// Those of `TestOptions`, line for line. A comment, or a line that is no requirement, comes back empty.
+    pub requirements: Vec<String>,
+    /// The attribute or label of `TestOptions` that tells a node's site.
+    pub by: Option<String>,
 }
 
 /// The input without its private values. Its files and its setup together give the same answers as before.

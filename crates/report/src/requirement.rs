@@ -151,16 +151,3 @@ pub struct TestProgress {
     /// Of all lengths so far.
     pub steps: usize,
 }
-
-impl TestReport {
-    /// Takes private values out of the what-ifs, for an answer that is printed and not acted on.
-    pub fn conceal(&mut self) {
-        for judgement in &mut self.requirements {
-            judgement.fix.iter_mut().for_each(Fix::conceal);
-            for counterexample in &mut judgement.counterexamples {
-                counterexample.cause.evidence.iter_mut().for_each(crate::Evidence::conceal);
-                counterexample.changes = counterexample.changes.iter().map(Change::concealed_as_proposal).collect();
-            }
-        }
-    }
-}

@@ -49,6 +49,8 @@ pub enum Content {
     Changes,
     /// The `NAME=value` lines of a `.env` file.
     Variables,
+    /// What must hold of a cluster, one sentence to a line.
+    Requirements,
     #[default]
     Unknown,
 }

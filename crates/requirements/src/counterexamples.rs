@@ -41,6 +41,9 @@ struct Pattern<'a> {
     /// For each event, the first that touches the same node.
     recurrences: Vec<Option<usize>>,
     culprit: Option<&'a str>,
+    /// Nodes are not interchangeable if the loss of one costs quorum, or more instances, and that of the other does not.
+    has_quorum: bool,
+    running: Option<usize>,
 }
 
 impl Pattern<'_> {
@@ -49,7 +52,7 @@ impl Pattern<'_> {
     }
 }
 
-fn pattern(Breach { route, violation }: &Breach) -> Pattern<'_> {
+fn pattern(Breach { route, violation, has_quorum }: &Breach) -> Pattern<'_> {
     let events = &route.events;
     // A node can return by more than one way, and sites differ in size.
     let steps = |event: &Event| if event.kind == EventKind::Return { event.changes.len() } else { 0 };
@@ -59,16 +62,18 @@ fn pattern(Breach { route, violation }: &Breach) -> Pattern<'_> {
         subjects: events.iter().map(|event| event.subject.as_ref()).collect(),
         recurrences: events.iter().map(|event| events.iter().position(|it| it.place == event.place)).collect(),
         culprit: violation.culprit(),
+        has_quorum: *has_quorum,
+        running: if let Violation::TooFew { running, .. } = violation { Some(*running) } else { None },
     }
 }
 
-/// `explain` is asked about a service, after some what-ifs.
+/// `explain` is asked about a service, after some what-ifs. The flags are left to the session, which knows what is private.
 pub(crate) fn counterexample(
     kin: &Kin,
     in_effect: &[Change],
     explain: &dyn Fn(&[Change], &str) -> Option<Explanation>,
 ) -> Counterexample {
-    let Breach { route, violation } = kin[0];
+    let Breach { route, violation, .. } = kin[0];
     let changes = [in_effect, &route.changes].concat();
     let cause = match violation {
         Violation::NoQuorum { why } => Some(Explanation { headline: why.clone(), ..Explanation::default() }),
@@ -81,13 +86,13 @@ pub(crate) fn counterexample(
         violation: violation.to_string(),
         is_by_chance: route.is_by_chance,
         cause: cause.unwrap_or_default(),
-        flags: report::flags(&changes.iter().map(Change::concealed_as_proposal).collect_vec()),
+        flags: String::new(),
         changes,
         alike: kin[1..].iter().map(places).collect(),
     }
 }
 
-pub(crate) fn headline(Breach { route, violation }: &Breach) -> String {
+pub(crate) fn headline(Breach { route, violation, .. }: &Breach) -> String {
     let chance = if route.is_by_chance { "it can happen that " } else { "" };
     format!("{}, {chance}{violation}.", condition(&route.events))
 }

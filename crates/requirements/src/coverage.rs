@@ -8,7 +8,7 @@ use report::TestCoverage;
 use crate::counterexamples::condition;
 use crate::model::Catalogue;
 use crate::scope::Scope;
-use crate::search::{End, Findings};
+use crate::search::{Breaches, End, Findings, Gap};
 
 pub(crate) fn coverage(findings: &Findings, scope: &Scope, catalogue: &Catalogue) -> TestCoverage {
     let Findings { completed_depth, steps, spared, states, .. } = *findings;
@@ -37,7 +37,7 @@ fn sequences(depth: usize) -> String {
 }
 
 /// Why a demand without a counterexample may be broken all the same.
-pub(crate) fn shortfalls(findings: &Findings) -> Vec<String> {
+pub(crate) fn shortfalls(findings: &Findings, breaches: &Breaches) -> Vec<String> {
     let so_far = match findings.completed_depth {
         0 => "It holds at the start.".to_owned(),
         depth => format!("It holds through {}.", sequences(depth)),
@@ -49,7 +49,9 @@ pub(crate) fn shortfalls(findings: &Findings) -> Vec<String> {
         }
         End::Depth | End::NoNewState | End::AllBroken => None,
     };
-    let gap =
-        findings.gap.as_ref().map(|(events, why)| format!("{}, the outcome is not known: {why}.", condition(events)));
-    end.into_iter().chain(gap).collect()
+    end.into_iter().chain(findings.gap.iter().chain(&breaches.gap).map(unknown)).collect()
+}
+
+pub(crate) fn unknown((events, why): &Gap) -> String {
+    format!("{}, the outcome is not known: {why}.", condition(events))
 }

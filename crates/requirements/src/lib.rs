@@ -16,7 +16,9 @@ mod test;
 
 pub use input::requirement::{Demand, Promotion, Requirement, Subject, Whereabouts};
 
-pub use self::model::{Arrival, Catalogue, Doubled, Event, Instance, Model, Outcomes, Reservation, Scene, Service};
+pub use self::model::{
+    Arrival, Catalogue, Doubled, Event, Instance, Model, Outcomes, Reservation, Scene, Service, Witness,
+};
 pub use self::names::vet;
 pub use self::scope::Scope;
 pub use self::search::Observer;

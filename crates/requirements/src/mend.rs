@@ -26,11 +26,14 @@ impl<'a> Mender<'a> {
         Mender { model, search, holding, steps_left: model.affordable_steps(), demands_left: MOST_DEMANDS }
     }
 
-    /// The search for fixes puts things on nodes, so it helps only where too little runs.
     pub(crate) fn fix(&mut self, demand: &Demand, breach: &Breach) -> Option<Fix> {
-        let Violation::TooFew { subject, .. } = &breach.violation else { return None };
-        self.demands_left = self.demands_left.checked_sub(1)?;
-        let remedies = self.search.ask(&breach.route, &|scene| scene.remedies(&subject.name)).ok()?;
+        let remedies = match &breach.violation {
+            Violation::TooFew { subject, .. } => {
+                self.demands_left = self.demands_left.checked_sub(1)?;
+                self.search.ask(&breach.route, &|scene| scene.remedies(&subject.name)).ok()?
+            }
+            _ => self.search.start.arrivals.first()?.scene.safeguards(demand),
+        };
         let amendments = remedies.into_iter().find(|amendments| self.passes(demand, amendments))?;
         let mut fix = self.model.fix(&amendments).ok()?;
         fix.withhold_private_commands();
@@ -44,7 +47,7 @@ impl<'a> Mender<'a> {
             let search = Search { start: &start, demands, scope: self.search.scope, most_steps: self.steps_left };
             search.run(&mut |_| ControlFlow::Continue(())).is_ok_and(|findings| {
                 self.steps_left = self.steps_left.saturating_sub(findings.steps);
-                findings.are_complete() && findings.breaches.iter().all(|breaches| breaches.kept.is_empty())
+                findings.are_complete() && findings.breaches.iter().all(|it| it.kept.is_empty() && it.gap.is_none())
             })
         })
     }

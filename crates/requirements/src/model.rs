@@ -38,6 +38,11 @@ pub trait Scene: Send + Sync {
     /// Those that really are active, on whichever side of a split.
     fn instances(&self, service: &str) -> Vec<Instance>;
 
+    /// Where to judge a demand. A scene may stand for many outcomes, if they are too many to be scenes of their own.
+    fn witness(&self, _demand: &Demand) -> Witness {
+        Witness::Itself
+    }
+
     /// The value of a node attribute or label.
     fn attribute(&self, node: &str, name: &str) -> Option<Text>;
 
@@ -63,6 +68,26 @@ pub trait Scene: Send + Sync {
 
     /// Sets of changes that would let more of a service run here, the mildest first.
     fn remedies(&self, service: &str) -> Vec<Vec<Change>>;
+
+    /// The same for a demand that does not ask for more to run.
+    fn safeguards(&self, _demand: &Demand) -> Vec<Vec<Change>> {
+        Vec::new()
+    }
+}
+
+/// The outcome of a scene that breaks a demand.
+pub enum Witness {
+    /// The scene has only one, which may or may not.
+    Itself,
+    /// None does.
+    None,
+    Found {
+        arrival: Arrival,
+        /// Another does not.
+        is_by_chance: bool,
+    },
+    /// Why it is not known whether any does, as a clause.
+    Unknown(String),
 }
 
 /// What requirements can name.

@@ -12,7 +12,7 @@ use report::{Change, TestProgress};
 use rustc_hash::FxHashSet;
 
 use crate::judge::{Violation, violation};
-use crate::model::{Arrival, Event, Outcomes, Scene};
+use crate::model::{Arrival, Event, Outcomes, Scene, Witness};
 use crate::scope::Scope;
 
 /// How many states are in memory at once, and how many steps lie between two reports of progress. Neither depends on
@@ -46,13 +46,19 @@ struct Trail {
 pub(crate) struct Breach {
     pub route: Route,
     pub violation: Violation,
+    pub has_quorum: bool,
 }
+
+/// A sequence of events, and as a clause, why not all of its outcomes are known.
+pub(crate) type Gap = (Vec<Event>, String);
 
 /// The counterexamples to one demand. All have the same length.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Breaches {
     pub kept: Vec<Breach>,
     pub omitted: usize,
+    /// The first sequence after which it is not known whether the demand holds.
+    pub gap: Option<Gap>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,8 +77,8 @@ pub(crate) enum End {
 pub(crate) struct Findings {
     /// For each demand.
     pub breaches: Vec<Breaches>,
-    /// The first sequence whose outcomes are not all known, with the reason as a clause.
-    pub gap: Option<(Vec<Event>, String)>,
+    /// The first, of those that bear on every demand.
+    pub gap: Option<Gap>,
     pub end: End,
     pub completed_depth: usize,
     pub steps: usize,
@@ -119,7 +125,19 @@ struct Sighting {
     fingerprint: u64,
     settling: Vec<Change>,
     /// By the position of the demand.
-    violations: Vec<(usize, Violation)>,
+    troubles: Vec<(usize, Trouble)>,
+    /// Asked only if there are some.
+    has_quorum: bool,
+}
+
+enum Trouble {
+    /// With the what-ifs that lead from the scene to the outcome in which it is seen.
+    Violation {
+        violation: Violation,
+        settling: Vec<Change>,
+        is_by_chance: bool,
+    },
+    Unknown(String),
 }
 
 impl Search<'_> {
@@ -233,9 +251,23 @@ impl Search<'_> {
     }
 
     fn sight(&self, Arrival { scene, settling }: &Arrival, open: &[usize]) -> Sighting {
-        let judged = open.iter().filter_map(|&demand| Some((demand, violation(&self.demands[demand], &**scene)?)));
-        Sighting { fingerprint: scene.fingerprint(), settling: settling.clone(), violations: judged.collect() }
+        let judged = open.iter().filter_map(|&demand| Some((demand, trouble(&self.demands[demand], &**scene)?)));
+        let troubles: Vec<(usize, Trouble)> = judged.collect();
+        let has_quorum = troubles.is_empty() || scene.lack_of_quorum().is_none();
+        Sighting { fingerprint: scene.fingerprint(), settling: settling.clone(), troubles, has_quorum }
     }
+}
+
+fn trouble(demand: &Demand, scene: &dyn Scene) -> Option<Trouble> {
+    let (violation, settling, is_by_chance) = match scene.witness(demand) {
+        Witness::None => return None,
+        Witness::Unknown(why) => return Some(Trouble::Unknown(why)),
+        Witness::Itself => (violation(demand, scene)?, Vec::new(), false),
+        Witness::Found { arrival, is_by_chance } => {
+            (violation(demand, &*arrival.scene)?, arrival.settling, is_by_chance)
+        }
+    };
+    Some(Trouble::Violation { violation, settling, is_by_chance })
 }
 
 impl Route {
@@ -256,12 +288,17 @@ impl Ledger<'_> {
     }
 
     fn enter(&mut self, route: Route, sighting: Sighting, goes_on: bool) {
-        for (demand, violation) in sighting.violations {
+        for (demand, trouble) in sighting.troubles {
             let breaches = &mut self.findings.breaches[demand];
-            if breaches.kept.len() < MOST_BREACHES {
-                breaches.kept.push(Breach { route: route.clone(), violation });
-            } else {
-                breaches.omitted += 1;
+            match trouble {
+                Trouble::Unknown(why) => _ = breaches.gap.get_or_insert_with(|| (route.events.clone(), why)),
+                Trouble::Violation { .. } if breaches.kept.len() >= MOST_BREACHES => breaches.omitted += 1,
+                Trouble::Violation { violation, settling, is_by_chance } => {
+                    let mut route = route.clone();
+                    route.changes.extend(settling);
+                    route.is_by_chance |= is_by_chance;
+                    breaches.kept.push(Breach { route, violation, has_quorum: sighting.has_quorum });
+                }
             }
         }
         if self.seen.insert(sighting.fingerprint) && goes_on {

@@ -7,7 +7,7 @@ use input::requirement::{Demand, Requirement};
 use report::{Change, Doubt, Explanation, Judgement, Locator, Ruling, TestOptions, TestReport};
 
 use crate::counterexamples::{counterexample, grouped};
-use crate::coverage::{coverage, shortfalls};
+use crate::coverage::{coverage, shortfalls, unknown};
 use crate::mend::Mender;
 use crate::model::{Model, Reservation};
 use crate::names::Names;
@@ -66,7 +66,7 @@ pub(crate) fn built_in(model: &dyn Model) -> Vec<Demand> {
 
 fn judgements(setting: &Setting, search: &Search, findings: &Findings) -> Vec<Judgement> {
     let tried = || search.demands.iter().zip(&findings.breaches);
-    let holding = tried().filter(|(_, breaches)| breaches.kept.is_empty()).map(|(demand, _)| demand.clone());
+    let holding = tried().filter(|(_, it)| it.kept.is_empty() && it.gap.is_none()).map(|(demand, _)| demand.clone());
     let mut mender = Mender::new(setting.model, search, holding.collect());
     let mut with_counterexamples = 0;
     let judge = |(demand, breaches): (&Demand, &Breaches)| {
@@ -102,10 +102,12 @@ pub(crate) fn rule(
     let is_start_known = reservations.iter().all(|it| matches!(it, Reservation::Future(_)));
     let mut doubts: Vec<String> =
         reservations.into_iter().map(|(Reservation::Future(text) | Reservation::Present(text))| text).collect();
-    if !breaches.kept.is_empty() {
+    if let Some(breach) = breaches.kept.first() {
+        let shorter = breaches.gap.iter().filter(|(events, _)| events.len() < breach.route.events.len());
+        doubts.extend(shorter.map(|gap| format!("Fewer events may break it too. {}", unknown(gap))));
         return (if is_start_known { Ruling::Broken } else { Ruling::Undecided }, doubts);
     }
-    doubts.extend(shortfalls(findings));
+    doubts.extend(shortfalls(findings, breaches));
     (if doubts.is_empty() { Ruling::Holds } else { Ruling::Undecided }, doubts)
 }
 

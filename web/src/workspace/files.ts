@@ -29,6 +29,7 @@ const DEFAULT_NAMES: Record<Slot, string> = {
   tasks: "Tasks",
   volumes: "Volumes",
   changes: "Commands",
+  requirements: "Requirements",
 };
 
 let lastId = 0;

@@ -40,4 +40,5 @@ export const HINTS: Record<Slot, Hint> = {
     command: "docker service update --image web:2 web",
     others: "Or docker service scale, rm and rollback, docker stack deploy, and docker node commands.",
   },
+  requirements: { label: "Requirements", command: "whynode test --suggest -L" },
 };

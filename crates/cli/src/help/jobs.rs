@@ -107,6 +107,12 @@ pub(super) const JOBS: &[Job] = &[
         ]).finds("the release changes something"),
     ] },
     Job { title: "Guard a repository", commands: &[
+        both("test", &[
+            ("Does what runs outlive any one event?", "test cib.xml"),
+            ("Which two events stop shop?", "test cib.xml --require 'shop runs' --depth 2"),
+            ("What holds today, as a file to keep", "test nodes.json stack.yml --suggest > requirements.txt"),
+            ("In a pipeline", "test nodes.json stack.yml requirements.txt --github --junit whynode.xml"),
+        ]).finds("a requirement is broken or undecided"),
         both("check", &[
             ("What looks wrong?", "check cib.xml"),
             ("In a stack, before it is deployed?", "check nodes.json stack.yml"),

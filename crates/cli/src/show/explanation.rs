@@ -28,7 +28,7 @@ fn has_detail(fact: &Evidence) -> bool {
     !fact.detail.is_empty() || fact.because.iter().any(has_detail)
 }
 
-fn evidence(screen: &mut Screen, fact: &Evidence, level: usize, depth: Depth, files: &Files) {
+pub(super) fn evidence(screen: &mut Screen, fact: &Evidence, level: usize, depth: Depth, files: &Files) {
     let line = StyledLine::plain(&fact.text).join(files.cite(fact.place));
     screen.item(&format!("{}- ", "  ".repeat(level)), &line);
     let detail = fact.detail.iter().filter(|_| depth == Depth::All);

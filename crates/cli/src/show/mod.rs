@@ -10,6 +10,7 @@ mod rollout;
 mod split;
 mod survival;
 mod table;
+mod test;
 mod upgrade;
 
 use whynode_engine::report::{Assumption, Doubt, Highlight, Outcome, Place};
@@ -23,6 +24,7 @@ pub(crate) use self::remedy::{cautions, commands, fixes, notes_on_commands, note
 pub(crate) use self::rollout::rollout;
 pub(crate) use self::survival::{Survival, survival};
 pub(crate) use self::table::{Sketch, overview};
+pub(crate) use self::test::{details, test};
 pub(crate) use self::upgrade::upgrade;
 use crate::line::{Style, StyledLine};
 use crate::screen::Screen;
@@ -55,7 +57,7 @@ impl Files {
         Files(names.map(Into::into).collect())
     }
 
-    fn name(&self, place: Place) -> &str {
+    pub(crate) fn name(&self, place: Place) -> &str {
         self.0.get(place.file).map_or("", String::as_str)
     }
 

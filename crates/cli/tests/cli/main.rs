@@ -15,6 +15,7 @@ mod manners;
 mod manual;
 mod released;
 mod rendering;
+mod requirements;
 #[cfg(unix)]
 mod terminal;
 

@@ -12,7 +12,7 @@ use rustix::termios::{Winsize, tcsetwinsize};
 use crate::{BAN, command, whynode};
 
 /// Our end, and the program's.
-fn terminal(columns: u16) -> (File, File) {
+pub(crate) fn terminal(columns: u16) -> (File, File) {
     let near = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
     pty::grantpt(&near).and_then(|()| pty::unlockpt(&near)).unwrap();
     let path = pty::ptsname(&near, Vec::new()).unwrap().into_string().unwrap();

@@ -60,7 +60,7 @@ pub(super) fn find(hosts: &Hosts, input: &Texts<'_>) -> Vec<String> {
     others.into_iter().sorted_unstable().dedup().map(str::to_owned).collect()
 }
 
-/// Whether these bytes stand where only a host can: under a key for one, in a prompt, or in a `docker node` command.
+/// Whether these bytes stand where only a host can: under a key for one, in a prompt, after `on`, or in a `docker node` command.
 pub(super) fn is_host_at(text: &str, bytes: &Range<usize>) -> bool {
     let line = line_before(text, bytes.start);
     let is_argument = line.ends_with(' ')
@@ -70,8 +70,9 @@ pub(super) fn is_host_at(text: &str, bytes: &Range<usize>) -> bool {
     let rest = &text[bytes.end..];
     let is_whole = !rest.starts_with(|c: char| c != '.' && (is_in_name(c) || c == '=')) && !is_key(text, bytes.end);
     let key = key_before(text, bytes.start);
-    let is_value =
-        is_among(key, &["Node", "ssh"]) || key.to_ascii_lowercase().ends_with("hostname") || line.ends_with("node=");
+    let is_value = is_among(key, &["Node", "ssh", "on"])
+        || key.to_ascii_lowercase().ends_with("hostname")
+        || line.ends_with("node=");
     is_whole && (is_argument || is_value || line.ends_with('@'))
 }
 

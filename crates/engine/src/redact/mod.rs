@@ -19,6 +19,7 @@ mod judge;
 mod printed;
 mod remainder;
 mod renaming;
+mod requirements;
 mod role;
 mod scripts;
 mod setup;
@@ -31,6 +32,7 @@ use std::borrow::Cow;
 
 use base::diagnostic::Diagnostic;
 use base::span::{FileId, Span};
+use input::requirement_file;
 use input::split::{Parts, split};
 use itertools::Itertools;
 use report::{Document, File, Locator, Options, RedactOptions, Redaction, Refusal, Scheduler, Setup};
@@ -61,7 +63,14 @@ struct Texts<'a> {
 
 impl<'a> Texts<'a> {
     fn new(texts: &'a [String]) -> Option<Texts<'a>> {
-        let parts = (0..).zip(texts).map(|(file, text)| split(text, FileId(file)).ok()).collect::<Option<_>>()?;
+        let parts_of = |(file, text): (_, &String)| {
+            if requirement_file::is_requirements(text) {
+                Some(Parts::default())
+            } else {
+                split(text, FileId(file)).ok()
+            }
+        };
+        let parts = (0..).zip(texts).map(parts_of).collect::<Option<_>>()?;
         Some(Texts { texts: texts.iter().map(String::as_str).collect(), parts })
     }
 
@@ -95,6 +104,7 @@ struct Series<'a> {
     setup: Setup,
     clean_setup: Setup,
     host_variables: Vec<String>,
+    scheduler: Scheduler,
     judge: Judge,
 }
 
@@ -117,16 +127,27 @@ impl<'a> Series<'a> {
         // In Swarm, whether a label's variables matter depends on constraints that may come later.
         for _ in 0..if scheduler == Scheduler::Swarm { 2 } else { 1 } {
             setup::redact(&setup, scheduler, &mut judge);
-            all().try_for_each(|at| clean(&packed.or_among(&files, at), &mut judge).map(drop))?;
+            all().try_for_each(|at| clean(&packed.or_among(&files, at), scheduler, &mut judge).map(drop))?;
         }
         judge.decide();
         let clean_supplements: Vec<String> =
-            supplements.iter().map(|&at| clean(&files[at], &mut judge)).collect::<Result<_, _>>()?;
+            supplements.iter().map(|&at| clean(&files[at], scheduler, &mut judge)).collect::<Result<_, _>>()?;
         let mut clean_setup = setup::redact(&setup, scheduler, &mut judge);
         setup::drop_unused(&mut clean_setup, clean_supplements.iter().map(String::as_str));
         let host_variables =
             clean_supplements.iter().flat_map(|text| setup::host_variables(text)).map(String::from).collect();
-        Ok(Series { files, packed, cibs, supplements, clean_supplements, setup, clean_setup, host_variables, judge })
+        Ok(Series {
+            files,
+            packed,
+            cibs,
+            supplements,
+            clean_supplements,
+            setup,
+            clean_setup,
+            host_variables,
+            scheduler,
+            judge,
+        })
     }
 
     /// Each state by its CIB, if it has one.
@@ -135,7 +156,8 @@ impl<'a> Series<'a> {
     }
 
     fn clean_state(&mut self, cib: Option<usize>) -> Result<Vec<String>, Refusal> {
-        let cib = cib.map(|at| clean(&self.packed.or_among(&self.files, at), &mut self.judge)).transpose()?;
+        let cib =
+            cib.map(|at| clean(&self.packed.or_among(&self.files, at), self.scheduler, &mut self.judge)).transpose()?;
         Ok(self.clean_supplements.iter().cloned().chain(cib).collect())
     }
 
@@ -225,7 +247,10 @@ fn holds_cib(file: &Document) -> bool {
     file.text.contains("<cib") && file.text.contains("<configuration")
 }
 
-fn clean(file: &Document, judge: &mut Judge) -> Result<String, Refusal> {
+fn clean(file: &Document, scheduler: Scheduler, judge: &mut Judge) -> Result<String, Refusal> {
+    if let Some(entries) = requirement_file::read(&file.text, FileId::default()) {
+        return Ok(requirements::redact_file(&file.text, &entries, scheduler, judge));
+    }
     file::redact(&file.text, judge).map_err(|error| refused(&file.name, &file.text, &error))
 }
 
@@ -237,7 +262,7 @@ fn refused(name: &str, text: &str, error: &Diagnostic) -> Refusal {
 
 /// The scores and the plan, or Swarm's placement, before the what-ifs and after. Nothing if the input gives no answer.
 fn answer(texts: &[&str], setup: &Setup) -> Option<Vec<String>> {
-    let Setup { variables, stack, stacks, only, constraints, changes } = setup.clone();
+    let Setup { variables, stack, stacks, only, constraints, changes, .. } = setup.clone();
     let options =
         Options { now: Some(0), no_ranges: true, variables, stack, stacks, only, constraints, ..Options::default() };
     let mut session =

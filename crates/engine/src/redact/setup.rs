@@ -1,4 +1,4 @@
-//! The values in what is given beside the files: variables, constraints and what-ifs.
+//! The values in what is given beside the files: variables, constraints, what-ifs and requirements.
 
 use base::Text;
 use base::privacy::Setting;
@@ -8,10 +8,12 @@ use serde_json::Value;
 
 use super::judge::{Judge, NODE_ATTRIBUTE, ValuePlace};
 use super::renaming::Renaming;
+use super::requirements::redact_line;
 use super::variables::{Dollars, SwarmValues, references};
 
 pub(super) fn redact(setup: &Setup, scheduler: Scheduler, judge: &mut Judge) -> Setup {
     let mut setup = setup.clone();
+    setup.requirements.iter_mut().for_each(|line| *line = redact_line(line, scheduler, judge));
     let mut values = SwarmValues { judge, dollars: Dollars::Literal };
     for (name, text) in &mut setup.variables {
         replace(text, |text| values.variable(name, text));

@@ -3,6 +3,7 @@
 use base::diagnostic::Diagnostic;
 use base::span::FileId;
 use input::Input;
+use input::requirement_file::{self, Entry};
 use report::{File, Locator, Options, Refusal};
 
 use super::pacemaker::Pacemaker;
@@ -19,6 +20,11 @@ pub(super) fn read(files: Vec<File>, options: &Options, locator: &mut Locator) -
             AnyCluster::Swarm(Box::new(Swarm::open(&sources, &names, notices, options)?))
         }
     })
+}
+
+pub(super) fn requirements(locator: &Locator) -> Vec<Entry> {
+    let files = (0..).map(FileId).zip(locator.texts());
+    files.filter_map(|(file, text)| requirement_file::read(text, file)).flatten().collect()
 }
 
 /// The refusal of the files themselves.

@@ -22,7 +22,7 @@ use std::fmt;
 
 use base::diagnostic::Diagnostic;
 use base::span::Span;
-use input::requirement::Requirement;
+use input::requirement_file::Entry;
 use report::export::{self, Contents};
 use report::{
     Aftermath, Change, Column, Completion, Doubt, DryRun, Explanation, File, Finding, Fixes, Format, Graph, History,
@@ -49,8 +49,8 @@ pub struct Session {
     changed: Option<AnyCluster>,
     /// What the archive that the files came from had to say.
     provenance: Vec<Finding>,
-    /// Those that stand in the files.
-    requirements: Vec<Requirement>,
+    /// The lines of the files of requirements. A bad one stands in the way of a test alone.
+    requirements: Vec<Entry>,
 }
 
 /// Shows no content, which may hold passwords.
@@ -92,12 +92,12 @@ impl Session {
         let given =
             files::read(files.into(), options, &mut locator).map_err(|error| files::unreadable(&locator, &error))?;
         Ok(Session {
+            requirements: files::requirements(&locator),
             locator,
             given,
             changes: Vec::new(),
             changed: None,
             provenance: Vec::new(),
-            requirements: Vec::new(),
         })
     }
 
@@ -197,6 +197,7 @@ impl Session {
     pub fn check(&self) -> Result<Vec<Finding>, Refusal> {
         let mut diagnostics = self.answer(either!(self.cluster(), cluster => cluster.notices()))?;
         diagnostics.extend(self.answer(either!(self.cluster(), cluster => cluster.check()))?);
+        diagnostics.extend(self.bad_requirements(&[]));
         Ok(self.findings(diagnostics))
     }
 

@@ -89,6 +89,9 @@ impl Outline {
         if let Some(assignments) = env_file::assignments(text) {
             return Outline { content: Content::Variables, assignments, ..Outline::default() };
         }
+        if input::requirement_file::is_requirements(text) {
+            return Outline { content: Content::Requirements, ..Outline::default() };
+        }
         let mut variables = Vec::new();
         let accounts = input::load(&[text]).and_then(|input| match input {
             Input::Pacemaker(input) => {
@@ -164,7 +167,7 @@ fn scheduler(outlines: &[Outline]) -> Option<Scheduler> {
         Content::Nodes | Content::Services | Content::Tasks | Content::Volumes | Content::Changes => {
             Some(Scheduler::Swarm)
         }
-        Content::Variables | Content::Unknown => None,
+        Content::Variables | Content::Requirements | Content::Unknown => None,
     })
 }
 

@@ -13,6 +13,9 @@ pub fn recognise(text: &str) -> Content {
         return Content::Variables;
     }
     let text = retype(text.to_owned());
+    if input::requirement_file::is_requirements(&text) {
+        return Content::Requirements;
+    }
     let (text, file) = (&*unfold::session(&text), FileId::default());
     let Ok(parts) = split(text, file) else { return recognise_broken(text) };
     let plain = || parts.stretches.iter().filter(|stretch| stretch.is_plain(text));

@@ -13,6 +13,7 @@ use report::{
 use swarm::answers::explain::ServiceExplainer;
 use swarm::answers::placement::{Placement, Scope};
 use swarm::answers::sweep::{self, Starts};
+use swarm::answers::test::SwarmModel;
 use swarm::answers::{cautions, dry_run, fix, lint, listed, offers, rollout, summary, tables, takeaway};
 use swarm::model::constraint::Label;
 use swarm::read;
@@ -158,6 +159,10 @@ impl Swarm {
 
     pub(super) fn placement(&self, findings: Vec<Finding>) -> Result<DryRun, Diagnostic> {
         Ok(dry_run::dry_run(&self.placement, findings))
+    }
+
+    pub(super) fn model(&self) -> SwarmModel<'_> {
+        SwarmModel { placement: &self.placement, assumptions: &self.assumptions }
     }
 
     fn starts(&self) -> &Starts {

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use base::diagnostic::Diagnostic;
 use base::span::Span;
 use input::requirement::{Requirement, read_line};
-use report::{Change, Finding, Refusal, TestOptions, TestProgress, TestReport, Topic};
+use report::{Change, Evidence, Finding, Fix, Refusal, Scheduler, TestOptions, TestProgress, TestReport, Topic};
 use requirements::{Model, Setting};
 
 use super::{AnyCluster, Session};
@@ -21,17 +21,46 @@ impl Session {
         observer: &mut dyn FnMut(TestProgress) -> ControlFlow<()>,
     ) -> Result<TestReport, Refusal> {
         let (positions, given): (Vec<usize>, Vec<Requirement>) = self.answer(given(options))?.into_iter().unzip();
-        let all = [&self.requirements[..], &given].concat();
+        let bad = self.bad_requirements(&given);
+        if !bad.is_empty() {
+            return Err(Refusal {
+                findings: bad.iter().map(|it| self.locator.finding(it)).collect(),
+                ..Refusal::default()
+            });
+        }
+        let all: Vec<Requirement> = self.requirements.iter().flatten().cloned().chain(given).collect();
         let mut report = self.in_setting(&mut |setting| requirements::test(setting, &all, options, observer))?;
         for (judgement, position) in report.requirements.iter_mut().skip(self.requirements.len()).zip(positions) {
             judgement.position = Some(position);
         }
         self.doubt().inspect(|doubt| doubt.qualify(&mut report.headline));
-        // The search has its own word on quorum and fencing.
-        let mut general = self.summary()?.assumptions;
-        general.retain(|it| !matches!(it.topic, Topic::Quorum | Topic::Fencing) && !report.assumptions.contains(it));
-        report.assumptions.extend(general);
+        if self.scheduler() == Scheduler::Pacemaker {
+            // The search has its own word on quorum and fencing.
+            let mut general = self.summary()?.assumptions;
+            general
+                .retain(|it| !matches!(it.topic, Topic::Quorum | Topic::Fencing) && !report.assumptions.contains(it));
+            report.assumptions.extend(general);
+        }
+        for counterexample in report.requirements.iter_mut().flat_map(|it| &mut it.counterexamples) {
+            counterexample.flags = report::flags(&self.all_concealed(&counterexample.changes));
+        }
         Ok(report)
+    }
+
+    /// Takes private values out of a report's what-ifs, for an answer that is printed and not acted on.
+    pub fn conceal(&self, report: &mut TestReport) {
+        for judgement in &mut report.requirements {
+            judgement.fix.iter_mut().for_each(Fix::conceal);
+            for counterexample in &mut judgement.counterexamples {
+                counterexample.cause.evidence.iter_mut().for_each(Evidence::conceal);
+                counterexample.changes = self.all_concealed(&counterexample.changes);
+            }
+        }
+    }
+
+    /// Only the cluster knows which of the attributes that the what-ifs in effect set are compared, and so public.
+    fn all_concealed(&self, changes: &[Change]) -> Vec<Change> {
+        changes.iter().map(|change| self.concealed(change)).collect()
     }
 
     /// The requirements that pass such a test today, as the text of a file. The requirements of `options` are ignored.
@@ -55,6 +84,19 @@ impl Session {
         Ok(read.into_iter().map(refusal).map(|error| Some(self.locator.finding(&error?))).collect())
     }
 
+    /// Why each line of the files, or of these others, is refused.
+    pub(super) fn bad_requirements(&self, others: &[Requirement]) -> Vec<Diagnostic> {
+        let sound: Vec<Requirement> = self.requirements.iter().flatten().chain(others).cloned().collect();
+        let mut bad: Vec<Diagnostic> = self.requirements.iter().filter_map(|entry| entry.clone().err()).collect();
+        if !sound.is_empty() {
+            // A cluster that cannot be searched at all is refused by the search.
+            let refusals = self.in_setting(&mut |setting| requirements::vet(setting.model, &sound));
+            bad.extend(refusals.unwrap_or_default().into_iter().flatten());
+        }
+        bad.sort_by_key(|error| error.span);
+        bad
+    }
+
     fn in_setting<T>(&self, question: &mut dyn FnMut(&Setting) -> Result<T, Diagnostic>) -> Result<T, Refusal> {
         let explain = |changes: &[Change], name: &str| {
             let cluster = self.given.with_changes(changes).ok()?;
@@ -66,7 +108,10 @@ impl Session {
     }
 
     fn model(&self) -> Result<Box<dyn Model + '_>, Diagnostic> {
-        Ok(Box::new(self.cluster().pacemaker("Requirements")?.model()?))
+        Ok(match self.cluster() {
+            AnyCluster::Pacemaker(cluster) => Box::new(cluster.model()?),
+            AnyCluster::Swarm(cluster) => Box::new(cluster.model()),
+        })
     }
 }
 

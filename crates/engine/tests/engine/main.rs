@@ -24,6 +24,7 @@ mod plan;
 mod private;
 mod quorum;
 mod redaction;
+mod requirement_files;
 mod requirements;
 mod role;
 mod rules;

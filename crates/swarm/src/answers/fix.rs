@@ -76,11 +76,7 @@ fn make_whole(placed: Placed<'_>, node: Option<usize>) -> Fixes {
     if starts_first {
         ways.push(vec![Change::UpdateOrder { service: service(), order: UpdateOrder::StopFirst }]);
     }
-    let probe = Probe { placed: stuck, when: When::After };
-    for cause in cause::obstacles(stuck).iter().take(MOST_OBSTACLES) {
-        let nodes = cause.nodes.iter().copied().sorted_by_key(|&each| Some(each) != node);
-        ways.extend(nodes.take(MOST_NODES).flat_map(|node| remedies(probe, cause.requirement, node)));
-    }
+    ways.extend(ways_to_place(stuck, node));
     ways.push(Remedy::new());
     // A task that is pending when its service changes is dropped, unless the update replaces it.
     let force = vec![Change::ForceUpdate { service: service() }];
@@ -97,6 +93,16 @@ fn make_whole(placed: Placed<'_>, node: Option<usize>) -> Fixes {
         ways => format!("{ways} ways to {aim} {} were tried and work.", placed.name()),
     };
     Fixes { headline, fixes }
+}
+
+/// What might let a pending task start, untried. Those for the `preferred` node come first.
+pub(super) fn ways_to_place(placed: Placed<'_>, preferred: Option<usize>) -> Vec<Remedy> {
+    let (probe, mut ways) = (Probe { placed, when: When::After }, Vec::new());
+    for cause in cause::obstacles(placed).iter().take(MOST_OBSTACLES) {
+        let nodes = cause.nodes.iter().copied().sorted_by_key(|&each| Some(each) != preferred);
+        ways.extend(nodes.take(MOST_NODES).flat_map(|node| remedies(probe, cause.requirement, node)));
+    }
+    ways
 }
 
 fn put_on(placed: Placed<'_>, node: usize) -> Fixes {
@@ -164,21 +170,29 @@ fn search(placed: Placed<'_>, goal: Goal, obstacles: &[Vec<Remedy>]) -> Vec<Fix>
         }
         surveys -= 1;
         if trials.iter().all(|trial| goal.is_met(trial.service(placed.index)) && !does_harm(placed, trial)) {
-            let mut script = commands::script(&placed.placement.cluster, &changes);
-            script.notes.extend(timing(&changes).into_iter().chain(undoing(placed, &changes)).map(str::to_owned));
-            let fix = Fix {
-                cautions: cautions(placed.placement, &changes, &trials[0]),
-                text: list(changes.iter().map(Change::to_string)),
-                effects: effects(placed, goal, &trials[0]),
-                commands: vec![script.commands],
-                notes: script.notes,
-                changes,
-            };
+            let note = undoing(placed, &changes);
+            let wish = if let Goal::RunsOn(node) = goal { Some((placed.index, node)) } else { None };
+            let mut fix = described(placed.placement, changes, &trials[0], wish);
+            fix.notes.extend(note.map(str::to_owned));
             let is_safe = |fix: &Fix| fix.cautions.is_empty();
             found.insert(if is_safe(&fix) { found.partition_point(is_safe) } else { found.len() }, fix);
         }
     }
     found
+}
+
+/// Changes that lead from `before` to `after`. That a service gets to the node that is wished for is no side effect.
+pub(super) fn described(before: &Placement, changes: Remedy, after: &Placement, wish: Option<(usize, usize)>) -> Fix {
+    let mut script = commands::script(&before.cluster, &changes);
+    script.notes.extend(timing(&changes).map(str::to_owned));
+    Fix {
+        cautions: cautions(before, &changes, after),
+        text: list(changes.iter().map(Change::to_string)),
+        effects: effects(before, after, wish),
+        commands: vec![script.commands],
+        notes: script.notes,
+        changes,
+    }
 }
 
 /// Whether a remedy makes this change, or raises the same cap further.
@@ -251,7 +265,7 @@ fn does_harm(fixed: Placed<'_>, after: &Placement) -> bool {
 }
 
 /// Scaling comes last, as it changes what runs and not only where. Before it comes dropping a constraint uncorrected.
-fn mildest_first(remedies: Vec<Remedy>) -> Vec<Remedy> {
+pub(super) fn mildest_first(remedies: Vec<Remedy>) -> Vec<Remedy> {
     let rank = |remedy: &Remedy| {
         let has = |wanted: fn(&Change) -> bool| remedy.iter().any(wanted);
         let is_corrected =
@@ -289,8 +303,9 @@ fn trials(placed: Placed<'_>, changes: &[Change]) -> Option<Vec<Placement>> {
 }
 
 /// How the services' tasks differ afterwards, beyond what was wished for.
-fn effects(fixed: Placed<'_>, goal: Goal, after: &Placement) -> Vec<Highlight> {
-    let is_wished = |new: Placed<'_>| matches!(goal, Goal::RunsOn(node) if new.arrivals().eq([node]));
+fn effects(before: &Placement, after: &Placement, wish: Option<(usize, usize)>) -> Vec<Highlight> {
+    let is_wished =
+        |new: Placed<'_>| wish.is_some_and(|(service, node)| new.index == service && new.arrivals().eq([node]));
     let effect = |(old, new): (Placed<'_>, Placed<'_>)| {
         let nodes = |differs: fn(u32, u32) -> bool| {
             after.cluster.node_list(after.nodes().filter(|&node| differs(old.tasks[node], new.tasks[node])))
@@ -302,7 +317,7 @@ fn effects(fixed: Placed<'_>, goal: Goal, after: &Placement) -> Vec<Highlight> {
                 (Outcome::Restarts, format!("is updated, and {}", new.low_point()))
             }
             (true, true) => return None,
-            (true, false) if new.index == fixed.index && new.pending() == 0 && is_wished(new) => return None,
+            (true, false) if new.pending() == 0 && is_wished(new) => return None,
             (true, false) => (Outcome::Starts, format!("starts on {entered}, and runs {tally}")),
             (false, true) if new.running() == 0 => (Outcome::Stops, format!("stops on {left}")),
             (false, true) => (Outcome::Degraded, format!("leaves {left}, and runs {tally}")),
@@ -313,7 +328,7 @@ fn effects(fixed: Placed<'_>, goal: Goal, after: &Placement) -> Vec<Highlight> {
         };
         Some(Highlight { name: new.name().to_owned(), outcome, text })
     };
-    fixed.placement.services().zip(after.services()).filter_map(effect).collect()
+    before.services().zip(after.services()).filter_map(effect).collect()
 }
 
 /// Ways to make a node meet one requirement.

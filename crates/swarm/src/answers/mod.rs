@@ -17,3 +17,4 @@ pub mod summary;
 pub mod sweep;
 pub mod tables;
 pub mod takeaway;
+pub mod test;

@@ -23,6 +23,9 @@ use crate::schedule::survey::{sample_size, sampled, survey};
 use crate::schedule::timeline::{Existence, Lineage, Timeline};
 use crate::schedule::world::{Roster, Task, World};
 
+/// Outcome 1 is the one that is usually shown, and each later number is that of a seed.
+pub(super) const FIRST_SAMPLED_OUTCOME: usize = 2;
+
 #[derive(Debug)]
 pub struct Placement {
     /// The nodes and services as they are in the end.
@@ -93,6 +96,11 @@ impl Placement {
     pub fn after(&self, changes: &[Change], scope: Scope) -> Result<Placement, Diagnostic> {
         let mut story = self.story.clone();
         story.series.push(changes.to_vec());
+        for change in changes {
+            if let Change::Outcome { number } = change {
+                story.seed = number.checked_sub(FIRST_SAMPLED_OUTCOME);
+            }
+        }
         Placement::tell(story, scope)
     }
 

@@ -19,7 +19,7 @@ pub fn summary(placement: &Placement) -> Summary {
         title: format!("Docker Swarm: {}, {}", count(nodes, "node"), count(services, "service")),
         headline: headline(placement),
         highlights,
-        assumptions: assumptions(placement),
+        assumptions: assumptions(placement, luck(placement)),
         ..Summary::default()
     }
 }
@@ -90,7 +90,8 @@ fn headline(placement: &Placement) -> String {
     }
 }
 
-fn assumptions(placement: &Placement) -> Vec<Assumption> {
+/// `luck` ends the sentence about the outcome that is shown, if there is one to speak of.
+pub(super) fn assumptions(placement: &Placement, luck: Option<String>) -> Vec<Assumption> {
     let any = |wanted: fn(Placed<'_>) -> bool| placement.services().any(wanted);
     let is_dry_run = any(|placed| placed.rejection().is_none()) && !any(|placed| placed.service.deployed.is_some());
     let empty = "The nodes start empty; add `docker stack ps` output to count what runs already.";
@@ -101,7 +102,7 @@ fn assumptions(placement: &Placement) -> Vec<Assumption> {
     if is_dry_run {
         assume(Topic::State, empty);
     }
-    if let Some(shown) = luck(placement) {
+    if let Some(shown) = luck {
         assume(Topic::Other, &format!("Swarm breaks ties at random. One outcome is shown{shown}."));
     }
     if lacks_platforms && has_mixed_platforms(placement) {

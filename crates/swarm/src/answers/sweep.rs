@@ -10,7 +10,8 @@ use report::{
 use crate::answers::cause::{SILENT_JOB, why_abandoned};
 use crate::answers::placement::{Placed, Placement};
 use crate::answers::status::NO_PROMOTION;
-use crate::model::constraint::{Key, Label};
+use crate::model::cluster::Cluster;
+use crate::model::constraint::Key;
 use crate::model::filter::no_suitable_node;
 use crate::model::node::State;
 use crate::model::verdict::FilterResult;
@@ -36,18 +37,30 @@ impl Starts {
 }
 
 pub fn sweep(placement: &Placement, starts: &Starts, options: &SweepOptions) -> Result<Sweep, Diagnostic> {
-    let site = options.by.as_deref().map(|by| match Key::parse(by) {
-        Key::Unknown(_) => Key::Label(Label::named(by)),
-        key => key,
-    });
+    let site = options.by.as_deref().map(Key::named);
     let up = placement.cluster.nodes.iter().filter(|node| node.state != State::Down);
     let nodes: Vec<_> = up.map(|node| (node.name.as_str(), site.as_ref().and_then(|key| key.value_on(node)))).collect();
     let scenarios = scenarios::failures(&nodes, options)?;
-    let quorum = placement.cluster.quorum(&[]);
-    let quorum = match quorum.managers {
-        _ if options.quorum == QuorumRule::Always || placement.cluster.assumes_quorum => {
-            "The managers are taken to keep their majority, whatever fails.".to_owned()
-        }
+    let luck = format!(
+        "Swarm breaks ties at random, so each failure is tried on {}, and the worst counts.",
+        count(starts.0.len(), "possible placement")
+    );
+    let is_assumed = options.quorum == QuorumRule::Always || placement.cluster.assumes_quorum;
+    let mut assumptions = vec![quorum_assumption(&placement.cluster, is_assumed)];
+    let presumes = placement.services().any(|placed| placed.presumes_workers());
+    let promotion = if presumes { Some(NO_PROMOTION.to_owned()) } else { None };
+    let others = [promotion, Some(luck)];
+    assumptions.extend(others.into_iter().flatten().map(|text| Assumption { topic: Topic::Other, text }));
+    let (running, idle): (Vec<_>, Vec<_>) = placement.services().partition(|placed| placed.sound() > 0);
+    let name = |placed: &Placed<'_>| placed.name().to_owned();
+    let stopped = idle.iter().filter(|placed| placed.outcome().is_trouble()).map(name).collect();
+    Ok(Sweep { assumptions, services: running.iter().map(name).collect(), stopped, scenarios })
+}
+
+pub(super) fn quorum_assumption(cluster: &Cluster, is_assumed: bool) -> Assumption {
+    let quorum = cluster.quorum(&[]);
+    let text = match quorum.managers {
+        _ if is_assumed => "The managers are taken to keep their majority, whatever fails.".to_owned(),
         0 => "The input shows no managers, so they are taken to be elsewhere and well.".to_owned(),
         _ if !quorum.holds() => "The managers have lost their majority already, so no task is replaced.".to_owned(),
         1 => "Tasks are replaced only while the one manager can be reached.".to_owned(),
@@ -57,19 +70,7 @@ pub fn sweep(placement: &Placement, starts: &Starts, options: &SweepOptions) -> 
             count(quorum.managers, "manager")
         ),
     };
-    let luck = format!(
-        "Swarm breaks ties at random, so each failure is tried on {}, and the worst counts.",
-        count(starts.0.len(), "possible placement")
-    );
-    let mut assumptions = vec![Assumption { topic: Topic::Quorum, text: quorum }];
-    let presumes = placement.services().any(|placed| placed.presumes_workers());
-    let promotion = if presumes { Some(NO_PROMOTION.to_owned()) } else { None };
-    let others = [promotion, Some(luck)];
-    assumptions.extend(others.into_iter().flatten().map(|text| Assumption { topic: Topic::Other, text }));
-    let (running, idle): (Vec<_>, Vec<_>) = placement.services().partition(|placed| placed.sound() > 0);
-    let name = |placed: &Placed<'_>| placed.name().to_owned();
-    let stopped = idle.iter().filter(|placed| placed.outcome().is_trouble()).map(name).collect();
-    Ok(Sweep { assumptions, services: running.iter().map(name).collect(), stopped, scenarios })
+    Assumption { topic: Topic::Quorum, text }
 }
 
 pub fn aftermath(

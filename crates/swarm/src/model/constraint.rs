@@ -143,6 +143,14 @@ impl Key {
         built_in.or_else(|| Label::parse(text).map(Key::Label)).unwrap_or_else(|| Key::Unknown(text.into()))
     }
 
+    /// The key that a user names: as in a constraint, or a node label without `node.labels.`.
+    pub fn named(name: &str) -> Key {
+        match Key::parse(name) {
+            Key::Unknown(_) => Key::Label(Label::named(name)),
+            key => key,
+        }
+    }
+
     /// A value of this key, as far as it may be shown.
     pub fn shown<'a>(&self, value: &'a str) -> &'a str {
         match self {

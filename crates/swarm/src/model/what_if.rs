@@ -3,7 +3,7 @@
 use base::diagnostic::Diagnostic;
 use base::span::Span;
 use itertools::Itertools;
-use report::{Change, Scheduler};
+use report::{Change, Operation, Scheduler};
 
 use crate::model::cluster::Cluster;
 use crate::model::constraint::{Constraint, Label, LabelOwner, same_constraint};
@@ -19,6 +19,8 @@ pub enum Subject {
     Nothing,
     Node(usize),
     Services(Vec<usize>),
+    /// Any one task of this service.
+    Task(usize),
 }
 
 pub fn refused(message: impl Into<String>) -> Diagnostic {
@@ -64,6 +66,9 @@ impl Cluster {
                 let has_it = |it: &Service| it.constraints.iter().any(|own| same_constraint(&own.text, constraint));
                 Subject::Services(self.services.iter().positions(has_it).collect())
             }
+            (Change::ResourceFail { resource, node: None, operation: Operation::Monitor }, _) => {
+                Subject::Task(self.find_service(resource)?)
+            }
             (Change::AddNode { .. }, _) => Subject::Node(self.nodes.len()),
             (
                 Change::Standby { node }
@@ -81,7 +86,13 @@ impl Cluster {
     /// Changes the nodes' and services' settings. What that does to their tasks is for the schedule.
     pub fn apply(&mut self, change: &Change) -> Result<(), Diagnostic> {
         match change {
-            Change::Then => {}
+            Change::Outcome { number: 0 } => return Err(refused("outcomes are numbered from 1")),
+            Change::Then
+            | Change::Outcome { .. }
+            | Change::ResourceFail { node: None, operation: Operation::Monitor, .. } => {}
+            Change::ResourceFail { operation: Operation::Monitor, .. } => {
+                return Err(refused("any task of a Swarm service may be the one that fails, so name no node"));
+            }
             Change::Standby { node } => self.node_mut(node)?.availability = Availability::Drain,
             Change::Online { node } => {
                 let node = self.node_mut(node)?;

@@ -42,6 +42,12 @@ impl Fit {
         self.suitable.get(node) == Some(&true)
     }
 
+    /// Whether it does whatever the facts that the input lacks, as long as no listed worker is being promoted.
+    pub fn surely_suits(&self, node: usize) -> bool {
+        let is_met = |&filter: &Filter| filter == Filter::Ready || self.fixed[node].get(filter) >= FilterResult::Likely;
+        self.suits(node) && Filter::ALL.iter().all(is_met)
+    }
+
     /// As far as the outcome that is shown takes it.
     pub fn meets_constraints(&self, node: usize) -> bool {
         self.fixed.get(node).is_some_and(|fixed| fixed.get(Filter::Constraint).admits())

@@ -53,6 +53,14 @@ impl Need {
     /// The `least` of a need that nothing satisfies.
     pub const IMPOSSIBLE: i64 = i64::MAX;
 
+    /// The largest amount of which all that these take is a multiple.
+    pub fn grain<'a>(needs: impl Iterator<Item = &'a Need>) -> i64 {
+        fn common_divisor(a: i64, b: i64) -> i64 {
+            if b <= 0 { a } else { common_divisor(b, a % b) }
+        }
+        needs.map(|need| need.takes).fold(0, common_divisor).max(1)
+    }
+
     /// Each resource that a service asks for, with the amount that must be free and the amount taken.
     pub fn asked_by(service: &Service) -> Vec<(Reservable, i64, i64, Span)> {
         let mut asked = Vec::new();

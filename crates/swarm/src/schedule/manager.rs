@@ -316,7 +316,7 @@ impl Manager {
         let Some(first) = step.first() else { return Ok(()) };
         let subject = self.cluster.subject(first)?;
         let is_apart = match &subject {
-            Subject::Nothing => true,
+            Subject::Nothing | Subject::Task(_) => true,
             Subject::Node(node) => self.changed_nodes.contains(node) || !self.changed_services.is_empty(),
             Subject::Services(services) => services.iter().any(|service| self.changed_services.contains(service)),
         };
@@ -324,6 +324,10 @@ impl Manager {
             self.close()?;
         }
         match subject {
+            Subject::Task(service) => {
+                self.phase.failures.push(service);
+                self.close()
+            }
             Subject::Nothing => {
                 self.foreseen.clear();
                 self.cluster.apply(first)

@@ -1,7 +1,8 @@
 //! A swarm over time: slots, their tasks, and the versions of the services that the tasks were made from.
 //!
 //! The [`manager`] accepts or refuses each command and what-if, which takes no luck, and writes a [`timeline`]. A
-//! [`play`] of that brings a [`world`] to one outcome, and the [`survey`] finds the range of all of them.
+//! [`play`] of that brings a [`world`] to one outcome, and the [`survey`] finds the range of all of them. Where they are
+//! too many to try, a [`guarantee`] still bounds them.
 
 mod assign;
 mod batch;
@@ -9,6 +10,7 @@ pub mod bounds;
 pub mod chance;
 pub mod demand;
 pub mod fit;
+pub mod guarantee;
 pub mod ledger;
 pub mod manager;
 mod opening;

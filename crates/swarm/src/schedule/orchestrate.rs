@@ -11,7 +11,7 @@ use crate::model::service::Mode;
 use crate::model::task::{Ending, UpdateStatus};
 use crate::schedule::play::Play;
 use crate::schedule::timeline::{Standing, Submission};
-use crate::schedule::world::{Slot, Task, TaskState};
+use crate::schedule::world::{Holder, Slot, Task, TaskState};
 
 /// Up to this many slots, the sort that Swarm scales down by leaves equals in their order.
 const STABLY_SORTED: usize = 12;
@@ -198,14 +198,20 @@ impl Play<'_> {
             for position in 0..self.world.rosters[service].slots[slot].tasks.len() {
                 let task = self.world.rosters[service].slots[slot].tasks[position];
                 if task.host().is_some_and(|node| self.world.nodes[node].state == State::Down) {
-                    let holder = self.retire(service, slot, &task);
+                    let holder = self.mark_silent(service, slot, position);
                     self.world.lost.extend(holder);
-                    let roster = self.world.roster_mut(service);
-                    roster.slots[slot].tasks[position].state = TaskState::Silent;
-                    (roster.silent, roster.is_touched) = (roster.silent + 1, true);
                 }
             }
         }
+    }
+
+    fn mark_silent(&mut self, service: usize, slot: usize, position: usize) -> Option<Holder> {
+        let task = self.world.rosters[service].slots[slot].tasks[position];
+        let holder = self.retire(service, slot, &task);
+        let roster = self.world.roster_mut(service);
+        roster.slots[slot].tasks[position].state = TaskState::Silent;
+        (roster.silent, roster.is_touched) = (roster.silent + 1, true);
+        holder
     }
 
     /// Any update of a node has its tasks held against the service's newest constraints.
@@ -245,6 +251,24 @@ impl Play<'_> {
         }
         if !has_clean {
             self.make_task(service, node, Task::default());
+        }
+    }
+
+    /// Any one of the tasks that run exits with an error. Only a leader replaces it.
+    pub(super) fn fail_task(&mut self, service: usize) {
+        let roster = &self.world.rosters[service];
+        self.world.work += roster.slots.len();
+        let mut slots: Vec<usize> =
+            roster.slots.iter().positions(|slot| slot.tasks.iter().any(|task| task.host().is_some())).collect();
+        let count = slots.len().min(1);
+        let Some(&slot) = self.choose_slots(service, &mut slots, count).first() else { return };
+        let tasks = &self.world.rosters[service].slots[slot].tasks;
+        let Some((position, &task)) = tasks.iter().find_position(|task| task.host().is_some()) else { return };
+        if self.world.has_leader {
+            self.reject(service, slot, position);
+        } else if let Some(holder) = self.mark_silent(service, slot, position) {
+            self.release(holder);
+            self.world.unreviewed.extend(task.node);
         }
     }
 

@@ -119,6 +119,7 @@ impl<'a> Play<'a> {
         }
         self.change_nodes(&phase.nodes);
         phase.volumes.iter().for_each(|&(volume, availability)| self.change_volume(volume, availability));
+        phase.failures.iter().for_each(|&service| self.fail_task(service));
         phase.removals.iter().for_each(|&service| self.remove(service));
         phase.resumptions.iter().for_each(|&(service, status)| self.resume_service(service, status));
         self.world.unsubmitted.extend(&phase.submissions);

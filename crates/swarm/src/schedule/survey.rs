@@ -46,6 +46,14 @@ pub fn survey(timeline: &Timeline, shown: &World) -> Vec<Ranges> {
     survey.ranges
 }
 
+/// Every way in which a timeline can end, but for those that only swap nodes which are alike and have the same mark.
+/// `None` if they are too many.
+pub fn every_outcome(timeline: &Timeline, marks: &[u64]) -> Option<Vec<World>> {
+    let classes = Classes::of_whole_outcomes(timeline, marks);
+    let mut survey = Survey { timeline, classes, ranges: Vec::new(), is_exact: Vec::new(), budget: SEARCH_BUDGET };
+    timeline.phases.iter().try_fold(vec![timeline.opening.clone()], |worlds, _| survey.search_phase(worlds, false))
+}
+
 /// The outcomes that a sample is made of, in turn.
 pub fn sampled(timeline: &Timeline, seed: usize) -> Play<'_> {
     Play::new(timeline, Luck::Drawn(Dice::new(seed as u64 + 1)))

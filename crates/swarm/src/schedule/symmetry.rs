@@ -80,8 +80,15 @@ impl Fingerprint {
 }
 
 impl Classes {
+    /// For the ranges of each service by itself.
     pub fn new(timeline: &Timeline) -> Classes {
+        Classes { tail: timeline.tail(), ..Classes::of_whole_outcomes(timeline, &[]) }
+    }
+
+    /// For questions about which tasks share a node. Nodes with different marks are told apart.
+    pub(super) fn of_whole_outcomes(timeline: &Timeline, marks: &[u64]) -> Classes {
         let mut histories: Vec<u64> = timeline.opening.nodes.iter().copied().map(standing_signature).collect();
+        histories.iter_mut().zip(marks).for_each(|(history, &mark)| *history = mix(*history, mark));
         for (index, phase) in timeline.phases.iter().enumerate() {
             for &(node, standing) in &phase.nodes {
                 histories[node] = mix_all([histories[node], index as u64, standing_signature(standing)]);
@@ -111,7 +118,6 @@ impl Classes {
         }
         let mut firsts = FxHashMap::default();
         classes.first = hashes.iter().enumerate().map(|(node, &hash)| *firsts.entry(hash).or_insert(node)).collect();
-        classes.tail = timeline.tail();
         classes
     }
 

@@ -75,6 +75,8 @@ pub struct Phase {
     pub refits: Vec<(usize, usize)>,
     pub volumes: Vec<(usize, Availability)>,
     pub removals: Vec<usize>,
+    /// One running task of each of these services fails.
+    pub failures: Vec<usize>,
     /// The services whose tasks the input lists.
     pub resumptions: Vec<(usize, UpdateStatus)>,
     /// These come last, and in no fixed order.
@@ -141,7 +143,11 @@ impl Version {
 
 impl Phase {
     pub(super) fn changes_what_exists(&self) -> bool {
-        !(self.nodes.is_empty() && self.volumes.is_empty() && self.removals.is_empty() && self.resumptions.is_empty())
+        !(self.nodes.is_empty()
+            && self.volumes.is_empty()
+            && self.removals.is_empty()
+            && self.resumptions.is_empty()
+            && self.failures.is_empty())
     }
 
     pub(super) fn only_creates(&self) -> bool {

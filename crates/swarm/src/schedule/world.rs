@@ -106,7 +106,7 @@ pub enum TaskState {
     /// Pending, and dropped by the scheduler, which gives a task of an earlier version only one more try.
     Stranded,
     Running,
-    /// Its node is down, and Swarm has not replaced it.
+    /// Its node is down, or it has failed with no leader to hear of it, and Swarm has not replaced it.
     Silent,
 }
 

@@ -1,7 +1,11 @@
 //! A unique marker goes into every value position of each form. No way out may show one that the policy does not name.
 
+use std::ops::ControlFlow;
+
 use base::words::prefix;
-use report::{Change, File, Format, Options, RedactOptions, Refusal, Scheduler, Setup, SweepOptions, TableQuery};
+use report::{
+    Change, File, Format, Options, RedactOptions, Refusal, Scheduler, Setup, SweepOptions, TableQuery, TestOptions,
+};
 use serde::Serialize;
 use whynode_engine::Session;
 
@@ -78,6 +82,9 @@ role reader read xpath:"//§"
 property stonith-enabled=false @@="¶" cluster-name=©
 rsc_defaults @@=§
 "#;
+
+const REQUIREMENTS: &str = "# ¶\nr runs # ¶\nr on seal=¤\nr on b\nquorum\n# r on seal=§\n";
+const MISTYPED_REQUIREMENTS: &str = "r runs\nr on seal=£\nr rnus ¶\nr on seal != §\nquorum\n§\nr on a\n";
 
 const STATUS: &str = "Cluster Summary:
   * Current DC: a (version 3.0.0) - partition with quorum
@@ -484,7 +491,7 @@ docker service update --env-add A=§ --args "¶" r
 const CONSTRAINTS: &str = "node.labels.seal == ¤ # ¶\n# ¶\n- \"node.labels.site != west\"\n";
 const DOT_ENV: &str = "# ¶\nPRIVATE=§\nexport DB=\"¶\" # §\n§==\n";
 
-const INPUTS: [&[&str]; 22] = [
+const INPUTS: [&[&str]; 24] = [
     &[CIB],
     &[FRAGMENT],
     &[CRMSH],
@@ -504,6 +511,8 @@ const INPUTS: [&[&str]; 22] = [
     &[STATUS_XML],
     &[CRMSH, COROSYNC],
     &[CRMSH, QUORUM_REPORTS],
+    &[CRMSH, REQUIREMENTS],
+    &[CRMSH, MISTYPED_REQUIREMENTS],
     &[ROLE],
     &[GUIDE],
     &[SESSION],
@@ -622,6 +631,10 @@ fn answers(session: &Session) -> Vec<(&'static str, String)> {
         ("placement", json(session.placement())),
         ("sweep", json(session.sweep(&SweepOptions::default()))),
     ];
+    let mut test =
+        session.test(&TestOptions { depth: Some(0), ..TestOptions::default() }, &mut |_| ControlFlow::Continue(()));
+    test.iter_mut().for_each(|report| session.conceal(report));
+    answers.push(("test", json(test)));
     // The what-ifs behind the page's buttons hold real values, which the program conceals before it prints them.
     for node in [None, Some("a"), Some("b")] {
         let mut explanation = session.explain("r", node);

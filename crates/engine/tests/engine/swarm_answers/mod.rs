@@ -11,6 +11,7 @@ mod over_time;
 mod printed;
 mod properties;
 mod redeploying;
+mod required;
 mod rollouts;
 mod scheduling;
 mod scripts;

@@ -116,7 +116,7 @@ impl Script {
             Change::AddNode { node: name, .. } => {
                 self.notes.push(format!("`docker swarm join-token worker` prints the command that makes {name} join."));
             }
-            Change::Then => {}
+            Change::Then | Change::Outcome { .. } => {}
             _ => self.notes.push(format!("No command does this: {change}.")),
         }
         Some(())
