@@ -96,8 +96,8 @@ findings! {
     /// Ansible's role ignores this variable, key or set of attributes.
     "role-ignores" => "Check its spelling.",
 
-    /// A command stops or fences a node, and no later command or status tells what became of it.
-    "node-taken-down" => "Add the what-if `--shutdown` or `--crash`.",
+    /// A command stops or fences a node, or puts one that it does not name in standby, and no later command or status tells what became of it.
+    "node-taken-down" => "Add the what-if `--standby`, `--shutdown` or `--crash`.",
 
     /// pcs would refuse this item of Ansible's role, so the role would fail before it pushes anything.
     "role-refused" => "Mend or remove it.",

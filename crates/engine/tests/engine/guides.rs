@@ -39,6 +39,7 @@ fn the_files_and_output_of_other_programs_raise_no_doubt() {
         "pcs cluster start --all\ncorosync-cfgtool -s\nfence_xvm -o list\nping -c 3 fir\npcs cluster enable --all",
         "defaults {\n  find_multipaths yes\n}\nblacklist {\n}",
         "pcs resource disable <resource>",
+        "pcs node standby\npcs node unstandby",
         "| crm node standby NODE | Empty a node |",
         "pcs cluster stop fir\npcs cluster start fir",
     ] {
@@ -99,7 +100,7 @@ fn a_status_of_other_nodes_is_set_aside() {
 
 #[test]
 fn a_node_that_is_taken_down_is_in_doubt_until_a_status_shows_it() {
-    for command in ["pcs cluster stop fir", "pcs stonith fence fir", "crm cluster stop"] {
+    for command in ["pcs cluster stop fir", "pcs stonith fence fir", "crm cluster stop", "pcs node standby"] {
         assert_eq!(warned(&guide(command), "node-taken-down"), [command]);
         let shown = guide(&format!("$ {command}\n$ pcs status\nOnline: [ ash ]\nOFFLINE: [ fir ]"));
         assert_eq!(warned(&shown, "node-taken-down"), [""; 0]);

@@ -192,6 +192,7 @@ fn what_pcs_refuses_makes_the_role_fail() {
         (order("g", "c", ", id: a"), "", "`a` exists already"),
         (order("g", "c", ", options: [{name: kind, value: strict}]"), "", "`kind` has no such value"),
         (order("g", "c", "") + "\n- {resource_first: {id: g}, resource_then: {id: c}}", "", "it repeats"),
+        ("ha_cluster_cluster_properties: [{attrs: [{name: colour, value: red}]}]".into(), "", "no such cluster option"),
         (clone("d", ""), "", "no resource `d`"),
         (clone("f", ""), "", "clones a fence device"),
         (clone("c", ", promotable: true"), "", "cannot be promoted"),
@@ -217,4 +218,15 @@ fn a_later_location_for_the_same_node_replaces_the_earlier() {
     let play = "ha_cluster_resource_primitives: [{id: a, agent: 'lsb:a'}, {id: f, agent: 'stonith:fence_xvm'}]\n\
         ha_cluster_constraints_location:\n";
     assert_eq!(scores(&[&format!("{play}{first}{second}")], &[]), scores(&[&format!("{play}{second}")], &[]));
+}
+
+#[test]
+fn a_file_that_is_not_given_is_in_doubt_unless_it_is_a_vault_beside_the_resources() {
+    let is_in_doubt = |file: &str, variable: &str| {
+        let play = format!("- hosts: ash fir\n  vars_files: [{file}]\n  vars:\n    {variable}\n");
+        open_with(&[&play], &[]).unwrap().doubt().is_some()
+    };
+    let resources = "ha_cluster_resource_primitives: [{id: a, agent: 'lsb:a'}]";
+    assert!(!is_in_doubt("vault.yml", resources));
+    assert!(is_in_doubt("vault.yml, more.yml", resources) && is_in_doubt("vault.yml", "ha_cluster_cluster_name: a"));
 }

@@ -181,6 +181,9 @@ impl<'a> RoleReader<'a> {
                 Err(unread) => self.draft.record(extent(&sets), Err(unread)),
             }
         }
+        for pair in &options.children {
+            self.judge(pair.span, refusals::check_property(pair));
+        }
         self.draft.add("crm_config", options);
         Ok(())
     }
@@ -232,7 +235,14 @@ impl<'a> RoleReader<'a> {
                 self.draft.note(warning.with_remedy(format!("Did you mean ha_cluster_{meant}?")));
             }
         }
-        if let Some(span) = self.scope.import.filter(|_| self.scope.files == 1) {
+        let (vault, is_alone) = (self.scope.vault, self.scope.files == 1);
+        if let Some(span) = vault.filter(|_| is_alone && self.scope.lists_resources()) {
+            let message = "this file is not given, and by its name is taken to hold nothing but secrets";
+            self.draft
+                .note(Diagnostic::notice("unread-part", span, message).with_remedy("If it sets more, give it too."));
+        }
+        let import = self.scope.import.or(vault.filter(|_| !self.scope.lists_resources()));
+        if let Some(span) = import.filter(|_| is_alone) {
             let warning = Diagnostic::unread("unread-part", span, "this takes variables from a file that is not given");
             self.draft.note(warning.with_remedy("Give that file too."));
         }

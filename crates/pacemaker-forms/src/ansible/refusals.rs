@@ -2,6 +2,7 @@
 
 use base::diagnostic::Diagnostic;
 use base::limits::COMMAND_WORK;
+use base::privacy::{Setting, is_public};
 use base::span::Span;
 use input::element::Element;
 use input::outline::Extent;
@@ -45,6 +46,14 @@ pub(super) fn of_configuration(
         editor.items_mut("constraints").push(constraint.clone());
     }
     Ok(warnings)
+}
+
+pub(super) fn check_property(pair: &Element) -> Applied {
+    // The privacy policy names every cluster option that any release has had.
+    if is_public(Setting::ClusterOption, pair.get("name").unwrap_or_default(), "1") {
+        return Ok(());
+    }
+    refuse("Pacemaker has no such cluster option")
 }
 
 fn check_resource(resource: &Element) -> Applied {

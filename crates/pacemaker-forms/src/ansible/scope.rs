@@ -15,6 +15,8 @@ pub(super) struct Scope<'a> {
     pub hosts: Vec<Written>,
     /// Where a play takes variables from another file.
     pub import: Option<Span>,
+    /// Likewise, from one whose name says that it holds secrets.
+    pub vault: Option<Span>,
     pub files: usize,
     /// A play's variables outrank those of the inventory.
     is_playbook: bool,
@@ -55,6 +57,7 @@ impl<'a> Scope<'a> {
         merged.hosts = with_hosts.map(|scope| scope.hosts.clone()).unwrap_or_default();
         for scope in scopes {
             merged.variables.extend(&scope.variables);
+            merged.vault = merged.vault.or(scope.vault);
             (merged.import, merged.files) = (merged.import.or(scope.import), merged.files + scope.files);
         }
         merged
@@ -81,6 +84,7 @@ impl<'a> Scope<'a> {
         for MapEntry { key, value } in value.entries() {
             match key.text.trim_start_matches("ansible.builtin.") {
                 "vars" | "set_fact" => self.take(value),
+                "vars_files" | "include_vars" if names_only_vaults(value) => self.vault = Some(key.span),
                 "vars_files" | "include_vars" => self.import = Some(key.span),
                 "hosts" => self.take_hosts(value),
                 name if is_role_variable(name) => {}
@@ -95,6 +99,12 @@ impl<'a> Scope<'a> {
             self.hosts.push(name.as_text().map_or_else(|| host.key.clone(), |text| Written::new(text, name.span)));
         }
     }
+}
+
+fn names_only_vaults(files: &Value) -> bool {
+    let files = if let DataKind::List(items) = &files.kind { &items[..] } else { std::slice::from_ref(files) };
+    let is_vault = |path: &str| ["vault", "secret", "password"].iter().any(|word| path.contains(word));
+    files.iter().all(|file| file.as_text().is_some_and(is_vault))
 }
 
 fn removes_cluster(holder: &Value) -> bool {

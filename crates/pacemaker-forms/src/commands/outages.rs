@@ -17,8 +17,8 @@ pub(super) struct Outage {
 
 impl Outage {
     pub(super) fn warning(&self) -> Diagnostic {
-        Diagnostic::unread(OUTAGE, self.span, "this takes a node down, which the answer leaves out")
-            .with_remedy("To see what follows, add the what-if `--shutdown NODE` or `--crash NODE`.")
+        Diagnostic::unread(OUTAGE, self.span, "this takes a node out of service, which the answer leaves out")
+            .with_remedy("To see what follows, add the what-if `--standby NODE`, `--shutdown NODE` or `--crash NODE`.")
     }
 }
 
@@ -37,6 +37,10 @@ impl Editor<'_> {
         let (nodes, span) = (self.nodes_of(words), self.span);
         self.outages.extend(nodes.into_iter().map(|node| Outage { node, span }));
         Ok(())
+    }
+
+    pub(crate) fn has_local_outage(&self) -> bool {
+        self.outages.iter().any(|outage| outage.node.is_none())
     }
 
     /// A start that names no node is for all of them, or is typed on the one that is down.

@@ -84,12 +84,15 @@ pub(super) fn defaults(editor: &mut Editor<'_>, section: &str, command: &mut Pcs
 
 pub(super) fn node(editor: &mut Editor<'_>, command: &mut PcsCommand<'_>) -> Applied {
     let verb = command.words.name("a subcommand")?.text.as_str();
+    let is_local = command.words.is_empty() && !command.has("--all") && editor.host.is_none();
     match verb {
         "attribute" | "utilization" => {
             let Some(name) = command.words.name_except(&[]) else { return Ok(command.words.finish()?) };
             let tag = if verb == "attribute" { PARAMETERS } else { verb };
             set_on_nodes(editor, std::slice::from_ref(name), tag, command.closing_pairs()?)
         }
+        "standby" if is_local => editor.take_down(&mut command.words),
+        "unstandby" if is_local && editor.has_local_outage() => editor.bring_up(&mut command.words),
         "standby" | "unstandby" | "maintenance" | "unmaintenance" => {
             let named = if command.words.is_empty() { &[] } else { command.words.names("a node")? };
             let nodes = if command.has("--all") { editor.all_nodes()? } else { editor.nodes_or_local(named)? };
