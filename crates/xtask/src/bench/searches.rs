@@ -18,7 +18,7 @@ pub(super) struct SearchSettings {
     #[arg(long, num_args = 3, value_names = ["SMALL", "LARGE", "WIDE"])]
     searched: Vec<PathBuf>,
     /// The requirement that is tried on the first two
-    #[arg(long, default_value = "customer4 runs")]
+    #[arg(long, default_value = "c4 runs")]
     require: String,
     /// Another build of whynode, whose sweep is timed beside ours
     #[arg(long, value_name = "PROGRAM")]
