@@ -17,7 +17,7 @@ mod test;
 pub use input::requirement::{Demand, Promotion, Requirement, Subject, Whereabouts};
 
 pub use self::model::{
-    Arrival, Catalogue, Doubled, Event, Instance, Model, Outcomes, Reservation, Scene, Service, Witness,
+    Arrival, Catalogue, Doubled, Event, Instance, Model, Outcomes, Remark, Reservation, Scene, Service, Witness,
 };
 pub use self::names::vet;
 pub use self::scope::Scope;

@@ -2,6 +2,7 @@
 
 use base::Text;
 use base::diagnostic::Diagnostic;
+use base::span::Span;
 use input::requirement::Demand;
 use report::{Assumption, Change, EventKind, Fix};
 
@@ -22,6 +23,11 @@ pub trait Model {
 
     /// What is not known, and could decide this demand.
     fn reservation(&self, demand: &Demand) -> Option<Reservation>;
+
+    /// Why the configuration does not guarantee this demand, where the placement alone would not tell.
+    fn shortcoming(&self, _demand: &Demand) -> Option<Remark> {
+        None
+    }
 
     fn assumptions(&self, scope: &Scope) -> Vec<Assumption>;
 
@@ -160,4 +166,11 @@ pub enum Reservation {
     Future(String),
     /// Even the start may be otherwise, so neither is a counterexample.
     Present(String),
+}
+
+/// A sentence about a place in the input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Remark {
+    pub text: String,
+    pub span: Span,
 }

@@ -4,12 +4,14 @@ use base::diagnostic::Diagnostic;
 use base::limits;
 use base::span::Span;
 use input::requirement::{Demand, Requirement};
-use report::{Change, Doubt, Explanation, Judgement, Locator, Ruling, TestOptions, TestReport};
+use report::{
+    Change, Counterexample, Doubt, Evidence, Explanation, Judgement, Locator, Ruling, TestOptions, TestReport,
+};
 
-use crate::counterexamples::{counterexample, grouped};
+use crate::counterexamples::{Kin, counterexample, grouped};
 use crate::coverage::{coverage, shortfalls, unknown};
 use crate::mend::Mender;
-use crate::model::{Model, Reservation};
+use crate::model::{Model, Remark, Reservation};
 use crate::names::Names;
 use crate::scope::Scope;
 use crate::search::{Breaches, End, Findings, Observer, Search};
@@ -82,12 +84,31 @@ fn judgements(setting: &Setting, search: &Search, findings: &Findings) -> Vec<Ju
             ruling,
             doubts,
             fix: groups.first().filter(|_| may_mend).and_then(|kin| mender.fix(demand, kin[0])),
-            counterexamples: groups.iter().map(|kin| counterexample(kin, setting.in_effect, setting.explain)).collect(),
+            counterexamples: told(setting, demand, &groups),
             omitted,
             ..Judgement::default()
         }
     };
     tried().map(judge).collect()
+}
+
+fn told(setting: &Setting, demand: &Demand, groups: &[Kin]) -> Vec<Counterexample> {
+    let shortcoming = groups.first().and_then(|_| setting.model.shortcoming(demand));
+    let tell = |kin| {
+        let mut counterexample = counterexample(kin, setting.in_effect, setting.explain);
+        if let Some(Remark { text, span }) = &shortcoming {
+            let cause = &mut counterexample.cause;
+            cause.headline = format!("{text} {}", cause.headline);
+            let cited = setting.locator.place(*span).map(|place| Evidence {
+                text: text.clone(),
+                place: Some(place),
+                ..Evidence::default()
+            });
+            cause.evidence.splice(..0, cited);
+        }
+        counterexample
+    };
+    groups.iter().map(tell).collect()
 }
 
 /// With the doubts that bear on it.

@@ -5,7 +5,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::{read, root, whynode};
+use crate::{piped, read, root, whynode};
 
 /// The nodes that live, each with what runs on it.
 type Running = BTreeMap<String, Vec<String>>;
@@ -25,7 +25,7 @@ fn running(table: &Value) -> Running {
         names
     };
     let columns = table["columns"].as_array().unwrap().iter().enumerate();
-    let living = columns.filter(|(_, column)| column["unavailable"].is_null());
+    let living = columns.filter(|(_, column)| column["unavailable"].is_null() || column["unavailable"] == "standby");
     living.map(|(at, column)| (column["name"].as_str().unwrap().to_owned(), on_node(at))).collect()
 }
 
@@ -49,4 +49,25 @@ fn whynode_predicts_what_a_real_cluster_did() {
         played += 1;
     }
     assert!(faults.is_empty() && played >= 25, "{played} played\n{}", faults.join("\n"));
+}
+
+/// Some began as the first counterexample that `test` gave for the cluster's own CIB.
+#[test]
+fn counterexamples_broke_their_requirement_on_a_real_cluster() {
+    let mut played = 0;
+    for entry in fs::read_dir(root().join("crates/cli/tests/live")).unwrap() {
+        let path = format!("crates/cli/tests/live/{}", entry.unwrap().file_name().to_string_lossy());
+        let text = read(&path);
+        let field = |name: &str| text.lines().find_map(|line| line.strip_prefix(name));
+        let Some(requirement) = field("# breaks: ") else { continue };
+        let (options, what_ifs) = (field("# searched: ").unwrap(), field("# what if: ").unwrap());
+        let events = |options: String| {
+            let report = piped(&format!("test {path} - {options} --json"), requirement).json();
+            report["requirements"][0]["counterexamples"][0]["events"].as_array().map(Vec::len)
+        };
+        assert_eq!(events(options.to_owned()), Some(what_ifs.split("--then").count()), "{path}");
+        assert_eq!(events(format!("{options} --then {what_ifs}")), Some(0), "{path}");
+        played += 1;
+    }
+    assert!(played >= 5);
 }

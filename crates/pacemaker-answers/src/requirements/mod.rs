@@ -1,5 +1,6 @@
 //! A Pacemaker cluster, as the search for counterexamples sees it.
 
+mod colocations;
 mod events;
 mod reach;
 mod scene;
@@ -22,7 +23,7 @@ use pacemaker_simulate::what_if::layout::{Layout, Unit, promoted};
 use pacemaker_simulate::what_if::{Settled, affordable_trials};
 use pacemaker_simulate::world::{Ending, World};
 use report::{Assumption, Change, EventKind, Fix, Scenario, ScenarioKind, Topic};
-use requirements::{Catalogue, Demand, Model, Outcomes, Promotion, Reservation, Scope, Service, Subject};
+use requirements::{Catalogue, Demand, Model, Outcomes, Promotion, Remark, Reservation, Scope, Service, Subject};
 
 use self::reach::Ties;
 use self::scene::Units;
@@ -205,6 +206,10 @@ impl Model for PacemakerModel<'_> {
         }
         let reservations = demand.subjects().into_iter().filter_map(|subject| self.reservation_about(subject));
         reservations.max_by_key(|reservation| matches!(reservation, Reservation::Present(_)))
+    }
+
+    fn shortcoming(&self, demand: &Demand) -> Option<Remark> {
+        colocations::shortcoming(&self.leader().analysis.schedule, demand)
     }
 
     fn assumptions(&self, scope: &Scope) -> Vec<Assumption> {

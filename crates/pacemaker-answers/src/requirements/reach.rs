@@ -32,13 +32,21 @@ impl Ties {
     /// From each resource to those that can disturb it. A colocation works both ways, since the primary heeds its
     /// dependents.
     fn upstream(schedule: &Schedule) -> Ties {
-        let cluster = &schedule.cluster;
-        let mut ties = Ties(index_vec![Vec::new(); cluster.resources.len()]);
+        let mut ties = Ties::colocated(schedule);
         for (first, then) in followings(schedule) {
             ties.0[then].push(first);
         }
+        ties
+    }
+
+    /// Between the two ends of each colocation, both ways.
+    pub(super) fn colocated(schedule: &Schedule) -> Ties {
+        let cluster = &schedule.cluster;
+        let mut ties = Ties(index_vec![Vec::new(); cluster.resources.len()]);
         for colocation in &schedule.assignment.constraints.colocations.all {
-            ties.0[cluster.root(colocation.primary)].push(cluster.root(colocation.dependent));
+            let [primary, dependent] = [colocation.primary, colocation.dependent].map(|id| cluster.root(id));
+            ties.0[primary].push(dependent);
+            ties.0[dependent].push(primary);
         }
         ties
     }

@@ -224,3 +224,22 @@ fn the_search_starts_from_the_what_ifs_in_effect() {
     let judgement = judge(&session, "web runs", 1, &[EventKind::Crash]);
     assert_eq!(judgement.counterexamples[0].flags, "--then --shutdown cedar --then --crash alder --then");
 }
+
+#[test]
+fn the_cause_begins_with_what_the_colocations_lack() {
+    let cause = |colocation: &str, requirement| {
+        let session = open(&[
+            THREE_NODES,
+            "primitive ip Dummy\nlocation ip-home ip inf: cedar\nlocation web-home web inf: alder\n",
+            colocation,
+        ]);
+        let cause = judge(&session, requirement, 2, &[]).counterexamples.remove(0).cause;
+        (cause.headline.split_inclusive('.').next().unwrap().to_owned(), cause.evidence[0].place.map(|it| it.line))
+    };
+    assert_eq!(cause("", "ip with web").0, "No colocation ties ip to web.");
+    let optional = cause("colocation near 200: ip web\n", "ip with web");
+    assert_eq!(optional, ("Colocation near has a score of 200, which is only a preference.".into(), Some(11)));
+    let reversed =
+        cause("colocation near inf: web ip\nlocation nowhere web rule -inf: defined site\n", "ip with web").0;
+    assert_eq!(reversed, "Colocation near makes web follow ip, and not the other way round.");
+}
