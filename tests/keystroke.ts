@@ -1,4 +1,4 @@
-// Times the page from a keystroke to the repainted table: node --import tsx tests/keystroke.ts CIB
+// Times the page from a keystroke to the repainted table: node --import tsx tests/keystroke.ts CIB [REQUIREMENT...]
 //
 // It finds a score in the CIB that shows in the table, and types a digit after it and takes it away again. It prints one
 // line of JSON, in milliseconds. `engine_ms` is the median wait for the worker, and `calls_ms` that of each question.
@@ -95,7 +95,7 @@ function round(time: number): number {
   return Math.round(time * 10) / 10;
 }
 
-const path = process.argv[2] ?? assert.fail("name a CIB");
+const [path = assert.fail("name a CIB"), ...requirements] = process.argv.slice(2);
 const browser = await BROWSERS.chromium();
 try {
   const visitor = new Visitor(await browser.newPage());
@@ -103,6 +103,11 @@ try {
   await visitor.click("Clear");
   await visitor.open(path);
   await visitor.page.waitForSelector(".grid");
+  if (requirements.length > 0) {
+    await visitor.paste(requirements.join("\n"));
+    await visitor.page.waitForSelector(".ruled");
+    await visitor.tab("Scores");
+  }
   await visitor.page.evaluate(timeEachKey);
   await findScore(visitor, readFileSync(path, "utf8"));
 

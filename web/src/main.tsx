@@ -9,6 +9,7 @@ import { listenForInput, receiveShared } from "./input/receive";
 import { isShared } from "./share/format";
 import { followArchive } from "./state/archive";
 import { followWorkspace } from "./state/cluster";
+import { followRequirements } from "./state/requirements";
 import { keepFocus } from "./ui/focus";
 import { App } from "./views/App";
 import { listenForUndo } from "./views/Undo";
@@ -30,6 +31,7 @@ beginHistory();
 
 followWorkspace();
 followArchive();
+followRequirements();
 listenForInput();
 listenForUndo();
 keepFocus();

@@ -1,7 +1,7 @@
 // "I want it on NODE": the search for changes that get it there, and what it found.
 
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Cell, Fixes } from "whynode-report";
+import type { Cell, Fix, Fixes } from "whynode-report";
 import { useAnswer } from "../state/answer";
 import { once } from "../ui/controls";
 import { Answered, Cautions } from "../ui/findings";
@@ -28,28 +28,35 @@ function FixList({ headline, fixes }: Fixes) {
   return (
     <div class="fixes" ref={list}>
       <h3>{headline}</h3>
-      {fixes.map(({ text, changes, cautions, effects, commands, notes }) => (
-        <div class="fix" key={text}>
-          <div class="lead">
-            <p>
-              <strong>
-                <Prose text={text} />
-              </strong>
-            </p>
-            <TryButton class="primary small" changes={changes}>
-              Try it
-            </TryButton>
-          </div>
-          <Cautions items={cautions} />
-          <p class="remedy">{effects.length > 0 ? "It also has these effects:" : "Nothing else moves."}</p>
-          <Highlights items={effects} first={4} />
-          <CommandList commands={commands} />
-          {notes.map((note) => (
-            <p class="remedy" key={note}>
-              <Prose text={note} />
-            </p>
-          ))}
-        </div>
+      {fixes.map((fix) => (
+        <FixView key={fix.text} {...fix} />
+      ))}
+    </div>
+  );
+}
+
+export function FixView({ text, changes, cautions, effects, commands, notes, badge }: Fix & { badge?: string }) {
+  return (
+    <div class="fix">
+      <div class="lead">
+        <p>
+          {badge && <span class="badge good">{badge}</span>}{" "}
+          <strong>
+            <Prose text={text} />
+          </strong>
+        </p>
+        <TryButton class="primary small" changes={changes}>
+          Try it
+        </TryButton>
+      </div>
+      <Cautions items={cautions} />
+      <p class="remedy">{effects.length > 0 ? "It also has these effects:" : "Nothing else moves."}</p>
+      <Highlights items={effects} first={4} />
+      <CommandList commands={commands} />
+      {notes.map((note) => (
+        <p class="remedy" key={note}>
+          <Prose text={note} />
+        </p>
       ))}
     </div>
   );

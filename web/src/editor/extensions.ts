@@ -7,7 +7,7 @@ import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/sea
 import { EditorState } from "@codemirror/state";
 import { EditorView, type KeyBinding, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { chooseAt } from "../state/view";
-import { type InputFile, textOf } from "../workspace/files";
+import { type InputFile, isRequirements, textOf } from "../workspace/files";
 import { HINTS } from "../workspace/hints";
 import { completion } from "./completion";
 import { foldElements, folding } from "./folds";
@@ -15,6 +15,7 @@ import { languageOf } from "./language";
 import { spotlightField } from "./marks";
 import { type EditorPaste, takePaste } from "./paste";
 import { recordEdits } from "./sync";
+import { verdictMarks } from "./verdicts";
 import { wrapping } from "./wrapping";
 
 const LINE_KEYS: KeyBinding[] = [
@@ -27,7 +28,7 @@ const LINE_KEYS: KeyBinding[] = [
 export function createState(file: InputFile, onPaste: (paste: EditorPaste) => void): EditorState {
   const { label, command, others = "" } = HINTS[file.slot];
   const extensions = [
-    lintGutter(),
+    isRequirements(file) ? [] : lintGutter(),
     lineNumbers(),
     folding,
     search({ top: true }),
@@ -35,8 +36,9 @@ export function createState(file: InputFile, onPaste: (paste: EditorPaste) => vo
     completion,
     languageOf(file),
     spotlightField,
-    wrapping,
-    placeholder(`Paste the output of\n\n  ${command}\n\n${others}`),
+    isRequirements(file)
+      ? [verdictMarks, EditorView.lineWrapping, placeholder(others)]
+      : [wrapping, placeholder(`Paste the output of\n\n  ${command}\n\n${others}`)],
     keymap.of([...standardKeymap, ...LINE_KEYS, ...searchKeymap, ...foldKeymap, ...lintKeymap]),
     EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0", "data-slot": file.slot }),
     takePaste(file.id, onPaste),

@@ -1,7 +1,17 @@
 // The part of wasm-bindgen's output that the worker uses, so that types can be checked before the engine is built.
 
 declare module "whynode-bindings" {
-  import type { Change, History, Inventory, Options, Reception, Summary, Table, TableQuery } from "whynode-report";
+  import type {
+    Change,
+    History,
+    Inventory,
+    Options,
+    Reception,
+    Summary,
+    Table,
+    TableQuery,
+    TestProgress,
+  } from "whynode-report";
 
   type TextCalls = import("./protocol").TextCalls;
   type InputFile = { name: string; content: Uint8Array };
@@ -38,6 +48,12 @@ declare module "whynode-bindings" {
     redact: WithProgress<ArchiveCalls["redactArchive"]>;
   }
 
+  type SearchCalls = import("./protocol").SearchCalls;
+  type Watched<Call extends (options: never) => unknown> = (
+    options: Parameters<Call>[0],
+    onProgress: (progress: TestProgress) => void,
+  ) => ReturnType<Call>;
+
   export class Session {
     constructor(files: InputFile[], options: Partial<Options>);
     whatIf(changes: Change[]): void;
@@ -45,6 +61,8 @@ declare module "whynode-bindings" {
     inventory(): Inventory;
     inspectedNodes(): string;
     table(query: Partial<TableQuery>): Table;
+    test: Watched<SearchCalls["test"]>;
+    suggest: Watched<SearchCalls["suggest"]>;
     free(): void;
   }
 }

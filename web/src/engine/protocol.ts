@@ -89,6 +89,13 @@ export interface ArchiveCalls {
   redactArchive(options: Partial<Report.RedactOptions>): Report.ArchiveRedaction & { bytes: Bytes };
 }
 
+/** Questions about requirements, which have a worker of their own. */
+export interface SearchCalls {
+  vet(lines: string[]): (Report.Finding | null)[];
+  test(options: Partial<Report.TestOptions>): Report.TestReport;
+  suggest(options: Partial<Report.TestOptions>): string;
+}
+
 export interface Calls extends SessionCalls, TextCalls {
   start(wasm: WebAssembly.Module): undefined;
   /** Without an input, changes only the what-ifs. If the input is refused, the cluster before it stays. */
@@ -100,7 +107,7 @@ export interface Calls extends SessionCalls, TextCalls {
 }
 
 export interface Request {
-  method: keyof Calls | keyof ArchiveCalls | "openArchive";
+  method: keyof Calls | keyof ArchiveCalls | keyof SearchCalls | "openArchive";
   args: unknown[];
 }
 
@@ -113,4 +120,4 @@ export interface Progress {
   total: number;
 }
 
-export type Message = Reply | Progress;
+export type SearchProgress = Report.TestProgress & { phase: "search" };

@@ -2,7 +2,7 @@
 
 import xz from "xz-decompress";
 import { fromBase64 } from "../base/bytes";
-import type { Message, Progress, Reply, Request } from "./protocol";
+import type { Reply, Request } from "./protocol";
 
 /** Begun at once, so that the engine is compiled while the page is first drawn. */
 const compiled = compile();
@@ -24,7 +24,7 @@ export async function spawn(stop: AbortSignal): Promise<Worker> {
 }
 
 /** The request must be the only one under way. `stop` ends it as a crash would. */
-export function exchange(
+export function exchange<Progress extends { phase: string }>(
   target: Worker,
   request: Request,
   stop: AbortSignal,
@@ -34,7 +34,8 @@ export function exchange(
     const stopped = { crash: "it was stopped" };
     if (stop.aborted) return resolve(stopped);
     stop.onabort = () => resolve(stopped);
-    target.onmessage = ({ data }: MessageEvent<Message>) => ("phase" in data ? onProgress?.(data) : resolve(data));
+    target.onmessage = ({ data }: MessageEvent<Reply | Progress>) =>
+      "phase" in data ? onProgress?.(data) : resolve(data);
     target.onerror = (event) => {
       event.preventDefault();
       resolve({ crash: event.message || "the worker failed" });

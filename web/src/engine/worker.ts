@@ -1,9 +1,11 @@
 // Runs the engine, away from the thread that takes the typing.
 
 import { conclude, decode, initSync, receive, redact, Session } from "whynode-bindings";
-import type { Change, Finding, Refusal, Table } from "whynode-report";
+import type { Change, Finding, Refusal, Table, TestOptions, TestProgress } from "whynode-report";
 import { archiveCalls } from "./archiveWorker";
-import type { Excerpt, ExcerptQuery, Input, Loaded, Reply, Request, Source } from "./protocol";
+import type { Excerpt, ExcerptQuery, Input, Loaded, Reply, Request, SearchProgress, Source } from "./protocol";
+
+const PROGRESS_MS = 100;
 
 let session: Session | undefined;
 /** Scrolling sideways asks for the same rows again. */
@@ -75,6 +77,14 @@ function inspectNodes(files: Source[]): string {
   return nodes.inspectedNodes();
 }
 
+let lastTold = 0;
+
+function tell(progress: TestProgress): void {
+  if (performance.now() - lastTold < PROGRESS_MS) return;
+  lastTold = performance.now();
+  self.postMessage({ ...progress, phase: "search" } satisfies SearchProgress);
+}
+
 function start(module: WebAssembly.Module): void {
   initSync({ module });
 }
@@ -85,6 +95,8 @@ const calls = {
   load,
   excerpt,
   inspectNodes,
+  test: (options: Partial<TestOptions>) => loaded().test(options, tell),
+  suggest: (options: Partial<TestOptions>) => loaded().suggest(options, tell),
   conclude,
   decode,
   receive: (held: Source[], arriving: Source[]) => receive(held.map(encoded), arriving.map(encoded)),

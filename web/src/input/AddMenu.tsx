@@ -30,6 +30,7 @@ export function AddMenu() {
           <MenuItem title="Another CIB" text="to compare with this one" run={add("configuration")} />
         </>
       )}
+      <MenuItem title="Requirements" text="what must always hold, such as: web runs" run={add("requirements")} />
       <FileButton purpose="open" takes="folder" class="menu-item">
         <strong>Folder…</strong>
         <span>an unpacked report, pengine, or a cluster's files</span>

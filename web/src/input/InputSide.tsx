@@ -2,6 +2,7 @@
 
 import { Editor } from "../editor/Editor";
 import { openDialog } from "../state/view";
+import { isRequirements } from "../workspace/files";
 import { example, files, frontOf, isEmpty, isExample, scheduler } from "../workspace/workspace";
 import { AddMenu } from "./AddMenu";
 import { startEmpty } from "./admit";
@@ -11,7 +12,7 @@ import { StackName } from "./StackName";
 import { Variables } from "./Variables";
 
 export function InputSide() {
-  const front = frontOf(files.value);
+  const front = frontOf(files.value.filter((file) => !isRequirements(file)));
   if (!front) return null;
   return (
     <>

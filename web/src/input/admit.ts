@@ -2,9 +2,19 @@
 
 import type { Scheduler } from "whynode-report";
 import type { Judged } from "../state/judge";
-import { announce, openTab, side } from "../state/view";
-import { type InputFile, isBlank, newFile, type Slot, withFile } from "../workspace/files";
+import { announce, notice, openTab, side } from "../state/view";
+import {
+  type InputFile,
+  isBlank,
+  isRequirements,
+  isUnnamed,
+  newFile,
+  type Slot,
+  textOf,
+  withFile,
+} from "../workspace/files";
 import { recentWith, type Settings } from "../workspace/history";
+import { appendRequirements } from "../workspace/requirements";
 import { hasUnsavedWork } from "../workspace/saved";
 import {
   adoptedFiles,
@@ -14,6 +24,7 @@ import {
   isEmpty,
   isExample,
   replaceWorkspace,
+  requirementFiles,
   scheduler,
   settings,
   settingsWithout,
@@ -37,14 +48,19 @@ export function startEmpty(of: Scheduler): void {
 /** Takes texts in the place of those that they supersede, and beside the rest. An example gives way whole. */
 export function admit(label: string, judged: Judged): void {
   const { files: incoming, variables, superseded } = judged;
-  if (isExample.value && scheduler.value === "swarm" && incoming.length > 0 && incoming.every(isChanges)) {
+  // Requirements may come before the cluster that they are about.
+  const early = isExample.value || isEmpty.value ? requirementFiles.value.filter((file) => !file.isExample) : [];
+  const fresh = [...incoming, ...early].reduce(withFile, []);
+  if (incoming.length > 0 && incoming.every(isRequirements)) {
+    admitRequirements(label, incoming);
+  } else if (isExample.value && scheduler.value === "swarm" && incoming.length > 0 && incoming.every(isChanges)) {
     // Commands mean nothing without the swarm that they change.
     join(label, adoptedFiles(), judged);
   } else if (judged.isOtherCluster || isExample.value) {
-    beginCluster("Another cluster", label, { files: incoming.reduce(withFile, []), settings: { variables } });
+    beginCluster("Another cluster", label, { files: fresh, settings: { variables } });
   } else if (isEmpty.value) {
     replaceWorkspace(label, {
-      files: incoming.reduce(withFile, []),
+      files: fresh,
       settings: withVariables(settings.value, variables),
     });
   } else {
@@ -52,6 +68,21 @@ export function admit(label: string, judged: Judged): void {
     announce(outcome(judged));
   }
   showAnswerTo(incoming);
+}
+
+/** A file takes the place of one of its name, and a paste adds its lines. An example stays, but for its own list. */
+function admitRequirements(label: string, incoming: InputFile[]): void {
+  const held = files.value.filter((file) => !(isRequirements(file) && file.isExample));
+  const [first] = incoming;
+  if (first && isUnnamed(first)) {
+    if (appendRequirements(label, textOf(first), held)) announce("Added to the requirements.");
+    else notice.value = { text: "Those requirements are there already." };
+    return;
+  }
+  const old = held.filter((file) => isRequirements(file) && incoming.some(({ name }) => name === file.name));
+  const kept = held.filter((file) => !old.includes(file));
+  changeFiles(label, incoming.reduce(withFile, kept), first && { recent: recentWith(first.id) });
+  announce(outcome({ files: incoming, superseded: old, variables: {} }));
 }
 
 /** Takes texts beside all others, even those of another cluster, which is how clusters are compared. */
@@ -108,7 +139,11 @@ export function listed(names: string[]): string {
   return new Intl.ListFormat("en-GB").format(shown);
 }
 
-function outcome({ files: incoming, superseded, variables }: Judged): string {
+function outcome({
+  files: incoming,
+  superseded,
+  variables,
+}: Pick<Judged, "files" | "superseded" | "variables">): string {
   const namesOf = (some: InputFile[]) => listed(some.map(({ name }) => name));
   const added = files.value.filter((file) => incoming.some(({ id }) => id === file.id));
   const set = Object.keys(variables);
@@ -122,5 +157,6 @@ export function showAnswerTo(incoming: InputFile[]): void {
     if (incoming.some(isCib) && filled.value.filter(isCib).length > 1) openTab("compare");
     if (brings(incoming, "scores") && brings(filled.value, "configuration")) openTab("verify");
   }
+  if (brings(incoming, "requirements")) openTab("requirements");
   if (!files.value.some(isBlank)) side.value = "answer";
 }

@@ -11,6 +11,8 @@ import noRoomToFail from "../../../examples/pacemaker/no-room-to-fail.xml";
 import officeHours from "../../../examples/pacemaker/office-hours.xml";
 import promotedDatabase from "../../../examples/pacemaker/promoted-database.xml";
 import pair from "../../../examples/quorum/pair.txt";
+import secondFailure from "../../../examples/second-failure/cluster.txt";
+import secondFailureRequirements from "../../../examples/second-failure/requirements.txt";
 import crowdedOutNodes from "../../../examples/swarm/crowded-out/nodes.json";
 import crowdedOut from "../../../examples/swarm/crowded-out/stack.yml";
 import forgottenPrefixNodes from "../../../examples/swarm/forgotten-prefix/nodes.json";
@@ -37,7 +39,7 @@ import {
   USUAL_SWEEP,
 } from "../state/view";
 import { type InputFile, newFile, type Slot } from "../workspace/files";
-import type { Settings } from "../workspace/history";
+import type { Search, Settings } from "../workspace/history";
 import { markSaved } from "../workspace/saved";
 import { beginCluster } from "./admit";
 import { openArchive } from "./archives";
@@ -50,6 +52,7 @@ interface Example {
   archive?: File;
   settings?: Settings;
   changes?: Change[];
+  search?: Search;
   /** Where it makes its point. */
   dialog?: DialogName;
   chosen?: Selection;
@@ -102,6 +105,13 @@ export const EXAMPLES: Record<Scheduler, Example[]> = {
       point: "Everything fits, until a host is lost",
       texts: { configuration: noRoomToFail },
       tab: "failures",
+    },
+    {
+      title: "The second failure",
+      point: "Requirements, and the shortest way to break one",
+      texts: { configuration: secondFailure, requirements: secondFailureRequirements },
+      search: { depth: 2, events: ["crash", "split", "standby", "return"] },
+      tab: "requirements",
     },
     {
       title: "A fence race",
@@ -187,6 +197,7 @@ const TITLES: Record<string, string> = {
   "Survive failures": "No room to fail",
   "Read an incident": "A post-mortem",
   "Plan an upgrade": "Before an upgrade",
+  "Guard a design": "The second failure",
   "Share safely": "Asking for help",
   "Deploy a stack": "A forgotten prefix",
 };
@@ -204,15 +215,15 @@ function exampleFile(slot: Slot, text: string): InputFile {
 }
 
 export function openExample(example: Example): void {
-  const { title, texts, settings = {}, changes = [] } = example;
+  const { title, texts, settings = {}, changes = [], search = {} } = example;
   const origin = { title, stack: settings.stack };
   if (example.archive) {
     void openArchive([{ file: example.archive }], origin);
     return;
   }
   const files = Object.entries(texts).map(([slot, text]) => exampleFile(slot as Slot, text));
-  markSaved(...files.map(({ doc }) => doc), settings, changes);
-  beginCluster("The example", "opening the example", { files, settings, changes, example: origin });
+  markSaved(...files.map(({ doc }) => doc), settings, changes, search);
+  beginCluster("The example", "opening the example", { files, settings, changes, search, example: origin });
   selection.value = example.chosen ?? null;
   tab.value = example.tab ?? null;
   dialog.value = example.dialog ?? null;

@@ -8,7 +8,7 @@ import type { DiskFile } from "../engine/protocol";
 import { isShared, readShared } from "../share/format";
 import { type Judged, judge } from "../state/judge";
 import { announce, notice } from "../state/view";
-import { type InputFile, isBlank, type Slot, textOf } from "../workspace/files";
+import { type InputFile, isBlank, isRequirements, newFile, type Slot, textOf } from "../workspace/files";
 import { toUndo, undo } from "../workspace/history";
 import { markSaved } from "../workspace/saved";
 import { filled, isExample, replaceFiles } from "../workspace/workspace";
@@ -63,17 +63,22 @@ function unlessRefused({ refused }: Judged, take: () => void): void {
 }
 
 async function openShared(text: string): Promise<void> {
-  const { files: documents, focus, settings, changes, stacks } = await readShared(text);
-  for (const document of documents) requireFewLines(document.text);
+  const { files: documents, focus, settings, changes, stacks, requirements = "", search = {} } = await readShared(text);
+  for (const each of [...documents.map(({ text }) => text), requirements]) requireFewLines(each);
   // Nothing is refused: what was shared may be the very text that could not be read.
   const { everyText } = await judge(documents, []);
-  const files = everyText.map((text, at) => ({ ...text, stack: stacks?.find(({ file }) => file === at)?.name }));
+  const files: InputFile[] = everyText.map((text, at) => ({
+    ...text,
+    stack: stacks?.find(({ file }) => file === at)?.name,
+  }));
+  if (requirements) files.push(newFile("requirements", requirements));
   const front = files[focus ?? -1];
-  markSaved(...files.map(({ doc }) => doc), settings, changes);
+  markSaved(...files.map(({ doc }) => doc), settings, changes, search);
   beginCluster("A shared cluster", "opening what was shared", {
     files,
     settings,
     changes,
+    search,
     recent: front ? [front.id] : [],
   });
   // What-ifs show in the table, which is then what the sender wants seen.
@@ -142,6 +147,7 @@ function receiveWhole({ text, file, coversAll, insert }: EditorPaste): void {
     );
     // An empty editor has nothing to lose, and marks what is wrong in the text.
     if ((judged.refused && isBlank(file)) || (isSnippet && !coversAll)) insert();
+    else if (isRequirements(file) && (judged.refused || pasted?.slot === file.slot)) insert();
     else if (!isForHere || (judged.isOtherCluster && !isOneOfSeveral)) admitPaste(judged);
     else unlessRefused(judged, () => pasteOver(file, pasted));
   });

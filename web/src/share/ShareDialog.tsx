@@ -51,7 +51,7 @@ export function ShareDialog({ purpose }: { purpose: "share" | "redact" }) {
               <Remarks {...prepared} />
               {archive.value && <WholeArchive choices={choices} />}
               {purpose === "share" && <Link {...prepared} />}
-              {prepared.files.map((file) => (
+              {textsOf(prepared).map((file) => (
                 <Preview key={file.name} file={file} saveable={purpose === "redact"} />
               ))}
             </div>
@@ -60,6 +60,10 @@ export function ShareDialog({ purpose }: { purpose: "share" | "redact" }) {
       </Answered>
     </Dialog>
   );
+}
+
+function textsOf({ shared: { files, requirements } }: Prepared): Document[] {
+  return requirements ? [...files, { name: "Requirements", text: requirements }] : files;
 }
 
 function Preview({ file: { name, text }, saveable }: { file: Document; saveable: boolean }) {
@@ -83,7 +87,11 @@ function Preview({ file: { name, text }, saveable }: { file: Document; saveable:
 
 function Link({ shared, link }: Prepared) {
   const { variables, ...others } = shared.settings;
-  const values = [...Object.entries(others), ...Object.entries(variables ?? {})].filter(([, value]) => value);
+  const values = [
+    ...Object.entries(others),
+    ...Object.entries(variables ?? {}),
+    ...Object.entries(shared.search ?? {}),
+  ].filter(([, value]) => value);
   const extras = [
     ...shared.changes.map((change) => Object.values(change).join(" ").trim()),
     ...values.map(([name, value]) => `${name}=${value}`),

@@ -4,7 +4,7 @@
 
 import type { Change, Document, StackFile } from "whynode-report";
 import { fromBase64, pipe, toBase64Url } from "../base/bytes";
-import type { Settings } from "../workspace/history";
+import type { Search, Settings } from "../workspace/history";
 
 const FORMAT = 1;
 const MOST_BYTES = 64 * 2 ** 20;
@@ -23,6 +23,9 @@ export interface Shared {
   changes: Change[];
   /** The Swarm files that have a stack of their own. */
   stacks?: StackFile[];
+  /** Apart from the files, so that a page which knows no requirements still opens the cluster. */
+  requirements?: string;
+  search?: Search;
 }
 
 export function toFile(shared: Shared): string {
@@ -52,10 +55,11 @@ export async function readShared(text: string): Promise<Shared> {
   }
   if (!payload) throw new Error(`it passes whynode's limit of ${MOST_BYTES} bytes after unpacking`);
   requireFormat(payload.whynode);
-  const { files, focus, settings = {}, changes = [], stacks } = payload;
+  const { files, focus, settings = {}, changes = [], stacks, requirements = "", search = {} } = payload;
   const isFocus = focus === undefined || typeof focus === "number";
   const isStacks = stacks === undefined || isList(stacks, isStackFile);
-  if (!isList(files, isDocument) || !isFocus || !isStacks || !isSettings(settings) || !isList(changes, isChange)) {
+  const isTexts = isList(files, isDocument) && typeof requirements === "string";
+  if (!isTexts || !isFocus || !isStacks || !isSettings(settings) || !isList(changes, isChange) || !isSearch(search)) {
     throw new Error("it does not hold what whynode shares");
   }
   const { release, time, time_zone, as_simulator, quorum, fencing, stack, variables = {} } = settings;
@@ -65,6 +69,8 @@ export async function readShared(text: string): Promise<Shared> {
     settings: { release, time, time_zone, as_simulator, quorum, fencing, stack, variables },
     changes,
     stacks,
+    requirements,
+    search: { depth: search.depth, events: search.events, by: search.by },
   };
 }
 
@@ -98,6 +104,12 @@ function isSettings(value: unknown): value is Settings {
   const { variables = {}, as_simulator = false, ...others } = value;
   const holdsTexts = (record: object) => Object.values(record).every((text) => typeof text === "string");
   return typeof as_simulator === "boolean" && isRecord(variables) && holdsTexts(variables) && holdsTexts(others);
+}
+
+function isSearch(value: unknown): value is Search {
+  if (!isRecord(value)) return false;
+  const { depth = 1, events = [], by = "" } = value;
+  return Number.isSafeInteger(depth) && typeof by === "string" && isList(events, (kind) => typeof kind === "string");
 }
 
 /** The engine judges the rest. */

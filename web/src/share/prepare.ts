@@ -4,7 +4,7 @@ import type { Redaction, RedactOptions } from "whynode-report";
 import { ask } from "../engine/client";
 import { sources } from "../state/cluster";
 import { stacksOf } from "../workspace/files";
-import { changes, filled, focus, settings, settingsInForce } from "../workspace/workspace";
+import { changes, filled, focus, requirementFiles, search, settings, settingsInForce } from "../workspace/workspace";
 import { type Shared, toFragment } from "./format";
 
 export type Choices = Pick<RedactOptions, "rename" | "keep">;
@@ -24,15 +24,21 @@ export async function prepare(choices: Choices): Promise<Prepared> {
     only: null,
     constraints: [],
     changes: changes.value,
+    requirements: requirementFiles.value.flatMap(({ doc }) => [...doc.iterLines()]),
+    by: search.value.by ?? null,
   };
   const redaction = await ask("redact", [sources(filled.value), { ...choices, setup }]);
   const clean = redaction.setup;
+  const requirements = clean.requirements.flatMap((line) => (line.trim() ? `${line}\n` : [])).join("");
+  const chosen = { ...search.value, by: clean.by ?? undefined };
   const shared: Shared = {
     files: redaction.files,
     focus: focus.value,
     settings: { ...settingsInForce.value, variables: clean.variables, stack: clean.stack ?? undefined },
     changes: clean.changes,
     stacks: clean.stacks.length > 0 ? clean.stacks : undefined,
+    requirements: requirements || undefined,
+    search: Object.values(chosen).some((value) => value !== undefined) ? chosen : undefined,
   };
   const fragment = await toFragment(shared);
   return { ...redaction, shared, link: fragment && location.href.replace(/[?#].*/, "") + fragment };

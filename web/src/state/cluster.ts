@@ -1,7 +1,7 @@
 // Keeps the engine in step with the workspace.
 
 import { batch, computed, effect, signal } from "@preact/signals";
-import type { Finding, Problems, Refusal } from "whynode-report";
+import type { Change, Finding, Problems, Refusal } from "whynode-report";
 import { archiveProgress } from "../engine/archiveHost";
 import { ask, findingsOf, pending, refusalOf } from "../engine/client";
 import type { ExcerptQuery, Input, Loaded, Source } from "../engine/protocol";
@@ -17,6 +17,7 @@ export interface Cluster extends Loaded {
   files: InputFile[];
   settings: Settings;
   focus: number | undefined;
+  changes: Change[];
   /** What `excerpt` answers. */
   excerptQuery: ExcerptQuery | undefined;
 }
@@ -62,17 +63,21 @@ function optionsOf({ files, settings, focus }: Wanted): Input["options"] {
   return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
 }
 
+export function inputOf(wanted: Wanted): Input {
+  return { files: sources(wanted.files), options: optionsOf(wanted) };
+}
+
 async function load(): Promise<void> {
   const wanted = { files: filled.value, settings: settingsInForce.value, focus: focus.value };
   const asked = generation.value;
   if (wanted.files.length === 0) return forget();
-  const input: Input | null = isHeld(wanted) ? null : { files: sources(wanted.files), options: optionsOf(wanted) };
+  const input = isHeld(wanted) ? null : inputOf(wanted);
   try {
-    const excerptQuery = shownExcerpt.value;
-    const loaded = await ask("load", [input, changes.value, excerptQuery]);
+    const sent = { changes: changes.value, excerptQuery: shownExcerpt.value };
+    const loaded = await ask("load", [input, sent.changes, sent.excerptQuery]);
     if (asked !== generation.value || isEmpty.value) return;
     batch(() => {
-      cluster.value = { ...loaded, ...wanted, excerptQuery };
+      cluster.value = { ...loaded, ...wanted, ...sent };
       refusal.value = null;
     });
   } catch (error) {

@@ -24,7 +24,8 @@ export type Tab =
   | "graph"
   | "compare"
   | "verify"
-  | "upgrade";
+  | "upgrade"
+  | "requirements";
 
 export type DialogName = "settings" | "change" | "split" | "takeaway" | "share" | "redact" | "nodes";
 

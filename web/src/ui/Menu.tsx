@@ -27,7 +27,8 @@ export function Menu({ label, align = "start", disabled, children }: Props) {
       if (root.current?.contains(document.activeElement)) button.current?.focus();
     };
     listen("pointerdown", (event) => isInside(event) || setOpen(false));
-    listen("focusin", (event) => isInside(event) || setOpen(false));
+    // A press on a label in it gives the focus to a region around it.
+    listen("focusin", (event) => isInside(event) || (event.target as Node).contains(root.current) || setOpen(false));
     listen("click", (event) => (event.target as Element).closest(".menu-item") && close());
     listen("keydown", (event) => {
       if (event.key === "Escape") close();

@@ -1,6 +1,6 @@
 // The colour and the sign of each of the engine's judgements. No colour carries a meaning alone.
 
-import type { Fate, Outcome, Severity, Verdict } from "whynode-report";
+import type { Fate, Outcome, Ruling, Severity, Verdict } from "whynode-report";
 
 export type Tone = "good" | "change" | "warn" | "bad" | "plain";
 
@@ -55,4 +55,11 @@ export const FATES: Record<Fate, [Tone, string]> = {
   restarts: ["warn", "↻"],
   moves: ["change", "➜"],
   stays: ["plain", ""],
+};
+
+export const RULINGS: Record<Ruling | "refused", [Tone, string]> = {
+  holds: ["good", "✓"],
+  undecided: ["warn", "?"],
+  broken: ["bad", "✕"],
+  refused: ["bad", "!"],
 };

@@ -4,6 +4,7 @@ import type { ComponentChild } from "preact";
 import { useState } from "preact/hooks";
 import { InputSide } from "../input/InputSide";
 import { NodeForm } from "../input/NodeForm";
+import { RequirementsPane } from "../panels/requirements/RequirementsPane";
 import { ShareDialog } from "../share/ShareDialog";
 import { busy } from "../state/cluster";
 import { type DialogName, dialog, editorHidden, notice, side } from "../state/view";
@@ -60,6 +61,7 @@ export function App() {
         <section class={share ? "input-side" : "input-side hidden"} aria-label="Input" tabIndex={-1}>
           <Start />
           <InputSide />
+          <RequirementsPane />
         </section>
         <Splitter share={share} resize={resize} toggle={() => resize(share ? 0 : split)} />
         <section class="answer-side" aria-label="Answer" tabIndex={-1}>

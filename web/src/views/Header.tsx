@@ -13,7 +13,7 @@ import { Menu, MenuItem } from "../ui/Menu";
 import { download, saveExport } from "../ui/output";
 import { type InputFile, textOf } from "../workspace/files";
 import { markSaved } from "../workspace/saved";
-import { filled, frontOf, isEmpty } from "../workspace/workspace";
+import { frontOf, isEmpty, written } from "../workspace/workspace";
 import { UndoButton } from "./Undo";
 
 const FORMATS: { format: Format; title: string; text: string; extension: string }[] = [
@@ -85,8 +85,8 @@ export function Header() {
 
 function ExportMenu() {
   const isAnswered = cluster.value !== null && refusal.value === null;
-  const front = frontOf(filled.value);
-  const own = filled.value.length > MOST_OWN_FILES && front ? [front] : filled.value;
+  const front = frontOf(written.value);
+  const own = written.value.length > MOST_OWN_FILES && front ? [front] : written.value;
   return (
     <Menu label="Export" align="end" disabled={isEmpty.value}>
       {isAnswered &&

@@ -9,6 +9,7 @@ import { HistoryPanel } from "../panels/HistoryPanel";
 import { PlanPanel } from "../panels/PlanPanel";
 import { ProblemsPanel } from "../panels/ProblemsPanel";
 import { RolloutPanel } from "../panels/RolloutPanel";
+import { RequirementsPanel } from "../panels/requirements/RequirementsPanel";
 import { SplitPanel } from "../panels/SplitPanel";
 import { TablePanel } from "../panels/TablePanel";
 import { TimelinePanel } from "../panels/TimelinePanel";
@@ -34,6 +35,7 @@ const PANELS: Record<Tab, ComponentChild> = {
   compare: <ComparePanel />,
   verify: <VerifyPanel />,
   upgrade: <UpgradePanel />,
+  requirements: <RequirementsPanel />,
 };
 
 export function Tabs({ cluster }: { cluster: Cluster }) {

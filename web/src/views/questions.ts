@@ -60,6 +60,7 @@ const QUESTIONS: Question[] = [
       { tab: "compare", title: "Compare", only: "pacemaker", applies: hasSeries },
     ],
   },
+  { question: "What must hold", views: [{ tab: "requirements", title: "Requirements", applies: hasServices }] },
 ];
 
 export function questionsFor(cluster: Cluster, wanted: Tab | null): Question[] {

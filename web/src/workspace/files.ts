@@ -48,6 +48,11 @@ export function textOf({ doc }: InputFile): string {
   return unedited.get(doc) ?? doc.toString();
 }
 
+/** It was pasted or typed. */
+export function isUnnamed({ name, slot }: InputFile): boolean {
+  return name === DEFAULT_NAMES[slot];
+}
+
 export function isBlank(file: InputFile): boolean {
   return file.doc.length < 1000 && textOf(file).trim() === "";
 }
@@ -62,13 +67,19 @@ export function stacksOf(files: InputFile[]): StackFile[] {
   return files.flatMap(({ stack }, file) => (stack ? [{ name: stack, file }] : []));
 }
 
-export function schedulerOf(slot: Slot): Scheduler {
-  return ["nodes", "services", "tasks", "volumes", "changes"].includes(slot) ? "swarm" : "pacemaker";
+/** Requirements say what must hold of a cluster, and are no part of it. */
+export function isRequirements({ slot }: InputFile): boolean {
+  return slot === "requirements";
+}
+
+export function schedulerOf(files: InputFile[]): Scheduler | undefined {
+  const slot = files.find((file) => !isRequirements(file))?.slot;
+  return slot && (["nodes", "services", "tasks", "volumes", "changes"].includes(slot) ? "swarm" : "pacemaker");
 }
 
 /** The files with an empty one for each editor that would have none. With no file at all, `scheduler` tells which. */
 export function withEveryEditor(files: InputFile[], scheduler: Scheduler): InputFile[] {
-  const isSwarm = (files[0] ? schedulerOf(files[0].slot) : scheduler) === "swarm";
+  const isSwarm = (schedulerOf(files) ?? scheduler) === "swarm";
   const needed: Slot[] = isSwarm ? ["nodes", "services"] : ["configuration"];
   const missing = needed.filter((slot) => !files.some((file) => file.slot === slot));
   const [first, last] = [missing.includes("nodes") ? ["nodes" as const] : [], missing.filter((it) => it !== "nodes")];

@@ -40,5 +40,17 @@ export const HINTS: Record<Slot, Hint> = {
     command: "docker service update --image web:2 web",
     others: "Or docker service scale, rm and rollback, docker stack deploy, and docker node commands.",
   },
-  requirements: { label: "Requirements", command: "whynode test --suggest -L" },
+  requirements: {
+    label: "What must hold",
+    command: "whynode test --suggest FILE",
+    others: [
+      "web runs",
+      "web runs >= 2",
+      "nfs with drbd-clone:Promoted",
+      "ers apart from ascs",
+      "backup on site=east",
+      "quorum",
+      "nothing runs twice",
+    ].join("\n"),
+  },
 };

@@ -1,13 +1,16 @@
 // The workspace's one history. Whatever changes the user's files, settings or what-ifs is a step in it.
 
 import { batch, computed, signal } from "@preact/signals";
-import type { Change, Finding, Options } from "whynode-report";
+import type { Change, Finding, Options, TestOptions } from "whynode-report";
 import type { ArchiveSource } from "../engine/protocol";
 import type { InputFile } from "./files";
 
 export type Settings = Partial<
   Pick<Options, "release" | "time" | "time_zone" | "as_simulator" | "quorum" | "fencing" | "stack" | "variables">
 >;
+
+/** Which sequences of events the requirements are tried over. */
+export type Search = Partial<Pick<TestOptions, "depth" | "events" | "by">>;
 
 export interface OpenArchive extends ArchiveSource {
   /** The paths of its states, in order of time. */
@@ -31,6 +34,7 @@ export interface Workspace {
   files: InputFile[];
   settings: Settings;
   changes: Change[];
+  search: Search;
   archive?: OpenArchive;
   /** The state of `archive` that is among the files. */
   moment?: Moment;
@@ -55,7 +59,7 @@ const MOST_STEPS = 1000;
 /** The characters of closed and replaced texts that are kept. Without a limit, a few large files would fill the tab. */
 const MOST_TEXT = 256 * 2 ** 20;
 
-const present = signal<Workspace>({ files: [], settings: {}, changes: [], recent: [], generation: 0 });
+const present = signal<Workspace>({ files: [], settings: {}, changes: [], search: {}, recent: [], generation: 0 });
 const done = signal<Step[]>([]);
 const undone = signal<Step[]>([]);
 let openRun: string | undefined;

@@ -2,11 +2,11 @@
 
 import type { Text } from "@codemirror/state";
 import type { Change } from "whynode-report";
-import type { Settings } from "./history";
-import { changes, filled, settings } from "./workspace";
+import type { Search, Settings } from "./history";
+import { changes, search, settings, written } from "./workspace";
 
 /** These are never changed in place, so one that was saved is known again when an undo brings it back. */
-type Part = Text | Settings | Change[];
+type Part = Text | Settings | Search | Change[];
 
 const saved = new WeakSet<Part>();
 
@@ -16,8 +16,8 @@ export function markSaved(...parts: Part[]): void {
 }
 
 export function hasUnsavedWork(): boolean {
-  const typed = [settings.value, changes.value].filter(isSet);
-  return [...filled.value.map(({ doc }) => doc), ...typed].some((part) => !saved.has(part));
+  const typed = [settings.value, changes.value, search.value].filter(isSet);
+  return [...written.value.map(({ doc }) => doc), ...typed].some((part) => !saved.has(part));
 }
 
 function isSet(value: unknown): boolean {

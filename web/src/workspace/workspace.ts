@@ -2,10 +2,10 @@
 // the address.
 
 import type { Text } from "@codemirror/state";
-import { computed } from "@preact/signals";
+import { computed, type ReadonlySignal } from "@preact/signals";
 import type { Change } from "whynode-report";
-import { type InputFile, isBlank, isWhole, schedulerOf, withEveryEditor, withFile } from "./files";
-import { recentWith, record, type Settings, type Workspace, workspace } from "./history";
+import { type InputFile, isBlank, isRequirements, isWhole, schedulerOf, withEveryEditor, withFile } from "./files";
+import { recentWith, record, type Search, type Settings, type Workspace, workspace } from "./history";
 
 export const files = computed(() => workspace.value.files);
 export const archive = computed(() => workspace.value.archive);
@@ -18,11 +18,16 @@ export const settingsInForce = computed((): Settings => {
   return { ...moment.value?.implied, ...Object.fromEntries(chosen) };
 });
 export const changes = computed(() => workspace.value.changes);
+export const search = computed(() => workspace.value.search);
 export const generation = computed(() => workspace.value.generation);
 const recent = computed(() => workspace.value.recent);
 
-export const scheduler = computed(() => schedulerOf(files.value[0]?.slot ?? "configuration"));
-export const filled = computed(() => files.value.filter((file) => !isBlank(file)));
+export const scheduler = computed(() => schedulerOf(files.value) ?? "pacemaker");
+/** The texts that make the cluster. */
+export const filled = some((file) => !isBlank(file) && !isRequirements(file));
+export const requirementFiles = some(isRequirements);
+/** Every text that is worth saving. */
+export const written = some((file) => !isBlank(file));
 /** Unlike `filled`, this does not change with every key. */
 export const isEmpty = computed(() => filled.value.length === 0);
 /** Whether all the text is still an example's. */
@@ -37,6 +42,16 @@ export const focus = computed(() => {
 
 let lastGeneration = 0;
 
+/** It stays the same list while other files are edited, so that what follows from it is not worked out again. */
+function some(isWanted: (file: InputFile) => boolean): ReadonlySignal<InputFile[]> {
+  let last: InputFile[] = [];
+  return computed(() => {
+    const next = files.value.filter(isWanted);
+    if (next.length !== last.length || next.some((file, position) => file !== last[position])) last = next;
+    return last;
+  });
+}
+
 /** The file in front, among some. Until one is chosen, it is the one that people come to edit. */
 export function frontOf(candidates: InputFile[]): InputFile | undefined {
   const chosen = recent.value.map((id) => candidates.find((file) => file.id === id)).find(Boolean);
@@ -47,7 +62,15 @@ export function frontOf(candidates: InputFile[]): InputFile | undefined {
 /** Begins another cluster. */
 export function replaceWorkspace(label: string, next: Partial<Workspace> & Pick<Workspace, "files">): void {
   const files = withEveryEditor(next.files, scheduler.value);
-  const blank = { settings: {}, changes: [], recent: [], archive: undefined, moment: undefined, example: undefined };
+  const blank = {
+    settings: {},
+    changes: [],
+    search: {},
+    recent: [],
+    archive: undefined,
+    moment: undefined,
+    example: undefined,
+  };
   record(label, { ...blank, ...next, files, generation: ++lastGeneration });
 }
 
@@ -91,7 +114,11 @@ export function closeFile(file: InputFile): void {
   const left = files.value.filter(({ id }) => id !== file.id);
   const label = `removing ${file.name}`;
   // Nothing of an example or an archive outlives its last file.
-  if ((isExample.value || archive.value) && left.every(isBlank)) replaceWorkspace(label, { files: [] });
+  if (
+    (isExample.value || archive.value) &&
+    left.every((other) => isBlank(other) || (other.isExample && isRequirements(other)))
+  )
+    replaceWorkspace(label, { files: [] });
   else changeFiles(label, left, { settings: settingsWithout([file]) });
 }
 
@@ -110,7 +137,15 @@ export function addChanges(more: Change[]): void {
   record("the what-if", { changes: [...changes.value, ...more] });
 }
 
+export function replaceChanges(label: string, next: Change[]): void {
+  record(label, { changes: next });
+}
+
+export function changeSearch(part: Search): void {
+  record("the choice of events", { search: { ...search.value, ...part } });
+}
+
 export function keepChanges(kept: Change[]): void {
   const label = changes.value.length - kept.length === 1 ? "dropping the what-if" : "dropping the what-ifs";
-  record(label, { changes: kept });
+  replaceChanges(label, kept);
 }
