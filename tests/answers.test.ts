@@ -125,7 +125,7 @@ journeys({
     await visitor.hasFocusIn(".grid");
 
     await visitor.press("Enter");
-    await pressOn(visitor, "Let its start fail", ".details");
+    await pressOn(visitor, "", ".details .offers");
     await pressOn(visitor, "Close the details", ".details");
     await visitor.hasFocusIn(".grid");
     await pressOn(visitor, "Undo all", ".what-if");
