@@ -24,6 +24,11 @@ pub trait Model {
     /// What is not known, and could decide this demand.
     fn reservation(&self, demand: &Demand) -> Option<Reservation>;
 
+    /// Why a search that finds no counterexample to this demand proves nothing, as sentences.
+    fn blind_spot(&self, _demand: &Demand, _scope: &Scope) -> Option<String> {
+        None
+    }
+
     /// Why the configuration does not guarantee this demand, where the placement alone would not tell.
     fn shortcoming(&self, _demand: &Demand) -> Option<Remark> {
         None
@@ -54,6 +59,11 @@ pub trait Scene: Send + Sync {
 
     /// If no part of the cluster has quorum, a sentence that says why.
     fn lack_of_quorum(&self) -> Option<String>;
+
+    /// If no node is left, how that came about. Nothing runs then, and no scheduler is there to explain it.
+    fn demise(&self) -> Option<String> {
+        None
+    }
 
     /// The first service that runs twice.
     fn doubled(&self) -> Option<Doubled>;
@@ -115,6 +125,8 @@ pub struct Catalogue {
 pub struct Service {
     pub name: Text,
     pub can_be_promoted: bool,
+    /// It can have several instances.
+    pub is_plural: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -27,6 +27,8 @@ impl Names<'_> {
         let subjects = demand.subjects().into_iter().try_for_each(|subject| self.vet_subject(subject));
         let all = subjects.and_then(|()| match demand {
             Demand::On(_, whereabouts) => self.vet_whereabouts(whereabouts),
+            Demand::With(first, second) if first == second => Err(always_holds(first)),
+            Demand::Apart(first, second) if first == second && !self.is_plural(first) => Err(always_holds(first)),
             _ => Ok(()),
         });
         all.map_err(|error| Diagnostic { span: *span, ..error })
@@ -34,6 +36,10 @@ impl Names<'_> {
 
     pub(crate) fn vet_scope(&self, scope: &Scope) -> Result<(), Diagnostic> {
         if scope.has(EventKind::Site) { self.values_of(&scope.site_attribute).map(drop) } else { Ok(()) }
+    }
+
+    fn is_plural(&self, subject: &Subject) -> bool {
+        self.catalogue.services.iter().any(|service| service.name == subject.name && service.is_plural)
     }
 
     fn vet_subject(&self, Subject { name, role }: &Subject) -> Result<(), Diagnostic> {
@@ -75,4 +81,9 @@ impl Names<'_> {
         }
         Ok(values)
     }
+}
+
+fn always_holds(subject: &Subject) -> Diagnostic {
+    let message = format!("{subject} stands on both sides, so nothing could break this");
+    Diagnostic::error("bad-requirement", Span::NOWHERE, message).with_remedy("Name another on one side.")
 }

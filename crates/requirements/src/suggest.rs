@@ -32,7 +32,7 @@ pub fn suggest(setting: &Setting, options: &TestOptions, observer: Observer) -> 
 
     let (mut holding, mut others) = (Vec::new(), Vec::new());
     for (demand, breaches) in demands.iter().zip(&findings.breaches) {
-        match rule(setting, demand, breaches, &findings) {
+        match rule(setting, &scope, demand, breaches, &findings) {
             (Ruling::Holds, _) => holding.push(demand),
             _ if !expected.contains(demand) => {}
             (Ruling::Broken, _) => others.push((demand, "Broken", headline(grouped(breaches).0[0][0]))),

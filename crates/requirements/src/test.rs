@@ -72,7 +72,7 @@ fn judgements(setting: &Setting, search: &Search, findings: &Findings) -> Vec<Ju
     let mut mender = Mender::new(setting.model, search, holding.collect());
     let mut with_counterexamples = 0;
     let judge = |(demand, breaches): (&Demand, &Breaches)| {
-        let (ruling, doubts) = rule(setting, demand, breaches, findings);
+        let (ruling, doubts) = rule(setting, search.scope, demand, breaches, findings);
         let (mut groups, mut omitted) = grouped(breaches);
         with_counterexamples += usize::from(!groups.is_empty());
         if with_counterexamples > MOST_REQUIREMENTS_IN_FULL && !groups.is_empty() {
@@ -84,7 +84,7 @@ fn judgements(setting: &Setting, search: &Search, findings: &Findings) -> Vec<Ju
             ruling,
             doubts,
             fix: groups.first().filter(|_| may_mend).and_then(|kin| mender.fix(demand, kin[0])),
-            counterexamples: told(setting, demand, &groups),
+            counterexamples: told(setting, search, demand, &groups),
             omitted,
             ..Judgement::default()
         }
@@ -92,10 +92,15 @@ fn judgements(setting: &Setting, search: &Search, findings: &Findings) -> Vec<Ju
     tried().map(judge).collect()
 }
 
-fn told(setting: &Setting, demand: &Demand, groups: &[Kin]) -> Vec<Counterexample> {
+fn told(setting: &Setting, search: &Search, demand: &Demand, groups: &[Kin]) -> Vec<Counterexample> {
     let shortcoming = groups.first().and_then(|_| setting.model.shortcoming(demand));
-    let tell = |kin| {
+    let tell = |kin: &Kin| {
         let mut counterexample = counterexample(kin, setting.in_effect, setting.explain);
+        if !kin[0].has_quorum
+            && let Ok(Some(headline)) = search.ask(&kin[0].route, &|scene| scene.demise())
+        {
+            counterexample.cause = Explanation { headline, ..Explanation::default() };
+        }
         if let Some(Remark { text, span }) = &shortcoming {
             let cause = &mut counterexample.cause;
             cause.headline = format!("{text} {}", cause.headline);
@@ -114,6 +119,7 @@ fn told(setting: &Setting, demand: &Demand, groups: &[Kin]) -> Vec<Counterexampl
 /// With the doubts that bear on it.
 pub(crate) fn rule(
     setting: &Setting,
+    scope: &Scope,
     demand: &Demand,
     breaches: &Breaches,
     findings: &Findings,
@@ -128,6 +134,7 @@ pub(crate) fn rule(
         doubts.extend(shorter.map(|gap| format!("Fewer events may break it too. {}", unknown(gap))));
         return (if is_start_known { Ruling::Broken } else { Ruling::Undecided }, doubts);
     }
+    doubts.extend(setting.model.blind_spot(demand, scope).filter(|_| scope.depth > 0));
     doubts.extend(shortfalls(findings, breaches));
     (if doubts.is_empty() { Ruling::Holds } else { Ruling::Undecided }, doubts)
 }
@@ -144,6 +151,7 @@ fn headline(judgements: &[Judgement], is_built_in: bool, findings: &Findings, sc
     };
     let are = |number: usize| if number == 1 { "is" } else { "are" };
     match (broken, undecided) {
+        (0, 0) if all == 1 && is_built_in => "Nothing runs twice, but no service runs at all.".to_owned(),
         (0, 0) if all == 1 => format!("The {noun} holds {through}."),
         (0, 0) => format!("All {all} {noun}s hold {through}."),
         (0, _) if all == 1 => format!("The {noun} is undecided."),

@@ -31,6 +31,8 @@ impl<'a> Explainer<'a> {
         };
         let is_unforeseen = |entry: &&Entry| match entry.verb {
             Verb::Restart | Verb::Recover | Verb::Reload | Verb::RePromote => true,
+            // It has a node, so the scores alone would say that it starts.
+            Verb::Start if entry.is_stuck() && entry.resource == resource && self.placed(resource).is_some() => true,
             _ if entry.is_stuck() => !is_own_doing(entry),
             Verb::Stop => self.placed(entry.resource).is_some_and(|at| entry.from == Some(at)) && !is_own_doing(entry),
             Verb::Demote => {

@@ -114,6 +114,8 @@ fn failures(ending: &Ending, kind: EventKind, operation: Operation) -> Vec<Event
             // The cluster neither starts nor stops what it does not manage.
             let can_fail =
                 resource.is_primitive() && !own.has_failed() && (operation == Operation::Monitor || own.is_managed());
+            // The controller drops a connection by itself, which cannot fail.
+            let can_fail = can_fail && !(operation == Operation::Stop && resource.is_connection());
             let is_anonymous = resource.origin == Origin::Configured && !resource.settings.unique;
             let name = if is_anonymous { &resource.definition.id } else { &resource.name };
             for &node in own.active_on.iter().filter(|&&node| can_fail && is_alive(side, node)) {

@@ -1,5 +1,6 @@
 //! A Pacemaker cluster, as the search for counterexamples sees it.
 
+mod blind_spots;
 mod colocations;
 mod events;
 mod reach;
@@ -145,7 +146,12 @@ impl Model for PacemakerModel<'_> {
         let cluster = self.cluster();
         let nodes = || cluster.nodes_by_name().iter().map(|&id| &cluster.nodes[id]).filter(|node| !node.is_replica());
         let configured = cluster.resources.iter().filter(|it| it.origin == Origin::Configured);
-        let service = |name: &Text| Service { name: name.clone(), can_be_promoted: self.can_be_promoted(name) };
+        let service = |name: &Text| Service {
+            name: name.clone(),
+            can_be_promoted: self.can_be_promoted(name),
+            is_plural: resource_named(cluster, name)
+                .is_ok_and(|id| cluster.resources[cluster.root(id)].is_collective()),
+        };
         Catalogue {
             noun: "resource",
             services: configured.map(|resource| &resource.definition.id).unique().map(service).collect(),
@@ -163,7 +169,7 @@ impl Model for PacemakerModel<'_> {
         }
         let is_at_rest =
             matches!(&endings[..], [only] if only.sides.len() == 1 && only.leader().transitions.is_empty());
-        let mut outcomes = scene::outcomes(endings, &self.units);
+        let mut outcomes = scene::outcomes(endings, &self.units, &|_| true);
         if is_at_rest {
             outcomes.arrivals[0].settling.clear();
         }
@@ -206,6 +212,15 @@ impl Model for PacemakerModel<'_> {
         }
         let reservations = demand.subjects().into_iter().filter_map(|subject| self.reservation_about(subject));
         reservations.max_by_key(|reservation| matches!(reservation, Reservation::Present(_)))
+    }
+
+    fn blind_spot(&self, demand: &Demand, scope: &Scope) -> Option<String> {
+        match demand {
+            Demand::Runs { subject, .. } if scope.has(EventKind::Fail) => {
+                blind_spots::unnoticed_failure(&self.leader().analysis.schedule, subject)
+            }
+            _ => blind_spots::election(self.leader(), demand),
+        }
     }
 
     fn shortcoming(&self, demand: &Demand) -> Option<Remark> {

@@ -9,6 +9,7 @@ use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::role::Role;
 use pacemaker_scheduler::cluster::{Cluster, Origin};
 use pacemaker_scheduler::schedule::Schedule;
+use pacemaker_simulate::environment::{Casualty, Death};
 use pacemaker_simulate::what_if::layout::unit_name;
 use pacemaker_simulate::what_if::{REFUSAL_CODE, Settled};
 use pacemaker_simulate::world::Ending;
@@ -17,7 +18,7 @@ use requirements::{Arrival, Doubled, Event, Instance, Outcomes, Scene, Scope};
 use rustc_hash::FxHashMap;
 
 use super::{events, reach};
-use crate::{fixes, quorum_words};
+use crate::{fixes, quorum_words, split};
 
 const MOST_NODES_TO_FIX_FOR: usize = 3;
 
@@ -52,15 +53,22 @@ struct Rest {
     units: Arc<Units>,
 }
 
-pub(super) fn outcomes(endings: Vec<Ending>, units: &Arc<Units>) -> Outcomes {
-    let is_restless = endings.iter().flat_map(Ending::living).any(|side| side.is_restless);
+fn is_at_rest(ending: &Ending) -> bool {
+    ending.living().all(|side| !side.is_restless)
+}
+
+pub(super) fn outcomes(endings: Vec<Ending>, units: &Arc<Units>, is_judged: &dyn Fn(&Ending) -> bool) -> Outcomes {
+    let is_restless = !endings.iter().all(is_at_rest);
     let is_certain = endings.len() == 1;
     let arrival = |(ending, number)| Arrival {
         scene: Box::new(Rest { ending, units: Arc::clone(units) }),
         settling: vec![if is_certain { Change::Then } else { Change::Outcome { number } }],
     };
     let gap = is_restless.then(|| "the cluster does not settle".to_owned());
-    Outcomes { arrivals: endings.into_iter().zip(1..).map(arrival).collect(), gap }
+    Outcomes {
+        arrivals: endings.into_iter().zip(1..).filter(|(ending, _)| is_judged(ending)).map(arrival).collect(),
+        gap,
+    }
 }
 
 /// Whether the machine really is up and on this side, whatever the side believes.
@@ -109,6 +117,18 @@ fn together(members: Vec<Vec<Instance>>) -> Vec<Instance> {
 }
 
 impl Rest {
+    fn has_lost_a_race(&self) -> bool {
+        let is_shot = |casualty: &&Casualty| matches!(casualty.death, Death::Shot(_));
+        self.ending.living().next().is_none()
+            && self
+                .ending
+                .sides
+                .iter()
+                .filter(|side| side.situation.environment.casualties.iter().any(|it| is_shot(&it)))
+                .count()
+                > 1
+    }
+
     /// Active on several nodes of one side, and left so, as by `multiple-active=block`.
     fn multiply_active(side: &Settled) -> Option<Doubled> {
         let Schedule { cluster, state, .. } = &side.analysis.schedule;
@@ -153,6 +173,20 @@ impl Scene for Rest {
         Some(why.map_or_else(|| "The input says that it has none.".to_owned(), |why| format!("{whose} has {why}.")))
     }
 
+    fn demise(&self) -> Option<String> {
+        if self.ending.living().next().is_some() {
+            return None;
+        }
+        let deaths = quorum_words::deaths(self.ending.casualties());
+        let how = if deaths.is_empty() { String::new() } else { format!(": {}", deaths.join("; ")) };
+        let remedy = if self.has_lost_a_race() {
+            format!(" Both sides can shoot at once. {}", split::give_a_lead())
+        } else {
+            String::new()
+        };
+        Some(format!("No cluster node is left{how}.{remedy}"))
+    }
+
     fn doubled(&self) -> Option<Doubled> {
         let across = self.ending.doubled().into_iter().next();
         let across = across.map(|it| Doubled { name: it.name, nodes: it.nodes, is_promoted: it.is_promoted });
@@ -169,7 +203,7 @@ impl Scene for Rest {
 
     fn after(&self, event: &Event) -> Result<Outcomes, Diagnostic> {
         match self.ending.world().after(&event.changes) {
-            Ok(possibilities) => Ok(outcomes(possibilities.endings()?, &self.units)),
+            Ok(possibilities) => Ok(outcomes(possibilities.endings()?, &self.units, &is_at_rest)),
             Err(refusal) if refusal.code == REFUSAL_CODE => Ok(Outcomes::default()),
             Err(error) => Err(error),
         }
@@ -184,6 +218,9 @@ impl Scene for Rest {
 
     /// Moves and bans are left out: they choose among the nodes that it can use, and add none.
     fn remedies(&self, service: &str) -> Vec<Vec<Change>> {
+        if self.has_lost_a_race() {
+            return vec![vec![Change::Property { name: "priority-fencing-delay".into(), value: Some("30s".into()) }]];
+        }
         let side = self.ending.leader();
         let Schedule { cluster, state, .. } = &side.analysis.schedule;
         let is_fit = |&&id: &&NodeId| !cluster.nodes[id].is_guest() && is_alive(side, id) && state.nodes[id].online;

@@ -61,22 +61,25 @@ pub fn check(start: &Settled) -> Result<Vec<Diagnostic>, Diagnostic> {
     Ok(Vec::new())
 }
 
+pub(crate) fn give_a_lead() -> String {
+    format!(
+        "Give one side a lead of at least {LEAD_SECONDS} s, with pcmk_delay_base or priority-fencing-delay, or add a quorum device."
+    )
+}
+
 fn race(start: &Settled, node: &str, volleys: &[Volley], endings: &[Ending]) -> Option<Diagnostic> {
     let is_mutual =
         |it: &&Ending| it.living().count() == 0 && it.casualties().all(|it| matches!(it.death, Death::Shot(_)));
     endings.iter().find(is_mutual).filter(|_| volleys.len() > 1)?;
     let cluster = &start.analysis.schedule.cluster;
     let span = cluster.resources.iter().find(|it| it.is_fence_device()).map_or(Span::NOWHERE, |it| it.definition.span);
-    let remedy = format!(
-        "Give one side a lead of at least {LEAD_SECONDS} s, with pcmk_delay_base or priority-fencing-delay, or add a quorum device."
-    );
     let opening = format!("if {node} is cut off, both sides can fence each other");
     let finding = if volleys.iter().any(|volley| volley.delay.most - volley.delay.least >= LEAD_SECONDS) {
         Diagnostic::notice("fence-race", span, format!("{opening}; a random delay makes it unlikely that both die"))
     } else {
         Diagnostic::warning("fence-race", span, format!("{opening} at once, as no delay sets them apart"))
     };
-    Some(finding.with_remedy(remedy))
+    Some(finding.with_remedy(give_a_lead()))
 }
 
 fn doubling(start: &Settled, node: &str, endings: &[Ending]) -> Option<Diagnostic> {

@@ -19,6 +19,7 @@ use report::{
     Action, Assumption, Casualty, Highlight, Locator, Outcome, Plan, Running, Side, Split, SplitOutcome, Summary, Topic,
 };
 
+pub(crate) use self::check::give_a_lead;
 pub use self::check::{check, may_come_to_harm};
 pub(crate) use self::words::{doubling, ending_headline};
 use crate::plan::PlanWording;

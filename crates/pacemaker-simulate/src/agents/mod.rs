@@ -63,6 +63,11 @@ trait Model: Debug + Send + Sync {
         Vec::new()
     }
 
+    /// Whether the standby with the newest data takes over, which no input can foretell.
+    fn elects_by_data(&self) -> bool {
+        false
+    }
+
     fn lifetime_of_score(&self) -> Lifetime {
         Lifetime::UntilReboot
     }
@@ -183,6 +188,10 @@ impl Agents {
     /// The model of a primitive's agent, if it has one.
     pub fn source_of(&self, primitive: &str) -> Option<Source> {
         self.position(primitive).map(|at| self.all()[at].model.source())
+    }
+
+    pub fn elects_by_data(&self, primitive: &str) -> bool {
+        self.position(primitive).is_some_and(|at| self.all()[at].model.elects_by_data())
     }
 
     /// The models in use, with repeats.

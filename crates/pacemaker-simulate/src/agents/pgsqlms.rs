@@ -17,6 +17,10 @@ impl Model for Pgsqlms {
         Source { agent: "pgsqlms", release: "PAF 2.3.0" }
     }
 
+    fn elects_by_data(&self) -> bool {
+        true
+    }
+
     fn score(&self, replication: &Replication, member: &Member) -> (Value, Reason) {
         match member.data {
             Data::Diverged => (Value::score(-1000), Reason::NeedsRebuilding),

@@ -24,6 +24,10 @@ impl Model for Redis {
         Source { agent: "redis", release: "resource-agents 4.18.0" }
     }
 
+    fn elects_by_data(&self) -> bool {
+        true
+    }
+
     fn score(&self, _replication: &Replication, member: &Member) -> (Value, Reason) {
         // Each client adds one, and at the start the agent is the only client.
         let clients = i64::from(!self.waits_for_last_primary);

@@ -200,7 +200,8 @@ fn first_to_start(cluster: &Cluster, resource: ResourceId) -> ResourceId {
     container.or_else(|| cluster.primitives_in(resource).next()).unwrap_or(resource)
 }
 
-fn monitor_interval(cluster: &Cluster, resource: ResourceId, role: Role) -> Option<u32> {
+/// Of the monitor that would find it failed in this role.
+pub fn monitor_interval(cluster: &Cluster, resource: ResourceId, role: Role) -> Option<u32> {
     let operations = cluster.resources[resource].definition.operations.iter();
     let monitors = operations.filter(|op| op.name == "monitor" && op.interval_ms > 0 && op.enabled);
     let watches = |op: &&cib::OperationDef| match op.role {

@@ -27,6 +27,7 @@ use report::Change;
 use crate::edit::{Edit, Owner};
 use crate::situation::{Situation, bad_time};
 
+pub use failures::monitor_interval;
 pub use settle::{Settled, affordable_trials};
 pub use takeaway::{commands, location_commands, notes_on_commands, takeaway};
 

@@ -64,7 +64,7 @@ fn the_second_failure_is_found_and_told_once_for_all_nodes() {
 
 #[test]
 fn only_runs_demands_that_something_run() {
-    let session = open(&[THREE_NODES, "primitive idle Dummy meta target-role=Stopped\n"]);
+    let session = open(&[THREE_NODES, "primitive idle Dummy op monitor interval=10 meta target-role=Stopped\n"]);
     let lines = ["idle with web", "idle apart from web", "idle on site=west", "idle runs", "web with idle"];
     let report = run(&session, &asking(&lines, 1, &[]));
     let rulings: Vec<Ruling> = report.requirements.iter().map(|it| it.ruling).collect();
@@ -193,7 +193,8 @@ fn a_line_that_names_nothing_is_refused() {
 
 #[test]
 fn suggestions_pass_their_own_test() {
-    let more = "primitive ip Dummy\nprimitive log Dummy\nclone log-clone log\nprimitive batch Dummy
+    let more = "primitive ip Dummy op monitor interval=10\nprimitive log Dummy op monitor interval=10
+clone log-clone log\nprimitive batch Dummy
 colocation ip-web inf: ip web\ncolocation batch-away -100: batch web
 location web-east web rule -inf: site ne east\nlocation batch-west batch rule -inf: site ne west\n";
     let session = open(&[THREE_NODES, more]);
@@ -242,4 +243,54 @@ fn the_cause_begins_with_what_the_colocations_lack() {
     let reversed =
         cause("colocation near inf: web ip\nlocation nowhere web rule -inf: defined site\n", "ip with web").0;
     assert_eq!(reversed, "Colocation near makes web follow ip, and not the other way round.");
+}
+
+#[test]
+fn a_failure_that_no_monitor_acts_on_is_no_pass() {
+    for operations in ["", "op monitor interval=10 on-fail=ignore"] {
+        let session = open(&[THREE_NODES, &format!("primitive ip Dummy {operations}\n")]);
+        let judgement = judge(&session, "ip runs", 1, &[]);
+        assert_eq!(judgement.ruling, Ruling::Undecided);
+        assert!(judgement.doubts[0].starts_with("No monitor acts on a failure of ip"), "{judgement:?}");
+        assert_eq!(judge(&session, "ip runs", 1, &[EventKind::Crash]).ruling, Ruling::Holds);
+    }
+}
+
+#[test]
+fn an_election_among_standbys_is_not_foretold() {
+    let postgres = "primitive db ocf:heartbeat:pgsqlms\nclone db-clone db meta promotable=true notify=true\n";
+    // The model promotes cedar first, and alder next.
+    let nodes = THREE_NODES.replace("birch attributes site=east", "birch attributes site=west");
+    let nodes = nodes.replace("cedar attributes site=west", "cedar attributes site=east");
+    let judgement = judge(&open(&[&nodes, postgres]), "db:Promoted on site=east", 1, &[EventKind::Crash]);
+    assert_eq!(judgement.ruling, Ruling::Undecided, "{judgement:#?}");
+    let confined = open(&[&nodes, postgres, "location east db-clone rule $role=Promoted -inf: site ne east\n"]);
+    assert_eq!(judge(&confined, "db:Promoted on site=east", 1, &[EventKind::Crash]).ruling, Ruling::Holds);
+}
+
+#[test]
+fn a_guest_node_outlives_any_one_event() {
+    let guest =
+        "primitive vm VirtualDomain meta remote-node=guest op monitor interval=30\nlocation in web inf: guest\n";
+    assert_eq!(run(&open(&[THREE_NODES, guest]), &TestOptions::default()).ruling, Ruling::Holds);
+}
+
+#[test]
+fn a_cause_agrees_with_its_violation() {
+    let cause = |texts: &[&str], requirement, depth, kind| {
+        judge(&open(texts), requirement, depth, &[kind]).counterexamples.remove(0).cause.headline
+    };
+    let unfenced = "primitive ip Dummy\ngroup site ip web\nproperty stonith-enabled=false\n";
+    let blocked = cause(&[PAIR, unfenced], "web runs", 1, EventKind::FailStop);
+    assert!(blocked.starts_with("web cannot start"), "{blocked}");
+    assert_eq!(cause(&[PAIR, unfenced], "web runs", 2, EventKind::Crash), "No cluster node is left.");
+    let fenced = "primitive fence stonith:fence_ipmilan params pcmk_host_list=\"alder birch\"\n";
+    assert!(cause(&[PAIR, fenced], "web runs", 1, EventKind::Split).contains("Give one side a lead"));
+}
+
+#[test]
+fn a_requirement_that_nothing_could_break_is_refused() {
+    let session = open(&[THREE_NODES, "primitive log Dummy\nclone log-clone log\n"]);
+    let vetted = session.vet(&["web apart from web", "log with log", "log apart from log"].map(String::from)).unwrap();
+    assert_eq!(vetted.iter().map(Option::is_some).collect::<Vec<_>>(), [true, true, false]);
 }

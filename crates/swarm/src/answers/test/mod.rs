@@ -49,7 +49,9 @@ impl Model for SwarmModel<'_> {
         });
         Catalogue {
             noun: "service",
-            services: names.map(|name| Service { name: name.into(), can_be_promoted: false }).collect(),
+            services: names
+                .map(|name| Service { name: name.into(), can_be_promoted: false, is_plural: true })
+                .collect(),
             nodes: self.placement.members().map(|node| cluster.nodes[node].name.clone()).collect(),
             attributes: labels.flat_map(|labels| labels.pairs()).map(|(name, _)| name.clone()).unique().collect(),
             site_attributes: compared.unique().collect(),
