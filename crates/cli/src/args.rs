@@ -14,7 +14,7 @@ To get the input, run it on a node with -L, or give a report archive, or:
   Pacemaker   cibadmin -Q > cib.xml
   Swarm       docker node inspect $(docker node ls -q) > nodes.json   (and your stack file)
 
-Exit status: 0 answered; 1 check, test, survive, diff, verify or upgrade found something; 2 refused.";
+Exit status: 0 answered; 1 something was found, as the command's help says; 2 refused.";
 
 /// See where Pacemaker and Docker Swarm place things, and why.
 ///

@@ -25,6 +25,7 @@ impl Plan {
         let blocked = actions.iter().filter(|action| action.blocked).count();
         let interrupting = actions.iter().filter(|action| action.interrupts && !action.blocked).count();
         let all = count(actions.len(), "action");
+        let interrupting = if interrupting == 0 { "none".to_owned() } else { interrupting.to_string() };
         let headline = match blocked {
             _ if actions.is_empty() => "Nothing to do.".to_owned(),
             0 => format!("{all}: {interrupting} interrupting a service."),

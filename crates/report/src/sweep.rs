@@ -99,20 +99,21 @@ impl Conclusion {
     /// `services` is the number of the sweep's services.
     pub fn of(services: usize, failures: &[Aftermath]) -> Conclusion {
         let tried = count(failures.len(), "failure");
+        let share = |some: usize| {
+            if failures.len() == 1 { "the one failure".to_owned() } else { format!("{some} of the {tried}") }
+        };
         let number = |test: fn(&Aftermath) -> bool| failures.iter().filter(|failure| test(failure)).count();
         let stranding = number(Aftermath::leaves_data);
         let doubling = number(Aftermath::doubles_service);
         let (prospect, headline) = match (number(Aftermath::loses_service), number(Aftermath::leaves_doubt)) {
             _ if services == 0 => (Prospect::NothingRuns, "Nothing runs, so nothing can be lost.".to_owned()),
-            _ if doubling > 0 => {
-                (Prospect::RunsTwice, format!("A service runs twice in {doubling} of the {tried} tried."))
-            }
+            _ if doubling > 0 => (Prospect::RunsTwice, format!("A service runs twice in {} tried.", share(doubling))),
             (0, _) if stranding > 0 => {
-                (Prospect::Loss, format!("A service leaves its data behind in {stranding} of the {tried} tried."))
+                (Prospect::Loss, format!("A service leaves its data behind in {} tried.", share(stranding)))
             }
             (0, 0) => (Prospect::NoLoss, format!("No service is lost in the {tried} tried.")),
-            (0, open) => (Prospect::Doubt, format!("The input holds too little to judge {open} of the {tried} tried.")),
-            (losing, _) => (Prospect::Loss, format!("A service is lost in {losing} of the {tried} tried.")),
+            (0, open) => (Prospect::Doubt, format!("The input holds too little to judge {} tried.", share(open))),
+            (losing, _) => (Prospect::Loss, format!("A service is lost in {} tried.", share(losing))),
         };
         Conclusion { headline, prospect }
     }

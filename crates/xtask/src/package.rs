@@ -169,6 +169,8 @@ fn try_program(outside: &Path) -> Result {
         Ok(printed.ok_or_else(|| format!("`whynode {arguments}` did not print {wanted}"))? + "\n")
     };
     expect("explain cib.xml shop --node web1", "cli-ban")?;
+    expect("test cib.xml --require quorum --depth 0", " holds")?;
+    expect("--help", "Guard a repository")?;
     expect("licences", "quick-xml")?;
     for (file, arguments, wanted) in [
         ("whynode.html", "page -", "</html>"),

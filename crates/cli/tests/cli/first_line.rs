@@ -27,11 +27,12 @@ fn every_command_opens_with_its_answer() {
     for (line, answer) in [
         ("-".to_owned(), "3 resources start."),
         ("- --then --standby a".to_owned(), "2 resources move."),
-        ("plan -".to_owned(), "3 actions: 0 interrupting a service."),
+        ("plan -".to_owned(), "3 actions: none interrupting a service."),
         ("plan - --then".to_owned(), "Nothing to do."),
         ("explain - web --node b".to_owned(), "web "),
         ("check -".to_owned(), "2 notices."),
         ("survive -".to_owned(), "No service is lost in the 2 failures tried."),
+        ("test - --require quorum --depth 0".to_owned(), " holds"),
         ("fix - mail --node a".to_owned(), " to put mail on a "),
         ("takeaway - --standby a".to_owned(), "# The commands of either tool make the what-ifs real."),
         ("timeline -".to_owned(), "no date rule turns"),
