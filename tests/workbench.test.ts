@@ -103,18 +103,18 @@ journeys({
   async "only the tabs that apply are shown"(visitor) {
     const seesTabs = (tabs: string) => eventually(async () => assert.equal((await visitor.tabs()).join(" "), tabs));
     await visitor.paste(state(1, "a"));
-    await seesTabs("Scores Plan Problems Failures Upgrade");
+    await seesTabs("Scores Plan Problems Failures Upgrade Requirements");
     await visitor.paste('<rsc_order id="alone" first="till" then="till"/>');
     await visitor.paste("native_color: till allocation score on a: 50\n");
-    await seesTabs("Scores Plan Problems Graph Verify Failures Upgrade");
+    await seesTabs("Scores Plan Problems Graph Verify Failures Upgrade Requirements");
     await visitor.example("Office hours");
     await visitor.tab("Scores");
     await visitor.sees(".tabs", /What ifFailuresTimeline/);
     await visitor.paste(SWARM_NODES);
     await visitor.paste("node.role == worker");
-    await seesTabs("Placement Filters Problems Failures");
+    await seesTabs("Placement Filters Problems Failures Requirements");
     await visitor.paste(SWARM_STACK);
-    await seesTabs("Placement Filters Reservations Spread Problems Failures");
+    await seesTabs("Placement Filters Reservations Spread Problems Failures Requirements");
   },
 
   async "files are listed in their true order, and are moved and removed by keyboard and by mouse"(visitor) {
