@@ -42,7 +42,8 @@ function inline(html: string, css: string, scripts: Record<string, string>): str
 
 // A page on file:// can neither fetch the wasm nor start a worker from a file, so both travel inside scripts.
 // With gzip alone the wasm would pass the ceiling. A host's gzip takes back what base64 adds.
-const packing = ["--stdout", "--check=crc32", quick ? "-0" : "-7e", join(bindings, "whynode_bg.wasm")];
+const effort = quick ? "-0" : "--lzma2=preset=7e,lc=4,pb=0";
+const packing = ["--stdout", "--check=crc32", effort, join(bindings, "whynode_bg.wasm")];
 const wasm = execFileSync("xz", packing, { maxBuffer: 2 ** 28 }).toString("base64");
 const licences = ["NOTICE", "LICENSE", "THIRD-PARTY-LICENSES"].map((name) => readFileSync(name, "utf8")).join("\n");
 const page = bundle("web/src/main.tsx", {

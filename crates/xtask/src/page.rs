@@ -22,6 +22,8 @@ const SOURCES: [&str; 7] = ["Cargo.lock", "Cargo.toml", "NOTICE", "examples", "i
 
 /// For speed, as far as the ceiling in web/bundle.ts leaves room.
 const OPTIMISATION: &str = "s";
+/// These are large, and a keystroke spends little of its time in them, so they are built for size alone.
+const SMALLEST: [&str; 5] = ["engine", "pacemaker-answers", "pacemaker-forms", "pacemaker-logs", "requirements"];
 
 #[derive(Clone, Copy)]
 pub(crate) enum Profile {
@@ -71,6 +73,9 @@ pub(crate) fn build_bindings(tools: &Tools, profile: Profile) -> Result {
         Profile::Release => {
             let flags = format!("{}\x1f-Ctarget-feature=+simd128", remapped_paths(tools)?);
             wasm_pack.arg("--release").env("CARGO_PROFILE_RELEASE_OPT_LEVEL", OPTIMISATION);
+            let smallest =
+                SMALLEST.map(|name| format!("--config=profile.release.package.whynode-{name}.opt-level='z'"));
+            wasm_pack.arg("--").args(smallest);
             wasm_pack.env("CARGO_ENCODED_RUSTFLAGS", flags).run_within(40)?;
             refuse_machine_paths(&Path::new(BINDINGS).join("whynode_bg.wasm"))
         }
