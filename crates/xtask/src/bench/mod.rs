@@ -180,10 +180,14 @@ fn whole_process(simulated: &[Simulated]) -> Result {
 
 fn keystrokes(tools: &Tools, simulated: &[Simulated]) -> Result {
     let browsers = tools.require_browsers()?;
-    heading("In Chromium: from a keystroke to the repainted table", &["best", "median", "faster by"]);
+    heading(
+        "In Chromium: from a keystroke to the repainted table, with requirements",
+        &["best", "median", "faster by"],
+    );
     for theirs in simulated {
         let mut typist = tools.command("node", ["--import", "tsx", "tests/keystroke.ts"]);
-        typist.arg(theirs.cib).env("CHROMIUM", &browsers.chromium).env("WHYNODE_SITE", root().join(page::PREVIEW));
+        typist.arg(theirs.cib).args(["quorum", "nothing runs twice"]);
+        typist.env("CHROMIUM", &browsers.chromium).env("WHYNODE_SITE", root().join(page::PREVIEW));
         let times: serde_json::Value = serde_json::from_str(&typist.read().unwrap_or_default()).unwrap_or_default();
         let figures = match ["best_ms", "median_ms"].map(|name| Some(times[name].as_f64()? / 1000.0)) {
             [Some(best), Some(median)] => vec![milliseconds(best), milliseconds(median), theirs.over(median)],
