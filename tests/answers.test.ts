@@ -59,6 +59,7 @@ function brokenWords(visitor: Visitor): Promise<string[]> {
 }
 
 async function pressOn(visitor: Visitor, label: string, within: string): Promise<void> {
+  await visitor.page.waitForSelector(`${within} button`);
   await visitor.settled();
   await visitor.page.$$eval(
     `${within} button`,

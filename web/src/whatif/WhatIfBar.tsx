@@ -64,13 +64,14 @@ export function WhatIfBar({ cluster }: { cluster: Cluster }) {
           >
             Then
           </button>
-          <span class="spring" />
-          <button type="button" class="link" onClick={() => openDialog("takeaway")}>
-            Take away
-          </button>
-          <button type="button" class="link" onClick={once(() => keepChanges([]))}>
-            Undo all
-          </button>
+          <span class="word">
+            <button type="button" class="link" onClick={() => openDialog("takeaway")}>
+              Take away
+            </button>
+            <button type="button" class="link" onClick={once(() => keepChanges([]))}>
+              Undo all
+            </button>
+          </span>
         </div>
       )}
       <Cautions items={summary.cautions} />
