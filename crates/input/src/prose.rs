@@ -128,7 +128,11 @@ fn could_bear(line: &str, surroundings: Surroundings) -> bool {
     if line.starts_with('|') && line.matches('|').count() > 2 {
         return false;
     }
-    if is_complaint || stops_node || (shape::holds_change(line) && !line.ends_with(['?', '!'])) {
+    if is_complaint
+        || stops_node
+        || shape::quotes_primitive(line)
+        || (shape::holds_change(line) && !line.ends_with(['?', '!']))
+    {
         return true;
     }
     let mut words = line.split_whitespace();

@@ -16,9 +16,14 @@ pub fn is_mentioned_in(text: &str) -> bool {
             before.trim_end_matches([' ', '>', '-']).ends_with(['\n', ':', ']', '|']) && !before.ends_with("Group: ");
         let is_key = (begins_line || before.trim_start().is_empty() || before.ends_with('\t')) && rest.starts_with(':');
         is_key && is_role_variable(&name[..name.len() - rest.len()]) && !rest.starts_with(": migration-threshold")
-            || before.ends_with("system-roles.")
-            || before.ends_with("system_roles.")
+            || ((before.ends_with("system-roles.") || before.ends_with("system_roles.")) && ends_value(rest))
     })
+}
+
+/// Whether the role's name before this is a value in YAML, and not a word in a sentence.
+fn ends_value(rest: &str) -> bool {
+    let after = rest.trim_start_matches(['"', '\'', ' ', '\t']);
+    after.is_empty() || after.starts_with(['\r', '\n', '#', ',', ']', '}'])
 }
 
 /// Whether a playbook, a variables file or an inventory can begin with this line.

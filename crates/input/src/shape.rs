@@ -201,9 +201,16 @@ pub fn is_chatter(line: &str) -> bool {
         || matches!(label, "overall progress" | "verify")
         || tools::is_progress(command)
         || command.split(' ').all(|word| is_among(word, MOVES))
-        || ((is_pacemaker_tool || is_chores(command)) && !is_change(command) && !holds_change(command))
+        || ((is_pacemaker_tool || (is_chores(command) && !quotes_primitive(command)))
+            && !is_change(command)
+            && !holds_change(command))
         || (is_docker_chore(command) && !is_change(command))
         || docker::is_progress(command)
+}
+
+/// Whether a command writes the definition of a resource somewhere.
+pub(crate) fn quotes_primitive(command: &str) -> bool {
+    (command.contains("\"primitive ") || command.contains("'primitive ")) && !command.contains("grep ")
 }
 
 /// Whether all that this line has docker do bears on no placement.
@@ -230,6 +237,12 @@ fn is_score(words: &str) -> bool {
         && [" allocation score on ", " promotion score on ", " promotion score (inactive)"]
             .iter()
             .any(|it| words.contains(it))
+}
+
+/// Whether this is `echo` with a statement or a command of crmsh, as in a script that builds a file for it.
+pub fn echoes_statement(command: &str) -> bool {
+    let mut words = command.split_whitespace().filter(|word| !word.starts_with('-'));
+    words.next() == Some("echo") && words.next().is_some_and(|first| begins_crmsh_line(first.trim_matches(['"', '\''])))
 }
 
 /// Whether a statement or a command of crmsh can begin with this word.

@@ -68,8 +68,13 @@ fn configured_resources(cluster: &Cluster) -> usize {
 pub(crate) fn doings(analysis: &Analysis, highlights: &[Highlight]) -> String {
     let cluster = &analysis.schedule.cluster;
     let fencings = analysis.plan().map(|plan| fencings(cluster, plan)).unwrap_or_default();
-    let fates = if cluster.cib.status.shown.hides_resources {
+    let shown = &cluster.cib.status.shown;
+    let fates = if shown.hides_resources && !cluster.cib.have_quorum {
+        "The input names no resource, and the cluster has no quorum.".to_owned()
+    } else if shown.hides_resources {
         "The input names no resource.".to_owned()
+    } else if highlights.is_empty() && !shown.unlisted.is_empty() {
+        "The status lists failures, and not where resources run.".to_owned()
     } else {
         headline(highlights, configured_resources(cluster))
     };
@@ -80,7 +85,10 @@ pub(crate) fn highlights(analysis: &Analysis) -> Vec<Highlight> {
     let cluster = &analysis.schedule.cluster;
     let with_outcome = |(outcome, ..): (Outcome, &str, &str)| {
         let affected = cluster.top_level.iter().filter(move |&&id| analysis.fate(id).outcome == outcome);
-        affected.map(move |&id| Highlight {
+        let is_unlisted = move |id: &&pacemaker_cib::ids::ResourceId| {
+            cluster.cib.status.shown.unlisted.contains(&cluster.resources[**id].name)
+        };
+        affected.filter(move |id| outcome != Outcome::Starts || !is_unlisted(id)).map(move |&id| Highlight {
             name: cluster.resources[id].name.to_string(),
             outcome,
             text: fate_words::predicate(analysis.fate(id), cluster),

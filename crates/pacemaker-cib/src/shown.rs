@@ -7,6 +7,7 @@ use input::element::Element;
 const RESOURCE: &str = "whynode-shown";
 const UNCONFIGURED: &str = "whynode-unconfigured";
 const FAILED: &str = "whynode-shown-failed";
+const UNLISTED: &str = "whynode-unlisted";
 const OUTPUT: &str = "whynode-output";
 const OUTPUT_WITHOUT_COUNTS: &str = "whynode-output-without-counts";
 const FAILED_FENCING: &str = "whynode-failed-fencing";
@@ -38,6 +39,8 @@ pub struct Shown {
     pub absences: Vec<(Text, Text)>,
     /// The lines that show a resource as failed. A failure with such a place is made up, as none is listed.
     pub failed: Vec<Span>,
+    /// Those of which the input tells nothing but failures, so that they may run anywhere.
+    pub unlisted: Vec<Text>,
     /// The unclean nodes whose fencing has failed.
     pub failed_fencings: Vec<Text>,
     /// Fencing is taken to be on, with no device, only because that would explain the state.
@@ -60,6 +63,7 @@ impl Shown {
             unconfigured: status.children_named(UNCONFIGURED).map(|mark| mark.id().into()).collect(),
             resources: status.children_named(RESOURCE).map(|mark| (mark.id().into(), mark.span)).collect(),
             absences: Vec::new(),
+            unlisted: status.children_named(UNLISTED).map(|mark| mark.id().into()).collect(),
             failed: status.children_named(FAILED).map(|mark| mark.span).collect(),
             failed_fencings: status.children_named(FAILED_FENCING).map(|mark| mark.id().into()).collect(),
             is_fencing_presumed: status.child(PRESUMED_FENCING).is_some(),
@@ -75,6 +79,7 @@ impl Shown {
         marks.extend(self.failed_fencings.iter().map(|id| Element::new(FAILED_FENCING, Span::NOWHERE).with("id", id)));
         marks.extend(self.unconfigured.iter().map(|id| Element::new(UNCONFIGURED, Span::NOWHERE).with("id", id)));
         marks.extend(self.failed.iter().map(|span| Element::new(FAILED, *span)));
+        marks.extend(self.unlisted.iter().map(|id| Element::new(UNLISTED, Span::NOWHERE).with("id", id)));
         let flags = [
             (self.source == StateSource::Output, OUTPUT),
             (self.source == StateSource::OutputWithoutCounts, OUTPUT_WITHOUT_COUNTS),

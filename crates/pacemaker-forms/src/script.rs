@@ -187,7 +187,10 @@ fn run_command(editor: &mut Editor<'_>, command: &Command, used: &FxHashSet<&str
         }
         return;
     }
-    if is_chore(words.iter().map(|word| word.text.as_str())) && !command.is_unfinished {
+    let may_build_file = command.certainty != Certainty::Sure
+        && command.output.is_some()
+        && words.get(1).is_some_and(|text| input::shape::echoes_statement(&format!("{program} {}", text.text)));
+    if is_chore(words.iter().map(|word| word.text.as_str())) && !command.is_unfinished && !may_build_file {
         let arguments = command.invocation().get(1).map(|first| Span { end: command.span.end, ..first.written });
         return editor.draft.ignore("arguments", arguments.unwrap_or_default());
     }

@@ -116,6 +116,9 @@ findings! {
     /// away after that.
     "stopped-after-failure" => "Mend the cause of the failure, and clean the resource up.",
 
+    /// Status output shows a partition without quorum.
+    "quorum-lost" => "Check Corosync's links between the nodes.",
+
     /// Status output lists a failed operation.
     "failure-listed" => "Read the agent's exit reason on that line, or its log.",
 

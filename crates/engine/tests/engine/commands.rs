@@ -202,3 +202,18 @@ fn a_score_that_goes_round_a_loop_is_traced_to_its_location() {
     let explanation = open(&[script], "3.0").explain("c", None).unwrap();
     assert!(explanation.headline.contains("home"), "{explanation:?}");
 }
+
+#[test]
+fn what_crm_is_fed_is_read_or_in_doubt() {
+    let built =
+        format!("{START}echo \"location k a -inf: n1\" > f\necho 'location l a -inf: n2' >> f\ncrm configure < f\n");
+    assert_eq!((whole(&built), doubts(&built)), (whole(&format!("{START}{AVOIDS}")), vec![]));
+    for script in [
+        "crm configure < absent.crm",
+        "cat absent.crm | crm configure",
+        "printf 'primitive c lsb:c\\n' > f",
+        "echo commit > f\nfor n in $(cat names); do\n  echo \"primitive $n lsb:c\" >> f\ndone\ncrm configure < f",
+    ] {
+        assert_eq!(doubts(&format!("{START}{script}\n")).len(), 1, "{script}");
+    }
+}

@@ -230,3 +230,17 @@ fn a_file_that_is_not_given_is_in_doubt_unless_it_is_a_vault_beside_the_resource
     assert!(!is_in_doubt("vault.yml", resources));
     assert!(is_in_doubt("vault.yml, more.yml", resources) && is_in_doubt("vault.yml", "ha_cluster_cluster_name: a"));
 }
+
+#[test]
+fn an_unknown_list_of_hosts_names_no_node() {
+    let text = "ha_cluster_resource_primitives:\n- id: f\n  agent: stonith:fence_mpath\n  \
+        instance_attrs: [{attrs: [{name: pcmk_host_map, value: '{{ keys }}'}]}]\n";
+    let session = open_with(&[text], &[]).unwrap();
+    assert!(session.doubt().is_some() && session.inventory().unwrap().nodes.iter().all(|node| node.name != "keys"));
+}
+
+#[test]
+fn a_sentence_that_names_the_role_makes_no_text_a_playbook() {
+    let text = format!("We ran `fedora.linux_system_roles.ha_cluster` here.\nnote: it\n  works: so\n\n{CRMSH}");
+    assert_eq!(scores(&[&text], &[]), scores(&[CRMSH], &[]));
+}

@@ -442,3 +442,19 @@ fn commands_before_a_status_apply_to_what_only_it_names() {
     assert!(scores(&[&text]).contains("ip allocation score on fir: 77"));
     assert_eq!(actions(&[&text]), [""; 0]);
 }
+
+#[test]
+fn a_partition_without_quorum_is_named_and_says_nothing_of_the_other_side() {
+    let text = "Stack: corosync\nCurrent DC: ash (version 1.1.23-1) - partition WITHOUT quorum\n2 nodes configured\n\
+        1 resource configured\n\nOnline: [ ash ]\nOFFLINE: [ fir ]\n";
+    assert!(codes(&[text]).contains(&"quorum-lost".to_owned()));
+    says(text, "ash", None, "has no quorum");
+    says(text, "fir", None, "is not in the partition");
+}
+
+#[test]
+fn failures_alone_do_not_tell_where_a_resource_runs() {
+    let text = "Failed Actions:\n* web_monitor_9000 on fir 'not running' (7): call=9, status=complete\n";
+    says(text, "web", None, "does not show where it runs");
+    assert!(open(&[text]).summary().unwrap().headline.starts_with("The status lists failures"));
+}

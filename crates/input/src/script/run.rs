@@ -20,6 +20,7 @@ use crate::Source;
 use crate::line::DECLARATIONS;
 use crate::script_line::is_tool;
 use crate::shape::Shape;
+use crate::tools::crm_level;
 
 /// What a script has defined so far, which its later parts see.
 #[derive(Default)]
@@ -54,6 +55,8 @@ struct Context {
     certainty: Certainty,
     host: Option<Text>,
     input: Option<Rc<[Piece]>>,
+    /// A pipe or a file stands for the standard input, whether or not its content is known.
+    is_fed: bool,
     output: Option<Text>,
     depth: usize,
 }
@@ -174,8 +177,9 @@ impl Run<'_> {
         match &node.kind {
             NodeKind::Pipeline(pipeline) => {
                 let mut input = context.input.clone();
-                for simple in pipeline {
-                    input = self.simple(simple, Context { input, ..context.clone() })?;
+                for (position, simple) in pipeline.iter().enumerate() {
+                    let is_fed = position > 0 || simple.input.is_some();
+                    input = self.simple(simple, Context { input, is_fed, ..context.clone() })?;
                 }
                 return Ok(());
             }
@@ -290,14 +294,22 @@ impl Run<'_> {
             ("tee", Some(name)) => self.write_file(&name, context.input.as_deref().unwrap_or_default(), command.span),
             ("echo", _) => printed = Some(spaced(arguments, "\n").into()),
             ("unset", _) => arguments.iter().for_each(|name| _ = self.shell.variables.values.remove(&name.text())),
-            ("crm", _) => self.feed_crm(&mut command, context.input)?,
+            ("crm", operand) => {
+                let reads_input = operand.is_none_or(|last| crm_level(&last).is_some());
+                self.feed_crm(&mut command, context.input)?;
+                if context.is_fed && reads_input && command.input.is_none() {
+                    command.certainty = Certainty::Skipped("the statements that it takes in are not given");
+                }
+            }
             (name, _) if name.is_empty() || is_among(name, DECLARATIONS) || is_array(&command.words) => {
                 self.shell.variables.assign(&command.words, command.certainty == Certainty::Sure);
                 command.words.truncate(if is_array(&command.words) { 1 } else { usize::MAX });
             }
             _ => {}
         }
-        if let Some((name, content)) = command.output.as_ref().zip(printed.as_ref()) {
+        if let Some((name, content)) = command.output.as_ref().zip(printed.as_ref())
+            && !matches!(command.certainty, Certainty::Skipped(_))
+        {
             self.write_file(name, content, command.span);
         }
         self.shell.words +=

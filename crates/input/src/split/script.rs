@@ -74,7 +74,13 @@ impl<'a> Script<'a> {
     /// Whether the line is a part of the script, though it changes nothing by itself.
     fn holds(&self, words: &str) -> bool {
         let first = words.split([' ', ';']).next().unwrap_or_default();
-        is_syntax(words) || self.functions.contains(first) || tool_commands(words).any(tools::is_preparation)
+        let builds_file = self.shape == Some(Shape::PacemakerCommands)
+            && shape::echoes_statement(words)
+            && words.contains(['>', '\\']);
+        is_syntax(words)
+            || builds_file
+            || self.functions.contains(first)
+            || tool_commands(words).any(tools::is_preparation)
     }
 }
 

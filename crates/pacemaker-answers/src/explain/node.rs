@@ -5,6 +5,7 @@ use itertools::Itertools;
 use pacemaker_cib::cib::Task;
 use pacemaker_cib::ids::{NodeId, ResourceId};
 use pacemaker_cib::role::Role;
+use pacemaker_cib::shown::StateSource;
 use pacemaker_scheduler::cluster::{OnFail, Origin};
 use pacemaker_scheduler::plan::{Fencing, Reason, Stall};
 use pacemaker_scheduler::state::{Demand, Failure, FenceReason, Unavailable};
@@ -167,6 +168,10 @@ impl<'a> Explainer<'a> {
                 fact("left the cluster unexpectedly")
                     .and("Fencing is disabled, so what ran on it is taken to have stopped.")
             }
+            Some(status) if status.member.is_some() && self.cluster.cib.status.shown.source != StateSource::Cib => {
+                fact("is not in the partition that the status shows")
+                    .and("It may have been shut down or fenced, or be up and cut off. Its own status tells which.")
+            }
             Some(status) if status.member.is_some() => fact("was shut down or fenced, and has not joined again")
                 .and("A CIB does not record which. `stonith_admin --history NODE` lists the fencings."),
             _ => fact("has not been seen since the cluster started"),
@@ -197,7 +202,14 @@ impl<'a> Explainer<'a> {
             return Reply::new(verdict, states).with(self.evicted(node));
         }
         let absent = self.configured().filter(is_service).collect_vec();
-        Reply::new(verdict, self.reasons(&absent, node)).or_because("no other resource is configured")
+        let (cib, shown) = (&self.cluster.cib, &self.cluster.cib.status.shown);
+        Reply::new(verdict, self.reasons(&absent, node)).or_because(if shown.hides_resources && !cib.have_quorum {
+            "the cluster has no quorum, which by default stops every resource"
+        } else if shown.hides_resources || !shown.unconfigured.is_empty() {
+            "the status names no other resource, though the cluster may have some"
+        } else {
+            "no other resource is configured"
+        })
     }
 
     /// For each resource, why it is or is not on the node. A reason that several share counts once in a headline.

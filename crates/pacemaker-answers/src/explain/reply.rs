@@ -86,6 +86,11 @@ impl Reply {
 impl Explainer<'_> {
     pub fn reply(self, resource: ResourceId, node: Option<NodeId>) -> Reply {
         let reply = self.as_shown(resource, self.placement(resource, node)).noting(self.expired(self.lead(resource)));
+        let own = &self.cluster.resources[resource].name;
+        if !reply.is_denial && self.cluster.cib.status.shown.unlisted.contains(own) {
+            let failures = self.failures(resource, None).map(|failure| self.failure_in_full(failure)).collect();
+            return Reply::new(format!("{own} has failed, and the status does not show where it runs now"), failures);
+        }
         let Some(entry) = self.notable_entry(resource, node) else { return reply };
         let behind = Inquiry::new(self, None, Selection::All).behind(resource, entry);
         let planned = Reply::new(self.happening(resource, entry), behind);

@@ -339,6 +339,11 @@ impl<'a> RoleReader<'a> {
         let mut set = Element::new(tag, extent(holder));
         // To pcs, an empty value removes the setting.
         for (name, value, span) in self.pairs(holder.get("attrs"), bearing)?.iter().filter(|it| !it.1.text.is_empty()) {
+            // The name of a variable is no node. Without its list, a device is taken to reach them all.
+            if name.text.starts_with("pcmk_host_") && self.unknown.contains(&value.span) {
+                self.structure.extend([name.span, value.span]);
+                continue;
+            }
             let mut pair = Element::new("nvpair", *span);
             put(&mut pair, "name", name);
             put(&mut pair, "value", value);

@@ -25,6 +25,9 @@ pub(super) fn caveats(report: &Report, configuration: &Element, records: &Record
     if report.nodes.is_empty() {
         lacks("this status lists no nodes, so every node is taken to be up");
     }
+    if !report.lists_resources() && !report.failures.is_empty() {
+        lacks("this status lists only failures, so the table takes resources to be stopped that may be running");
+    }
     let all = || records.nodes.iter().flat_map(|node| &node.resources);
     if all().any(|record| records.lacks_promotion_score(record)) {
         lacks("this status shows no promotion scores, so they are made up from the roles, as in a healthy cluster");
@@ -66,6 +69,12 @@ pub(super) fn caveats(report: &Report, configuration: &Element, records: &Record
         let message = format!("the status lists a group without these members, which are taken to be new: {names}");
         let warning = Diagnostic::unconfigured("status-mismatch", report.span, message);
         caveats.push(warning.with_remedy("Take both from the cluster at the same time."));
+    }
+    if report.quorum == Some(false) {
+        let message = "this status shows a partition without quorum, which by default runs no resource; the nodes that \
+            it shows as gone may be up, and cut off from it";
+        let remedy = "Compare `corosync-quorumtool -s` on every node, and check Corosync's links between them.";
+        caveats.push(Diagnostic::warning("quorum-lost", report.span, message).with_remedy(remedy));
     }
     if report.has_formed_since {
         let message = "this status is from before the cluster formed, so every node is taken to have come up since";

@@ -40,6 +40,9 @@ impl Report {
                 format!("only the status tells of {}, so {whose} constraints and options are not known", list(&lent));
             Diagnostic::unconfigured("status-alone", self.span, message).with_remedy(CONFIGURATION_REMEDY)
         });
+        if !self.lists_resources() {
+            shown.unlisted.clone_from(&lent);
+        }
         shown.unconfigured = lent;
         lacking.into_iter().chain(flat).collect()
     }
