@@ -53,5 +53,8 @@ pub(crate) fn shortfalls(findings: &Findings, breaches: &Breaches) -> Vec<String
 }
 
 pub(crate) fn unknown((events, why): &Gap) -> String {
+    if events.is_empty() {
+        return format!("The outcome is not known: {why}.");
+    }
     format!("{}, the outcome is not known: {why}.", condition(events))
 }

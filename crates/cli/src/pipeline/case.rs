@@ -88,9 +88,11 @@ impl Case {
     }
 }
 
-/// The facts nearest to the answer come first.
+/// The facts nearest to the answer come first. If some can be undone, those are the ones to edit.
 fn add_causes(facts: &[Evidence], causes: &mut Vec<(Place, String)>) {
-    for (place, fact) in facts.iter().filter_map(|fact| Some((fact.place?, fact))) {
+    let placed = || facts.iter().filter_map(|fact| Some((fact.place?, fact)));
+    let has_remedy = placed().any(|(_, fact)| fact.undo.is_some());
+    for (place, fact) in placed().filter(|(_, fact)| fact.undo.is_some() == has_remedy) {
         let is_known = causes.iter().any(|(known, _)| (known.file, known.line) == (place.file, place.line));
         if !is_known && causes.len() < MOST_CAUSES {
             causes.push((place, fact.text.clone()));

@@ -22,7 +22,8 @@ const MOST_ALIKE: usize = 6;
 pub(crate) fn test(screen: &mut Screen, report: &TestReport, depth: Depth, files: &Files) {
     screen.say(Style::Strong, &report.headline);
     let mut judgements: Vec<&Judgement> = report.requirements.iter().collect();
-    judgements.sort_by_key(|judgement| (Reverse(judgement.ruling), judgement.counterexamples.is_empty()));
+    judgements
+        .sort_by_key(|judgement| (Reverse(judgement.ruling), judgement.counterexamples.is_empty(), &judgement.doubts));
     let told = judgements.iter().take(depth.most(MOST_IN_FULL)).take_while(|it| !it.counterexamples.is_empty()).count();
     for judgement in &judgements[..told] {
         screen.gap();

@@ -170,7 +170,8 @@ fn search(placed: Placed<'_>, goal: Goal, obstacles: &[Vec<Remedy>]) -> Vec<Fix>
         }
         surveys -= 1;
         if trials.iter().all(|trial| goal.is_met(trial.service(placed.index)) && !does_harm(placed, trial)) {
-            let note = undoing(placed, &changes);
+            // A stack file that stalls would stall all the same.
+            let note = (placed.may_stall() && edits_stack(placed, &changes)).then_some(IN_THE_STACK_TOO);
             let wish = if let Goal::RunsOn(node) = goal { Some((placed.index, node)) } else { None };
             let mut fix = described(placed.placement, changes, &trials[0], wish);
             fix.notes.extend(note.map(str::to_owned));
@@ -205,11 +206,13 @@ fn goes_as_far(remedy: &[Change], change: &Change) -> bool {
     })
 }
 
-/// A stack file that stalls would put back what a command has changed, and stall all the same.
-fn undoing(placed: Placed<'_>, changes: &[Change]) -> Option<&'static str> {
+pub(super) const IN_THE_STACK_TOO: &str =
+    "Make this change in the stack file too: deploying it as it is would undo the command.";
+
+/// Whether the changes alter settings of a service that its stack file would put back.
+pub(super) fn edits_stack(placed: Placed<'_>, changes: &[Change]) -> bool {
     let edits_service = |change: &Change| matches!(placed.placement.cluster.subject(change), Ok(Subject::Services(all)) if all.contains(&placed.index));
-    (placed.may_stall() && placed.service.origin == ServiceForm::Stack && changes.iter().any(edits_service))
-        .then_some("Make this change in the stack file too: deploying it as it is would undo the command.")
+    placed.service.origin == ServiceForm::Stack && changes.iter().any(edits_service)
 }
 
 /// When the commands have to be run, if that matters.

@@ -633,7 +633,9 @@ fn answers(session: &Session) -> Vec<(&'static str, String)> {
     ];
     let mut test =
         session.test(&TestOptions { depth: Some(0), ..TestOptions::default() }, &mut |_| ControlFlow::Continue(()));
-    test.iter_mut().for_each(|report| session.conceal(report));
+    if let Ok(report) = &mut test {
+        session.conceal(report);
+    }
     answers.push(("test", json(test)));
     // The what-ifs behind the page's buttons hold real values, which the program conceals before it prints them.
     for node in [None, Some("a"), Some("b")] {

@@ -106,6 +106,23 @@ fn what_rests_on_a_missing_fact_is_undecided() {
     assert_eq!(judged(&open(&[&services]), "small runs", 1).ruling, Ruling::Undecided);
 }
 
+#[test]
+fn the_built_in_requirements_cover_what_runs_in_any_outcome_and_name_the_rest() {
+    let report = tested_with(&example!("crowded-out"), &TestOptions::default());
+    assert!(report.requirements.iter().any(|it| (&*it.text, it.ruling) == ("db runs", Ruling::Broken)), "{report:?}");
+    let report = tested_with(&cluster(THREE, &["web", "db --constraint node.labels.a==b"]), &TestOptions::default());
+    assert!(report.assumptions.iter().any(|it| it.text.ends_with("must keep running: db.")), "{report:?}");
+    assert_eq!(tested_with(&open(&[&nodes(THREE)]), &TestOptions::default()).ruling, Ruling::Undecided);
+}
+
+#[test]
+fn a_task_that_an_update_spares_on_a_paused_node_is_judged_there() {
+    let tasks = task_table(&[("web.1", "b"), ("web.2", "c")]);
+    let services = commands(&["web --replicas 2 --constraint node.labels.zone==east"]);
+    let session = open(&[&nodes("a manager zone=east, b zone=west pause, c zone=west"), &services, &tasks]);
+    assert_eq!(verdict(&session, "web on zone=east", 0), "With no event at all, web is on b, which has zone=west.");
+}
+
 /// Twelve nodes in three zones, and twenty services that reserve a third of them.
 fn medium(managers: usize) -> Session {
     let node =

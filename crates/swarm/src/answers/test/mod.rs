@@ -65,7 +65,7 @@ impl Model for SwarmModel<'_> {
     }
 
     fn keeps_running(&self) -> Vec<Demand> {
-        let running = self.placement.services().filter(|placed| placed.sound() > 0 && !placed.service.mode.is_job());
+        let running = self.placement.services().filter(|&placed| may_run(placed) && !placed.service.mode.is_job());
         running.map(|placed| Demand::Runs { subject: subject(placed), at_least: 1 }).collect()
     }
 
@@ -96,6 +96,8 @@ impl Model for SwarmModel<'_> {
         if cluster.nodes.is_empty() {
             let advice = "The input holds no nodes. Add the output of `docker node inspect $(docker node ls -q)`.";
             return Some(Reservation::Present(advice.to_owned()));
+        } else if *demand == Demand::NothingRunsTwice && cluster.services.is_empty() {
+            return Some(Reservation::Present("The input holds no services.".to_owned()));
         } else if *demand == Demand::Quorum && cluster.quorum(&[]).managers == 0 && !cluster.assumes_quorum {
             return Some(Reservation::Present("The input shows no managers.".to_owned()));
         }
@@ -111,6 +113,11 @@ impl Model for SwarmModel<'_> {
         let (placement, nodes) = (self.placement, &self.placement.cluster.nodes);
         let mut others =
             vec!["Swarm's ties may fall in any way, and a stack's services may start in any order.".to_owned()];
+        let down = placement.services().filter(|&placed| !may_run(placed) && placed.outcome().is_trouble());
+        let down = list_of_any(down.map(Placed::name));
+        others.extend(
+            down.map(|down| format!("Down before any event, and so not among what must keep running: {down}.")),
+        );
         if scope.depth > 0 && scope.has(EventKind::Split) {
             others.push(
                 "A node that is cut off counts as crashed. Swarm fences nothing, so its containers may run on beside \
@@ -143,12 +150,20 @@ impl Model for SwarmModel<'_> {
 
     fn fix(&self, amendments: &[Change]) -> Result<Fix, Diagnostic> {
         let after = self.placement.after(amendments, Scope::OneOutcome)?;
-        Ok(fix::described(self.placement, amendments.to_vec(), &after, None))
+        let mut fix = fix::described(self.placement, amendments.to_vec(), &after, None);
+        let mut services = self.placement.services();
+        fix.notes.extend(services.any(|it| fix::edits_stack(it, amendments)).then(|| fix::IN_THE_STACK_TOO.to_owned()));
+        Ok(fix)
     }
 
     fn affordable_steps(&self) -> usize {
         (FIX_BUDGET / self.placement.cost()).min(MOST_FIX_STEPS)
     }
+}
+
+/// In any outcome, so that what is required does not depend on the one that is shown.
+fn may_run(placed: Placed<'_>) -> bool {
+    placed.sound() > 0 || (placed.running() == 0 && placed.running_range().high > 0)
 }
 
 fn subject(placed: Placed<'_>) -> Subject {

@@ -23,7 +23,7 @@ use crate::schedule::timeline::{Lineage, Phase, Standing, Submission, Timeline};
 use crate::schedule::world::{Roster, Slot, TaskState};
 
 /// The bounds of one service narrow those of the others, so they are worked out more than once.
-const PASSES: usize = 2;
+const PASSES: usize = 3;
 
 #[derive(Clone, Debug)]
 pub struct Guarantees {

@@ -6,6 +6,7 @@ use super::Guarantee;
 use super::room::{Crowd, Room};
 use crate::model::policy::UpdateOrder;
 use crate::schedule::fit::Fit;
+use crate::schedule::ledger::Need;
 use crate::schedule::spread::Spread;
 use crate::schedule::timeline::{Standing, Timeline, Version};
 
@@ -70,7 +71,7 @@ impl<'a> Placing<'a> {
         };
         for (node, range) in after.nodes.iter_mut().enumerate() {
             if self.may_use(node) || (self.before.is_unpredictable && self.standings[node].takes_tasks()) {
-                range.high = range.high.max(range.high.saturating_add(waiting).min(cap));
+                range.high = range.high.max(range.high.saturating_add(waiting).min(cap).min(self.most_on(node)));
             }
         }
         after.groups.iter_mut().for_each(|most| *most = most.saturating_add(waiting).min(tasks));
@@ -96,6 +97,16 @@ impl<'a> Placing<'a> {
         }
         self.fill(&room, &sure, &mut after);
         after
+    }
+
+    /// How many tasks the node could hold if it had no others. Those of another version may take less.
+    fn most_on(&self, node: usize) -> u32 {
+        let fitting = |need: &Need| {
+            let amount = self.timeline.stock.amounts[need.resource][node]?;
+            u32::try_from(amount.value.saturating_add(amount.rounding).checked_div(need.takes)?).ok()
+        };
+        let has_one_version = self.timeline.services[self.service].versions.len() == 1;
+        self.version.needs.iter().filter(|_| has_one_version).filter_map(fitting).min().unwrap_or(u32::MAX)
     }
 
     fn may_use(&self, node: usize) -> bool {
@@ -134,7 +145,9 @@ impl<'a> Placing<'a> {
         after.slots = self.before.slots;
         let cap = if self.version.mode.is_global() { 1 } else { after.slots.high };
         for (node, range) in after.nodes.iter_mut().enumerate() {
-            range.high = if self.fit.is_barred(node) { 0 } else { range.high.min(cap) };
+            // On a node that is paused, a task that is up to date stays even against its constraints.
+            let is_emptied = self.fit.is_barred(node) && self.standings[node].takes_tasks();
+            range.high = if is_emptied { 0 } else { range.high.min(cap) };
         }
     }
 

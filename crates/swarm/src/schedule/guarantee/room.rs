@@ -40,6 +40,8 @@ struct Contested {
     amounts: Vec<Option<i64>>,
     /// By node, the most that the others take.
     taken: Vec<i64>,
+    /// The most that they take of all the nodes together, in whole nodes.
+    total: f64,
     /// What the others take is a multiple of this.
     grain: i64,
     /// The amount that counts as a whole node.
@@ -104,19 +106,28 @@ impl Crowd {
             };
             let versions = others().flat_map(|(other, _)| &timeline.services[other].versions);
             let needs = versions.flat_map(|version| &version.needs).filter(|it| it.resource == need.resource);
-            let unit = if need.least == 0 { i64::MAX } else { amounts.iter().flatten().copied().fold(1, i64::max) };
+            let smallest = nodes.iter().filter_map(|&node| amounts[node]).filter(|&amount| amount > 0).min();
+            let unit = smallest.unwrap_or(i64::MAX);
             room.resources.push(Contested {
                 need: *need,
                 taken: (0..amounts.len()).map(taken).collect(),
                 grain: Need::grain(needs),
+                total: 0.0,
                 unit: unit as f64,
                 amounts,
             });
         }
         for (_, tenant) in others() {
-            let shares = room.resources.iter().map(|it| tenant.takes(it.need.resource) as f64 / it.unit);
-            let share = shares.fold(0.0, f64::max);
-            room.crowding += if share > 0.0 { share * f64::from(tenant.most_on(nodes)) } else { 0.0 };
+            if room.resources.iter().all(|it| tenant.takes(it.need.resource) == 0) {
+                continue;
+            }
+            let (tasks, mut largest) = (f64::from(tenant.most_on(nodes)), 0.0);
+            for resource in &mut room.resources {
+                let share = tasks * tenant.takes(resource.need.resource) as f64 / resource.unit;
+                resource.total += share;
+                largest = share.max(largest);
+            }
+            room.crowding += largest;
         }
         room
     }
@@ -147,14 +158,14 @@ impl Room {
         } else if self.resources.is_empty() {
             return nodes.len() as u32;
         }
-        let mut loads: Vec<f64> = nodes.iter().filter_map(|&node| self.filling_load(node, tasks)).collect();
-        loads.sort_by(f64::total_cmp);
-        let mut left = self.crowding + ROUNDING;
-        let is_filled = |load: &&f64| {
-            left -= **load;
-            left >= 0.0
-        };
-        (loads.len() - loads.iter().take_while(is_filled).count()) as u32
+        let loads = |&node: &usize| self.resources.iter().map(|it| it.filling_load(node, tasks)).collect();
+        let loads: Vec<Vec<f64>> = nodes.iter().filter_map(loads).collect();
+        // Either count errs on the safe side: the one lets a task fill by each resource, the other by its largest.
+        let by_each =
+            |(at, resource): (usize, &Contested)| filled(loads.iter().map(|it| it[at]).collect(), resource.total);
+        let by_each: usize = self.resources.iter().enumerate().map(by_each).sum();
+        let lightest = loads.iter().map(|loads| loads.iter().copied().fold(f64::INFINITY, f64::min));
+        (loads.len() - by_each.min(filled(lightest.collect(), self.crowding))) as u32
     }
 
     /// How many tasks the nodes are sure to have room for together, counted until there are `enough`.
@@ -169,18 +180,26 @@ impl Room {
         }
         capacity
     }
+}
 
+impl Contested {
     /// The least load, in whole nodes, that leaves a node without room for so many tasks. It is infinite if the others
     /// cannot put that much there, and `None` if the node may lack the room even when it is empty.
     fn filling_load(&self, node: usize, tasks: u32) -> Option<f64> {
-        let mut least = f64::INFINITY;
-        for Contested { need, amounts, taken, grain, unit } in &self.resources {
-            let needed = need.takes.saturating_mul((tasks - 1).into()).saturating_add(need.least);
-            let spare = amounts[node]?.checked_sub(needed).filter(|&spare| spare >= 0)?;
-            if taken[node] > spare {
-                least = least.min((spare - spare % grain).saturating_add(*grain) as f64 / unit);
-            }
-        }
-        Some(least)
+        let needed = self.need.takes.saturating_mul((tasks - 1).into()).saturating_add(self.need.least);
+        let spare = self.amounts[node]?.checked_sub(needed).filter(|&spare| spare >= 0)?;
+        let load = (spare - spare % self.grain).saturating_add(self.grain) as f64 / self.unit;
+        Some(if self.taken[node] > spare { load } else { f64::INFINITY })
     }
+}
+
+/// How many of the loads can be made up from a total.
+fn filled(mut loads: Vec<f64>, total: f64) -> usize {
+    loads.sort_by(f64::total_cmp);
+    let mut left = total + ROUNDING;
+    let is_made_up = |load: &f64| {
+        left -= load;
+        left >= 0.0
+    };
+    loads.into_iter().take_while(is_made_up).count()
 }
