@@ -36,6 +36,11 @@ pub fn read(text: &str, file: FileId) -> Option<Vec<Entry>> {
     Some(entries)
 }
 
+/// One line that is given beside the files, perhaps as it stood in one. Nothing if it says nothing.
+pub fn read_loose(line: &str) -> Result<Option<Requirement>, Diagnostic> {
+    read_line(sentences(line).next().map_or("", |bytes| &line[bytes]), Span::NOWHERE)
+}
+
 pub fn is_requirements(text: &str) -> bool {
     if text.trim_start().starts_with("<cib") {
         return false;

@@ -1,9 +1,8 @@
 //! Requirements. They hold names, which stay, and values that are compared with a node's as a constraint's are.
 
 use base::privacy::is_built_in_key;
-use base::span::Span;
-use input::requirement::{Demand, Whereabouts, read_line};
-use input::requirement_file::Entry;
+use input::requirement::{Demand, Whereabouts};
+use input::requirement_file::{Entry, read_loose};
 use report::Scheduler;
 use swarm::model::constraint::Label;
 
@@ -33,7 +32,7 @@ pub(super) fn redact_file(text: &str, entries: &[Entry], scheduler: Scheduler, j
 
 /// Empty for a comment, and for a line that is no requirement.
 pub(super) fn redact_line(line: &str, scheduler: Scheduler, judge: &mut Judge) -> String {
-    match read_line(line, Span::NOWHERE) {
+    match read_loose(line) {
         Ok(Some(requirement)) => written(&requirement.demand, scheduler, judge),
         _ => String::new(),
     }

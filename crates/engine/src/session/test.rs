@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use base::diagnostic::Diagnostic;
-use base::span::Span;
-use input::requirement::{Requirement, read_line};
+use input::requirement::Requirement;
+use input::requirement_file::read_loose;
 use report::{Change, Evidence, Finding, Fix, Refusal, Scheduler, TestOptions, TestProgress, TestReport, Topic};
 use requirements::{Model, Setting};
 
@@ -74,7 +74,7 @@ impl Session {
 
     /// For each line of requirements, why [`Session::test`] would refuse it, if it would. It makes no search.
     pub fn vet(&self, lines: &[String]) -> Result<Vec<Option<Finding>>, Refusal> {
-        let read: Vec<_> = lines.iter().map(|line| read_line(line, Span::NOWHERE)).collect();
+        let read: Vec<_> = lines.iter().map(|line| read_loose(line)).collect();
         let sound: Vec<Requirement> = read.iter().flatten().flatten().cloned().collect();
         let mut refusals = self.in_setting(&mut |setting| requirements::vet(setting.model, &sound))?.into_iter();
         let refusal = |line: Result<Option<Requirement>, Diagnostic>| match line {
@@ -120,7 +120,7 @@ fn given(options: &TestOptions) -> Result<Vec<(usize, Requirement)>, Diagnostic>
     let mut given = Vec::new();
     for (position, text) in options.requirements.iter().enumerate() {
         for line in text.lines() {
-            let read = read_line(line, Span::NOWHERE).map_err(|error| Diagnostic {
+            let read = read_loose(line).map_err(|error| Diagnostic {
                 message: format!("in requirement {}, {}", position + 1, error.message),
                 ..error
             });

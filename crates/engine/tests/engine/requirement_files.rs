@@ -73,6 +73,16 @@ fn each_bad_line_is_refused_at_its_place_and_harms_no_other_question() {
 }
 
 #[test]
+fn lines_given_beside_the_files_may_be_wrapped_as_a_file_may() {
+    let requirements = ["$ cat must.txt", "```", "- web runs", "> quorum", "```"].map(String::from).to_vec();
+    let (session, options) = (open(&[CLUSTER]).unwrap(), TestOptions { requirements, ..TestOptions::default() });
+    assert_eq!(session.vet(&options.requirements).unwrap(), [const { None }; 5]);
+    let report = session.test(&options, &mut |_| ControlFlow::Continue(())).unwrap();
+    let told: Vec<_> = report.requirements.iter().map(|it| (&*it.text, it.position)).collect();
+    assert_eq!(told, [("web runs", Some(2)), ("quorum", Some(3))]);
+}
+
+#[test]
 fn no_other_form_is_taken_for_one() {
     let others =
         [CIB, STATUS, SCORES, CRMSH, PCS_CONFIG, PCS_COMMANDS, NODES, NODE_LS, NODE_PRETTY, STACK, CONSTRAINTS];
