@@ -9,9 +9,9 @@ use clap::{Args, ValueEnum};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 use whynode_engine::Session;
-use whynode_engine::report::{EventKind, Refusal, TestOptions, TestProgress, TestReport};
+use whynode_engine::report::{Change, EventKind, Refusal, TestOptions, TestProgress, TestReport, flags};
 
-use crate::args::InputArgs;
+use crate::args::{InputArgs, QuorumArg};
 use crate::pipeline::PipelineArgs;
 use crate::{ExitStatus, console, progress};
 
@@ -20,7 +20,7 @@ pub(crate) struct TestArgs {
     /// What must hold, such as 'web runs', 'web runs >= 2', 'db:Promoted runs', 'a with b', 'a apart from b',
     /// 'a on site=east', 'quorum' or 'nothing runs twice'; repeatable, and a FILE may hold more, one to a line
     /// [default: what runs now keeps running, and nothing runs twice]
-    #[arg(long, value_name = "TEXT", conflicts_with = "suggest")]
+    #[arg(long, value_name = "TEXT", value_parser = requirement, conflicts_with = "suggest")]
     pub require: Vec<String>,
     /// Try every sequence of at most this many events; 0 judges the start alone [default: 1]
     #[arg(long, value_name = "N")]
@@ -81,6 +81,12 @@ impl EventsArg {
     }
 }
 
+/// A variable that is not set must not leave the built-in requirements to pass in its place.
+fn requirement(text: &str) -> Result<String, &'static str> {
+    let says_something = text.lines().map(str::trim).any(|line| !line.is_empty() && !line.starts_with('#'));
+    if says_something { Ok(text.to_owned()) } else { Err("it holds no requirement") }
+}
+
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok();
     seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).ok_or("write a number of seconds")
@@ -101,7 +107,25 @@ pub(crate) fn report(session: &Session, args: &TestArgs) -> Result<TestReport, R
     let mut watch = Watch::begin(args);
     let mut report = session.test(&args.options(), &mut |progress| watch.observe(progress))?;
     session.conceal(&mut report);
+    let assumptions = assumptions(&args.input);
+    for counterexample in report.requirements.iter_mut().flat_map(|it| &mut it.counterexamples) {
+        counterexample.flags = format!("{assumptions} {}", counterexample.flags).trim().to_owned();
+    }
     Ok(report)
+}
+
+/// The flags that are no what-ifs, and without which a replay would come out otherwise.
+fn assumptions(input: &InputArgs) -> String {
+    let fencing = input.assume_fencing.and_then(|rule| rule.to_possible_value());
+    let quorum = input.assume_quorum.to_possible_value().filter(|_| !matches!(input.assume_quorum, QuorumArg::Auto));
+    let assumptions = [
+        input.pacemaker.map(|release| format!("--pacemaker {release}")),
+        input.as_simulator.then(|| "--as-simulator".to_owned()),
+        quorum.map(|rule| format!("--assume-quorum {}", rule.get_name())),
+        fencing.map(|rule| format!("--assume-fencing {}", rule.get_name())),
+        input.what_ifs.time.clone().map(|time| flags(&[Change::Time { time }])),
+    ];
+    assumptions.into_iter().flatten().collect::<Vec<String>>().join(" ")
 }
 
 /// After a search that was cut short, the file has nothing but comments.

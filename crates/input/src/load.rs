@@ -342,5 +342,12 @@ fn unrecognised(text: &str, file: FileId) -> Diagnostic {
     let start = text.len() - text.trim_start().len();
     let line = text[start..].lines().next().unwrap_or_default();
     let span = Span::new(file, start..start + line.len());
-    Diagnostic::error("unrecognised-input", span, "this is in no form that whynode reads").with_remedy(WHAT_TO_GIVE)
+    let is_short_sentence =
+        line.starts_with(char::is_alphanumeric) && (2..=6).contains(&line.split_whitespace().count());
+    let remedy = if is_short_sentence {
+        format!("{WHAT_TO_GIVE}\nIs it meant as a requirement? {}", crate::requirement::FORMS)
+    } else {
+        WHAT_TO_GIVE.to_owned()
+    };
+    Diagnostic::error("unrecognised-input", span, "this is in no form that whynode reads").with_remedy(remedy)
 }

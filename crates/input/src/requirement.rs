@@ -6,7 +6,7 @@ use base::diagnostic::Diagnostic;
 use base::span::Span;
 use base::{Text, conceal, limits, words};
 
-const FORMS: &str = "Write `NAME runs`, `NAME runs >= 2`, `NAME with NAME`, `NAME apart from NAME`, `NAME on site=east`, `quorum` or `nothing runs twice`.";
+pub(crate) const FORMS: &str = "Write `NAME runs`, `NAME runs >= 2`, `NAME with NAME`, `NAME apart from NAME`, `NAME on site=east`, `quorum` or `nothing runs twice`.";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Requirement {

@@ -21,6 +21,9 @@ pub(crate) fn coverage(findings: &Findings, scope: &Scope, catalogue: &Catalogue
     if findings.end == End::AllBroken && completed_depth < scope.depth {
         sentences.push("The search ended early, as all was broken.".to_owned());
     }
+    if matches!(findings.end, End::Cancelled | End::OutOfSteps) {
+        sentences.push("The search was cut short, so there may be more ways to break a requirement.".to_owned());
+    }
     if steps + spared > 0 {
         sentences.push(format!("The events: {kinds}."));
         let unplayed = if spared == 0 { String::new() } else { format!(", and {spared} more could have no bearing") };

@@ -59,6 +59,21 @@ fn the_printed_flags_replay_the_counterexample() {
 }
 
 #[test]
+fn a_replay_keeps_what_was_assumed() {
+    let run = on_pair(&["--require", "web runs", "--assume-fencing", "fails"]);
+    assert!(run.out.contains("Replay: --assume-fencing fails --"), "{run:?}");
+}
+
+#[test]
+fn requirements_that_say_nothing_are_refused() {
+    assert_eq!(on_pair(&["--require", ""]).status, 2);
+    for (text, advice) in [("# web runs\n", "commented out"), ("web stays up\n", "`NAME runs`")] {
+        let (run, _) = among(&[("c", PAIR), ("r", text)], &["test", "c", "r"]);
+        assert!(run.status == 2 && run.err.contains(advice), "{run:?}");
+    }
+}
+
+#[test]
 fn the_kinds_of_event_and_the_sites_can_be_chosen() {
     let events = |flags: &str| whynode(&format!("test {SHOP} --json {flags}")).json()["coverage"]["events"].to_string();
     assert_eq!(events("--events drain,fail"), r#"["standby","fail"]"#);

@@ -1,7 +1,7 @@
 //! From files to a cluster, and what can be asked of files without one.
 
 use base::diagnostic::Diagnostic;
-use base::span::FileId;
+use base::span::{FileId, Span};
 use input::Input;
 use input::requirement_file::{self, Entry};
 use report::{File, Locator, Options, Refusal};
@@ -22,9 +22,19 @@ pub(super) fn read(files: Vec<File>, options: &Options, locator: &mut Locator) -
     })
 }
 
+/// A file without any is refused, or the built-in ones would pass in their place.
 pub(super) fn requirements(locator: &Locator) -> Vec<Entry> {
-    let files = (0..).map(FileId).zip(locator.texts());
-    files.filter_map(|(file, text)| requirement_file::read(text, file)).flatten().collect()
+    let mut all = Vec::new();
+    for (file, text) in (0..).map(FileId).zip(locator.texts()) {
+        let Some(entries) = requirement_file::read(text, file) else { continue };
+        if entries.is_empty() {
+            let message = "every requirement in this file is commented out";
+            let error = Diagnostic::error("bad-requirement", Span::new(file, 0..0), message);
+            all.push(Err(error.with_remedy("Take a `#` away, or leave the file out to test the built-in ones.")));
+        }
+        all.extend(entries);
+    }
+    all
 }
 
 /// The refusal of the files themselves.

@@ -111,11 +111,9 @@ fn what_is_suggested_reads_back_and_holds() {
     for texts in [&[CLUSTER][..], &[NODES, STACK], &[CRMSH], &[STACK]] {
         let text = open(texts).unwrap().suggest(&TestOptions::default(), &mut |_| ControlFlow::Continue(())).unwrap();
         assert_eq!(recognise(&text), Content::Requirements, "{text}");
-        let (report, stated) = (
-            tested(&[texts, &[&text]].concat()).unwrap(),
-            text.lines().filter(|it| !it.is_empty() && !it.starts_with('#')).count(),
-        );
-        assert!(stated == 0 || (report.ruling, report.requirements.len()) == (Ruling::Holds, stated), "{text}");
+        let stated = text.lines().filter(|it| !it.is_empty() && !it.starts_with('#')).count();
+        let report = tested(&[texts, &[&text]].concat()).ok().map(|it| (it.ruling, it.requirements.len()));
+        assert_eq!(report, (stated > 0).then_some((Ruling::Holds, stated)), "{text}");
     }
 }
 

@@ -15,7 +15,7 @@ use base::diagnostic::Diagnostic;
 use base::words::{list, list_of_any};
 use itertools::Itertools;
 use report::{Assumption, Change, EventKind, Fix, Topic};
-use requirements::{Catalogue, Demand, Model, Outcomes, Reservation, Service, Subject, Whereabouts};
+use requirements::{Catalogue, Demand, Model, Outcomes, Remark, Reservation, Service, Subject, Whereabouts};
 
 use self::scene::SwarmScene;
 use crate::answers::placement::{Placed, Placement, Scope};
@@ -107,6 +107,25 @@ impl Model for SwarmModel<'_> {
             let stuck = placed.setback_of(Plight::Failing).or(placed.disputed())?;
             Some(Reservation::Present(format!("{}.", stuck.clause(placed.name()))))
         })
+    }
+
+    fn shortcoming(&self, demand: &Demand) -> Option<Remark> {
+        let text = match demand {
+            Demand::Apart(subject, other) if subject == other => {
+                format!("{subject} is not limited to one task on a node.")
+            }
+            Demand::Apart(subject, other) => {
+                format!(
+                    "Nothing keeps {subject} apart from {other}: in Swarm, that takes constraints that share no node."
+                )
+            }
+            Demand::With(subject, other) => {
+                format!("Nothing keeps {subject} with {other}, as Swarm places each service by itself.")
+            }
+            Demand::On(subject, _) => format!("No constraint keeps every task of {subject} there."),
+            Demand::Runs { .. } | Demand::Quorum | Demand::NothingRunsTwice => return None,
+        };
+        Some(Remark { text, span: self.placement.find(&demand.subjects().first()?.name).ok()?.service.span })
     }
 
     fn assumptions(&self, scope: &requirements::Scope) -> Vec<Assumption> {
