@@ -9,8 +9,10 @@ use super::{generate_cib, simulator, whynode};
 use crate::Result;
 use crate::shell::command;
 
-/// Without fencing a failed stop blocks any service, which would end the search at its first event.
-const ALL_BUT_FAILED_STOPS: &str = "crash,split,standby,shutdown,return,fail,fail-start";
+/// Kinds of event, with a name. Without fencing a failed stop blocks any service, which ends the search at its first event.
+const USUAL: (&str, &str) = ("usual events", "usual");
+const NO_FAILED_STOPS: (&str, &str) = ("no failed stops", "crash,split,standby,shutdown,return,fail,fail-start");
+const OF_NODES: (&str, &str) = ("nodes' events", "crash,split,standby,shutdown,return");
 
 #[derive(clap::Args)]
 pub(super) struct SearchSettings {
@@ -34,33 +36,26 @@ pub(super) fn run(settings: &SearchSettings) -> Result {
     let columns = ["time", "processor", "peak memory", "crm_simulates"];
     heading(&format!("`test --require '{}'`", settings.require), &columns);
     let simulated = simulator().map(|program| in_turn([command(program, ["-Rs", "-x"]).arg(&small)])).transpose()?;
-    for (cib, depth, events) in [
-        (&small, 2, None),
-        (&small, 2, Some(ALL_BUT_FAILED_STOPS)),
-        (&small, 3, Some(ALL_BUT_FAILED_STOPS)),
-        (&large, 1, Some(ALL_BUT_FAILED_STOPS)),
+    for (cib, depth, (name, events)) in [
+        (&small, 2, USUAL),
+        (&small, 2, NO_FAILED_STOPS),
+        (&small, 3, USUAL),
+        (&small, 3, OF_NODES),
+        (&large, 1, USUAL),
+        (&large, 1, NO_FAILED_STOPS),
     ] {
         let mut test = whynode("test", cib);
-        test.args(["--require", &settings.require, "--depth", &depth.to_string()]);
-        test.args(events.iter().flat_map(|events| ["--events", events]));
+        test.args(["--require", &settings.require, "--depth", &depth.to_string(), "--events", events]);
         let used = usage(&test).ok_or("the searches need GNU time")?;
-        let runs = simulated
-            .filter(|_| cib == &small)
-            .map_or("-".to_owned(), |[seconds]| format!("{:.0}", used.seconds / seconds));
-        let name = format!(
-            "{}, depth {depth}{}",
-            if cib == &small { "small" } else { "large" },
-            if events.is_some() { ", no failed stops" } else { "" }
-        );
-        row(
-            Path::new(&name),
-            &[
-                milliseconds(used.seconds),
-                milliseconds(used.processor_seconds),
-                format!("{:.0} MB", used.megabytes),
-                runs,
-            ],
-        );
+        let runs = simulated.filter(|_| cib == &small).map(|[seconds]| format!("{:.0}", used.seconds / seconds));
+        let figures = [
+            milliseconds(used.seconds),
+            milliseconds(used.processor_seconds),
+            format!("{:.0} MB", used.megabytes),
+            runs.unwrap_or("-".to_owned()),
+        ];
+        let size = if cib == &small { "small" } else { "large" };
+        row(Path::new(&format!("{size}, depth {depth}, {name}")), &figures);
     }
     Ok(())
 }
