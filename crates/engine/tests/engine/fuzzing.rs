@@ -1,15 +1,43 @@
-//! One entry for each parser of ours. The fuzz targets and the seeded property tests both call these.
+//! One entry for each kind of reader of ours. The fuzzer and the seeded property tests both call these.
 
+use std::io::Cursor;
+
+use base::diagnostic::Diagnostic;
 use base::span::{FileId, Span};
 use input::shape::Shape;
 use input::{Source, xml};
 use pacemaker_cib::pattern::Pattern;
 use pacemaker_cib::time::{Clock, Duration, TimeZone};
 use pacemaker_forms::Document;
-use report::{File, Options, RedactOptions, TableQuery};
-use whynode_engine::Session;
+use pacemaker_logs::Log;
+use report::{Change, ChronicleQuery, File, Options, RedactOptions, Refusal, TableQuery};
+use whynode_engine::{Archive, ArchiveReader, Session};
+
+pub type Target = fn(&[u8]);
+
+/// Each has its seeds in `fixtures/seeds/NAME`.
+pub const TARGETS: &[(&str, Target)] = &[
+    ("archive", archive),
+    ("containers", containers),
+    ("crmsh", crmsh),
+    ("environment", environment),
+    ("input", input),
+    ("logs", logs),
+    ("pacemaker", pacemaker),
+    ("pcs_commands", pcs_commands),
+    ("pcs_config", pcs_config),
+    ("redact", redact),
+    ("role", role),
+    ("script", script),
+    ("status", status),
+    ("swarm", swarm),
+    ("swarm_changes", swarm_changes),
+    ("terminal", terminal),
+    ("values", values),
+];
 
 const CIB: &str = include_str!("../../fixtures/cluster.xml");
+const CRMSH: &str = include_str!("../../fixtures/cluster.crm");
 const NODES: &str = include_str!("../../fixtures/nodes.json");
 
 /// Decoding, wrappings, XML, the upgrade, and the Pacemaker text forms. Every span must be a range of the text.
@@ -28,25 +56,31 @@ pub fn input(bytes: &[u8]) {
     }
 }
 
-pub fn crmsh(bytes: &[u8]) {
+fn crmsh(bytes: &[u8]) {
     text_form(Shape::Crmsh, bytes);
 }
 
-pub fn pcs_config(bytes: &[u8]) {
+fn pcs_config(bytes: &[u8]) {
     text_form(Shape::PcsConfig, bytes);
 }
 
-pub fn pcs_commands(bytes: &[u8]) {
+fn pcs_commands(bytes: &[u8]) {
     text_form(Shape::PacemakerCommands, bytes);
 }
 
 /// One reader by itself, so that it also meets text that would not be recognised as its form.
 fn text_form(shape: Shape, bytes: &[u8]) {
-    let source = Source { file: FileId(0), text: String::from_utf8_lossy(bytes).into_owned() };
-    match pacemaker_forms::piece_of_text(shape, &source)
-        .and_then(|piece| pacemaker_forms::assemble(piece).map(|cib| vec![cib]))
-    {
-        Ok(cibs) => check_cibs(&source.text, &cibs),
+    let source = source(bytes);
+    check_outcome(&source, pacemaker_forms::piece_of_text(shape, &source).and_then(pacemaker_forms::assemble));
+}
+
+fn source(bytes: &[u8]) -> Source {
+    Source { file: FileId(0), text: String::from_utf8_lossy(bytes).into_owned() }
+}
+
+fn check_outcome(source: &Source, outcome: Result<Document, Diagnostic>) {
+    match outcome {
+        Ok(cib) => check_cibs(&source.text, &[cib]),
         Err(refusal) => check(&source.text, refusal.span),
     }
 }
@@ -62,25 +96,118 @@ fn check_cibs(text: &str, cibs: &[Document]) {
     }
 }
 
-/// Status output and scores, beside the configuration that they are about.
-pub fn status(bytes: &[u8]) {
+/// What a terminal showed or a guide says: escapes, pagers, prompts and margins, and what an editor makes of it.
+fn terminal(bytes: &[u8]) {
+    input(bytes);
+    whynode_engine::receive([File::new("held", CRMSH)], [File::new("new", bytes)]);
+}
+
+/// Shell scripts and guides with the commands of pcs, crmsh and Pacemaker's own tools, applied to a configuration.
+fn script(bytes: &[u8]) {
+    answer(&[File::new("cluster", CRMSH), File::new("script", bytes)]);
+}
+
+/// The variables of Ansible's role, with their Jinja.
+fn role(bytes: &[u8]) {
+    let source = source(bytes);
+    match pacemaker_forms::read_roles(std::slice::from_ref(&source), &Default::default()) {
+        Ok(readings) => {
+            for reading in readings {
+                check_outcome(&source, pacemaker_forms::assemble(reading.into()));
+            }
+        }
+        Err(refusal) => check(&source.text, refusal.span),
+    }
+}
+
+/// corosync.conf, SBD's settings and what the tools print of them: by themselves, and deciding a split.
+fn environment(bytes: &[u8]) {
+    let source = source(bytes);
+    if let Err(refusal) = pacemaker_forms::read_environment(&source) {
+        return check(&source.text, refusal.span);
+    }
+    let Ok(mut session) = Session::open([File::new("cluster", CRMSH), File::new("more", bytes)], &options()) else {
+        return;
+    };
+    let _ = (session.check(), session.what_if(&[Change::Split { nodes: vec!["quince".into()] }]), session.summary());
+}
+
+/// What is understood of a log reads back as itself, since that is all that a redacted archive keeps of it.
+fn logs(bytes: &[u8]) {
+    let read = |text: &str| {
+        let mut log = Log::default();
+        (1..).zip(text.lines()).for_each(|(number, line)| log.read(number, line));
+        log
+    };
+    let log = read(&String::from_utf8_lossy(bytes));
+    assert_eq!(read(&log.rewritten(&str::to_owned)), log);
+}
+
+/// tar, zip, the four codecs and supportconfig's sections, as a file and as a pipe.
+fn containers(bytes: &[u8]) {
+    Archive::opens(bytes);
+    let _ = read_archive(|reader| reader.add("given", None, Cursor::new(bytes)));
+    let _ = read_archive(|reader| reader.add_stream("piped", None, bytes));
+}
+
+/// The members of a report, as [`files`]: their names, their series, its story, and its redaction.
+fn archive(bytes: &[u8]) {
+    let add = |reader: &mut ArchiveReader, file: File| reader.add_member(&file.name, None, Cursor::new(file.bytes));
+    let Ok(archive) = read_archive(|reader| files(bytes).into_iter().try_for_each(|file| add(reader, file))) else {
+        return;
+    };
+    let options = Options::default();
+    let _ = archive.snapshot(Some("12:00"), &options);
+    let _ = archive.chronicle(&ChronicleQuery::default(), &options, &mut |_| ());
+    // These cost the most, so each takes its turn.
+    match bytes.len() % 8 {
+        0 => _ = archive.diff(None, None, &options, &mut |_| (), &mut |_| ()),
+        1 => _ = archive.redact(&RedactOptions { rename: true, ..RedactOptions::default() }, &mut |_| ()),
+        _ => {}
+    }
+}
+
+fn read_archive(add: impl FnOnce(&mut ArchiveReader) -> Result<(), Refusal>) -> Result<Archive, Refusal> {
+    let mut progress = |_| ();
+    let mut reader = ArchiveReader::new(0, &mut progress);
+    add(&mut reader)?;
+    reader.finish()
+}
+
+/// A running swarm and what changes it, as [`files`]: stacks and overlays, task lists, volumes and scripts.
+fn swarm_changes(bytes: &[u8]) {
+    let files = [vec![File::new("nodes", NODES)], files(bytes)].concat();
+    let Ok(session) = Session::open(files, &options()) else { return };
+    let _ = (session.summary(), session.check(), session.placement(), session.rollout(None));
+}
+
+/// Several files in one text, each under a line `== NAME`.
+fn files(bytes: &[u8]) -> Vec<File> {
+    let text = String::from_utf8_lossy(bytes);
+    let parts = text.trim_start_matches("== ").split("\n== ").filter_map(|part| part.split_once('\n'));
+    parts.map(|(name, content)| File::new(name, content)).collect()
+}
+
+/// Status output and scores: beside the configuration that they are about, and alone.
+fn status(bytes: &[u8]) {
     let configuration = CIB.split("<status").next().unwrap_or_default().to_owned() + "</cib>";
     answer(&[File::new("cib", configuration), File::new("status", bytes)]);
+    answer(&[File::new("alone", bytes)]);
 }
 
 /// Any Pacemaker form, through the scheduler.
-pub fn pacemaker(bytes: &[u8]) {
+fn pacemaker(bytes: &[u8]) {
     answer(&[File::new("cib", bytes)]);
 }
 
 /// Any Swarm form, through the scheduler.
-pub fn swarm(bytes: &[u8]) {
+fn swarm(bytes: &[u8]) {
     answer(&[File::new("nodes", NODES), File::new("more", bytes)]);
     answer(&[File::new("alone", bytes)]);
 }
 
 /// The search for secrets and hosts, in any form.
-pub fn redact(bytes: &[u8]) {
+fn redact(bytes: &[u8]) {
     let _ = whynode_engine::redact(
         &[File::new("input", bytes)],
         &RedactOptions { rename: bytes.len().is_multiple_of(2), ..RedactOptions::default() },
@@ -88,7 +215,7 @@ pub fn redact(bytes: &[u8]) {
 }
 
 /// Dates, durations, time zones and patterns.
-pub fn values(bytes: &[u8]) {
+fn values(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     let (first, second) = text.split_once('\n').unwrap_or((&text, "ip-web-1"));
     if let Ok(clock) = Clock::parse(first, TimeZone::parse(second).ok()) {
@@ -100,9 +227,12 @@ pub fn values(bytes: &[u8]) {
     }
 }
 
+fn options() -> Options {
+    Options { time: Some("2025-03-12 12:00:00Z".into()), ..Options::default() }
+}
+
 fn answer(files: &[File]) {
-    let options = Options { time: Some("2025-03-12 12:00:00Z".into()), ..Options::default() };
-    let Ok(session) = Session::open(files, &options) else { return };
+    let Ok(session) = Session::open(files, &options()) else { return };
     let _ = (session.summary(), session.table(&TableQuery::default()), session.check());
     let _ = (session.scores(), session.plan(), session.verify());
 }

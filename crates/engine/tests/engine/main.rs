@@ -9,6 +9,7 @@ mod cautions;
 mod chronicle;
 mod commands;
 mod compare;
+mod damage;
 mod examples;
 mod explain;
 mod fencer;

@@ -13,8 +13,6 @@ use base::span::FileId;
 use input::element::Element;
 use input::{Source, decode};
 
-use crate::fuzzing;
-
 pub const CIB: &str = include_str!("../../../fixtures/cluster.xml");
 pub const STATUS: &str = include_str!("../../../fixtures/status.txt");
 pub const SCORES: &str = include_str!("../../../fixtures/scores.txt");

@@ -1,6 +1,5 @@
 //! What is cut short, doubled or too large is refused, and no input makes a parser panic.
 
-use fastrand::Rng;
 
 use super::*;
 
@@ -86,47 +85,6 @@ fn the_parts_of_a_file_are_limited() {
     let session = |commands: usize| "$ docker service create nginx\n".repeat(commands);
     assert!(load(&[&session(limits::PARTS.most)]).is_ok());
     assert!(load(&[&session(limits::PARTS.most + 1)]).unwrap_err().message.ends_with(limits::PARTS.what));
-}
-
-fn mutated(seed: &str, dice: &mut Rng) -> Vec<u8> {
-    const SHARDS: [&str; 16] = [
-        "<", ">", "\"", "'", "&", "\n", "\\\n", ":", "[", "}", "é", "\u{a0}", "> ", "-INFINITY",
-        "99999999999999999999", "\u{1b}[",
-    ];
-    let mut bytes = seed.as_bytes().to_vec();
-    for _ in 0..=dice.usize(..4) {
-        let start = dice.usize(..=bytes.len());
-        let end = (start + dice.usize(..40)).min(bytes.len());
-        let (replaced, with) = match dice.usize(..4) {
-            0 => (start..end, Vec::new()),
-            1 => (start..start, bytes[start..end].to_vec()),
-            2 => (start..end, SHARDS[dice.usize(..SHARDS.len())].into()),
-            _ => (start..start, SHARDS[dice.usize(..SHARDS.len())].into()),
-        };
-        bytes.splice(replaced, with);
-    }
-    bytes
-}
-
-#[test]
-fn no_damage_makes_a_parser_panic() {
-    let mut dice = Rng::with_seed(11);
-    let mut damage = |seeds: &[&str], target: fn(&[u8])| {
-        for seed in seeds {
-            (0..40).for_each(|_| target(&mutated(seed, &mut dice)));
-        }
-    };
-    let pacemaker = [CIB, section(CIB, "constraints"), CRMSH, PCS_CONFIG, PCS_COMMANDS];
-    let swarm = [NODES, NODE_LS, NODE_PRETTY, STACK, SERVICE_CREATE, CONSTRAINTS];
-    damage(&[&pacemaker[..], &swarm[..]].concat(), fuzzing::input);
-    damage(&pacemaker, fuzzing::pacemaker);
-    damage(&[CRMSH], fuzzing::crmsh);
-    damage(&[PCS_CONFIG], fuzzing::pcs_config);
-    damage(&[PCS_COMMANDS], fuzzing::pcs_commands);
-    damage(&[CRMSH, STACK, SERVICE_CREATE], fuzzing::redact);
-    damage(&swarm, fuzzing::swarm);
-    damage(&[STATUS, SCORES], fuzzing::status);
-    damage(&["2026-W05-3 10:00:00 +01:00\nEurope/Paris", "P1Y2M3DT4H", "^(ip|web)-[[:digit:]]{1,3}$"], fuzzing::values);
 }
 
 #[test]
