@@ -89,6 +89,7 @@ pub const SWARM_LABELS: Limit = Limit { most: 500_000, what: "labels of all Swar
 pub const SPREAD_LEVELS: Limit = Limit { most: 10, what: "spread preferences of one service" };
 pub const SPREAD_GROUPS: Limit = Limit { most: 250_000, what: "spread groups of all services" };
 pub const OUTCOMES: Limit = Limit { most: 100, what: "outcomes that chance can give" };
+pub const SIDES: Limit = Limit { most: 32, what: "sides of a split network" };
 pub const RACE_ROUNDS: Limit = Limit { most: 2_000, what: "rounds of fencing between the sides of a split" };
 pub const SCENARIOS: Limit = Limit { most: 20_100, what: "failures in one sweep" };
 pub const REQUIREMENTS: Limit = Limit { most: 10_000, what: "requirements" };

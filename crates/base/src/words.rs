@@ -78,6 +78,13 @@ pub fn unknown_name<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = 
     }
 }
 
+/// Whether two names are of one machine, although only one of them may have its domain.
+pub fn is_same_host(a: &str, b: &str) -> bool {
+    let is_short_for =
+        |short: &str, long: &str| long.split('.').next().is_some_and(|it| it.eq_ignore_ascii_case(short));
+    a.eq_ignore_ascii_case(b) || is_short_for(a, b) || is_short_for(b, a)
+}
+
 /// The fewest insertions, deletions, replacements and swaps of neighbours that turn one text into the other.
 fn distance(a: &str, b: &str) -> usize {
     strsim::osa_distance(&a.to_ascii_lowercase(), &b.to_ascii_lowercase())

@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, Read};
 
 use base::diagnostic::Diagnostic;
-use base::limits::{BZIP2_BYTES, INPUT_BYTES, Limit, STREAMS};
+use base::limits::{BZIP2_BYTES, INPUT_BYTES, Limit, STREAMS, WINDOW_BYTES};
 use base::span::Span;
 
 use crate::codec::Codec;
@@ -81,6 +81,7 @@ fn read_stream(stream: impl Read, unpacked: &mut Vec<u8>) -> Result<(), UnpackFa
     match stream.take(room as u64).read_to_end(unpacked) {
         Ok(_) => UnpackFault::unless_within(INPUT_BYTES, unpacked.len()),
         Err(error) if error.kind() == ErrorKind::UnexpectedEof => Err(UnpackFault::EndsEarly),
+        Err(error) if error.kind() == ErrorKind::OutOfMemory => Err(UnpackFault::Past(WINDOW_BYTES)),
         Err(_) => Err(UnpackFault::Damaged),
     }
 }

@@ -275,6 +275,11 @@ const IN_A_NAME: [bool; 256] = byte_set!(b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9'
 /// The bytes that end a run of ordinary characters in a value.
 const ENDS_A_RUN: [bool; 256] = byte_set!(b'"' | b'\'' | b'<' | b'&' | 0..b' ');
 
+/// Whether a text looks as if it held a whole CIB. It need not be sound.
+pub fn holds_cib(text: &str) -> bool {
+    text.contains("<cib") && text.contains("<configuration")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

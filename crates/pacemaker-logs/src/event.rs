@@ -26,14 +26,14 @@ pub enum Event {
     /// With no node, it ran on the writer's own. Probes and sound monitors are left out.
     Operation {
         resource: Text,
-        task: Task,
+        task: LoggedTask,
         node: Option<Text>,
         exit: Exit,
     },
     /// What an agent said of its failure.
     Excuse {
         resource: Text,
-        task: Task,
+        task: LoggedTask,
         reason: ExitReason,
     },
 
@@ -84,8 +84,9 @@ pub enum Event {
     },
 }
 
+/// The operations that are read from a log. A CIB's history knows others too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Task {
+pub enum LoggedTask {
     Monitor,
     Start,
     Stop,
@@ -145,27 +146,30 @@ impl Daemon {
     }
 }
 
-impl Task {
-    const ALL: [Task; 7] =
-        [Task::Monitor, Task::Start, Task::Stop, Task::Promote, Task::Demote, Task::MigrateTo, Task::MigrateFrom];
+impl LoggedTask {
+    pub(crate) const ALL: [LoggedTask; 7] = [
+        LoggedTask::Monitor,
+        LoggedTask::Start,
+        LoggedTask::Stop,
+        LoggedTask::Promote,
+        LoggedTask::Demote,
+        LoggedTask::MigrateTo,
+        LoggedTask::MigrateFrom,
+    ];
 
-    pub(crate) fn all() -> impl Iterator<Item = Task> {
-        Task::ALL.into_iter()
-    }
-
-    pub fn named(name: &str) -> Option<Task> {
-        Task::all().find(|task| task.name() == name)
+    pub fn named(name: &str) -> Option<LoggedTask> {
+        LoggedTask::ALL.into_iter().find(|task| task.name() == name)
     }
 
     pub fn name(self) -> &'static str {
         match self {
-            Task::Monitor => "monitor",
-            Task::Start => "start",
-            Task::Stop => "stop",
-            Task::Promote => "promote",
-            Task::Demote => "demote",
-            Task::MigrateTo => "migrate_to",
-            Task::MigrateFrom => "migrate_from",
+            LoggedTask::Monitor => "monitor",
+            LoggedTask::Start => "start",
+            LoggedTask::Stop => "stop",
+            LoggedTask::Promote => "promote",
+            LoggedTask::Demote => "demote",
+            LoggedTask::MigrateTo => "migrate_to",
+            LoggedTask::MigrateFrom => "migrate_from",
         }
     }
 }
@@ -245,6 +249,15 @@ impl Event {
             Event::Membership { .. } | Event::TokenLost { .. } | Event::LinkDown { .. } | Event::Starved { .. } => {
                 Daemon::Corosync
             }
+        }
+    }
+
+    /// How many events it counts for towards the limit on them. Only a list of members has no bound of its own.
+    pub fn weight(&self) -> usize {
+        const IDS_PER_EVENT: usize = 16;
+        match self {
+            Event::Membership { joined, left } => 1 + (joined.len() + left.len()) / IDS_PER_EVENT,
+            _ => 1,
         }
     }
 

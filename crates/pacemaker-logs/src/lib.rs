@@ -16,7 +16,7 @@ use std::fmt;
 use base::Text;
 use base::words::split_digits;
 
-pub use self::event::{Client, Daemon, Event, Exit, Fencing, FencingResult, Method, Task};
+pub use self::event::{Client, Daemon, Event, Exit, Fencing, FencingResult, LoggedTask, Method};
 pub use self::exit_reason::ExitReason;
 pub use self::stamp::Stamp;
 

@@ -4,7 +4,7 @@ use base::Text;
 use base::words::split_digits;
 
 use crate::header::is_name;
-use crate::{Client, Daemon, Event, Exit, ExitReason, Fencing, FencingResult, Method, Task};
+use crate::{Client, Daemon, Event, Exit, ExitReason, Fencing, FencingResult, LoggedTask, Method};
 
 const EXIT_REASON_MARK: &str = "ocf-exit-reason:";
 
@@ -69,7 +69,7 @@ fn operation(message: &str) -> Option<Event> {
         fields("Result of {} operation for {}: {}", message)
     {
         let (resource, node) = place.split_once(" on ").map_or((place, None), |(it, node)| (it, Some(node)));
-        ((resource_name(resource)?, Task::named(task)?), node, exit(result)?)
+        ((resource_name(resource)?, LoggedTask::named(task)?), node, exit(result)?)
     } else if let Some([_, key, node, rest]) = fields("Transition {} ({} on {}){}", message) {
         // The DC's word of any node's operation.
         let [result] = fields(" confirmed: {}", rest).or_else(|| fields("{}'", rest.split_once(" but got '")?.1))?;
@@ -86,7 +86,7 @@ fn operation(message: &str) -> Option<Event> {
         (unless_probe(key)?, None, exit(result)?)
     };
     let (resource, task) = subject;
-    if task == Task::Monitor && matches!(exit, Exit::Code(0 | 8 | 190 | 191)) {
+    if task == LoggedTask::Monitor && matches!(exit, Exit::Code(0 | 8 | 190 | 191)) {
         return None;
     }
     let node = match node {
@@ -102,12 +102,14 @@ fn resource_name(text: &str) -> Option<Text> {
 }
 
 /// Reads a key such as `db_monitor_3000`.
-fn operation_key(key: &str) -> Option<(Text, Task)> {
+fn operation_key(key: &str) -> Option<(Text, LoggedTask)> {
     let (subject, _interval) = key.rsplit_once('_')?;
-    Task::all().find_map(|task| Some((resource_name(subject.strip_suffix(task.name())?.strip_suffix('_')?)?, task)))
+    LoggedTask::ALL
+        .into_iter()
+        .find_map(|task| Some((resource_name(subject.strip_suffix(task.name())?.strip_suffix('_')?)?, task)))
 }
 
-fn unless_probe(key: &str) -> Option<(Text, Task)> {
+fn unless_probe(key: &str) -> Option<(Text, LoggedTask)> {
     if key.ends_with("_monitor_0") { None } else { operation_key(key) }
 }
 

@@ -6,6 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use base::diagnostic::Diagnostic;
 use base::limits::LOG_EVENTS;
 use base::span::Span;
+use base::words::prefix;
 use input::archive::{CompanionKind, Fault, Index, Indexer, LogLine, Member, Origin, Source, Unreadable};
 use pacemaker_answers::chronicle::Clocks;
 use pacemaker_cib::time::TimeZone;
@@ -44,7 +45,7 @@ impl Logs {
         let log = &mut self.understood[log];
         let known = log.entries.len();
         log.read(number, text);
-        self.events += log.entries.len() - known;
+        self.events += log.entries[known..].iter().map(|entry| entry.event.weight()).sum::<usize>();
     }
 
     fn finish(mut self, index: &mut Index) -> Vec<Log> {
@@ -136,9 +137,11 @@ pub(super) fn no_cluster() -> Diagnostic {
 
 /// A bad corosync.conf must not cost the answer. A listing may be no more than a tool's complaint, which is no loss.
 fn drop_unreadable_companions(Index { companions, unreadable, .. }: &mut Index) {
+    /// An archive may hold many listings, and how each begins tells what it is.
+    const TELLING_BYTES: usize = 16 << 10;
     const EMPTY_CIB: &str = "<cib><configuration><crm_config/><nodes/><resources/><constraints/></configuration></cib>";
     companions.retain(|companion| {
-        let content = || recognise(&String::from_utf8_lossy(&companion.bytes));
+        let content = || recognise(prefix(&String::from_utf8_lossy(&companion.bytes), TELLING_BYTES));
         match companion.kind {
             CompanionKind::Given => true,
             CompanionKind::Listing => content() == Content::Configuration,

@@ -188,14 +188,14 @@ impl<'a> Series<'a> {
 
     /// Nothing if the result cannot be read.
     fn outcome(&mut self, cib: Option<usize>, renaming: &Renaming) -> Result<Option<RedactedState>, Refusal> {
-        let clean = self.clean_state(cib)?;
+        let Some(renamed) = renamed(self.clean_state(cib)?, renaming) else { return Ok(None) };
         let files = self.supplements.iter().chain(&cib).map(|&at| self.packed.or_among(&self.files, at)).collect_vec();
         let given: Vec<&str> = files.iter().map(|file| file.text.as_str()).collect();
-        let renamed =
-            Texts::new(&clean).map(|clean| clean.files().map(|(text, parts)| renaming.apply(text, parts)).collect());
-        let renamed: Vec<String> = renamed.unwrap_or_default();
-        let Some(renamed) = Texts::new(&renamed).filter(|it| it.texts.len() == given.len()) else { return Ok(None) };
-        let texts = digests::refresh(&given, &renamed);
+        // The trees are gone before the answers are worked out, which take memory of their own.
+        let Some(texts) = Texts::new(&renamed).map(|renamed| digests::refresh(&given, &renamed)) else {
+            return Ok(None);
+        };
+        drop(renamed);
         let setup = setup::rename(&self.clean_setup, renaming, &self.host_variables);
         let is_faithful = answer(&given, &self.setup).is_none_or(|before| {
             let after = answer(&texts.iter().map(String::as_str).collect::<Vec<&str>>(), &setup).unwrap_or_default();
@@ -243,8 +243,13 @@ impl<'a> Series<'a> {
     }
 }
 
+/// Nothing if the texts cannot be read.
+fn renamed(texts: Vec<String>, renaming: &Renaming) -> Option<Vec<String>> {
+    Some(Texts::new(&texts)?.files().map(|(text, parts)| renaming.apply(text, parts)).collect())
+}
+
 fn holds_cib(file: &Document) -> bool {
-    file.text.contains("<cib") && file.text.contains("<configuration")
+    input::xml::holds_cib(&file.text)
 }
 
 fn clean(file: &Document, scheduler: Scheduler, judge: &mut Judge) -> Result<String, Refusal> {

@@ -151,8 +151,15 @@ fn the_commands_of_a_takeaway_have_its_effect_on_the_cib() {
 fn what_a_script_stands_for_is_limited() {
     let doubling = format!("A=x\n{}", "A=$A$A\n".repeat(40));
     let moves = "pcs resource move a n2\n".repeat(limits::PASSING_MOVES.most + 1);
+    let large = format!("A=00000000\n{}", "A=$A$A\n".repeat(16));
+    let command = "pcs resource disable a";
+    let copies = format!("{large}copy() {{\n  for i in {{1..200}}; do tee x; done\n}}\ncopy <<E\n$A\nE\n{command}");
+    let (long_host, long_file) = (format!("{large}ssh $A {command}"), format!("{large}{command} > $A"));
     for (script, limit) in [
         (doubling.as_str(), limits::SCRIPT_BYTES),
+        (copies.as_str(), limits::SCRIPT_BYTES),
+        (long_host.as_str(), limits::NAME),
+        (long_file.as_str(), limits::NAME),
         ("for i in {1..30000}; do pcs resource disable a; done", limits::COMMAND_WORDS),
         ("again() {\n  pcs resource disable a\n  again\n}\nagain", limits::NESTING),
         (moves.as_str(), limits::PASSING_MOVES),

@@ -1,6 +1,7 @@
 //! One entry for each kind of reader of ours. The fuzzer and the seeded property tests both call these.
 
 use std::io::Cursor;
+use std::ops::ControlFlow;
 
 use base::diagnostic::Diagnostic;
 use base::span::{FileId, Span};
@@ -10,7 +11,7 @@ use pacemaker_cib::pattern::Pattern;
 use pacemaker_cib::time::{Clock, Duration, TimeZone};
 use pacemaker_forms::Document;
 use pacemaker_logs::Log;
-use report::{Change, ChronicleQuery, File, Options, RedactOptions, Refusal, TableQuery};
+use report::{Change, ChronicleQuery, EventKind, File, Options, RedactOptions, Refusal, TableQuery, TestOptions};
 use whynode_engine::{Archive, ArchiveReader, Session};
 
 pub type Target = fn(&[u8]);
@@ -27,6 +28,7 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("pcs_commands", pcs_commands),
     ("pcs_config", pcs_config),
     ("redact", redact),
+    ("requirements", requirements),
     ("role", role),
     ("script", script),
     ("status", status),
@@ -105,6 +107,21 @@ fn terminal(bytes: &[u8]) {
 /// Shell scripts and guides with the commands of pcs, crmsh and Pacemaker's own tools, applied to a configuration.
 fn script(bytes: &[u8]) {
     answer(&[File::new("cluster", CRMSH), File::new("script", bytes)]);
+}
+
+/// The language of requirements: as a file, as lines, and tried against a crash.
+fn requirements(bytes: &[u8]) {
+    let source = source(bytes);
+    let Some(entries) = input::requirement_file::read(&source.text, source.file) else { return };
+    for entry in entries {
+        check(&source.text, entry.map_or_else(|refusal| refusal.span, |requirement| requirement.span));
+    }
+    let lines: Vec<String> = source.text.lines().map(String::from).collect();
+    let files = [File::new("cluster", CRMSH), File::new("requirements", bytes)];
+    let Ok(session) = Session::open(files, &options()) else { return };
+    let _ = session.vet(&lines);
+    let test = TestOptions { events: vec![EventKind::Crash], ..TestOptions::default() };
+    let _ = session.test(&test, &mut |_| ControlFlow::Continue(()));
 }
 
 /// The variables of Ansible's role, with their Jinja.

@@ -114,6 +114,12 @@ fn templates_are_limited() {
     let doubling =
         (0..7).fold(String::new(), |all, n| all + &format!("v{n}: '{}'\n", format!("{{{{ v{} }}}}", n + 1).repeat(9)));
     assert!(refusal(&format!("ha_cluster_cluster_name: '{{{{ v0 }}}}'\n{doubling}v7: x\n")).ends_with(JINJA_WORK.what));
+    let (long, uses) = ("x".repeat(100_000), "'{{ a }}', ".repeat(200));
+    assert!(refusal(&format!("ha_cluster_cluster_name: [{uses}]\na:\n  ? {long}\n  : 1\n")).ends_with(JINJA_WORK.what));
+    let filters = " | upper".repeat(200);
+    assert!(
+        refusal(&format!("ha_cluster_cluster_name: '{{{{ a{filters} }}}}'\na: {long}\n")).ends_with(JINJA_WORK.what)
+    );
 }
 
 #[test]

@@ -10,7 +10,7 @@ use bzip2::write::BzEncoder;
 use flate2::write::GzEncoder;
 
 use super::layout::{self, GIVEN, Role};
-use super::{Companion, CompanionKind, Log, State, StateKind, file_name};
+use super::{Companion, CompanionKind, LogFile, State, StateKind, file_name};
 
 /// What the name of a log may be made of, beside a number or a date.
 const LOG_WORDS: &[&str] = &[
@@ -51,7 +51,7 @@ impl Export {
         self.add(node, &format!("pengine/pe-{series}-{number}.bz2"), state.time, &packer.finish()?)
     }
 
-    pub fn add_log(&mut self, log: &Log, node: Option<&str>, text: &str) -> io::Result<()> {
+    pub fn add_log(&mut self, log: &LogFile, node: Option<&str>, text: &str) -> io::Result<()> {
         let name = layout::without_packing(file_name(&log.member)).0;
         let is_plain = |word: &str| is_among(word, LOG_WORDS) || (word.len() <= 8 && word.parse::<u32>().is_ok());
         let is_kept = name.split(['.', '-', '_']).all(is_plain) && Role::of(name) == Some(Role::Log);

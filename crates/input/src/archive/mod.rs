@@ -3,6 +3,7 @@
 //! Nothing is written, and no link or path is followed: a member's name only tells what it holds. CIBs are kept packed,
 //! logs pass by line by line, and all else is skipped.
 
+mod budget;
 mod companions;
 mod container;
 mod export;
@@ -31,7 +32,7 @@ pub use self::walk::{Indexer, Member, Origin};
 pub struct Index {
     /// Those of all nodes, each once, by time and epoch.
     pub states: Vec<State>,
-    pub logs: Vec<Log>,
+    pub logs: Vec<LogFile>,
     /// The latest first.
     pub companions: Vec<Companion>,
     /// The release of Pacemaker that is installed, as its vendor spells it.
@@ -42,7 +43,7 @@ pub struct Index {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Log {
+pub struct LogFile {
     pub member: String,
     pub node: Option<String>,
     /// In seconds since 1970.

@@ -107,7 +107,13 @@ impl State {
         self.kind < StateKind::Live
     }
 
-    pub(super) fn read(member: &Member, standing: Standing, bytes: &[u8]) -> Result<State, Fault> {
+    /// Sets `unpacked_bytes` if it has to unpack more than the opening tag, even if it then fails.
+    pub(super) fn read(
+        member: &Member,
+        standing: Standing,
+        bytes: &[u8],
+        unpacked_bytes: &mut usize,
+    ) -> Result<State, Fault> {
         if bytes.len() > INPUT_BYTES.most {
             return Err(Fault::Past(INPUT_BYTES));
         }
@@ -117,7 +123,11 @@ impl State {
         let (tag, text) = if let Some(tag) = dated {
             (tag, String::new())
         } else {
-            let text = decode(bytes, FileId::default()).map_err(|refusal| Fault::Refused(refusal.message))?;
+            let text = decode(bytes, FileId::default());
+            if codec.is_some() {
+                *unpacked_bytes = text.as_ref().map_or(INPUT_BYTES.most, String::len);
+            }
+            let text = text.map_err(|refusal| Fault::Refused(refusal.message))?;
             let tag = opening_tag(&text).ok_or(Fault::NoCib)?;
             text.rfind("</cib").ok_or(Fault::CutShort)?;
             (tag, text)
@@ -156,7 +166,7 @@ impl State {
         })
     }
 
-    pub(super) fn folder(&self) -> &str {
+    pub fn folder(&self) -> &str {
         self.member.rsplit_once('/').unwrap_or_default().0
     }
 

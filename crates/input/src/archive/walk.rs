@@ -1,18 +1,21 @@
 //! Goes through files and the archives within them, and takes from each member what its role calls for.
 
 use std::io::{BufRead, Cursor, Read, SeekFrom};
+use std::rc::Rc;
 
 use base::diagnostic::Diagnostic;
 use base::limits::{ARCHIVE_NESTING, HELD_MEGABYTES, INPUT_BYTES};
-use base::span::{FileId, Span};
+use base::span::FileId;
 
+use super::budget::{Budget, MEGABYTE};
 use super::container::{self, Content, Entry, Format, Seekable, Source};
-use super::found::{Found, MEGABYTE};
+use super::found::Found;
 use super::layout::{self, Role};
 use super::state::Standing;
 use super::supportconfig::{Section, Sections};
-use super::{CompanionKind, Fault, Index, Log, LogLine};
+use super::{CompanionKind, Fault, Index, LogFile, LogLine};
 use crate::shape::Shape;
+use crate::xml::holds_cib;
 
 /// The rest of a longer line is skipped.
 const LINE_BYTES: u64 = 1 << 20;
@@ -44,27 +47,30 @@ impl Indexer {
         &mut self,
         member: &Member,
         origin: Origin,
-        mut source: Source,
+        source: Source,
         logs: &mut dyn FnMut(LogLine),
     ) -> Result<(), Diagnostic> {
-        let size = match &mut source {
-            Source::File(file) => file.seek(SeekFrom::End(0)).and_then(|size| file.rewind().map(|()| size)).ok(),
-            Source::Stream(_) => None,
-        };
-        self.found.packed_bytes = self.found.packed_bytes.saturating_add(size.unwrap_or(u64::MAX));
-        let mut walk = Walk { found: &mut self.found, logs, depth: 0 };
-        let outcome = walk.found.count_member().and_then(|()| walk.file(member, origin, source));
+        let budget = Rc::clone(&self.found.budget);
+        let mut walk = Walk { found: &mut self.found, budget: &budget, logs, depth: 0 };
+        let outcome = budget.count_member().and_then(|()| match source {
+            Source::File(file) => {
+                budget.count_file(file.seek(SeekFrom::End(0))?);
+                file.rewind()?;
+                walk.file(member, origin, Source::File(file))
+            }
+            Source::Stream(stream) => walk.file(member, origin, Source::Stream(&mut budget.pipe(stream))),
+        });
         _ = walk.settle(&member.name, outcome);
-        self.verdict()
+        budget.verdict()
     }
 
     /// Counts a member of a folder that is not read. A link's `target` may name the time zone.
     pub fn pass_over(&mut self, name: &str, target: Option<&str>) -> Result<(), Diagnostic> {
-        _ = self.found.count_member();
+        _ = self.found.budget.count_member();
         if let Some(target) = target {
             note_link(&mut self.found.index, name, target);
         }
-        self.verdict()
+        self.found.budget.verdict()
     }
 
     pub fn add_unreadable(&mut self, name: &str, reason: Fault) {
@@ -74,14 +80,11 @@ impl Indexer {
     pub fn finish(self) -> Result<Index, Diagnostic> {
         self.found.finish()
     }
-
-    fn verdict(&self) -> Result<(), Diagnostic> {
-        self.found.passed.map_or(Ok(()), |limit| Err(limit.refusal(Span::NOWHERE)))
-    }
 }
 
 struct Walk<'a> {
     found: &'a mut Found,
+    budget: &'a Budget,
     logs: &'a mut dyn FnMut(LogLine),
     /// How many containers lie around the member in hand.
     depth: u64,
@@ -91,7 +94,7 @@ impl Walk<'_> {
     /// A member's fault is noted, and costs nothing else.
     fn settle(&mut self, name: &str, outcome: Result<(), Fault>) -> Result<(), Fault> {
         match outcome {
-            Err(fault) if self.found.passed.is_some() => return Err(fault),
+            Err(fault) if self.budget.is_spent() => return Err(fault),
             Err(fault) => self.found.add_fault(name, fault),
             Ok(()) => {}
         }
@@ -103,7 +106,7 @@ impl Walk<'_> {
         if role.is_none() && origin == Origin::Found {
             return Ok(());
         }
-        self.found.count_held(member.name.len())?;
+        self.budget.count_held(member.name.len())?;
         let source: &mut dyn Read = match source {
             Source::Stream(stream) => stream,
             Source::File(file) => {
@@ -120,13 +123,20 @@ impl Walk<'_> {
             let standing = if origin == Origin::Given { Standing::Given } else { Standing::Named };
             return if is_unwritten { Ok(()) } else { self.found.add_state(member, standing, bytes) };
         }
+        let budget = self.budget;
         container::unpacked(source, &mut |sample, content| match (Format::of(sample), role) {
-            (Format::Tar, _) => self.members(member, origin, |visit| container::tar_entries(content, visit)),
+            (Format::Tar, _) => {
+                self.members(member, origin, |visit| container::tar_entries(&mut budget.container(content), visit))
+            }
             (Format::Zip, _) => {
                 let mut held = Vec::new();
                 let fault = content.take(HELD_MEGABYTES.most as u64 * MEGABYTE + 1).read_to_end(&mut held).err();
-                self.found.check(HELD_MEGABYTES, (held.len() as u64).div_ceil(MEGABYTE))?;
-                self.members(member, origin, |visit| container::zip_entries(&mut Cursor::new(held), visit))?;
+                budget.check(HELD_MEGABYTES, (held.len() as u64).div_ceil(MEGABYTE))?;
+                self.members(member, origin, |visit| {
+                    container::zip_entries(&mut Cursor::new(held), &mut |entry| {
+                        budget.count_unpacked(entry.size).and_then(|()| visit(entry))
+                    })
+                })?;
                 fault.map_or(Ok(()), |fault| Err(fault.into()))
             }
             (_, Some(Role::Log)) => self.log(member, content, &mut |_, _, _| Ok(())),
@@ -149,7 +159,7 @@ impl Walk<'_> {
         origin: Origin,
         entries: impl FnOnce(&mut dyn FnMut(Entry) -> Result<(), Fault>) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        self.found.check(ARCHIVE_NESTING, self.depth + 1)?;
+        self.budget.check(ARCHIVE_NESTING, self.depth + 1)?;
         let prefix = if origin == Origin::Given { String::new() } else { format!("{}/", container.name) };
         self.depth += 1;
         let outcome = entries(&mut |entry| self.entry(&prefix, entry));
@@ -158,11 +168,11 @@ impl Walk<'_> {
     }
 
     fn entry(&mut self, prefix: &str, Entry { path, modified, size, content }: Entry) -> Result<(), Fault> {
-        self.found.count_member()?;
+        self.budget.count_member()?;
         if size <= INPUT_BYTES.most as u64 && layout::is_scheduler_input(path) {
-            self.found.declared_cib_bytes += size;
+            self.budget.excuse_input(size);
         }
-        self.found.count_declared(size)?;
+        self.budget.count_declared(size)?;
         let member = Member { name: format!("{prefix}{}", path.trim_start_matches("./")), modified };
         let outcome = match content {
             Content::File(file) => self.file(&member, Origin::Found, Source::Stream(file)),
@@ -218,7 +228,7 @@ impl Walk<'_> {
     /// Each line goes to `also` too.
     fn log(&mut self, member: &Member, content: &mut dyn BufRead, also: TakeLine) -> Result<(), Fault> {
         let log = self.found.index.logs.len();
-        self.found.index.logs.push(Log { member: member.name.clone(), node: None, modified: member.modified });
+        self.found.index.logs.push(LogFile { member: member.name.clone(), node: None, modified: member.modified });
         lines(self.found, content, &mut |found, number, text| {
             (self.logs)(LogLine { log, number, text });
             also(found, number, text)
@@ -231,7 +241,7 @@ impl Walk<'_> {
         let outcome = self.log(member, content, &mut |found, number, line| {
             note(&mut found.index.release, layout::release_in(line));
             let Some(section) = sections.read(number, line) else { return Ok(()) };
-            found.count_held(section.text.len())?;
+            found.budget.count_held(section.text.len())?;
             ended.push(section);
             Ok(())
         });
@@ -257,7 +267,7 @@ fn lines(found: &mut Found, content: &mut dyn BufRead, take: TakeLine) -> Result
         if (&mut *content).take(LINE_BYTES).read_until(end, &mut bytes)? == 0 {
             return Ok(());
         }
-        found.count_line(bytes.len())?;
+        found.budget.count_line(bytes.len())?;
         // A node that loses power leaves a run of NULs, which its first line after booting follows.
         let line = &bytes[memchr::memrchr(0, &bytes).map_or(0, |at| at + 1)..];
         if !is_continued && !line.is_empty() {
@@ -272,10 +282,6 @@ fn lines(found: &mut Found, content: &mut dyn BufRead, take: TakeLine) -> Result
 fn line_end(opening: &[u8]) -> u8 {
     let has_only_returns = opening.trim_ascii_end().contains(&b'\r') && !opening.contains(&b'\n');
     if has_only_returns { b'\r' } else { b'\n' }
-}
-
-fn holds_cib(text: &str) -> bool {
-    text.contains("<cib") && text.contains("<configuration")
 }
 
 fn whole(content: &mut dyn Read) -> Result<Vec<u8>, Fault> {

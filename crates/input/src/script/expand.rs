@@ -15,6 +15,8 @@ type Elements = Vec<Vec<Piece>>;
 
 /// What a piece counts for beside its text, which is about what it takes in memory.
 const PIECE_BYTES: usize = 32;
+/// Of a number that the shell can count with, its sign included.
+const MOST_DIGITS: usize = 20;
 
 /// What becomes of a value that the script does not tell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -115,7 +117,7 @@ impl Variables {
         for piece in pieces {
             let space = Piece { text: " ".into(), span: piece.span, kind: PieceKind::Value };
             if let Some(elements) = self.look_up(piece)? {
-                joined.extend(elements.join(&space));
+                joined.extend(elements.join(&space).into_iter().filter(|piece| !piece.text.is_empty()));
             } else {
                 self.spend(std::slice::from_ref(piece), piece.span)?;
                 joined.push(piece.clone());
@@ -229,7 +231,10 @@ impl Variables {
     fn number(&self, text: &str) -> Option<i64> {
         let name = text.trim().trim_matches(['$', '{', '}', '"']);
         match self.values.get(name).and_then(|elements| elements.first()) {
-            Some(pieces) => pieces.iter().map(|piece| piece.text.as_str()).collect::<Text>().parse().ok(),
+            Some(pieces) => {
+                let digits: Text = pieces.iter().flat_map(|piece| piece.text.chars()).take(MOST_DIGITS + 1).collect();
+                digits.parse().ok().filter(|_| digits.len() <= MOST_DIGITS)
+            }
             None => text.trim().parse().ok(),
         }
     }
@@ -266,7 +271,7 @@ fn braces(text: &str) -> Option<(&str, Choices<'_>, &str)> {
         return Some((before, Box::new(inner.split(',').map(String::from)), after));
     }
     let (first, last) = inner.split_once("..")?;
-    let width = if first.starts_with('0') { first.len() } else { 0 };
+    let width = if first.starts_with('0') { first.len().min(MOST_DIGITS) } else { 0 };
     let numbers = first.parse::<u32>().ok()?..=last.parse().ok()?;
     (!numbers.is_empty())
         .then(|| (before, Box::new(numbers.map(move |it| format!("{it:0width$}"))) as Choices<'_>, after))

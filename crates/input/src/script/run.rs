@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use base::Text;
 use base::diagnostic::Diagnostic;
-use base::limits::{COMMAND_WORDS, DOCKER_WORDS, Limit, NESTING};
+use base::limits::{COMMAND_WORDS, DOCKER_WORDS, Limit, NAME, NESTING};
 use base::shell::{Dialect, Ending, Lexer};
 use base::span::Span;
 use base::words::is_among;
@@ -223,8 +223,9 @@ impl Run<'_> {
         Ok(words)
     }
 
-    fn name(&mut self, pieces: &[Piece]) -> Result<Text, Diagnostic> {
-        Ok(self.shell.variables.joined(pieces)?.iter().map(|piece| piece.text.as_str()).collect())
+    fn file_name(&mut self, pieces: &[Piece], span: Span) -> Result<Text, Diagnostic> {
+        let name: Text = self.shell.variables.joined(pieces)?.iter().map(|piece| piece.text.as_str()).collect();
+        NAME.check(name.len(), span).map(|()| name)
     }
 
     /// The content of a file that the script has written.
@@ -236,7 +237,8 @@ impl Run<'_> {
         Ok(Some(file.content.as_slice().into()))
     }
 
-    fn write_file(&mut self, name: &str, content: &[Piece], span: Span) {
+    fn write_file(&mut self, name: &str, content: &[Piece], span: Span) -> Result<(), Diagnostic> {
+        self.shell.variables.spend(content, span)?;
         let new = WrittenFile { content: Vec::new(), span, is_read: false };
         let file = self.shell.files.entry(name.trim_start_matches("./").into()).or_insert(new);
         // What has been used is written anew, and what has not is added to.
@@ -245,27 +247,33 @@ impl Run<'_> {
         }
         file.content.extend_from_slice(content);
         self.writing = Writing::Indirect;
+        Ok(())
     }
 
     /// Gives what the command prints, if that can be told.
     fn simple(&mut self, simple: &Simple, mut context: Context) -> Result<Option<Rc<[Piece]>>, Diagnostic> {
         let words = self.expand(&simple.words)?;
         if let Some(file) = &simple.output {
-            context.output = Some(self.name(file)?);
+            context.output = Some(self.file_name(file, simple.span)?);
         }
         match &simple.input {
             Some(Feed::Text(pieces)) => {
                 context.input = Some(self.shell.variables.joined(pieces)?.into());
                 self.writing = Writing::Indirect;
             }
-            Some(Feed::File(name)) => context.input = self.name(name).and_then(|name| self.file(&name))?,
+            Some(Feed::File(name)) => {
+                context.input = self.file_name(name, simple.span).and_then(|name| self.file(&name))?;
+            }
             None => {}
         }
         let count = words.len();
         let has_plain_sudo = words.first().is_some_and(|word| word.text() == "sudo");
         let words = match if simple.is_unfinished { Unwrapped::Program(words) } else { unwrap(words) } {
             Unwrapped::Program(words) => words,
-            Unwrapped::Shell { host, script } => return self.inner_shell(host, &script, context).map(|()| None),
+            Unwrapped::Shell { host, script } => {
+                NAME.check(host.as_ref().map_or(0, Text::len), simple.span)?;
+                return self.inner_shell(host, &script, context).map(|()| None);
+            }
         };
         if words.len() + usize::from(has_plain_sudo) < count {
             self.writing = Writing::Indirect;
@@ -291,7 +299,9 @@ impl Run<'_> {
         match (program.as_str(), operand) {
             ("cat", Some(name)) => printed = self.file(&name)?,
             ("cat", None) => printed = context.input,
-            ("tee", Some(name)) => self.write_file(&name, context.input.as_deref().unwrap_or_default(), command.span),
+            ("tee", Some(name)) => {
+                self.write_file(&name, context.input.as_deref().unwrap_or_default(), command.span)?;
+            }
             ("echo", _) => printed = Some(spaced(arguments, "\n").into()),
             ("unset", _) => arguments.iter().for_each(|name| _ = self.shell.variables.values.remove(&name.text())),
             ("crm", operand) => {
@@ -310,7 +320,7 @@ impl Run<'_> {
         if let Some((name, content)) = command.output.as_ref().zip(printed.as_ref())
             && !matches!(command.certainty, Certainty::Skipped(_))
         {
-            self.write_file(name, content, command.span);
+            self.write_file(name, content, command.span)?;
         }
         self.shell.words +=
             command.words.len() + command.input.iter().flatten().map(|it| it.words.len()).sum::<usize>();

@@ -1,14 +1,13 @@
 //! The cluster's time zone. An input is dated in UTC, and the line that announces it by the wall clock.
 
 use base::span::FileId;
+use base::words::is_same_host;
 use input::archive::{Index, State};
 use itertools::Itertools;
 use pacemaker_cib::ids::base_name;
 use pacemaker_cib::time::{DAY, HOUR, Instant, MINUTE, TimeZone};
 use pacemaker_logs::{Entry, Event, Log, Stamp};
 use rustc_hash::FxHashMap;
-
-use super::is_same_host;
 
 /// Every zone is a whole number of these from UTC.
 const QUARTER_HOUR: i64 = 15 * MINUTE;
@@ -96,11 +95,19 @@ impl Clocks {
         Clocks { zone: Some(zone), source, own_offsets }
     }
 
-    /// When a line of a log was written. `zone` is that of the logs, and `end` the time of the last state.
-    pub(super) fn time_of(&self, log: usize, stamp: Stamp, zone: &TimeZone, end: i64) -> Option<i64> {
-        let wall = wall_seconds(stamp, end.saturating_add(LOGS_OUTLAST))?;
+    /// When a line of a log was written. `zone` is that of the logs, and `latest` the [`latest_line`].
+    pub(super) fn time_of(&self, log: usize, stamp: Stamp, zone: &TimeZone, latest: i64) -> Option<i64> {
+        let wall = wall_seconds(stamp, latest)?;
         let offset = stamp.offset.map(i64::from).or(self.own_offsets.get(log).copied().flatten());
         Some(offset.map_or_else(|| zone.instant_of(wall).0, |offset| wall - offset))
+    }
+}
+
+/// The latest wall clock that a line without a year is taken to show. With no state, a log ends when it was `written`.
+pub(super) fn latest_line(last_state: Option<i64>, written: Option<i64>) -> i64 {
+    match last_state {
+        Some(time) => time.saturating_add(LOGS_OUTLAST),
+        None => written.map_or(LOGS_OUTLAST, |time| time.saturating_add(DAY)),
     }
 }
 

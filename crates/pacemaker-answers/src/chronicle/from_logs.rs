@@ -3,14 +3,14 @@
 use std::mem::discriminant;
 
 use base::Text;
+use base::words::is_same_host;
 use itertools::Itertools;
 use pacemaker_cib::time::{HOUR, MINUTE};
-use pacemaker_logs::{Client, Daemon, Event, Exit, Fencing, FencingResult, Task};
+use pacemaker_logs::{Client, Daemon, Event, Exit, Fencing, FencingResult, LoggedTask};
 use report::Basis;
 use rustc_hash::FxHashMap;
 
 use super::from_states::PRELUDE;
-use super::is_same_host;
 use super::occurrence::{Cast, Effect, Note, Occurrence, Rank, Turn, What, standing_after};
 use super::record::{Line, Record, Source};
 use super::sight::{Presence, Site, Standing};
@@ -27,8 +27,8 @@ const MOST_LINES_IN_RUN_UP: usize = 2000;
 /// What makes two records be of the same thing, if their times agree.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Key {
-    Done(Site, Task),
-    Failed(Site, Task),
+    Done(Site, LoggedTask),
+    Failed(Site, LoggedTask),
     Gone(Text),
     Joined(Text),
     ShutsDown(Text),
@@ -153,7 +153,7 @@ impl<'a> Listener<'a> {
                     return Vec::new();
                 };
                 match (*task, *exit) {
-                    (Task::MigrateTo, Exit::OK) => return Vec::new(),
+                    (LoggedTask::MigrateTo, Exit::OK) => return Vec::new(),
                     (task, Exit::OK) => What::Act(site, task),
                     (task, exit) => What::Failure { site, task, exit, is_probe: false },
                 }

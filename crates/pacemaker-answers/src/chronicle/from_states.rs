@@ -2,7 +2,7 @@
 
 use base::Text;
 use pacemaker_cib::time::MINUTE;
-use pacemaker_logs::Task;
+use pacemaker_logs::LoggedTask;
 use report::Basis;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -204,7 +204,7 @@ impl<'a> Reader<'a> {
         let standing = match task {
             _ if post.is_node_up || self.step == 0 => post.standing,
             // Of a node that is down, only what it did before it went is news.
-            Some(task) if was_node_up || task == Task::Stop => standing_after(task),
+            Some(task) if was_node_up || task == LoggedTask::Stop => standing_after(task),
             _ => return,
         };
         self.posts.insert(site.clone(), (standing, post.deed.or(known)));
@@ -225,7 +225,7 @@ impl<'a> Reader<'a> {
     }
 
     /// `last` is the operation on record, which is this one or followed it.
-    fn act(&mut self, site: &Site, task: Task, last: Option<Deed>, was_node_up: bool) {
+    fn act(&mut self, site: &Site, task: LoggedTask, last: Option<Deed>, was_node_up: bool) {
         // A node that comes back from the far side of a split tells what it did there, in the steps that have passed.
         let ended = last.and_then(Deed::ended).filter(|_| !was_node_up);
         let step = ended.map_or(self.step, |at| self.steps.partition_point(|step| step.time < at).clamp(1, self.step));
@@ -244,7 +244,7 @@ impl<'a> Reader<'a> {
         act.step = step;
         act.effects.push(Effect::Post(site.clone(), standing_after(task)));
         // A service is of no use while it stops.
-        act.lead = own.filter(|_| matches!(task, Task::Stop | Task::Demote)).map_or(0, |deed| deed.seconds);
+        act.lead = own.filter(|_| matches!(task, LoggedTask::Stop | LoggedTask::Demote)).map_or(0, |deed| deed.seconds);
     }
 
     fn failure(&mut self, failure: &'a FailedOperation) {
@@ -273,29 +273,29 @@ impl<'a> Reader<'a> {
             What::Failure { site: site.clone(), task: deed.task, exit: *exit, is_probe: *is_probe },
         );
         failed.notes.extend(reason.clone().map(Note::ExitReason));
-        if is_standing || (is_recovered && deed.task == Task::Monitor) {
+        if is_standing || (is_recovered && deed.task == LoggedTask::Monitor) {
             failed.effects.push(Effect::Post(site.clone(), Standing::Failed));
         }
     }
 }
 
 /// The operations that lead from one standing to another, where `latest` is the one that is new on record.
-fn operations(was: Standing, is: Standing, latest: Option<Task>) -> &'static [Task] {
+fn operations(was: Standing, is: Standing, latest: Option<LoggedTask>) -> &'static [LoggedTask] {
     use Standing::{Failed, Promoted, Running, Stopped};
     match (was, is, latest) {
         (Stopped, Stopped, _) | (Failed, Stopped, None) => &[],
-        (Promoted, Stopped, _) => &[Task::Demote, Task::Stop],
-        (_, Stopped, _) => &[Task::Stop],
-        (_, _, Some(Task::MigrateFrom)) => &[Task::MigrateFrom],
-        (Stopped, _, Some(Task::Start)) => &[Task::Start],
-        (Promoted, _, Some(Task::Start)) => &[Task::Demote, Task::Stop, Task::Start],
-        (_, _, Some(Task::Start)) => &[Task::Stop, Task::Start],
-        (Stopped, _, Some(Task::Promote)) => &[Task::Start, Task::Promote],
-        (Running, _, Some(Task::Promote)) => &[Task::Promote],
-        (_, _, Some(Task::Promote)) => &[Task::Demote, Task::Promote],
-        (Promoted | Failed, Running, Some(Task::Demote)) => &[Task::Demote],
+        (Promoted, Stopped, _) => &[LoggedTask::Demote, LoggedTask::Stop],
+        (_, Stopped, _) => &[LoggedTask::Stop],
+        (_, _, Some(LoggedTask::MigrateFrom)) => &[LoggedTask::MigrateFrom],
+        (Stopped, _, Some(LoggedTask::Start)) => &[LoggedTask::Start],
+        (Promoted, _, Some(LoggedTask::Start)) => &[LoggedTask::Demote, LoggedTask::Stop, LoggedTask::Start],
+        (_, _, Some(LoggedTask::Start)) => &[LoggedTask::Stop, LoggedTask::Start],
+        (Stopped, _, Some(LoggedTask::Promote)) => &[LoggedTask::Start, LoggedTask::Promote],
+        (Running, _, Some(LoggedTask::Promote)) => &[LoggedTask::Promote],
+        (_, _, Some(LoggedTask::Promote)) => &[LoggedTask::Demote, LoggedTask::Promote],
+        (Promoted | Failed, Running, Some(LoggedTask::Demote)) => &[LoggedTask::Demote],
         // The stop before a start that failed.
-        (Running | Promoted | Failed, Failed, Some(Task::Stop)) => &[Task::Stop],
+        (Running | Promoted | Failed, Failed, Some(LoggedTask::Stop)) => &[LoggedTask::Stop],
         _ => &[],
     }
 }
@@ -316,14 +316,14 @@ fn bring_estimates_forward(step: &mut [Occurrence], cast: &Cast, previous: i64) 
     let mut arrivals: FxHashMap<Text, i64> = FxHashMap::default();
     for occurrence in step.iter().filter(|it| it.rank == Rank::Arrival && it.at >= previous) {
         if let What::Act(site, task) = &occurrence.what
-            && (*task == Task::Promote || cast.unit(&site.unit).is_some_and(|it| !it.is_cloned))
+            && (*task == LoggedTask::Promote || cast.unit(&site.unit).is_some_and(|it| !it.is_cloned))
         {
             arrivals.insert(site.unit.clone(), occurrence.at);
         }
     }
     for occurrence in step.iter_mut().filter(|it| it.basis == Basis::Inferred) {
         match &occurrence.what {
-            What::Act(site, Task::Stop | Task::Demote) => {
+            What::Act(site, LoggedTask::Stop | LoggedTask::Demote) => {
                 occurrence.at = arrivals.get(&site.unit).map_or(occurrence.at, |&arrival| arrival.min(occurrence.at));
             }
             What::Nodes(Turn::HasShutDown, _) => occurrence.at = last_stop.unwrap_or(occurrence.at),

@@ -1,6 +1,6 @@
 //! What the archive lacks.
 
-use base::words::{count, list, list_of_any};
+use base::words::{count, is_same_host, list, list_of_any};
 use input::archive::{State, StateKind, Unreadable};
 use itertools::Itertools;
 use pacemaker_cib::time::MINUTE;
@@ -9,7 +9,6 @@ use report::RecordGap;
 use rustc_hash::FxHashMap;
 
 use super::clocks::ZoneSource;
-use super::is_same_host;
 use super::occurrence::Cast;
 use super::record::Record;
 use super::step::{Refused, Step};
@@ -34,11 +33,11 @@ pub(super) fn find_holes(record: &Record, steps: &mut [Step], refused: &[Refused
     }
     let mut latest: FxHashMap<(&str, StateKind), u32> = FxHashMap::default();
     for (position, state) in states.iter().enumerate() {
-        let (folder, Some(number)) = (state.member.rsplit_once('/').unwrap_or_default().0, state.number) else {
-            continue;
-        };
+        let Some(number) = state.number else { continue };
         // Only the ordinary series is dense enough for a jump in it to tell when.
-        if let Some(before) = latest.insert((folder, state.kind), number).filter(|_| state.kind == StateKind::Input) {
+        if let Some(before) =
+            latest.insert((state.folder(), state.kind), number).filter(|_| state.kind == StateKind::Input)
+        {
             let known = missing.entry(steps.partition_point(|step| step.position < position)).or_default();
             *known = (*known).max(number.saturating_sub(before).saturating_sub(1) as usize);
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use base::Text;
 use pacemaker_cib::time::MINUTE;
-use pacemaker_logs::Task;
+use pacemaker_logs::LoggedTask;
 
 use super::occurrence::{Occurrence, Turn, What};
 use super::sight::Site;
@@ -74,7 +74,8 @@ pub(super) fn fold(occurrences: &mut [Occurrence], steps: &[Step]) -> Vec<Range<
                 failed.retain(|(it, _)| it != site);
                 failed.push((site.clone(), at));
             }
-            What::Act(site, Task::Stop | Task::Start | Task::Promote) | What::Cleared { site, .. } => {
+            What::Act(site, LoggedTask::Stop | LoggedTask::Start | LoggedTask::Promote)
+            | What::Cleared { site, .. } => {
                 failed.retain(|(it, _)| it != site);
             }
             What::Fenced(node) | What::FencingConfirmed(node) => {
@@ -107,7 +108,9 @@ fn decided_at(occurrence: &Occurrence, steps: &[Step]) -> i64 {
     let is_covered = steps.get(*step).is_some_and(|step| !step.follows_gap);
     match (what, step.checked_sub(1)) {
         (
-            What::Planned { .. } | What::FencingDue(_) | What::Failure { task: Task::Monitor, is_probe: false, .. },
+            What::Planned { .. }
+            | What::FencingDue(_)
+            | What::Failure { task: LoggedTask::Monitor, is_probe: false, .. },
             _,
         ) => *at,
         (_, Some(before)) if is_covered && !occurrence.is_hearsay() => steps[before].time,

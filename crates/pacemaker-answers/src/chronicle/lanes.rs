@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use base::Text;
 use base::words::list;
 use itertools::Itertools;
-use pacemaker_logs::Task;
+use pacemaker_logs::LoggedTask;
 use report::{Basis, LaneCondition};
 use rustc_hash::FxHashMap;
 
@@ -75,7 +75,9 @@ pub(super) fn tracks(occurrences: &[Occurrence], steps: &[Step], cast: &Cast) ->
         let Occurrence { step, at, lead, basis, what, effects, .. } = occurrence;
         let is_covered = steps.get(*step).is_some_and(|step| !step.follows_gap);
         if occurrence.is_hearsay() {
-            if *step > 0 && (!is_covered || matches!(what, What::Fenced(_) | What::Act(_, Task::Start | Task::Promote)))
+            if *step > 0
+                && (!is_covered
+                    || matches!(what, What::Fenced(_) | What::Act(_, LoggedTask::Start | LoggedTask::Promote)))
             {
                 let effects = player.with_evictions(effects);
                 player.note_corrections(&effects);

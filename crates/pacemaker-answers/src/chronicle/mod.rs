@@ -225,10 +225,3 @@ fn concerns(remnant: &Remnant, selection: &Selection) -> bool {
         || (is_among(selection.service.as_ref(), &remnant.resources)
             && is_among(selection.node.as_ref(), &remnant.nodes))
 }
-
-/// A log has the name of the machine, which can have a domain that the node's name lacks, or the reverse.
-fn is_same_host(a: &str, b: &str) -> bool {
-    let is_short_for =
-        |short: &str, long: &str| long.split('.').next().is_some_and(|it| it.eq_ignore_ascii_case(short));
-    a.eq_ignore_ascii_case(b) || is_short_for(a, b) || is_short_for(b, a)
-}

@@ -1,7 +1,7 @@
 //! One thing that happened, before it is put into words.
 
 use base::Text;
-use pacemaker_logs::{Client, Exit, ExitReason, Task};
+use pacemaker_logs::{Client, Exit, ExitReason, LoggedTask};
 use report::Basis;
 use rustc_hash::FxHashMap;
 
@@ -50,7 +50,7 @@ pub(super) enum What {
     Beginning,
     Failure {
         site: Site,
-        task: Task,
+        task: LoggedTask,
         exit: Exit,
         is_probe: bool,
     },
@@ -76,7 +76,7 @@ pub(super) enum What {
     FencingConfirmed(Text),
     FencingFailed(Text),
     /// An operation that succeeded. Folding makes shifts of these.
-    Act(Site, Task),
+    Act(Site, LoggedTask),
     /// A probe finds it active, and the cluster did not start it.
     Found(Site),
     Shift(Shift),
@@ -170,7 +170,7 @@ impl What {
     /// Whether the cluster does it of its own accord, in answer to something else.
     pub(super) fn is_consequence(&self) -> bool {
         match self {
-            What::Failure { task, is_probe, .. } => *is_probe || *task != Task::Monitor,
+            What::Failure { task, is_probe, .. } => *is_probe || *task != LoggedTask::Monitor,
             What::Nodes(turn, _) => *turn == Turn::HasShutDown,
             What::Fenced(_) | What::FencingFailed(_) | What::Act(..) | What::Found(_) | What::Shift(_) => true,
             What::StaysDown { .. } | What::Planned { .. } | What::FencingDue(_) => true,
@@ -180,22 +180,22 @@ impl What {
 }
 
 impl Rank {
-    pub(super) fn of(task: Task) -> Rank {
+    pub(super) fn of(task: LoggedTask) -> Rank {
         match task {
-            Task::Demote => Rank::Demotion,
-            Task::Stop | Task::MigrateTo => Rank::Stop,
-            Task::MigrateFrom => Rank::Migration,
-            Task::Start | Task::Monitor | Task::Promote => Rank::Arrival,
+            LoggedTask::Demote => Rank::Demotion,
+            LoggedTask::Stop | LoggedTask::MigrateTo => Rank::Stop,
+            LoggedTask::MigrateFrom => Rank::Migration,
+            LoggedTask::Start | LoggedTask::Monitor | LoggedTask::Promote => Rank::Arrival,
         }
     }
 }
 
 /// What a unit is after an operation has succeeded.
-pub(super) fn standing_after(task: Task) -> Standing {
+pub(super) fn standing_after(task: LoggedTask) -> Standing {
     match task {
-        Task::Stop | Task::MigrateTo => Standing::Stopped,
-        Task::Promote => Standing::Promoted,
-        Task::Start | Task::MigrateFrom | Task::Demote | Task::Monitor => Standing::Running,
+        LoggedTask::Stop | LoggedTask::MigrateTo => Standing::Stopped,
+        LoggedTask::Promote => Standing::Promoted,
+        LoggedTask::Start | LoggedTask::MigrateFrom | LoggedTask::Demote | LoggedTask::Monitor => Standing::Running,
     }
 }
 

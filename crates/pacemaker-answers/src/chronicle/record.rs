@@ -14,7 +14,7 @@ use pacemaker_simulate::situation::{Situation, bad_time};
 use report::{Citation, LocalTime, LogEntry, Options};
 use rustc_hash::FxHashMap;
 
-use super::Clocks;
+use super::clocks::{Clocks, latest_line};
 
 pub struct Record<'a> {
     pub(super) index: &'a Index,
@@ -63,9 +63,10 @@ impl<'a> Record<'a> {
         let last_state = index.states.iter().rev().find_map(|state| state.time);
         let mut lines = Vec::new();
         for (log, (understood, file)) in logs.iter().zip(&index.logs).enumerate() {
-            let end = last_state.or(file.modified).or(options.now).unwrap_or_default();
-            let line =
-                |entry: &'a Entry| Some(Line { at: clocks.time_of(log, entry.stamp, &written_in, end)?, log, entry });
+            let latest = latest_line(last_state, file.modified.or(options.now));
+            let line = |entry: &'a Entry| {
+                Some(Line { at: clocks.time_of(log, entry.stamp, &written_in, latest)?, log, entry })
+            };
             lines.extend(understood.entries.iter().filter_map(line));
         }
         lines.sort_by_key(|line| line.at);
@@ -148,8 +149,10 @@ impl OpenState {
 
 /// The shortest first.
 fn labels(path: &str) -> impl Iterator<Item = String> {
+    /// A label with more folders would be no help.
+    const MOST_FOLDERS: usize = 12;
     let name = file_name(path);
-    let endings = path.rmatch_indices('/').map(|(at, _)| path[at + 1..].to_owned());
-    let in_folders = path.rsplit('/').skip(1).map(move |folder| format!("{folder}/{name}"));
+    let endings = path.rmatch_indices('/').take(MOST_FOLDERS).map(|(at, _)| path[at + 1..].to_owned());
+    let in_folders = path.rsplit('/').skip(1).take(MOST_FOLDERS).map(move |folder| format!("{folder}/{name}"));
     [name.to_owned()].into_iter().chain(in_folders).chain(endings).unique()
 }

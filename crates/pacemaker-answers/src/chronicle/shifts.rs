@@ -1,7 +1,7 @@
 //! From an incident's single operations to what people call them: a move, a restart, a promotion.
 
 use base::Text;
-use pacemaker_logs::Task;
+use pacemaker_logs::LoggedTask;
 use report::Basis;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -58,7 +58,7 @@ impl<'a> Follower<'a> {
         for position in 0..incident.len() {
             let act = match &incident[position].what {
                 What::Act(site, task) => Some((site.clone(), *task)),
-                What::Failure { site, task: Task::Start, .. } => {
+                What::Failure { site, task: LoggedTask::Start, .. } => {
                     open.leftovers.insert(site.clone());
                     None
                 }
@@ -87,7 +87,7 @@ impl<'a> Follower<'a> {
                     incident[position].suspects.clear();
                     incident[position].notes.push(Note::OtherSide);
                 }
-                if !matches!(task, Task::Stop | Task::Demote) {
+                if !matches!(task, LoggedTask::Stop | LoggedTask::Demote) {
                     open.shifted.insert(site.unit, step);
                 }
             }
@@ -133,38 +133,38 @@ impl<'a> Follower<'a> {
         incident: &mut [Occurrence],
         position: usize,
         site: &Site,
-        task: Task,
+        task: LoggedTask,
         open: &mut Open,
     ) -> Option<usize> {
         let told = || Departure { node: site.node.clone(), told_at: Some(position) };
         let (kind, earlier) = match task {
-            Task::Stop | Task::Demote
+            LoggedTask::Stop | LoggedTask::Demote
                 if incident[position].basis == Basis::Inferred && open.gone.contains(&site.node) =>
             {
                 incident[position].what = What::Nothing;
                 return None;
             }
-            Task::Stop | Task::MigrateTo if open.leftovers.remove(site) => {
+            LoggedTask::Stop | LoggedTask::MigrateTo if open.leftovers.remove(site) => {
                 incident[position].what = What::Nothing;
                 return None;
             }
-            Task::Stop | Task::MigrateTo => {
+            LoggedTask::Stop | LoggedTask::MigrateTo => {
                 open.departures.insert(self.key(site), told());
                 let demotion = open.demotions.get_mut(&site.unit).filter(|it| it.node == site.node);
                 (ShiftKind::Stop, demotion.map(|it| Departure { node: site.node.clone(), told_at: it.told_at.take() }))
             }
-            Task::Demote => {
+            LoggedTask::Demote => {
                 open.demotions.insert(site.unit.clone(), told());
                 (ShiftKind::Demotion, None)
             }
-            Task::Promote => (ShiftKind::Promotion, open.demotions.remove(&site.unit)),
-            Task::MigrateFrom => {
+            LoggedTask::Promote => (ShiftKind::Promotion, open.demotions.remove(&site.unit)),
+            LoggedTask::MigrateFrom => {
                 let home = self.homes.get(&site.unit).map(|node| Departure { node: node.clone(), told_at: None });
                 let source = open.departures.remove(&self.key(site)).or(home);
                 open.leftovers.extend(source.iter().map(|it| Site { unit: site.unit.clone(), node: it.node.clone() }));
                 (ShiftKind::Migration, source)
             }
-            Task::Start | Task::Monitor => match open.departures.remove(&self.key(site)) {
+            LoggedTask::Start | LoggedTask::Monitor => match open.departures.remove(&self.key(site)) {
                 Some(departure) if departure.node == site.node => (ShiftKind::Restart, Some(departure)),
                 Some(departure) => (ShiftKind::Move, Some(departure)),
                 None => match self.serving_home(site).map(|node| Departure { node, told_at: None }) {

@@ -8,7 +8,7 @@ use base::span::Span;
 use pacemaker_cib::cib::{self, Execution, Operation, ResourceHistory};
 use pacemaker_cib::ids::{NodeId, ResourceId, base_name};
 use pacemaker_cib::role::Role;
-use pacemaker_logs::{Exit, ExitReason, Task};
+use pacemaker_logs::{Exit, ExitReason, LoggedTask};
 use pacemaker_scheduler::cluster::Cluster;
 use pacemaker_scheduler::state::{Failure, Standby, State};
 use pacemaker_simulate::what_if::layout::unit_name;
@@ -69,7 +69,7 @@ pub(super) struct Post {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Deed {
-    pub task: Task,
+    pub task: LoggedTask,
     pub call_id: i64,
     pub begun: Option<i64>,
     pub seconds: i64,
@@ -127,7 +127,7 @@ impl Post {
 }
 
 impl Deed {
-    fn of(task: Task, operation: &Operation) -> Deed {
+    fn of(task: LoggedTask, operation: &Operation) -> Deed {
         let begun = operation.changed_at.map(|at| at.0).filter(|&at| at > 0);
         Deed { task, call_id: operation.call_id, begun, seconds: i64::from(operation.duration_ms / 1000) }
     }
@@ -313,7 +313,7 @@ impl<'a> Reader<'a> {
         let operation = operations.find(|operation| operation.span == failure.span)?;
         Some(FailedOperation {
             site: self.site(unit, failure.node)?,
-            deed: Deed::of(Task::named(failure.task.name())?, operation),
+            deed: Deed::of(LoggedTask::named(failure.task.name())?, operation),
             is_probe: operation.is_probe(),
             exit: if failure.execution == Execution::TimedOut { Exit::TimedOut } else { Exit::Code(failure.exit_code) },
             reason: failure.exit_reason.as_deref().map(ExitReason::of).filter(ExitReason::says_anything),
@@ -338,5 +338,5 @@ fn sound_deed(operation: &Operation) -> Option<Deed> {
     {
         return None;
     }
-    Some(Deed::of(Task::named(operation.task.name())?, operation))
+    Some(Deed::of(LoggedTask::named(operation.task.name())?, operation))
 }

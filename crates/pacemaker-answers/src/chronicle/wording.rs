@@ -4,7 +4,7 @@ use base::Text;
 use base::words::{count, list};
 use itertools::Itertools;
 use pacemaker_cib::time::describe_seconds;
-use pacemaker_logs::{Client, Event, Fencing, FencingResult, Method, Task};
+use pacemaker_logs::{Client, Event, Fencing, FencingResult, LoggedTask, Method};
 use report::{Basis, Happening, HappeningKind, Remark};
 
 use super::edits::Command;
@@ -55,11 +55,15 @@ impl Narrator<'_> {
             What::Failure { site, exit, is_probe: true, .. } => {
                 format!("{} fails its probe on {} ({exit})", site.unit, site.node)
             }
-            What::Failure { site, task: Task::Monitor, exit, .. } => {
+            What::Failure { site, task: LoggedTask::Monitor, exit, .. } => {
                 format!("{} fails on {} (monitor: {exit})", site.unit, site.node)
             }
             What::Failure { site, task, exit, .. } => {
-                let verb = if matches!(task, Task::MigrateTo | Task::MigrateFrom) { "migrate" } else { task.name() };
+                let verb = if matches!(task, LoggedTask::MigrateTo | LoggedTask::MigrateFrom) {
+                    "migrate"
+                } else {
+                    task.name()
+                };
                 format!("{} fails to {verb} on {} ({exit})", site.unit, site.node)
             }
             What::Cleared { site, has_expired } => {

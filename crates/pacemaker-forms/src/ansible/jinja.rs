@@ -15,6 +15,9 @@ use rustc_hash::FxHashMap;
 use super::TemplateInput;
 use super::scope::Scope;
 
+/// So much text counts as one value towards the limit.
+const BYTES_PER_VALUE: usize = 16;
+
 pub(super) struct Jinja<'a> {
     scope: &'a Scope<'a>,
     given: &'a BTreeMap<String, String>,
@@ -67,7 +70,7 @@ impl<'a> Jinja<'a> {
     }
 
     fn resolve(&mut self, value: &Value, owner: Option<&str>, depth: usize) -> Result<Value, Diagnostic> {
-        self.spend(1 + value.as_text().map_or(0, str::len) / 16, value.span)?;
+        self.spend(weight(value), value.span)?;
         NESTING.check(depth, value.span)?;
         let site = Site { span: value.span, owner, depth };
         let kind = match &value.kind {
@@ -103,11 +106,12 @@ impl<'a> Jinja<'a> {
                 self.references.push(site.span);
                 return Ok(value);
             }
-            return Ok(if scalar(&value).is_some() {
-                self.joined(&[value], site.span)
-            } else {
-                self.holding(value, site)
-            });
+            if scalar(&value).is_some() {
+                return Ok(self.joined(&[value], site.span));
+            }
+            // A list or a map keeps the places of its own values.
+            self.references.push(site.span);
+            return Ok(value);
         }
         let literal = |text: &str| Value { kind: DataKind::Text(text.into()), span: site.span };
         let mut pieces = text.split("{{");
@@ -119,16 +123,10 @@ impl<'a> Jinja<'a> {
         Ok(self.joined(&parts, site.span))
     }
 
-    /// A list or a map keeps the places of its own values.
-    fn holding(&mut self, value: Value, site: Site<'_>) -> Value {
-        self.references.push(site.span);
-        value
-    }
-
     fn joined(&mut self, parts: &[Value], span: Span) -> Value {
         self.inputs.extend(parts.iter().filter(|it| it.span != span).map(|it| (span, TemplateInput::Written(it.span))));
         let text: Text = parts.iter().filter_map(scalar).collect();
-        self.work += text.len() / 16;
+        self.work += text.len() / BYTES_PER_VALUE;
         let unknown = parts.iter().find(|part| matches!(part.kind, DataKind::Expanded(_)));
         match unknown.and_then(|part| self.lacks.get(&part.span).cloned()) {
             Some(name) => {
@@ -211,6 +209,7 @@ impl<'a> Jinja<'a> {
         site: Site<'_>,
     ) -> Result<Value, Unknown> {
         let span = value.span;
+        self.spend(weight(&value), site.span).map_err(Unknown::Refused)?;
         match (filter, value.kind) {
             (_, kind @ DataKind::Expanded(_)) => Ok(Value { kind, span }),
             ("lower", DataKind::Text(text)) => Ok(Value { kind: DataKind::Text(text.to_lowercase()), span }),
@@ -220,8 +219,7 @@ impl<'a> Jinja<'a> {
             ("join", DataKind::List(items)) => {
                 let separator =
                     argument.cloned().unwrap_or(Value { kind: DataKind::Text(Text::default()), span: site.span });
-                let bytes = items.len().saturating_mul(1 + separator.as_text().map_or(0, str::len) / 16);
-                self.spend(bytes, site.span).map_err(Unknown::Refused)?;
+                self.spend(items.len().saturating_mul(weight(&separator)), site.span).map_err(Unknown::Refused)?;
                 Ok(self.joined(&Itertools::intersperse(items.into_iter(), separator).collect_vec(), site.span))
             }
             _ => Err(Unknown::Beyond),
@@ -285,6 +283,12 @@ impl<'a> Jinja<'a> {
         }
         Ok(value)
     }
+}
+
+/// What a copy of a value counts for, without the values inside it.
+fn weight(value: &Value) -> usize {
+    let keys: usize = value.entries().iter().map(|entry| entry.key.text.len()).sum();
+    1 + (keys + value.as_text().map_or(0, str::len)) / BYTES_PER_VALUE
 }
 
 /// A value that is neither a list nor a map, as text.

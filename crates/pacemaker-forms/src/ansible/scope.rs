@@ -40,7 +40,8 @@ impl<'a> Scope<'a> {
             if own.variables.keys().any(|name| is_role_variable(name)) || scope.hosts.is_empty() {
                 own.hosts = play_hosts(play.get("hosts"));
             }
-            scope = Scope { files: 1, is_playbook: true, ..Scope::merge([&scope, &own].into_iter()) };
+            scope.is_playbook = true;
+            scope.add(own);
         }
         Ok(scope)
     }
@@ -61,6 +62,15 @@ impl<'a> Scope<'a> {
             (merged.import, merged.files) = (merged.import.or(scope.import), merged.files + scope.files);
         }
         merged
+    }
+
+    /// Takes in a later play.
+    fn add(&mut self, play: Scope<'a>) {
+        self.variables.extend(play.variables);
+        self.import = self.import.or(play.import);
+        if self.hosts.is_empty() {
+            self.hosts = play.hosts;
+        }
     }
 
     pub(super) fn lists_resources(&self) -> bool {

@@ -187,13 +187,7 @@ fn voters(cib: &Cib, settings: &Settings) -> Vec<Voter> {
 
 /// By its name, or else by its id, since Corosync may know it by an address alone. The file comes before a report.
 fn listing_of<'a>(node: &NodeDef, cib: &Cib, settings: &'a Settings) -> Option<&'a ListedNode> {
-    let names = |listed: &ListedNode, node: &NodeDef| {
-        let is_short_for =
-            |short: &str, long: &str| long.split('.').next().is_some_and(|it| it.eq_ignore_ascii_case(short));
-        listed.name.eq_ignore_ascii_case(&node.name)
-            || is_short_for(&listed.name, &node.name)
-            || is_short_for(&node.name, &listed.name)
-    };
+    let names = |listed: &ListedNode, node: &NodeDef| base::words::is_same_host(&listed.name, &node.name);
     [Origin::File, Origin::Report].into_iter().find_map(|origin| {
         let mut listed = settings.nodes.iter().filter(|listed| listed.origin == origin);
         let by_name = listed.clone().find(|listed| names(listed, node));

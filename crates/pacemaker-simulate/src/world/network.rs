@@ -34,6 +34,7 @@ impl World {
         if sides.len() == self.sides.len() {
             return Err(refusal(format!("no other node is left to cut {} off from", list(names))));
         }
+        base::limits::SIDES.check(sides.len(), base::span::Span::NOWHERE)?;
         sides.sort_by_key(|side| {
             cluster.nodes.iter().position(|it| it.is_cluster() && side.environment.holds(&it.name))
         });

@@ -75,3 +75,41 @@ fn a_member_that_is_too_large_or_needs_too_wide_a_window_costs_only_itself() {
         assert!(warnings(&archive)[0].contains(limit.what), "{:?}", warnings(&archive));
     }
 }
+
+#[test]
+fn a_piped_archive_may_not_unpack_to_gigabytes_either() {
+    let piped = |bytes: Vec<u8>| ArchiveReader::new(0, &mut |_| ()).add_stream("", None, bytes.as_slice());
+    let declaring = |size: u32| {
+        let mut zip = zip(&[cib(), member("r/core", "x")]);
+        let directory = zip.windows(4).rposition(|mark| mark == b"PK\x01\x02").unwrap();
+        zip[directory + 24..][..4].copy_from_slice(&size.to_le_bytes());
+        zip
+    };
+    piped(declaring(999_000_000)).unwrap();
+    assert_passes(piped(declaring(1_100_000_000)), limits::ARCHIVE_RATIO);
+}
+
+#[test]
+fn states_count_by_what_they_unpack_to() {
+    let packed_nul = gzip("\0");
+    let states = |count: usize| tar(&vec![member("r/pe-input-1.gz", packed_nul.clone()); count]);
+    // One that cannot be decoded does not tell its size, and counts as the largest.
+    let most = limits::ARCHIVE_MEGABYTES.most * 1_000_000 / limits::INPUT_BYTES.most;
+    assert_eq!(read(states(most)).unwrap_err().findings[0].code, "no-configuration");
+    assert_passes(read(states(most + 1)), limits::ARCHIVE_MEGABYTES);
+}
+
+#[test]
+fn a_single_file_that_needs_too_wide_a_window_is_not_called_damaged() {
+    assert_passes(whynode_engine::decode(*include_bytes!("wide-window.xz")), limits::WINDOW_BYTES);
+}
+
+#[test]
+fn a_log_by_itself_ends_when_it_was_written() {
+    let mut progress = |_| ();
+    let mut reader = ArchiveReader::new(0, &mut progress);
+    let log = "Apr  1 10:00:00 alder pacemaker-controld[1]: notice: Node birch state is now lost\n";
+    reader.add("messages", Some(NOW), Cursor::new(log)).unwrap();
+    let lines = reader.finish().unwrap().log_lines(0, i64::MAX, &Options::default()).unwrap();
+    assert!(lines[0].time.unix < NOW, "{}", lines[0].time.local);
+}

@@ -1,6 +1,5 @@
 //! What is cut short, doubled or too large is refused, and no input makes a parser panic.
 
-
 use super::*;
 
 #[test]

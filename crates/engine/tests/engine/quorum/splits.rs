@@ -1,4 +1,4 @@
-use report::{Conclusion, Fate, Outcome, Prospect, ScenarioKind, Severity, SweepOptions, TableQuery, Verdict};
+use report::{Change, Conclusion, Fate, Outcome, Prospect, ScenarioKind, Severity, SweepOptions, TableQuery, Verdict};
 
 use super::{POWER, after, changes, cluster, codes, open, web};
 use crate::testing::check;
@@ -149,4 +149,14 @@ fn the_loser_of_a_race_is_told_the_delays() {
         race.iter().map(|it| it.text.as_str()).collect::<Vec<_>>(),
         ["The side of a would fence b at once.", "The side of b would fence a after a delay of 10 s."]
     );
+}
+
+#[test]
+fn the_sides_of_a_network_are_limited() {
+    let limit = base::limits::SIDES;
+    let nodes: String = (0..=limit.most).map(|id| format!("node {}: n{id}\n", id + 1)).collect();
+    let mut session = open(&[&format!("{nodes}primitive web Dummy\nproperty stonith-enabled=false\n")]);
+    let splits: Vec<Change> = (0..limit.most).map(|id| Change::Split { nodes: vec![format!("n{id}")] }).collect();
+    session.what_if(&splits[1..]).unwrap();
+    assert!(session.what_if(&splits).unwrap_err().findings[0].message.ends_with(limit.what));
 }

@@ -1,4 +1,5 @@
-mod markers;
+mod leaks;
+mod samples;
 
 use report::{Change, File, Options, RedactOptions, Redaction, Scheduler, Setup, Treatment, Values};
 use whynode_engine::Session;
