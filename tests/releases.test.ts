@@ -27,6 +27,14 @@ journeys({
     assert.equal(await visitor.count(".concern"), 0);
   },
 
+  async "an upgrade asks for today's release if the input names none"(visitor) {
+    await visitor.paste("node 1: alder\nnode 2: birch\nprimitive mail Dummy\nproperty stonith-enabled=false\n");
+    await visitor.tab("Upgrade");
+    await visitor.sees(".panel", "does not say which release");
+    await visitor.fill("Runs today", "2.1.5");
+    await visitor.sees(".panel .lead", "nothing is refused");
+  },
+
   async "Verify compares the Transition Summary, and offers the release that explains it"(visitor) {
     await visitor.open(onDisk("cib.xml", example("before-upgrade")));
     await visitor.sees("header", "Pacemaker 2.1.5");

@@ -128,6 +128,7 @@ journeys({
     await visitor.click("Share");
     await visitor.click("Also rename");
     await visitor.sees("dialog", "The new names");
+    await visitor.sees("dialog .warn", /what cannot be read is left out: line \d+\./);
     const { address, payload } = await visitor.link();
     assert.doesNotMatch(payload, /opensesame|alder|birch/i);
     await visitor.follow(address);

@@ -9,6 +9,9 @@ import { Highlights, TryButton } from "../ui/links";
 import { CommandList } from "../ui/output";
 import { Prose } from "../ui/text";
 
+/** A longer name would push the button out of the details, which name the node already. */
+const LONGEST_NAME = 24;
+
 export function FixFinder({ subject, node, cell }: { subject: string; node: string; cell: Cell }) {
   const [wanted, setWanted] = useState(false);
   const isThere = cell.verdict === "chosen" || cell.verdict === "promoted" || cell.verdict === "blank";
@@ -17,7 +20,7 @@ export function FixFinder({ subject, node, cell }: { subject: string; node: stri
   if (answer.value || answer.refusal) return <Answered answer={answer}>{(fixes) => <FixList {...fixes} />}</Answered>;
   return (
     <button type="button" class={wanted ? "small" : "primary small"} onClick={once(() => setWanted(!wanted))}>
-      {wanted ? "Trying changes… Cancel" : `I want it on ${node}`}
+      {wanted ? "Trying changes… Cancel" : `I want it ${node.length > LONGEST_NAME ? "here" : `on ${node}`}`}
     </button>
   );
 }

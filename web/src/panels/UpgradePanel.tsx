@@ -9,6 +9,7 @@ import { Answered } from "../ui/findings";
 import { HighlightChip, SourceLink } from "../ui/links";
 import { CommandList } from "../ui/output";
 import { Prose, Sign, useFirst } from "../ui/text";
+import { changeSettings, settings } from "../workspace/workspace";
 
 const KINDS: Record<ConcernKind, [tone: string, label: string]> = {
   refused: ["bad", "refused"],
@@ -20,15 +21,24 @@ const KINDS: Record<ConcernKind, [tone: string, label: string]> = {
 
 export function UpgradePanel() {
   const releases = cluster.value?.inventory.releases.toReversed() ?? [];
+  const options = releases.map((release): [Release, string] => [release, `Pacemaker ${release}`]);
   const to = upgradeTarget.value ?? releases[0];
   const answer = useAnswer("upgrade", to ? [to] : null);
   return (
     <>
       <div class="toolbar">
+        {!cluster.value?.inventory.own_release && (
+          <Choice<Release>
+            label="Runs today"
+            value={settings.value.release ?? ""}
+            options={[["", "not known"], ...options]}
+            set={(release) => changeSettings({ release: release || undefined })}
+          />
+        )}
         <Choice<Release>
           label="Upgrade to"
           value={to ?? ""}
-          options={releases.map((release) => [release, `Pacemaker ${release}`])}
+          options={options}
           set={(release) => (upgradeTarget.value = release)}
         />
       </div>

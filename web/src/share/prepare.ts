@@ -41,5 +41,13 @@ export async function prepare(choices: Choices): Promise<Prepared> {
     search: Object.values(chosen).some((value) => value !== undefined) ? chosen : undefined,
   };
   const fragment = await toFragment(shared);
-  return { ...redaction, shared, link: fragment && location.href.replace(/[?#].*/, "") + fragment };
+  const caveats = [...redaction.caveats, ...leftOut(setup.requirements, clean.requirements)];
+  return { ...redaction, caveats, shared, link: fragment && location.href.replace(/[?#].*/, "") + fragment };
+}
+
+/** A line that is no requirement may hold anything, so the engine empties it. */
+function leftOut(given: string[], kept: string[]): string[] {
+  const lines = given.flatMap((line, at) => (/^\s*[^\s#`]/.test(line) && !kept[at]?.trim() ? at + 1 : []));
+  if (lines.length === 0) return [];
+  return [`Of the requirements, what cannot be read is left out: ${lines.map((line) => `line ${line}`).join(", ")}.`];
 }

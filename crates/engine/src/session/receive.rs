@@ -191,7 +191,10 @@ fn stands_alone(account: &Account) -> bool {
 /// A swarm's nodes and its stacks go with any others, so there a new text only replaces its like.
 fn is_other_cluster(held: &[Outline], new: &[Outline]) -> bool {
     let is_configuration = |account: &&Account| account.subject == TextSubject::Configuration;
-    let held: Vec<&Account> = accounts(held).filter(is_configuration).collect();
+    // A status speaks for the cluster until a configuration does.
+    let speaker =
+        if accounts(held).any(|it| is_configuration(&it)) { TextSubject::Configuration } else { TextSubject::Status };
+    let held: Vec<&Account> = accounts(held).filter(|account| account.subject == speaker).collect();
     let new: Vec<&Account> = accounts(new).filter(is_configuration).filter(|account| account.is_whole()).collect();
     let has_whole = held.iter().any(|account| account.is_whole());
     let mut bases = held.iter().filter(|account| account.is_whole() || !has_whole);

@@ -49,7 +49,7 @@ function Tally() {
     openTab("requirements");
     side.value = "answer";
   };
-  const unmet = latest.refusal ? "refused" : `${unmetCount.value} not met`;
+  const unmet = latest.refusal ? "refused" : `${unmetCount.value} to look at`;
   return (
     <button type="button" class={`chip ${tone}`} title="See why" onClick={show}>
       <Sign>{sign}</Sign>

@@ -125,7 +125,13 @@ fn a_list_of_nodes_does_not_cost_them_their_labels() {
 
 #[test]
 fn another_cluster_is_told_by_its_names_or_its_scheduler() {
-    for (held, new) in [(CIB, OTHER_CLUSTER), ("primitive near Dummy", OTHER_CLUSTER), (CIB, STACK), (NODES, CIB)] {
+    for (held, new) in [
+        (CIB, OTHER_CLUSTER),
+        ("primitive near Dummy", OTHER_CLUSTER),
+        (STATUS, OTHER_CLUSTER),
+        (CIB, STACK),
+        (NODES, CIB),
+    ] {
         assert!(taken(&[held], new).other_cluster, "{new}");
     }
     assert_eq!(replaced(&[STATUS], CRMSH), NOTHING);
