@@ -37,6 +37,7 @@ pub(crate) fn is_change(command: &str) -> bool {
         "crm_resource" => {
             has(&["-p", "-d", "-M", "-B", "-U", "-D", "-C", "-F", "--set-p", "--delete", "--move", "--migrate"])
                 || has(&["--ban", "--cle", "--un-m", "--fail"])
+                || has(&["--force-start", "--force-stop", "--force-promote", "--force-demote"])
         }
         "cibadmin" => {
             has(&["-C", "-c", "-M", "-R", "-D", "-d", "-E", "-P", "--create", "--modify", "--replace"])

@@ -458,3 +458,15 @@ fn failures_alone_do_not_tell_where_a_resource_runs() {
     says(text, "web", None, "does not show where it runs");
     assert!(open(&[text]).summary().unwrap().headline.starts_with("The status lists failures"));
 }
+
+#[test]
+fn an_active_orphan_and_a_forced_stop_put_the_answer_in_doubt() {
+    let running = "  * web\t(ocf:heartbeat:Dummy):\t Started quince\n";
+    let shown = |more: &str| format!("Node List:\n  * Online: [ quince ]\n\nFull List of Resources:\n{running}{more}");
+    let unread = |text: String| open(&[&text]).doubt().map_or(0, |doubt| doubt.unread);
+    assert_eq!(unread(shown("")), 0);
+    assert_eq!(unread(shown("  * old\t(lsb:old):\t ORPHANED FAILED quince (blocked)\n")), 1);
+    let forced = shown("\n[root@quince ~]# crm_resource --resource web --force-stop\n");
+    assert_eq!(unread(forced.clone()), 1);
+    assert_eq!(open(&[&forced]).inventory().unwrap().resources, ["web"]);
+}

@@ -63,6 +63,13 @@ pub(super) fn caveats(report: &Report, configuration: &Element, records: &Record
         let message = format!("the configuration lacks these resources, which are left out: {}", list(names));
         caveats.push(Diagnostic::unconfigured("status-mismatch", first.span, message));
     }
+    for orphan in report.entries.iter().filter(|entry| entry.is_removed()) {
+        if orphan.instances.iter().any(|instance| !instance.nodes.is_empty()) {
+            let message = format!("{} is no longer configured and still active, and is left out", orphan.id);
+            let remedy = "The cluster stops it, unless a failure blocks that. `cibadmin -Q` shows which.";
+            caveats.push(Diagnostic::unread("unread-line", orphan.span, message).with_remedy(remedy));
+        }
+    }
     caveats.extend(cut_short(report, configuration));
     let unlisted = unlisted_members(report, configuration);
     if let Some(names) = list_of_any(unlisted.iter().map(|(_, member)| *member)) {
