@@ -19,9 +19,10 @@ pub fn outline(input: PacemakerInput) -> Result<Vec<Account>, Diagnostic> {
     }
     pieces.extend(read_roles(&input.roles, &input.variables)?.into_iter().map(Piece::from));
     let mut accounts: Vec<Account> = pieces.iter().filter(|piece| piece.configures_anything()).map(account).collect();
-    let has_report = status::Report::read(&input.status, &input.status_documents)?.is_some();
-    if has_report || (accounts.is_empty() && pieces.iter().any(Piece::has_status)) {
-        accounts.push(Account::new(TextSubject::Status, Extent::Whole, []));
+    let report = status::Report::read(&input.status, &input.status_documents)?;
+    if report.is_some() || (accounts.is_empty() && pieces.iter().any(Piece::has_status)) {
+        let nodes = report.iter().flat_map(status::Report::node_names).cloned().collect();
+        accounts.push(Account { nodes, ..Account::new(TextSubject::Status, Extent::Whole, []) });
     }
     if !input.scores.is_empty() {
         accounts.push(Account::new(TextSubject::Scores, Extent::Whole, []));

@@ -207,6 +207,10 @@ pub(super) struct NodeValue {
 }
 
 impl Report {
+    pub(crate) fn node_names(&self) -> impl Iterator<Item = &Text> {
+        self.nodes.iter().map(|node| &node.name)
+    }
+
     pub(crate) fn version(&self) -> Option<&str> {
         self.version.as_deref()
     }

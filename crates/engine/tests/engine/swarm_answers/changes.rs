@@ -157,14 +157,7 @@ fn commands_name_a_service_as_swarm_does() {
     assert_eq!(scaled(stack, None), ("docker service scale STACK_s=2".into(), true));
     assert_eq!(scaled(stack, Some("shop")), ("docker service scale shop_s=2".into(), false));
     assert_eq!(scaled(&commands(&["s"]), None), ("docker service scale s=2".into(), false));
-    assert!(
-        example!("crowded-out")
-            .fixes("db", "birch")
-            .unwrap()
-            .fixes
-            .iter()
-            .any(|fix| fix.notes.concat().contains("--stack"))
-    );
+    assert!(example!("crowded-out").fixes("db", "birch").unwrap().fixes.iter().any(|fix| fix.commands[0].lacks_stack));
 }
 
 #[test]
