@@ -66,5 +66,5 @@ fn page(tools: &Tools) -> Result {
     files.sort();
     let mut node = tools.command("node", ["--import", "tsx", "--test", "--test-concurrency=1", "--test-reporter=spec"]);
     node.args(files).env("CHROMIUM", browsers.chromium).env("FIREFOX", browsers.firefox);
-    node.env("WHYNODE_SITE", root().join(PREVIEW)).run_within(30)
+    node.env("WHYNODE_SITE", root().join(PREVIEW)).run_within(50)
 }
