@@ -68,6 +68,7 @@ impl<'a> Scope<'a> {
     fn add(&mut self, play: Scope<'a>) {
         self.variables.extend(play.variables);
         self.import = self.import.or(play.import);
+        self.vault = self.vault.or(play.vault);
         if self.hosts.is_empty() {
             self.hosts = play.hosts;
         }
