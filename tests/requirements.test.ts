@@ -152,7 +152,8 @@ journeys({
   },
 
   async "a long search shows its progress, leaves the table free, and ends on an edit or on Cancel"(visitor) {
-    const resources = numbered(30, (number) => primitive(`r${number}`));
+    const monitor = (number: number) => `<operations><op id="m${number}" name="monitor" interval="10s"/></operations>`;
+    const resources = numbered(30, (number) => primitive(`r${number}`, monitor(number)));
     const likes = numbered(8, (at) => `<rsc_location id="l${at}" rsc="r${at}" node="n${at}" score="${at}00"/>`);
     await visitor.paste(
       cib(
